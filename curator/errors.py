@@ -1,0 +1,17 @@
+"""Failures that a user can act on. Each message names the cause and the remedy."""
+
+
+class CuratorError(Exception):
+    """The work failed (exit status 1)."""
+
+    exit_code = 1
+
+
+class RefusedError(CuratorError):
+    """The input or the request was refused, and nothing was changed (exit status 2)."""
+
+    exit_code = 2
+
+
+class TransientError(CuratorError):
+    """A failure that a second try may not meet."""
