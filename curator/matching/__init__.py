@@ -1,0 +1,17 @@
+"""Whether two lessons are the same, opposite or unrelated. Importing this loads no model."""
+
+from curator.matching.matcher import Matcher, Matches
+from curator.matching.relations import Link, Relations, is_opposite, is_same, relations
+from curator.matching.wording import near_copy, trigram_similarity
+
+__all__ = [
+    "Link",
+    "Matcher",
+    "Matches",
+    "Relations",
+    "is_opposite",
+    "is_same",
+    "near_copy",
+    "relations",
+    "trigram_similarity",
+]

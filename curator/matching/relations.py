@@ -1,0 +1,75 @@
+"""Conflicts and suggestions between patterns, from the verdicts on their entries."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from curator.model import Pair, Verdict
+
+LIKELY = 50
+CONFLICT = 50
+SUGGEST = 8
+SUGGESTIONS_PER_ENTRY = 0.3
+# A handful of suggestions is no burden, however small the workspace.
+MIN_SUGGESTIONS = 3
+
+
+class Link(NamedTuple):
+    """How strongly two patterns are related, in per cent, and the entries that show it best."""
+
+    score: int
+    entries: Pair
+
+
+@dataclass(frozen=True, slots=True)
+class Relations:
+    """Links by pair of pattern ids."""
+
+    conflicts: Mapping[Pair, Link]
+    similar: Mapping[Pair, Link]
+
+
+def is_same(verdict: Verdict) -> bool:
+    return verdict.same >= LIKELY and verdict.same > verdict.opposite
+
+
+def is_opposite(verdict: Verdict) -> bool:
+    return verdict.opposite >= LIKELY
+
+
+def relations(groups: Mapping[str, str], verdicts: Mapping[Pair, Verdict]) -> Relations:
+    """Which patterns contradict each other, and which may be one. `groups` maps entry to pattern."""
+    between: defaultdict[Pair, list[Pair]] = defaultdict(list)
+    for entries in verdicts:
+        a, b = groups.get(entries[0]), groups.get(entries[1])
+        if a is not None and b is not None and a != b:
+            between[(a, b) if a < b else (b, a)].append(entries)
+    conflicts, similar = {}, {}
+    for patterns, pairs in between.items():
+        if len(pairs) == 1:
+            same, opposite = verdicts[pairs[0]]
+        else:
+            same, opposite = map(_strength, zip(*(verdicts[p] for p in pairs), strict=True))
+        if opposite >= CONFLICT and opposite >= same:
+            conflicts[patterns] = Link(opposite, max((verdicts[p].opposite, p) for p in pairs)[1])
+        elif same >= SUGGEST:
+            similar[patterns] = Link(same, max((verdicts[p].same, p) for p in pairs)[1])
+    return Relations(conflicts, _worth_asking(similar, groups))
+
+
+def _strength(scores: tuple[int, ...]) -> int:
+    """Between the mean and the best: one vague wording should not hide what the others show."""
+    return (max(scores) + sum(scores) // len(scores)) // 2
+
+
+def _worth_asking(similar: dict[Pair, Link], groups: Mapping[str, str]) -> dict[Pair, Link]:
+    """The best suggestions that fit the allowance, favouring those that make a third sighting."""
+    sizes = Counter(groups.values())
+
+    def rank(patterns: Pair) -> tuple[int, Pair]:
+        a, b = sizes[patterns[0]], sizes[patterns[1]]
+        return -similar[patterns].score * (3 if max(a, b) == 2 else 1), patterns
+
+    allowance = max(MIN_SUGGESTIONS, int(SUGGESTIONS_PER_ENTRY * len(groups)))
+    return {patterns: similar[patterns] for patterns in sorted(similar, key=rank)[:allowance]}

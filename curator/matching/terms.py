@@ -1,0 +1,62 @@
+"""TF-IDF similarity over word stems, through an inverted index."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from curator.matching.wording import words
+
+Floats = NDArray[np.float32]
+
+_STEM = 5
+
+
+def stems(text: str) -> set[str]:
+    """A text's words, cut short so that inflections meet in any language."""
+    return {
+        (word.removesuffix("s")[:_STEM] if len(word) > 3 and word.isalpha() else word)
+        for word in words(text)
+    }
+
+
+class TermIndex:
+    """The cosine of any text with each of a list of texts."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._size = len(texts)
+        self._ids: dict[str, int] = {}
+        rows = [
+            [self._ids.setdefault(stem, len(self._ids)) for stem in sorted(stems(text))]
+            for text in texts
+        ]
+        terms = np.fromiter((term for row in rows for term in row), np.int32)
+        owners = np.repeat(np.arange(self._size), [len(row) for row in rows])
+        counts = np.bincount(terms, minlength=len(self._ids))
+        # The added texts keep a shared word from counting for nothing in a tiny workspace.
+        self._rarest = float(np.log(self._size + 30))
+        self._idf = self._rarest - np.log(counts + 0.5)
+        norms = np.sqrt(np.bincount(owners, self._idf[terms] ** 2, self._size))
+        order = np.argsort(terms, kind="stable")
+        self._owners = owners[order]
+        self._weights = (self._idf[terms] / norms[owners])[order].astype(np.float32)
+        self._starts = np.concatenate([[0], np.cumsum(counts)])
+
+    def cosines(self, text: str) -> Floats:
+        scores = np.zeros(self._size, np.float32)
+        square = 0.0
+        for stem in sorted(stems(text)):
+            term = self._ids.get(stem)
+            weight = self._rarest if term is None else float(self._idf[term])
+            square += weight**2
+            if term is not None:
+                postings = slice(self._starts[term], self._starts[term + 1])
+                scores[self._owners[postings]] += weight * self._weights[postings]
+        return scores / np.float32(square**0.5 or 1)
+
+
+def best(scores: Floats, count: int) -> list[int]:
+    """The places of the highest scores, best first; the earlier place wins a tie."""
+    floor = np.partition(scores, -count)[-count] if len(scores) > count else -np.inf
+    places = np.flatnonzero(scores >= floor)
+    return [int(i) for i in places[np.argsort(-scores[places], kind="stable")[:count]]]
