@@ -1,0 +1,34 @@
+"""Split plain text into sentences."""
+
+import re
+
+from curator.text.markup import CODE_SPAN
+
+_STOP = re.compile(r"""[.!?]["'”’)\]]{0,3} |[。！？][”’」』）]{0,3} ?|[(（)）]""")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:e\.g|i\.e|eg|ie|vs|cf|approx|incl|resp|esp|fig|mrs?|dr|al|z\.b)|\.\.|^\d+|: \d)\.$",
+    re.I,
+)
+_MAY_END_OR_NOT = re.compile(r"""(?:\b(?:etc|no|min|max|sec|[a-z]\.[a-z])\.|[!?]|["'”’)\]])$""")
+_LONGEST_ASIDE = 300
+
+
+def sentences(text: str) -> list[str]:
+    """The sentences of one line; none ends in code, in brackets or at an abbreviation."""
+    masked = CODE_SPAN.sub(lambda span: "x" * len(span[0]), text) if "`" in text else text
+    found, start, aside_ends = [], 0, 0
+    for stop in _STOP.finditer(masked):
+        mark, end = stop[0].rstrip(), stop.end()
+        if mark in "(（":
+            closer = masked.find(")" if mark == "(" else "）", end, end + _LONGEST_ASIDE)
+            aside_ends = max(aside_ends, closer + 1)
+        if mark in "(（)）" or end <= aside_ends:
+            continue
+        tail = masked[max(start, stop.start() - 12) : end].rstrip()
+        if _ABBREVIATION.search(tail):
+            continue
+        if mark.isascii() and _MAY_END_OR_NOT.search(tail) and not masked[end : end + 1].isupper():
+            continue
+        found.append(text[start:end].strip())
+        start = end
+    return [sentence for sentence in (*found, text[start:].strip()) if sentence]
