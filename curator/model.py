@@ -95,3 +95,143 @@ class Verdict(NamedTuple):
 
     same: int
     opposite: int
+
+
+Place = Literal["live", "archived", "cold", "gone"]
+Status = Literal["candidate", "confirmed", "contested", "flagged", "rejected", "superseded"]
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A written entry with its lasting id, day and session."""
+
+    id: str
+    written: Written
+    day: dt.date
+    session: str
+    order: int  # its place in the ledger, which tells apart entries of one day
+    place: Place = "live"
+
+    @property
+    def moment(self) -> tuple[dt.date, int]:
+        return self.day, self.order
+
+    @property
+    def item(self) -> Item:
+        return Item(self.id, self.written.statement, self.written.prose)
+
+
+@dataclass(frozen=True, slots=True)
+class Pattern:
+    """The entries that say the same thing, and where they stand."""
+
+    id: str
+    statement: str
+    status: Status
+    entries: tuple[Entry, ...]  # oldest first
+    lead: Entry  # the one whose words it shows
+    sessions: tuple[str, ...]
+    category: str
+    why: str | None = None
+    promoted: dt.date | None = None  # the day it entered MEMORY.md, while it is there
+    held: str | None = None  # why enough sessions do not promote it
+    ready: bool = False  # has earned a promotion that is not recorded yet
+    caveats: tuple[str, ...] = ()
+    context: str | None = None  # where it applies, from a settled conflict
+    objections: tuple[str, ...] = ()  # newer opposition, shown beside it
+    conflicts: tuple[str, ...] = ()
+    similar: tuple[str, ...] = ()  # likeliest first
+    related: tuple[str, ...] = ()
+    muted: frozenset[str] = frozenset()  # generated lines that a person took out
+
+    @property
+    def pinned(self) -> bool:
+        return any(entry.written.fields.pinned for entry in self.entries)
+
+    @property
+    def importance(self) -> int:
+        return max(entry.written.fields.importance or 0 for entry in self.entries)
+
+    @property
+    def type(self) -> str:
+        return self.lead.written.fields.type
+
+    @property
+    def last_seen(self) -> dt.date:
+        return self.entries[-1].day
+
+
+@dataclass(frozen=True, slots=True)
+class Conflict:
+    """Two opposed patterns, or a pattern and a hand-written instruction."""
+
+    id: str
+    sides: Pair
+    opened: dt.date
+    outcome: str | None = None  # None while it is open
+
+
+@dataclass(frozen=True, slots=True)
+class Instruction:
+    """A hand-written line in an agent's instruction file."""
+
+    id: str
+    statement: str
+    source: str
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    """What a workspace knows."""
+
+    entries: Mapping[str, Entry]
+    patterns: Mapping[str, Pattern]
+    conflicts: tuple[Conflict, ...] = ()
+    instructions: Mapping[str, Instruction] = field(default_factory=dict)
+
+    def statement(self, side: str) -> str:
+        """The words of one side of a conflict."""
+        return (self.patterns.get(side) or self.instructions[side]).statement
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One file's bytes before and after; None where it does not exist."""
+
+    path: str
+    before: bytes | None
+    after: bytes | None
+    inbox: bool = False  # an agent may append to it at any moment
+    commit: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """An entry, or a whole daily log, that is due for the archive."""
+
+    id: str
+    statement: str
+    source: str
+    day: dt.date
+    reason: str
+    entries: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """All that a command would change."""
+
+    memory: Memory
+    changes: tuple[Change, ...]
+    problems: tuple[Problem, ...]
+    skipped: Mapping[str, int]
+    promoted: tuple[str, ...] = ()
+    moves: tuple[Move, ...] = ()
+    opened: tuple[str, ...] = ()  # new conflicts
+    rulings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # what else it does, in words
+    new_entries: int = 0
+    unjudged: int = 0
+    tokens_before: int = 0
+    tokens_after: int = 0

@@ -1,0 +1,51 @@
+"""What every use case works with: the workspace, its settings, the clock and the matcher."""
+
+import datetime as dt
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from curator.errors import RefusedError
+from curator.matching import Matcher
+from curator.model import Progress
+from curator.store.settings import Settings
+from curator.store.workspace import Workspace, cache_folder
+
+
+@dataclass
+class Context:
+    workspace: Workspace
+    settings: Settings
+    start: Path  # where relative file names are taken from
+    fixed_day: dt.date | None
+    progress: Progress
+    on_warning: Callable[[str], None]
+
+    def warn(self, problems: Iterable[object]) -> None:
+        for problem in problems:
+            self.on_warning(str(problem))
+
+    @property
+    def today(self) -> dt.date:
+        return self.fixed_day or dt.date.today()
+
+    def now(self) -> dt.datetime:
+        now = dt.datetime.now().astimezone()
+        return dt.datetime.combine(self.today, now.timetz())
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        settings = self.settings
+        models = Path(settings.models).expanduser() if settings.models else None
+        cache = cache_folder() / "matching"
+        return Matcher(settings.matcher, cache, models, settings.embedder, self.progress)
+
+
+def day_from_environment() -> dt.date | None:
+    value = os.environ.get("CURATOR_TODAY")
+    try:
+        return dt.date.fromisoformat(value) if value else None
+    except ValueError as error:
+        raise RefusedError(f"CURATOR_TODAY is `{value}`. Set it to YYYY-MM-DD.") from error

@@ -1,0 +1,66 @@
+"""The main job, and setting a repository up for it."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from curator.api.applying import perform
+from curator.api.context import Context
+from curator.api.draft import Draft
+from curator.api.planning import bare_plan, make_plan
+from curator.api.results import Report
+from curator.api.shelf import named_files
+from curator.errors import RefusedError
+from curator.model import Change, Plan
+from curator.store import layout
+from curator.store.facts import Rematched
+
+_INBOX = """\
+# Learnings
+
+<!--
+Add each lesson below: a heading that gives the advice, such as "### Use pnpm, not npm",
+and a line that says why. `curator add` does it for you.
+-->
+"""
+
+
+def run(
+    context: Context,
+    files: Sequence[str | Path],
+    dry_run: bool,
+    commit: bool,
+    timeout: float | None,
+    rematch: bool,
+) -> Report:
+    deadline = None if timeout is None else time.monotonic() + timeout
+
+    def planner(draft: Draft) -> Plan:
+        if rematch:
+            draft.record([Rematched()])
+        return make_plan(draft.match(deadline), lambda draft: draft.ageing().due())
+
+    named = [_inside(context, path) for path in named_files(context, files)]
+    return perform(context, "run", planner, dry_run=dry_run, commit=commit, named=named)
+
+
+def init(context: Context, dry_run: bool, commit: bool) -> Report:
+    def planner(draft: Draft) -> Plan:
+        workspace = context.workspace
+        wanted = {layout.INBOX: _INBOX.encode(), layout.ATTRIBUTES: layout.ATTRIBUTES_TEXT}
+        new = [Change(p, None, text) for p, text in wanted.items() if not workspace.find([p])]
+        ignored = workspace.git.ignored(change.path for change in new)
+        changes = [Change(c.path, None, c.after, commit=c.path not in ignored) for c in new]
+        return bare_plan(draft, changes, [f"created {change.path}" for change in changes])
+
+    return perform(context, "init", planner, dry_run=dry_run, commit=commit)
+
+
+def _inside(context: Context, path: Path) -> str:
+    root = context.workspace.root
+    if not path.is_relative_to(root):
+        raise RefusedError(
+            f"{path} is outside {root}, so other clones could not read it. Copy it into the "
+            "repository, or look at it with `curator entries FILE`."
+        )
+    return path.relative_to(root).as_posix()

@@ -1,0 +1,93 @@
+"""The public Python API. The command line and the servers call nothing else."""
+
+import datetime as dt
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from curator.api import curating, health, listing, rulings
+from curator.api.context import Context, day_from_environment
+from curator.api.results import (
+    ArchiveCandidates,
+    EntryInfo,
+    Health,
+    LogRecord,
+    PatternInfo,
+    Pending,
+    Report,
+)
+from curator.store.settings import load_settings
+from curator.store.workspace import Workspace, find_root
+
+
+class Curator:
+    """One workspace. Every call reads its files afresh, so an instance can be kept.
+
+    Methods raise `CuratorError`, or its subclass `RefusedError` for input that they turn down.
+    """
+
+    def __init__(
+        self,
+        folder: str | Path = ".",
+        *,
+        today: dt.date | None = None,
+        matcher: str | None = None,
+        models: str | Path | None = None,
+        progress: Callable[[str, int, int], None] | None = None,
+        warn: Callable[[str], None] | None = None,
+    ) -> None:
+        root = find_root(Path(folder))
+        overrides = {"matcher": matcher, "models": str(models) if models else None}
+        self._context = Context(
+            workspace=Workspace(root),
+            settings=load_settings(root, overrides),
+            start=Path(folder).resolve(),
+            fixed_day=today or day_from_environment(),
+            progress=progress or (lambda *_: None),
+            on_warning=warn or (lambda _: None),
+        )
+
+    def init(self, *, dry_run: bool = False, commit: bool = True) -> Report:
+        """Create the inbox and report the lessons that the repository already has."""
+        return curating.init(self._context, dry_run, commit)
+
+    def run(
+        self,
+        files: Sequence[str | Path] = (),
+        *,
+        dry_run: bool = False,
+        commit: bool = True,
+        timeout: float | None = None,
+        rematch: bool = False,
+    ) -> Report:
+        """Match, promote, summarise, archive, log and commit."""
+        return curating.run(self._context, files, dry_run, commit, timeout, rematch)
+
+    def entries(self, files: Sequence[str | Path] = ()) -> list[EntryInfo]:
+        """The entries of these files, or all of them, archived ones too. Loads no model."""
+        return listing.entries(self._context, files)
+
+    def patterns(self) -> list[PatternInfo]:
+        """Every pattern, as the next run would leave it."""
+        return listing.patterns(self._context)
+
+    def pending(self, *, everything: bool = False) -> Pending:
+        """What is near promotion or waits for a ruling."""
+        return listing.pending(self._context, everything)
+
+    def archive_candidates(self) -> ArchiveCandidates:
+        """What the next run archives, what is stale, and what stays though it is old."""
+        return listing.archive_candidates(self._context)
+
+    def history(self, *, limit: int | None = None) -> list[LogRecord]:
+        """Past runs and rulings, newest first."""
+        return listing.history(self._context, limit)
+
+    def health(self) -> Health:
+        """Figures and alerts. Loads no model."""
+        return health.health(self._context)
+
+    def confirm(self, *patterns: str, dry_run: bool = False) -> Report:
+        """Promote now, or take a rejection back. Name each by id or by a few of its words."""
+        return rulings.rule(
+            self._context, "confirm", lambda d: rulings.confirm(d, patterns), dry_run
+        )

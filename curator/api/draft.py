@@ -1,0 +1,94 @@
+"""A workspace as it stands, with the facts that a command has learnt so far. Writes nothing."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from curator.api.context import Context
+from curator.api.shelf import load_shelf
+from curator.curation import grouping, review
+from curator.curation.ageing import Ageing
+from curator.curation.lookup import find_pattern
+from curator.curation.promotion import assemble
+from curator.curation.register import entries_of, register
+from curator.curation.state import State
+from curator.model import Instruction, Memory, Pattern, Problem
+from curator.render.lines import refuse_conflict_markers
+from curator.render.outline import outline
+from curator.store import layout
+from curator.store.facts import Fact, Seen
+from curator.store.ledger import read_ledger
+from curator.store.transaction import recover
+from curator.store.workspace import decode, matches
+
+
+class Draft:
+    def __init__(self, context: Context, named: Sequence[str] = ()) -> None:
+        self.context = context
+        self.today = context.today
+        self.state = State(read_ledger(context.workspace))
+        self.shelf = load_shelf(context, self.state, named)
+        self.facts: list[Fact] = []
+        self.problems: list[Problem] = list(self.shelf.problems)
+        self.instructions: dict[str, Instruction] = {}
+        self._memory: Memory | None = None
+        known = len(self.state.seen)
+        facts = register(self.state, self.shelf.found, self.shelf.readings, self.shelf.dates)
+        self._edited = {
+            fact.entry: old.statement
+            for fact in facts
+            if isinstance(fact, Seen) and (old := self.state.seen.get(fact.entry))
+        }
+        self.record(facts)
+        self.new_entries = len(self.state.seen) - known
+        self.entries = entries_of(self.state, self.shelf.found)
+        self.memory_file = context.workspace.read(layout.MEMORY)
+        self.outline = outline(decode(layout.MEMORY, self.memory_file))
+        patterns = {self.state.pattern_of(id_) for id_ in self.entries}
+        self.owners = review.owners(self.outline, self.state, patterns)
+        self.reviewed = list(review.rulings_in(self.outline, self.state, self.owners))
+        self.record(self.reviewed)
+
+    def record(self, facts: Iterable[Fact]) -> None:
+        for fact in facts:
+            self.state.apply(fact, self.today)
+            self.facts.append(fact)
+            self._memory = None
+
+    @property
+    def memory(self) -> Memory:
+        if self._memory is None:
+            needed = self.context.settings.min_sessions
+            self._memory = assemble(self.state, self.entries, self.instructions, needed, self.today)
+        return self._memory
+
+    def find(self, reference: str) -> Pattern:
+        return find_pattern(reference, self.state, self.memory)
+
+    def match(self, deadline: float | None = None) -> "Draft":
+        """Judge the new entries. Models load only if there are any."""
+        refuse_conflict_markers(layout.MEMORY, "".join(self.outline.lines))
+        state, matcher = self.state, self.context.matcher
+        self.record(grouping.reopen(state, self.entries, self._edited, matcher))
+        self._edited = {}
+        if new := grouping.unjudged(state, self.entries):
+            self.record(grouping.match(state, self.entries, new, matcher, deadline))
+        return self
+
+    @cached_property
+    def cuttable(self) -> set[str]:
+        marked = self.context.settings.archive_sources
+        paths = [p for p in self.shelf.readings if layout.is_own_source(p) or matches(p, marked)]
+        # The archive is committed, so a file that git is told to ignore must not feed it.
+        return set(paths) - self.context.workspace.git.ignored(paths)
+
+    def ageing(self) -> Ageing:
+        cuttable = sorted(self.cuttable)
+        return Ageing(
+            self.state, self.memory, dict.fromkeys(cuttable), self.context.settings, self.today
+        )
+
+
+def current(context: Context, named: Sequence[str] = ()) -> Draft:
+    """For commands that only read."""
+    recover(context.workspace)
+    return Draft(context, named)

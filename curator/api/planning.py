@@ -1,0 +1,89 @@
+"""Finish a draft: promote what has earned it, and work out every file that would change."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import get_args
+
+from curator.api.archiving import plan_moves
+from curator.api.draft import Draft
+from curator.curation.selection import wanted_lines
+from curator.model import Change, Memory, Move, Plan
+from curator.render.lines import line_end
+from curator.render.memory import render_memory, stamp_of
+from curator.render.outline import outline
+from curator.render.rulings import describe
+from curator.render.summary import render_summary
+from curator.store import facts, layout
+from curator.store.ledger import new_page
+from curator.text.tokens import count_tokens
+
+
+def promote(draft: Draft) -> list[str]:
+    ready = [pattern for pattern in draft.memory.patterns.values() if pattern.ready]
+    draft.record(facts.Promoted(p.id, p.lead.id, p.category, p.why) for p in ready)
+    return [pattern.id for pattern in ready]
+
+
+def bare_plan(draft: Draft, changes: Sequence[Change], notes: Sequence[str]) -> Plan:
+    """A plan that changes these files and curates nothing."""
+    real = tuple(change for change in changes if change.before != change.after)
+    return Plan(draft.memory, real, tuple(draft.problems), draft.shelf.skipped, notes=tuple(notes))
+
+
+def make_plan(
+    draft: Draft,
+    select: Callable[[Draft], Sequence[Move]] = lambda _: (),
+    extra: Sequence[Change] = (),
+) -> Plan:
+    """`select` picks what moves to the archive, once the promotions are known."""
+    promoted = promote(draft)
+    memory, workspace = draft.memory, draft.context.workspace
+    changes, moves = plan_moves(draft, select(draft))
+    fresh = [c for c in memory.conflicts if c.id not in draft.state.opened]
+    draft.record(facts.Opened(conflict.id, conflict.sides) for conflict in fresh)
+    text = _memory_text(draft, memory)
+    summary_file = workspace.read(layout.SUMMARY)
+    old = (summary_file or b"").decode(errors="replace")
+    wanted = wanted_lines(memory, outline(text), draft.today)
+    summary = render_summary(wanted, draft.context.settings.summary_tokens, old, draft.today)
+    changes += [
+        Change(layout.MEMORY, draft.memory_file, text.encode()),
+        Change(layout.SUMMARY, summary_file, summary.text.replace("\n", line_end(old)).encode()),
+        *extra,
+        *_ledger(draft),
+    ]
+    rulings = [fact for fact in draft.facts if isinstance(fact, get_args(facts.Ruling))]
+    return Plan(
+        memory=memory,
+        changes=tuple(change for change in changes if change.before != change.after),
+        promoted=tuple(promoted),
+        moves=tuple(moves),
+        opened=tuple(conflict.id for conflict in fresh),
+        rulings=tuple(describe(ruling, draft.state.resolve, memory) for ruling in rulings),
+        new_entries=draft.new_entries,
+        unjudged=len(draft.entries.keys() - draft.state.judged),
+        skipped=draft.shelf.skipped,
+        problems=tuple(draft.problems),
+        tokens_before=count_tokens(old.replace("\r\n", "\n")),
+        tokens_after=count_tokens(summary.text),
+    )
+
+
+def _memory_text(draft: Draft, memory: Memory) -> str:
+    state = draft.state
+    shown = [pattern for pattern in memory.patterns.values() if pattern.promoted]
+    shown.sort(key=lambda pattern: (pattern.promoted, pattern.entries[0].day, pattern.id))
+    ours: dict[str, set[str]] = {}
+    for pattern, lines in state.renders.lines.items():
+        ours.setdefault(state.resolve(pattern), set()).update(lines)
+    owners = {line: state.resolve(pattern) for line, pattern in draft.owners.items()}
+    text, bullets = render_memory(draft.outline, shown, owners, ours)
+    if render := state.renders.record(stamp_of(bullets), bullets):
+        draft.record([render])
+    return text
+
+
+def _ledger(draft: Draft) -> Iterator[Change]:
+    if draft.facts:
+        yield new_page(draft.state.clock + 1, draft.today, draft.facts)
+        if not draft.state.clock and draft.context.workspace.read(layout.ATTRIBUTES) is None:
+            yield Change(layout.ATTRIBUTES, None, layout.ATTRIBUTES_TEXT)

@@ -1,0 +1,131 @@
+"""Read all that a workspace holds: its sources and its archive."""
+
+import datetime as dt
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from curator.api.context import Context
+from curator.curation.ageing import log_id
+from curator.curation.register import Found
+from curator.curation.sessions import date_entries, needs_history
+from curator.curation.state import State
+from curator.errors import RefusedError
+from curator.model import Place, Problem, Reading, Written
+from curator.sources import MAX_FILE_BYTES, read, read_one
+from curator.store import archive, layout
+from curator.store.arrivals import Origin, line_origins
+from curator.store.cache import Cache
+from curator.store.workspace import matches
+
+_Stored = list[tuple[archive.Record, tuple[Written, ...]]]
+
+
+@dataclass
+class Shelf:
+    context: Context
+    files: dict[str, bytes] = field(default_factory=dict)  # sources and archive files
+    readings: dict[str, Reading] = field(default_factory=dict)  # the sources alone
+    found: list[Found] = field(default_factory=list)
+    records: list[tuple[str, archive.Record]] = field(default_factory=list)  # with their files
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        return tuple(problem for reading in self.readings.values() for problem in reading.problems)
+
+    @property
+    def skipped(self) -> dict[str, int]:
+        return dict(sum((Counter(r.skipped) for r in self.readings.values()), Counter()))
+
+    def dates(self, new: Sequence[Written]) -> dict[str, tuple[dt.date, str]]:
+        """The day and session of entries that the ledger has not seen."""
+        if not new:
+            return {}
+        git, today = self.context.workspace.git, self.context.today
+        undated = sorted({w.source for w in new if needs_history(w) and w.source in self.readings})
+        origins = line_origins(git, undated, today)
+        uncommitted = Origin(today, git.author if undated else "curator", None)
+        dated: dict[str, tuple[dt.date, str]] = {}
+        for source in undated:
+            entries = self.readings[source].entries
+            days = date_entries(entries, origins.get(source, ()), uncommitted)
+            dated |= reversed([(w.key, day) for w, day in zip(entries, days, strict=True)])
+        rest = [written for written in new if written.key not in dated]
+        return dated | dict(
+            zip((w.key for w in rest), date_entries(rest, (), uncommitted), strict=True)
+        )
+
+
+def load_shelf(context: Context, state: State, named: Sequence[str] = ()) -> Shelf:
+    workspace, shelf = context.workspace, Shelf(context)
+    readings = Cache(workspace.cache / "sources", Reading)
+    for path in source_paths(context, state, named):
+        data = read_source(context, path)
+        if data is not None:
+            shelf.files[path] = data
+            shelf.readings[path] = readings.get(path, data, partial(read, data, path))
+            shelf.found += ((written, "live") for written in shelf.readings[path].entries)
+    readings.save()
+    stored = Cache(workspace.cache / "archive", _Stored)
+    for path in workspace.find([*archive.FILES, f"{layout.DAILY_ARCHIVE}/[0-9]*/**/*.md"]):
+        shelf.files[path] = data = workspace.read(path) or b""
+        place: Place = "archived"
+        for record, entries in stored.get(path, data, partial(_read_archive, path, data)):
+            shelf.records.append((path, record))
+            shelf.found += ((written, place) for written in entries)
+    stored.save()
+    return shelf
+
+
+def source_paths(context: Context, state: State, named: Sequence[str]) -> list[str]:
+    """The usual places, what the settings add, and any file that an earlier run was given."""
+    workspace, settings = context.workspace, context.settings
+    found = workspace.find([*layout.USUAL_SOURCES, *settings.sources, *settings.archive_sources])
+    remembered = {seen.source for seen in state.seen.values()}.difference(found)
+    found += sorted(path for path in remembered if (workspace.root / path).is_file())
+    kept = [path for path in found if not matches(path, settings.exclude)]
+    real = dict.fromkeys(map(workspace.real_path, [*kept, *named]))
+    return [path for path in real if not layout.is_generated(path)]
+
+
+def read_source(context: Context, path: str) -> bytes | None:
+    # One byte past the limit is enough for the reader to refuse the file.
+    return context.workspace.read(path, MAX_FILE_BYTES + 1)
+
+
+def named_files(context: Context, names: Iterable[str | Path]) -> list[Path]:
+    """The files that a person named, a folder standing for the Markdown in it."""
+    files = []
+    for name in names:
+        path = Path(os.path.realpath(context.start / name))
+        if not path.is_dir() and not path.is_file():
+            raise RefusedError(f"{name}: there is no such file. Check the name and the folder.")
+        files += sorted(path.rglob("*.md")) if path.is_dir() else [path]
+    return files
+
+
+def _read_archive(path: str, data: bytes) -> _Stored:
+    if path.startswith(f"{layout.DAILY_ARCHIVE}/"):
+        source = f"context/daily/{path.rpartition('/')[2]}"
+        entries = tuple(replace(written, source=path) for written in read(data, source).entries)
+        text = data.decode()
+        return [
+            (archive.Record(log_id(source), source, dt.date.min, dt.date.min, "", text), entries)
+        ]
+    return [(f.record, (_unpacked(f.record, path, f.line),)) for f in archive.parse(path, data)]
+
+
+def _unpacked(record: archive.Record, path: str, line: int) -> Written:
+    return replace(
+        read_one(record.text, record.source, record.context),
+        key=record.id,
+        source=path,
+        line=line,
+        date=record.date,
+        session=record.session,
+        label=record.label,
+        feedback=record.feedback,
+    )

@@ -1,0 +1,136 @@
+"""The typer application, and the options that commands share, declared once."""
+
+import inspect
+from collections.abc import Callable
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import typer
+
+from curator.cli import terminal
+
+if TYPE_CHECKING:
+    from curator import Curator
+
+R = TypeVar("R")
+CURATE, LOOK, RULE, KEEP, CONNECT = "Curate", "Look", "Decide", "Look after", "Connect"
+
+app = typer.Typer(
+    name="curator",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+class MatcherKind(StrEnum):
+    models = "models"
+    lexical = "lexical"
+
+
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff and change nothing.")]
+NoCommit = Annotated[bool, typer.Option("--no-commit", help="Write the files but do not commit.")]
+Files = Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", show_default=False)]
+_SHARED = {
+    "as_json": Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")],
+    "matcher": Annotated[
+        MatcherKind | None,
+        typer.Option(help="`lexical` needs no model, and joins only near copies."),
+    ],
+    "models": Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Read the models from this folder.")
+    ],
+}
+
+
+@app.callback()
+def _start(
+    context: typer.Context,
+    folder: Annotated[
+        Path, typer.Option("-C", metavar="DIR", help="Work as if started in this folder.")
+    ] = Path(),
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version",
+            is_eager=True,
+            callback=lambda asked: _version(asked),
+            help="Show the version.",
+        ),
+    ] = False,
+) -> None:
+    """Turn the lessons that coding agents jot down into a small, trusted memory in git.
+
+    Start with `curator run --dry-run` in your repository.
+    """
+    context.obj = folder
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"curator {version('wisdom-curator')}")
+        raise typer.Exit
+
+
+def open_curator(folder: Path, **options: Any) -> "Curator":
+    from curator import Curator
+
+    return Curator(folder, warn=terminal.warn, **options)
+
+
+def command(
+    panel: str,
+    show: Callable[..., None],
+    *,
+    matches: bool = False,
+    fails: Callable[[Any, dict[str, Any]], bool] = lambda *_: False,
+    group: typer.Typer = app,
+) -> Callable[[Callable[..., R]], Callable[..., R]]:
+    """Register a function from a `Curator` and its own options to a result.
+
+    The result is printed as JSON or by `show`. Commands that may judge entries set `matches`.
+    """
+
+    def register(function: Callable[..., R]) -> Callable[..., R]:
+        def invoke(context: typer.Context, as_json: bool, **options: Any) -> None:
+            chosen = {name: options.pop(name) for name in ("matcher", "models") if matches}
+            given = {name: str(value) for name, value in chosen.items() if value}
+            verbose = options.get("verbose", False)
+            progress = terminal.ProgressLine(verbose)
+            try:
+                result = function(open_curator(context.obj, progress=progress, **given), **options)
+            finally:
+                progress.clear()
+            if as_json:
+                terminal.print_json(result)
+            elif verbose:
+                show(result, verbose=True)
+            else:
+                show(result)
+            if fails(result, options):
+                raise typer.Exit(1)
+
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        own = [p.replace(kind=keyword) for p in inspect.signature(function).parameters.values()][1:]
+        shared = [
+            inspect.Parameter(
+                name, keyword, annotation=kind, default=False if name == "as_json" else None
+            )
+            for name, kind in _SHARED.items()
+            if matches or name == "as_json"
+        ]
+        parameters = [
+            inspect.Parameter("context", keyword, annotation=typer.Context),
+            *own,
+            *shared,
+        ]
+        invoke.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        invoke.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        name = function.__name__.replace("_", "-")
+        group.command(name, help=function.__doc__, rich_help_panel=panel)(invoke)
+        return function
+
+    return register

@@ -1,0 +1,46 @@
+"""The commands of the main job."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from curator.cli import show_report
+from curator.cli.app import CURATE, DryRun, Files, NoCommit, command
+
+if TYPE_CHECKING:
+    from curator import Curator
+    from curator.api.results import Report
+
+Timeout = Annotated[
+    float | None,
+    typer.Option(metavar="SECONDS", min=0, help="Stop matching then; the next run does the rest."),
+]
+
+
+@command(CURATE, show_report.init)
+def init(curator: "Curator", dry_run: DryRun = False, no_commit: NoCommit = False) -> "Report":
+    """Set up this repository, and say what lessons it already has."""
+    return curator.init(dry_run=dry_run, commit=not no_commit)
+
+
+@command(CURATE, show_report.run, matches=True)
+def run(
+    curator: "Curator",
+    files: Files = None,
+    dry_run: DryRun = False,
+    no_commit: NoCommit = False,
+    timeout: Timeout = None,
+    rematch: Annotated[
+        bool, typer.Option("--rematch", help="Judge every entry afresh; rulings stay.")
+    ] = False,
+    verbose: Annotated[
+        bool, typer.Option("--verbose", "-v", help="List every file, move and skipped line.")
+    ] = False,
+) -> "Report":
+    """Promote confirmed lessons, refresh the summary, archive and commit.
+
+    FILE adds a source to the usual ones; later runs keep reading it.
+    """
+    return curator.run(
+        files or (), dry_run=dry_run, commit=not no_commit, timeout=timeout, rematch=rematch
+    )

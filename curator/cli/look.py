@@ -1,0 +1,59 @@
+"""The commands that change nothing."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from curator.cli import show_lists
+from curator.cli.app import LOOK, Files, command
+
+if TYPE_CHECKING:
+    from curator import Curator
+    from curator.api import results
+
+
+@command(LOOK, show_lists.pending, matches=True)
+def pending(
+    curator: "Curator",
+    everything: Annotated[bool, typer.Option("--all", help="List single sightings too.")] = False,
+) -> "results.Pending":
+    """Show what is near promotion, and what waits for a ruling."""
+    return curator.pending(everything=everything)
+
+
+@command(LOOK, show_lists.patterns, matches=True)
+def patterns(curator: "Curator") -> "list[results.PatternInfo]":
+    """List every pattern, as the next run would leave it."""
+    return curator.patterns()
+
+
+@command(LOOK, show_lists.entries)
+def entries(curator: "Curator", files: Files = None) -> "list[results.EntryInfo]":
+    """List the entries of these files, or all of them."""
+    return curator.entries(files or ())
+
+
+@command(LOOK, show_lists.archive_candidates, matches=True)
+def archive_candidates(curator: "Curator") -> "results.ArchiveCandidates":
+    """Show what the next run archives, and what is stale."""
+    return curator.archive_candidates()
+
+
+@command(LOOK, show_lists.history)
+def history(
+    curator: "Curator",
+    limit: Annotated[
+        int | None, typer.Option("--limit", "-n", metavar="N", min=1, help="Show only so many.")
+    ] = None,
+) -> "list[results.LogRecord]":
+    """List past runs and rulings, newest first."""
+    return curator.history(limit=limit)
+
+
+@command(LOOK, show_lists.health, fails=lambda h, given: given["strict"] and h.status != "healthy")
+def health(
+    curator: "Curator",
+    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 unless healthy.")] = False,
+) -> "results.Health":
+    """Show how the memory is doing, and what to do about it."""
+    return curator.health()

@@ -1,0 +1,29 @@
+"""The entry point, and the one place where errors become messages and exit statuses."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+from curator.errors import CuratorError
+
+# In the order of their panels in --help.
+_COMMANDS = ("curate", "look", "decide")
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    for module in _COMMANDS:
+        import_module(f"curator.cli.{module}")
+    from curator.cli.app import app
+    from curator.cli.terminal import say
+
+    try:
+        app(prog_name="curator")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (CuratorError, OSError) as error:
+        say(("error: ", "bold red"), str(error), error=True)
+        sys.exit(error.exit_code if isinstance(error, CuratorError) else 1)

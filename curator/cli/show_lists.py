@@ -1,0 +1,131 @@
+"""Print the results of the commands that only look."""
+
+from typing import TYPE_CHECKING
+
+from curator.cli.show_report import conflict
+from curator.cli.terminal import heading, say, table
+from curator.text.phrases import counted, shorten, some
+
+if TYPE_CHECKING:
+    from curator.api import results
+
+_STYLES = {
+    "confirmed": "green",
+    "healthy": "green",
+    "success": "green",
+    "contested": "yellow",
+    "warning": "yellow",
+    "partial": "yellow",
+    "flagged": "red",
+    "critical": "red",
+    "failed": "red",
+}
+
+
+def status(name: str) -> tuple[str, str]:
+    return name, _STYLES.get(name, "")
+
+
+def entries(found: "list[results.EntryInfo]") -> None:
+    table(((e.id, "dim"), str(e.day), (f"{e.source}:{e.line}", "dim"), e.statement) for e in found)
+    say(f"{counted(len(found), 'entry')}.")
+
+
+def patterns(found: "list[results.PatternInfo]") -> None:
+    table(((p.id, "dim"), status(p.status), f"{len(p.sessions)}x", p.statement) for p in found)
+    say(f"{counted(len(found), 'pattern')}.")
+
+
+def pending(found: "results.Pending") -> None:
+    for candidate in found.candidates:
+        _candidate(candidate)
+    if not found.candidates:
+        say("Nothing is near promotion.")
+    if found.conflicts:
+        heading(f"Conflicts ({len(found.conflicts)})")
+    for each in found.conflicts:
+        conflict(each)
+    if found.flagged:
+        heading(f"Flagged with feedback c ({len(found.flagged)})")
+    for entry in found.flagged:
+        say("  ", entry.statement, (f"  {entry.source}:{entry.line}", "dim"))
+    if found.single_sightings:
+        say()
+        say(f"{counted(found.single_sightings, 'single sighting')}; `--all` lists them.")
+
+
+def _candidate(candidate: "results.Candidate") -> None:
+    missing = candidate.needed - len(candidate.sessions)
+    if candidate.ready:
+        state = "ready: the next run promotes it", "green"
+    elif candidate.held:
+        state = f"held: {candidate.held}", "yellow"
+    else:
+        state = f"needs {'one' if missing == 1 else missing} more", ""
+    say((f"[{len(candidate.sessions)}/{candidate.needed}] ", "bold"), candidate.statement)
+    say("      ", state)
+    say("      sessions: ", some(candidate.sessions, 5))
+    for other in candidate.conflicts:
+        say("      opposed by: ", other.statement, (f"  {other.source}:{other.line}", "dim"))
+    for other in candidate.similar[:3]:
+        say(
+            "      likely match: ",
+            other.statement,
+            (f"  ({other.note})" if other.note else "", "green"),
+        )
+        say((f"        curator merge {candidate.id} {other.id}", "cyan"))
+    say((f"      {candidate.command}", "cyan"))
+
+
+def archive_candidates(found: "results.ArchiveCandidates") -> None:
+    groups = {
+        "The next run archives": found.due,
+        "Stale: these move only with `curator archive --stale`": found.stale,
+        "Old, but staying": found.protected,
+    }
+    for title, moves in groups.items():
+        if moves:
+            heading(f"{title} ({len(moves)})")
+        table((((m.id, "dim"), m.reason, shorten(m.statement, 100)) for m in moves), "  ")
+    if not any(groups.values()):
+        say("Nothing is old enough to archive.")
+
+
+def history(records: "list[results.LogRecord]") -> None:
+    def outcome(record: "results.LogRecord") -> str:
+        if record.status == "failed":
+            return shorten(" ".join(" ".join(record.alerts).split()), 100)
+        counts = f"{record.patterns_confirmed} promoted, {record.entries_archived} archived"
+        return shorten("; ".join([counts, *record.rulings, *record.notes]), 140)
+
+    table(
+        (
+            r.timestamp[:16].replace("T", " "),
+            r.job,
+            status(r.status),
+            f"{r.duration:.1f} s",
+            outcome(r),
+        )
+        for r in records
+    )
+    if not records:
+        say("No runs yet. Start with `curator run`.")
+
+
+def health(found: "results.Health") -> None:
+    statuses = ", ".join(f"{n:,} {name}" for name, n in sorted(found.patterns_by_status.items()))
+    say("Status: ", status(found.status))
+    rows = {
+        "Summary": f"{found.summary_tokens:,} of {found.summary_cap:,} tokens",
+        "Entries": f"{found.entries:,} ({found.entries_unmatched:,} waiting for a run)",
+        "Patterns": f"{found.patterns:,}" + (f" ({statuses})" if statuses else ""),
+        "Patterns a week": f"{found.patterns_per_week:g}",
+        "Archive": f"{counted(found.entries_archived, 'entry')}, {found.archive_bytes:,} bytes",
+        "Stale": f"{found.stale:,} ({found.stale_share:.0%} of what may be archived)",
+        "Last run": found.last_run[:16].replace("T", " ") if found.last_run else "never",
+    }
+    table(rows.items(), "  ")
+    for alert in found.alerts:
+        say()
+        say(status(alert.severity), ": ", alert.message)
+        say("  ", alert.remedy)

@@ -1,0 +1,121 @@
+"""Print what a command changed, or would change."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from curator.cli.terminal import heading, say, table, warn
+from curator.text.phrases import counted, shorten
+
+if TYPE_CHECKING:
+    from curator.api.results import ConflictInfo, Mention, Report
+
+T = TypeVar("T")
+_BRIEF = 10
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+
+
+def init(report: "Report") -> None:
+    found = {path: count for path, count in report.sources.items() if count}
+    if found:
+        say(f"Found {counted(sum(found.values()), 'entry')} in {counted(len(found), 'file')}:")
+        table(((f"{count:,}", path) for path, count in found.items()), "  ")
+    else:
+        say("Found no lessons in the usual places. Name yours with `curator run FILE`.")
+    change(report)
+    say("Next: ", ("curator run --dry-run", "bold"))
+
+
+def run(report: "Report", verbose: bool = False) -> None:
+    say(
+        f"Read {counted(report.entries, 'entry')} ({report.new_entries:,} new) "
+        f"from {counted(len(report.sources), 'file')}: "
+        f"{counted(report.patterns_extracted, 'pattern')}."
+    )
+    if verbose:
+        table(((f"{count:,}", path) for path, count in report.sources.items()), "  ")
+    if report.skipped:
+        say("Skipped: ", ", ".join(f"{n:,} {reason}" for reason, n in report.skipped.items()), ".")
+    if not report.entries:
+        say("No lessons in the usual places. Name a file with `curator run FILE`.")
+    _decisions(report, verbose)
+    _mentions("Held back", report.held, verbose)
+    if report.conflicts:
+        heading(f"Conflicts ({len(report.conflicts)})")
+        relevant = {held.id for held in report.held}
+        ranked = sorted(report.conflicts, key=lambda c: relevant.isdisjoint(s.id for s in c.sides))
+        for found in ranked if verbose else ranked[: max(_BRIEF // 2, len(relevant))]:
+            conflict(found)
+        say("  Settle them with ", ("curator pending --review", "bold"))
+    _mentions("Flagged with feedback c", report.flagged, verbose)
+    _ending(report, verbose)
+    if report.shortlist:
+        _mentions("Worth a look", report.shortlist, verbose)
+        say("Confirm those that you agree with:")
+        say(("  curator confirm " + " ".join(m.id for m in report.shortlist), "bold"))
+
+
+def change(report: "Report") -> None:
+    _decisions(report, verbose=False)
+    _ending(report, verbose=False)
+
+
+def conflict(found: "ConflictInfo") -> None:
+    say("  ", (found.id, "dim"))
+    for side in found.sides:
+        support = f"{counted(len(side.sessions), 'session')}, " if side.sessions else ""
+        say("    ", side.statement, (f"  {side.id}, {support}{side.source}:{side.line}", "dim"))
+
+
+def _decisions(report: "Report", verbose: bool) -> None:
+    for line in report.rulings + report.notes:
+        say(line[0].upper() + line[1:])
+    _mentions("Would promote" if report.dry_run else "Promoted", report.promoted, verbose)
+    if report.archived:
+        heading(f"{'Would archive' if report.dry_run else 'Archived'} ({len(report.archived)})")
+        for move in _first(report.archived, verbose):
+            say("  ", shorten(move.statement, 90), (f"  {move.reason}", "dim"))
+        _rest(report.archived, verbose)
+
+
+def _mentions(title: str, mentions: Sequence["Mention"], verbose: bool) -> None:
+    if mentions:
+        heading(f"{title} ({len(mentions)})")
+    for mention in _first(mentions, verbose):
+        say("  ", mention.statement)
+        say(
+            (
+                f"    {mention.id}, {mention.note or counted(len(mention.sessions), 'session')}",
+                "dim",
+            )
+        )
+    _rest(mentions, verbose)
+
+
+def _first(items: Sequence[T], verbose: bool) -> Sequence[T]:
+    return items if verbose else items[:_BRIEF]
+
+
+def _rest(items: Sequence[object], verbose: bool) -> None:
+    if len(items) > _BRIEF and not verbose:
+        say((f"  and {len(items) - _BRIEF:,} more", "dim"))
+
+
+def _ending(report: "Report", verbose: bool) -> None:
+    say()
+    for line in (report.diff or "").rstrip("\n").split("\n") if report.diff else ():
+        say((line.rstrip("\r"), _DIFF_STYLES.get(line[:1], "")))
+    for alert in report.alerts:
+        if not (report.job == "run" and alert.endswith("see `curator pending`.")):
+            warn(alert)
+    if report.memory_summary_updated:
+        say(f"Summary: {report.tokens_before:,} to {report.tokens_after:,} tokens.")
+    for path in report.files if verbose else ():
+        say((f"  {path}", "dim"))
+    if report.dry_run:
+        say("Dry run: nothing was changed.")
+    elif report.commit:
+        say((f"Committed {report.commit[:7]}.", "green"))
+    else:
+        say(
+            f"Wrote {counted(len(report.files), 'file')}." if report.files else "Nothing to change."
+        )

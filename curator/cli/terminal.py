@@ -1,0 +1,81 @@
+"""Write to the terminal. Users' text is never read as markup or as control codes."""
+
+import json
+import sys
+import time
+from collections.abc import Iterable, Sequence
+
+from rich.console import Console
+from rich.text import Text
+
+from curator.text.phrases import printable
+
+Piece = str | tuple[str, str]  # text, or text and its style
+
+
+def styled(*pieces: Piece) -> Text:
+    pairs = ((piece, "") if isinstance(piece, str) else piece for piece in pieces)
+    return Text.assemble(*((printable(text), style) for text, style in pairs))
+
+
+def say(*pieces: Piece, error: bool = False) -> None:
+    text = styled(*pieces)
+    stream = sys.stderr if error else sys.stdout
+    if stream.isatty():
+        # No hard wrapping, so that a command can be copied whole.
+        Console(stderr=error, highlight=False).print(text, soft_wrap=True)
+    else:
+        print(text.plain, file=stream)
+
+
+def heading(title: str) -> None:
+    say()
+    say((title, "bold"))
+
+
+def table(rows: Iterable[Sequence[Piece]], indent: str = "") -> None:
+    """Aligned columns; the last may be of any length."""
+    listed = list(rows)
+    widths = [max(styled(cell).cell_len for cell in column) for column in zip(*listed, strict=True)]
+    for *cells, last in listed:
+        gaps = (
+            " " * (width + 2 - styled(cell).cell_len)
+            for cell, width in zip(cells, widths, strict=False)
+        )
+        say(indent, *(piece for both in zip(cells, gaps, strict=True) for piece in both), last)
+
+
+def warn(message: str) -> None:
+    say(("warning: ", "yellow"), message, error=True)
+
+
+def print_json(result: object) -> None:
+    import msgspec
+
+    print(json.dumps(msgspec.to_builtins(result), indent=2))
+
+
+class ProgressLine:
+    """A bar on a terminal; elsewhere a line now and then. Quick work shows nothing."""
+
+    def __init__(self, verbose: bool = False) -> None:
+        self._due = time.monotonic() + (0 if verbose else 2)
+        self._drawn = False
+
+    def __call__(self, what: str, done: int, total: int) -> None:
+        if total and time.monotonic() < self._due:
+            return
+        if not total or not sys.stderr.isatty():
+            say(f"{what}: {done:,} of {total:,}" if total else f"{what}…", error=True)
+            self._due = time.monotonic() + 10
+            return
+        bar = ("━" * (30 * done // total)).ljust(30, "·")
+        print(f"\r\x1b[K{what} {bar} {done:,}/{total:,}", end="", file=sys.stderr, flush=True)
+        self._drawn = True
+        if done >= total:
+            self.clear()
+
+    def clear(self) -> None:
+        if self._drawn:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            self._drawn = False

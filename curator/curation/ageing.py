@@ -1,0 +1,104 @@
+"""What is due for the archive, and what is merely stale."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from curator.curation.state import State
+from curator.model import Entry, Memory, Move, Pattern
+from curator.store import layout
+from curator.store.settings import Settings
+from curator.text.digest import digest
+
+IMPORTANT = 8
+
+
+def log_id(source: str) -> str:
+    return f"d-{digest(source)}"
+
+
+@dataclass(frozen=True)
+class Ageing:
+    state: State
+    memory: Memory
+    cuttable: Collection[str]  # the files that curator may take text from
+    settings: Settings
+    today: dt.date
+
+    def pattern(self, entry: Entry) -> Pattern:
+        return self.memory.patterns[self.state.pattern_of(entry.id)]
+
+    def movable(self) -> list[Entry]:
+        entries = self.memory.entries.values()
+        return [e for e in entries if e.place == "live" and e.written.source in self.cuttable]
+
+    def is_old(self, day: dt.date) -> bool:
+        return (self.today - day).days >= self.settings.archive_days
+
+    def protection(self, entry: Entry) -> str | None:
+        """Why the entry stays, however old it is."""
+        fields, restored = entry.written.fields, self.state.restored.get(entry.id)
+        if fields.pinned:
+            return "pinned"
+        if (fields.importance or 0) >= IMPORTANT:
+            return f"importance {fields.importance}"
+        if restored and not self.is_old(restored):
+            return f"restored on {restored}"
+        return None
+
+    def due(self) -> list[Move]:
+        moves = []
+        logs: dict[str, list[Entry]] = defaultdict(list)
+        for entry in self.movable():
+            if layout.is_daily_log(entry.written.source):
+                logs[entry.written.source].append(entry)
+            elif not self.protection(entry) and (reason := self._reason(entry)):
+                moves.append(move_entry(entry, reason))
+        for source in filter(layout.is_daily_log, self.cuttable):
+            day = log_day(source) or max((entry.day for entry in logs[source]), default=self.today)
+            restored = self.state.restored.get(log_id(source), day)
+            if self.is_old(max(day, restored)) and not any(map(self.protection, logs[source])):
+                reason = f"a daily log, {(self.today - day).days} days old"
+                moves.append(move_log(source, day, logs[source], reason))
+        return moves
+
+    def stale(self) -> list[Entry]:
+        """Old entries that nothing confirmed. They move only when asked."""
+        return [
+            entry
+            for entry in self.movable()
+            if self.is_old(entry.day) and not self.protection(entry) and not self._reason(entry)
+            if entry.written.feedback != "c" and not layout.is_daily_log(entry.written.source)
+            if not self.pattern(entry).promoted
+        ]
+
+    def staleness(self, entry: Entry) -> str:
+        return f"stale: unconfirmed after {(self.today - entry.day).days} days"
+
+    def _reason(self, entry: Entry) -> str | None:
+        status = self.pattern(entry).status
+        if entry.written.feedback == "c":
+            return None
+        if status == "superseded":
+            return "superseded"
+        if status == "confirmed" and self.is_old(entry.day):
+            return f"confirmed and {(self.today - entry.day).days} days old"
+        return None
+
+
+def log_day(source: str) -> dt.date | None:
+    try:
+        return dt.date.fromisoformat(source.rpartition("/")[2][:10])
+    except ValueError:
+        return None
+
+
+def move_entry(entry: Entry, reason: str) -> Move:
+    written = entry.written
+    return Move(entry.id, written.statement, written.source, entry.day, reason, (entry.id,))
+
+
+def move_log(source: str, day: dt.date, entries: list[Entry], reason: str) -> Move:
+    ids = tuple(entry.id for entry in entries)
+    return Move(log_id(source), f"Daily log of {day}", source, day, reason, ids)

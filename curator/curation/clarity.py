@@ -1,0 +1,42 @@
+"""Choose which of a pattern's entries speaks for it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from curator.model import Entry
+
+_ADVICE = re.compile(
+    r"(?:^|[.;:,] )(?:always|never|use|prefer|avoid|do not|don't|keep|run|make|check|add|put|set|"
+    r"replace|store|write|pass|call|ensure)\b|\b(?:must|should|instead of|rather than)\b",
+    re.IGNORECASE,
+)
+_STORY = re.compile(r"\b(?:I|my|was|were|had|got|did|didn't)\b|^\w+ed\b|\bagain\b")
+_DEPENDENT = re.compile(r"^(?:this|that|it|these|those|also|same)\b|[→:]$|→|->", re.IGNORECASE)
+_WORD = re.compile(r"\w{3,}")
+_COMFORTABLE = range(25, 160)
+
+
+def clearest(entries: Sequence[Entry]) -> Entry:
+    """Advice over a story, whole over terse, and the words that the others use too."""
+    if len(entries) == 1:
+        return entries[0]
+    vocabulary = {e.id: set(_WORD.findall(e.written.statement.lower())) for e in entries}
+    usage = Counter(word for words in vocabulary.values() for word in words)
+
+    def clarity(entry: Entry) -> float:
+        statement, words = entry.written.statement, vocabulary[entry.id]
+        shared = sum(usage[word] - 1 for word in words) / (len(entries) - 1) / max(len(words), 1)
+        length = len(statement)
+        excess = max(_COMFORTABLE.start - length, 0) / 25 + max(length - _COMFORTABLE.stop, 0) / 200
+        return (
+            2 * shared
+            + 0.6 * bool(_ADVICE.search(statement))
+            - 0.6 * bool(_STORY.search(statement))
+            - 0.5 * bool(_DEPENDENT.search(statement))
+            + 0.5 * (entry.written.rollup or entry.written.fields.confidence == "validated")
+            - (entry.written.fields.confidence == "auto")
+            - excess
+        )
+
+    return max(entries, key=clarity)

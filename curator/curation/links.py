@@ -1,0 +1,85 @@
+"""Which patterns are opposed, alike or related: the verdicts, less what was settled."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+
+from curator.curation.state import State
+from curator.matching import is_opposite, relations
+from curator.model import Conflict, Entry, Instruction, Pair, pair
+from curator.text.digest import digest
+
+
+@dataclass(frozen=True)
+class Links:
+    conflicts: list[Conflict]
+    opposed: dict[str, list[str]]
+    similar: dict[str, list[str]]
+    related: dict[str, list[str]]
+    likeness: dict[Pair, tuple[int, Pair]]
+
+
+def find_links(
+    state: State,
+    entries: Mapping[str, Entry],
+    instructions: Mapping[str, Instruction],
+    standing: Collection[str],
+    today: dt.date,
+) -> Links:
+    """`standing` holds the patterns that still claim something."""
+    groups = {
+        id_: pattern
+        for id_, entry in entries.items()
+        if entry.written.feedback != "c" and (pattern := state.pattern_of(id_)) in standing
+    }
+    sides = groups | {id_: id_ for id_ in instructions}
+
+    def between(pairs: Iterable[Pair]) -> set[Pair]:
+        found = (pair(sides[a], sides[b]) for a, b in pairs if a in sides and b in sides)
+        return {(a, b) for a, b in found if a != b}
+
+    found = relations(groups, state.verdicts)
+    outcomes = {state.resolve_pair((r.pattern, r.other)): r.outcome for r in state.resolved}
+    distinct = set(map(state.resolve_pair, state.distinct))
+    against_rules = (
+        [p for p, v in state.verdicts.items() if p[1] in instructions and is_opposite(v)]
+        if instructions
+        else []
+    )
+    opposed = {*found.conflicts, *between([*state.opposed(), *against_rules])} - outcomes.keys()
+    unrelated = between(p for p, o in state.opinions.items() if o.verdict == "unrelated")
+    parted = opposed | distinct | unrelated | between(state.apart) | outcomes.keys()
+    likely = {p: (link.score, link.entries) for p, link in found.similar.items() if p not in parted}
+    return Links(
+        conflicts=_conflicts(state, opposed, outcomes, today),
+        opposed=_both_ways(sorted(opposed)),
+        similar=_both_ways(sorted(likely, key=lambda p: (-likely[p][0], p))),
+        related=_both_ways(
+            sorted(p for p in {*map(state.resolve_pair, state.links)} if p[0] != p[1])
+        ),
+        likeness=likely,
+    )
+
+
+def _conflicts(
+    state: State, opposed: set[Pair], outcomes: Mapping[Pair, str], today: dt.date
+) -> list[Conflict]:
+    conflicts: list[Conflict] = []
+    filed: dict[Pair, str] = {}
+    for id_, (recorded, day) in state.opened.items():
+        sides = state.resolve_pair(recorded)
+        outcome = None if sides in opposed else outcomes.get(sides, "lapsed")
+        first = filed.setdefault(sides, id_)
+        conflicts.append(Conflict(id_, sides, day, outcome if first == id_ else "lapsed"))
+    for sides in sorted(opposed - filed.keys()):
+        conflicts.append(Conflict(f"c-{digest(' '.join(sides))}", sides, today))
+    return conflicts
+
+
+def _both_ways(pairs: Iterable[Pair]) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for a, b in pairs:
+        found[a].append(b)
+        found[b].append(a)
+    return dict(found)

@@ -1,0 +1,58 @@
+"""Find what a person means by an id, the start of one, or a few words."""
+
+import re
+from collections.abc import Iterable
+
+from curator.curation.state import State
+from curator.errors import RefusedError
+from curator.model import Memory, Pattern
+from curator.text.markup import words
+from curator.text.phrases import shorten
+
+_ID = re.compile(r"(?:[pecdi]-)?[0-9a-f]{4,12}")
+_MOST_CHOICES = 10
+
+
+def complete_id(reference: str, ids: Iterable[str]) -> str | None:
+    """The one id that starts so, with or without its letter; None if there is none."""
+    wanted = reference.strip().lower()
+    if not _ID.fullmatch(wanted):
+        return None
+    found = sorted({id_ for id_ in ids if id_.startswith(wanted) or id_[2:].startswith(wanted)})
+    if len({id_[2:] for id_ in found}) > 1:
+        raise RefusedError(f"`{reference}` could be {', '.join(found)}. Give more of the id.")
+    return found[-1] if found else None
+
+
+def find_pattern(reference: str, state: State, memory: Memory) -> Pattern:
+    if id_ := complete_id(reference, [*memory.patterns, *state.redirects, *memory.entries]):
+        home = state.pattern_of(id_) if id_ in memory.entries else state.resolve(id_)
+        if home in memory.patterns:
+            return memory.patterns[home]
+    found = _saying(words(reference).casefold(), memory.patterns.values())
+    if len(found) == 1:
+        return found[0]
+    if not found:
+        raise RefusedError(
+            f"No pattern has the id or the words `{shorten(reference, 80)}`. "
+            "`curator patterns` lists them."
+        )
+    choices = "".join(f"\n  {p.id}  {shorten(p.statement, 100)}" for p in found[:_MOST_CHOICES])
+    raise RefusedError(
+        f"`{shorten(reference, 80)}` fits {len(found)} patterns. Name one by its id:{choices}"
+    )
+
+
+def _saying(wanted: str, patterns: Iterable[Pattern]) -> list[Pattern]:
+    if not wanted:
+        return []
+    said = [
+        (p, {words(s).casefold() for s in {p.statement, *(e.written.statement for e in p.entries)}})
+        for p in patterns
+    ]
+    terms = set(wanted.split())
+    return (
+        [p for p, texts in said if wanted in texts]
+        or [p for p, texts in said if any(wanted in text for text in texts)]
+        or [p for p, texts in said if any(terms <= set(text.split()) for text in texts)]
+    )

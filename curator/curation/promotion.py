@@ -1,0 +1,183 @@
+"""Where each pattern stands: the rules of promotion, feedback and opposition."""
+
+import datetime as dt
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from curator.curation.clarity import clearest
+from curator.curation.links import Links, find_links
+from curator.curation.state import Decided, State
+from curator.model import Entry, Instruction, Memory, Pattern, Status
+from curator.store.facts import Confirm, Reject, Supersede
+from curator.text.markup import words
+
+GENERAL = "General"
+_CATEGORY_OF_TYPE = {
+    "asset": "Assets",
+    "decision": "Decisions",
+    "project": "Projects",
+    "stack": "Stack",
+}
+_MOST_CAVEATS = 3
+
+
+@dataclass(eq=False)
+class Evidence:
+    """One pattern's entries, oldest first, and what was decided about it."""
+
+    entries: list[Entry]
+    decided: Decided
+
+    @cached_property
+    def support(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.written.feedback != "c"]
+
+    @cached_property
+    def sessions(self) -> tuple[str, ...]:
+        sightings = [entry for entry in self.support if not entry.written.rollup]
+        names: dict[str, str] = {}
+        for entry in sightings or self.support[:1]:
+            names.setdefault(entry.session.casefold(), entry.session)
+        return tuple(names.values())
+
+    @cached_property
+    def lead(self) -> Entry:
+        chosen = self.decided.lead or (self.decided.promotion and self.decided.promotion.lead)
+        present = [entry for entry in self.support if entry.place != "gone"]
+        named = (entry for entry in self.entries if entry.id == chosen)
+        return next(named, None) or clearest(present or self.support or self.entries)
+
+    @property
+    def statement(self) -> str:
+        return self.decided.statement or self.lead.written.statement
+
+    @property
+    def ruling(self) -> Confirm | Reject | Supersede | None:
+        return self.decided.standing.ruling if self.decided.standing else None
+
+    @property
+    def retired(self) -> bool:
+        return isinstance(self.ruling, Reject | Supersede)
+
+    @property
+    def backed_until(self) -> tuple[dt.date, int]:
+        """The latest moment at which a session or a person stood behind it."""
+        moments = [entry.moment for entry in self.support[-1:]]
+        if self.decided.standing:
+            day, seen = self.decided.standing.moment
+            moments.append((day, seen - 1))
+        return max(moments, default=(dt.date.min, 0))
+
+
+def assemble(
+    state: State,
+    entries: Mapping[str, Entry],
+    instructions: Mapping[str, Instruction],
+    needed: int,
+    today: dt.date,
+) -> Memory:
+    members: dict[str, list[Entry]] = defaultdict(list)
+    for entry in sorted(entries.values(), key=lambda entry: entry.moment):
+        members[state.pattern_of(entry.id)].append(entry)
+    evidence = {id_: Evidence(group, state.about(id_)) for id_, group in members.items()}
+    standing = {id_ for id_, e in evidence.items() if not e.retired and (e.support or e.ruling)}
+    links = find_links(state, entries, instructions, standing, today)
+    patterns = {id_: _pattern(id_, evidence, instructions, links, needed) for id_ in evidence}
+    return Memory(entries, patterns, tuple(links.conflicts), instructions)
+
+
+def _pattern(
+    id_: str,
+    evidence: Mapping[str, Evidence],
+    instructions: Mapping[str, Instruction],
+    links: Links,
+    needed: int,
+) -> Pattern:
+    own = evidence[id_]
+    decided, opponents = own.decided, links.opposed.get(id_, ())
+    rivals = [evidence[other] for other in opponents if other in evidence]
+    newer = [rival for rival in rivals if rival.backed_until > own.backed_until]
+    flag = own.entries[-1] if own.entries[-1].written.feedback == "c" else None
+    flag = flag if flag and flag.moment > own.backed_until else None
+    endorsed = isinstance(own.ruling, Confirm)
+    held = None if endorsed or decided.promotion else _hold(own, bool(opponents), flag)
+    earned = endorsed or (len(own.sessions) >= needed and not held)
+    in_memory = bool(decided.promotion) and not own.retired
+    strong = [r for r in (newer if endorsed else rivals) if len(r.sessions) >= needed or r.ruling]
+    status: Status
+    if own.retired:
+        status = "rejected" if isinstance(own.ruling, Reject) else "superseded"
+    elif in_memory:
+        status = "contested" if flag or strong else "confirmed"
+    elif not own.support:
+        status = "flagged"
+    else:
+        status = "contested" if flag or opponents else "candidate"
+    objections = [f"others say: {rival.statement}" for rival in rivals if rival in newer + strong]
+    objections += [
+        f"{rule.source} says: {rule.statement}" for o in opponents if (rule := instructions.get(o))
+    ]
+    if flag:
+        note = flag.written.fields.notes
+        objections.append(f"rejected in {flag.session}" + (f": {note}" if note else ""))
+    return Pattern(
+        id=id_,
+        statement=own.statement,
+        status=status,
+        entries=tuple(own.entries),
+        lead=own.lead,
+        sessions=own.sessions,
+        category=_category(own),
+        why=_why(own),
+        promoted=decided.promoted_on if in_memory else None,
+        held=held,
+        ready=earned and not decided.promotion and not own.retired,
+        caveats=_caveats(own),
+        context=decided.context,
+        objections=tuple(objections),
+        conflicts=tuple(opponents),
+        similar=tuple(links.similar.get(id_, ())),
+        related=tuple(links.related.get(id_, ())),
+        muted=decided.muted,
+    )
+
+
+def _hold(own: Evidence, opposed: bool, flag: Entry | None) -> str | None:
+    if opposed:
+        return "it is in an open conflict"
+    if flag:
+        return f"its latest sighting, in {flag.session}, was rejected (feedback c)"
+    if all(entry.written.fields.confidence == "auto" for entry in own.support):
+        return "only machines have captured it"
+    return None
+
+
+def _category(own: Evidence) -> str:
+    if chosen := own.decided.category or (own.decided.promotion and own.decided.promotion.category):
+        return chosen
+    named = [name for entry in own.entries if (name := entry.written.fields.category)]
+    if not named:
+        return _CATEGORY_OF_TYPE.get(own.lead.written.fields.type, GENERAL)
+    name = Counter(named).most_common(1)[0][0].replace("_", " ")
+    return name[0].upper() + name[1:]
+
+
+def _why(own: Evidence) -> str | None:
+    if own.decided.combine:
+        return " ".join(_distinct([e.written.fields.why for e in own.support])) or None
+    recorded = own.decided.promotion.why if own.decided.promotion else None
+    if own.lead.place == "gone" and recorded:
+        return recorded
+    reasons = (entry.written.fields.why for entry in (own.lead, *own.support))
+    return next(filter(None, reasons), None)
+
+
+def _caveats(own: Evidence) -> tuple[str, ...]:
+    notes = [entry.written.fields.notes for entry in own.support if entry.written.feedback == "b"]
+    return tuple(_distinct(notes)[-_MOST_CAVEATS:])
+
+
+def _distinct(texts: Sequence[str | None]) -> list[str]:
+    return list({words(text).casefold(): text for text in texts if text}.values())

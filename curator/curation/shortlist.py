@@ -1,0 +1,27 @@
+"""Which candidates most deserve a person's `confirm`."""
+
+from curator.model import Memory, Pattern
+
+HIGH_PRIORITY = 7
+
+
+def shortlist(memory: Memory, most: int = 5) -> list[tuple[Pattern, str]]:
+    """Candidates with something to recommend them, best first, each with that reason."""
+    ranked = []
+    for pattern in memory.patterns.values():
+        if pattern.status != "candidate" or pattern.held or pattern.ready:
+            continue
+        sightings = sum(entry.written.feedback != "c" for entry in pattern.entries)
+        merits = {
+            f"{len(pattern.sessions)} sessions": 3 * (len(pattern.sessions) - 1),
+            f"written {sightings} times": sightings > len(pattern.sessions) > 0,
+            "pinned": 3 * pattern.pinned,
+            "high priority": 2 * (pattern.importance >= HIGH_PRIORITY),
+            "from a hand-kept rules section": 2 * any(e.written.rollup for e in pattern.entries),
+            "has likely matches": 0.5 * bool(pattern.similar),
+        }
+        reason = ", ".join(name for name, weight in merits.items() if weight > 0)
+        ranked.append((sum(merits.values()), pattern.entries[-1].moment, pattern, reason))
+    ranked.sort(key=lambda row: row[:2], reverse=True)
+    strong = [row for row in ranked if row[0] >= 1]
+    return [(pattern, reason or "recent") for _, _, pattern, reason in (strong or ranked)[:most]]

@@ -1,0 +1,48 @@
+"""Put users' text into Markdown so that it stays text."""
+
+import re
+
+from curator.text.markup import CODE_SPAN, code_span, outside_code
+from curator.text.phrases import printable
+
+_MARKUP = re.compile(
+    r"[*`]|\\(?![^\W_])|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/!?])|(?<=--)>|&(?=#?\w+;)"
+)
+_LINKING = re.compile(r"\][(\[:]|\[[\^ xX!]")
+# Agents import `@path`, and GitHub notifies `@name`; neither looks inside code.
+_MENTION = re.compile(r"(?<![^\W_])@[\w~./\\-]*[\w/]")
+_BLOCK_START = re.compile(r"^(?:[#>+=|:~-]|\d+(?=[.)](?:\s|$)))")
+_OUR_COMMENT = re.compile(r"<!--(?=\s*(?:curator:|p-[0-9a-f]{12}))")
+
+
+def inline(text: str) -> str:
+    """Plain text with code in backticks, as Markdown for the middle of a line."""
+    line = " ".join(printable(text).split())
+    if "@" in line:
+        line = " ".join(outside_code(line, _quote_mentions).split())
+    escaped = outside_code(line, lambda part: _escape(part, line))
+    return CODE_SPAN.sub(lambda span: _OUR_COMMENT.sub("<!- -", span[0]), escaped)
+
+
+def block(text: str) -> str:
+    """The same, for the start of a line."""
+    return _BLOCK_START.sub(lambda m: f"{m[0]}\\" if m[0].isdigit() else f"\\{m[0]}", inline(text))
+
+
+def code(text: str) -> str:
+    return code_span(_OUR_COMMENT.sub("<!- -", " ".join(printable(text).split())))
+
+
+def _quote_mentions(part: str) -> str:
+    # A stray backtick would pair up with ours, and one that touches a span would merge with it.
+    quoted = _MENTION.sub(r"`\g<0>`", part.replace("`", "'"))
+    quoted = quoted.replace("``", "` `").replace("\\`", "\\ `")
+    return re.sub(r"^(?=`)|(?<=`)$", " ", quoted)
+
+
+def _escape(part: str, line: str) -> str:
+    part = _MARKUP.sub(r"\\\g<0>", part)
+    paired = [mark for mark in "~$" if line.count(mark) > 1]
+    for mark in paired + (["[", "]"] if _LINKING.search(line) else []):
+        part = part.replace(mark, f"\\{mark}")
+    return part

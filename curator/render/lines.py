@@ -1,0 +1,25 @@
+"""Edit a text file without changing how it was saved."""
+
+import re
+
+from curator.errors import RefusedError
+
+BOM = "\ufeff"
+_CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?: |\r?$)", re.MULTILINE)
+
+
+def split_lines(text: str) -> list[str]:
+    """Unlike `str.splitlines`, breaks only where git and editors do."""
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
+
+
+def line_end(text: str) -> str:
+    return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
+
+
+def refuse_conflict_markers(path: str, text: str) -> None:
+    if marker := _CONFLICT_MARKER.search(text):
+        raise RefusedError(
+            f"{path}:{text.count(chr(10), 0, marker.start()) + 1}: a merge conflict is still "
+            "marked here. Keep either side and run curator again; it restores what is missing."
+        )

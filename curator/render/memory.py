@@ -1,0 +1,182 @@
+"""Bring MEMORY.md up to date by splicing: only curator's own lines are ever touched."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+
+from curator.model import Pattern
+from curator.render import escape
+from curator.render.lines import line_end
+from curator.render.outline import COUNT, STAMP, Bullet, Outline, Part, outline
+from curator.store.facts import Shown
+from curator.text.digest import digest
+from curator.text.markup import words
+from curator.text.phrases import some
+
+_OPENING = (
+    "# Memory\n\n"
+    "Lessons confirmed across sessions. Delete a bullet to reject it, or reword or move it: "
+    "`curator` keeps your edits.\n"
+)
+
+
+def draw(pattern: Pattern, end: str = "\n") -> Bullet:
+    """The bullet that a pattern should have."""
+    details = [
+        ("Applies", pattern.context),
+        ("Why", pattern.why),
+        *(("Caveat", caveat) for caveat in pattern.caveats),
+        *(("Contested", objection) for objection in pattern.objections),
+        ("Evidence", some(pattern.sessions)),
+    ]
+    parts = [Part([f"  - {label}: {escape.inline(text)}{end}"]) for label, text in details if text]
+    count = f"(confirmed {len(pattern.sessions)}x)"
+    head = f"- **{escape.inline(pattern.statement)}** {count} <!-- {pattern.id} -->{end}"
+    kept = [part for part in parts if pattern.muted.isdisjoint((part.label, part.mark))]
+    return Bullet(0, 0, pattern.category, Part([head]), kept)
+
+
+def render_memory(
+    old: Outline,
+    patterns: Sequence[Pattern],
+    owners: Mapping[int, str],
+    ever_shown: Mapping[str, Collection[str]],
+) -> tuple[str, dict[str, Shown]]:
+    """The new text and what it shows. `owners` gives each of our bullets' pattern, by line."""
+    if not "".join(old.lines).strip():
+        old, owners = outline(_OPENING), {}
+    end = line_end("".join(old.lines))
+    wanted = {pattern.id: draw(pattern, end) for pattern in patterns}
+    rank = {pattern.id: number for number, pattern in enumerate(patterns)}
+    slots = [[line] for line in old.lines]
+    before: dict[int, list[str]] = defaultdict(list)
+    headings: dict[str, str] = {}
+    sections: dict[str, list[tuple[Bullet, str]]] = defaultdict(list)
+    emptied = set()
+    for bullet in old.bullets:
+        if (owner := owners.get(bullet.start)) is None:
+            continue
+        ours = ever_shown.get(owner, ())
+        if owner in wanted and owner not in headings:
+            lines = _updated(bullet, wanted[owner], ours)
+            headings[owner] = bullet.heading
+            sections[_key(bullet.heading)].append((bullet, owner))
+        else:
+            lines = _theirs(bullet, ours)
+            emptied.add(bullet.heading)
+        slots[bullet.start : bullet.end] = [
+            lines,
+            *([] for _ in range(bullet.start + 1, bullet.end)),
+        ]
+    arrivals: dict[str, list[str]] = defaultdict(list)
+    for id_ in (id_ for id_ in wanted if id_ not in headings):
+        arrivals[_key(wanted[id_].heading)].append(id_)
+    titled = {_key(title): (stop, title) for _, stop, title in reversed(old.headings)}
+    for key, ids in sorted(arrivals.items()):
+        title = titled[key][1] if key in titled else wanted[ids[0]].heading
+        headings |= dict.fromkeys(ids, title)
+        if neighbours := sections.get(key):
+            for id_ in ids:
+                later = (bullet.start for bullet, owner in neighbours if rank[owner] > rank[id_])
+                before[next(later, neighbours[-1][0].end)] += _lines(wanted[id_])
+            continue
+        new = [line for id_ in ids for line in _lines(wanted[id_])]
+        if key in titled:
+            before[titled[key][0]] += [_GAP, *new, _GAP]
+            emptied.discard(title)
+        else:
+            later = (
+                at for at, _, name in old.headings if _key(name) in sections and _key(name) > key
+            )
+            heading = f"## {escape.inline(title)}{end}"
+            before[next(later, len(slots))] += [_GAP, heading, _GAP, *new, _GAP]
+    _drop_empty_headings(old, slots, emptied)
+    shown = {
+        id_: Shown(headings[id_], bullet.mark, tuple(part.mark for part in bullet.parts))
+        for id_, bullet in wanted.items()
+    }
+    if shown or old.stamp:
+        _stamp(old, slots, before, f"<!-- curator:render {stamp_of(shown)} -->{end}")
+    pieces = [piece for n, slot in enumerate([*slots, []]) for piece in (*before[n], *slot)]
+    return old.bom + _joined(pieces, end), shown
+
+
+def stamp_of(shown: Mapping[str, Shown]) -> str:
+    rows = (f"{id_} {s.heading} {s.statement} {s.lines}" for id_, s in sorted(shown.items()))
+    return digest("\n".join(rows))
+
+
+_GAP = ""  # a blank line, unless there is one already
+
+
+def _key(heading: str) -> str:
+    return words(heading).casefold()
+
+
+def _lines(bullet: Bullet) -> list[str]:
+    return [line for part in (bullet.head, *bullet.parts) for line in part.lines]
+
+
+def _updated(old: Bullet, new: Bullet, ours: Collection[str]) -> list[str]:
+    head = new.head.lines
+    if old.mark == new.mark and old.id == new.id:  # keep a formatter's or a person's layout
+        text, count = "".join(old.head.lines), COUNT.findall(new.head.text)[-1]
+        found = list(COUNT.finditer(text))
+        if found and found[-1][0].split() != count.split():
+            text = text[: found[-1].start()] + count + text[found[-1].end() :]
+        head = [text]
+    present = {part.mark for part in old.parts}
+    wanted = {part.mark for part in new.parts}
+    missing = [part for part in new.parts if part.mark not in present]
+    parts: list[Part] = []
+    for part in old.parts:
+        if part.mark in wanted or part.mark not in ours:
+            parts.append(part)
+        elif successor := next((p for p in missing if p.label == part.label), None):
+            missing.remove(successor)
+            parts.append(successor)
+    for part in reversed(missing):
+        following = {p.mark for p in new.parts[new.parts.index(part) + 1 :]}
+        parts.insert(
+            next((n for n, p in enumerate(parts) if p.mark in following), len(parts)), part
+        )
+    return [*head, *(line for part in parts for line in part.lines)]
+
+
+def _theirs(bullet: Bullet, ours: Collection[str]) -> list[str]:
+    """What a person wrote under a bullet outlives it."""
+    lines = [line for part in bullet.parts if part.mark not in ours for line in part.lines]
+    return lines if "".join(lines).strip() else []
+
+
+def _drop_empty_headings(old: Outline, slots: list[list[str]], emptied: set[str]) -> None:
+    stops = [start for start, _, _ in old.headings[1:]] + [len(slots)]
+    for (start, end, title), stop in zip(old.headings, stops, strict=False):
+        empty = not any(line.strip() for slot in slots[end:stop] for line in slot)
+        if empty and title in emptied and old.lines[start].strip() == f"## {escape.inline(title)}":
+            slots[start:stop] = [[] for _ in range(start, stop)]
+
+
+def _stamp(old: Outline, slots: list[list[str]], before: dict[int, list[str]], line: str) -> None:
+    stamps = [n for n, text in enumerate(old.lines) if STAMP.fullmatch(text.strip())]
+    for number in stamps:
+        slots[number] = [line] if number == stamps[0] else []
+    if not stamps:
+        titled = bool(old.headings) and not "".join(old.lines[: old.headings[0][0]]).strip()
+        at = old.headings[0][1] if titled else len(slots)
+        before[at][:0] = [_GAP, line, _GAP]
+
+
+def _joined(pieces: Sequence[str], end: str) -> str:
+    text: list[str] = []
+    gap = False
+    for piece in pieces:
+        if piece == _GAP:
+            gap = True
+            continue
+        if text and not text[-1].endswith("\n"):
+            text[-1] += end
+        if gap and text and text[-1].strip() and piece.strip():
+            text.append(end)
+        text.append(piece)
+        gap = False
+    return "".join(text)

@@ -1,0 +1,105 @@
+"""MEMORY_SUMMARY.md: as many whole items as fit the cap, the most wanted first."""
+
+import datetime as dt
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from curator.render import escape
+from curator.text.markup import words
+from curator.text.phrases import counted
+from curator.text.tokens import count_tokens
+
+MAX_CHARACTERS = 9_000
+MAX_LINES = 200
+PATTERNS = "Patterns"
+DECISIONS = "Key Decisions (last 30 days)"
+PROJECTS = "Active Projects"
+STACK = "Tech Stack"
+
+_TITLE = "# Memory summary\n"
+_FOOTER = re.compile(r"^[_*]Updated\s+(\d{4}-\d\d-\d\d)\.\s+[\d,]+\s+tokens\.", re.MULTILINE)
+
+
+class Line(NamedTuple):
+    section: str
+    text: str
+    patterns: tuple[str, ...] = ()  # the confirmed patterns that it stands for
+
+
+class Summary(NamedTuple):
+    text: str
+    lines: tuple[Line, ...]
+
+
+def render_summary(wanted: Sequence[Line], cap: int, old: str, today: dt.date) -> Summary:
+    total = sum(len(line.patterns) for line in wanted)
+
+    def compose(lines: Sequence[Line]) -> str:
+        left_out = total - sum(len(line.patterns) for line in lines)
+        text = _with_footer(_TITLE + sections(lines), left_out, _date_in(old) or today)
+        unchanged = words(_FOOTER.sub("", text)) == words(_FOOTER.sub("", old))
+        return text if unchanged else _with_footer(_TITLE + sections(lines), left_out, today)
+
+    chosen = _choose(wanted, cap, _with_footer(_TITLE, total, today))
+    while excess(text := compose(chosen), cap) and chosen:
+        chosen.pop()
+    return Summary(text, tuple(chosen))
+
+
+def sections(lines: Sequence[Line], level: int = 2) -> str:
+    text = ""
+    for section in (PATTERNS, DECISIONS, PROJECTS, STACK):
+        if items := "".join(_item(line) for line in lines if line.section == section):
+            text += f"\n{'#' * level} {section}\n\n{items}"
+    return text
+
+
+def excess(text: str, cap: int) -> str | None:
+    """Which limit the text breaks, if any."""
+    for size, most, unit in (
+        (len(text), MAX_CHARACTERS, "characters"),
+        (text.count("\n"), MAX_LINES, "lines"),
+    ):
+        if size > most:
+            return f"{size:,} {unit}, over the limit of {most:,}"
+    tokens = count_tokens(text)
+    return f"{tokens:,} tokens, over the cap of {cap:,}" if tokens > cap else None
+
+
+def _item(line: Line) -> str:
+    return f"- {escape.block(line.text)}\n"
+
+
+def _choose(wanted: Sequence[Line], cap: int, frame: str) -> list[Line]:
+    tokens, characters, lines = count_tokens(frame), len(frame), frame.count("\n")
+    chosen: list[Line] = []
+    opened = set()
+    for line in wanted:
+        if cap - tokens < 4:
+            break
+        text = _item(line) if line.section in opened else sections([line])
+        size = tokens + count_tokens(text), characters + len(text), lines + text.count("\n")
+        if size[0] <= cap and size[1] <= MAX_CHARACTERS and size[2] <= MAX_LINES:
+            tokens, characters, lines = size
+            chosen.append(line)
+            opened.add(line.section)
+    return chosen
+
+
+def _with_footer(body: str, left_out: int, day: dt.date) -> str:
+    rest = f"{counted(left_out, 'pattern')} left out" + (", in MEMORY.md" if left_out else "")
+    tokens = 0
+    while True:  # the count is part of what it counts, and settles once its own length does
+        text = f"{body}\n_Updated {day}. {tokens} tokens. {rest}._\n"
+        if (count := count_tokens(text)) == tokens:
+            return text
+        tokens = count
+
+
+def _date_in(summary: str) -> dt.date | None:
+    found = _FOOTER.search(summary)
+    try:
+        return dt.date.fromisoformat(found[1]) if found else None
+    except ValueError:
+        return None

@@ -1,0 +1,92 @@
+"""Archive files: each entry word for word in a code fence, under a line that says what it is.
+
+The fence keeps formatters off the text, and keeps the text from forging a record.
+"""
+
+import datetime as dt
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from curator.model import Feedback
+from curator.store.ledger import damaged, require_known_format
+from curator.store.workspace import decode
+from curator.text.digest import digest
+from curator.text.markup import words
+
+FORMAT = 1
+FILES = ("archive/learnings/[0-9]*/*/*.md", "archive/assets/[0-9]*/*/*.md")
+
+_HEADER = re.compile(r"\ufeff?<!-- curator:archive format=(\d{1,9}) -->")
+_LABEL = re.compile(r"^<!-- curator:entry (.*) -->\r?$", re.MULTILINE)
+_FENCE = re.compile(r"^(`{3,})text\r?\n", re.MULTILINE)
+
+
+class Record(msgspec.Struct, frozen=True, omit_defaults=True):
+    """An archived entry or daily log, with what its old surroundings said about it."""
+
+    id: str
+    source: str
+    day: dt.date
+    archived: dt.date
+    reason: str
+    text: str = ""
+    context: str = ""
+    date: dt.date | None = None
+    session: str | None = None
+    label: str | None = None
+    feedback: Feedback | None = None
+    unterminated: bool = False  # its last line had no line end
+
+
+class Filed(NamedTuple):
+    record: Record
+    line: int  # of its text
+    start: int
+    end: int
+
+
+def fingerprint(text: str) -> str:
+    return digest(words(text))
+
+
+def compose(records: Sequence[Record]) -> bytes:
+    header = f"<!-- curator:archive format={FORMAT} -->\n\n# Archived entries\n"
+    return (header + "".join(map(compose_record, records))).encode()
+
+
+def compose_record(record: Record) -> str:
+    open_ended = not record.text.endswith("\n")
+    details = msgspec.structs.replace(record, text="", unterminated=open_ended)
+    label = msgspec.json.encode(details).decode().replace(">", r"\u003e")
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", record.text)), default=0))
+    return (
+        f"\n<!-- curator:entry {label} -->\n\n`{record.id}`: {record.reason}.\n\n"
+        f"{fence}text\n{record.text}{chr(10) * open_ended}{fence}\n"
+    )
+
+
+def parse(path: str, content: bytes) -> Iterator[Filed]:
+    """The records of a file; none if the file is not curator's."""
+    text = decode(path, content)
+    if header := _HEADER.match(text):
+        require_known_format(path, int(header[1]), FORMAT)
+    position, line = 0, 1
+    while label := _LABEL.search(text, position):
+        opening = _FENCE.search(text, label.end())
+        closing = opening and re.compile(rf"^{opening[1]}\r?$\n?", re.M).search(text, opening.end())
+        here = line + text.count("\n", position, label.start())
+        if not opening or not closing:
+            raise damaged(path, here, "an entry's code fence is missing")
+        try:
+            record = msgspec.json.decode(label[1], type=Record)
+        except msgspec.DecodeError as error:
+            raise damaged(path, here, error) from error
+        body = text[opening.end() : closing.start()]
+        record = msgspec.structs.replace(record, text=body[:-1] if record.unterminated else body)
+        first = here + text.count("\n", label.start(), opening.end())
+        yield Filed(record, first, max(label.start() - 1, position), closing.end())
+        line += text.count("\n", position, closing.end())
+        position = closing.end()

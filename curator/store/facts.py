@@ -1,0 +1,201 @@
+"""The lines of the ledger. This is a stored format: see docs/formats.md before changing it."""
+
+import datetime as dt
+from typing import Literal
+
+import msgspec
+
+from curator.model import Feedback
+
+
+class _Fact(
+    msgspec.Struct, frozen=True, omit_defaults=True, gc=False, tag_field="fact", tag=str.lower
+):
+    pass
+
+
+class Seen(_Fact, frozen=True):
+    """An entry, with enough of it to stand as evidence if its file goes.
+
+    A later line for the same entry updates all but its day and session.
+    """
+
+    entry: str
+    day: dt.date
+    session: str
+    source: str
+    statement: str
+    key: str | None = None  # the hash of its present text, once that differs from its id
+    signature: str = ""  # a hash of its written session and date
+    sketch: str = ""  # a fingerprint of its prose, to recognise it after an edit
+    feedback: Feedback | None = None
+    notes: str | None = None
+    type: str = "lesson"
+    confidence: str = "speculative"
+    pinned: bool = False
+    rollup: bool = False
+    hazard: str | None = None
+
+
+class Gone(_Fact, frozen=True):
+    entry: str
+    counts: bool = False  # it left with its whole file, or its pattern was already decided
+
+
+class Judged(_Fact, frozen=True):
+    """One entry's verdicts: [same, opposite] in per cent, by the other's id."""
+
+    entry: str
+    verdicts: dict[str, tuple[int, int]] = {}
+
+
+class Matched(_Fact, frozen=True):
+    """These entries were compared with those of the batches that it comes after."""
+
+    batch: str
+    by: str
+    entries: tuple[str, ...]
+    after: tuple[str, ...] = ()
+
+
+class Rematched(_Fact, frozen=True):
+    """The matcher's earlier verdicts no longer apply."""
+
+
+class Opinion(_Fact, frozen=True):
+    """An outside judge's verdict on two entries."""
+
+    entries: tuple[str, str]
+    verdict: Literal["same", "opposite", "unrelated", "unsure"]
+    by: str
+
+
+class Disputed(_Fact, frozen=True):
+    """The first entry claims to supersede the second, whose pattern is confirmed."""
+
+    entries: tuple[str, str]
+
+
+class Joined(_Fact, frozen=True):
+    pattern: str
+    into: str
+    by: str
+
+
+class Reopened(_Fact, frozen=True):
+    """An edit changed what the entry says, so it starts again in this pattern."""
+
+    entry: str
+    pattern: str
+
+
+class Promoted(_Fact, frozen=True):
+    pattern: str
+    lead: str
+    category: str
+    why: str | None = None
+
+
+class Opened(_Fact, frozen=True):
+    conflict: str
+    sides: tuple[str, str]
+
+
+class Archived(_Fact, frozen=True):
+    item: str  # an entry, or a whole daily log
+    file: str
+    words: str  # a hash of its normalised text
+    source: str
+
+
+class Restored(_Fact, frozen=True):
+    item: str
+
+
+class Scrubbed(_Fact, frozen=True):
+    file: str
+    kinds: tuple[str, ...]
+
+
+class Shown(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """A bullet of MEMORY.md, as hashes of its normalised lines."""
+
+    heading: str
+    statement: str
+    lines: tuple[str, ...]  # each "Label:hash"
+
+
+class Rendered(_Fact, frozen=True):
+    """What MEMORY.md showed under this stamp, as changes to the render `base`."""
+
+    stamp: str
+    base: str | None = None
+    after: tuple[str, ...] = ()
+    bullets: dict[str, Shown | None] = {}
+
+
+class _Ruling(_Fact, frozen=True):
+    """A person's decision."""
+
+    pattern: str
+
+
+class Confirm(_Ruling, frozen=True):
+    pass
+
+
+class Reject(_Ruling, frozen=True):
+    pass
+
+
+class Supersede(_Ruling, frozen=True):
+    by: str
+
+
+class Reword(_Ruling, frozen=True):
+    statement: str
+
+
+class Refile(_Ruling, frozen=True):
+    category: str
+
+
+class Mute(_Ruling, frozen=True):
+    line: str  # a label such as "Why", or one line as "Caveat:hash"
+
+
+class Merge(_Ruling, frozen=True):
+    into: str
+    lead: str | None = None  # the entry to show
+    combine: bool = False  # show the details of all entries
+
+
+class Split(_Ruling, frozen=True):
+    entries: tuple[str, ...]
+    into: str
+
+
+class Distinguish(_Ruling, frozen=True):
+    """The two are different lessons."""
+
+    other: str
+
+
+class Link(_Ruling, frozen=True):
+    other: str
+
+
+class Resolve(_Ruling, frozen=True):
+    other: str
+    outcome: Literal["both", "deprecated", "reworded", "dismissed"]
+    contexts: tuple[str, str] | None = None
+
+
+Ruling = (
+    Confirm | Reject | Supersede | Reword | Refile | Mute | Merge | Split | Distinguish | Link
+) | Resolve
+Fact = (
+    (Seen | Gone | Judged | Matched | Rematched | Opinion | Joined | Reopened | Promoted | Opened)
+    | (Disputed | Archived | Restored | Scrubbed | Rendered)
+    | Ruling
+)

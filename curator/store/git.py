@@ -1,0 +1,151 @@
+"""Small, named questions to git. Paths are relative to the workspace."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from curator.errors import CuratorError, RefusedError, TransientError
+
+_UNFINISHED = {
+    "MERGE_HEAD": "merge",
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+}
+
+
+class GitError(CuratorError):
+    """Git said no."""
+
+
+def literal(paths: Iterable[str]) -> list[str]:
+    """File names that git will not take for patterns."""
+    return [f":(literal){path}" for path in paths]
+
+
+class Git:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def run(
+        self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
+    ) -> bytes:
+        if not shutil.which("git"):
+            raise CuratorError("git was not found. Install it and put it on PATH.")
+        import git
+
+        # Only the command line is used: GitPython's own index code mishandles real repositories.
+        with tempfile.TemporaryFile() as source:
+            source.write(stdin)
+            source.seek(0)
+            status, output, errors = git.Git(self.root).execute(
+                ["git", "-c", "core.quotePath=false", *arguments],
+                istream=source,
+                with_extended_output=True,
+                with_exceptions=False,
+                stdout_as_string=False,
+                strip_newline_in_stdout=False,
+                env={"GIT_OPTIONAL_LOCKS": "0", **(env or {})},
+            )
+        if status:
+            said = (errors or os.fsdecode(output)).strip()
+            failure = TransientError if ".lock': File exists" in said else GitError
+            raise failure(f"`git {arguments[0]}` failed: {said or f'exit status {status}'}")
+        return bytes(output)
+
+    def ask(self, *arguments: str) -> str | None:
+        """One answer, or None where git has none."""
+        try:
+            return os.fsdecode(self.run(*arguments)).rstrip("\n")
+        except GitError:
+            return None
+
+    def names(self, *arguments: str) -> list[str]:
+        return [os.fsdecode(name) for name in self.run(*arguments).split(b"\0") if name]
+
+    @cached_property
+    def _location(self) -> list[str]:
+        return (self.ask("rev-parse", "--absolute-git-dir", "--show-prefix") or "").split("\n")
+
+    @property
+    def folder(self) -> Path | None:
+        """This work tree's git folder, or None outside a repository."""
+        return Path(self._location[0]) if self._location[0] else None
+
+    @property
+    def prefix(self) -> str:
+        """The workspace's path from the top of the repository."""
+        return "".join(self._location[1:])
+
+    def head(self) -> str | None:
+        return self.ask("rev-parse", "--verify", "--quiet", "HEAD")
+
+    @cached_property
+    def author(self) -> str:
+        identity = self.ask("-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT")
+        return identity.partition(" <")[0] if identity else "curator"
+
+    def identity(self) -> dict[str, str]:
+        """The environment that lets git commit where no identity is set."""
+        stand_in: dict[str, str] = {}
+        for role in ("AUTHOR", "COMMITTER"):
+            if not self.ask("-c", "user.useConfigOnly=true", "var", f"GIT_{role}_IDENT"):
+                stand_in |= {
+                    f"GIT_{role}_NAME": "curator",
+                    f"GIT_{role}_EMAIL": "curator@localhost",
+                }
+        return stand_in
+
+    def require_ready(self) -> Path:
+        """The git folder, if a commit can be made now."""
+        if not self.folder:
+            raise RefusedError(
+                f"{self.root} is not in a git repository that you own. Run `git init` there, "
+                "or use `curator run --no-commit`."
+            )
+        self.require_no_merge()
+        return self.folder
+
+    def require_no_merge(self) -> None:
+        for mark, operation in _UNFINISHED.items():
+            if self.folder and (self.folder / mark).exists():
+                raise RefusedError(
+                    f"A {operation} is under way. Finish it, or run `git {operation} --abort`, "
+                    "and then try again."
+                )
+
+    def dirty(self, paths: Sequence[str]) -> list[str]:
+        """Files under these paths that differ from HEAD, leaving out ignored ones."""
+        if not self.folder or not paths:
+            return []
+        rows = self.names(
+            "status", "--porcelain", "-z", "-uall", "--no-renames", "--", *literal(paths)
+        )
+        return [row[3:].removeprefix(self.prefix) for row in rows]
+
+    def untracked(self, paths: Sequence[str]) -> list[str]:
+        """Files under these paths that git does not have, ignored or not."""
+        return (
+            self.names("ls-files", "-z", "--others", "--", *literal(paths)) if self.folder else []
+        )
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        wanted = b"".join(os.fsencode(path) + b"\0" for path in paths)
+        if not self.folder or not wanted:
+            return set()
+        try:
+            found = self.run("check-ignore", "-z", "--stdin", stdin=wanted)
+        except GitError:  # how it says "none"
+            return set()
+        return {os.fsdecode(name) for name in found.split(b"\0") if name}
+
+    def content(self, path: str, revision: str = "HEAD") -> bytes | None:
+        """A file as a checkout of that revision would write it."""
+        try:
+            return self.run("cat-file", "--filters", f"{revision}:{self.prefix}{path}")
+        except GitError:
+            return None

@@ -1,0 +1,80 @@
+"""Ledger files: a header line, then a fact a line. Each is written once and never changed."""
+
+import datetime as dt
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from curator.errors import RefusedError
+from curator.model import Change
+from curator.store import layout
+from curator.store.facts import Fact
+from curator.store.workspace import Workspace
+from curator.text.digest import digest
+
+FORMAT = 1
+_FACTS: msgspec.json.Decoder[Fact] = msgspec.json.Decoder(Fact)
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+class _Header(_Version):
+    clock: int  # one more than the highest that the writer could see
+    day: dt.date
+    facts: int
+
+
+class Page(NamedTuple):
+    clock: int
+    day: dt.date
+    path: str
+    facts: list[Fact]
+
+
+def read_ledger(workspace: Workspace) -> list[Page]:
+    """Every page, in an order that does not depend on how branches were merged."""
+    paths = workspace.find([f"{layout.LEDGER}/**/*.jsonl"])
+    return sorted(_parse(path, workspace.read(path) or b"") for path in paths)
+
+
+def new_page(clock: int, day: dt.date, facts: Sequence[Fact]) -> Change:
+    lines = [_Header(FORMAT, clock, day, len(facts)), *facts]
+    content = msgspec.json.Encoder().encode_lines(lines)
+    # Named by content, so two branches write the same name only for the same bytes.
+    return Change(f"{layout.LEDGER}/{day.year}/{day}-{digest(content)}.jsonl", None, content)
+
+
+def require_known_format(path: str, found: int, known: int) -> None:
+    if found > known:
+        raise RefusedError(
+            f"{path}:1: this is format {found}, from a newer curator; this one reads up to "
+            f"format {known}. Upgrade curator."
+        )
+
+
+def damaged(path: str, line: int, reason: object) -> RefusedError:
+    return RefusedError(
+        f"{path}:{line}: this file is damaged ({reason}). Take it back from history: find the "
+        f"last good commit with `git log -- {path}`, then `git checkout COMMIT -- {path}`."
+    )
+
+
+def _parse(path: str, content: bytes) -> Page:
+    first, *lines = content.removeprefix(b"\xef\xbb\xbf").splitlines() or [b""]
+    facts: list[Fact] = []
+    number = 1
+    try:
+        require_known_format(path, msgspec.json.decode(first, type=_Version).format, FORMAT)
+        header = msgspec.json.decode(first, type=_Header)
+        for line in lines:
+            number += 1
+            if line.strip():
+                facts.append(_FACTS.decode(line))
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise damaged(path, number, error) from error
+    if len(facts) != header.facts:
+        raise damaged(path, number, f"it has {len(facts)} facts, not {header.facts}")
+    return Page(header.clock, header.day, path, facts)

@@ -1,0 +1,251 @@
+"""Apply changes and commit them, or leave everything as it was.
+
+A journal is written first. Each replaced file lives on as a hard link until the end, which
+makes rolling back a rename (possible on a full disk) and catches text that an agent appends
+to the old file in the last moment. Whoever next takes the lock settles an abandoned journal.
+"""
+
+import os
+import shutil
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+import filelock
+import msgspec
+
+from curator.errors import CuratorError, TransientError
+from curator.model import Change
+from curator.store.commit import commit, sync_index
+from curator.store.workspace import Workspace
+from curator.text.markup import words
+
+WAIT_SECONDS = 600
+TRAILER = "Curator-Run"
+
+
+class Journal(msgspec.Struct, frozen=True):
+    run: str
+    head: str | None
+    changes: list[Change]
+    staged: list[str]
+    new_folders: list[str]
+
+
+@contextmanager
+def locked(workspace: Workspace, waiting: Callable[[], None]) -> Iterator[None]:
+    workspace.private.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(workspace.private / "lock")
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        waiting()
+        try:
+            lock.acquire(timeout=WAIT_SECONDS)
+        except filelock.Timeout as error:
+            raise CuratorError("Another curator is still at work here. Try again later.") from error
+    try:
+        _settle(workspace)
+        yield
+    finally:
+        lock.release()
+
+
+def recover(workspace: Workspace) -> None:
+    """For commands that only read: settle an interrupted run, but wait for no live one."""
+    if _journal_file(workspace).exists():
+        with suppress(filelock.Timeout), filelock.FileLock(workspace.private / "lock", timeout=5):
+            _settle(workspace)
+
+
+def transact(
+    workspace: Workspace,
+    run: str,
+    changes: Sequence[Change],
+    verify: Callable[[], None],
+    message: str | None,
+    also: Mapping[str, bytes | None],
+) -> None:
+    """Under the lock: write, verify and, given a message, commit along with `also`."""
+    changes = [replace(change, path=workspace.real_path(change.path)) for change in changes]
+    staged = {**also, **{change.path: change.after for change in changes if change.commit}}
+    # Text lands in its new place before it leaves the old one.
+    ordered = sorted((_refreshed(workspace, change) for change in changes), key=_shrinkage)
+    parents = {parent for change in changes for parent in Path(change.path).parents}
+    new_folders = sorted(str(p) for p in parents if not (workspace.root / p).exists())
+    journal = Journal(run, workspace.git.head(), ordered, list(staged), new_folders)
+    scratch = _scratch(workspace)
+    try:
+        scratch.mkdir()
+        _write(workspace.private / "journal.new", msgspec.msgpack.encode(journal))
+        (workspace.private / "journal.new").replace(_journal_file(workspace))
+        for number, change in enumerate(ordered):
+            _apply(workspace.root / change.path, change, scratch / str(number))
+        _read_back(workspace, ordered)
+        verify()
+        if message is None:
+            _finish(workspace, journal)
+        else:
+            commit(workspace, staged, f"{message.rstrip()}\n\n{TRAILER}: {run}\n")
+    finally:
+        _settle(workspace)
+
+
+def _shrinkage(change: Change) -> tuple[bool, int]:
+    return change.before is not None, len(change.before or b"") - len(change.after or b"")
+
+
+def _refreshed(workspace: Workspace, change: Change) -> Change:
+    """Carry over what was appended while the plan was made."""
+    now = workspace.read(change.path)
+    if now == change.before:
+        return change
+    late = _appended(change, change.before, now)
+    if late is None:
+        raise _changed_meanwhile(change)
+    return replace(change, before=now, after=(change.after or b"") + late)
+
+
+def _appended(change: Change, known: bytes | None, now: bytes | None) -> bytes | None:
+    """What was added to the end of `known`, or None if the file changed in another way."""
+    if now == known:
+        return b""
+    if change.inbox and now is not None and now.startswith(known or b""):
+        return now[len(known or b"") :]
+    return None
+
+
+def _changed_meanwhile(change: Change) -> TransientError:
+    return TransientError(f"{change.path} was edited while curator worked. Run it again.")
+
+
+def _apply(file: Path, change: Change, old: Path) -> None:
+    new = old.with_suffix(".new")
+    if change.after is not None:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        _write(new, change.after)
+    if change.before is None:
+        try:
+            os.link(new, file)  # unlike a rename, never replaces a file that has just appeared
+        except FileExistsError as error:
+            raise _changed_meanwhile(change) from error
+        return
+    if _appended(change, change.before, _content(file)) is None:
+        raise _changed_meanwhile(change)
+    if change.after is None:
+        file.replace(old)
+    else:
+        shutil.copymode(file, new)
+        os.link(file, old)
+        new.replace(file)
+
+
+def _read_back(workspace: Workspace, changes: Sequence[Change]) -> None:
+    for change in changes:
+        if _appended(change, change.after, workspace.read(change.path)) is None:
+            raise TransientError(f"{change.path} did not read back as it was written. Try again.")
+
+
+def _settle(workspace: Workspace) -> None:
+    saved = _content(_journal_file(workspace))
+    if saved is not None:
+        journal = msgspec.msgpack.decode(saved, type=Journal)
+        if _was_committed(workspace, journal):
+            _sync_index(workspace, journal.staged)
+        else:
+            _roll_back(workspace, journal)
+        _finish(workspace, journal)
+    shutil.rmtree(_scratch(workspace), ignore_errors=True)
+
+
+def _sync_index(workspace: Workspace, paths: Sequence[str]) -> None:
+    try:
+        sync_index(workspace.git, paths)
+    except TransientError:  # an editor's git may hold the index for a moment
+        time.sleep(1)
+        sync_index(workspace.git, paths)
+
+
+def _was_committed(workspace: Workspace, journal: Journal) -> bool:
+    since = f"{journal.head}..HEAD" if journal.head else "HEAD"
+    return bool(workspace.git.ask("rev-list", "-F", f"--grep={TRAILER}: {journal.run}", since))
+
+
+def _applied(workspace: Workspace, journal: Journal) -> Iterator[tuple[Path, Change, Path]]:
+    """The changes that reached the work tree, last first, each with its old file."""
+    for number, change in reversed(list(enumerate(journal.changes))):
+        file, old = workspace.root / change.path, _scratch(workspace) / str(number)
+        if change.before is None:
+            new = old.with_suffix(".new")
+            if new.exists() and file.exists() and (new.samefile(file) or not change.inbox):
+                yield file, change, old
+        elif old.exists() and not (file.exists() and old.samefile(file)):
+            yield file, change, old
+
+
+def _roll_back(workspace: Workspace, journal: Journal) -> None:
+    applied = list(_applied(workspace, journal))
+    if any(_was_edited(change, _content(file)) for file, change, _ in applied):
+        return  # someone has built on the new files, so they stay, and the next run commits them
+    for file, change, old in applied:
+        late = _appended(change, change.after, _content(file)) or b""
+        if change.before is not None:
+            _append(old, late)
+            old.replace(file)
+        elif late:
+            _write(old.with_suffix(".late"), late)
+            old.with_suffix(".late").replace(file)
+        else:
+            file.unlink()
+    for folder in reversed(journal.new_folders):
+        with suppress(OSError):
+            (workspace.root / folder).rmdir()
+
+
+def _was_edited(change: Change, now: bytes | None) -> bool:
+    """A formatter in a commit hook does not count."""
+    if now is None or _appended(change, change.after, now) is not None:
+        return False
+    return words(now.decode(errors="replace")) != words(
+        (change.after or b"").decode(errors="replace")
+    )
+
+
+def _finish(workspace: Workspace, journal: Journal) -> None:
+    for file, change, old in _applied(workspace, journal):
+        if change.before is not None:
+            _append(file, _appended(change, change.before, _content(old)) or b"")
+    _journal_file(workspace).unlink()
+
+
+def _append(file: Path, text: bytes) -> None:
+    # Settling can itself be interrupted and repeated, so the text may be there already.
+    if text and text not in (_content(file) or b""):
+        _write(file, text, "ab")
+
+
+def _write(file: Path, content: bytes, mode: str = "wb") -> None:
+    with file.open(mode) as stream:
+        stream.write(content)
+        stream.flush()
+        os.fsync(stream.fileno())
+
+
+def _content(file: Path) -> bytes | None:
+    try:
+        return file.read_bytes()
+    except FileNotFoundError:
+        return None
+
+
+def _journal_file(workspace: Workspace) -> Path:
+    return workspace.private / "journal"
+
+
+def _scratch(workspace: Workspace) -> Path:
+    """Links and renames need it to be on the work tree's own file system."""
+    if workspace.private.stat().st_dev == workspace.root.stat().st_dev:
+        return workspace.private / "scratch"
+    return workspace.root / ".curator-scratch"

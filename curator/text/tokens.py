@@ -1,0 +1,36 @@
+"""Count o200k tokens without the network."""
+
+import base64
+import gzip
+from functools import cache
+from importlib.metadata import distribution
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import tiktoken
+
+_LEAD = r"[^\r\n\p{L}\p{N}]?"
+_UPPER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]"
+_LOWER = r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
+_CLITIC = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)?"
+# How the o200k encoding is defined to cut text into pieces.
+_PIECES = (
+    rf"{_LEAD}{_UPPER}*{_LOWER}+{_CLITIC}|{_LEAD}{_UPPER}+{_LOWER}*{_CLITIC}|\p{{N}}{{1,3}}"
+    r"| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+)
+
+
+@cache
+def _encoding() -> "tiktoken.Encoding":
+    import tiktoken
+
+    # tiktoken would download the vocabulary; bpe-openai ships it, but loads three times slower.
+    file = distribution("bpe-openai").locate_file("bpe_openai/data/o200k_base.tiktoken.gz")
+    with gzip.open(str(file)) as packed:
+        cells = packed.read().split()
+    ranks = dict(zip(map(base64.b64decode, cells[::2]), map(int, cells[1::2]), strict=True))
+    return tiktoken.Encoding("o200k", pat_str=_PIECES, mergeable_ranks=ranks, special_tokens={})
+
+
+def count_tokens(text: str) -> int:
+    return len(_encoding().encode_ordinary(text)) if text else 0

@@ -1,0 +1,45 @@
+import os
+
+import pytest
+from hypothesis import settings
+from support import Repo
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared_cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch, tmp_path_factory, shared_cache):
+    """Keep the person's git and curator settings out of the tests; models stay in their cache."""
+    for name in list(os.environ):
+        if name.startswith(("CURATOR_", "GITHUB_", "GIT_")) and not name.startswith("GIT_SSL"):
+            monkeypatch.delenv(name)
+    home = tmp_path_factory.mktemp("home")
+    for name, value in {
+        "GIT_CONFIG_GLOBAL": os.devnull,
+        "GIT_CONFIG_NOSYSTEM": "1",
+        "GIT_ALLOW_PROTOCOL": "file",
+        "GIT_AUTHOR_NAME": "Tester",
+        "GIT_AUTHOR_EMAIL": "tester@example.com",
+        "GIT_COMMITTER_NAME": "Tester",
+        "GIT_COMMITTER_EMAIL": "tester@example.com",
+        "CURATOR_HOME": str(home),
+        "CURATOR_CACHE": str(shared_cache),
+        "CURATOR_MATCHER": "lexical",
+    }.items():
+        monkeypatch.setenv(name, value)
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return Repo.create(tmp_path / "repo")
+
+
+@pytest.fixture
+def real_models(monkeypatch, isolated):
+    monkeypatch.setenv("CURATOR_MATCHER", "models")
