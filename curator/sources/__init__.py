@@ -1,0 +1,46 @@
+"""Bytes to entries: one reader, built on document structure and a table of names."""
+
+from dataclasses import replace
+
+from curator.model import Reading, Written
+from curator.sources.blocks import blocks_of
+from curator.sources.collector import MAX_ENTRY_BYTES, Collector, entry_key
+from curator.sources.lines import MAX_FILE_BYTES, split_lines
+from curator.sources.walk import Walk, file_place
+from curator.text.markup import plain
+
+__all__ = ["MAX_ENTRY_BYTES", "MAX_FILE_BYTES", "read", "read_one"]
+
+
+def read(data: bytes, source: str) -> Reading:
+    """All that a file yields; `source` is its POSIX path in the workspace.
+
+    Raises RefusedError for a file that is not UTF-8 or is larger than MAX_FILE_BYTES.
+    """
+    lines = split_lines(data, source)
+    blocks = blocks_of(lines.texts, json_lines=source.lower().endswith((".jsonl", ".ndjson")))
+    found, place = Collector(lines, source), file_place(source)
+    Walk(blocks, found).read(place)
+    if not (found.entries or found.skipped or found.problems or place.expects == "diary"):
+        text = [block for block in blocks if block.kind in ("paragraph", "item", "table", "quote")]
+        if text:
+            found.warn(
+                text[0].start,
+                "the file holds text but no entry was found; "
+                "write each lesson as a bullet, or under a heading of its own",
+            )
+    return found.reading()
+
+
+def read_one(text: str, source: str, context: str = "") -> Written:
+    """The entry that `text` is known to be, read as it was below its `context`."""
+    size = len(text.encode())
+    place = {"text": text, "line": 1, "start": 0, "end": size, "context": context}
+    # After the title of a file, a heading is read as it would be anywhere else in it.
+    for before in (context, f"{context}# Lessons\n\n"):
+        if entries := read((before + text).encode(), source).entries:
+            return replace(entries[-1], **place)  # type: ignore[arg-type]
+    said = plain(text)
+    return Written(
+        entry_key(text, None, None), said, said, text, source, 1, 0, size, context=context
+    )

@@ -1,0 +1,76 @@
+"""A file's lines, each tied to its place in the bytes."""
+
+import codecs
+import re
+from dataclasses import dataclass
+
+from curator.errors import RefusedError
+from curator.text.markup import CODE_SPAN
+
+MAX_FILE_BYTES = 32 * 1024 * 1024
+
+# What `echo` without -e leaves behind: a backslash and an n where a line should have ended.
+_MISSED_BREAK = re.compile(r"(?:\\n){1,4}(?=\*\*\w|#{1,6} |- )")
+_TRAILING_BREAK = re.compile(r"(?:\\n){1,4}$")
+
+
+@dataclass(slots=True)
+class Lines:
+    """Parallel lists; `offsets` has one more member, the end of the data."""
+
+    data: bytes
+    texts: list[str]
+    numbers: list[int]
+    offsets: list[int]
+
+    def written(self, start: int, end: int) -> str:
+        """These lines exactly as the file has them."""
+        return self.data[self.offsets[start] : self.offsets[end]].decode()
+
+    def is_blank(self, index: int) -> bool:
+        return not self.data[self.offsets[index] : self.offsets[index + 1]].strip()
+
+
+def split_lines(data: bytes, source: str) -> Lines:
+    """Split at line ends of any kind; refuse what is too large or not UTF-8."""
+    _check(data, source)
+    offset = len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0
+    lines = Lines(data, [], [], [])
+    for number, raw in enumerate(data[offset:].splitlines(keepends=True), 1):
+        text = raw.decode()
+        for piece in _pieces(text) if "\\n" in text else (text,):
+            shown = piece.rstrip().lstrip("\ufeff")
+            lines.texts.append(shown if piece is text else _TRAILING_BREAK.sub("", shown))
+            lines.numbers.append(number)
+            lines.offsets.append(offset)
+            offset += len(raw) if piece is text else len(piece.encode())
+    lines.offsets.append(offset)
+    return lines
+
+
+def _pieces(text: str) -> list[str]:
+    masked = CODE_SPAN.sub(lambda span: "x" * len(span[0]), text)
+    cuts = [found.end() for found in _MISSED_BREAK.finditer(masked)]
+    if all(text[cut] == "-" for cut in cuts):
+        return [text]
+    return [text[a:b] for a, b in zip([0, *cuts], [*cuts, len(text)], strict=True)]
+
+
+def _check(data: bytes, source: str) -> None:
+    if len(data) > MAX_FILE_BYTES:
+        raise RefusedError(
+            f"{source}: the file is larger than {MAX_FILE_BYTES >> 20} MB; split it into smaller files"
+        )
+    if b"\0" in data or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise RefusedError(
+            f"{source}: the file is not UTF-8 text (it looks like UTF-16 or binary data); "
+            "save it as UTF-8"
+        )
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise RefusedError(
+            f"{source}:{line}: the file is not UTF-8 text (it may be in an encoding such as GBK "
+            "or Windows-1252); save it as UTF-8"
+        ) from None
