@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from curator.matching.relations import is_opposite
+from curator.matching.relations import COPY, is_opposite
 from curator.model import Pair, Verdict, pair
 
 JOIN = 0.55
@@ -51,7 +51,6 @@ def joins(
     fresh: Collection[str],
     apart: Collection[Pair],
     sizes: Mapping[str, int],
-    threshold: float = JOIN,
 ) -> list[tuple[str, ...]]:
     """The sets of patterns that become one.
 
@@ -66,7 +65,7 @@ def joins(
         return between[a][b].linkage(size[a] * size[b])
 
     queue = [(-linkage(a, b), a, b) for a in between for b in between[a] if a < b]
-    queue = [merge for merge in queue if -merge[0] >= threshold]
+    queue = [merge for merge in queue if -merge[0] >= JOIN]
     heapq.heapify(queue)
     while queue:
         score, a, b = heapq.heappop(queue)
@@ -84,7 +83,7 @@ def joins(
                 between[a].get(other, _Evidence())
             )
         for other in between[a] if size[b] else moved:
-            if (score := linkage(a, other)) >= threshold:
+            if (score := linkage(a, other)) >= JOIN:
                 heapq.heappush(queue, (-score, *pair(a, other)))
     return sorted(tuple(sorted(joined)) for joined in members.values() if len(joined) > 1)
 
@@ -112,7 +111,7 @@ def _evidence(
         a, b = groups.get(x, ""), groups.get(y, "")
         if a != b and a in touched and b in touched:
             is_fresh = x in fresh or y in fresh
-            copies = verdict.same == 100
+            copies = verdict == COPY
             add(a, b, _Evidence(verdict.same, 1, copies, is_opposite(verdict), fresh=is_fresh))
     for x, y in apart:
         a, b = groups.get(x, ""), groups.get(y, "")

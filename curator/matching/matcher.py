@@ -2,15 +2,23 @@
 
 import time
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import TYPE_CHECKING, Literal
 
 from curator.matching.grouping import joins
+from curator.matching.inquiry import Inquiry, Judge
+from curator.matching.relations import COPY
 from curator.matching.wording import Words, words
 from curator.model import Item, Pair, Progress, Verdict, pair
 
+if TYPE_CHECKING:
+    from curator.matching.networks import Comparer, Embedder
+
+_NAMES = {"models": "nli-1", "lexical": "lexical-1"}
+_ROUND = 3000  # new entries embedded at once, so that a huge first run soon has something to show
 _STEP = 32  # entries judged between two looks at the clock
 
 
@@ -21,15 +29,6 @@ class Matches:
     verdicts: Mapping[Pair, Verdict]  # the new ones alone
     joins: Sequence[tuple[str, ...]]  # disjoint sets of patterns that become one
     judged: frozenset[str]  # the new entries that were dealt with in time
-
-
-class Judge(Protocol):
-    """Judges pairs among a list of entries, named by their places in it."""
-
-    def candidates(self, place: int, among: int) -> list[int]:
-        """The entries worth judging against this one, of the first `among`."""
-
-    def judge(self, pairs: Sequence[tuple[int, int]]) -> list[Verdict]: ...
 
 
 class Matcher:
@@ -43,8 +42,14 @@ class Matcher:
         embedder: str | None = None,
         progress: Progress | None = None,
     ) -> None:
-        self.name = "lexical-1"
-        self._progress = progress or (lambda *_: None)
+        self.name = _NAMES[kind]
+        self._kind, self._cache, self._folder, self._embedder_name = (
+            kind,
+            cache,
+            models_dir,
+            embedder,
+        )
+        self._progress: Progress = progress or (lambda *_: None)
 
     def match(
         self,
@@ -68,23 +73,16 @@ class Matcher:
             if first is not item and item.id in waiting:
                 copies[item.id] = first.id
         distinct = list(firsts.values())
-        places = [place for place, item in enumerate(distinct) if item.id in waiting]
         verdicts: dict[Pair, Verdict] = {}
-        if places and len(distinct) > 1:
-            judge = self._judge(distinct)
-            for start in range(0, len(places), _STEP):
-                step = places[start : start + _STEP]
-                verdicts |= _ask(judge, distinct, step, len(distinct), known)
-                waiting -= {distinct[place].id for place in step}
-                self._progress("Matching", start + len(step), len(places))
-                if deadline is not None and time.monotonic() >= deadline:
-                    break
-        else:
-            waiting -= {distinct[place].id for place in places}
+        for done, found in self._steps(distinct, sum(x.id not in waiting for x in distinct), known):
+            waiting.difference_update(item.id for item in done)
+            verdicts |= found
+            if deadline is not None and time.monotonic() >= deadline:
+                break
         for copy, first_id in copies.items():
             if first_id not in waiting:
                 waiting.remove(copy)
-                verdicts[pair(copy, first_id)] = Verdict(100, 0)
+                verdicts[pair(copy, first_id)] = COPY
         judged = frozenset(new) - waiting
         verdicts = {p: v for p, v in verdicts.items() if waiting.isdisjoint(p) and p not in known}
         sizes = Counter(groups[item.id] for item in distinct)
@@ -97,33 +95,57 @@ class Matcher:
         if not queries or not corpus:
             return {}
         items = [*corpus, *queries]
+        inquiry = Inquiry(self._judge(items, len(corpus)), items, known)
         places = range(len(corpus), len(items))
-        return _ask(self._judge(items), items, places, len(corpus), known)
+        if len(corpus) == 1:
+            return inquiry.ask((place, 0) for place in places)
+        return inquiry.neighbours(places)
 
     def closeness(self, query: str, items: Sequence[Item]) -> Sequence[float]:
         """How near each entry is to a search query, from about 0 to 1."""
+        from curator.matching.networks import gist
         from curator.matching.terms import TermIndex
 
-        index = TermIndex([f"{item.statement} {item.prose}" for item in items])
-        return [float(score) for score in index.cosines(query)]
+        texts = [gist(item) for item in items]
+        if self._kind == "lexical" or not texts:
+            return [float(score) for score in TermIndex(texts).cosines(query)]
+        vectors = self._embedder.vectors([query, *texts])
+        return [float(score) for score in vectors[1:] @ vectors[0]]
 
-    def _judge(self, items: Sequence[Item]) -> Judge:
+    def _steps(
+        self, items: Sequence[Item], old: int, known: Mapping[Pair, Verdict]
+    ) -> Iterator[tuple[Sequence[Item], Mapping[Pair, Verdict]]]:
+        """Judge the entries after the first `old`, a few at a time: those, and the new verdicts."""
+        if len(items) == 1:
+            yield items, {}
+            return
+        for first in range(old, len(items), _ROUND):
+            seen = items[: first + _ROUND]
+            inquiry = Inquiry(self._judge(seen, len(seen)), seen, known)
+            for start in range(first, len(seen), _STEP):
+                step = range(start, min(start + _STEP, len(seen)))
+                found = {**inquiry.neighbours(step), **inquiry.follow_up(step)}
+                self._progress("Matching", step.stop - old, len(items) - old)
+                yield seen[step.start : step.stop], found
+            known = inquiry.verdicts
+
+    def _judge(self, items: Sequence[Item], among: int) -> Judge:
+        from curator.matching.judge import ModelJudge, fitted_weights
         from curator.matching.lexical import LexicalJudge
 
-        return LexicalJudge(items)
+        if self._kind == "lexical":
+            return LexicalJudge(items, among)
+        return ModelJudge(items, among, self._embedder, self._comparer, fitted_weights())
 
+    @cached_property
+    def _embedder(self) -> "Embedder":
+        from curator.matching.networks import Embedder, embedding_model
 
-def _ask(
-    judge: Judge,
-    items: Sequence[Item],
-    places: Sequence[int],
-    among: int,
-    known: Mapping[Pair, Verdict],
-) -> dict[Pair, Verdict]:
-    asked = {
-        key: (place, other)
-        for place in places
-        for other in ([0] if among == 1 else judge.candidates(place, among))
-        if (key := pair(items[place].id, items[other].id)) not in known and key[0] != key[1]
-    }
-    return dict(zip(asked, judge.judge(list(asked.values())), strict=True))
+        model = embedding_model(self._embedder_name)
+        return Embedder(model, self._folder, self._cache, self._progress)
+
+    @cached_property
+    def _comparer(self) -> "Comparer":
+        from curator.matching.networks import Comparer
+
+        return Comparer(self._folder, self._cache)

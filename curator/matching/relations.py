@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from curator.model import Pair, Verdict
 
+COPY = Verdict(100, 0)  # given to near copies alone; no model is this sure
 LIKELY = 50
 CONFLICT = 50
 SUGGEST = 8
@@ -39,7 +40,7 @@ def is_opposite(verdict: Verdict) -> bool:
 
 
 def relations(groups: Mapping[str, str], verdicts: Mapping[Pair, Verdict]) -> Relations:
-    """Which patterns contradict each other, and which may be one. `groups` maps entry to pattern."""
+    """Which patterns conflict, and which may be one. `groups` maps each entry to its pattern."""
     between: defaultdict[Pair, list[Pair]] = defaultdict(list)
     for entries in verdicts:
         a, b = groups.get(entries[0]), groups.get(entries[1])

@@ -1,23 +1,24 @@
 """TF-IDF similarity over word stems, through an inverted index."""
 
+import math
+import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from curator.matching.wording import words
+from curator.matching.wording import UNSPACED
 
 Floats = NDArray[np.float32]
 
-_STEM = 5
+_LETTER = rf"[^\W_{UNSPACED}]"
+_STEM = re.compile(rf"({_LETTER}{{3,4}}(?=s\b)|{_LETTER}{{1,5}}|\w(?<!_)){_LETTER}*")
 
 
-def stems(text: str) -> set[str]:
-    """A text's words, cut short so that inflections meet in any language."""
-    return {
-        (word.removesuffix("s")[:_STEM] if len(word) > 3 and word.isalpha() else word)
-        for word in words(text)
-    }
+def stems(text: str) -> list[str]:
+    """A text's distinct words, cut to five letters so that inflections meet in any language."""
+    return list(dict.fromkeys(_STEM.findall(unicodedata.normalize("NFKC", text).casefold())))
 
 
 class TermIndex:
@@ -27,8 +28,7 @@ class TermIndex:
         self._size = len(texts)
         self._ids: dict[str, int] = {}
         rows = [
-            [self._ids.setdefault(stem, len(self._ids)) for stem in sorted(stems(text))]
-            for text in texts
+            [self._ids.setdefault(stem, len(self._ids)) for stem in stems(text)] for text in texts
         ]
         terms = np.fromiter((term for row in rows for term in row), np.int32)
         owners = np.repeat(np.arange(self._size), [len(row) for row in rows])
@@ -44,15 +44,23 @@ class TermIndex:
 
     def cosines(self, text: str) -> Floats:
         scores = np.zeros(self._size, np.float32)
-        square = 0.0
-        for stem in sorted(stems(text)):
-            term = self._ids.get(stem)
-            weight = self._rarest if term is None else float(self._idf[term])
-            square += weight**2
-            if term is not None:
+        for stem, weight in self._vector(text).items():
+            if (term := self._ids.get(stem)) is not None:
                 postings = slice(self._starts[term], self._starts[term + 1])
                 scores[self._owners[postings]] += weight * self._weights[postings]
-        return scores / np.float32(square**0.5 or 1)
+        return scores
+
+    def cosine(self, a: str, b: str) -> float:
+        right = self._vector(b)
+        return sum(weight * right.get(stem, 0) for stem, weight in self._vector(a).items())
+
+    def _vector(self, text: str) -> dict[str, float]:
+        weights = {
+            stem: float(self._idf[self._ids[stem]]) if stem in self._ids else self._rarest
+            for stem in stems(text)
+        }
+        norm = math.hypot(*weights.values())
+        return {stem: weight / norm for stem, weight in weights.items()}
 
 
 def best(scores: Floats, count: int) -> list[int]:

@@ -7,10 +7,10 @@ from functools import lru_cache
 Words = tuple[str, ...]
 
 # Scripts written without spaces, in which each character stands as a word.
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
+UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(
     rf"(?P<exact>(?<![\w-])-(?:[A-Za-z]{{1,3}}\b|\d+)|!=|\?\?|\?\.(?=\w)|[#%&])"
-    rf"|[^\W_{_UNSPACED}]+|\S"
+    rf"|[^\W_{UNSPACED}]+|\S"
 )
 _CONTRACTED = re.compile(r"(?i)\b(?:can['’]?t|cannot|won['’]t|dont)\b|n['’]t\b")
 _CODE = re.compile(r"`[^`]+`")
@@ -88,7 +88,7 @@ def _trigrams(text: str) -> set[str]:
 
 def plain_opposites(a: str, b: str) -> bool:
     """Whether two statements are alike but for one of a negation, a number or an order."""
-    left, right = ([w for w in words(text) if w not in _EMPHASIS] for text in (a, b))
+    left, right = (tuple(w for w in words(text) if w not in _EMPHASIS) for text in (a, b))
     bare_left, bare_right = ([w for w in side if w not in NEGATIONS] for side in (left, right))
     if min(len(bare_left), len(bare_right)) < 2:
         return False
@@ -103,7 +103,14 @@ def plain_opposites(a: str, b: str) -> bool:
     return {*ours, *theirs} == {"before", "after"} or _swapped(ours, theirs)
 
 
-def _difference(left: list[str], right: list[str]) -> tuple[int, list[str], list[str]]:
+def differ_in_a_name(a: str, b: str) -> bool:
+    """Whether two statements are alike but for a number or a piece of code that each has."""
+    _, ours, theirs = _difference(words(a), words(b))
+    named = code_words(a) | code_words(b)
+    return all(side and all(has_digit(w) or w in named for w in side) for side in (ours, theirs))
+
+
+def _difference(left: Words, right: Words) -> tuple[int, Words, Words]:
     """How many words two texts start with alike, and what is left of each without shared ends."""
     limit = min(len(left), len(right))
     start = next((i for i in range(limit) if left[i] != right[i]), limit)
@@ -111,7 +118,7 @@ def _difference(left: list[str], right: list[str]) -> tuple[int, list[str], list
     return start, left[start : len(left) - end], right[start : len(right) - end]
 
 
-def _swapped(left: list[str], right: list[str]) -> bool:
+def _swapped(left: Words, right: Words) -> bool:
     """Whether the same words have changed sides around a word such as "before" or "not"."""
     if sorted(left) != sorted(right):
         return False

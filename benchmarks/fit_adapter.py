@@ -1,0 +1,190 @@
+"""Refit curator/matching/adapter.safetensors: a low-rank change to the NLI model, and its head.
+
+Needs `torch`. Run fit_weights.py afterwards.
+"""
+
+import random
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+import torch
+from corpora import FOR_ADAPTER, SAME, UNRELATED, Corpus, load
+from safetensors.numpy import save_file
+from torch.nn import functional
+
+from curator.matching.networks import ADAPTER, EMBEDDER, NLI, Embedder, gist, pair_ids
+from curator.matching.terms import TermIndex, best
+from curator.text.encoder import Weights
+
+LAYERS, FROZEN, HEADS, WIDTH, REACH = 12, 4, 12, 768, 128
+RANK, GAIN, RATE, BATCH = 8, 4.0, 5e-4, 16
+ADAPTED = ["attention.self.query_proj", "attention.self.value_proj", "attention.output.dense"]
+ADAPTED += ["intermediate.dense", "output.dense"]
+NEIGHBOURS = 5
+
+Example = tuple[list[int], int]
+
+
+class Adapted(torch.nn.Module):
+    """The DeBERTa of export_graphs.py, in bfloat16 and with padding."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        weights = Weights(NLI.file("model.safetensors", None), {})
+        self.fixed = _Tensors(weights)
+        self.head = torch.nn.Linear(WIDTH, 3)
+        torch.nn.init.zeros_(self.head.weight)
+        self.changes = {}
+        for name in (
+            f"encoder.layer.{n}.{part}" for n in range(FROZEN, LAYERS) for part in ADAPTED
+        ):
+            outputs, inputs = self.fixed[f"{name}.weight"].shape
+            down = torch.randn(RANK, inputs) / (3 * inputs) ** 0.5
+            self.changes[name] = torch.zeros(outputs, RANK).requires_grad_(), down.requires_grad_()
+        table = self.fixed["encoder.rel_embeddings.weight"][256 - REACH : 256 + REACH]
+        table = self.norm(table, "encoder.LayerNorm")
+        self.distances = {
+            name: self.published(table, name).view(-1, HEADS, WIDTH // HEADS).permute(1, 2, 0)
+            for n in range(LAYERS)
+            for name in (f"encoder.layer.{n}.attention.self.{p}_proj" for p in ("query", "key"))
+        }
+
+    def published(self, states: torch.Tensor, name: str) -> torch.Tensor:
+        weight, bias = self.fixed[f"{name}.weight"], self.fixed[f"{name}.bias"]
+        return functional.linear(states.bfloat16(), weight, bias)
+
+    def linear(self, states: torch.Tensor, name: str) -> torch.Tensor:
+        states = states.bfloat16()
+        if name not in self.changes:
+            return self.published(states, name)
+        up, down = self.changes[name]
+        return self.published(states, name) + states @ down.bfloat16().T @ (GAIN * up).bfloat16().T
+
+    def norm(self, states: torch.Tensor, name: str) -> torch.Tensor:
+        weight, bias = self.fixed[f"{name}.weight"], self.fixed[f"{name}.bias"]
+        return functional.layer_norm(states.float(), (WIDTH,), weight.float(), bias.float(), 1e-7)
+
+    def attention(self, states: torch.Tensor, name: str, real: torch.Tensor) -> torch.Tensor:
+        batch, length, _ = states.shape
+        states = states.bfloat16()
+        query, key, value = (
+            self.linear(states, f"{name}.{part}_proj")
+            .view(batch, length, HEADS, -1)
+            .transpose(1, 2)
+            for part in ("query", "key", "value")
+        )
+        apart = (torch.arange(length)[:, None] - torch.arange(length)).expand(batch, HEADS, -1, -1)
+        window = slice(REACH - length, REACH + length)
+        ahead = (query @ self.distances[f"{name}.key_proj"][..., window]).gather(3, length + apart)
+        behind = (key @ self.distances[f"{name}.query_proj"][..., window]).gather(3, length - apart)
+        scores = ((query @ key.mT).float() + ahead + behind.mT) * (3 * WIDTH / HEADS) ** -0.5
+        shares = scores.masked_fill(~real[:, None, None], -1e4).softmax(-1).bfloat16()
+        return (shares @ value).transpose(1, 2).reshape(batch, length, WIDTH)
+
+    def forward(self, ids: torch.Tensor) -> torch.Tensor:
+        real = ids > 0
+        states = self.fixed["embeddings.word_embeddings.weight"][ids]
+        states = self.norm(states, "embeddings.LayerNorm")
+        for name in (f"encoder.layer.{n}" for n in range(LAYERS)):
+            attended = self.attention(states, f"{name}.attention.self", real)
+            attended = self.linear(attended, f"{name}.attention.output.dense")
+            states = self.norm(states + attended, f"{name}.attention.output.LayerNorm")
+            wide = functional.gelu(self.linear(states, f"{name}.intermediate.dense"))
+            narrow = self.linear(wide, f"{name}.output.dense")
+            states = self.norm(states + narrow, f"{name}.output.LayerNorm")
+        return self.head((states * real[..., None]).sum(1) / real.sum(1, keepdim=True))
+
+    def save(self) -> None:
+        arrays = {f"head.{name}": array.numpy() for name, array in self.head.state_dict().items()}
+        for name, (up, down) in self.changes.items():
+            arrays[f"{name}.weight.up"] = (GAIN * up).detach().half().numpy()
+            arrays[f"{name}.weight.down"] = down.detach().half().numpy()
+        save_file(arrays, ADAPTER)
+
+
+class _Tensors(dict):
+    def __init__(self, weights: Weights) -> None:
+        self.weights = weights
+
+    def __missing__(self, name: str) -> torch.Tensor:
+        return self.setdefault(name, torch.tensor(self.weights.published(name)).bfloat16())
+
+
+def examples(corpus: Corpus, embedder: Embedder, rng: random.Random) -> list[Example]:
+    """Every related pair, and the unrelated pairs that look most alike, each in a random order."""
+    items, texts = corpus.items, [gist(item) for item in corpus.items]
+    vectors, index = embedder.vectors(texts), TermIndex(texts)
+    near = {
+        frozenset((a, b))
+        for a, text in enumerate(texts)
+        for b in best(0.75 * (vectors @ vectors[a]) + 0.25 * index.cosines(text), NEIGHBOURS + 1)
+    }
+
+    def varied(place: int, other: int) -> str:
+        """Real entries come with and without an explanation, so both kinds get the other form."""
+        item = items[place]
+        if rng.random() > 0.1:
+            return texts[place]
+        if texts[place] != item.statement:
+            return item.statement
+        alike = [
+            x for x in items if corpus.label(item, x) == SAME and x not in (item, items[other])
+        ]
+        return gist(item._replace(prose=rng.choice(alike).statement)) if alike else texts[place]
+
+    found = []
+    for a in range(len(items)):
+        for b in range(a):
+            label = corpus.label(items[a], items[b])
+            if label is not None and (label != UNRELATED or frozenset((a, b)) in near):
+                first, second = rng.sample([varied(a, b), varied(b, a)], 2)
+                found.append((pair_ids(first, second, None), label))
+    return found
+
+
+def batches(found: list[Example], rng: random.Random) -> list[tuple[torch.Tensor, torch.Tensor]]:
+    """Batches of like length. Few distinct shapes keep torch's kernel cache warm."""
+    by_length = defaultdict(list)
+    for ids, label in rng.sample(found, len(found)):
+        length = -(-len(ids) // 4) * 4
+        by_length[length].append((ids + [0] * (length - len(ids)), label))
+    made = [
+        tuple(map(torch.tensor, zip(*group[start : start + BATCH], strict=True)))
+        for group in by_length.values()
+        for start in range(0, len(group), BATCH)
+    ]
+    return rng.sample(made, len(made))
+
+
+def main() -> None:
+    rng = random.Random(0)
+    torch.manual_seed(0)
+    with tempfile.TemporaryDirectory() as cache:
+        embedder = Embedder(EMBEDDER, None, Path(cache), lambda *_: None)
+        found = [x for path in FOR_ADAPTER for x in examples(load(path), embedder, rng)]
+    steps = batches(found, rng)
+    print(f"{len(found)} pairs: {np.bincount([label for _, label in found])}", flush=True)
+    model = Adapted()
+    learnt = [*model.parameters(), *(part for parts in model.changes.values() for part in parts)]
+    optimiser = torch.optim.AdamW(learnt, RATE, betas=(0.9, 0.98))
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / 20, 1, 1.5 * (1 - step / len(steps)))
+    )
+    losses = []
+    for ids, labels in steps:
+        loss = functional.cross_entropy(model(ids), labels, reduction="sum") / BATCH
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(learnt, 2.0)
+        optimiser.step()
+        optimiser.zero_grad()
+        schedule.step()
+        losses.append(loss.item())
+        if len(losses) % 25 == 0:
+            print(f"step {len(losses)}/{len(steps)}: loss {np.mean(losses[-25:]):.3f}", flush=True)
+    model.save()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,41 @@
+"""Whether a statement is English, the only language in which the NLI model can be believed."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+
+_NOT_PROSE = re.compile(r"`[^`]*`|\S*[/_=]\S*")
+_WORD = re.compile(r"[^\W\d_]+")
+_ENGLISH = frozenset(
+    re.findall(
+        r"\w+",
+        """the and with for not never always to of is are be it that this when before after must
+        should use from on by or if only every instead than don avoid prefer into each all at we""",
+    )
+)
+# Function words of the commonest languages in Latin script, where they are not English words.
+_OTHER = frozenset(
+    re.findall(
+        r"\w+",
+        """der das und nicht nie immer mit vor nach ist ein eine statt dem bei zu keine niemals
+        von auf aus im zum zur nur oder wenn sind werden muss soll vorher zuerst stets beim einen
+        le la les des du une et pas ne avec avant toujours jamais dans pour sur au
+        el los las una con sin antes siempre nunca para por que en de lugar usar usa
+        com sem em sempre uma da ao il di che della prima mai invece gli
+        het een niet altijd nooit voor van och inte alltid aldrig ikke og
+        zawsze nigdy przed dla oraz bir ve yang dan untuk selalu jangan dengan sebelum""",
+    )
+)
+
+
+def is_english(text: str, pieces: Callable[[str], int]) -> bool:
+    """`pieces` counts the tokens that an English vocabulary needs for a word."""
+    found = _WORD.findall(_NOT_PROSE.sub(" ", unicodedata.normalize("NFC", text[:400]).lower()))
+    letters = "".join(found)
+    if 5 * sum(not letter.isascii() for letter in letters) > len(letters):
+        return False
+    english = sum(word in _ENGLISH for word in found)
+    other = sum(word in _OTHER or not word.isascii() for word in found)
+    if english or other:
+        return english > other
+    return 2 * sum(pieces(word) > 1 for word in found) <= len(found) + (len(found) < 2)

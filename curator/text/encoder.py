@@ -1,0 +1,139 @@
+"""Running a BERT or DeBERTa encoder on onnxruntime, from its publisher's safetensors.
+
+graphs/ holds a graph without weights for each shape of model (see benchmarks/export_graphs.py).
+"""
+
+import json
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
+from tokenizers import Tokenizer
+
+from curator.text.models import Model
+
+Floats = NDArray[np.float32]
+
+GRAPHS = Path(__file__).with_name("graphs")
+_BATCH_TOKENS = 512
+_CHARACTERS_PER_TOKEN = 12  # more than any real text has, so a cut here loses nothing
+
+
+class Vocabulary:
+    """A model's tokenizer."""
+
+    def __init__(self, model: Model, folder: Path | None) -> None:
+        path = model.file("tokenizer.json", folder)
+        try:
+            self.tokenizer = Tokenizer.from_file(str(path)).compile()
+        except Exception as error:  # tokenizers raises the base class
+            raise model.unusable(f"{path} is damaged ({error})") from error
+
+    def ids(self, text: str, limit: int) -> list[int]:
+        """At most `limit` tokens, the opening and closing marks included."""
+        text = text[: limit * _CHARACTERS_PER_TOKEN]
+        encoding = self.tokenizer.encode(
+            text, encode_special_tokens=True, padding=None, truncation=None
+        )
+        *body, closing = encoding.ids
+        return [*body[: limit - 1], closing]
+
+
+class Encoder:
+    """A model's last hidden states.
+
+    An `adapter` changes a matrix NAME by the product of its `NAME.up` and `NAME.down`.
+    """
+
+    def __init__(
+        self, model: Model, folder: Path | None, adapter: Mapping[str, NDArray[Any]] | None = None
+    ) -> None:
+        config, path = (model.file(name, folder) for name in ("config.json", "model.safetensors"))
+        try:
+            with zipfile.ZipFile(_graph_for(model, config)) as archive:
+                graph, wanted = archive.read("graph.onnx"), archive.read("weights.txt").decode()
+            weights = Weights(path, adapter or {})
+            self._words = weights.published("embeddings.word_embeddings.weight")
+            # onnxruntime borrows these arrays, so they must live as long as the session.
+            self._values = {
+                name: onnxruntime.OrtValue.ortvalue_from_numpy(array)
+                for name, array in weights.prepared(wanted.split())
+            }
+        except (OSError, ValueError, KeyError, SafetensorError) as error:
+            raise model.unusable(f"the files in {path.parent} are damaged ({error})") from error
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 3
+        # Spinning threads starve each other on a busy machine.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.add_external_initializers(list(self._values), list(self._values.values()))
+        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+
+    def states(self, sequences: Sequence[Sequence[int]]) -> Iterator[tuple[int, Floats]]:
+        """Each sequence's place, and a vector for each of its tokens.
+
+        A batch holds sequences of one length, so that none is padded or swayed by the others.
+        """
+        by_length = defaultdict(list)
+        for place, sequence in enumerate(sequences):
+            by_length[len(sequence)].append(place)
+        for length, places in by_length.items():
+            size = max(1, _BATCH_TOKENS // length)
+            for start in range(0, len(places), size):
+                batch = places[start : start + size]
+                words = self._words[np.array([sequences[place] for place in batch])]
+                (states,) = self._session.run(None, {"words": words.astype(np.float32)})
+                yield from zip(batch, states, strict=True)
+
+    def means(self, sequences: Sequence[Sequence[int]]) -> Floats:
+        """A row for each sequence: the mean of its tokens' vectors."""
+        means = np.empty((len(sequences), self._words.shape[1]), np.float32)
+        for place, states in self.states(sequences):
+            means[place] = states.mean(axis=0)
+        return means
+
+
+class Weights:
+    """A safetensors file's arrays, by their names without the architecture's prefix."""
+
+    def __init__(self, path: Path, adapter: Mapping[str, NDArray[Any]]) -> None:
+        self._file = safe_open(path, "np")
+        stored = self._file.keys()
+        self._names = {name.removeprefix("bert.").removeprefix("deberta."): name for name in stored}
+        self._adapter = adapter
+
+    def published(self, name: str) -> NDArray[Any]:
+        return np.asarray(self._file.get_tensor(self._names[name]))
+
+    def prepared(self, wanted: Sequence[str]) -> Iterator[tuple[str, NDArray[Any]]]:
+        """The arrays that a graph names. `NAME.int8` comes with `NAME.scale`, a factor per row."""
+        for name in wanted:
+            source = name.removesuffix(".int8")
+            array = self.published(source).astype(np.float32)
+            if source == name:
+                yield name, array
+                continue
+            if f"{source}.up" in self._adapter:
+                up, down = (self._adapter[f"{source}.{part}"] for part in ("up", "down"))
+                array += np.einsum("or,ri->oi", up.astype(np.float32), down.astype(np.float32))
+            scale = np.maximum(np.maximum(array.max(axis=1), -array.min(axis=1)), 1e-8) / 127
+            array /= scale[:, None]
+            yield name, np.ascontiguousarray(np.rint(array, out=array).astype(np.int8).T)
+            yield f"{source}.scale", scale
+
+
+def graph_name(config: Mapping[str, Any]) -> str:
+    return f"{config['model_type']}-{config['num_hidden_layers']}x{config['hidden_size']}"
+
+
+def _graph_for(model: Model, config: Path) -> Path:
+    name = graph_name(json.loads(config.read_bytes()))
+    known = {path.stem: path for path in sorted(GRAPHS.glob("*.zip"))}
+    if name not in known:
+        raise model.unusable(f"it is a {name}, and curator runs only {', '.join(known)}")
+    return known[name]

@@ -1,0 +1,47 @@
+from curator.matching import Link, relations
+from curator.matching.grouping import joins
+from curator.model import Verdict
+
+SAME, OPPOSITE, UNRELATED = Verdict(90, 2), Verdict(2, 90), Verdict(1, 1)
+ALONE = {name: name for name in "abc"}
+ONE_EACH = dict.fromkeys("abc", 1)
+
+
+def test_an_opposite_forbids_a_merge_through_a_vague_wording():
+    verdicts = {("a", "b"): Verdict(99, 0), ("b", "c"): SAME, ("a", "c"): OPPOSITE}
+    assert joins(ALONE, verdicts, "abc", (), ONE_EACH) == [("a", "b")]
+
+
+def test_a_newcomer_must_suit_the_whole_group():
+    verdicts = {("a", "b"): Verdict(99, 0), ("b", "c"): SAME, ("a", "c"): UNRELATED}
+    assert joins(ALONE, verdicts, "abc", (), ONE_EACH) == [("a", "b")]
+
+
+def test_a_new_entry_can_join_two_old_patterns():
+    verdicts = {("a", "c"): SAME, ("b", "c"): SAME}
+    assert joins(ALONE, verdicts, "c", (), ONE_EACH) == [("a", "b", "c")]
+
+
+def test_entries_ruled_apart_stay_apart():
+    verdicts = {("a", "c"): Verdict(99, 0), ("b", "c"): SAME}
+    assert joins(ALONE, verdicts, "c", [("a", "b")], ONE_EACH) == [("a", "c")]
+
+
+def test_old_verdicts_alone_move_nothing():
+    assert joins(ALONE, {("a", "b"): SAME, ("b", "c"): UNRELATED}, "c", (), ONE_EACH) == []
+
+
+def test_a_conflict_cites_its_clearest_pair_and_ignores_withdrawn_entries():
+    verdicts = {("a", "c"): Verdict(0, 90), ("b", "c"): Verdict(0, 98), ("c", "gone"): OPPOSITE}
+    found = relations({"a": "p", "b": "p", "c": "q"}, verdicts)
+    assert list(found.conflicts) == [("p", "q")]
+    assert found.conflicts["p", "q"].entries == ("b", "c")
+    assert not found.similar
+
+
+def test_suggestions_keep_to_their_allowance_best_first():
+    groups = {f"{n:02}": f"{n:02}" for n in range(40)}
+    verdicts = {(f"{n:02}", f"{n + 1:02}"): Verdict(10 + n, 0) for n in range(39)}
+    similar = relations(groups, verdicts).similar
+    assert len(similar) == 12
+    assert next(iter(similar.values())) == Link(48, ("38", "39"))
