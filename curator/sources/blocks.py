@@ -92,6 +92,10 @@ def _settled(block: Block, texts: list[str]) -> list[Block]:
     """Correct the parser where authors mean something else than Markdown does."""
     if block.kind == "item" and block.children and _OWN_BULLET.search(block.children[0].text):
         block.kind = "own"
+    elif (
+        block.kind == "heading" and len(block.text) > 120 and re.match(r"\*\*\w+:\*\*", block.text)
+    ):
+        block.kind, block.level = "paragraph", 0  # prose that a formatter made a heading
     elif block.kind == "heading" and texts[block.end - 1][0] == "-" and _is_prose(block.text):
         paragraph = Block("paragraph", block.start, block.end - 1, block.text)
         return [*_settled(paragraph, texts), Block("rule", block.end - 1, block.end)]

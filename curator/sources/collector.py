@@ -14,7 +14,7 @@ from curator.sources.names import CONTENT
 from curator.sources.parts import Part
 from curator.sources.statement import Said
 from curator.sources.titles import Title
-from curator.sources.wording import is_placeholder
+from curator.sources.wording import is_placeholder, why_no_lesson
 from curator.text.markup import words
 
 MAX_ENTRY_BYTES = 256 * 1024
@@ -24,7 +24,7 @@ _STARTS_BLOCK = re.compile(r"\s*(?:#|[-*+] |1[.)] |<!--|```)")
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class Surroundings:
     """What an entry inherits from the file and the headings around it.
 
     `expects` is how readily a line here is taken for a lesson: "lessons" (a heading or label says
@@ -74,7 +74,7 @@ class Collector:
         span: tuple[int, int],
         title: Title,
         parts: list[Part],
-        place: Place,
+        place: Surroundings,
         *,
         native: bool = False,
     ) -> None:
@@ -86,6 +86,11 @@ class Collector:
         statement = _asset(said, parts, native) if is_asset else said.statement(native=native)
         if is_placeholder(statement) and not (native and statement[1:-1].count(" ") > 4):
             return self.skip("placeholder")
+        prose = _prose(title.text, parts) or statement
+        if prose == statement and not is_asset and place.type is None:
+            reason = why_no_lesson([statement], vouched=True)
+            if reason in ("bare command", "status line"):
+                return self.skip(reason)
         if title.fault:
             raise BadValueError(title.fault)
         values = Values(parts)
@@ -107,7 +112,7 @@ class Collector:
         entry = Written(
             key=entry_key("\n".join(self.lines.texts[start:end]), session or label, date),
             statement=statement,
-            prose=_prose(title.text, parts) or statement,
+            prose=prose,
             text=self.lines.written(start, end),
             source=self.source,
             line=self.lines.numbers[start],

@@ -97,7 +97,7 @@ class Values:
         if isinstance(value, tuple):
             self._native[role] = self._native.get(role, ()) + value
             return True
-        return self._native.setdefault(role, value) == value
+        return bool(self._native.setdefault(role, value) == value)
 
 
 def _name(part: Part) -> str:

@@ -11,6 +11,8 @@ MAX_FILE_BYTES = 32 * 1024 * 1024
 
 # What `echo` without -e leaves behind: a backslash and an n where a line should have ended.
 _MISSED_BREAK = re.compile(r"(?:\\n){1,4}(?=\*\*\w|#{1,6} |- )")
+# Pasted text brings colour codes, zero-width spaces and the BOM of another file.
+_UNSEEN = re.compile(r"\x1b\[[\d;]{0,20}m|[\u200b\ufeff]")
 _TRAILING_BREAK = re.compile(r"(?:\\n){1,4}$")
 
 
@@ -39,7 +41,7 @@ def split_lines(data: bytes, source: str) -> Lines:
     for number, raw in enumerate(data[offset:].splitlines(keepends=True), 1):
         text = raw.decode()
         for piece in _pieces(text) if "\\n" in text else (text,):
-            shown = piece.rstrip().lstrip("\ufeff")
+            shown = _UNSEEN.sub("", piece).replace("\xa0", " ").rstrip()
             lines.texts.append(shown if piece is text else _TRAILING_BREAK.sub("", shown))
             lines.numbers.append(number)
             lines.offsets.append(offset)
@@ -59,7 +61,7 @@ def _pieces(text: str) -> list[str]:
 def _check(data: bytes, source: str) -> None:
     if len(data) > MAX_FILE_BYTES:
         raise RefusedError(
-            f"{source}: the file is larger than {MAX_FILE_BYTES >> 20} MB; split it into smaller files"
+            f"{source}: the file is larger than {MAX_FILE_BYTES >> 20} MB; split it up"
         )
     if b"\0" in data or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise RefusedError(

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from curator.sources.collector import Collector, Place
+from curator.sources.collector import Collector, Surroundings
 from curator.sources.dates import BadValueError
 from curator.sources.fields import Values
 from curator.sources.islands import Block
@@ -20,7 +20,7 @@ from curator.sources.parts import (
 )
 from curator.sources.records import TEACHING, label_roles, stands_alone
 from curator.sources.titles import Title, lead_title
-from curator.sources.wording import is_advice, is_claim, length, teaches, why_no_lesson
+from curator.sources.wording import is_advice, is_claim, is_report, length, teaches, why_no_lesson
 from curator.text.markup import inline
 from curator.text.sentences import sentences
 
@@ -39,7 +39,7 @@ _ABOUT_THE_FILE = re.compile(
 )
 
 
-def entered(place: Place, name: str, written: str) -> Place:
+def entered(place: Surroundings, name: str, written: str) -> Surroundings:
     """The place below a heading or a label of this name."""
     kind = section_kind(name)
     place = replace(place, context=place.context + written)
@@ -66,7 +66,9 @@ class Listed:
     def __init__(self, found: Collector) -> None:
         self.found = found
 
-    def read(self, blocks: list[Block], place: Place, *, preamble: bool = False) -> Place:
+    def read(
+        self, blocks: list[Block], place: Surroundings, *, preamble: bool = False
+    ) -> Surroundings:
         """Give the place as the section's own date and session lines leave it."""
         here, index = place, 0
         while index < len(blocks):
@@ -78,7 +80,7 @@ class Listed:
                     self.found.skip("curator's own output")
                 elif self._states_facts(block):
                     place = self.stamped(place, [block])
-                    here = replace(place, expects=here.expects) if here.expects else place
+                    here = place
                 elif name := self._bare_label(block, blocks[end : end + 1]):
                     self._group(block, name, place if block.kind == "paragraph" else here)
                     if block.kind == "paragraph" or len(block.children) == 1:
@@ -91,7 +93,9 @@ class Listed:
             index = end
         return place
 
-    def stamped(self, place: Place, blocks: list[Block], parts: list[Part] | None = None) -> Place:
+    def stamped(
+        self, place: Surroundings, blocks: list[Block], parts: list[Part] | None = None
+    ) -> Surroundings:
         """The place with the date, session and feedback that these blocks give to all below."""
         context = place.context + self.found.lines.written(blocks[0].start, blocks[-1].end) + "\n"
         try:
@@ -143,19 +147,19 @@ class Listed:
             return None
         return name
 
-    def _group(self, block: Block, name: str, place: Place) -> None:
+    def _group(self, block: Block, name: str, place: Surroundings) -> None:
         if block.children[1:]:
             title = lead_title(name)
             place = replace(place, date=title.date or place.date)
             self.read(block.children[1:], entered(place, title.text, self._written(block)))
 
-    def _entry(self, run: list[Block], place: Place, *, preamble: bool) -> None:
+    def _entry(self, run: list[Block], place: Surroundings, *, preamble: bool) -> None:
         block, span = run[0], (run[0].start, run[-1].end)
         if block.kind == "table":
             return self._table(block, place)
         if block.kind == "code" and not (stands_alone(block) and is_metadata(block, first=True)):
             return None
-        if block.kind == "quote" and place.expects != "lessons" or self.found.too_large(*span):
+        if (block.kind == "quote" and place.expects != "lessons") or self.found.too_large(*span):
             return None
         if block.kind == "json":
             return self.found.add(span, Title(""), pair_parts(json_pairs(block.text)), place)
@@ -177,7 +181,7 @@ class Listed:
             place = replace(place, type="decision")
         return self.found.add(span, title, parts, place)
 
-    def _table(self, table: Block, place: Place) -> None:
+    def _table(self, table: Block, place: Surroundings) -> None:
         head, *rows = table.children
         names = [inline(cell.text) for cell in head.children]
         if place.type not in ("asset", "project", "stack"):
@@ -205,7 +209,6 @@ def _run_end(blocks: list[Block], index: int) -> int:
     if first.kind == "code" and not stands_alone(first):
         return index + 1
     seen = set(label_roles(first))
-    opening = role_of(lead_label(first))
     end = index + 1
     while end < len(blocks):
         block, before = blocks[end], blocks[end - 1]
@@ -213,23 +216,7 @@ def _run_end(blocks: list[Block], index: int) -> int:
         if block.kind == "code":
             belongs = not stands_alone(block)
         elif role:
-            # A label that the entry already has, or one that opens a story, begins the next entry.
-            fresh = role not in seen and not (role == "problem" and seen & TEACHING)
-            if first.kind == "item":
-                sibling = block.kind == "item" and not lead_label(block).isupper()
-                belongs = (
-                    fresh
-                    and sibling
-                    and bool(opening)
-                    and not (role in TEACHING and opening in TEACHING and role != "action")
-                )
-            else:
-                belongs = fresh and (bool(opening) or role not in ("problem", "lesson", "date"))
-            belongs = (
-                belongs
-                and not is_lesson_label(block)
-                or (belongs and role == "lesson" and not lead_label(block).endswith("s"))
-            )
+            belongs = role not in seen and _continues(first, block, seen)
         elif block.kind == "item" and first.kind == "paragraph":
             leads = before.kind == "paragraph" and inline(before.text).endswith((":", "："))
             belongs = before.kind == "item" or (leads and bool(seen or is_advice(first.text)))
@@ -240,6 +227,21 @@ def _run_end(blocks: list[Block], index: int) -> int:
         seen.update(label_roles(block))
         end += 1
     return end
+
+
+def _continues(first: Block, block: Block, seen: set[str]) -> bool:
+    """Whether a block with a new label adds to the entry that `first` began."""
+    label = lead_label(block)
+    role, opening = role_of(label), role_of(lead_label(first))
+    if role == "problem" and seen & TEACHING:
+        return False
+    if section_kind(label) == "lessons" and label.endswith("s"):
+        return False
+    if first.kind != "item":
+        return bool(opening) or role not in ("problem", "lesson", "date")
+    if block.kind != "item" or label.isupper() or not opening:
+        return False
+    return role == "action" or role not in TEACHING or opening not in TEACHING
 
 
 def _take_lead(parts: list[Part]) -> tuple[Title, bool]:
@@ -262,7 +264,7 @@ def _take_lead(parts: list[Part]) -> tuple[Title, bool]:
     return title, marked or any(tag.lower() in _LESSON_TAGS.split("|") for tag in title.tags)
 
 
-def _why_skipped(block: Block, said: list[str], place: Place, *, marked: bool) -> str | None:
+def _why_skipped(block: Block, said: list[str], place: Surroundings, *, marked: bool) -> str | None:
     markdown = lead_text(block)
     if _LINK_TO_NOTE.match(markdown) and place.type != "asset":
         return "index line"
@@ -276,5 +278,6 @@ def _why_skipped(block: Block, said: list[str], place: Place, *, marked: bool) -
     if place.expects in ("nothing", "diary"):
         return "outside a lessons section"
     if place.expects == "log" and not any(map(teaches, said)):
-        return "status line"
+        is_finding = is_claim(said[0]) and length(said[0]) > 6 and not any(map(is_report, said))
+        return None if is_finding else "status line"
     return None

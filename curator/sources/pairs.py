@@ -54,7 +54,7 @@ def yaml_pairs(lines: list[str], *, reflowed: bool = False) -> Pairs:
 
 def front_matter_pairs(lines: list[str]) -> Pairs:
     """The front matter that these lines hold, delimiters included."""
-    from frontmatter import YAMLHandler
+    from frontmatter.default_handlers import YAMLHandler
 
     # Only the split is used: its loader turns `no` into False and stops at an impossible date.
     matter, _ = YAMLHandler().split("\n".join(lines) + "\n---\n")
@@ -126,7 +126,8 @@ def _unwrapped(lines: list[str]) -> list[str]:
     """One line for each key, however the lines were broken."""
     text = " ".join(re.sub(r"^- ", ", ", line.strip()) for line in lines if line.strip("- "))
     text = re.sub(r"\\(?=[*_\[\]#])", "", text).replace(": , ", ": ")
-    starts, in_prose = [], False
+    starts: list[int] = []
+    in_prose = False
     for key in _KEY_IN_LINE.finditer(text):
         role, lower = role_of(key[1]), key[1].islower()
         if (lower and (role or "_" in key[1])) or (not in_prose and (role or lower or not starts)):

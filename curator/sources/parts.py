@@ -12,7 +12,7 @@ from curator.sources.pairs import DECISIVE, KEY_LINE, Pairs, yaml_pairs
 from curator.text.markup import CODE_SPAN, code_span, inline, plain
 
 _BOLD_LABEL = re.compile(
-    r"(?:[^\w\s*`]{1,2} ?)?(\*\*|__)([^*_`:：\n][^*`:：]{0,48}?)"
+    r"(?:[\u2190-\u2bff\U0001f300-\U0001faff]\ufe0f? ?)?(\*\*|__)([^*_`:：\n][^*`:：]{0,48}?)"
     r"(?:[:：]\s?\1|\1(?:\s?[:：]|\s[-–—]+(?=\s)|$))"
 )
 _PLAIN_LABEL = re.compile(
@@ -162,7 +162,8 @@ class _Body:
         elif block.kind == "paragraph":
             self._paragraph(block.text, kind)
         elif block.kind in ("code", "json"):
-            if code := " ".join(block.text.split()):
+            lines = (" ".join(line.split()) for line in block.text.split("\n"))
+            if code := "; ".join(t for t in lines if t and not t.startswith(("# ", "// "))):
                 self._current().pieces.append(Piece("code", code_span(code)))
         elif block.kind == "row":
             cells = ", ".join(inline(cell.text) for cell in block.children)
@@ -181,10 +182,9 @@ class _Body:
                 label = normal(label)
             if label:
                 self._start(role_of(label) or "other", label)
-            elif kind == "text" and self._open and self._open.pieces:
+            elif kind == "text" and self._open and self._open.text[-1:] not in ("", ":"):
                 # A label covers its own paragraph, and what that paragraph leads into.
-                if not self._open.pieces[-1].text.endswith(":"):
-                    self._open = None
+                self._open = None
             if value := inline(markdown):
                 self._current().pieces.append(Piece("text" if label else kind, value))
                 if label and self._current().role not in _PROSE_ROLES:

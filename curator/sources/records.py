@@ -2,7 +2,7 @@
 
 import re
 
-from curator.sources.collector import Place
+from curator.sources.collector import Surroundings
 from curator.sources.islands import Block
 from curator.sources.names import ADVICE, CONTENT, normal, role_of, section_kind
 from curator.sources.parts import is_metadata, keys_of, labelled, lead_text
@@ -14,6 +14,7 @@ from curator.text.markup import inline
 TEACHING = frozenset({*ADVICE, "lesson", "summary", "fix"})
 # In a list of tagged remarks each tag is an entry, though it may be spelled like a field.
 _TAG = re.compile(r"[A-Z][A-Z -]+")
+_TAGGED = re.compile(r"\*\*[A-Z][A-Z\s-]+(?::\*\*|\*\*(?::|\s[-–—]))")
 
 
 def label_roles(block: Block) -> list[str]:
@@ -54,7 +55,7 @@ def has_metadata(text: str, body: list[Block]) -> bool:
     return False
 
 
-def begins_record(blocks: list[Block], index: int, title: Title, place: Place) -> bool:
+def begins_record(blocks: list[Block], index: int, title: Title, place: Surroundings) -> bool:
     """Whether the heading at `index`, which has no YAML, is the title of one entry."""
     body = own_blocks(blocks, index)
     if title.id or title.announced:
@@ -68,7 +69,7 @@ def begins_record(blocks: list[Block], index: int, title: Title, place: Place) -
         return not title.label or any(b.kind == "paragraph" and label_roles(b) for b in body[:1])
     if title.label or place.expects in ("diary", "nothing"):
         return False
-    if any(b.kind == "item" and lead_title(inline(lead_text(b))).date for b in body[:1]):
+    if body and (_TAGGED.match(lead_text(body[0])) or _is_dated_item(body[0])):
         return False
     after = blocks[index + len(body) + 1 : index + len(body) + 2]
     has_sections = bool(after) and after[0].level > blocks[index].level
@@ -77,7 +78,7 @@ def begins_record(blocks: list[Block], index: int, title: Title, place: Place) -
         is_file_title = not index and blocks[index].level == 1
         if is_file_title:
             return is_advice(title.text) and not has_sections
-        return not listed or length(title.text) > 4 or not kind and _is_order(title.text)
+        return not listed or length(title.text) > 4 or (not kind and _is_order(title.text))
     if kind or (not index and blocks[index].level == 1) or place.expects == "log":
         return False
     prose = [b for b in body if b.kind in ("paragraph", "item") and not _is_fact(b)]
@@ -89,6 +90,7 @@ def begins_record(blocks: list[Block], index: int, title: Title, place: Place) -
 def record_end(blocks: list[Block], index: int, *, native: bool) -> int:
     """The index of the first block after the entry whose heading is at `index`."""
     end, has_yaml = index + 1, False
+    seen: set[str] = set()
     for at in range(index + 1, len(blocks)):
         block = blocks[at]
         if block.kind in ("marker", "own"):
@@ -103,10 +105,19 @@ def record_end(blocks: list[Block], index: int, *, native: bool) -> int:
             if (has_yaml or not native) and stands_alone(block):
                 break
             has_yaml = True
-        if native and block.kind == "item" and lead_title(inline(lead_text(block))).date:
+        if native and _is_dated_item(block):
             break
+        if not native and block.kind == "paragraph" and (roles := label_roles(block)):
+            # A second Learning after the Action is an entry that has lost its heading.
+            if roles[0] == "lesson" and {"lesson", "action"} <= seen:
+                break
+            seen.update(roles)
         end = at + 1
     return end
+
+
+def _is_dated_item(block: Block) -> bool:
+    return block.kind == "item" and bool(lead_title(inline(lead_text(block))).date)
 
 
 def _is_order(text: str) -> bool:
@@ -140,36 +151,32 @@ def _field_headings(blocks: list[Block], start: int, parent: Block, most: int = 
     return roles
 
 
-def _has_fields(body: list[Block], headings: list[str], place: Place) -> bool:
-    listed, written = [], []
+def _has_fields(body: list[Block], headings: list[str], place: Surroundings) -> bool:
+    """Whether the labels and subheadings of a section are the fields of a single entry."""
+    listed: list[str] = []
+    written: list[str] = []
+    tagged = False
     for block in body:
-        if roles := label_roles(block):
-            label = labelled(lead_text(block))[0][0]
-            if block.kind == "paragraph" and not _TAG.fullmatch(label):
-                lists = section_kind(label) == "lessons" and not labelled(block.text)[0][1]
-                written += [] if lists and label.endswith("s") else roles
-            elif not _TAG.fullmatch(label) or role_of(label) in ("problem", "why", *ADVICE):
-                listed += roles if section_kind(label) != "lessons" or label[-1] != "s" else []
-            else:
-                listed += ["tag"]
+        if not (found := label_roles(block)):
+            continue
+        label, value = labelled(lead_text(block))[0]
+        if _TAG.fullmatch(label) and role_of(label) not in ("problem", "why", *ADVICE):
+            tagged = True
+        elif section_kind(label) != "lessons" or label[-1:] != "s" or value:
+            (written if block.kind == "paragraph" else listed).extend(found)
     roles = {*listed, *written, *headings}
+    several = len(roles & CONTENT) > 1
     if place.expects in ("diary", "nothing"):
-        return not roles.isdisjoint({"rule", "lesson"}) and len(roles & CONTENT) > 1
-    if any(listed.count(role) > 1 for role in ("problem", "rule", "fix")) and not written:
+        return several and bool(roles & {"rule", "lesson"})
+    if not written and any(listed.count(role) > 1 for role in ("problem", "rule", "fix")):
         return False
-    if written.count("problem") > 1 and written.count("problem") == sum(
-        r in TEACHING for r in written
-    ):
+    if 1 < written.count("problem") == sum(role in TEACHING for role in written):
         return False
-    if not CONTENT.isdisjoint(set(written) - {"details", "title", "summary"}):
-        return True
-    if "session" in roles and "feedback" in roles:
-        return True
-    if "tag" in listed and roles & {"problem", "why"}:
-        return True
-    return (
-        len(roles & CONTENT) > 1
-        and not (TEACHING - {"summary"}).isdisjoint(roles)
+    return bool(
+        CONTENT.intersection(written) - {"details", "title", "summary"}
+        or {"session", "feedback"} <= roles
+        or (tagged and roles & {"problem", "why"})
+        or (several and roles & TEACHING - {"summary"})
         or ("summary" in headings and len(roles) > 1 and "lessons" not in roles)
     )
 

@@ -2,7 +2,7 @@
 
 import re
 
-from curator.sources.names import CONTENT
+from curator.sources.names import ADVICE, CONTENT
 from curator.sources.parts import Part, Piece
 from curator.sources.wording import (
     is_advice,
@@ -23,13 +23,13 @@ class Said:
     """The sentences of an entry, by the role of the part in which they stand."""
 
     def __init__(self, title: str, parts: list[Part]) -> None:
-        self.title = title
         self._roles: dict[str, list[str]] = {}
         for part in parts:
-            if (part.role in CONTENT or part.role == "body") and not is_placeholder(part.text):
+            is_code = part.role in ADVICE and not part.text
+            if is_code or (part.role in (*CONTENT, "body") and not is_placeholder(part.text)):
                 self._roles.setdefault(part.role, []).extend(_sentences(part.pieces))
-            elif part.role in ("rule", "action") and part.pieces and not part.text:
-                self._roles.setdefault(part.role, []).extend(_sentences(part.pieces))
+        # The `name` of a one-lesson file is a handle, however much it sounds like an order.
+        self._is_handle = not title and any(part.label.lower() == "name" for part in parts)
         self.title = title or " ".join(self.first("title"))
 
     def first(self, *roles: str) -> list[str]:
@@ -43,7 +43,7 @@ class Said:
         if native and self.title and (is_claim(self.title) or length(self.title) > 4):
             return self.title
         # "Build cache" starts like an order, so a title alone must be a whole clause.
-        advises = is_claim(self.title) and is_advice(self.title)
+        advises = is_claim(self.title) and is_advice(self.title) and not self._is_handle
         for role in ("summary", "lesson"):
             if any(map(is_advice, self.first(role))):
                 return self._standing(_gist(self.first(role)))
@@ -67,7 +67,7 @@ class Said:
         """Why the advice holds, in sentences that the statement does not already have."""
         for role in ("why", "lesson", "problem", "summary", "details", "body"):
             said = [s for s in self.first(role) if s.rstrip(".:")[1:] not in statement]
-            said = [s for s in said if role == "why" or length(s) > 3]
+            said = [s for s in said if role in ("why", "lesson", "problem") or length(s) > 3]
             if said:
                 return _fitting(said)
         return None

@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 from dataclasses import dataclass
+from itertools import islice
 
 from curator.sources.dates import DATE, TIME, UNFILLED, BadValueError, date_of
 
@@ -11,7 +12,8 @@ LEARNING_NUMBER = re.compile(
 )
 _ID = re.compile(
     r"\[?((?:LRN|ERR|FEAT|LES|LSN|LL|ADR|DEC|L|D)-\d[\w-]*|L\d{2,4}(?=[:\]]| [-–—])"
-    r"|(?i:learning|lesson|rule|mistake|gotcha|pattern|decision|entry|insight) #?\d+(?= ?[:.–—(-]|$))\]?"
+    r"|(?i:learning|lesson|rule|mistake|gotcha|pattern|decision|entry|insight) #?\d+"
+    r"(?= ?[:.–—(-]|$))\]?"
 )
 _KIND = re.compile(
     r"(?:lesson|learning|rule|gotcha|til|mistake|insight)(?: learned)? ?[:：] ?", re.I
@@ -109,7 +111,7 @@ def _take_date(title: Title, *, heading: bool) -> None:
         return
     if not re.search(r"\d\d", text):
         return
-    for found in DATE.finditer(text):
+    for found in islice(DATE.finditer(text), 10):
         before, after = text[: found.start()], text[found.end() :]
         opened = before[-1:] in ("(", "[", "（")
         if opened and after[:1] in (")", "]", "）"):

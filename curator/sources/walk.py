@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from curator.sources.collector import Collector, Place
+from curator.sources.collector import Collector, Surroundings
 from curator.sources.dates import DATE, BadValueError, date_of
 from curator.sources.islands import Block
 from curator.sources.listed import Listed, entered, is_lesson_label
@@ -28,20 +28,20 @@ from curator.sources.titles import (
 from curator.text.markup import inline
 
 
-def file_place(source: str) -> Place:
+def file_place(source: str) -> Surroundings:
     """What a file's name tells: a daily log has a date, and assets.md holds assets."""
     stem = PurePosixPath(source).stem
     if stem.lower() == "assets" or "archive/assets/" in source:
-        return Place(expects="lessons", type="asset")
+        return Surroundings(expects="lessons", type="asset")
     if found := DATE.fullmatch(stem[:10]):
         folders = PurePosixPath(source.lower()).parts[:-1]
         is_inbox = any("learning" in name or "lesson" in name for name in folders)
         is_daily = not is_inbox and (len(stem) == 10 or bool({"daily", "memory"} & set(folders)))
         try:
-            return Place(expects="diary" if is_daily else "notes", date=date_of(found))
+            return Surroundings(expects="diary" if is_daily else "notes", date=date_of(found))
         except BadValueError:
-            return Place(expects="diary" if is_daily else "notes")
-    return Place()
+            return Surroundings(expects="diary" if is_daily else "notes")
+    return Surroundings()
 
 
 class Walk:
@@ -52,7 +52,7 @@ class Walk:
         self.found = found
         self.listed = Listed(found)
 
-    def read(self, place: Place) -> None:
+    def read(self, place: Surroundings) -> None:
         if self.blocks and self.blocks[0].kind == "yaml" and self._has_front_matter():
             head, self.blocks = self.blocks[0], self.blocks[1:]
             try:
@@ -97,9 +97,9 @@ class Walk:
             return True
         body = [block for block in self.blocks if block.kind != "heading"]
         flat = all(not index for index, _ in headings)
-        return flat and (not body or body[0].kind != "item")
+        return flat and (body[0].kind != "item" if body else not headings)
 
-    def _whole_file(self, head: Block, matter: list[Part], place: Place) -> None:
+    def _whole_file(self, head: Block, matter: list[Part], place: Surroundings) -> None:
         own = [block.kind in ("marker", "own") for block in self.blocks]
         end = own.index(True) if True in own else len(own)
         body, self.blocks = self.blocks[:end], self.blocks[end:]
@@ -114,7 +114,7 @@ class Walk:
             self.found.add(span, title, matter + parts_of(body), place, native=native)
         self._sections(place)
 
-    def _sections(self, top: Place) -> None:
+    def _sections(self, top: Surroundings) -> None:
         blocks, index = self.blocks, 0
         stack = [(0, top)]
         while index < len(blocks):
@@ -135,11 +135,10 @@ class Walk:
                 self._record(blocks[index:end], title, place, native=native)
                 index = end
                 continue
-            if role_of(text) in ("date", "session") and body and body[0].kind == "paragraph":
-                if len(body) == 1 and len(body[0].text.split()) < 7 and DATE.search(body[0].text):
-                    stack[-1] = (stack[-1][0], self.listed.stamped(place, [block, *body]))
-                    index += 2
-                    continue
+            if role_of(text) == "date" and len(body) == 1 and DATE.match(body[0].text):
+                stack[-1] = (stack[-1][0], self.listed.stamped(place, [block, *body]))
+                index += 2
+                continue
             is_title = not index and block.level == 1
             place = self._entered(block, title, body, stack, is_title=is_title)
             stack.append((block.level, self.listed.read(body, place, preamble=is_title)))
@@ -150,10 +149,10 @@ class Walk:
         heading: Block,
         title: Title,
         body: list[Block],
-        stack: list[tuple[int, Place]],
+        stack: list[tuple[int, Surroundings]],
         *,
         is_title: bool,
-    ) -> Place:
+    ) -> Surroundings:
         # "Task 2.2" follows "Task 2.1", whatever their heading levels say.
         while title.label and _series(stack[-1][1].label) == _series(title.label):
             stack.pop()
@@ -183,7 +182,9 @@ class Walk:
             unsound=place.unsound or bool(title.fault),
         )
 
-    def _record(self, blocks: list[Block], title: Title, place: Place, *, native: bool) -> None:
+    def _record(
+        self, blocks: list[Block], title: Title, place: Surroundings, *, native: bool
+    ) -> None:
         span = (blocks[0].start, blocks[-1].end)
         if self.found.too_large(*span):
             return
@@ -210,9 +211,5 @@ def _take_dateline(title: Title, part: Part, first: Block) -> None:
     if lead.date or lead.fault:
         title.date, title.fault = lead.date, lead.fault
         bold = re.match(r"\*\*[^*]+\*\*", first.text)
-        text = (
-            inline(first.text[bold.end() :])
-            if bold and len(part.pieces[0].text) >= len(inline(first.text))
-            else lead.text
-        )
+        text = part.pieces[0].text.removeprefix(inline(bold[0])).strip() if bold else lead.text
         part.pieces[:1] = [Piece("text", text)] if text else []

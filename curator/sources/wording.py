@@ -71,21 +71,23 @@ _STATUS = re.compile(
     r"|(?:done|complete|completed|in progress|wip|ok|success)\W{0,3}$"
 )
 _PLACEHOLDER = re.compile(
-    r"(?:none|nothing|n/?a|nil|null|tbd|todo|empty|无|なし|no (?:new )?(?:learnings?|lessons?|issues?"
+    r"(?:none|nothing|n/?a|nil|null|tbd|todo|empty|无|なし"
+    r"|no (?:new )?(?:learnings?|lessons?|issues?"
     r"|entries|gotchas?|patterns?|feedback))(?: (?:yet|new|so far|this \w+|today|found|noted|needed"
     r"|to (?:report|add|note|record)|encountered|discovered|recorded|identified|notable|here)){0,3}"
     r"(?: ?(?:[-–—]+ |\().{0,60})?\W{0,3}|\([^()]*\)\.?|\[[^\[\]]*\]|<[^<>]*>|\{.*\}|\W*"
 )
 _COMMAND = re.compile(
     r"\$ .*|(?:npm|npx|pnpm|yarn|git|pip|uv|cargo|docker|kubectl|pytest|python3?|node|cd|ls|curl)"
-    r"(?: [^\s,;]+){0,6}(?<![.!])"
+    r"(?! (?!status)[a-z]{3,}s )(?: [\w:]+){0,2}(?: [\w:]*[-/.=][^\s,;]*(?: [^\s,;]+){0,4})?"
+    r"(?<![.!])"
 )
 _PROSE_WORD = re.compile(r"\b(?:the|a|an|to|for|in|on|with|over|than|only|before|after|here)\b")
 _EXPLAINS = re.compile(r"\b(?:because|otherwise|unless|so that|since|or else|turns out|only)\b")
 _POINTS_BACK = re.compile(
     r"(?:(?:always|never|don't|do not|keep|continue|avoid|stop) )?"
     r"(?:\w+ (?:it|them|these|those|so)\b|\w+ (?:this|that)(?:\W*$| (?:for|in|when|to|again|on"
-    r"|everywhere|pattern|approach|technique|way)\b))"
+    r"|with|everywhere|pattern|approach|technique|way)\b))"
     r"|(?:it|this|that|these|those|they|instead|otherwise|also|then|so|but|same|ditto)\b"
 )
 _CJK_CHARACTER = re.compile(f"[{CJK}]")
@@ -114,6 +116,7 @@ def _commands(clause: str) -> bool:
         return tokens[1] not in ("is", "are", "was", "of")
     return verb in _VERBS_OR_NOUNS and (
         tokens[1] in _AFTER_VERB
+        or tokens[-1] in ("up", "first", "once", "early", "explicitly")
         or (len(tokens) > 3 and bool(_PROSE_WORD.search(clause)) and not _FINITE.search(clause))
     )
 
@@ -149,7 +152,8 @@ def is_report(sentence: str) -> bool:
 
 def leans_back(sentence: str) -> bool:
     """Whether a sentence makes no sense without the one before it."""
-    return bool(_POINTS_BACK.match(_bare(sentence)))
+    text = _bare(sentence)
+    return bool(_POINTS_BACK.match(text)) and not re.search(r"\b(?:this|these)\b.{0,30}: ", text)
 
 
 def is_placeholder(text: str) -> bool:

@@ -27,7 +27,8 @@ def sentences(text: str) -> list[str]:
         tail = masked[max(start, stop.start() - 12) : end].rstrip()
         if _ABBREVIATION.search(tail):
             continue
-        if mark.isascii() and _MAY_END_OR_NOT.search(tail) and not masked[end : end + 1].isupper():
+        goes_on = masked[end : end + 1].islower() or masked[end : end + 1].isdigit()
+        if goes_on and mark.isascii() and _MAY_END_OR_NOT.search(tail):
             continue
         found.append(text[start:end].strip())
         start = end
