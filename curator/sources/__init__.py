@@ -6,6 +6,7 @@ from curator.model import Reading, Written
 from curator.sources.blocks import blocks_of
 from curator.sources.collector import MAX_ENTRY_BYTES, Collector, entry_key
 from curator.sources.lines import MAX_FILE_BYTES, split_lines
+from curator.sources.listed import LOOSE_PROSE
 from curator.sources.walk import Walk, file_place
 from curator.text.markup import plain
 
@@ -21,14 +22,14 @@ def read(data: bytes, source: str) -> Reading:
     blocks = blocks_of(lines.texts, json_lines=source.lower().endswith((".jsonl", ".ndjson")))
     found, place = Collector(lines, source), file_place(source)
     Walk(blocks, found).read(place)
-    if not (found.entries or found.skipped or found.problems or place.expects == "diary"):
-        text = [block for block in blocks if block.kind in ("paragraph", "item", "table", "quote")]
-        if text:
-            found.warn(
-                text[0].start,
-                "the file holds text but no entry was found; "
-                "write each lesson as a bullet, or under a heading of its own",
-            )
+    recognised = found.entries or found.problems or set(found.skipped) - {LOOSE_PROSE}
+    text = (block for block in blocks if block.kind in ("paragraph", "item", "table", "quote"))
+    if not recognised and place.expects != "diary" and (first := next(text, None)):
+        found.warn(
+            first.start,
+            "the file holds text but no entry was found; "
+            "write each lesson as a bullet, or under a heading of its own",
+        )
     return found.reading()
 
 

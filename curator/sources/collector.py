@@ -84,7 +84,9 @@ class Collector:
             part.role == "type" and part.text.lower() == "asset" for part in parts
         )
         statement = _asset(said, parts, native) if is_asset else said.statement(native=native)
-        if is_placeholder(statement) and not (native and statement[1:-1].count(" ") > 4):
+        given = [part.text for part in parts if part.role in CONTENT and part.text]
+        is_template = len(given) > 1 and all(map(is_placeholder, given)) and not native
+        if is_template or is_placeholder(statement):
             return self.skip("placeholder")
         prose = _prose(title.text, parts) or statement
         if prose == statement and not is_asset and place.type is None:

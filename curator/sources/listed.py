@@ -24,6 +24,9 @@ from curator.sources.wording import is_advice, is_claim, is_report, length, teac
 from curator.text.markup import inline
 from curator.text.sentences import sentences
 
+LOOSE_PROSE = "prose outside any section"
+
+_LAST_LABEL = re.compile(r"\s\*\*([^*]{1,60})(?::\*\*|\*\*:)$")
 _LESSON_TAGS = (
     "keep|improve|fix|insight|avoid|lesson|learning|learned|til|gotcha|tip|pattern|rule|hard rule"
     "|important|note|warning|remember|mistake|test caught|bug|decision"
@@ -85,6 +88,8 @@ class Listed:
                     self._group(block, name, place if block.kind == "paragraph" else here)
                     if block.kind == "paragraph" or len(block.children) == 1:
                         here = entered(place, name, self._written(block))
+                elif name := _closing_label(block, here):
+                    here = entered(place, name, self._written(block))
                 else:
                     end = _run_end(blocks, index)
                     self._entry(blocks[index:end], here, preamble=preamble and here is place)
@@ -162,7 +167,10 @@ class Listed:
         if (block.kind == "quote" and place.expects != "lessons") or self.found.too_large(*span):
             return None
         if block.kind == "json":
-            return self.found.add(span, Title(""), pair_parts(json_pairs(block.text)), place)
+            parts = pair_parts(json_pairs(block.text))
+            if not any(part.role in CONTENT for part in parts):
+                raise BadValueError("no key of this line holds a lesson; name one `lesson`")
+            return self.found.add(span, Title(""), parts, place)
         parts = parts_of(run)
         if block.kind in ("yaml", "code"):
             return self.found.add(span, Title(""), parts, place)
@@ -174,7 +182,7 @@ class Listed:
             if _ABOUT_THE_FILE.search(" ".join(said)):
                 return self.found.skip("introduction")
             if not any(map(teaches, said)):
-                return None
+                return self.found.skip(LOOSE_PROSE)
         if reason := _why_skipped(block, said, place, marked=marked):
             return self.found.skip(reason)
         if parts and parts[0].label.lower() == "decision":
@@ -199,6 +207,12 @@ class Listed:
                     self.found.add((row.start, row.end), Title(""), parts, place)
             except BadValueError as error:
                 self.found.warn(row.start, error)
+
+
+def _closing_label(block: Block, place: Surroundings) -> str | None:
+    """The "Learnings:" that ends a paragraph of a work log and heads the list below it."""
+    found = _LAST_LABEL.search(block.text) if place.expects in ("log", "diary") else None
+    return found[1] if found and section_kind(found[1]) == "lessons" else None
 
 
 def _run_end(blocks: list[Block], index: int) -> int:

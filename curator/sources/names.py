@@ -45,7 +45,7 @@ FIELDS = _table(
         问题, 错误, 行为, 现象, 問題, проблема""",
     details="""details, detail, description, context, background, explanation, situation, scenario,
         impact, result, consequence, consequences, what didnt work, investigation, example,
-        examples, alternatives, 详情, 背景, 詳細""",
+        examples, alternatives, message, 详情, 背景, 詳細""",
     title="title, name, topic, subject, deliverable, headline, asset, 标题",
     date="""date, logged, logged at, created, created at, created date, date created, date added,
         captured at, captured, recorded, recorded at, timestamp, ts, datetime, added, learned on,
@@ -74,7 +74,8 @@ FIELDS = _table(
     purpose="purpose, use for, used for, what for",
     metadata="metadata, meta, 元数据",
     other="""status, mode, skill, agent, author, flagged, shipped as is, files, file, related files,
-        references, module, component, problem type, promoted, commit, branch, pr, project""",
+        references, module, component, problem type, promoted, commit, branch, pr, project,
+        started, resolved""",
 )
 
 _SECTIONS = _table(

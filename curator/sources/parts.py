@@ -18,6 +18,10 @@ _BOLD_LABEL = re.compile(
 _PLAIN_LABEL = re.compile(
     r"(?:^|(?<=\s))[*_]?([^\W\d_][\w'’;-]{0,24}(?:\s[\w'’-]{1,16}){0,3}?)[*_]?(?::[*_]?(?=\s|$)|：)"
 )
+# A bold title of three words or more, with the next sentence straight after it.
+_RUN_IN_TITLE = re.compile(
+    r"^\*\*(?:\d+\.\s)?((?:[^*\s]+\s){2,20}[^*\s]*\w)\*\*\s(?=[A-Z][a-z]*\s)"
+)
 _PROSE_ROLES = CONTENT | {"notes", "evidence", "purpose"}
 
 
@@ -177,6 +181,7 @@ class _Body:
 
     def _paragraph(self, text: str, kind: str) -> None:
         for label, markdown in labelled(text):
+            markdown = _RUN_IN_TITLE.sub(r"**\1.** ", markdown)
             if not label and kind == "item" and self._is_fact(markdown):
                 label, markdown = re.split("[:：]", markdown, maxsplit=1)
                 label = normal(label)

@@ -73,7 +73,7 @@ def begins_record(blocks: list[Block], index: int, title: Title, place: Surround
         return False
     after = blocks[index + len(body) + 1 : index + len(body) + 2]
     has_sections = bool(after) and after[0].level > blocks[index].level
-    if is_claim(title.text) and not (has_sections and not body):
+    if is_claim(title.text) and (body or not has_sections or _is_order(title.text)):
         listed = bool(body) and body[0].kind == "item"
         is_file_title = not index and blocks[index].level == 1
         if is_file_title:
@@ -193,6 +193,8 @@ def _is_subheading(blocks: list[Block], index: int, parent: Block) -> bool:
     if title.id or title.date or title.fault or title.announced or has_metadata(text, body):
         return False
     if any(not TEACHING.isdisjoint(label_roles(b)) for b in body if b.kind == "paragraph"):
+        return False
+    if any("session" in label_roles(b) for b in body[:3]):
         return False
     nested = block.level > parent.level + 1 or section_kind(title.text) == "noise"
     return nested or not is_claim(title.text)

@@ -139,7 +139,7 @@ class Walk:
                 stack[-1] = (stack[-1][0], self.listed.stamped(place, [block, *body]))
                 index += 2
                 continue
-            is_title = not index and block.level == 1
+            is_title = block.level == 1 and (not index or text.lower().endswith(" log"))
             place = self._entered(block, title, body, stack, is_title=is_title)
             stack.append((block.level, self.listed.read(body, place, preamble=is_title)))
             index += 1 + len(body)

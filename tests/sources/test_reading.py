@@ -119,6 +119,8 @@ def test_own_output_is_skipped():
         ("## Fonts\n**Learning:** They load\nlate. **Action:** Preload fonts early.", "Preload fonts early."),
         ("## Fonts\\n**Learning:** Slow.\\n**Action:** Split on `\\n` only.", "Split on `\\n` only."),
         ("## Fonts\n**Learning:** A subset loads fast.\n**Action:** Use it everywhere.", "A subset loads fast. Use it everywhere."),
+        ("##\u00a0Fonts\n**Action:**\u00a0\x1b[1mPreload fonts early.\x1b[0m", "Preload fonts early."),
+        ("## US-1\n**Did:** filters\n**Learnings:**\n- State belongs in the URL", "State belongs in the URL"),
         ("## CI\n**Action:** Run these first:\n- lint\n- types\n", "Run these first: lint; types"),
         ("<<<<<<< HEAD\n- Quote every path in scripts\n=======\n>>>>>>> main\n", "Quote every path in scripts"),
         ("| Mistake | Lesson |\n|-|-|\n| Pushed to main | Open a pull request |\n", "Open a pull request"),
