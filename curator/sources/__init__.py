@@ -36,10 +36,13 @@ def read(data: bytes, source: str) -> Reading:
 def read_one(text: str, source: str, context: str = "") -> Written:
     """The entry that `text` is known to be, read as it was below its `context`."""
     size = len(text.encode())
-    # After the title of a file, a heading is read as it would be anywhere else in it.
-    for before in (context, f"{context}# Lessons\n\n"):
-        if entries := read((before + text).encode(), source).entries:
-            return replace(entries[-1], text=text, line=1, start=0, end=size, context=context)
+    # Alone below its heading, a paragraph would take the heading for its own title. A bullet in
+    # between, or a heading that names no subject, prevents that.
+    for between in ("", "- none\n\n", "###### Lessons\n\n", "# Lessons\n\n"):
+        before = (context + between).encode()
+        for entry in read(before + text.encode(), source).entries:
+            if entry.start >= len(before):
+                return replace(entry, text=text, line=1, start=0, end=size, context=context)
     said = plain(text)
     return Written(
         entry_key(text, None, None), said, said, text, source, 1, 0, size, context=context
