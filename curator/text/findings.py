@@ -1,0 +1,65 @@
+"""What the detectors share: a finding, and a quick way to search only the lines worth searching."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+
+class Finding(NamedTuple):
+    """A sensitive value at `text[start:end]`."""
+
+    start: int
+    end: int
+    kind: str
+
+
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    """Compile on first use: most runs need few of the patterns, and start-up stays quick."""
+    return re.compile(pattern, re.ASCII)
+
+
+def folded(text: str) -> str:
+    """Lower case with the same offsets (the dotted capital I would become two characters)."""
+    return text.replace("İ", "i").lower()
+
+
+def cued_matches(pattern: str, text: str, cues: Iterable[str]) -> Iterator[re.Match[str]]:
+    """Match within the lines that hold a cue. A substring search is far quicker than a regex."""
+    lines = set()
+    for cue in cues:
+        at = text.find(cue)
+        while at >= 0:
+            end = text.find("\n", at)
+            end = len(text) if end < 0 else end
+            lines.add((text.rfind("\n", 0, at) + 1, end))
+            at = text.find(cue, end)
+    for start, end in sorted(lines):
+        yield from compiled(pattern).finditer(text, start, end)
+
+
+def merged(findings: Iterable[Finding]) -> list[Finding]:
+    """Sort, and join those that overlap. Of two that start together, the first names the kind."""
+    result: list[Finding] = []
+    for finding in sorted(findings, key=lambda finding: finding.start):
+        if result and finding.start < result[-1].end:
+            result[-1] = result[-1]._replace(end=max(result[-1].end, finding.end))
+        else:
+            result.append(finding)
+    return result
+
+
+def through_escapes(text: str, detect: Callable[[str], Iterable[Finding]]) -> list[Finding]:
+    """Detect as if no formatter had turned `_` into `\\_`; the offsets are those of `text`."""
+    pieces = text.split("\\_")
+    underscores = []
+    offset = -1
+    for piece in pieces[:-1]:
+        offset += len(piece) + 1
+        underscores.append(offset)
+    return [
+        Finding(start + bisect_left(underscores, start), end + bisect_left(underscores, end), kind)
+        for start, end, kind in merged(detect("_".join(pieces)))
+    ]
