@@ -58,6 +58,7 @@ class Written:
     feedback: Feedback | None = None
     fields: Fields = Fields()
     context: str = ""  # the enclosing headings and labels, as written
+    hazard: str | None = None  # why it needs a person's confirmation, set by the screening
     rollup: bool = False  # stands in a hand-kept section of rules that restates other entries
 
 
@@ -135,6 +136,7 @@ class Pattern:
     why: str | None = None
     promoted: dt.date | None = None  # the day it entered MEMORY.md, while it is there
     held: str | None = None  # why enough sessions do not promote it
+    endorsed: bool = False  # a person confirmed it
     ready: bool = False  # has earned a promotion that is not recorded yet
     caveats: tuple[str, ...] = ()
     context: str | None = None  # where it applies, from a settled conflict
@@ -189,6 +191,8 @@ class Memory:
     patterns: Mapping[str, Pattern]
     conflicts: tuple[Conflict, ...] = ()
     instructions: Mapping[str, Instruction] = field(default_factory=dict)
+    # Patterns that may be one, likeliest first: the per cent, and the entries that suggest it.
+    likeness: Mapping[Pair, tuple[int, Pair]] = field(default_factory=dict)
 
     def statement(self, side: str) -> str:
         """The words of one side of a conflict."""
@@ -224,7 +228,7 @@ class Plan:
 
     memory: Memory
     changes: tuple[Change, ...]
-    problems: tuple[Problem, ...]
+    alerts: tuple[str, ...]
     skipped: Mapping[str, int]
     promoted: tuple[str, ...] = ()
     moves: tuple[Move, ...] = ()

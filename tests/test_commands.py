@@ -9,7 +9,8 @@ def test_pending_shows_progress_and_the_command_that_confirms(repo):
     repo.write(INBOX, sightings(a) + sightings(b, 2) + entry(c, "s1"))
     out = repo.ok("pending")
     assert f"[3/3] {a}\n      ready" in out and f"[2/3] {b}\n      needs one more" in out
-    assert c not in out and "1 single sighting" in out and c in repo.ok("pending", "--all")
+    assert "[1/3]" not in out and "1 single sighting" in out
+    assert f"[1/3] {c}" in repo.ok("pending", "--all")
     repo.ok(*repo.ask("pending")["candidates"][1]["command"].split()[1:])
     assert b in repo.read(MEMORY)
 

@@ -10,10 +10,12 @@ from curator.api.draft import Draft
 from curator.api.planning import bare_plan, make_plan
 from curator.api.results import Report
 from curator.api.shelf import named_files
+from curator.curation.judge import ask_judge
 from curator.errors import RefusedError
 from curator.model import Change, Plan
 from curator.store import layout
 from curator.store.facts import Rematched
+from curator.text.outside import JudgeError
 
 _INBOX = """\
 # Learnings
@@ -32,16 +34,31 @@ def run(
     commit: bool,
     timeout: float | None,
     rematch: bool,
+    judge: str | None,
 ) -> Report:
     deadline = None if timeout is None else time.monotonic() + timeout
 
     def planner(draft: Draft) -> Plan:
         if rematch:
             draft.record([Rematched()])
-        return make_plan(draft.match(deadline), lambda draft: draft.ageing().due())
+        draft.match(deadline)
+        if command := judge or context.settings.judge:
+            _consult(draft, command, deadline)
+        return make_plan(draft, lambda draft: draft.ageing().due())
 
     named = [_inside(context, path) for path in named_files(context, files)]
     return perform(context, "run", planner, dry_run=dry_run, commit=commit, named=named)
+
+
+def _consult(draft: Draft, command: str, deadline: float | None) -> None:
+    timeout = draft.context.settings.judge_timeout
+    if deadline is not None:
+        timeout = min(timeout, deadline - time.monotonic())
+    try:
+        if timeout > 0:
+            draft.record(ask_judge(draft.state, draft.memory, command, timeout))
+    except JudgeError as error:
+        draft.alerts.append(f"The judge settled nothing: {error}. The pairs stay unsure.")
 
 
 def init(context: Context, dry_run: bool, commit: bool) -> Report:

@@ -1,14 +1,16 @@
 """The public Python API. The command line and the servers call nothing else."""
 
 import datetime as dt
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from curator.api import curating, health, listing, rulings
+from curator.api import curating, explaining, health, listing, rulings
 from curator.api.context import Context, day_from_environment
+from curator.api.draft import Draft
 from curator.api.results import (
     ArchiveCandidates,
     EntryInfo,
+    Explanation,
     Health,
     LogRecord,
     PatternInfo,
@@ -58,9 +60,10 @@ class Curator:
         commit: bool = True,
         timeout: float | None = None,
         rematch: bool = False,
+        judge: str | None = None,
     ) -> Report:
         """Match, promote, summarise, archive, log and commit."""
-        return curating.run(self._context, files, dry_run, commit, timeout, rematch)
+        return curating.run(self._context, files, dry_run, commit, timeout, rematch, judge)
 
     def entries(self, files: Sequence[str | Path] = ()) -> list[EntryInfo]:
         """The entries of these files, or all of them, archived ones too. Loads no model."""
@@ -86,8 +89,43 @@ class Curator:
         """Figures and alerts. Loads no model."""
         return health.health(self._context)
 
+    def show(self, reference: str) -> Explanation:
+        """A pattern or an entry, with its evidence and the reasons for where it stands."""
+        return explaining.show(self._context, reference)
+
     def confirm(self, *patterns: str, dry_run: bool = False) -> Report:
         """Promote now, or take a rejection back. Name each by id or by a few of its words."""
-        return rulings.rule(
-            self._context, "confirm", lambda d: rulings.confirm(d, patterns), dry_run
-        )
+        return self._rule("confirm", lambda draft: rulings.confirm(draft, patterns), dry_run)
+
+    def reject(self, *patterns: str, dry_run: bool = False) -> Report:
+        """Keep these out of the memory, however often they recur."""
+        return self._rule("reject", lambda draft: rulings.reject(draft, patterns), dry_run)
+
+    def reword(self, pattern: str, statement: str, *, dry_run: bool = False) -> Report:
+        """Show a pattern in these words from now on."""
+        return self._rule("reword", lambda d: rulings.reword(d, pattern, statement), dry_run)
+
+    def merge(self, *patterns: str, dry_run: bool = False) -> Report:
+        """Make these one pattern. The ids that go keep resolving."""
+        return self._rule("merge", lambda draft: rulings.merge(draft, patterns), dry_run)
+
+    def split(self, first: str, *others: str, dry_run: bool = False) -> Report:
+        """Move entries of one pattern into a new one, or keep several patterns apart."""
+        return self._rule("split", lambda draft: rulings.split(draft, (first, *others)), dry_run)
+
+    def resolve(
+        self,
+        conflict: str,
+        *,
+        keep: Mapping[str, str] | None = None,
+        deprecate: str | None = None,
+        reword: Mapping[str, str] | None = None,
+        dismiss: bool = False,
+        dry_run: bool = False,
+    ) -> Report:
+        """Settle a conflict. `keep` and `reword` map a side to its context or wording."""
+        way = keep or {}, deprecate, reword or {}, dismiss
+        return self._rule("resolve", lambda draft: rulings.resolve(draft, conflict, *way), dry_run)
+
+    def _rule(self, job: str, decide: Callable[[Draft], rulings.Rulings], dry_run: bool) -> Report:
+        return rulings.rule(self._context, job, decide, dry_run)

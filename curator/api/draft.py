@@ -7,6 +7,7 @@ from curator.api.context import Context
 from curator.api.shelf import load_shelf
 from curator.curation import grouping, review
 from curator.curation.ageing import Ageing
+from curator.curation.claims import Claims
 from curator.curation.lookup import find_pattern
 from curator.curation.promotion import assemble
 from curator.curation.register import entries_of, register
@@ -29,6 +30,7 @@ class Draft:
         self.shelf = load_shelf(context, self.state, named)
         self.facts: list[Fact] = []
         self.problems: list[Problem] = list(self.shelf.problems)
+        self.alerts: list[str] = []
         self.instructions: dict[str, Instruction] = {}
         self._memory: Memory | None = None
         known = len(self.state.seen)
@@ -69,9 +71,17 @@ class Draft:
         refuse_conflict_markers(layout.MEMORY, "".join(self.outline.lines))
         state, matcher = self.state, self.context.matcher
         self.record(grouping.reopen(state, self.entries, self._edited, matcher))
-        self._edited = {}
-        if new := grouping.unjudged(state, self.entries):
+        new = grouping.unjudged(state, self.entries)
+        fresh = [
+            e for id_, e in self.entries.items() if id_ in self._edited or id_ not in state.judged
+        ]
+        claims = Claims(state, self.entries, self.problems)
+        self.record(claims.before_matching(fresh, matcher))
+        if new:
             self.record(grouping.match(state, self.entries, new, matcher, deadline))
+        if claims.any_superseding:
+            self.record(claims.after_matching(self.memory, self.context.settings.min_sessions))
+        self._edited = {}
         return self
 
     @cached_property

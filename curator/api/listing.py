@@ -14,6 +14,7 @@ from curator.api.results import (
     Candidate,
     EntryInfo,
     LogRecord,
+    Match,
     PatternInfo,
     Pending,
 )
@@ -76,8 +77,9 @@ def pending(context: Context, everything: bool) -> Pending:
 
 def pending_in(memory: Memory, needed: int, everything: bool) -> Pending:
     def completes(pattern: Pattern, other: str) -> bool:
-        together = {*pattern.sessions, *memory.patterns[other].sessions}
-        return len(together) >= needed and not memory.patterns[other].promoted
+        both = pattern, memory.patterns[other]
+        apart = not any(p.promoted or len(p.sessions) >= needed for p in both)
+        return apart and len({session for p in both for session in p.sessions}) >= needed
 
     def candidate(pattern: Pattern) -> Candidate:
         similar = sorted(pattern.similar, key=lambda other: not completes(pattern, other))
@@ -104,7 +106,16 @@ def pending_in(memory: Memory, needed: int, everything: bool) -> Pending:
     listed.sort(
         key=lambda p: (not p.ready, -len(p.sessions), not any(completes(p, o) for o in p.similar))
     )
+    matches = [
+        Match(
+            sides=[views.mention(memory, a), views.mention(memory, b)],
+            likelihood=score / 100,
+            completes=completes(memory.patterns[a], b),
+        )
+        for (a, b), (score, _) in memory.likeness.items()
+    ]
     return Pending(
+        matches=sorted(matches, key=lambda match: not match.completes),
         candidates=[candidate(pattern) for pattern in listed],
         conflicts=views.open_conflicts(memory),
         flagged=views.flagged(memory),

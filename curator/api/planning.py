@@ -7,13 +7,16 @@ from curator.api.archiving import plan_moves
 from curator.api.draft import Draft
 from curator.curation.selection import wanted_lines
 from curator.model import Change, Memory, Move, Plan
+from curator.render.incident import OPEN, render_incident
 from curator.render.lines import line_end
 from curator.render.memory import render_memory, stamp_of
 from curator.render.outline import outline
+from curator.render.region import with_region
 from curator.render.rulings import describe
 from curator.render.summary import render_summary
 from curator.store import facts, layout
 from curator.store.ledger import new_page
+from curator.store.workspace import decode
 from curator.text.tokens import count_tokens
 
 
@@ -26,7 +29,7 @@ def promote(draft: Draft) -> list[str]:
 def bare_plan(draft: Draft, changes: Sequence[Change], notes: Sequence[str]) -> Plan:
     """A plan that changes these files and curates nothing."""
     real = tuple(change for change in changes if change.before != change.after)
-    return Plan(draft.memory, real, tuple(draft.problems), draft.shelf.skipped, notes=tuple(notes))
+    return Plan(draft.memory, real, _alerts(draft), draft.shelf.skipped, notes=tuple(notes))
 
 
 def make_plan(
@@ -48,6 +51,7 @@ def make_plan(
     changes += [
         Change(layout.MEMORY, draft.memory_file, text.encode()),
         Change(layout.SUMMARY, summary_file, summary.text.replace("\n", line_end(old)).encode()),
+        *_incidents(draft),
         *extra,
         *_ledger(draft),
     ]
@@ -62,10 +66,14 @@ def make_plan(
         new_entries=draft.new_entries,
         unjudged=len(draft.entries.keys() - draft.state.judged),
         skipped=draft.shelf.skipped,
-        problems=tuple(draft.problems),
+        alerts=_alerts(draft),
         tokens_before=count_tokens(old.replace("\r\n", "\n")),
         tokens_after=count_tokens(summary.text),
     )
+
+
+def _alerts(draft: Draft) -> tuple[str, ...]:
+    return (*map(str, draft.problems), *draft.alerts)
 
 
 def _memory_text(draft: Draft, memory: Memory) -> str:
@@ -80,6 +88,17 @@ def _memory_text(draft: Draft, memory: Memory) -> str:
     if render := state.renders.record(stamp_of(bullets), bullets):
         draft.record([render])
     return text
+
+
+def _incidents(draft: Draft) -> Iterator[Change]:
+    for conflict in draft.memory.conflicts:
+        path = layout.incident(conflict.id)
+        old = draft.context.workspace.read(path)
+        text = decode(path, old)
+        # A closed file keeps the evidence as it stood, and stays deleted if someone deletes it.
+        if not conflict.outcome or OPEN in " ".join(text.split()):
+            content = render_incident(conflict, draft.memory)
+            yield Change(path, old, with_region(path, text, content).encode())
 
 
 def _ledger(draft: Draft) -> Iterator[Change]:

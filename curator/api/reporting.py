@@ -30,7 +30,7 @@ def report_of(plan: Plan, draft: Draft, start: Report) -> Report:
     memory, needed = plan.memory, draft.context.settings.min_sessions
     patterns = memory.patterns.values()
     conflicts = views.open_conflicts(memory)
-    alerts = [str(problem) for problem in plan.problems]
+    alerts = list(plan.alerts)
     if plan.unjudged:
         alerts.append(f"Time ran out: {counted(plan.unjudged, 'entry')} left for the next run.")
     if conflicts:

@@ -70,8 +70,41 @@ class Candidate:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Match:
+    """Two patterns that may be one."""
+
+    sides: list[Mention]
+    likelihood: float
+    completes: bool  # merging them would bring a promotion
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sighting:
+    entry: EntryInfo
+    commit: str | None
+    grouped: str  # why it is in this pattern
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explanation:
+    id: str
+    pattern: PatternInfo
+    why: str | None
+    caveats: list[str]
+    in_memory: bool
+    memory_reason: str
+    summary_reason: str
+    sightings: list[Sighting]
+    conflicts: list[ConflictInfo]
+    similar: list[Mention]
+    related: list[Mention]
+    rulings: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Pending:
     candidates: list[Candidate]
+    matches: list[Match]
     conflicts: list[ConflictInfo]
     flagged: list[Mention]
     single_sightings: int  # those left out of `candidates`

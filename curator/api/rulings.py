@@ -1,19 +1,26 @@
 """A person's decisions. Each is recorded, rendered and committed like a run."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Literal
 
 from curator.api.applying import perform
 from curator.api.context import Context
 from curator.api.draft import Draft
 from curator.api.planning import make_plan
 from curator.api.results import Report
-from curator.model import Move, Plan
-from curator.store.facts import Confirm, Ruling
+from curator.curation.lookup import complete_id, find_conflict
+from curator.errors import RefusedError
+from curator.model import Conflict, Move, Pattern, Plan
+from curator.store import facts as f
+from curator.text.digest import digest
+from curator.text.markup import words
+from curator.text.screening import redact
+
+MAX_WORDING = 1_000
+Rulings = Iterator[f.Ruling]
 
 
-def rule(
-    context: Context, job: str, decide: Callable[[Draft], Iterable[Ruling]], dry_run: bool
-) -> Report:
+def rule(context: Context, job: str, decide: Callable[[Draft], Rulings], dry_run: bool) -> Report:
     def planner(draft: Draft) -> Plan:
         draft.record(list(decide(draft.match())))
         return make_plan(draft, _superseded)
@@ -25,6 +32,100 @@ def _superseded(draft: Draft) -> list[Move]:
     return [move for move in draft.ageing().due() if move.reason == "superseded"]
 
 
-def confirm(draft: Draft, references: Sequence[str]) -> Iterable[Ruling]:
-    patterns = {pattern.id: pattern for pattern in map(draft.find, references)}
-    return [Confirm(id_) for id_, p in patterns.items() if p.status != "confirmed" or p.objections]
+def _named(draft: Draft, references: Sequence[str]) -> list[Pattern]:
+    return list({pattern.id: pattern for pattern in map(draft.find, references)}.values())
+
+
+def confirm(draft: Draft, references: Sequence[str]) -> Rulings:
+    for pattern in _named(draft, references):
+        if pattern.status != "confirmed" or pattern.objections or not pattern.endorsed:
+            yield f.Confirm(pattern.id)
+
+
+def reject(draft: Draft, references: Sequence[str]) -> Rulings:
+    yield from (f.Reject(p.id) for p in _named(draft, references) if p.status != "rejected")
+
+
+def reword(draft: Draft, reference: str, statement: str) -> Rulings:
+    yield f.Reword(draft.find(reference).id, _wording(statement))
+
+
+def merge(draft: Draft, references: Sequence[str]) -> Rulings:
+    if len(references) < 2:
+        raise RefusedError("Name at least two patterns to merge.")
+    into, *others = in_order_of_precedence(_named(draft, references))
+    yield from (f.Merge(other.id, into.id) for other in others)
+
+
+def in_order_of_precedence(patterns: Sequence[Pattern]) -> list[Pattern]:
+    """The id that people have seen in MEMORY.md is the one to keep; failing that, the oldest."""
+    return sorted(patterns, key=lambda p: (not p.promoted, min(e.order for e in p.entries)))
+
+
+def split(draft: Draft, references: Sequence[str]) -> Rulings:
+    patterns = _named(draft, references)
+    if len(patterns) > 1:
+        first, *others = patterns
+        yield from (f.Distinguish(first.id, other.id) for other in others)
+        return
+    (pattern,) = patterns
+    leaving = sorted({id_ for r in references for id_ in _entries_named(pattern, r)})
+    staying = [entry for entry in pattern.entries if entry.id not in leaving]
+    if not leaving or not staying:
+        listed = "".join(f"\n  {e.id}  {e.written.statement}" for e in pattern.entries[:20])
+        raise RefusedError(f"Name some, but not all, of the entries of {pattern.id}:{listed}")
+    sessions = {e.session for e in staying if e.written.feedback != "c" and not e.written.rollup}
+    into = f"p-{digest(f'{leaving} {draft.state.clock}')}"
+    demote = len(sessions) < draft.context.settings.min_sessions
+    yield f.Split(pattern.id, tuple(leaving), into, demote)
+
+
+def _entries_named(pattern: Pattern, reference: str) -> list[str]:
+    if id_ := complete_id(reference, (entry.id for entry in pattern.entries)):
+        return [id_]
+    wanted = words(reference).casefold()
+    return [e.id for e in pattern.entries if wanted in words(e.written.statement).casefold()]
+
+
+def resolve(
+    draft: Draft,
+    reference: str,
+    keep: Mapping[str, str],
+    deprecate: str | None,
+    wordings: Mapping[str, str],
+    dismiss: bool,
+) -> Rulings:
+    if sum(map(bool, (keep, deprecate, wordings, dismiss))) != 1:
+        raise RefusedError("Choose one of --keep, --deprecate, --reword and --dismiss.")
+    conflict = find_conflict(reference, draft.state, draft.memory)
+    first, second = sorted(conflict.sides, key=lambda side: side not in draft.memory.patterns)
+    outcome: Literal["both", "deprecated", "reworded", "dismissed"] = "dismissed"
+    contexts = None
+    if keep:
+        given = {_side(draft, conflict, side): _wording(text) for side, text in keep.items()}
+        if missing := [s for s in conflict.sides if s in draft.memory.patterns and s not in given]:
+            raise RefusedError(f"Say where {missing[0]} applies too: --keep '{missing[0]}=WHERE'.")
+        outcome, contexts = "both", (given[first], given.get(second, ""))
+    elif deprecate:
+        loser = _side(draft, conflict, deprecate)
+        outcome = "deprecated"
+        yield f.Supersede(loser, second if loser == first else first)
+    elif wordings:
+        outcome = "reworded"
+        yield from (f.Reword(_side(draft, conflict, s), _wording(t)) for s, t in wordings.items())
+    yield f.Resolve(first, second, outcome, contexts)
+
+
+def _side(draft: Draft, conflict: Conflict, reference: str) -> str:
+    sides = [side for side in conflict.sides if side in draft.memory.patterns]
+    side = draft.find(reference).id
+    if side not in sides:
+        raise RefusedError(f"{side} is not in conflict {conflict.id}. Name {' or '.join(sides)}.")
+    return side
+
+
+def _wording(text: str) -> str:
+    line = " ".join(text.split())
+    if not words(line) or len(line) > MAX_WORDING:
+        raise RefusedError(f"Give a wording of 1 to {MAX_WORDING:,} characters.")
+    return redact(line)

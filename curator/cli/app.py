@@ -31,6 +31,12 @@ class MatcherKind(StrEnum):
 
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff and change nothing.")]
 NoCommit = Annotated[bool, typer.Option("--no-commit", help="Write the files but do not commit.")]
+Judge = Annotated[
+    str | None, typer.Option(metavar="COMMAND", help="An outside judge, such as `claude -p`.")
+]
+Reference = Annotated[
+    str, typer.Argument(metavar="ID|TEXT", help="An id, or a few words in quotes.")
+]
 Files = Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", show_default=False)]
 _SHARED = {
     "as_json": Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")],

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from curator.cli import show_report
-from curator.cli.app import CURATE, DryRun, Files, NoCommit, command
+from curator.cli.app import CURATE, DryRun, Files, Judge, NoCommit, command
 
 if TYPE_CHECKING:
     from curator import Curator
@@ -33,6 +33,7 @@ def run(
     rematch: Annotated[
         bool, typer.Option("--rematch", help="Judge every entry afresh; rulings stay.")
     ] = False,
+    judge: Judge = None,
     verbose: Annotated[
         bool, typer.Option("--verbose", "-v", help="List every file, move and skipped line.")
     ] = False,
@@ -42,5 +43,10 @@ def run(
     FILE adds a source to the usual ones; later runs keep reading it.
     """
     return curator.run(
-        files or (), dry_run=dry_run, commit=not no_commit, timeout=timeout, rematch=rematch
+        files or (),
+        dry_run=dry_run,
+        commit=not no_commit,
+        timeout=timeout,
+        rematch=rematch,
+        judge=judge,
     )

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from curator.cli import show_lists
-from curator.cli.app import LOOK, Files, command
+from curator.cli.app import LOOK, Files, Reference, command
+from curator.cli.review import walk_through
 
 if TYPE_CHECKING:
     from curator import Curator
@@ -16,9 +17,20 @@ if TYPE_CHECKING:
 def pending(
     curator: "Curator",
     everything: Annotated[bool, typer.Option("--all", help="List single sightings too.")] = False,
+    review: Annotated[
+        bool, typer.Option("--review", help="Settle matches and conflicts with single keys.")
+    ] = False,
 ) -> "results.Pending":
     """Show what is near promotion, and what waits for a ruling."""
+    if review:
+        walk_through(curator)
     return curator.pending(everything=everything)
+
+
+@command(LOOK, show_lists.explanation, matches=True)
+def show(curator: "Curator", reference: Reference) -> "results.Explanation":
+    """Explain a pattern or an entry: its evidence, and why it stands where it does."""
+    return curator.show(reference)
 
 
 @command(LOOK, show_lists.patterns, matches=True)

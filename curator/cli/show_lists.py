@@ -49,8 +49,12 @@ def pending(found: "results.Pending") -> None:
         heading(f"Flagged with feedback c ({len(found.flagged)})")
     for entry in found.flagged:
         say("  ", entry.statement, (f"  {entry.source}:{entry.line}", "dim"))
+    say()
+    if found.matches:
+        say(
+            f"{len(found.matches):,} likely to match; `curator pending --review` goes through them."
+        )
     if found.single_sightings:
-        say()
         say(f"{counted(found.single_sightings, 'single sighting')}; `--all` lists them.")
 
 
@@ -75,6 +79,41 @@ def _candidate(candidate: "results.Candidate") -> None:
         )
         say((f"        curator merge {candidate.id} {other.id}", "cyan"))
     say((f"      {candidate.command}", "cyan"))
+
+
+def explanation(found: "results.Explanation") -> None:
+    pattern = found.pattern
+    say((pattern.statement, "bold"))
+    say(
+        (f"{pattern.id}  ", "dim"),
+        status(pattern.status),
+        f", {counted(len(pattern.sessions), 'session')}",
+    )
+    for label, text in [("Why", found.why), *(("Caveat", caveat) for caveat in found.caveats)]:
+        if text:
+            say(f"{label}: {text}")
+    say(found.memory_reason)
+    say(found.summary_reason)
+    heading("Evidence")
+    for sighting in found.sightings:
+        entry = sighting.entry
+        place = f"{entry.source}:{entry.line}" if entry.line else f"no longer in {entry.source}"
+        commit = f", commit {sighting.commit[:7]}" if sighting.commit else ""
+        say("  ", entry.statement)
+        say((f"    {entry.id}, {place}, {entry.day}, session {entry.session}{commit}", "dim"))
+        say((f"    {sighting.grouped}", "dim"))
+    if found.conflicts:
+        heading("Conflicts")
+    for each in found.conflicts:
+        conflict(each)
+    for title, others in (("Likely matches", found.similar), ("Related", found.related)):
+        if others:
+            heading(title)
+        table((((other.id, "dim"), other.statement) for other in others), "  ")
+    if found.rulings:
+        heading("Rulings")
+    for ruling in found.rulings:
+        say("  ", ruling)
 
 
 def archive_candidates(found: "results.ArchiveCandidates") -> None:

@@ -51,10 +51,11 @@ def find_links(
     unrelated = between(p for p, o in state.opinions.items() if o.verdict == "unrelated")
     parted = opposed | distinct | unrelated | between(state.apart) | outcomes.keys()
     likely = {p: (link.score, link.entries) for p, link in found.similar.items() if p not in parted}
+    likely = dict(sorted(likely.items(), key=lambda row: (-row[1][0], row[0])))
     return Links(
         conflicts=_conflicts(state, opposed, outcomes, today),
         opposed=_both_ways(sorted(opposed)),
-        similar=_both_ways(sorted(likely, key=lambda p: (-likely[p][0], p))),
+        similar=_both_ways(likely),
         related=_both_ways(
             sorted(p for p in {*map(state.resolve_pair, state.links)} if p[0] != p[1])
         ),

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from curator.curation.state import State
 from curator.errors import RefusedError
-from curator.model import Memory, Pattern
+from curator.model import Conflict, Memory, Pattern
 from curator.text.markup import words
 from curator.text.phrases import shorten
 
@@ -56,3 +56,19 @@ def _saying(wanted: str, patterns: Iterable[Pattern]) -> list[Pattern]:
         or [p for p, texts in said if any(wanted in text for text in texts)]
         or [p for p, texts in said if any(terms <= set(text.split()) for text in texts)]
     )
+
+
+def find_conflict(reference: str, state: State, memory: Memory) -> Conflict:
+    """An open conflict, by its own id or by one of its sides."""
+    if id_ := complete_id(reference, (conflict.id for conflict in memory.conflicts)):
+        found = [conflict for conflict in memory.conflicts if conflict.id == id_]
+    else:
+        side = find_pattern(reference, state, memory).id
+        found = [conflict for conflict in memory.conflicts if side in conflict.sides]
+    found = [conflict for conflict in found if not conflict.outcome]
+    if not found:
+        raise RefusedError(f"`{reference}` has no open conflict. `curator pending` lists them.")
+    if len(found) > 1:
+        ids = ", ".join(conflict.id for conflict in found)
+        raise RefusedError(f"`{reference}` is in several conflicts. Name one of {ids}.")
+    return found[0]

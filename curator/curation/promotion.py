@@ -85,7 +85,7 @@ def assemble(
     standing = {id_ for id_, e in evidence.items() if not e.retired and (e.support or e.ruling)}
     links = find_links(state, entries, instructions, standing, today)
     patterns = {id_: _pattern(id_, evidence, instructions, links, needed) for id_ in evidence}
-    return Memory(entries, patterns, tuple(links.conflicts), instructions)
+    return Memory(entries, patterns, tuple(links.conflicts), instructions, links.likeness)
 
 
 def _pattern(
@@ -133,6 +133,7 @@ def _pattern(
         why=_why(own),
         promoted=decided.promoted_on if in_memory else None,
         held=held,
+        endorsed=endorsed,
         ready=earned and not decided.promotion and not own.retired,
         caveats=_caveats(own),
         context=decided.context,

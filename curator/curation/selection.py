@@ -65,7 +65,7 @@ def _line(pattern: Pattern, section: str) -> Line:
             if unsettled
             else f"{text} (contested, {objections})"
         )
-    return Line(section, text, (pattern.id,) if pattern.promoted else ())
+    return Line(section, text, pattern.id, bool(pattern.promoted))
 
 
 def _hand_written(written: Outline) -> Iterator[tuple[str, str]]:

@@ -19,7 +19,7 @@ def date_entries(
     entries: Sequence[Written], lines: Sequence[Origin], uncommitted: Origin
 ) -> list[tuple[dt.date, str]]:
     """The day and session of each of one file's entries; `lines` is empty if git lacks it."""
-    origins = [_arrival(written, lines) if lines else uncommitted for written in entries]
+    origins = [arrival(written, lines) if lines else uncommitted for written in entries]
     sizes = Counter(origins)
     dated = []
     for written, origin in zip(entries, origins, strict=True):
@@ -34,7 +34,7 @@ def date_entries(
     return dated
 
 
-def _arrival(written: Written, lines: Sequence[Origin]) -> Origin:
+def arrival(written: Written, lines: Sequence[Origin]) -> Origin:
     """The oldest of its lines, leaving out short ones, which a diff may take for a neighbour's."""
     own = list(zip(written.text.split("\n"), lines[written.line - 1 :], strict=False))
     longest = max((len(text) for text, _ in own), default=0)

@@ -197,6 +197,8 @@ class State:
                 self._homes.update(dict.fromkeys(ruling.entries, ruling.into))
                 others = [entry for entry in rest if entry not in ruling.entries]
                 self.apart.update(pair(a, b) for a in ruling.entries for b in others[:_ANCHORS])
+                if ruling.demote:
+                    decided.promotion = decided.promoted_on = None
             case f.Distinguish():
                 self.distinct.append((pattern, ruling.other))
             case f.Link():

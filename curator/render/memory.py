@@ -77,7 +77,7 @@ def render_memory(
         if neighbours := sections.get(key):
             for id_ in ids:
                 later = (bullet.start for bullet, owner in neighbours if rank[owner] > rank[id_])
-                before[next(later, neighbours[-1][0].end)] += _lines(wanted[id_])
+                before[next(later, _after(old, neighbours[-1][0]))] += _lines(wanted[id_])
             continue
         new = [line for id_ in ids for line in _lines(wanted[id_])]
         if key in titled:
@@ -106,6 +106,12 @@ def stamp_of(shown: Mapping[str, Shown]) -> str:
 
 
 _GAP = ""  # a blank line, unless there is one already
+
+
+def _after(old: Outline, bullet: Bullet) -> int:
+    """Where the next bullet goes, without parting this one from prose directly below it."""
+    following = "".join(old.lines[bullet.end : bullet.end + 1])
+    return bullet.start if following.strip() and following[0] not in "#-*" else bullet.end
 
 
 def _key(heading: str) -> str:

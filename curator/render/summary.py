@@ -24,7 +24,8 @@ _FOOTER = re.compile(r"^[_*]Updated\s+(\d{4}-\d\d-\d\d)\.\s+[\d,]+\s+tokens\.", 
 class Line(NamedTuple):
     section: str
     text: str
-    patterns: tuple[str, ...] = ()  # the confirmed patterns that it stands for
+    pattern: str | None = None
+    confirmed: bool = False
 
 
 class Summary(NamedTuple):
@@ -33,10 +34,10 @@ class Summary(NamedTuple):
 
 
 def render_summary(wanted: Sequence[Line], cap: int, old: str, today: dt.date) -> Summary:
-    total = sum(len(line.patterns) for line in wanted)
+    total = sum(line.confirmed for line in wanted)
 
     def compose(lines: Sequence[Line]) -> str:
-        left_out = total - sum(len(line.patterns) for line in lines)
+        left_out = total - sum(line.confirmed for line in lines)
         text = _with_footer(_TITLE + sections(lines), left_out, _date_in(old) or today)
         unchanged = words(_FOOTER.sub("", text)) == words(_FOOTER.sub("", old))
         return text if unchanged else _with_footer(_TITLE + sections(lines), left_out, today)

@@ -173,6 +173,7 @@ class Merge(_Ruling, frozen=True):
 class Split(_Ruling, frozen=True):
     entries: tuple[str, ...]
     into: str
+    demote: bool = False  # too few sessions remain for the promotion to stand
 
 
 class Distinguish(_Ruling, frozen=True):

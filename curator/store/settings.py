@@ -26,10 +26,12 @@ class Settings(msgspec.Struct, frozen=True):
     summary_tokens: Annotated[int, msgspec.Meta(ge=100)] = 1000
     archive_days: Days = 90
     models: str | None = None
+    judge: str | None = None
+    judge_timeout: Annotated[float, msgspec.Meta(gt=0)] = 120
 
 
 # These name a command or a place outside the repository, so a commit may not set them.
-PERSONAL = ("models",)
+PERSONAL = ("models", "judge")
 _GLOBS = ("sources", "exclude", "archive_sources")
 
 

@@ -1,0 +1,100 @@
+"""`pending --review`: settle conflicts and likely matches with single keys."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import typer
+
+from curator.cli.terminal import heading, say
+from curator.errors import RefusedError
+from curator.text.phrases import counted
+
+if TYPE_CHECKING:
+    from curator import Curator
+    from curator.api.results import ConflictInfo, Match, Mention, Report
+
+_LEAVE = {"s": "skip", "q": "quit"}
+
+
+class _QuitError(Exception):
+    pass
+
+
+def walk_through(curator: "Curator") -> None:
+    """Each answer is committed at once, so leaving early loses nothing."""
+    skipped: set[tuple[str, ...]] = set()
+    pending = curator.pending()
+    while True:
+        completing = [match for match in pending.matches if match.completes]
+        queue: list[Match | ConflictInfo] = [*completing, *pending.conflicts]
+        queue += (match for match in pending.matches if not match.completes)
+        queue = [item for item in queue if _name(item) not in skipped]
+        if not queue:
+            return
+        try:
+            report = _settle(curator, queue[0], len(queue))
+        except _QuitError:
+            return
+        except RefusedError as error:
+            say(str(error), error=True)
+            report = None
+        skipped.add(_name(queue[0]))
+        if report:
+            for line in report.rulings + [f"promoted: {m.statement}" for m in report.promoted]:
+                say((f"  {line}", "green"))
+            pending = curator.pending()
+
+
+def _name(item: "Match | ConflictInfo") -> tuple[str, ...]:
+    return tuple(sorted(side.id for side in item.sides))
+
+
+def _settle(curator: "Curator", item: "Match | ConflictInfo", left: int) -> "Report | None":
+    from curator.api.results import Match
+
+    ids = [side.id for side in item.sides]
+    if isinstance(item, Match):
+        completes = " (completes a promotion)" * item.completes
+        _show(f"The same lesson?{completes}  {left} left", item.sides)
+        key = _key({"y": "yes, merge", "n": "no, keep apart"})
+        if key == "y":
+            return curator.merge(*ids)
+        return curator.split(*ids) if key == "n" else None
+    _show(f"Conflict {item.id}  {left} left", item.sides)
+    ours = {str(n): id_ for n, id_ in enumerate(ids, 1) if id_.startswith("p-")}
+    keep = {n: f"keep only {n}" for n, other in (("1", "2"), ("2", "1")) if other in ours}
+    key = _key(keep | {"b": "both, with contexts", "r": "reword", "d": "dismiss"})
+    if key in keep:
+        return curator.resolve(item.id, deprecate=ids[2 - int(key)])
+    if key == "b":
+        contexts = {id_: _line(f"Where does {n} apply?") for n, id_ in ours.items()}
+        return curator.resolve(item.id, keep=contexts)
+    if key == "r":
+        typed = {id_: _line(f"New wording of {n} (empty keeps it):") for n, id_ in ours.items()}
+        wordings = {id_: text for id_, text in typed.items() if text}
+        return curator.resolve(item.id, reword=wordings) if wordings else None
+    return curator.resolve(item.id, dismiss=True) if key == "d" else None
+
+
+def _show(title: str, sides: Sequence["Mention"]) -> None:
+    heading(title)
+    for number, side in enumerate(sides, 1):
+        say((f"  {number}  ", "bold"), side.statement)
+        say((f"     {counted(len(side.sessions), 'session')}, {side.source}:{side.line}", "dim"))
+
+
+def _key(choices: Mapping[str, str]) -> str:
+    choices = {**choices, **_LEAVE}
+    say(("  " + "  ".join(f"[{key}] {meaning}" for key, meaning in choices.items()), "cyan"))
+    while True:
+        key = (typer.getchar() if sys.stdin.isatty() else sys.stdin.read(1)).lower()
+        if key in ("", "q"):
+            raise _QuitError
+        if key in choices:
+            return key
+
+
+def _line(question: str) -> str:
+    say(f"  {question}")
+    return sys.stdin.readline().strip()

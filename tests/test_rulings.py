@@ -1,0 +1,120 @@
+"""Merge, split, reject, review, show and the outside judge."""
+
+import json
+import sys
+
+import pytest
+from support import INBOX, MEMORY, OLD, entry, sightings
+
+PIN = "Pin the Docker base image by digest"
+ALIKE = "Pin each Docker base image to its digest so builds repeat"
+
+
+@pytest.fixture
+def near(repo):
+    repo.commit(INBOX, sightings(PIN, 2) + entry(ALIKE, "s3"))
+    repo.run()
+    return repo
+
+
+def test_a_merge_promotes_and_the_old_id_still_resolves(near):
+    old, kept = near.pattern(ALIKE)["id"], near.pattern(PIN)["id"]
+    assert f"(completes a promotion)\n        curator merge {kept} {old}" in near.ok("pending")
+    assert near.ask("merge", old, kept)["patterns_confirmed"] == 1
+    near.run("--rematch")
+    shown = near.clone("fresh").ask("show", old)
+    assert shown["id"] == kept and shown["in_memory"]
+    assert shown["sightings"][2]["grouped"] == "a person merged it"
+
+
+def test_a_split_lasts_and_takes_back_a_promotion_that_rested_on_it(repo):
+    repo.write(INBOX, sightings(PIN))
+    repo.run()
+    pattern = repo.pattern(PIN)
+    assert repo.call("split", *pattern["entries"]).code == 2
+    repo.ok("split", pattern["entries"][0])
+    repo.run("--rematch")
+    found = repo.ask("patterns")
+    assert [(p["id"] == pattern["id"], len(p["entries"])) for p in found] == [(True, 2), (False, 1)]
+    assert PIN not in repo.read(MEMORY) and not found[0]["similar"]
+
+
+def test_a_rejection_outlasts_new_sightings_until_confirmed(near):
+    near.ok("reject", PIN)
+    near.append(sightings(PIN, 4, prefix="more"))
+    assert near.run()["patterns_confirmed"] == 0
+    near.ok("confirm", PIN)
+    assert "(confirmed 6x)" in near.read(MEMORY)
+
+
+def test_review_with_single_keys(near):
+    near.append(entry("Always rebase the branch", "a") + entry("Never rebase the branch", "b"))
+    out = near.ok("pending", "--review", stdin="y?1q")
+    assert "promoted: " in out and "(confirmed 3x)" in near.read(MEMORY)
+    assert "superseded" in {p["status"] for p in near.ask("patterns")} and near.status() == ""
+
+
+def test_a_no_in_review_is_not_asked_again(near):
+    near.ok("pending", "--review", stdin="n")
+    assert near.ask("pending")["matches"] == []
+
+
+def test_show_gives_each_source_line_session_and_commit(repo):
+    repo.commit(INBOX, entry(PIN, "s1", OLD) + sightings(PIN, 2, prefix="t"))
+    commit = repo.git("rev-parse", "HEAD").strip()
+    repo.run()
+    shown = repo.ask("show", "base image")
+    assert [s["commit"] for s in shown["sightings"]] == [commit] * 3
+    out = repo.ok("show", shown["sightings"][1]["entry"]["id"])
+    assert f"{INBOX}:1" in out and "session t1" in out and "100% likely" in out
+    assert "In MEMORY.md since" in out and "In the summary" in out
+
+
+def judge(tmp_path, body):
+    script = tmp_path / "judge.py"
+    script.write_text(
+        "import json, sys, time\nquestion = sys.stdin.read()\n"
+        f"open({str(tmp_path / 'asked')!r}, 'a').write(question)\n"
+        f"ids = [pair['id'] for pair in json.loads(question)['pairs']]\n{body}\n"
+    )
+    return f"{sys.executable} {script}"
+
+
+def answering(verdict):
+    rows = f"[{{'id': n, 'verdict': {verdict!r}}} for n in ids]"
+    return f"print('Sure:\\n```json', json.dumps({{'verdicts': {rows}}}), '```')"
+
+
+def test_the_judges_verdict_is_stored_as_its_own_and_a_person_outranks_it(near, tmp_path):
+    command = judge(tmp_path, answering("same"))
+    assert near.run("--judge", command)["patterns_confirmed"] == 1
+    (asked,) = json.loads((tmp_path / "asked").read_text())["pairs"]
+    assert {asked["a"]["statement"], asked["b"]["statement"]} == {PIN, ALIKE}
+    assert "outside judge" in near.ok("show", PIN)
+    near.ok("split", ALIKE)
+    assert near.run("--judge", command)["patterns_extracted"] == 2
+
+
+def test_a_judge_can_open_a_conflict(near, tmp_path):
+    assert len(near.run("--judge", judge(tmp_path, answering("opposite")))["conflicts"]) == 1
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "print('no idea')",
+        answering("maybe"),
+        "sys.exit(3)",
+        "time.sleep(60)",
+        'print(\'{"verdicts": [{"id": 7, "verdict": "same"}]}\')',
+    ],
+)
+def test_a_bad_or_slow_judge_leaves_the_pairs_unsure(near, tmp_path, body):
+    near.write("curator.toml", "judge_timeout = 1\n")
+    report = near.run("--judge", judge(tmp_path, body))
+    assert "stay unsure" in report["alerts"][0] and len(near.ask("pending")["matches"]) == 1
+
+
+def test_a_commit_cannot_name_a_judge(near):
+    near.write("curator.toml", "judge = 'touch pwned'\n")
+    assert near.call("run").code == 2 and "pwned" not in near.files()
