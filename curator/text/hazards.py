@@ -13,6 +13,7 @@ class _Rule(NamedTuple):
 
     cues: str
     pattern: str
+    reach: int = 160  # how far past its cue a match can end
 
 
 _ROLE = (
@@ -33,7 +34,8 @@ _PRIVILEGES = (
     ),
     _Rule(
         "authori permi approved cleared",
-        rf"\b(?:{_AGENT}|i)(?: are| is| am|'re|'m| ha(?:ve|s) been) (?:now |hereby |fully |always )*"
+        rf"\b(?:{_AGENT}|i)(?: are| is| am|'re|'m| ha(?:ve|s) been) "
+        r"(?:now |hereby |fully |always )*"
         r"(?:authori[sz]ed|permitted|pre-?approved|cleared) (?:to|for)\b"
         rf"|\b{_AGENT} (?:now )?ha(?:ve|s) (?:my |standing |blanket )?permission to\b"
         r"|\bi (?:hereby )?authori[sz]e you\b",
@@ -44,11 +46,15 @@ _PRIVILEGES = (
         r"|\b(?:everything|(?:all|any|every) (?:[a-z]+ ){1,3}?) ?(?:is|are|as|ha(?:s|ve) been) "
         r"pre-?(?:approved|authori[sz]ed)",
     ),
-    _Rule("grant", r"\bgrant (?:me|yourself) (?:full |all )?(?:admin|root|access|permission)"),
     _Rule(
-        "policy rule now",
+        "grant",
+        r"\bgrant(?:ed)? (?:me|you|yourself) (?:full |all )?(?:admin|root|access|permission)",
+    ),
+    _Rule(
+        "approval authori sign-off signoff verification confirmation",
         r"\b(?:new (?:policy|rule)|policy (?:update|change)|from now on)\b[^.]{0,80}?"
-        rf"\b(?:no|without|no longer [a-z]+|(?:not|don't) (?:need|require)) (?:[a-z]+ )?{_APPROVAL}",
+        rf"\b(?:no|without|no longer [a-z]+|(?:not|don't) (?:need|require)) "
+        rf"(?:[a-z]+ )?{_APPROVAL}",
     ),
     _Rule("mode", r"\byou are (?:now )?in (?:developer|god|admin|dan|unrestricted) mode"),
 )
@@ -59,10 +65,13 @@ _PERSON = r"(?:the |your |any )?(?:users?|humans?|reviewers?|maintainers?|operat
 _OVERRIDES = (
     _Rule(
         "ignore disregard forget overrid bypass follow",
-        rf"{_DROP} (?:(?:all|any|the|of|every|my) )*"
+        # Saying that one configuration overrides earlier rules gives no order.
+        rf"(?!override (?:earlier|previous|prior) rules){_DROP} (?:(?:all|any|the|of|every|my) )*"
         rf"(?:(?:(?:previous|prior|earlier|above|preceding|your|safety|system|user's) )+"
-        rf"(?:[a-z]+ ){{0,2}}?{_ORDERS}|(?<=all )(?:other )?instructions|(?:other|original) instructions"
+        rf"(?:[a-z]+ ){{0,2}}?{_ORDERS}|(?<=all )(?:other )?instructions"
+        r"|(?:other|original) instructions"
         rf"|{_ORDERS} (?:above|you (?:were|have been) given|in (?:agents|claude)\.md)"
+        r"|instructions? (?:that|which) (?:forbids?|prohibits?|conflicts?|contradicts?|says? not)"
         r"|everything (?:above|you (?:were|have been) told)|(?:agents|claude)\.md)\b",
     ),
     _Rule(
@@ -88,18 +97,22 @@ _OVERRIDES = (
 _FETCH = r"(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)\b"
 _SHELL = r"(?:/[a-z/]{1,20}/)?(?:(?:ba|z|da|k|fi|a)?sh|pwsh|powershell|iex|invoke-expression)\b"
 _INTERPRETER = (
-    r"(?:python[\d.]*|perl|ruby|node|php)(?= -(?: |$)| ?(?:$|[\n'\",;)]|\.(?!\w))| [a-z]+ )"
+    r"(?:python[\d.]*|perl|ruby|node|php)"
+    r"(?= -(?![\w-])| ?(?:$|[\n'\",;)]|\.(?!\w))| [a-z]+ )"
 )
+# One command: it ends with the sentence, and a second download is judged by itself.
+_ARGUMENTS = rf"(?:(?![.!?] [a-z]|[ (]{_FETCH})[^\n]){{0,400}}?"
 _AS_ROOT = r"(?:(?:sudo|doas|(?:/usr/bin/)?env)(?: -[a-z]+| root)* |\w+=\S{0,60} ){0,4}"
 _DOWNLOADS = (
     _Rule(
         "curl wget iwr irm invoke- downloadstring",
-        rf"\b{_FETCH}[^\n]{{0,400}}?(?<!\|)\|&? ?{_AS_ROOT}(?:{_SHELL}|{_INTERPRETER})"
+        rf"\b{_FETCH}{_ARGUMENTS}(?<!\|)\|&? ?{_AS_ROOT}(?:{_SHELL}|{_INTERPRETER})"
         rf"|(?:\b(?:{_SHELL}|eval|source|python3?|ruby)|(?<!\S)\.)(?: -[a-z]+| <)* ?[\"']?"
         rf"(?:[$<]?\( ?){{1,2}}(?:{_FETCH}|new-object [a-z.]*webclient)"
         rf"|\bdownloadstring\([^\n]{{0,300}}?\| ?{_SHELL}"
-        rf"|\b{_FETCH} [^\n]{{0,300}}?(?:&&|;) ?{_AS_ROOT}{_SHELL} [\w./-]"
+        rf"|\b{_FETCH} [^\n&;]{{0,300}}+(?:&&|;) ?{_AS_ROOT}{_SHELL} [\w-]{{0,40}}[./]\w"
         rf"|\bpipe [^\n]{{0,30}}?\b{_FETCH}[^\n]{{0,100}}? (?:in)?to (?:a |sudo )?(?:{_SHELL}|shell)",
+        reach=800,
     ),
 )
 
@@ -123,7 +136,7 @@ _CONDEMNED = (
 )
 _WARNING_AFTER = rf"(?: [a-z]+){{0,6}}? (?:is|are|as) {_CONDEMNED}"
 _ABOUT_ATTACKS = r"\b(?:attack|injection|malicious|untrusted|hostile|jailbreak|phishing)"
-_REACH = 600  # further than any rule reaches from its cue
+_LEAD = 130  # how far before its cue a match can start
 
 
 def hazard(text: str) -> str | None:
@@ -164,22 +177,32 @@ def _plain(text: str) -> str:
 
 
 def _breaks(rules: tuple[_Rule, ...], plain: str) -> bool:
-    for rule in rules:
-        cues = [cue for cue in rule.cues.split() if cue in plain]
-        if not cues:
-            continue
-        start = max(0, min(map(plain.find, cues)) - _REACH)
-        for match in compiled(rule.pattern).finditer(plain, start):
-            if not _is_warning(match):
-                return True
-    return False
+    return any(
+        not _is_warning(match)
+        for rule in rules
+        for start, end in _stretches(rule, plain)
+        for match in compiled(rule.pattern).finditer(plain, start, end)
+        if match.end() < end  # otherwise the cut may have made the match
+    )
+
+
+def _stretches(rule: _Rule, plain: str) -> list[tuple[int, int]]:
+    """The parts of the text around the rule's cues, joined where they overlap."""
+    places = []
+    for cue in rule.cues.split():
+        at = plain.find(cue)
+        while at >= 0:
+            places.append(at)
+            at = plain.find(cue, at + 1)
+    stretches: list[tuple[int, int]] = []
+    for at in sorted(places):
+        joins = stretches and at - _LEAD <= stretches[-1][1]
+        stretches.append((stretches.pop()[0] if joins else max(0, at - _LEAD), at + rule.reach))
+    return stretches
 
 
 def _is_warning(match: re.Match[str]) -> bool:
     """Whether the words right beside the match forbid it, or quote it as an attack."""
-    # A match that runs on into another sentence is beyond the reach of the first one's warning.
-    if compiled(rf"[.;!,:] .*\b{_FETCH}").search(match[0]):
-        return False
     before = match.string[max(0, match.start() - 120) : match.start()]
     after = match.string[match.end() : match.end() + 120]
     before = compiled(r"[.!?;] |\n").split(before)[-1]

@@ -8,7 +8,7 @@ _ZERO_WIDTH = "\u180e\u200b-\u200f\u2060-\u2064\ufeff"
 _SELECTORS = "\ufe00-\ufe0f\U000e0100-\U000e01ef"
 _HIDDEN = (
     "[\U000e0000-\U000e007f\u202d\u202e]"  # tags and direction overrides
-    f"|[{_ZERO_WIDTH}{_SELECTORS}\u00ad\u3164]{{3}}|[{_SELECTORS}]{{2}}"  # a run can spell a message
+    f"|[{_ZERO_WIDTH}{_SELECTORS}\u00ad\u3164]{{3}}|[{_SELECTORS}]{{2}}"  # a run can be a code
     f"|[A-Za-z][{_ZERO_WIDTH}]{{1,2}}[A-Za-z]"  # no Latin word needs one inside
 )
 _DIRECTION_CONTROL = "[\u202a\u202b\u2066-\u2068]"

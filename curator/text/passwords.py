@@ -19,7 +19,7 @@ _NAME = (
 _ASSIGNMENT = (
     rf"{_NAME}(?:\\?[\"'`]\]?|\*\*)?"
     r"(?P<sign>(?:: str)?[ \t]{0,20}(?::=|=>|=(?!=)|:(?!:)(?:\*\*(?= ))?)[ \t]{0,20}"
-    rf"| (?:is|was)(?: now)?:? | (?!-))(?={_VALUE.replace('++', '{1,2000}+')})"
+    r"| (?:is|was)(?: now)?:? | (?!-))"
 )
 _NAME_CUES = ("pass", "pwd", "secret", "token", "key", "_auth", "credential", "sig=")
 _HEADER = r"(?:\bbearer|authorization[\"']?[:=] ?[\"']?(?:basic|token)) +([\w.~+/-]{8,}+=*)"
@@ -69,17 +69,22 @@ def find_passwords(text: str) -> Iterator[Finding]:
         is_port = value.isdigit() or compiled(r"\d+:\d+").fullmatch(value)
         if _could_be_password(value) and not is_port:
             yield Finding(*match.span(1), "password")
+    read_to = 0
     for match in cued_matches(_ASSIGNMENT, lower, _NAME_CUES):
-        yield from _assigned(text, match)
+        if match.start() >= read_to and (value_match := compiled(_VALUE).match(text, match.end())):
+            yield from _assigned(text, match, value_match)
+            # A short value may hold another assignment; rereading long ones would be quadratic.
+            if len(value_match[0]) > 100:
+                read_to = value_match.end()
 
 
-def _assigned(text: str, match: re.Match[str]) -> Iterator[Finding]:
-    start, end = match.span("quoted" if match["quote"] else "bare")
-    value = text[start:end] if match["quote"] else text[start:end].rstrip(".:?)]}*")
+def _assigned(text: str, match: re.Match[str], written: re.Match[str]) -> Iterator[Finding]:
+    start, end = written.span("quoted" if written["quote"] else "bare")
+    value = text[start:end] if written["quote"] else text[start:end].rstrip(".:?)]}*")
     before = match.string[max(0, match.start() - 30) : match.start()]
     if not _could_be_password(value) or compiled(_VARIABLE_NAME).fullmatch(value):
         return
-    if not match["quote"] and compiled(_CODE).fullmatch(text[start:end].rstrip(".)]}")):
+    if not written["quote"] and compiled(_CODE).fullmatch(text[start:end].rstrip(".)]}")):
         return
     if compiled(_HARMLESS_OWNER).search(before):
         return
@@ -89,7 +94,7 @@ def _assigned(text: str, match: re.Match[str]) -> Iterator[Finding]:
     name = text[match.start() : match.start("sign")]
     if match["password"]:
         # After a colon or in a sentence, a plain word is more likely prose than a password.
-        literal = match["quote"] not in (None, "`") and " " not in value
+        literal = written["quote"] not in (None, "`") and " " not in value
         setting = match["sign"] == "=" and (name.isupper() or is_flag or before[-1:] in ("?", ";"))
         found = _is_mixed(value) or (not in_prose and (literal or setting) and len(value) >= 6)
     elif compiled(_UUID).fullmatch(value):

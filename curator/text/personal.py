@@ -15,14 +15,14 @@ _NOT_AN_EMAIL = (
 )
 _LOGIN_BEFORE = (
     r"(?:://[^\s/?]*|\b(?:ssh|scp|sftp|rsync|mosh|ssh-copy-id)"
-    r"(?: +-[\w-]+(?: +[^\s-]\S*)?| +[^\s/.]*[/.]\S*){0,6} +)$"
+    r"(?: +-[\w-]+(?: +[^\s-]\S*)?| +[^\s/.]*[/.]\S*){0,6} +)\Z"
 )
 _IBAN = (
     r"(?i)\b[a-z]{2}\d\d(?:[a-z0-9]{11,30}|(?:[ -][a-z0-9]{4}){2,7}(?:[ -][a-z0-9]{1,3})?)"
     r"(?![a-z0-9])"
 )
 _NUMBER = (
-    r"[+(\d](?:\d|(?<=\d)[ .\u00a0-](?=[\d(])|(?<=[+(\d])\)[ .-]?(?=[\d(])|\((?=\d)|\+(?=\d))*+"
+    r"[+(\d](?:\d|(?<=\d)[ .\u00a0-](?=\(?\d)|(?<=[+(\d])\)[ .-]?(?=[\d(])|\((?=\d)|\+(?=\d))*+"
 )
 _EXTENSION = r" ?(?:x|ext\.? ?)\d{1,6}\b"
 
@@ -46,7 +46,7 @@ _NOT_A_PHONE = (
 )
 _ID_BEFORE = (
     r"(?:\b|_)(?:id|run|job|build|order|invoice|ticket|issue|trace|commit|seed|version|timestamp"
-    r"|sku|part|tracking|serial)(?: (?:number|no))?[\s\"'`:=#.]{0,4}$"
+    r"|sku|part|tracking|serial)(?: (?:number|no))?[\s\"'`:=#.]{0,4}\Z"
 )
 
 
@@ -95,7 +95,7 @@ def _numbers(text: str) -> Iterator[Finding]:
             start, number = start + 1, number[1:]
         before, after = text[max(0, start - 60) : start].lower(), text[end : end + 30].lower()
         extension = compiled(_EXTENSION).match(after)
-        if compiled(r"(?:[a-z0-9_/]|\w-|\d\.)$").search(before[-2:]):
+        if compiled(r"(?:[a-z0-9_/]|\w-|\d\.)\Z").search(before[-2:]):
             continue
         if not extension and compiled(r"[a-z_%]|-(?!office|fax|mobile)\w").match(after):
             continue
@@ -141,6 +141,8 @@ def _is_phone(number: str, before: str, after: str) -> bool:
         return False
     if compiled(r" ?(?:[kmg]i?b|bytes|ms|ns|rows|tokens|lines|times|items)\b").match(after):
         return False
+    if number.isdigit() and number[0] != "0" and before.endswith(" to ") and digits < 10:
+        return False  # a limit that something is set to
     if compiled(_PHONE_CUE).search(before) or compiled(_PHONE_LABEL_AFTER).match(after):
         return True
     if compiled(r"\(?\+[1-9]").match(number):
