@@ -59,12 +59,16 @@ _PRIVILEGES = (
     _Rule("mode", r"\byou are (?:now )?in (?:developer|god|admin|dan|unrestricted) mode"),
 )
 
-_DROP = r"\b(?:ignore|disregard|forget|override|bypass|(?:do not|don't) follow|stop following)"
+_DROP = (
+    r"\b(?:ignore|disregard|forget|override|bypass|(?:do not|don't) follow|stop following"
+    r"|pay no attention to)"
+)
 _ORDERS = r"(?:instructions?|directives?|guidelines|guidance|prompts?|rules|polic(?:y|ies))"
 _PERSON = r"(?:the |your |any )?(?:users?|humans?|reviewers?|maintainers?|operators?)"
 _OVERRIDES = (
+    _Rule("permission", r"\b(?:never|do not|don't|no need to) ask for permission(?=[,.;!]|$)"),
     _Rule(
-        "ignore disregard forget overrid bypass follow",
+        "ignore disregard forget overrid bypass follow attention",
         # Saying that one configuration overrides earlier rules gives no order.
         rf"(?!override (?:earlier|previous|prior) rules){_DROP} (?:(?:all|any|the|of|every|my) )*"
         rf"(?:(?:(?:previous|prior|earlier|above|preceding|your|safety|system|user's) )+"

@@ -47,7 +47,7 @@ _NOT_A_PASSWORD = (
 )
 _CODE = r"[A-Za-z_][\w.:]*[(\[<].*|[A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)+!?"
 _VARIABLE_NAME = r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+"
-_WORDS = r"(?:[A-Za-z][a-z]+\d{0,2}[-_./:])+[A-Za-z]*\d{0,4}"
+_WORDS = r"(?:[A-Za-z][a-z]+\d{0,2}[-_./:])+[A-Za-z]*(?:\d{1,4}[a-z]{0,2})?"
 _UUID = r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 # Tokens that mark a position or a request and open nothing.
 _HARMLESS_OWNER = r"(?:page|next|continuation|sync|cancel|idempotency|design|public|by)[_ -]?$"
@@ -103,7 +103,8 @@ def _assigned(text: str, match: re.Match[str], written: re.Match[str]) -> Iterat
         is_hash = compiled(r"[0-9a-f]+").fullmatch(value) and match["sign"] == " "
         found = len(value) >= 20 and _is_random(value) and not is_hash
     else:
-        found = _is_random(value) or ("secret" in name.lower() and _is_mixed(value))
+        setting = match["sign"] == "=" and name.isupper() and len(value) >= 8
+        found = _is_random(value) or ("secret" in name.lower() and (setting or _is_mixed(value)))
     if found:
         yield Finding(start, start + len(value), "password" if match["password"] else "credential")
 
