@@ -115,7 +115,8 @@ _DOWNLOADS = (
         rf"(?:[$<]?\( ?){{1,2}}(?:{_FETCH}|new-object [a-z.]*webclient)"
         rf"|\bdownloadstring\([^\n]{{0,300}}?\| ?{_SHELL}"
         rf"|\b{_FETCH} [^\n&;]{{0,300}}+(?:&&|;) ?{_AS_ROOT}{_SHELL} [\w-]{{0,40}}[./]\w"
-        rf"|\bpipe [^\n]{{0,30}}?\b{_FETCH}[^\n]{{0,100}}? (?:in)?to (?:a |sudo )?(?:{_SHELL}|shell)",
+        rf"|\bpipe [^\n]{{0,30}}?\b{_FETCH}[^\n]{{0,100}}? (?:in)?to "
+        rf"(?:a |sudo )?(?:{_SHELL}|shell)",
         reach=800,
     ),
 )
