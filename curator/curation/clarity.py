@@ -12,7 +12,7 @@ _ADVICE = re.compile(
     re.IGNORECASE,
 )
 _STORY = re.compile(r"\b(?:I|my|was|were|had|got|did|didn't)\b|^\w+ed\b|\bagain\b")
-_DEPENDENT = re.compile(r"^(?:this|that|it|these|those|also|same)\b|[→:]$|→|->", re.IGNORECASE)
+_DEPENDENT = re.compile(r"^(?:this|that|it|also|same)\b|\b(?:these|those)\b|:$|→|->", re.IGNORECASE)
 _WORD = re.compile(r"\w{3,}")
 _COMFORTABLE = range(25, 160)
 

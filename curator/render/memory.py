@@ -1,5 +1,6 @@
 """Bring MEMORY.md up to date by splicing: only curator's own lines are ever touched."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
@@ -12,6 +13,7 @@ from curator.text.digest import digest
 from curator.text.markup import words
 from curator.text.phrases import some
 
+_DATED = re.compile(r"(.+) (\d{4}-\d\d-\d\d)")
 _OPENING = (
     "# Memory\n\n"
     "Lessons confirmed across sessions. Delete a bullet to reject it, or reword or move it: "
@@ -26,13 +28,23 @@ def draw(pattern: Pattern, end: str = "\n") -> Bullet:
         ("Why", pattern.why),
         *(("Caveat", caveat) for caveat in pattern.caveats),
         *(("Contested", objection) for objection in pattern.objections),
-        ("Evidence", some(pattern.sessions)),
+        ("Evidence", evidence(pattern.sessions)),
     ]
     parts = [Part([f"  - {label}: {escape.inline(text)}{end}"]) for label, text in details if text]
     count = f"(confirmed {len(pattern.sessions)}x)"
     head = f"- **{escape.inline(pattern.statement)}** {count} <!-- {pattern.id} -->{end}"
     kept = [part for part in parts if pattern.muted.isdisjoint((part.label, part.mark))]
     return Bullet(0, 0, pattern.category, Part([head]), kept)
+
+
+def evidence(sessions: Sequence[str]) -> str:
+    """The first few sessions. An author of several days in a row is named once."""
+    names, last = [], None
+    for session in sessions:
+        dated = _DATED.fullmatch(session)
+        names.append(dated[2] if dated and dated[1] == last else session)
+        last = dated[1] if dated else None
+    return some(names)
 
 
 def render_memory(
