@@ -19,6 +19,9 @@ FOR_WEIGHTS = [
     DATA / "short/studio.jsonl",
     DATA / "journals/numerics-performance.jsonl",
     DATA / "journals/desktop-security.jsonl",
+    DATA / "journals/jvm-performance.jsonl",
+    DATA / "journals/rails-performance.jsonl",
+    DATA / "journals/terminal-usability.jsonl",
 ]
 FOR_ADAPTER = sorted({*DATA.glob("*/*.jsonl")} - {*HELD_OUT, *FOR_WEIGHTS})
 

@@ -1,67 +1,76 @@
-"""Refit curator/matching/weights.json: the gate and the final verdict. Needs `scikit-learn`."""
+"""Refit curator/matching/weights.json: the regressions around the NLI model. Needs `scikit-learn`."""
 
 import json
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-import numpy as np
 from corpora import CACHE, FOR_ADAPTER, FOR_WEIGHTS, UNRELATED, Corpus, load
 from sklearn.linear_model import LogisticRegression
 
 from curator.matching.inquiry import Inquiry
-from curator.matching.judge import WEIGHTS, ModelJudge, Weights
+from curator.matching.judge import ModelJudge
 from curator.matching.networks import EMBEDDER, Comparer, Embedder
+from curator.matching.triangles import Triangles, is_estimate
+from curator.matching.weights import WEIGHTS, Weights
 from curator.model import Item
 
 EMBED = Embedder(EMBEDDER, None, CACHE, lambda *_: None)
 COMPARE = Comparer(None, CACHE)
-BIAS = 2  # the place of the constant among a verdict's features
+
+Example = tuple[Sequence[float], int | None]  # features, and the label unless it is in doubt
 
 
 def stages(corpus: Corpus) -> Iterator[Sequence[Item]]:
-    """A corpus as it grows. Neighbours mean less in a young workspace, and the fit must see that."""
+    """A corpus as it grows. Neighbours mean less in a young workspace; the fit must see that."""
     for share in (0.1, 0.3, 1):
         yield corpus.items[: round(share * len(corpus.items))]
 
 
-def fit_gate(corpora: list[Corpus]) -> np.ndarray:
-    rows, related = [], []
-    for corpus in corpora:
+def fit(examples: Iterator[Example]) -> list[list[float]]:
+    rows, labels = zip(*((row, label) for row, label in examples if label is not None), strict=True)
+    model = LogisticRegression(C=10, fit_intercept=False, max_iter=5000).fit(rows, labels)
+    return model.coef_.astype(float).round(3).tolist()
+
+
+def judges(paths: list[Path], weights: Weights) -> Iterator[tuple[Corpus, ModelJudge]]:
+    for corpus in map(load, paths):
         for items in stages(corpus):
-            judge = ModelJudge(items, len(items), EMBED, COMPARE, Weights(np.empty(0), np.empty(0)))
-            for place, item in enumerate(items):
-                others = judge.near.around(place).places
-                for row, other in zip(judge.gate_features(place), others, strict=False):
-                    rows.append(row)
-                    related.append(corpus.label(item, items[other]) != UNRELATED)
-    return LogisticRegression(C=100, fit_intercept=False, max_iter=1000).fit(rows, related).coef_[0]
+            yield corpus, ModelJudge(items, len(items), EMBED, COMPARE, weights)
 
 
-def labelled_pairs(corpus: Corpus, gate: np.ndarray) -> Iterator[tuple[np.ndarray, int]]:
-    """The pairs that a run asks about, were it to take the NLI model at its word."""
-    for items in stages(corpus):
-        judge = ModelJudge(items, len(items), EMBED, COMPARE, Weights(gate, np.empty(0)))
-        trusting = np.eye(judge.features([(0, 1)]).shape[1], 3, 1)
-        trusting[BIAS:] = 0
-        judge = ModelJudge(items, len(items), EMBED, COMPARE, Weights(gate, trusting))
-        inquiry = Inquiry(judge, items, {})
+def gate_examples() -> Iterator[Example]:
+    for corpus, judge in judges(FOR_ADAPTER + FOR_WEIGHTS, Weights()):
+        for place, item in enumerate(judge.items):
+            others = judge.near.around(place).places
+            for row, other in zip(judge.gate_features(place), others, strict=False):
+                yield row, int(corpus.label(item, corpus.items[other]) != UNRELATED)
+
+
+def verdict_examples(weights: Weights) -> Iterator[Example]:
+    for corpus, judge in judges(FOR_WEIGHTS, weights):
+        places = range(len(judge.items))
+        pairs = sorted({(min(a, b), max(a, b)) for a in places for b in judge.candidates(a)})
+        for (a, b), row in zip(pairs, judge.features(pairs) if pairs else (), strict=True):
+            yield row, corpus.label(corpus.items[a], corpus.items[b])
+
+
+def triangle_examples(weights: Weights) -> Iterator[Example]:
+    for corpus, judge in judges(FOR_WEIGHTS, weights):
+        inquiry, items = Inquiry(judge, judge.items, {}), {item.id: item for item in judge.items}
         inquiry.neighbours(range(len(items)))
         inquiry.follow_up(range(len(items)))
-        places = {item.id: place for place, item in enumerate(items)}
-        pairs = [(places[a], places[b]) for a, b in inquiry.verdicts]
-        for (a, b), row in zip(pairs, judge.features(pairs), strict=True):
-            if (label := corpus.label(items[a], items[b])) is not None:
-                yield row, label
+        triangles = Triangles(inquiry.verdicts)
+        for (a, b), verdict in inquiry.verdicts.items():
+            if is_estimate(verdict):
+                yield triangles.features(a, b), corpus.label(items[a], items[b])
 
 
 def main() -> None:
-    gate = fit_gate([load(path) for path in FOR_ADAPTER + FOR_WEIGHTS])
-    found = [row for path in FOR_WEIGHTS for row in labelled_pairs(load(path), gate)]
-    model = LogisticRegression(C=10, fit_intercept=False, max_iter=5000)
-    verdict = model.fit(*zip(*found, strict=True)).coef_.T
-    fitted = {"gate": gate, "verdict": verdict}
-    rounded = {name: array.astype(float).round(3).tolist() for name, array in fitted.items()}
-    WEIGHTS.write_text(json.dumps(rounded, indent=1) + "\n")
-    print(f"fitted on {len(found)} pairs")
+    weights = Weights(gate=fit(gate_examples())[0])
+    weights = weights._replace(verdict=fit(verdict_examples(weights)))
+    weights = weights._replace(triangles=fit(triangle_examples(weights)))
+    lines = (f' "{name}": {json.dumps(rows)}' for name, rows in weights._asdict().items())
+    WEIGHTS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
 if __name__ == "__main__":

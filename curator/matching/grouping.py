@@ -6,9 +6,10 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from curator.matching.relations import COPY, is_opposite
+from curator.matching.triangles import Triangles
 from curator.model import Pair, Verdict, pair
 
-JOIN = 0.55
+JOIN = 0.7
 # A pair that was never judged was not even a neighbour, which counts a little against a merge.
 _UNJUDGED_WEIGHT = 0.25
 _MAX_UNJUDGED_PER_JUDGED = 2
@@ -107,9 +108,11 @@ def _evidence(
     def add(a: str, b: str, evidence: _Evidence) -> None:
         between[a][b] = between[b][a] = evidence.plus(between[a].get(b, _Evidence()))
 
-    for (x, y), verdict in verdicts.items():
+    triangles = Triangles(verdicts)
+    for x, y in verdicts:
         a, b = groups.get(x, ""), groups.get(y, "")
         if a != b and a in touched and b in touched:
+            verdict = triangles.revised(x, y)
             is_fresh = x in fresh or y in fresh
             copies = verdict == COPY
             add(a, b, _Evidence(verdict.same, 1, copies, is_opposite(verdict), fresh=is_fresh))

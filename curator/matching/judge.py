@@ -1,41 +1,28 @@
 """The judge that uses models: neighbours, a gate, the NLI model, and fitted weights over all."""
 
-import json
 import math
 from collections.abc import Sequence
 from functools import cache, cached_property
-from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from curator.matching.inquiry import Places
 from curator.matching.language import is_english
 from curator.matching.lexical import MOST_SUGGESTIVE, LexicalJudge, plain_verdict, suggestion
 from curator.matching.neighbours import Neighbours
 from curator.matching.networks import EMBEDDER, Comparer, Embedder, gist
+from curator.matching.relations import is_opposite
 from curator.matching.terms import Floats
+from curator.matching.weights import Weights
 from curator.matching.wording import differ_in_a_name
 from curator.model import Item, Verdict
 
-WEIGHTS = Path(__file__).with_name("weights.json")
 CANDIDATES = 8
 GATE = 0.1  # the least chance of being related that earns a pair an NLI call
-_SECOND_LOOK = 0.1  # the least such chance, after one call, that earns the reverse call
+_SECOND_LOOK = 0.1  # the least such chance, after one call, that earns further calls
+_LONG = 100  # characters; an entry of twice this counts wholly as long
 _FOREIGN_FLOOR = 0.4  # a multilingual embedder's cosine for lessons that merely share a field
-
-
-class Weights(NamedTuple):
-    """Logistic regressions, a row for each feature; benchmarks/fit_weights.py makes them."""
-
-    gate: Floats  # to the log odds of being related
-    verdict: Floats  # to the logits of unrelated, same and opposite
-
-
-@cache
-def fitted_weights() -> Weights:
-    stored = json.loads(WEIGHTS.read_bytes())
-    return Weights(*(np.array(stored[name], np.float32) for name in Weights._fields))
 
 
 class ModelJudge:
@@ -49,7 +36,8 @@ class ModelJudge:
         comparer: Comparer,
         weights: Weights,
     ) -> None:
-        self._items, self._among, self._comparer, self._weights = items, among, comparer, weights
+        self.items, self._among, self._comparer, self._weights = items, among, comparer, weights
+        self._embedder = embedder
         self._texts = [gist(item) for item in items]
         self._english_only = embedder.model == EMBEDDER
         self._is_english = cache(lambda place: is_english(items[place].statement, comparer.pieces))
@@ -58,7 +46,7 @@ class ModelJudge:
     def candidates(self, place: int) -> list[int]:
         if self._english_only and not self._is_english(place):
             return self._lexical.candidates(place)
-        chances = 1 / (1 + np.exp(-self.gate_features(place) @ self._weights.gate))
+        chances = 1 / (1 + np.exp(-self.gate_features(place) @ np.array(self._weights.gate)))
         places = self.near.around(place).places
         return [other for other, chance in zip(places, chances, strict=False) if chance >= GATE]
 
@@ -74,41 +62,54 @@ class ModelJudge:
     def judge(self, pairs: Sequence[Places]) -> list[Verdict]:
         verdicts = {places: v for places in pairs if (v := self._without_nli(*places))}
         if rest := [places for places in pairs if places not in verdicts]:
-            chances = _softmax(self.features(rest) @ self._weights.verdict)
-            for (a, b), (_, same, opposite) in zip(rest, chances, strict=True):
-                named = differ_in_a_name(self._items[a].statement, self._items[b].statement)
-                most = MOST_SUGGESTIVE if named else 99
-                verdicts[a, b] = Verdict(min(round(100 * same), most), round(100 * opposite))
+            chances = _softmax(self.features(rest) @ np.array(self._weights.verdict, np.float32).T)
+            for (a, b), shares in zip(rest, chances, strict=True):
+                verdict = Verdict(*(min(max(round(100 * share), 1), 99) for share in shares[1:]))
+                if differ_in_a_name(self.items[a].statement, self.items[b].statement):
+                    verdict = _never_same(verdict)
+                verdicts[a, b] = verdict
         return [verdicts[places] for places in pairs]
 
     def features(self, pairs: Sequence[Places]) -> Floats:
         """A row for each pair; it starts with the NLI model's log odds of same and of opposite."""
-        logits = self._logits(pairs)
-        surroundings = np.array([self._surroundings(a, b) for a, b in pairs], np.float32)
-        return np.hstack([logits[:, 1:] - logits[:, :1], surroundings])
+        statements = [(self._statement(a), self._statement(b)) for a, b in pairs]
+        advice = self._logits(statements)
+        whole = advice.copy()
+        # A retreat may stand in the explanation, under a statement that looks unrelated.
+        closest = np.array([min(self.near.rank(a, b), self.near.rank(b, a)) == 0 for a, b in pairs])
+        again = np.flatnonzero(closest | _may_be_related(advice))
+        whole[again] = self._logits([tuple(self._texts[x] for x in pairs[i]) for i in again])
+        left, right = (self._embedder.vectors(side) for side in zip(*statements, strict=True))
+        cosines = (left * right).sum(axis=1)
+        rows = [
+            self._surroundings(*two, cosine) for two, cosine in zip(pairs, cosines, strict=True)
+        ]
+        odds = [logits[:, 1:] - logits[:, :1] for logits in (advice, whole - advice)]
+        return np.hstack([*odds, np.array(rows, np.float32)])
 
-    def _logits(self, pairs: Sequence[Places]) -> Floats:
+    def _statement(self, place: int) -> str:
+        return " ".join(self.items[place].statement.split())
+
+    def _logits(self, pairs: Sequence[Sequence[str]]) -> Floats:
         """The mean of both directions, or one direction where that already says unrelated."""
-        texts = [sorted((self._texts[a], self._texts[b])) for a, b in pairs]
-        logits = self._comparer.logits([(a, b) for a, b in texts])
-        unsure = np.flatnonzero(1 - _softmax(logits)[:, 0] >= _SECOND_LOOK)
-        logits[unsure] += self._comparer.logits([(texts[i][1], texts[i][0]) for i in unsure])
+        texts = [(min(two), max(two)) for two in pairs]
+        logits = self._comparer.logits(texts)
+        unsure = np.flatnonzero(_may_be_related(logits))
+        logits[unsure] += self._comparer.logits([texts[i][::-1] for i in unsure])
         logits[unsure] /= 2
         return logits
 
-    def _surroundings(self, a: int, b: int) -> list[float]:
+    def _surroundings(self, a: int, b: int, statement_cosine: float) -> list[float]:
         near = self.near
-        return [
-            1,
-            near.cosine(a, b),
-            near.overlap(a, b),
-            near.around(a).crowding + near.around(b).crowding,
-            math.log1p(near.rank(a, b)) + math.log1p(near.rank(b, a)),
-            math.log(min(len(self._texts[a]), 400) * min(len(self._texts[b]), 400) + 1) / 10,
-        ]
+        crowding = near.around(a).crowding + near.around(b).crowding
+        likeness = [1, statement_cosine, near.overlap(a, b), crowding]
+        # Shared words say more about long entries, so those get weights of their own.
+        long = min(max(min(len(self._texts[a]), len(self._texts[b])) / _LONG - 1, 0), 1)
+        ranks = math.log1p(near.rank(a, b)) + math.log1p(near.rank(b, a))
+        return [ranks, *likeness, *(long * feature for feature in likeness)]
 
     def _without_nli(self, a: int, b: int) -> Verdict | None:
-        if plain := plain_verdict(self._items[a], self._items[b]):
+        if plain := plain_verdict(self.items[a], self.items[b]):
             return plain
         if self._is_english(a) and self._is_english(b):
             return None
@@ -118,7 +119,18 @@ class ModelJudge:
 
     @cached_property
     def _lexical(self) -> LexicalJudge:
-        return LexicalJudge(self._items, self._among)
+        return LexicalJudge(self.items, self._among)
+
+
+def _never_same(verdict: Verdict) -> Verdict:
+    """The verdict as a conflict or a suggestion, which no later evidence turns into a merge."""
+    if is_opposite(verdict):
+        return Verdict(0, verdict.opposite)
+    return Verdict(min(verdict.same, MOST_SUGGESTIVE), 0)
+
+
+def _may_be_related(logits: Floats) -> NDArray[np.bool_]:
+    return 1 - _softmax(logits)[:, 0] >= _SECOND_LOOK
 
 
 def _softmax(logits: Floats) -> Floats:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal
 from curator.matching.grouping import joins
 from curator.matching.inquiry import Inquiry, Judge
 from curator.matching.relations import COPY
+from curator.matching.weights import fitted_weights
 from curator.matching.wording import Words, words
 from curator.model import Item, Pair, Progress, Verdict, pair
 
@@ -130,7 +131,7 @@ class Matcher:
             known = inquiry.verdicts
 
     def _judge(self, items: Sequence[Item], among: int) -> Judge:
-        from curator.matching.judge import ModelJudge, fitted_weights
+        from curator.matching.judge import ModelJudge
         from curator.matching.lexical import LexicalJudge
 
         if self._kind == "lexical":

@@ -30,6 +30,7 @@ NLI = Model(
     REMEDY,
 )
 ADAPTER = Path(__file__).with_name("adapter.safetensors")
+_FEW = 256  # texts; embedding these is over before a progress bar could help
 _EMBEDDED_TOKENS = 160
 _COMPARED_TOKENS = 64  # for each side of a pair
 
@@ -80,7 +81,7 @@ class Embedder:
         return self._cache.rows(texts, self._embed, self._report)
 
     def _report(self, done: int, total: int) -> None:
-        if total > 1:
+        if total > _FEW:
             self._progress("Embedding", done, total)
 
     def _embed(self, texts: Sequence[str]) -> Floats:
