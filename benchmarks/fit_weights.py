@@ -1,14 +1,14 @@
-"""Refit curator/matching/weights.json: the regressions around the NLI model. Needs `scikit-learn`."""
+"""Refit curator/matching/weights.json: the three regressions. Needs `scikit-learn`."""
 
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from corpora import CACHE, FOR_ADAPTER, FOR_WEIGHTS, UNRELATED, Corpus, load
+from corpora import CACHE, FOR_ADAPTER, FOR_WEIGHTS, SAME, UNRELATED, Corpus, load
 from sklearn.linear_model import LogisticRegression
 
 from curator.matching.inquiry import Inquiry
-from curator.matching.judge import ModelJudge
+from curator.matching.judge import LONG_BIAS, ModelJudge
 from curator.matching.networks import EMBEDDER, Comparer, Embedder
 from curator.matching.triangles import Triangles, is_estimate
 from curator.matching.weights import WEIGHTS, Weights
@@ -16,6 +16,9 @@ from curator.model import Item
 
 EMBED = Embedder(EMBEDDER, None, CACHE, lambda *_: None)
 COMPARE = Comparer(None, CACHE)
+# Taken off the log odds that two long entries agree. It is set, not fitted: real journals hold many
+# more lessons that are alike only in spirit than the model-written ones do.
+CAUTION = 0.75
 
 Example = tuple[Sequence[float], int | None]  # features, and the label unless it is in doubt
 
@@ -69,6 +72,7 @@ def main() -> None:
     weights = Weights(gate=fit(gate_examples())[0])
     weights = weights._replace(verdict=fit(verdict_examples(weights)))
     weights = weights._replace(triangles=fit(triangle_examples(weights)))
+    weights.verdict[SAME][LONG_BIAS] = round(weights.verdict[SAME][LONG_BIAS] - CAUTION, 3)
     lines = (f' "{name}": {json.dumps(rows)}' for name, rows in weights._asdict().items())
     WEIGHTS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 

@@ -9,7 +9,7 @@ from curator.matching.relations import COPY, is_opposite
 from curator.matching.triangles import Triangles
 from curator.model import Pair, Verdict, pair
 
-JOIN = 0.7
+JOIN = 0.65
 # A pair that was never judged was not even a neighbour, which counts a little against a merge.
 _UNJUDGED_WEIGHT = 0.25
 _MAX_UNJUDGED_PER_JUDGED = 2

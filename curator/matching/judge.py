@@ -19,6 +19,7 @@ from curator.matching.wording import differ_in_a_name
 from curator.model import Item, Verdict
 
 CANDIDATES = 8
+LONG_BIAS = -4  # the feature that is 1 for two long entries and 0 for short ones
 GATE = 0.1  # the least chance of being related that earns a pair an NLI call
 _SECOND_LOOK = 0.1  # the least such chance, after one call, that earns further calls
 _LONG = 100  # characters; an entry of twice this counts wholly as long
@@ -77,7 +78,7 @@ class ModelJudge:
         whole = advice.copy()
         # A retreat may stand in the explanation, under a statement that looks unrelated.
         closest = np.array([min(self.near.rank(a, b), self.near.rank(b, a)) == 0 for a, b in pairs])
-        again = np.flatnonzero(closest | _may_be_related(advice))
+        again = np.flatnonzero(closest | _may_be_related(advice)).tolist()
         whole[again] = self._logits([tuple(self._texts[x] for x in pairs[i]) for i in again])
         left, right = (self._embedder.vectors(side) for side in zip(*statements, strict=True))
         cosines = (left * right).sum(axis=1)

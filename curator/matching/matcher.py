@@ -18,7 +18,7 @@ from curator.model import Item, Pair, Progress, Verdict, pair
 if TYPE_CHECKING:
     from curator.matching.networks import Comparer, Embedder
 
-_NAMES = {"models": "nli-1", "lexical": "lexical-1"}
+_NAMES = {"models": "nli-2", "lexical": "lexical-1"}
 _ROUND = 3000  # new entries embedded at once, so that a huge first run soon has something to show
 _STEP = 32  # entries judged between two looks at the clock
 
@@ -66,6 +66,8 @@ class Matcher:
         `groups` gives every entry's pattern, `known` pairs are not judged again, entries that are
         `apart` never come to share a pattern, and `deadline` is a value of `time.monotonic`.
         """
+        if not new:
+            return Matches({}, (), frozenset())
         waiting = set(new)
         firsts: dict[Words | str, Item] = {}
         copies: dict[str, str] = {}

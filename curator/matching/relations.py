@@ -9,11 +9,11 @@ from curator.model import Pair, Verdict
 
 COPY = Verdict(100, 0)  # given to near copies alone; no model is this sure
 LIKELY = 50
-CONFLICT = 50
 SUGGEST = 8
 SUGGESTIONS_PER_ENTRY = 0.3
 # A handful of suggestions is no burden, however small the workspace.
 MIN_SUGGESTIONS = 3
+_COMPLETING = 5  # how much more a suggestion is worth if it makes a third sighting
 
 
 class Link(NamedTuple):
@@ -52,7 +52,7 @@ def relations(groups: Mapping[str, str], verdicts: Mapping[Pair, Verdict]) -> Re
             same, opposite = verdicts[pairs[0]]
         else:
             same, opposite = map(_strength, zip(*(verdicts[p] for p in pairs), strict=True))
-        if opposite >= CONFLICT and opposite >= same:
+        if opposite >= LIKELY and opposite >= same:
             conflicts[patterns] = Link(opposite, max((verdicts[p].opposite, p) for p in pairs)[1])
         elif same >= SUGGEST:
             similar[patterns] = Link(same, max((verdicts[p].same, p) for p in pairs)[1])
@@ -65,12 +65,12 @@ def _strength(scores: tuple[int, ...]) -> int:
 
 
 def _worth_asking(similar: dict[Pair, Link], groups: Mapping[str, str]) -> dict[Pair, Link]:
-    """The best suggestions that fit the allowance, favouring those that make a third sighting."""
+    """The best suggestions that fit the allowance."""
     sizes = Counter(groups.values())
 
     def rank(patterns: Pair) -> tuple[int, Pair]:
         a, b = sizes[patterns[0]], sizes[patterns[1]]
-        return -similar[patterns].score * (3 if max(a, b) == 2 else 1), patterns
+        return -similar[patterns].score * (_COMPLETING if max(a, b) == 2 else 1), patterns
 
     allowance = max(MIN_SUGGESTIONS, int(SUGGESTIONS_PER_ENTRY * len(groups)))
     return {patterns: similar[patterns] for patterns in sorted(similar, key=rank)[:allowance]}

@@ -13,7 +13,7 @@ from curator.model import Pair, Verdict
 
 
 def is_estimate(verdict: Verdict) -> bool:
-    """The models never rule anything out, so a verdict with a zero in it is not theirs to revise."""
+    """The models never rule anything out, so a verdict with a zero in it is left as it is."""
     return min(verdict) > 0
 
 

@@ -45,3 +45,15 @@ def test_suggestions_keep_to_their_allowance_best_first():
     similar = relations(groups, verdicts).similar
     assert len(similar) == 12
     assert next(iter(similar.values())) == Link(48, ("38", "39"))
+
+
+def test_a_shared_opponent_tips_an_unsure_pair():
+    unsure = {("a", "b"): Verdict(50, 2)}
+    assert joins(ALONE, unsure, "abc", (), ONE_EACH) == []
+    opposed = {("a", "c"): OPPOSITE, ("b", "c"): OPPOSITE}
+    assert joins(ALONE, unsure | opposed, "abc", (), ONE_EACH) == [("a", "b")]
+
+
+def test_a_mere_suggestion_is_never_tipped():
+    verdicts = {("a", "b"): Verdict(45, 0), ("a", "c"): OPPOSITE, ("b", "c"): OPPOSITE}
+    assert joins(ALONE, verdicts, "abc", (), ONE_EACH) == []
