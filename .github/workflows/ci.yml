@@ -21,4 +21,5 @@ jobs:
           path: ~/.cache/huggingface
           key: models-${{ hashFiles('curator/text/models.py') }}
           restore-keys: models-
+      - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run

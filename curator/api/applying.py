@@ -9,6 +9,7 @@ from curator.api.context import Context
 from curator.api.draft import Draft
 from curator.api.reporting import commit_message, diff_of, log_record, report_of
 from curator.api.results import Report
+from curator.api.secrets import guard
 from curator.errors import CuratorError, RefusedError, TransientError
 from curator.model import Change, Plan
 from curator.render.summary import excess
@@ -18,6 +19,7 @@ from curator.store.logs import keep_failure, new_log
 from curator.store.transaction import locked, transact
 from curator.store.workspace import decode
 from curator.text.phrases import printable, some
+from curator.text.screening import redact
 
 Planner = Callable[[Draft], Plan]
 
@@ -30,6 +32,7 @@ def perform(
     dry_run: bool,
     commit: bool = True,
     named: Sequence[str] = (),
+    guarded: bool = True,
 ) -> Report:
     """Plan from a fresh reading and apply the plan, with one more try after a passing failure."""
     workspace, now = context.workspace, context.now()
@@ -45,6 +48,8 @@ def perform(
 
     def attempt() -> Report:
         draft = Draft(context, named)
+        if guarded:
+            guard(draft)
         plan = planner(draft)
         report = report_of(plan, draft, start)
         report = replace(
@@ -53,7 +58,7 @@ def perform(
             files=[change.path for change in plan.changes],
         )
         if dry_run:
-            return replace(report, diff=diff_of(plan.changes))
+            return replace(report, diff=redact(diff_of(plan.changes)))
         return _apply(draft, plan, report, commit)
 
     if commit and not dry_run:
@@ -73,7 +78,7 @@ def perform(
             failure = explained(error)
             if not dry_run:
                 elapsed = round(time.monotonic() - began, 2)
-                record = replace(start, duration=elapsed, alerts=[printable(str(failure))])
+                record = replace(start, duration=elapsed, alerts=[redact(printable(str(failure)))])
                 # What a hook turned down leaves no trace in the work tree.
                 in_work_tree = not isinstance(error, CommitRefusedError)
                 keep_failure(workspace, new_log(log_record(record)), in_work_tree)
@@ -122,6 +127,10 @@ def _uncommitted(draft: Draft) -> dict[str, bytes | None]:
             files[path] = draft.shelf.files[path]
         elif layout.is_generated(path) or (layout.is_own_source(path) and not workspace.read(path)):
             files[path] = workspace.read(path)
+    regions = {file.path: file for file in draft.agent_files}
+    for path in workspace.git.dirty(list(regions)):
+        if regions[path].is_ours_to_commit(workspace):
+            files[path] = regions[path].content
     return files
 
 
@@ -131,11 +140,14 @@ def _read_back(draft: Draft, plan: Plan) -> None:
         return
     after = Draft(draft.context, list(draft.shelf.readings))
     kept = {entry.id for entry in after.entries.values() if entry.place != "gone"}
-    lost = [e.id for e in draft.entries.values() if e.place != "gone" and e.id not in kept]
+    missing = [e for e in draft.entries.values() if e.place != "gone" and e.id not in kept]
+    # An undo may forget which entry an edited text belongs to; the text is what must be there.
+    texts = {written.text.strip() for written, _ in after.shelf.found} if missing else set()
+    lost = [entry.id for entry in missing if entry.written.text.strip() not in texts]
     faults = [f"{some(lost)} would be lost"] if lost else []
-    if after.reviewed and _writes(plan.changes, layout.MEMORY):
+    if after.reviewed and not draft.reviewed and _writes(plan.changes, layout.MEMORY):
         faults.append(f"{layout.MEMORY} does not read as it was meant")
-    if _writes(plan.changes, layout.SUMMARY):
+    if plan.tokens_after and _writes(plan.changes, layout.SUMMARY):
         text = decode(layout.SUMMARY, draft.context.workspace.read(layout.SUMMARY))
         if over := excess(text.replace("\r\n", "\n"), draft.context.settings.summary_tokens):
             faults.append(f"{layout.SUMMARY} has {over}")

@@ -18,6 +18,7 @@ from curator.store.workspace import Workspace, cache_folder
 class Context:
     workspace: Workspace
     settings: Settings
+    overrides: dict[str, str | None]  # the flags behind the settings
     start: Path  # where relative file names are taken from
     fixed_day: dt.date | None
     progress: Progress

@@ -1,7 +1,7 @@
 """The main job, and setting a repository up for it."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from curator.api.applying import perform
@@ -14,7 +14,7 @@ from curator.curation.judge import ask_judge
 from curator.errors import RefusedError
 from curator.model import Change, Plan
 from curator.store import layout
-from curator.store.facts import Rematched
+from curator.store.facts import Declined, Rematched
 from curator.text.outside import JudgeError
 
 _INBOX = """\
@@ -29,16 +29,19 @@ and a line that says why. `curator add` does it for you.
 
 def run(
     context: Context,
-    files: Sequence[str | Path],
-    dry_run: bool,
-    commit: bool,
-    timeout: float | None,
-    rematch: bool,
-    judge: str | None,
+    files: Sequence[str | Path] = (),
+    dry_run: bool = False,
+    commit: bool = True,
+    timeout: float | None = None,
+    rematch: bool = False,
+    judge: str | None = None,
+    declined: Collection[str] = (),
 ) -> Report:
     deadline = None if timeout is None else time.monotonic() + timeout
 
     def planner(draft: Draft) -> Plan:
+        if news := set(declined) - draft.state.declined:
+            draft.record([Declined(tuple(sorted(news)))])
         if rematch:
             draft.record([Rematched()])
         draft.match(deadline)

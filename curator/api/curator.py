@@ -4,7 +4,18 @@ import datetime as dt
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from curator.api import curating, explaining, health, listing, rulings
+from curator.api import (
+    checking,
+    curating,
+    explaining,
+    health,
+    installing,
+    listing,
+    nightly,
+    rulings,
+    scrubbing,
+    undoing,
+)
 from curator.api.context import Context, day_from_environment
 from curator.api.draft import Draft
 from curator.api.results import (
@@ -13,9 +24,11 @@ from curator.api.results import (
     Explanation,
     Health,
     LogRecord,
+    Night,
     PatternInfo,
     Pending,
     Report,
+    Verification,
 )
 from curator.store.settings import load_settings
 from curator.store.workspace import Workspace, find_root
@@ -42,6 +55,7 @@ class Curator:
         self._context = Context(
             workspace=Workspace(root),
             settings=load_settings(root, overrides),
+            overrides=overrides,
             start=Path(folder).resolve(),
             fixed_day=today or day_from_environment(),
             progress=progress or (lambda *_: None),
@@ -126,6 +140,41 @@ class Curator:
         """Settle a conflict. `keep` and `reword` map a side to its context or wording."""
         way = keep or {}, deprecate, reword or {}, dismiss
         return self._rule("resolve", lambda draft: rulings.resolve(draft, conflict, *way), dry_run)
+
+    def undo(self, *, dry_run: bool = False) -> Report:
+        """Revert the last run or ruling as a new commit. Entries added since stay."""
+        return undoing.undo(self._context, dry_run)
+
+    def check(self) -> Verification:
+        """Verify the archive, the ledger and the summary, and look for secrets. Loads no model."""
+        return checking.check(self._context)
+
+    def scrub(self, *, personal: bool = False, dry_run: bool = False) -> Report:
+        """Redact secrets in place, and personal data too if asked."""
+        return scrubbing.scrub(self._context, personal, dry_run)
+
+    def pr(
+        self, *, direct: bool = False, timeout: float | None = None, dry_run: bool = False
+    ) -> Night:
+        """Curate the remote's default branch, and open or update the one pull request."""
+        return nightly.night(self._context, direct, timeout, dry_run)
+
+    def install_agents(
+        self, *others: str, uninstall: bool = False, dry_run: bool = False
+    ) -> Report:
+        """Keep the summary in AGENTS.md, and for "claude", "cursor", "copilot" or "gemini"."""
+        return installing.agents(self._context, others, uninstall, dry_run)
+
+    def install_workflow(
+        self,
+        *,
+        source: str | None = None,
+        direct: bool = False,
+        uninstall: bool = False,
+        dry_run: bool = False,
+    ) -> Report:
+        """Write the nightly GitHub Actions workflow."""
+        return installing.nightly(self._context, source, direct, uninstall, dry_run)
 
     def _rule(self, job: str, decide: Callable[[Draft], rulings.Rulings], dry_run: bool) -> Report:
         return rulings.rule(self._context, job, decide, dry_run)

@@ -1,11 +1,12 @@
 """A workspace as it stands, with the facts that a command has learnt so far. Writes nothing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from curator.api.context import Context
+from curator.api.regions import agent_files
 from curator.api.shelf import load_shelf
-from curator.curation import grouping, review
+from curator.curation import grouping, instructions, review
 from curator.curation.ageing import Ageing
 from curator.curation.claims import Claims
 from curator.curation.lookup import find_pattern
@@ -23,10 +24,13 @@ from curator.store.workspace import decode, matches
 
 
 class Draft:
-    def __init__(self, context: Context, named: Sequence[str] = ()) -> None:
+    def __init__(
+        self, context: Context, named: Sequence[str] = (), without: Collection[str] = ()
+    ) -> None:
         self.context = context
         self.today = context.today
-        self.state = State(read_ledger(context.workspace))
+        self.pages = [page for page in read_ledger(context.workspace) if page.path not in without]
+        self.state = State(self.pages)
         self.shelf = load_shelf(context, self.state, named)
         self.facts: list[Fact] = []
         self.problems: list[Problem] = list(self.shelf.problems)
@@ -49,6 +53,16 @@ class Draft:
         self.owners = review.owners(self.outline, self.state, patterns)
         self.reviewed = list(review.rulings_in(self.outline, self.state, self.owners))
         self.record(self.reviewed)
+        self.read_agent_files()
+
+    def read_agent_files(self, adding: Collection[str] = ()) -> None:
+        self.agent_files = agent_files(self.context.workspace, adding)
+        self.instructions = {
+            id_: rule
+            for file in reversed(self.agent_files)
+            for id_, rule in file.instructions.items()
+        }
+        self._memory = None
 
     def record(self, facts: Iterable[Fact]) -> None:
         for fact in facts:
@@ -82,14 +96,21 @@ class Draft:
         if claims.any_superseding:
             self.record(claims.after_matching(self.memory, self.context.settings.min_sessions))
         self._edited = {}
+        self.compare_with_instructions()
         return self
+
+    def compare_with_instructions(self) -> None:
+        if self.instructions:
+            needed, matcher = self.context.settings.min_sessions, self.context.matcher
+            self.record(instructions.compare(self.state, self.memory, needed, matcher))
 
     @cached_property
     def cuttable(self) -> set[str]:
         marked = self.context.settings.archive_sources
         paths = [p for p in self.shelf.readings if layout.is_own_source(p) or matches(p, marked)]
-        # The archive is committed, so a file that git is told to ignore must not feed it.
-        return set(paths) - self.context.workspace.git.ignored(paths)
+        # The archive is committed, so a file that git is told to ignore must not feed it;
+        # nor may it spread a secret.
+        return set(paths) - self.shelf.secrets.keys() - self.context.workspace.git.ignored(paths)
 
     def ageing(self) -> Ageing:
         cuttable = sorted(self.cuttable)

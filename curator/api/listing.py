@@ -21,7 +21,8 @@ from curator.api.results import (
 from curator.api.shelf import named_files
 from curator.curation.ageing import move_entry
 from curator.model import Entry, Memory, Pattern
-from curator.sources import MAX_FILE_BYTES, read
+from curator.sources import MAX_FILE_BYTES
+from curator.sources.screened import read_screened
 from curator.store import layout
 from curator.store.logs import read_logs
 
@@ -49,7 +50,7 @@ def _entries_in(draft: Draft, path: Path) -> list[Entry]:
         return [entry for entry in draft.entries.values() if entry.written.source == source]
     if not (reading := draft.shelf.readings.get(source)):
         with path.open("rb") as file:
-            reading = read(file.read(MAX_FILE_BYTES + 1), source)
+            reading = read_screened(file.read(MAX_FILE_BYTES + 1), source).reading
     draft.context.warn(reading.problems)
     days = draft.shelf.dates([w for w in reading.entries if w.key not in draft.state.ids])
     found: dict[str, Entry] = {}

@@ -1,12 +1,12 @@
 """Finish a draft: promote what has earned it, and work out every file that would change."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import get_args
 
+from curator.api import regions
 from curator.api.archiving import plan_moves
 from curator.api.draft import Draft
 from curator.curation.selection import wanted_lines
-from curator.model import Change, Memory, Move, Plan
+from curator.model import Change, Move, Plan
 from curator.render.incident import OPEN, render_incident
 from curator.render.lines import line_end
 from curator.render.memory import render_memory, stamp_of
@@ -26,9 +26,12 @@ def promote(draft: Draft) -> list[str]:
     return [pattern.id for pattern in ready]
 
 
-def bare_plan(draft: Draft, changes: Sequence[Change], notes: Sequence[str]) -> Plan:
-    """A plan that changes these files and curates nothing."""
-    real = tuple(change for change in changes if change.before != change.after)
+def bare_plan(
+    draft: Draft, changes: Sequence[Change], notes: Sequence[str], learnt: Sequence[facts.Fact] = ()
+) -> Plan:
+    """A plan that changes these files, records these facts alone, and curates nothing."""
+    page = [new_page(draft.state.clock + 1, draft.today, learnt)] if learnt else []
+    real = tuple(change for change in (*changes, *page) if change.before != change.after)
     return Plan(draft.memory, real, _alerts(draft), draft.shelf.skipped, notes=tuple(notes))
 
 
@@ -38,12 +41,13 @@ def make_plan(
     extra: Sequence[Change] = (),
 ) -> Plan:
     """`select` picks what moves to the archive, once the promotions are known."""
+    draft.compare_with_instructions()
     promoted = promote(draft)
     memory, workspace = draft.memory, draft.context.workspace
     changes, moves = plan_moves(draft, select(draft))
     fresh = [c for c in memory.conflicts if c.id not in draft.state.opened]
     draft.record(facts.Opened(conflict.id, conflict.sides) for conflict in fresh)
-    text = _memory_text(draft, memory)
+    text = memory_text(draft)
     summary_file = workspace.read(layout.SUMMARY)
     old = (summary_file or b"").decode(errors="replace")
     wanted = wanted_lines(memory, outline(text), draft.today)
@@ -51,11 +55,14 @@ def make_plan(
     changes += [
         Change(layout.MEMORY, draft.memory_file, text.encode()),
         Change(layout.SUMMARY, summary_file, summary.text.replace("\n", line_end(old)).encode()),
+        *regions.refresh(
+            workspace, draft.agent_files, summary.lines, draft.state, memory, draft.alerts
+        ),
         *_incidents(draft),
         *extra,
         *_ledger(draft),
     ]
-    rulings = [fact for fact in draft.facts if isinstance(fact, get_args(facts.Ruling))]
+    rulings = [fact for fact in draft.facts if facts.is_ruling(fact)]
     return Plan(
         memory=memory,
         changes=tuple(change for change in changes if change.before != change.after),
@@ -76,8 +83,8 @@ def _alerts(draft: Draft) -> tuple[str, ...]:
     return (*map(str, draft.problems), *draft.alerts)
 
 
-def _memory_text(draft: Draft, memory: Memory) -> str:
-    state = draft.state
+def memory_text(draft: Draft) -> str:
+    state, memory = draft.state, draft.memory
     shown = [pattern for pattern in memory.patterns.values() if pattern.promoted]
     shown.sort(key=lambda pattern: (pattern.promoted, pattern.entries[0].day, pattern.id))
     ours: dict[str, set[str]] = {}

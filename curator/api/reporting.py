@@ -83,7 +83,9 @@ def commit_message(report: Report) -> str:
     done = [f"{verb} {counted(number, noun)}" for number, verb, noun in counts if number]
     if not done and report.new_entries:
         done = [f"record {counted(report.new_entries, 'new entry')}"]
-    quiet = "nothing new" if all(map(layout.is_log, report.files)) else "update the memory"
+    quiet = "update the memory" if not report.notes else _inert(shorten(report.notes[0], 50))
+    if all(map(layout.is_log, report.files)):
+        quiet = "nothing new"
     message = f"curator {report.job}: {', '.join(done[:3]) or quiet}\n"
     for title, lines in (
         ("Promoted", [f"{m.statement} ({m.id})" for m in report.promoted]),
@@ -104,7 +106,7 @@ def _inert(text: str) -> str:
 def diff_of(changes: tuple[Change, ...]) -> str:
     pieces = []
     for change in changes:
-        if change.path.startswith((layout.LEDGER, layout.COLD)):
+        if change.path.endswith((".jsonl", ".gz", ".whl")):
             verb = "removed" if change.after is None else "written"
             pieces.append(f"File {change.path} is {verb}\n")
             continue

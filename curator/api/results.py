@@ -193,3 +193,26 @@ class Health:
     stale_share: float
     last_run: str | None
     alerts: list[Alert]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fault:
+    source: str
+    line: int
+    message: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verification:
+    ok: bool
+    faults: list[Fault]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Night:
+    action: Literal["none", "opened", "updated", "pushed"]
+    branch: str
+    report: Report
+    url: str | None = None
+    title: str | None = None
+    body: str | None = None

@@ -38,8 +38,9 @@ def _named(draft: Draft, references: Sequence[str]) -> list[Pattern]:
 
 def confirm(draft: Draft, references: Sequence[str]) -> Rulings:
     for pattern in _named(draft, references):
-        if pattern.status != "confirmed" or pattern.objections or not pattern.endorsed:
-            yield f.Confirm(pattern.id)
+        held = [draft.state.text_hash(e.id) for e in pattern.entries if not draft.state.trusts(e)]
+        if held or pattern.status != "confirmed" or pattern.objections or not pattern.endorsed:
+            yield f.Confirm(pattern.id, tuple(held))
 
 
 def reject(draft: Draft, references: Sequence[str]) -> Rulings:

@@ -9,19 +9,25 @@ from functools import partial
 from pathlib import Path
 
 from curator.api.context import Context
-from curator.curation.ageing import log_id
+from curator.curation.ageing import log_day, log_id
 from curator.curation.register import Found
 from curator.curation.sessions import date_entries, needs_history
 from curator.curation.state import State
 from curator.errors import RefusedError
 from curator.model import Place, Problem, Reading, Written
-from curator.sources import MAX_FILE_BYTES, read, read_one
+from curator.sources import MAX_FILE_BYTES, read_one
+from curator.sources.screened import Screened, Secret, read_screened, secrets_in, with_hazard
 from curator.store import archive, layout
 from curator.store.arrivals import Origin, line_origins
 from curator.store.cache import Cache
-from curator.store.workspace import matches
+from curator.store.workspace import decode, matches
+from curator.text.screening import redact
 
-_Stored = list[tuple[archive.Record, tuple[Written, ...]]]
+
+@dataclass(frozen=True)
+class _Stored:
+    records: list[tuple[archive.Record, tuple[Written, ...]]]
+    secrets: tuple[Secret, ...]
 
 
 @dataclass
@@ -31,6 +37,10 @@ class Shelf:
     readings: dict[str, Reading] = field(default_factory=dict)  # the sources alone
     found: list[Found] = field(default_factory=list)
     records: list[tuple[str, archive.Record]] = field(default_factory=list)  # with their files
+    secrets: dict[str, tuple[Secret, ...]] = field(default_factory=dict)
+
+    def text(self, path: str) -> str:
+        return self.files[path].decode()
 
     @property
     def problems(self) -> tuple[Problem, ...]:
@@ -61,22 +71,26 @@ class Shelf:
 
 def load_shelf(context: Context, state: State, named: Sequence[str] = ()) -> Shelf:
     workspace, shelf = context.workspace, Shelf(context)
-    readings = Cache(workspace.cache / "sources", Reading)
+    readings = Cache(workspace.cache / "sources", Screened)
     for path in source_paths(context, state, named):
-        data = read_source(context, path)
-        if data is not None:
-            shelf.files[path] = data
-            shelf.readings[path] = readings.get(path, data, partial(read, data, path))
-            shelf.found += ((written, "live") for written in shelf.readings[path].entries)
+        if (data := read_source(context, path)) is not None:
+            screened = readings.get(path, data, partial(read_screened, data, path))
+            shelf.files[path], shelf.readings[path] = data, screened.reading
+            shelf.found += ((written, "live") for written in screened.reading.entries)
+            if screened.secrets:
+                shelf.secrets[path] = screened.secrets
     readings.save()
-    stored = Cache(workspace.cache / "archive", _Stored)
+    archived = Cache(workspace.cache / "archive", _Stored)
     for path in workspace.find([*archive.FILES, f"{layout.DAILY_ARCHIVE}/[0-9]*/**/*.md"]):
         shelf.files[path] = data = workspace.read(path) or b""
+        stored = archived.get(path, data, partial(_read_archive, path, data))
         place: Place = "archived"
-        for record, entries in stored.get(path, data, partial(_read_archive, path, data)):
+        for record, entries in stored.records:
             shelf.records.append((path, record))
             shelf.found += ((written, place) for written in entries)
-    stored.save()
+        if stored.secrets:
+            shelf.secrets[path] = stored.secrets
+    archived.save()
     return shelf
 
 
@@ -108,20 +122,24 @@ def named_files(context: Context, names: Iterable[str | Path]) -> list[Path]:
 
 
 def _read_archive(path: str, data: bytes) -> _Stored:
-    if path.startswith(f"{layout.DAILY_ARCHIVE}/"):
+    text = decode(path, data)
+    if archive.holds_records(path):
+        filed = [(each.record, each.line) for each in archive.parse(path, data)]
+    else:
         source = f"context/daily/{path.rpartition('/')[2]}"
-        entries = tuple(replace(written, source=path) for written in read(data, source).entries)
-        text = data.decode()
-        return [
-            (archive.Record(log_id(source), source, dt.date.min, dt.date.min, "", text), entries)
-        ]
-    return [(f.record, (_unpacked(f.record, path, f.line),)) for f in archive.parse(path, data)]
+        day = log_day(source) or dt.date.min
+        filed = [(archive.Record(log_id(source), source, day, day, "a daily log", text), 1)]
+    return _Stored([(r, _entries_of(r, path, line)) for r, line in filed], secrets_in(text))
 
 
-def _unpacked(record: archive.Record, path: str, line: int) -> Written:
-    return replace(
-        read_one(record.text, record.source, record.context),
+def _entries_of(record: archive.Record, path: str, line: int) -> tuple[Written, ...]:
+    if record.id.startswith("d-"):
+        entries = read_screened(record.text.encode(), record.source).reading.entries
+        return tuple(replace(written, source=path) for written in entries)
+    written = replace(
+        read_one(redact(record.text), record.source, record.context),
         key=record.id,
+        text=record.text,
         source=path,
         line=line,
         date=record.date,
@@ -129,3 +147,4 @@ def _unpacked(record: archive.Record, path: str, line: int) -> Written:
         label=record.label,
         feedback=record.feedback,
     )
+    return (with_hazard(written),)

@@ -7,6 +7,7 @@ import msgspec
 from curator.api.results import ConflictInfo, EntryInfo, Mention, MoveInfo, PatternInfo
 from curator.model import Conflict, Entry, Fields, Memory, Move, Pattern
 from curator.store import layout
+from curator.text.screening import redact
 
 _UNSET = msgspec.to_builtins(Fields())
 
@@ -17,7 +18,7 @@ def entry_info(entry: Entry, pattern: str | None) -> EntryInfo:
     return EntryInfo(
         id=entry.id,
         statement=written.statement,
-        text=written.text,
+        text=redact(written.text),
         source=written.source,
         line=written.line,
         date=written.date,

@@ -31,6 +31,10 @@ class MatcherKind(StrEnum):
 
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff and change nothing.")]
 NoCommit = Annotated[bool, typer.Option("--no-commit", help="Write the files but do not commit.")]
+Timeout = Annotated[
+    float | None,
+    typer.Option(metavar="SECONDS", min=0, help="Stop matching then; the next run does the rest."),
+]
 Judge = Annotated[
     str | None, typer.Option(metavar="COMMAND", help="An outside judge, such as `claude -p`.")
 ]

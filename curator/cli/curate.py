@@ -5,16 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from curator.cli import show_report
-from curator.cli.app import CURATE, DryRun, Files, Judge, NoCommit, command
+from curator.cli.app import CURATE, DryRun, Files, Judge, NoCommit, Timeout, command
 
 if TYPE_CHECKING:
     from curator import Curator
     from curator.api.results import Report
-
-Timeout = Annotated[
-    float | None,
-    typer.Option(metavar="SECONDS", min=0, help="Stop matching then; the next run does the rest."),
-]
 
 
 @command(CURATE, show_report.init)

@@ -8,7 +8,7 @@ from importlib import import_module
 from curator.errors import CuratorError
 
 # In the order of their panels in --help.
-_COMMANDS = ("curate", "look", "decide")
+_COMMANDS = ("curate", "look", "decide", "keep", "connect")
 
 
 def main() -> None:

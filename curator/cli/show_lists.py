@@ -168,3 +168,13 @@ def health(found: "results.Health") -> None:
         say()
         say(status(alert.severity), ": ", alert.message)
         say("  ", alert.remedy)
+
+
+def verification(found: "results.Verification") -> None:
+    for fault in found.faults:
+        say((f"{fault.source}:{fault.line}: ", "bold"), fault.message)
+    say(
+        (f"{counted(len(found.faults), 'fault')}.", "red")
+        if found.faults
+        else ("All is well.", "green")
+    )

@@ -7,7 +7,7 @@ from curator.cli.terminal import heading, say, table, warn
 from curator.text.phrases import counted, shorten
 
 if TYPE_CHECKING:
-    from curator.api.results import ConflictInfo, Mention, Report
+    from curator.api.results import ConflictInfo, Mention, Night, Report
 
 T = TypeVar("T")
 _BRIEF = 10
@@ -59,6 +59,22 @@ def change(report: "Report") -> None:
     _ending(report, verbose=False)
 
 
+def night(done: "Night") -> None:
+    report = done.report
+    _decisions(report, verbose=False)
+    for alert in report.alerts:
+        warn(alert)
+    if done.action == "none":
+        say("Nothing to propose.")
+    elif report.dry_run:
+        say(done.body or "")
+        say(f"Dry run: nothing was pushed to {done.branch}.")
+    elif done.url:
+        say((f"{done.action.capitalize()} {done.url}", "green"))
+    else:
+        say((f"Pushed to {done.branch}.", "green"))
+
+
 def conflict(found: "ConflictInfo") -> None:
     say("  ", (found.id, "dim"))
     for side in found.sides:
@@ -107,7 +123,7 @@ def _ending(report: "Report", verbose: bool) -> None:
     for alert in report.alerts:
         if not (report.job == "run" and alert.endswith("see `curator pending`.")):
             warn(alert)
-    if report.memory_summary_updated:
+    if report.memory_summary_updated and report.tokens_after:
         say(f"Summary: {report.tokens_before:,} to {report.tokens_after:,} tokens.")
     for path in report.files if verbose else ():
         say((f"  {path}", "dim"))

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from curator.curation import proposals
 from curator.curation.state import State
 from curator.model import Entry, Memory, Move, Pattern
 from curator.store import layout
@@ -61,7 +62,12 @@ class Ageing:
             if self.is_old(max(day, restored)) and not any(map(self.protection, logs[source])):
                 reason = f"a daily log, {(self.today - day).days} days old"
                 moves.append(move_log(source, day, logs[source], reason))
-        return moves
+        declined = self.state.declined
+        return [move for move in moves if not declined or self.proposal(move.id) not in declined]
+
+    def proposal(self, item: str) -> str:
+        entry = self.memory.entries.get(item)
+        return proposals.move(item, len(self.pattern(entry).sessions) if entry else 0)
 
     def stale(self) -> list[Entry]:
         """Old entries that nothing confirmed. They move only when asked."""

@@ -31,7 +31,8 @@ def find_links(
     groups = {
         id_: pattern
         for id_, entry in entries.items()
-        if entry.written.feedback != "c" and (pattern := state.pattern_of(id_)) in standing
+        if entry.written.feedback != "c" and state.trusts(entry)
+        if (pattern := state.pattern_of(id_)) in standing
     }
     sides = groups | {id_: id_ for id_ in instructions}
 

@@ -2,10 +2,11 @@
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from curator.curation import proposals
 from curator.curation.clarity import clearest
 from curator.curation.links import Links, find_links
 from curator.curation.state import Decided, State
@@ -29,6 +30,11 @@ class Evidence:
 
     entries: list[Entry]
     decided: Decided
+    suspect: list[Entry]  # held by the screening; none of their words is shown
+
+    @cached_property
+    def quotable(self) -> list[Entry]:
+        return [entry for entry in self.support if entry not in self.suspect]
 
     @cached_property
     def support(self) -> list[Entry]:
@@ -36,7 +42,8 @@ class Evidence:
 
     @cached_property
     def sessions(self) -> tuple[str, ...]:
-        sightings = [entry for entry in self.support if not entry.written.rollup]
+        counted = self.quotable if self.decided.promotion else self.support
+        sightings = [entry for entry in counted if not entry.written.rollup]
         names: dict[str, str] = {}
         for entry in sightings or self.support[:1]:
             names.setdefault(entry.session.casefold(), entry.session)
@@ -45,9 +52,9 @@ class Evidence:
     @cached_property
     def lead(self) -> Entry:
         chosen = self.decided.lead or (self.decided.promotion and self.decided.promotion.lead)
-        present = [entry for entry in self.support if entry.place != "gone"]
-        named = (entry for entry in self.entries if entry.id == chosen)
-        return next(named, None) or clearest(present or self.support or self.entries)
+        present = [entry for entry in self.quotable if entry.place != "gone"]
+        named = (e for e in self.entries if e.id == chosen and e not in self.suspect)
+        return next(named, None) or clearest(present or self.quotable or self.entries)
 
     @property
     def statement(self) -> str:
@@ -81,10 +88,16 @@ def assemble(
     members: dict[str, list[Entry]] = defaultdict(list)
     for entry in sorted(entries.values(), key=lambda entry: entry.moment):
         members[state.pattern_of(entry.id)].append(entry)
-    evidence = {id_: Evidence(group, state.about(id_)) for id_, group in members.items()}
+    evidence = {
+        id_: Evidence(group, state.about(id_), [e for e in group if not state.trusts(e)])
+        for id_, group in members.items()
+    }
     standing = {id_ for id_, e in evidence.items() if not e.retired and (e.support or e.ruling)}
     links = find_links(state, entries, instructions, standing, today)
-    patterns = {id_: _pattern(id_, evidence, instructions, links, needed) for id_ in evidence}
+    patterns = {
+        id_: _pattern(id_, evidence, instructions, links, needed, state.declined)
+        for id_ in evidence
+    }
     return Memory(entries, patterns, tuple(links.conflicts), instructions, links.likeness)
 
 
@@ -94,17 +107,20 @@ def _pattern(
     instructions: Mapping[str, Instruction],
     links: Links,
     needed: int,
+    declined: Collection[str],
 ) -> Pattern:
     own = evidence[id_]
     decided, opponents = own.decided, links.opposed.get(id_, ())
     rivals = [evidence[other] for other in opponents if other in evidence]
     newer = [rival for rival in rivals if rival.backed_until > own.backed_until]
     flag = own.entries[-1] if own.entries[-1].written.feedback == "c" else None
-    flag = flag if flag and flag.moment > own.backed_until else None
+    flag = flag if flag and flag not in own.suspect and flag.moment > own.backed_until else None
     endorsed = isinstance(own.ruling, Confirm)
-    held = None if endorsed or decided.promotion else _hold(own, bool(opponents), flag)
-    earned = endorsed or (len(own.sessions) >= needed and not held)
-    in_memory = bool(decided.promotion) and not own.retired
+    unquotable = own.lead in own.suspect
+    settled = (endorsed or decided.promotion) and not unquotable
+    held = None if settled else _hold(own, bool(opponents), flag, declined)
+    earned = (endorsed or len(own.sessions) >= needed) and not held
+    in_memory = bool(decided.promotion) and not own.retired and not unquotable
     strong = [r for r in (newer if endorsed else rivals) if len(r.sessions) >= needed or r.ruling]
     status: Status
     if own.retired:
@@ -145,7 +161,13 @@ def _pattern(
     )
 
 
-def _hold(own: Evidence, opposed: bool, flag: Entry | None) -> str | None:
+def _hold(
+    own: Evidence, opposed: bool, flag: Entry | None, declined: Collection[str]
+) -> str | None:
+    if own.suspect:
+        return f"it {own.suspect[0].written.hazard}, which needs a person's `confirm`"
+    if declined and proposals.promotion(own.entries[0].id, len(own.sessions)) in declined:
+        return "its pull request was closed, and it has no new evidence"
     if opposed:
         return "it is in an open conflict"
     if flag:
@@ -167,16 +189,16 @@ def _category(own: Evidence) -> str:
 
 def _why(own: Evidence) -> str | None:
     if own.decided.combine:
-        return " ".join(_distinct([e.written.fields.why for e in own.support])) or None
+        return " ".join(_distinct([e.written.fields.why for e in own.quotable])) or None
     recorded = own.decided.promotion.why if own.decided.promotion else None
     if own.lead.place == "gone" and recorded:
         return recorded
-    reasons = (entry.written.fields.why for entry in (own.lead, *own.support))
+    reasons = (entry.written.fields.why for entry in (own.lead, *own.quotable))
     return next(filter(None, reasons), None)
 
 
 def _caveats(own: Evidence) -> tuple[str, ...]:
-    notes = [entry.written.fields.notes for entry in own.support if entry.written.feedback == "b"]
+    notes = [entry.written.fields.notes for entry in own.quotable if entry.written.feedback == "b"]
     return tuple(_distinct(notes)[-_MOST_CAVEATS:])
 
 

@@ -82,6 +82,7 @@ def _seen(entry: str, written: Written, day: dt.date, session: str) -> Seen:
         confidence=written.fields.confidence,
         pinned=written.fields.pinned,
         rollup=written.rollup,
+        hazard=written.hazard,
     )
 
 
@@ -101,4 +102,5 @@ def _remembered(seen: Seen) -> Written:
         feedback=seen.feedback,
         fields=fields,
         rollup=seen.rollup,
+        hazard=seen.hazard,
     )

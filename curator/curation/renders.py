@@ -21,6 +21,9 @@ class Renders:
                 self.lines[pattern].update(shown.lines)
                 self.statements[pattern].add(shown.statement)
 
+    def knows(self, stamp: str) -> bool:
+        return stamp in self._by_stamp
+
     def shown(self, stamp: str | None) -> dict[str, Shown]:
         bullets: dict[str, Shown | None] = {}
         while stamp in self._by_stamp:

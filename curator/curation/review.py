@@ -6,6 +6,7 @@ from curator.curation.state import State
 from curator.render.outline import Bullet, Outline
 from curator.store.facts import Mute, Refile, Reject, Reword, Ruling, Shown
 from curator.text.markup import words
+from curator.text.screening import redact
 
 _SINGLE_LINES = ("Why", "Evidence", "Applies")  # muted whatever they later say
 
@@ -37,22 +38,21 @@ def owners(written: Outline, state: State, patterns: Collection[str]) -> dict[in
 def rulings_in(written: Outline, state: State, owned: dict[int, str]) -> Iterator[Ruling]:
     base = state.renders.shown(written.stamp)
     # After a merge the file may mix the renders of both branches, which is nobody's edit.
-    merged = state.renders.latest if len(state.renders.latest) > 1 else []
-    siblings = [state.renders.shown(stamp) for stamp in merged]
+    siblings = [state.renders.shown(s) for s in state.renders.latest if s != written.stamp]
     bullets = {owned[b.start]: b for b in reversed(written.bullets) if b.start in owned}
     present = {state.resolve(id_) for id_ in bullets}
     for id_ in base:
         if state.resolve(id_) not in present and all(id_ in sibling for sibling in siblings):
             standing = state.about(state.resolve(id_)).standing
             if not standing or not isinstance(standing.ruling, Reject):
-                yield Reject(state.resolve(id_))
+                yield Reject(state.resolve(id_), review=True)
     for id_, bullet in sorted(bullets.items()):
         pattern = state.resolve(id_)
         renders = [render[id_] for render in (base, *siblings) if id_ in render]
         ours = {r.statement for r in renders} if id_ in base else state.renders.statements.get(id_)
-        statement = bullet.statement if ours and bullet.mark not in ours else None
+        statement = redact(bullet.statement) if ours and bullet.mark not in ours else None
         if statement and statement != state.about(pattern).statement:
-            yield Reword(pattern, statement)
+            yield Reword(pattern, statement, review=True)
         if id_ in base:
             yield from _other_edits(pattern, bullet, renders, state.about(pattern).muted)
 
@@ -61,10 +61,10 @@ def _other_edits(
     pattern: str, bullet: Bullet, renders: list[Shown], muted: Collection[str]
 ) -> Iterator[Ruling]:
     if bullet.heading and all(words(bullet.heading) != words(r.heading) for r in renders):
-        yield Refile(pattern, bullet.heading)
+        yield Refile(pattern, bullet.heading, review=True)
     marks = {part.mark for part in bullet.parts}
     for line in renders[0].lines:
         if line not in marks and all(line in render.lines for render in renders):
             label = line.partition(":")[0]
             if (target := label if label in _SINGLE_LINES else line) not in muted:
-                yield Mute(pattern, target)
+                yield Mute(pattern, target, review=True)

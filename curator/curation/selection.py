@@ -8,6 +8,7 @@ from itertools import zip_longest
 from curator.model import Memory, Pattern
 from curator.render.outline import Outline
 from curator.render.summary import DECISIONS, PATTERNS, PROJECTS, STACK, Line
+from curator.text.screening import redact
 
 NEWEST = 10
 DECISION_DAYS = 30
@@ -70,7 +71,7 @@ def _line(pattern: Pattern, section: str) -> Line:
 
 def _hand_written(written: Outline) -> Iterator[tuple[str, str]]:
     bullets = [(b.heading, b.statement) for b in written.bullets if not b.id]
-    for heading, text in bullets + written.prose:
+    for heading, text in bullets + [(heading, text) for heading, _, text in written.prose]:
         name = heading.casefold().partition("(")[0].strip(" :")
         if name in _HEADINGS and text:
-            yield _HEADINGS[name], text
+            yield _HEADINGS[name], redact(text)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from curator.model import Written
 from curator.store.arrivals import Origin
+from curator.text.screening import redact
 
 CREDIBLE_DAYS = 30
 BULK_IMPORT = 10  # this many entries in one commit were not written in one sitting
@@ -30,7 +31,7 @@ def date_entries(
             written.session or blind or -1 <= (origin.day - written.date).days <= CREDIBLE_DAYS
         ):
             day = written.date
-        dated.append((day, written.session or f"{written.label or origin.author} {day}"))
+        dated.append((day, written.session or f"{written.label or redact(origin.author)} {day}"))
     return dated
 
 

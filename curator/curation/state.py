@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from curator.curation.renders import Renders
-from curator.model import Pair, Verdict, pair
+from curator.model import Entry, Pair, Verdict, pair
 from curator.store import facts as f
 from curator.store.ledger import Page
 
@@ -65,7 +65,11 @@ class State:
         self.links: list[Pair] = []
         self.opened: dict[str, tuple[Pair, dt.date]] = {}
         self.resolved: list[f.Resolve] = []
-        self.archived: dict[str, dict[str, tuple[f.Archived, dt.date]]] = {}  # by item and file
+        # By item, and then by file and words: an entry may have been archived in two wordings.
+        self.archived: dict[str, dict[tuple[str, str], tuple[f.Archived, dt.date]]] = {}
+        self.compared: dict[str, set[str]] = {}
+        self.declined: set[str] = set()
+        self.cleared: set[str] = set()  # hazardous texts that a person confirmed, by their hash
         self.restored: dict[str, dt.date] = {}
         self.renders = Renders()
         self._homes: dict[str, str] = {}
@@ -89,6 +93,12 @@ class State:
 
     def about(self, pattern: str) -> Decided:
         return self.decided.get(pattern) or _UNDECIDED
+
+    def trusts(self, entry: Entry) -> bool:
+        return not entry.written.hazard or self.text_hash(entry.id) in self.cleared
+
+    def text_hash(self, entry: str) -> str:
+        return self.seen[entry].key or entry
 
     def opposed(self) -> set[Pair]:
         """Entries that an author or an outside judge set against each other."""
@@ -131,7 +141,13 @@ class State:
             case f.Opened():
                 self.opened.setdefault(fact.conflict, (fact.sides, day))
             case f.Archived():
-                self.archived.setdefault(fact.item, {})[fact.file] = fact, day
+                copies = self.archived.setdefault(fact.item, {})
+                since = copies.pop((fact.file, fact.was or fact.words), (fact, day))[1]
+                copies[fact.file, fact.words] = fact, since
+            case f.Compared():
+                self.compared.setdefault(fact.instructions, set()).update(fact.entries)
+            case f.Declined():
+                self.declined.update(fact.proposals)
             case f.Restored():
                 self.archived.pop(fact.item, None)
                 self.restored[fact.item] = day
@@ -182,6 +198,8 @@ class State:
         match ruling:
             case f.Confirm() | f.Reject() | f.Supersede():
                 decided.standing = Standing(ruling, (day, len(self.seen)), self._rulings)
+                if isinstance(ruling, f.Confirm):
+                    self.cleared.update(ruling.texts)
             case f.Reword():
                 decided.statement = ruling.statement
             case f.Refile():

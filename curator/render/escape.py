@@ -11,15 +11,27 @@ _MARKUP = re.compile(
 _LINKING = re.compile(r"\][(\[:]|\[[\^ xX!]")
 # Agents import `@path`, and GitHub notifies `@name`; neither looks inside code.
 _MENTION = re.compile(r"(?<![^\W_])@[\w~./\\-]*[\w/]")
+_MENTION_OR_ISSUE = re.compile(
+    rf"{_MENTION.pattern}|(?<![\w./-])[\w./-]*#\d+|\bGH-\d+|\bhttps?://[^\s`]+", re.IGNORECASE
+)
 _BLOCK_START = re.compile(r"^(?:[#>+=|:~-]|\d+(?=[.)](?:\s|$)))")
 _OUR_COMMENT = re.compile(r"<!--(?=\s*(?:curator:|p-[0-9a-f]{12}))")
 
 
 def inline(text: str) -> str:
     """Plain text with code in backticks, as Markdown for the middle of a line."""
+    return _inline(text, _MENTION)
+
+
+def unlinked(text: str) -> str:
+    """The same for GitHub, where a reference to an issue could close it."""
+    return _inline(text, _MENTION_OR_ISSUE)
+
+
+def _inline(text: str, active: re.Pattern[str]) -> str:
     line = " ".join(printable(text).split())
-    if "@" in line:
-        line = " ".join(outside_code(line, _quote_mentions).split())
+    if active.search(line):
+        line = " ".join(outside_code(line, lambda part: _quoted(part, active)).split())
     escaped = outside_code(line, lambda part: _escape(part, line))
     return CODE_SPAN.sub(lambda span: _OUR_COMMENT.sub("<!- -", span[0]), escaped)
 
@@ -29,13 +41,18 @@ def block(text: str) -> str:
     return _BLOCK_START.sub(lambda m: f"{m[0]}\\" if m[0].isdigit() else f"\\{m[0]}", inline(text))
 
 
+def fenced(text: str, language: str) -> str:
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence}{language}\n{text.rstrip()}\n{fence}\n"
+
+
 def code(text: str) -> str:
     return code_span(_OUR_COMMENT.sub("<!- -", " ".join(printable(text).split())))
 
 
-def _quote_mentions(part: str) -> str:
+def _quoted(part: str, active: re.Pattern[str]) -> str:
     # A stray backtick would pair up with ours, and one that touches a span would merge with it.
-    quoted = _MENTION.sub(r"`\g<0>`", part.replace("`", "'"))
+    quoted = active.sub(r"`\g<0>`", part.replace("`", "'"))
     quoted = quoted.replace("``", "` `").replace("\\`", "\\ `")
     return re.sub(r"^(?=`)|(?<=`)$", " ", quoted)
 

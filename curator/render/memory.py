@@ -13,8 +13,9 @@ from curator.text.digest import digest
 from curator.text.markup import words
 from curator.text.phrases import some
 
+LABELS = ("Applies", "Why", "Caveat", "Contested", "Evidence")
 _DATED = re.compile(r"(.+) (\d{4}-\d\d-\d\d)")
-_OPENING = (
+OPENING = (
     "# Memory\n\n"
     "Lessons confirmed across sessions. Delete a bullet to reject it, or reword or move it: "
     "`curator` keeps your edits.\n"
@@ -55,7 +56,7 @@ def render_memory(
 ) -> tuple[str, dict[str, Shown]]:
     """The new text and what it shows. `owners` gives each of our bullets' pattern, by line."""
     if not "".join(old.lines).strip():
-        old, owners = outline(_OPENING), {}
+        old, owners = outline(OPENING), {}
     end = line_end("".join(old.lines))
     wanted = {pattern.id: draw(pattern, end) for pattern in patterns}
     rank = {pattern.id: number for number, pattern in enumerate(patterns)}

@@ -77,7 +77,7 @@ class Outline:
     stamp: str | None = None
     bullets: list[Bullet] = field(default_factory=list)
     headings: list[tuple[int, int, str]] = field(default_factory=list)  # start, end, title
-    prose: list[tuple[str, str]] = field(default_factory=list)  # heading, paragraph
+    prose: list[tuple[str, int, str]] = field(default_factory=list)  # heading, start, paragraph
 
 
 def outline(text: str) -> Outline:
@@ -100,7 +100,7 @@ def outline(text: str) -> Outline:
         elif line.strip(" \t\r\n-*_=") and not line.startswith("<!--"):
             while end < len(lines) and _continues(lines, end):
                 end += 1
-            found.prose.append((heading, inline("".join(lines[number:end]))))
+            found.prose.append((heading, number, inline("".join(lines[number:end]))))
         number = end
     return found
 

@@ -5,7 +5,7 @@ The fence keeps formatters off the text, and keeps the text from forging a recor
 
 import datetime as dt
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -90,3 +90,22 @@ def parse(path: str, content: bytes) -> Iterator[Filed]:
         yield Filed(record, first, max(label.start() - 1, position), closing.end())
         line += text.count("\n", position, closing.end())
         position = closing.end()
+
+
+def rewritten(path: str, content: bytes, change: Callable[[str], str]) -> bytes | None:
+    """An archive file with all that its records quote changed; None for any other file."""
+    if not holds_records(path):
+        return None
+    text = decode(path, content)
+    for filed in reversed(list(parse(path, content))):
+        if (record := _changed(filed.record, change)) != filed.record:
+            text = text[: filed.start] + compose_record(record) + text[filed.end :]
+    return text.encode()
+
+
+def holds_records(path: str) -> bool:
+    return path.startswith(("archive/learnings/", "archive/assets/"))
+
+
+def _changed(record: Record, change: Callable[[str], str]) -> Record:
+    return msgspec.structs.replace(record, text=change(record.text), context=change(record.context))

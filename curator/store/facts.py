@@ -1,7 +1,7 @@
 """The lines of the ledger. This is a stored format: see docs/formats.md before changing it."""
 
 import datetime as dt
-from typing import Literal
+from typing import Literal, TypeGuard
 
 import msgspec
 
@@ -106,6 +106,8 @@ class Archived(_Fact, frozen=True):
     file: str
     words: str  # a hash of its normalised text
     source: str
+    at: tuple[int, ...] = ()  # where it stood in its source, in bytes other than carriage returns
+    was: str | None = None  # the hash that this one replaces, after a scrub
 
 
 class Restored(_Fact, frozen=True):
@@ -134,14 +136,31 @@ class Rendered(_Fact, frozen=True):
     bullets: dict[str, Shown | None] = {}
 
 
-class _Ruling(_Fact, frozen=True):
+class Compared(_Fact, frozen=True):
+    """These entries were compared with this edition of the hand-written instructions."""
+
+    instructions: str
+    entries: tuple[str, ...]
+
+
+class Declined(_Fact, frozen=True):
+    """What a pull request proposed when it was closed unmerged."""
+
+    proposals: tuple[str, ...]
+
+
+class _Decision(_Fact, frozen=True, kw_only=True):
+    review: bool = False  # made by editing MEMORY.md
+
+
+class _Ruling(_Decision, frozen=True):
     """A person's decision."""
 
     pattern: str
 
 
 class Confirm(_Ruling, frozen=True):
-    pass
+    texts: tuple[str, ...] = ()  # hashes of the held entries that the person thereby lets through
 
 
 class Reject(_Ruling, frozen=True):
@@ -197,6 +216,14 @@ Ruling = (
 ) | Resolve
 Fact = (
     (Seen | Gone | Judged | Matched | Rematched | Opinion | Joined | Reopened | Promoted | Opened)
-    | (Disputed | Archived | Restored | Scrubbed | Rendered)
+    | (Disputed | Archived | Restored | Scrubbed | Rendered | Compared | Declined)
     | Ruling
 )
+
+
+def is_ruling(fact: Fact) -> TypeGuard[Ruling]:
+    return isinstance(fact, _Ruling)
+
+
+def is_from_review(fact: Fact) -> bool:
+    return isinstance(fact, _Ruling) and fact.review

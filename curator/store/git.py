@@ -84,6 +84,10 @@ class Git:
     def head(self) -> str | None:
         return self.ask("rev-parse", "--verify", "--quiet", "HEAD")
 
+    def is_shallow_root(self, commit: str) -> bool:
+        shallow = self.ask("rev-parse", "--is-shallow-repository") == "true"
+        return shallow and not self.ask("rev-parse", "--verify", "--quiet", f"{commit}^")
+
     @cached_property
     def author(self) -> str:
         identity = self.ask("-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT")

@@ -47,6 +47,10 @@ def new_page(clock: int, day: dt.date, facts: Sequence[Fact]) -> Change:
     return Change(f"{layout.LEDGER}/{day.year}/{day}-{digest(content)}.jsonl", None, content)
 
 
+def is_as_written(path: str, content: bytes) -> bool:
+    return digest(content.replace(b"\r\n", b"\n")) in path
+
+
 def require_known_format(path: str, found: int, known: int) -> None:
     if found > known:
         raise RefusedError(

@@ -1,0 +1,91 @@
+"""The agents' instruction files: where they are, what they can take, and what they say already."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from curator.model import Instruction
+from curator.render.outline import outline
+from curator.render.region import outside_region, with_region
+from curator.render.summary import Line, sections
+from curator.text.digest import digest
+from curator.text.markup import inline, words
+from curator.text.screening import redact
+from curator.text.sentences import sentences
+
+
+class Target(NamedTuple):
+    path: str
+    opening: str = ""  # what a new file must start with
+    hard_bytes: int | None = None  # the agent reads no further
+    soft_bytes: int | None = None
+    soft_lines: int | None = None
+
+
+TARGETS = {
+    "agents": Target("AGENTS.md", hard_bytes=32 * 1024),
+    "claude": Target("CLAUDE.md", soft_lines=200),
+    "cursor": Target(
+        ".cursor/rules/curator.mdc",
+        opening="---\ndescription: Lessons confirmed in this repository\nalwaysApply: true\n---\n",
+    ),
+    "copilot": Target(".github/copilot-instructions.md", soft_bytes=4_000),
+    "gemini": Target("GEMINI.md"),
+}
+IMPORTS_AGENTS = re.compile(r"(?:^|\s)@(?:\./)?AGENTS\.md\b")
+
+_OPENING = (
+    "## Memory\n\nLessons from earlier sessions, kept by `curator`. "
+    "To change them, edit `memory/MEMORY.md`.\n"
+)
+_ADVICE_WORDS = range(3, 60)
+_FRONT_MATTER = re.compile(r"\A\ufeff?---\r?\n.*?\n---\r?$", re.DOTALL | re.MULTILINE)
+
+
+def with_summary(target: Target, text: str, lines: Sequence[Line]) -> tuple[str, int]:
+    """The file with as many of the lines as its agent takes, and how many did not fit."""
+
+    def holding(count: int) -> str:
+        return with_region(
+            target.path, text or target.opening, _OPENING + sections(lines[:count], 3)
+        )
+
+    # Advice that the hand-written part has already gone past is no reason to leave lessons out.
+    binding = [limit for limit in _limits(target) if limit.hard or limit.allows(holding(1))]
+    count = len(lines)
+    while count and not all(limit.allows(holding(count)) for limit in binding):
+        count -= 1
+    return holding(count), len(lines) - count
+
+
+class _Limit(NamedTuple):
+    most: int
+    in_lines: bool = False
+    hard: bool = False
+
+    def allows(self, text: str) -> bool:
+        if self.hard:  # only what comes before the region's end matters to it
+            text = text.rpartition("<!-- curator:end -->")[0]
+        return (text.count("\n") if self.in_lines else len(text.encode())) <= self.most
+
+
+def _limits(target: Target) -> Iterator[_Limit]:
+    if target.hard_bytes:
+        yield _Limit(target.hard_bytes, hard=True)
+    if target.soft_bytes:
+        yield _Limit(target.soft_bytes)
+    if target.soft_lines:
+        yield _Limit(target.soft_lines, in_lines=True)
+
+
+def instructions_in(path: str, text: str) -> Iterator[Instruction]:
+    """The hand-written bullets and sentences."""
+    text = outside_region(path, text)
+    found = outline(_FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), text))
+    blocks = [(line, paragraph) for _, line, paragraph in found.prose]
+    for bullet in found.bullets:
+        blocks += ((bullet.start, inline(part.text)) for part in (bullet.head, *bullet.parts))
+    for line, block in sorted(blocks):
+        for sentence in sentences(redact(block)):
+            if len(words(sentence).split()) in _ADVICE_WORDS and not sentence.endswith(":"):
+                yield Instruction(f"i-{digest(words(sentence))}", sentence, path, line + 1)

@@ -1,0 +1,72 @@
+"""Pull requests, through the `gh` command."""
+
+import subprocess
+from pathlib import Path
+
+import msgspec
+
+from curator.errors import CuratorError
+
+_SECONDS = 120
+
+
+class PullRequest(msgspec.Struct, rename="camel"):
+    number: int
+    state: str
+    url: str
+    body: str = ""
+    is_cross_repository: bool = False
+
+
+class GitHub:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    def latest(self, branch: str, base: str) -> PullRequest | None:
+        """The open pull request from this branch, or else the last one."""
+        fields = "number,state,url,body,isCrossRepository"
+        answer = self._gh(
+            "list", "--head", branch, "--base", base, "--state", "all", "--json", fields
+        )
+        try:
+            found = msgspec.json.decode(answer, type=list[PullRequest])
+        except msgspec.DecodeError as error:
+            raise CuratorError(
+                f"`gh pr list` gave an answer that cannot be read: {error}"
+            ) from error
+        # A fork's branch may have the same name.
+        ours = [request for request in found if not request.is_cross_repository]
+        return max(
+            ours, key=lambda request: (request.state == "OPEN", request.number), default=None
+        )
+
+    def create(self, branch: str, base: str, title: str, body: str) -> str:
+        options = ("--head", branch, "--base", base, "--title", title, "--body-file", "-")
+        return self._gh("create", *options, stdin=body).strip().rpartition("\n")[2]
+
+    def edit(self, number: int, title: str, body: str) -> None:
+        self._gh("edit", str(number), "--title", title, "--body-file", "-", stdin=body)
+
+    def _gh(self, *arguments: str, stdin: str = "") -> str:
+        try:
+            done = subprocess.run(
+                ["gh", "pr", *arguments],
+                cwd=self._root,
+                input=stdin,
+                capture_output=True,
+                encoding="utf-8",
+                timeout=_SECONDS,
+            )
+        except FileNotFoundError as error:
+            raise CuratorError(
+                "`gh` was not found. Install GitHub's command line, or push with `--direct`."
+            ) from error
+        except subprocess.TimeoutExpired as error:
+            raise CuratorError(f"`gh pr {arguments[0]}` gave no answer. Try again.") from error
+        if done.returncode:
+            hint = (
+                '\nTurn on "Allow GitHub Actions to create and approve pull requests" under '
+                "Settings, Actions, General."
+            ) * ("not permitted to create" in done.stderr)
+            raise CuratorError(f"`gh pr {arguments[0]}` failed: {done.stderr.strip()}{hint}")
+        return done.stdout

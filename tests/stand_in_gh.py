@@ -1,0 +1,49 @@
+"""A stand-in for `gh pr list`, `create` and `edit`, with its state in a JSON file."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+parser = argparse.ArgumentParser()
+parser.add_argument("noun", choices=["pr"])
+parser.add_argument("verb", choices=["list", "create", "edit"])
+parser.add_argument("number", nargs="?", type=int)
+for option in ("head", "base", "title", "body-file", "json"):
+    parser.add_argument(f"--{option}")
+parser.add_argument("--state", default="open", choices=["open", "closed", "merged", "all"])
+given = parser.parse_args()
+file = Path(os.environ["STAND_IN_GH"])
+requests = json.loads(file.read_text())
+body = sys.stdin.read() if given.body_file == "-" else ""
+if len(body) > 65_536:
+    sys.exit("GraphQL: Body is too long (maximum is 65536 characters)")
+same = [r for r in requests if (r["headRefName"], r["baseRefName"]) == (given.head, given.base)]
+
+if given.verb == "list":
+    listed = [r for r in reversed(same) if given.state in ("all", r["state"].lower())]
+    print(json.dumps([{key: r[key] for key in given.json.split(",")} for r in listed[:30]]))
+elif given.verb == "create":
+    if any(r["state"] == "OPEN" for r in same):
+        sys.exit(f'a pull request for branch "{given.head}" already exists')
+    if not subprocess.check_output(["git", "ls-remote", "origin", f"refs/heads/{given.head}"]):
+        sys.exit("GraphQL: Head sha can't be blank")
+    number = len(requests) + 1
+    url = f"https://github.example/org/repo/pull/{number}"
+    branches = {"headRefName": given.head, "baseRefName": given.base, "isCrossRepository": False}
+    requests.append(
+        {
+            "number": number,
+            "state": "OPEN",
+            "url": url,
+            "title": given.title,
+            "body": body,
+            **branches,
+        }
+    )
+    print(url)
+else:
+    requests[given.number - 1] |= {"title": given.title, "body": body}
+file.write_text(json.dumps(requests))

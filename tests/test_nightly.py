@@ -1,0 +1,188 @@
+"""`curator pr` against a bare remote and a stand-in `gh`, and the workflow that calls it."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+import yaml
+from support import (
+    INBOX,
+    MEMORY,
+    OLD,
+    PROJECT,
+    SUMMARY,
+    Repo,
+    entry,
+    later,
+    lessons,
+    program,
+    sightings,
+)
+
+from curator.render.workflow import BRANCH, PATH, render_workflow
+
+A, B, C, *MORE = lessons(20)
+
+
+class Team:
+    def __init__(self, repo, state):
+        self.dev, self.state, self.nights = repo, state, 0
+        self.remote = Repo(repo.root.parent / "remote.git")
+        repo.git("init", "-q", "--bare", "-b", "main", str(self.remote.root))
+        repo.git("remote", "add", "origin", self.remote.root.as_uri())
+
+    def push(self, text):
+        self.dev.append(text)
+        self.dev.commit()
+        self.dev.git("push", "-q", "origin", "main")
+
+    def fresh(self, *options):
+        self.nights += 1
+        self.remote.today = self.dev.today
+        return self.remote.clone(f"clone{self.nights}", *options)
+
+    def night(self, *arguments):
+        runner = self.fresh()
+        done = runner.ask("pr", *arguments)
+        assert runner.status() == "" and runner.git("branch", "--show-current") == "main\n"
+        return done
+
+    def requests(self):
+        return json.loads(self.state.read_text())
+
+    def end(self, state):
+        *earlier, last = self.requests()
+        self.state.write_text(json.dumps([*earlier, last | {"state": state}]))
+
+    def squash(self):
+        self.dev.git("fetch", "-q")
+        self.dev.git("merge", "--squash", f"origin/{BRANCH}")
+        self.push("")
+        self.end("MERGED")
+
+    def proposed(self, path):
+        return self.remote.git("show", f"{BRANCH}:{path}")
+
+
+@pytest.fixture
+def team(repo, tmp_path, monkeypatch):
+    gh = tmp_path / "bin/gh"
+    gh.parent.mkdir()
+    gh.write_text(
+        f'#!/bin/sh\nexec {sys.executable} -S {Path(__file__).parent}/stand_in_gh.py "$@"\n'
+    )
+    gh.chmod(0o755)
+    (tmp_path / "gh.json").write_text("[]")
+    monkeypatch.setenv("PATH", f"{gh.parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("STAND_IN_GH", str(tmp_path / "gh.json"))
+    return Team(repo, tmp_path / "gh.json")
+
+
+def test_a_pull_request_stays_current_for_two_weeks(team):
+    team.push(sightings(A) + sightings(B) + sightings(C, date=OLD))
+    assert team.night()["action"] == "opened"
+    reviewer = team.fresh("-b", BRANCH)
+    reviewer.delete_bullet(A)
+    reviewer.append("\nA reviewer's note.\n", MEMORY)
+    reviewer.commit()
+    reviewer.git("push", "-q")
+    assert team.night()["action"] == "updated" and A not in team.proposed(SUMMARY)
+    assert team.night()["action"] == "none"
+    for day, text in enumerate(MORE[:13], 2):
+        team.dev.today = later(day)
+        team.push(sightings(text, date=later(day)) + entry(A, f"again{day}", later(day)))
+        assert team.night()["action"] == "updated" and text in team.proposed(SUMMARY)
+    (request,) = team.requests()
+    assert "Promoted (15)" in request["body"] and "rejected" in request["body"]
+    team.squash()
+    assert team.night()["action"] == "none"
+    main = team.fresh()
+    main.ok("check")
+    assert A not in main.read(MEMORY) and "A reviewer's note." in main.read(MEMORY)
+    assert len(main.ask("entries")) == 9 + 13 * 4 and C not in main.read(INBOX)
+    team.push(sightings(MORE[-1]))
+    assert team.night()["action"] == "opened" and "Promoted (1)" in team.requests()[1]["body"]
+
+
+def test_edits_on_both_branches_last(team):
+    team.push(sightings(A) + sightings(B))
+    team.night()
+    team.squash()
+    team.push(sightings(C) + sightings(MORE[0]) + entry(A, "s4") + entry(B, "s4"))
+    team.night()
+    reviewer = team.fresh("-b", BRANCH)
+    reviewer.delete_bullet(MORE[0])
+    reviewer.append("  - A reviewer's remark\n", MEMORY)
+    reviewer.commit()
+    reviewer.git("push", "-q")
+    team.dev.delete_bullet(A)
+    team.dev.replace(MEMORY, B, "Reworded on main")
+    team.push("")
+    team.night()
+    memory = team.proposed(MEMORY)
+    assert [text in memory for text in (A, MORE[0], C, "reviewer's remark")] == [
+        False,
+        False,
+        True,
+        True,
+    ]
+    assert "**Reworded on main** (confirmed 4x)" in memory and memory.count("Evidence") == 2
+
+
+def test_closed_proposals_wait_for_new_evidence(team):
+    team.push(sightings(A, date=OLD) + sightings(B))
+    team.night()
+    team.end("CLOSED")
+    team.remote.git("branch", "-D", BRANCH)
+    team.push(entry(C, "s1"))
+    assert team.night()["action"] == "none"
+    team.push(entry(B, "s4"))
+    assert team.night()["action"] == "opened"
+    assert (
+        B in team.proposed(MEMORY) and A not in team.proposed(MEMORY) and A in team.proposed(INBOX)
+    )
+    team.squash()
+    assert team.night()["action"] == "none"
+
+
+def test_the_body_fits_and_neither_mentions_nor_closes(team, tmp_path, monkeypatch):
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(tmp_path / "summary"))
+    active = "Ask @org/team, which fixes #12, closes org/repo#3 and GH-4: https://github.com/o/r/issues/5"
+    team.push(
+        sightings(active) + "".join(sightings(f"{t}, " * 8 + "done") for t in lessons(250, 3))
+    )
+    team.night()
+    body = team.requests()[0]["body"]
+    assert "Ask `@org/team`" in body and " more\n" in body and "How to review" in body
+    assert not re.search(r"@\w|#\d|GH-\d|issues/", re.sub(r"`[^`]*`", "", body))
+    assert "patterns_confirmed: 251" in (tmp_path / "summary").read_text()
+
+
+def test_a_dry_run_pushes_nothing_and_direct_pushes_every_run(team):
+    team.push(sightings(A))
+    assert A in team.night("--dry-run")["body"] and BRANCH not in team.remote.git("branch")
+    team.night("--direct")
+    team.night("--direct")
+    assert len(team.fresh().ask("history")) == 2 and team.requests() == []
+
+
+def test_our_own_workflow_is_the_one_that_users_get():
+    assert (PROJECT / PATH).read_text() == render_workflow(".", direct=False)
+
+
+@pytest.mark.parametrize("options", [[], ["--direct"]])
+def test_the_installed_workflow_is_valid_and_its_source_is_there(repo, options, tmp_path):
+    repo.ok("install", "workflow", *options)
+    job = yaml.safe_load(repo.read(PATH))["jobs"]["curate"]
+    assert ("pull-requests" in job["permissions"]) == (not options) and repo.status() == ""
+    zipfile.ZipFile(repo.root / job["steps"][-1]["env"]["SOURCE"]).extractall(tmp_path / "unpacked")
+    assert (tmp_path / "unpacked/curator/matching/weights.json").exists()
+    assert repo.call("install", "workflow", "--from", "wisdom-curator").code == 2
+    subprocess.run([program("actionlint"), PATH], cwd=repo.root, check=True)
+    repo.ok("install", "workflow", "--uninstall")
+    assert not any(name.startswith(".github") for name in repo.files())
