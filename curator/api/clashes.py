@@ -54,8 +54,8 @@ def _memory(clash: Clash) -> bytes:
         remarks = [line for line in remarks if line.strip() and line.strip() not in known]
         if remarks and bullet.id in ends:
             lines[ends[bullet.id] - 1] += "".join(remarks)
-        elif remarks:
-            added += ours.lines[bullet.start : bullet.end]
+        elif remarks:  # a bullet that the default branch deleted does not come back with them
+            added += remarks if str(bullet.id) in base else ours.lines[bullet.start : bullet.end]
     prose = [
         line
         for number, line in enumerate(ours.lines)
