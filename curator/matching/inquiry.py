@@ -10,6 +10,8 @@ from curator.model import Item, Pair, Verdict, pair
 Places = tuple[int, int]
 
 _LEAD = 40  # per cent; a verdict this strong is followed up
+_SURE = 90  # per cent
+_FIRST_WAVE = 4
 _FOLLOW_UPS = 5  # for each new entry
 
 
@@ -31,7 +33,10 @@ class Inquiry:
         self._ids = [item.id for item in items]
 
     def neighbours(self, places: Iterable[int]) -> dict[Pair, Verdict]:
-        return self.ask((a, b) for a in places for b in self._judge.candidates(a))
+        """Judge entries against their candidates: the nearest first, the rest if still needed."""
+        candidates = {a: self._judge.candidates(a) for a in places}
+        found = self.ask((a, b) for a in candidates for b in candidates[a][:_FIRST_WAVE])
+        return found | self.ask((a, b) for a in self._unplaced(candidates) for b in candidates[a])
 
     def follow_up(self, places: Iterable[int]) -> dict[Pair, Verdict]:
         """Judge entries against what their matches match or oppose.
@@ -39,7 +44,7 @@ class Inquiry:
         This finds wordings that share too little to be neighbours, and lets a whole group vote
         on a newcomer or a conflict.
         """
-        return self.ask((a, b) for a in places for b in self._second_hand(a))
+        return self.ask((a, b) for a in self._unplaced(places) for b in self._second_hand(a))
 
     def ask(self, pairs: Iterable[Places]) -> dict[Pair, Verdict]:
         asked = {self._key(a, b): (a, b) for a, b in pairs if self._is_open(a, b)}
@@ -48,6 +53,14 @@ class Inquiry:
             _note(self._leads, *asked[key], verdict)
         self.verdicts |= found
         return found
+
+    def _unplaced(self, places: Iterable[int]) -> list[int]:
+        """Those with too few sure matches. One more wording of a well-known lesson stays cheap."""
+        return [
+            place
+            for place in places
+            if sum(verdict.same >= _SURE for verdict in self._leads[place].values()) < _FIRST_WAVE
+        ]
 
     def _second_hand(self, place: int) -> list[int]:
         promise: defaultdict[int, int] = defaultdict(int)

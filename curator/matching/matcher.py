@@ -44,12 +44,8 @@ class Matcher:
         progress: Progress | None = None,
     ) -> None:
         self.name = _NAMES[kind]
-        self._kind, self._cache, self._folder, self._embedder_name = (
-            kind,
-            cache,
-            models_dir,
-            embedder,
-        )
+        self._kind, self._cache = kind, cache
+        self._folder, self._embedder_name = models_dir, embedder
         self._progress: Progress = progress or (lambda *_: None)
 
     def match(
