@@ -4,9 +4,11 @@ graphs/ holds a graph without weights for each shape of model (see benchmarks/ex
 """
 
 import json
+import os
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +24,7 @@ Floats = NDArray[np.float32]
 
 GRAPHS = Path(__file__).with_name("graphs")
 _BATCH_TOKENS = 512
+_MAX_THREADS = 8
 _CHARACTERS_PER_TOKEN = 12  # more than any real text has, so a cut here loses nothing
 
 
@@ -69,8 +72,8 @@ class Encoder:
             raise model.unusable(f"the files in {path.parent} are damaged ({error})") from error
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 3
-        # Spinning threads starve each other on a busy machine.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # Batches are too small to share among threads, so `states` gives each thread its own.
+        options.intra_op_num_threads = 1
         options.add_external_initializers(list(self._values), list(self._values.values()))
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
@@ -82,12 +85,17 @@ class Encoder:
         by_length = defaultdict(list)
         for place, sequence in enumerate(sequences):
             by_length[len(sequence)].append(place)
-        for length, places in by_length.items():
+        batches = []
+        for length, places in sorted(by_length.items(), reverse=True):
             size = max(1, _BATCH_TOKENS // length)
-            for start in range(0, len(places), size):
-                batch = places[start : start + size]
-                words = self._words[np.array([sequences[place] for place in batch])]
-                (states,) = self._session.run(None, {"words": words.astype(np.float32)})
+            batches += [places[start : start + size] for start in range(0, len(places), size)]
+
+        def run(batch: list[int]) -> Any:
+            words = self._words[np.array([sequences[place] for place in batch])]
+            return self._session.run(None, {"words": words.astype(np.float32)})[0]
+
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as threads:
+            for batch, states in zip(batches, threads.map(run, batches), strict=True):
                 yield from zip(batch, states, strict=True)
 
     def means(self, sequences: Sequence[Sequence[int]]) -> Floats:
