@@ -91,6 +91,13 @@ class Item(NamedTuple):
     prose: str
 
 
+class Use(NamedTuple):
+    """A session's word that a pattern or an entry was of real use."""
+
+    id: str
+    day: dt.date
+
+
 class Verdict(NamedTuple):
     """How likely two entries are to agree and to contradict each other, in per cent."""
 
@@ -99,6 +106,8 @@ class Verdict(NamedTuple):
 
 
 Place = Literal["live", "archived", "cold", "gone"]
+Tier = Literal["recent", "active", "archived", "cold"]
+CONFIDENCES = ("speculative", "auto", "validated")
 Status = Literal["candidate", "confirmed", "contested", "flagged", "rejected", "superseded"]
 
 
@@ -136,6 +145,8 @@ class Pattern:
     why: str | None = None
     promoted: dt.date | None = None  # the day it entered MEMORY.md, while it is there
     held: str | None = None  # why enough sessions do not promote it
+    expired: dt.date | None = None
+    used: tuple[dt.date, ...] = ()
     endorsed: bool = False  # a person confirmed it
     ready: bool = False  # has earned a promotion that is not recorded yet
     caveats: tuple[str, ...] = ()
@@ -149,6 +160,17 @@ class Pattern:
     @property
     def pinned(self) -> bool:
         return any(entry.written.fields.pinned for entry in self.entries)
+
+    @property
+    def confidence(self) -> str:
+        given = {entry.written.fields.confidence for entry in self.entries}
+        if self.endorsed or "validated" in given:
+            return "validated"
+        return "auto" if given == {"auto"} else "speculative"
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(t for entry in self.entries for t in entry.written.fields.tags))
 
     @property
     def importance(self) -> int:
@@ -232,6 +254,7 @@ class Plan:
     skipped: Mapping[str, int]
     promoted: tuple[str, ...] = ()
     moves: tuple[Move, ...] = ()
+    frozen: int = 0  # records moved to the cold tier
     opened: tuple[str, ...] = ()  # new conflicts
     rulings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()  # what else it does, in words

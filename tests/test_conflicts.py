@@ -163,3 +163,10 @@ def test_supersedes_retires_a_candidate_but_only_disputes_a_confirmed_pattern(re
     assert repo.pattern("Keep logs")["status"] == "superseded"
     assert repo.pattern("Deploy")["status"] == "confirmed"
     assert repo.pattern("Releases")["conflicts"] == [strong]
+
+
+def test_a_conflict_outlasts_the_first_of_several_verbatim_sightings(repo):
+    repo.write(INBOX, sightings(ALWAYS, 4) + entry(NEVER, "x"))
+    repo.run()
+    repo.replace(INBOX, entry(ALWAYS, "s1"), "")
+    assert len(repo.run()["conflicts"]) == 1 and ALWAYS not in repo.read(MEMORY)

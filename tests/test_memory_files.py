@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import INBOX, MEMORY, SUMMARY, entry, later, lessons, sightings
 
+from curator import Curator
 from curator.render import escape
 from curator.text.tokens import count_tokens
 
@@ -58,7 +59,8 @@ def test_120_nights_fit_and_each_diff_is_that_nights_change(repo):
         assert sorted(re.findall(r"^[+-]- \*\*(.*)\*\*", diff, re.MULTILINE)) == sorted(new)
         added = re.findall(r"^\+- (.*)", repo.git("show", "-U0", "--", SUMMARY), re.MULTILINE)
         assert set(new) <= set(added) and len(added) <= 7
-    assert all(text in repo.read(MEMORY) for text in texts)
+    curator = Curator(repo.root)
+    assert all(curator.search(text, limit=1)[0].statement == text for text in texts)
 
 
 def test_typed_entries_and_hand_written_sections_reach_the_summary(repo):

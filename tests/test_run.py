@@ -242,3 +242,8 @@ def test_the_worked_example_promotes_holds_back_flags_and_archives(repo, today, 
     assert {p["status"] for p in repo.ask("patterns")} == {"confirmed", "candidate", "flagged"}
     assert "[2/3] " in repo.ok("pending")
     assert any(name.startswith("archive/learnings/2025/") for name in repo.files())
+
+
+def test_a_lesson_between_two_code_spans_is_no_bare_command(repo):
+    repo.write(INBOX, entry("`new Foo` leaks; use `make_unique`", "a") + entry("`make all`", "b"))
+    assert (repo.run()["entries"], repo.run()["skipped"]) == (1, {"bare command": 1})

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from curator.api.draft import Draft
+from curator.api.freezing import Stored, freeze
 from curator.model import Change, Move, Problem, Written
 from curator.sources.screened import read_screened
 from curator.store import archive, layout
@@ -11,10 +12,11 @@ from curator.store.facts import Archived
 from curator.text.digest import digest
 
 
-def plan_moves(draft: Draft, moves: Sequence[Move]) -> tuple[list[Change], list[Move]]:
+def plan_moves(
+    draft: Draft, moves: Sequence[Move], frozen: Sequence[Stored], straight_to_cold: bool
+) -> tuple[list[Change], list[Move]]:
     """The changes, and the moves that they carry out."""
     changes: list[Change] = []
-    done: list[Move] = []
     by_id = {move.id: move for move in moves if move.id in draft.entries}
     folders: dict[str, list[archive.Record]] = defaultdict(list)
     # After a merge or a crash the same text may be both live and archived.
@@ -33,22 +35,34 @@ def plan_moves(draft: Draft, moves: Sequence[Move]) -> tuple[list[Change], list[
                 filed[move.id, written.text] = ""
                 kind = "assets" if written.fields.type == "asset" else "learnings"
                 folders[f"archive/{kind}/{move.day:%Y/%m}"].append(_record(draft, move, written))
-    for folder, records in sorted(folders.items()):
-        content = archive.compose(records)
-        path = f"{folder}/{draft.today}-{digest(content, 8)}.md"
+    logs = [move for move in moves if move.id not in by_id]
+    for move in logs:
+        content = draft.shelf.files[move.source]
+        changes.append(Change(move.source, content, None, inbox=True))
+        taken[move.id, content.decode(), move.source].append(0)
+        if (move.id, content.decode()) not in filed:
+            record = archive.Record(
+                move.id, move.source, move.day, draft.today, move.reason, content.decode()
+            )
+            folders[_log_path(draft, move, content)].append(record)
+    arriving = [record for records in folders.values() for record in records] * straight_to_cold
+    cold_changes, cold_files = freeze(draft, frozen, arriving)
+    changes += cold_changes
+    filed |= cold_files
+    for place, records in () if straight_to_cold else sorted(folders.items()):
+        if place.startswith(layout.DAILY_ARCHIVE):
+            path, content = place, records[0].text.encode()
+        else:
+            content = archive.compose(records)
+            path = f"{place}/{draft.today}-{digest(content, 8)}.md"
         changes.append(Change(path, None, content))
         filed |= {(record.id, record.text): path for record in records}
     draft.record(
         Archived(id_, filed[id_, text], archive.fingerprint(text), source, tuple(offsets))
         for (id_, text, source), offsets in taken.items()
     )
-    cut_ids = {id_ for id_, _, _ in taken}
-    for move in moves:
-        if move.id not in by_id:
-            changes += _move_log(draft, move)
-        if move.id not in by_id or move.id in cut_ids:
-            done.append(move)
-    return changes, done
+    done = {id_ for id_, _, _ in taken}
+    return changes, [move for move in moves if move.id in done]
 
 
 def _offsets(content: bytes, entries: Sequence[Written]) -> Iterator[int]:
@@ -94,15 +108,8 @@ def _record(draft: Draft, move: Move, written: Written) -> archive.Record:
     )
 
 
-def _move_log(draft: Draft, move: Move) -> list[Change]:
-    content, files = draft.shelf.files[move.source], draft.shelf.files
+def _log_path(draft: Draft, move: Move, content: bytes) -> str:
     folder = f"{layout.DAILY_ARCHIVE}/{move.day.year}/Q{(move.day.month + 2) // 3}"
     name = move.source.rpartition("/")[2]
-    path = f"{folder}/{name}"
-    if files.get(path, content) != content:  # a second log for that day
-        path = f"{folder}/{digest(content, 8)}/{name}"
-    draft.record(
-        [Archived(move.id, path, archive.fingerprint(content.decode()), move.source, (0,))]
-    )
-    arrival = [] if path in files else [Change(path, None, content)]
-    return [*arrival, Change(move.source, content, None, inbox=True)]
+    second = f"{folder}/{name}" in draft.shelf.files  # another log for that day
+    return f"{folder}/{digest(content, 8)}/{name}" if second else f"{folder}/{name}"

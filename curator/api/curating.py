@@ -7,6 +7,7 @@ from pathlib import Path
 from curator.api.applying import perform
 from curator.api.context import Context
 from curator.api.draft import Draft
+from curator.api.freezing import due_for_cold
 from curator.api.planning import bare_plan, make_plan
 from curator.api.results import Report
 from curator.api.shelf import named_files
@@ -47,7 +48,7 @@ def run(
         draft.match(deadline)
         if command := judge or context.settings.judge:
             _consult(draft, command, deadline)
-        return make_plan(draft, lambda draft: draft.ageing().due())
+        return make_plan(draft, lambda draft: draft.ageing().due(), due_for_cold)
 
     named = [_inside(context, path) for path in named_files(context, files)]
     return perform(context, "run", planner, dry_run=dry_run, commit=commit, named=named)

@@ -7,29 +7,37 @@ from pathlib import Path
 from curator.api import (
     checking,
     curating,
+    defragmenting,
     explaining,
     health,
     installing,
     listing,
+    moving,
     nightly,
     rulings,
     scrubbing,
     undoing,
+    using,
 )
 from curator.api.context import Context, day_from_environment
 from curator.api.draft import Draft
 from curator.api.results import (
     ArchiveCandidates,
+    Defrag,
     EntryInfo,
     Explanation,
     Health,
+    Hit,
     LogRecord,
     Night,
     PatternInfo,
     Pending,
     Report,
+    Used,
     Verification,
 )
+from curator.api.searching import Filters, Searcher
+from curator.curation.defrag import Keep
 from curator.store.settings import load_settings
 from curator.store.workspace import Workspace, find_root
 
@@ -61,6 +69,7 @@ class Curator:
             progress=progress or (lambda *_: None),
             on_warning=warn or (lambda _: None),
         )
+        self._searcher = Searcher(self._context)
 
     def init(self, *, dry_run: bool = False, commit: bool = True) -> Report:
         """Create the inbox and report the lessons that the repository already has."""
@@ -103,9 +112,45 @@ class Curator:
         """Figures and alerts. Loads no model."""
         return health.health(self._context)
 
-    def show(self, reference: str) -> Explanation:
+    def show(self, reference: str, *, full: bool = False) -> Explanation:
         """A pattern or an entry, with its evidence and the reasons for where it stands."""
-        return explaining.show(self._context, reference)
+        return explaining.show(self._context, reference, full)
+
+    def search(
+        self,
+        query: str,
+        *,
+        scope: str | None = None,
+        confidence: str | None = None,
+        tag: str | None = None,
+        tier: str | None = None,
+        everything: bool = False,
+        limit: int = 10,
+        budget: int | None = None,
+    ) -> list[Hit]:
+        """The best lessons of every tier and scope, within `budget` tokens. Counts as a read."""
+        filters = Filters(scope, confidence, tag, tier, everything)
+        return self._searcher.search(query, filters, limit, budget)
+
+    def used(self, reference: str, *, session: str | None = None, dry_run: bool = False) -> Used:
+        """Record real use beside the session's inbox entries."""
+        return using.used(self._context, reference, session, dry_run)
+
+    def archive(
+        self, *references: str, stale: bool = False, cold: bool = False, dry_run: bool = False
+    ) -> Report:
+        """Move entries, or all the stale ones, to the archive or its cold tier."""
+        return moving.archive(self._context, references, stale, cold, dry_run)
+
+    def restore(self, *references: str, dry_run: bool = False) -> Report:
+        """Bring entries back from any tier, byte for byte."""
+        return moving.restore(self._context, references, dry_run)
+
+    def defrag(
+        self, *steps: str, strategy: Keep = "combine", apply: bool = False, dry_run: bool = False
+    ) -> Defrag:
+        """Report "duplicates", "quality", "links" and "stale" (default: all); `apply` tidies."""
+        return defragmenting.defragment(self._context, steps, strategy, apply, dry_run)
 
     def confirm(self, *patterns: str, dry_run: bool = False) -> Report:
         """Promote now, or take a rejection back. Name each by id or by a few of its words."""

@@ -13,7 +13,7 @@ from curator.curation.lookup import find_pattern
 from curator.curation.promotion import assemble
 from curator.curation.register import entries_of, register
 from curator.curation.state import State
-from curator.model import Instruction, Memory, Pattern, Problem
+from curator.model import Instruction, Memory, Pattern, Problem, Use
 from curator.render.lines import refuse_conflict_markers
 from curator.render.outline import outline
 from curator.store import layout
@@ -74,7 +74,10 @@ class Draft:
     def memory(self) -> Memory:
         if self._memory is None:
             needed = self.context.settings.min_sessions
-            self._memory = assemble(self.state, self.entries, self.instructions, needed, self.today)
+            uses = [use for use in self.shelf.uses if isinstance(use, Use)]
+            self._memory = assemble(
+                self.state, self.entries, self.instructions, uses, needed, self.today
+            )
         return self._memory
 
     def find(self, reference: str) -> Pattern:
@@ -112,8 +115,8 @@ class Draft:
         # nor may it spread a secret.
         return set(paths) - self.shelf.secrets.keys() - self.context.workspace.git.ignored(paths)
 
-    def ageing(self) -> Ageing:
-        cuttable = sorted(self.cuttable)
+    def ageing(self, cutting: bool = True) -> Ageing:
+        cuttable = sorted(self.cuttable) if cutting else []
         return Ageing(
             self.state, self.memory, dict.fromkeys(cuttable), self.context.settings, self.today
         )

@@ -1,10 +1,12 @@
 """Why a pattern is what and where it is."""
 
 from curator.api import views
+from curator.api.citations import broken_citations
 from curator.api.context import Context
 from curator.api.draft import Draft, current
 from curator.api.planning import promote
 from curator.api.results import Explanation, Sighting
+from curator.curation.freshness import freshness
 from curator.curation.lookup import complete_id
 from curator.curation.selection import wanted_lines
 from curator.curation.sessions import arrival
@@ -12,12 +14,13 @@ from curator.curation.state import founded_by
 from curator.model import Entry, Pattern, pair
 from curator.render.rulings import describe
 from curator.render.summary import render_summary
+from curator.render.tiers import shown_text
 from curator.store.arrivals import line_origins
 from curator.store.facts import Merge, Split
 from curator.text.phrases import counted
 
 
-def show(context: Context, reference: str, judge_new: bool = True) -> Explanation:
+def show(context: Context, reference: str, full: bool, judge_new: bool = True) -> Explanation:
     draft = current(context)
     if judge_new:
         draft.match()
@@ -30,9 +33,14 @@ def show(context: Context, reference: str, judge_new: bool = True) -> Explanatio
     paths = {path for e in chosen for path in (e.written.source, state.seen[e.id].source)}
     origins = line_origins(context.workspace.git, sorted(paths), draft.today)
 
+    ageing, whole = draft.ageing(cutting=False), full or not context.settings.compression
+
     def sighting(entry: Entry) -> Sighting:
         lines = origins.get(entry.written.source) if entry.place in ("live", "archived") else None
+        tier = ageing.tier(entry)
         return Sighting(
+            tier=tier,
+            shown=shown_text(entry.written, "recent" if whole else tier),
             entry=views.entry_info(entry, pattern.id),
             commit=arrival(entry.written, lines).commit if lines else None,
             grouped=_why_grouped(draft, pattern, entry),
@@ -43,6 +51,9 @@ def show(context: Context, reference: str, judge_new: bool = True) -> Explanatio
         pattern=views.pattern_info(pattern),
         why=pattern.why,
         caveats=list(pattern.caveats),
+        freshness=round(freshness(pattern, draft.today), 3),
+        confidence=pattern.confidence,
+        citations=broken_citations(context.workspace, [pattern]),
         in_memory=bool(pattern.promoted) and pattern.id not in newly,
         memory_reason=_memory_reason(draft, pattern, pattern.id in newly),
         summary_reason=_summary_reason(draft, pattern),

@@ -1,18 +1,29 @@
 """How the memory is doing, and what to do about it. Loads no model."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import partial
+from statistics import fmean
+from typing import NamedTuple, get_args
 
+from curator.api.citations import broken_citations
 from curator.api.context import Context
 from curator.api.draft import Draft, current
 from curator.api.listing import history
-from curator.api.results import Alert, Health, LogRecord
+from curator.api.results import Alert, Health, LogRecord, TierSize
+from curator.curation import quality
+from curator.curation.defrag import LIKELY
+from curator.curation.freshness import UNUSED, freshness
+from curator.model import Tier, Written
+from curator.render.tiers import shown_text
 from curator.store import layout
-from curator.text.phrases import counted
+from curator.store.cache import Cache
+from curator.text.phrases import counted, shorten
 from curator.text.tokens import count_tokens
 
 LARGE_SUMMARY = 1_500
+POINTS = {"freshness": 25, "quality": 25, "agreement": 20, "distinctness": 15, "tidiness": 15}
 _RATE_DAYS = 28
 _LOGS_CONSULTED = 20
 
@@ -22,9 +33,15 @@ def health(context: Context) -> Health:
     memory, ageing = draft.memory, draft.ageing()
     summary = (context.workspace.read(layout.SUMMARY) or b"").decode(errors="replace")
     last = next((r for r in history(context, _LOGS_CONSULTED) if r.job == "run"), None)
-    stale = len(ageing.stale())
+    stale, parts = len(ageing.stale()), score_parts(draft)
     found = Health(
         status="healthy",
+        score=sum(parts.values()),
+        score_parts={name: (parts[name], most) for name, most in POINTS.items()},
+        tiers=_tiers(draft),
+        citations=broken_citations(
+            context.workspace, (p for p in memory.patterns.values() if p.promoted)
+        ),
         summary_tokens=count_tokens(summary.replace("\r\n", "\n")),
         summary_cap=context.settings.summary_tokens,
         entries=len(memory.entries),
@@ -45,6 +62,58 @@ def health(context: Context) -> Health:
     alerts = list(_alerts(found, draft, last))
     worst = min((alert.severity for alert in alerts), default=None)
     return replace(found, alerts=alerts, status=worst or "healthy")
+
+
+def score_parts(draft: Draft, leaving: Collection[str] = ()) -> dict[str, int]:
+    """`leaving` are entries to count as archived already."""
+    memory, ageing = draft.memory, draft.ageing()
+    patterns = [p for p in memory.patterns.values() if p.status not in ("rejected", "superseded")]
+    live = [
+        (e, p) for p in patterns for e in p.entries if e.place == "live" and e.id not in leaving
+    ]
+    doubled = {id_ for ids, (score, _) in memory.likeness.items() if score >= LIKELY for id_ in ids}
+    stale = {entry.id for entry in ageing.stale()}
+    shares: dict[str, list[float]] = {
+        "freshness": [min(freshness(p, draft.today) / UNUSED, 1) for p in patterns if p.promoted],
+        "quality": [quality.score(quality.lacks(entry, p)) / 100 for entry, p in live],
+        "agreement": [not pattern.conflicts for pattern in patterns],
+        "distinctness": [pattern.id not in doubled for pattern in patterns],
+        "tidiness": [e.id not in stale for e in ageing.movable() if e.id not in leaving],
+    }
+    return {name: round(most * fmean(shares[name] or [1])) for name, most in POINTS.items()}
+
+
+def _tiers(draft: Draft) -> dict[str, TierSize]:
+    ageing, compression = draft.ageing(cutting=False), draft.context.settings.compression
+    sizes = Cache(draft.context.workspace.cache / "tiers", _Size)
+    rows: dict[Tier, list[_Size]] = {tier: [] for tier in get_args(Tier)}
+    for entry in (entry for entry in draft.entries.values() if entry.place != "gone"):
+        tier = ageing.tier(entry)
+        form: Tier = tier if compression else "recent"
+        written = entry.written
+        rows[tier].append(sizes.get(form, written.text.encode(), partial(_size, written, form)))
+    sizes.save()
+    return {
+        tier: TierSize(
+            entries=len(found),
+            bytes=sum(size.bytes for size in found),
+            tokens=sum(size.tokens for size in found),
+            tokens_saved=sum(size.saved for size in found),
+        )
+        for tier, found in rows.items()
+    }
+
+
+class _Size(NamedTuple):
+    bytes: int
+    tokens: int
+    saved: int
+
+
+def _size(written: Written, tier: Tier) -> _Size:
+    tokens = count_tokens(written.text)
+    saved = 0 if tier == "recent" else tokens - count_tokens(shown_text(written, tier))
+    return _Size(len(written.text.encode()), tokens, max(saved, 0))
 
 
 def _age(draft: Draft) -> int:
@@ -88,6 +157,13 @@ def _alerts(found: Health, draft: Draft, last: LogRecord | None) -> Iterator[Ale
             "open-conflicts",
             f"{counted(found.conflicts, 'conflict')} waiting for a ruling.",
             "Settle them with `curator pending --review`.",
+        )
+    for cited in found.citations:
+        fate = f"is now {cited.moved_to}" if cited.moved_to else "was deleted"
+        yield warning(
+            "missing-file",
+            f"{cited.pattern} ({shorten(cited.statement, 80)}) cites {cited.path}, which {fate}.",
+            "Reword its bullet in MEMORY.md, or delete it.",
         )
     for problem in draft.problems:
         yield warning("unreadable-entry", str(problem), "Until then it does not count.")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from curator.api import regions
 from curator.api.archiving import plan_moves
 from curator.api.draft import Draft
+from curator.api.freezing import Stored
 from curator.curation.selection import wanted_lines
 from curator.model import Change, Move, Plan
 from curator.render.incident import OPEN, render_incident
@@ -38,13 +39,15 @@ def bare_plan(
 def make_plan(
     draft: Draft,
     select: Callable[[Draft], Sequence[Move]] = lambda _: (),
-    extra: Sequence[Change] = (),
+    select_cold: Callable[[Draft], Sequence[Stored]] = lambda _: (),
+    straight_to_cold: bool = False,
 ) -> Plan:
-    """`select` picks what moves to the archive, once the promotions are known."""
+    """The `select`s pick what moves to the archive and its cold tier, once promotions are known."""
     draft.compare_with_instructions()
     promoted = promote(draft)
     memory, workspace = draft.memory, draft.context.workspace
-    changes, moves = plan_moves(draft, select(draft))
+    leaving, frozen = select(draft), select_cold(draft)
+    changes, moves = plan_moves(draft, leaving, frozen, straight_to_cold)
     fresh = [c for c in memory.conflicts if c.id not in draft.state.opened]
     draft.record(facts.Opened(conflict.id, conflict.sides) for conflict in fresh)
     text = memory_text(draft)
@@ -59,7 +62,6 @@ def make_plan(
             workspace, draft.agent_files, summary.lines, draft.state, memory, draft.alerts
         ),
         *_incidents(draft),
-        *extra,
         *_ledger(draft),
     ]
     rulings = [fact for fact in draft.facts if facts.is_ruling(fact)]
@@ -68,6 +70,7 @@ def make_plan(
         changes=tuple(change for change in changes if change.before != change.after),
         promoted=tuple(promoted),
         moves=tuple(moves),
+        frozen=len(frozen),
         opened=tuple(conflict.id for conflict in fresh),
         rulings=tuple(describe(ruling, draft.state.resolve, memory) for ruling in rulings),
         new_entries=draft.new_entries,

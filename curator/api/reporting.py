@@ -54,7 +54,10 @@ def report_of(plan: Plan, draft: Draft, start: Report) -> Report:
         archived=views.move_infos(plan.moves),
         conflicts_opened=list(plan.opened),
         rulings=list(plan.rulings),
-        notes=list(plan.notes),
+        notes=[
+            *plan.notes,
+            *[f"moved {counted(plan.frozen, 'item')} to the cold tier"] * bool(plan.frozen),
+        ],
         sources={path: len(reading.entries) for path, reading in draft.shelf.readings.items()},
         held=[
             views.mention(memory, pattern.id, pattern.held)

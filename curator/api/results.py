@@ -4,7 +4,7 @@ import datetime as dt
 from dataclasses import dataclass, field
 from typing import Literal
 
-from curator.model import Feedback, Status
+from curator.model import Feedback, Status, Tier
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,6 +83,8 @@ class Sighting:
     entry: EntryInfo
     commit: str | None
     grouped: str  # why it is in this pattern
+    tier: Tier
+    shown: str  # its text as that tier gives it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,6 +93,9 @@ class Explanation:
     pattern: PatternInfo
     why: str | None
     caveats: list[str]
+    freshness: float
+    confidence: str
+    citations: list["Citation"]
     in_memory: bool
     memory_reason: str
     summary_reason: str
@@ -177,8 +182,30 @@ class Alert:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Citation:
+    """A lesson cites a file that is no longer there."""
+
+    pattern: str
+    statement: str
+    path: str
+    moved_to: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TierSize:
+    entries: int
+    bytes: int
+    tokens: int
+    tokens_saved: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class Health:
     status: Literal["healthy", "warning", "critical"]
+    score: int
+    score_parts: dict[str, tuple[int, int]]  # points, and the most that there are
+    tiers: dict[str, TierSize]
+    citations: list[Citation]
     summary_tokens: int
     summary_cap: int
     entries: int
@@ -216,3 +243,74 @@ class Night:
     url: str | None = None
     title: str | None = None
     body: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hit:
+    id: str
+    statement: str
+    freshness: float
+    confidence: str
+    scope: str
+    tier: Tier
+    status: Status
+    stale: bool
+    sessions: int
+    uses: int
+    score: float
+    pattern: str
+    entry: str  # the one that matched best
+    text: str  # that entry, as its tier gives it
+    objections: list[str]
+    tags: list[str]
+    source: str
+    workspace: str
+
+    def rendered(self) -> str:
+        """As it is printed, and as a token budget counts it."""
+        facts = (
+            f"{self.id}, {self.status} {self.sessions}x, {self.confidence}, {self.scope}, "
+            f"{self.tier}, freshness {self.freshness:.2f}{' (stale)' * self.stale}"
+        )
+        repeats = self.text.removeprefix("- ").rstrip(".") in self.statement
+        below = [facts, *(f"Contested: {o}" for o in self.objections)]
+        below += [] if repeats else filter(str.strip, self.text.splitlines())
+        return "\n  ".join([self.statement, *below])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Used:
+    id: str
+    statement: str
+    session: str
+    file: str
+    new: bool  # False if this session had recorded it today already
+    dry_run: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Resemblance:
+    sides: list[Mention]
+    words: float
+    meaning: float | None  # None with the lexical matcher
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grade:
+    id: str
+    statement: str
+    source: str
+    line: int
+    score: int
+    lacks: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Defrag:
+    duplicates: list[Resemblance]
+    low_quality: list[Grade]
+    related: list[Resemblance]
+    stale: list[MoveInfo]
+    score_before: int
+    score_after: int
+    report: Report | None = None  # when it was applied

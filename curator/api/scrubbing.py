@@ -10,7 +10,7 @@ from curator.api.draft import Draft
 from curator.api.planning import bare_plan
 from curator.api.results import Report
 from curator.model import Change, Plan
-from curator.store import archive, layout
+from curator.store import archive, cold, layout
 from curator.store.facts import Archived, Fact, Scrubbed
 from curator.store.workspace import decode
 from curator.text.screening import Finding, find_personal, find_secrets, redact
@@ -39,7 +39,7 @@ def _plan(draft: Draft, find: Callable[[str], list[Finding]]) -> Plan:
                 text = redact(text, found)
             return text
 
-        after = archive.rewritten(path, before, clean) or clean(decode(path, before)).encode()
+        after = _cleaned(path, before, clean)
         if not kinds:
             continue
         ours = layout.is_generated(path) or layout.is_own_source(path)
@@ -56,6 +56,14 @@ def _plan(draft: Draft, find: Callable[[str], list[Finding]]) -> Plan:
     return bare_plan(draft, changes, notes, facts)
 
 
+def _cleaned(path: str, content: bytes, clean: Callable[[str], str]) -> bytes:
+    if cold.holds_records(path):
+        return cold.compose([archive.changed(r, clean) for r in cold.parse(path, content)])
+    if archive.holds_records(path):
+        return archive.rewritten(path, content, clean)
+    return clean(decode(path, content)).encode()
+
+
 def _refiled(draft: Draft, path: str, clean: Callable[[str], str]) -> list[Archived]:
     """`check` compares archived words with the ledger, which must hear of the new ones."""
     facts = []
@@ -69,7 +77,7 @@ def _refiled(draft: Draft, path: str, clean: Callable[[str], str]) -> list[Archi
             fact = filed[0]
             facts.append(
                 msgspec.structs.replace(
-                    fact, words=archive.fingerprint(text), was=fact.words, at=()
+                    fact, words=archive.fingerprint(text), was=fact.words, at=(), left=None
                 )
             )
     return facts

@@ -14,14 +14,18 @@ from curator.curation.register import Found
 from curator.curation.sessions import date_entries, needs_history
 from curator.curation.state import State
 from curator.errors import RefusedError
-from curator.model import Place, Problem, Reading, Written
+from curator.model import Entry, Place, Problem, Reading, Use, Written
+from curator.render.agents import TARGETS
 from curator.sources import MAX_FILE_BYTES, read_one
 from curator.sources.screened import Screened, Secret, read_screened, secrets_in, with_hazard
-from curator.store import archive, layout
+from curator.store import archive, cold, layout
 from curator.store.arrivals import Origin, line_origins
 from curator.store.cache import Cache
+from curator.store.sessions import USES, parse_uses
 from curator.store.workspace import decode, matches
 from curator.text.screening import redact
+
+_ARCHIVE = (*archive.FILES, f"{layout.DAILY_ARCHIVE}/[0-9]*/**/*.md", cold.FILES)
 
 
 @dataclass(frozen=True)
@@ -38,13 +42,21 @@ class Shelf:
     found: list[Found] = field(default_factory=list)
     records: list[tuple[str, archive.Record]] = field(default_factory=list)  # with their files
     secrets: dict[str, tuple[Secret, ...]] = field(default_factory=dict)
+    logs: dict[str, str] = field(default_factory=dict)  # of entries in archived daily logs, by key
+    dormant: set[str] = field(default_factory=set)  # restored, though a cold file still has them
+    uses: list[Use | Problem] = field(default_factory=list)
 
     def text(self, path: str) -> str:
-        return self.files[path].decode()
+        return _searchable(path, self.files[path])
+
+    def item_of(self, entry: Entry) -> str:
+        """The archive's name for a stored entry: its own id, or its daily log's."""
+        return self.logs.get(entry.written.key, entry.id)
 
     @property
     def problems(self) -> tuple[Problem, ...]:
-        return tuple(problem for reading in self.readings.values() for problem in reading.problems)
+        read = (problem for reading in self.readings.values() for problem in reading.problems)
+        return (*read, *(use for use in self.uses if isinstance(use, Problem)))
 
     @property
     def skipped(self) -> dict[str, int]:
@@ -81,17 +93,32 @@ def load_shelf(context: Context, state: State, named: Sequence[str] = ()) -> She
                 shelf.secrets[path] = screened.secrets
     readings.save()
     archived = Cache(workspace.cache / "archive", _Stored)
-    for path in workspace.find([*archive.FILES, f"{layout.DAILY_ARCHIVE}/[0-9]*/**/*.md"]):
+    shelf.dormant = state.restored.keys() - state.archived.keys()
+    for path in workspace.find(_ARCHIVE):
         shelf.files[path] = data = workspace.read(path) or b""
         stored = archived.get(path, data, partial(_read_archive, path, data))
-        place: Place = "archived"
+        place: Place = "cold" if cold.holds_records(path) else "archived"
         for record, entries in stored.records:
             shelf.records.append((path, record))
-            shelf.found += ((written, place) for written in entries)
+            if place == "archived" or record.id not in shelf.dormant:
+                shelf.found += ((written, place) for written in entries)
+            if record.id.startswith("d-"):
+                shelf.logs |= dict.fromkeys((written.key for written in entries), record.id)
         if stored.secrets:
             shelf.secrets[path] = stored.secrets
     archived.save()
+    for path in workspace.find([USES]):
+        shelf.files[path] = workspace.read(path) or b""
+        shelf.uses += parse_uses(path, shelf.files[path])
     return shelf
+
+
+def stored_paths(context: Context) -> list[str]:
+    """Every file that a reading of the workspace depends on, bar sources that a run was given."""
+    settings = context.settings
+    sources = [*layout.USUAL_SOURCES, *settings.sources, *settings.archive_sources]
+    others = [*_ARCHIVE, USES, layout.MEMORY, f"{layout.LEDGER}/**/*.jsonl"]
+    return context.workspace.find([*sources, *others, *(t.path for t in TARGETS.values())])
 
 
 def source_paths(context: Context, state: State, named: Sequence[str]) -> list[str]:
@@ -121,9 +148,17 @@ def named_files(context: Context, names: Iterable[str | Path]) -> list[Path]:
     return files
 
 
+def _searchable(path: str, data: bytes) -> str:
+    if cold.holds_records(path):
+        return "\n".join(record.context + record.text for record in cold.parse(path, data))
+    return decode(path, data)
+
+
 def _read_archive(path: str, data: bytes) -> _Stored:
-    text = decode(path, data)
-    if archive.holds_records(path):
+    text = _searchable(path, data)
+    if cold.holds_records(path):
+        filed = [(record, 1) for record in cold.parse(path, data)]
+    elif archive.holds_records(path):
         filed = [(each.record, each.line) for each in archive.parse(path, data)]
     else:
         source = f"context/daily/{path.rpartition('/')[2]}"

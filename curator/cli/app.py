@@ -2,9 +2,8 @@
 
 import inspect
 from collections.abc import Callable
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 import typer
 
@@ -24,16 +23,21 @@ app = typer.Typer(
 )
 
 
-class MatcherKind(StrEnum):
-    models = "models"
-    lexical = "lexical"
-
-
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff and change nothing.")]
 NoCommit = Annotated[bool, typer.Option("--no-commit", help="Write the files but do not commit.")]
 Timeout = Annotated[
     float | None,
     typer.Option(metavar="SECONDS", min=0, help="Stop matching then; the next run does the rest."),
+]
+Scope = Annotated[Literal["project", "team", "global"] | None, typer.Option(help="Whose memory.")]
+Confidence = Annotated[
+    Literal["speculative", "auto", "validated"] | None, typer.Option(help="How far it is trusted.")
+]
+Session = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Default: CURATOR_SESSION, or you and today.")
+]
+References = Annotated[
+    list[str], typer.Argument(metavar="ID|TEXT...", help="An id, or a few words in quotes.")
 ]
 Judge = Annotated[
     str | None, typer.Option(metavar="COMMAND", help="An outside judge, such as `claude -p`.")
@@ -45,7 +49,7 @@ Files = Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", show_de
 _SHARED = {
     "as_json": Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")],
     "matcher": Annotated[
-        MatcherKind | None,
+        Literal["models", "lexical"] | None,
         typer.Option(help="`lexical` needs no model, and joins only near copies."),
     ],
     "models": Annotated[

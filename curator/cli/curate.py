@@ -4,12 +4,22 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from curator.cli import show_report
-from curator.cli.app import CURATE, DryRun, Files, Judge, NoCommit, Timeout, command
+from curator.cli import show_lists, show_report
+from curator.cli.app import (
+    CURATE,
+    DryRun,
+    Files,
+    Judge,
+    NoCommit,
+    Reference,
+    Session,
+    Timeout,
+    command,
+)
 
 if TYPE_CHECKING:
     from curator import Curator
-    from curator.api.results import Report
+    from curator.api.results import Report, Used
 
 
 @command(CURATE, show_report.init)
@@ -45,3 +55,11 @@ def run(
         rematch=rematch,
         judge=judge,
     )
+
+
+@command(CURATE, show_lists.used)
+def used(
+    curator: "Curator", reference: Reference, session: Session = None, dry_run: DryRun = False
+) -> "Used":
+    """Record that a lesson really helped, which keeps it fresh for the team."""
+    return curator.used(reference, session=session, dry_run=dry_run)

@@ -5,25 +5,21 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from curator.cli import show_report
-from curator.cli.app import RULE, DryRun, Reference, command
+from curator.cli.app import RULE, DryRun, Reference, References, command
 
 if TYPE_CHECKING:
     from curator import Curator
     from curator.api.results import Report
 
-Patterns = Annotated[
-    list[str], typer.Argument(metavar="ID|TEXT...", help="An id, or a few words in quotes.")
-]
-
 
 @command(RULE, show_report.change, matches=True)
-def confirm(curator: "Curator", patterns: Patterns, dry_run: DryRun = False) -> "Report":
+def confirm(curator: "Curator", patterns: References, dry_run: DryRun = False) -> "Report":
     """Promote patterns now, or take a rejection back."""
     return curator.confirm(*patterns, dry_run=dry_run)
 
 
 @command(RULE, show_report.change, matches=True)
-def reject(curator: "Curator", patterns: Patterns, dry_run: DryRun = False) -> "Report":
+def reject(curator: "Curator", patterns: References, dry_run: DryRun = False) -> "Report":
     """Keep patterns out of the memory, however often they recur."""
     return curator.reject(*patterns, dry_run=dry_run)
 
@@ -40,13 +36,13 @@ def reword(
 
 
 @command(RULE, show_report.change, matches=True)
-def merge(curator: "Curator", patterns: Patterns, dry_run: DryRun = False) -> "Report":
+def merge(curator: "Curator", patterns: References, dry_run: DryRun = False) -> "Report":
     """Make two or more patterns one."""
     return curator.merge(*patterns, dry_run=dry_run)
 
 
 @command(RULE, show_report.change, matches=True)
-def split(curator: "Curator", entries: Patterns, dry_run: DryRun = False) -> "Report":
+def split(curator: "Curator", entries: References, dry_run: DryRun = False) -> "Report":
     """Move entries out of a pattern, or keep two patterns apart."""
     return curator.split(*entries, dry_run=dry_run)
 

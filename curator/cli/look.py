@@ -1,16 +1,51 @@
 """The commands that change nothing."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from curator.cli import show_lists
-from curator.cli.app import LOOK, Files, Reference, command
+from curator.cli import show_care, show_lists
+from curator.cli.app import LOOK, Confidence, Files, Reference, Scope, command
 from curator.cli.review import walk_through
 
 if TYPE_CHECKING:
     from curator import Curator
     from curator.api import results
+
+Limit = Annotated[
+    int | None, typer.Option("--limit", "-n", metavar="N", min=1, help="Show only so many.")
+]
+
+
+@command(LOOK, show_lists.hits, matches=True)
+def search(
+    curator: "Curator",
+    query: Annotated[list[str], typer.Argument(metavar="QUERY")],
+    scope: Scope = None,
+    confidence: Confidence = None,
+    tag: Annotated[str | None, typer.Option(help="Only lessons with this tag.")] = None,
+    tier: Annotated[
+        Literal["recent", "active", "archived", "cold"] | None, typer.Option(help="Only this tier.")
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Include rejected, superseded, expired and held lessons.")
+    ] = False,
+    limit: Limit = 10,
+    budget: Annotated[
+        int | None, typer.Option(metavar="TOKENS", min=1, help="Print no more than this.")
+    ] = None,
+) -> "list[results.Hit]":
+    """Find lessons of every tier and scope, by words, meaning and freshness."""
+    return curator.search(
+        " ".join(query),
+        scope=scope,
+        confidence=confidence,
+        tag=tag,
+        tier=tier,
+        everything=everything,
+        limit=limit or 10,
+        budget=budget,
+    )
 
 
 @command(LOOK, show_lists.pending, matches=True)
@@ -28,9 +63,15 @@ def pending(
 
 
 @command(LOOK, show_lists.explanation, matches=True)
-def show(curator: "Curator", reference: Reference) -> "results.Explanation":
+def show(
+    curator: "Curator",
+    reference: Reference,
+    full: Annotated[
+        bool, typer.Option("--full", help="Give the original text of every entry.")
+    ] = False,
+) -> "results.Explanation":
     """Explain a pattern or an entry: its evidence, and why it stands where it does."""
-    return curator.show(reference)
+    return curator.show(reference, full=full)
 
 
 @command(LOOK, show_lists.patterns, matches=True)
@@ -54,15 +95,13 @@ def archive_candidates(curator: "Curator") -> "results.ArchiveCandidates":
 @command(LOOK, show_lists.history)
 def history(
     curator: "Curator",
-    limit: Annotated[
-        int | None, typer.Option("--limit", "-n", metavar="N", min=1, help="Show only so many.")
-    ] = None,
+    limit: Limit = None,
 ) -> "list[results.LogRecord]":
     """List past runs and rulings, newest first."""
     return curator.history(limit=limit)
 
 
-@command(LOOK, show_lists.health, fails=lambda h, given: given["strict"] and h.status != "healthy")
+@command(LOOK, show_care.health, fails=lambda h, given: given["strict"] and h.status != "healthy")
 def health(
     curator: "Curator",
     strict: Annotated[bool, typer.Option("--strict", help="Exit 1 unless healthy.")] = False,

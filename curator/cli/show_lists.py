@@ -3,27 +3,11 @@
 from typing import TYPE_CHECKING
 
 from curator.cli.show_report import conflict
-from curator.cli.terminal import heading, say, table
+from curator.cli.terminal import heading, say, status, table
 from curator.text.phrases import counted, shorten, some
 
 if TYPE_CHECKING:
     from curator.api import results
-
-_STYLES = {
-    "confirmed": "green",
-    "healthy": "green",
-    "success": "green",
-    "contested": "yellow",
-    "warning": "yellow",
-    "partial": "yellow",
-    "flagged": "red",
-    "critical": "red",
-    "failed": "red",
-}
-
-
-def status(name: str) -> tuple[str, str]:
-    return name, _STYLES.get(name, "")
 
 
 def entries(found: "list[results.EntryInfo]") -> None:
@@ -92,6 +76,10 @@ def explanation(found: "results.Explanation") -> None:
     for label, text in [("Why", found.why), *(("Caveat", caveat) for caveat in found.caveats)]:
         if text:
             say(f"{label}: {text}")
+    say(f"Freshness {found.freshness:.2f}, {found.confidence}.")
+    for cited in found.citations:
+        fate = f"is now {cited.moved_to}" if cited.moved_to else "was deleted"
+        say((f"It cites {cited.path}, which {fate}.", "yellow"))
     say(found.memory_reason)
     say(found.summary_reason)
     heading("Evidence")
@@ -99,9 +87,9 @@ def explanation(found: "results.Explanation") -> None:
         entry = sighting.entry
         place = f"{entry.source}:{entry.line}" if entry.line else f"no longer in {entry.source}"
         commit = f", commit {sighting.commit[:7]}" if sighting.commit else ""
-        say("  ", entry.statement)
+        say(sighting.shown)
         say((f"    {entry.id}, {place}, {entry.day}, session {entry.session}{commit}", "dim"))
-        say((f"    {sighting.grouped}", "dim"))
+        say((f"    {sighting.tier}; {sighting.grouped}\n", "dim"))
     if found.conflicts:
         heading("Conflicts")
     for each in found.conflicts:
@@ -151,30 +139,14 @@ def history(records: "list[results.LogRecord]") -> None:
         say("No runs yet. Start with `curator run`.")
 
 
-def health(found: "results.Health") -> None:
-    statuses = ", ".join(f"{n:,} {name}" for name, n in sorted(found.patterns_by_status.items()))
-    say("Status: ", status(found.status))
-    rows = {
-        "Summary": f"{found.summary_tokens:,} of {found.summary_cap:,} tokens",
-        "Entries": f"{found.entries:,} ({found.entries_unmatched:,} waiting for a run)",
-        "Patterns": f"{found.patterns:,}" + (f" ({statuses})" if statuses else ""),
-        "Patterns a week": f"{found.patterns_per_week:g}",
-        "Archive": f"{counted(found.entries_archived, 'entry')}, {found.archive_bytes:,} bytes",
-        "Stale": f"{found.stale:,} ({found.stale_share:.0%} of what may be archived)",
-        "Last run": found.last_run[:16].replace("T", " ") if found.last_run else "never",
-    }
-    table(rows.items(), "  ")
-    for alert in found.alerts:
-        say()
-        say(status(alert.severity), ": ", alert.message)
-        say("  ", alert.remedy)
+def hits(found: "list[results.Hit]") -> None:
+    for hit in found:
+        statement, _, rest = hit.rendered().partition("\n")
+        say((statement, "dim" if hit.stale else "bold"), "\n", rest, "\n")
+    if not found:
+        say("Nothing found.")
 
 
-def verification(found: "results.Verification") -> None:
-    for fault in found.faults:
-        say((f"{fault.source}:{fault.line}: ", "bold"), fault.message)
-    say(
-        (f"{counted(len(found.faults), 'fault')}.", "red")
-        if found.faults
-        else ("All is well.", "green")
-    )
+def used(found: "results.Used") -> None:
+    verb = "Would record" if found.dry_run else "Recorded"
+    say(f"{verb if found.new else 'Already recorded'} in {found.file}: ", found.statement)

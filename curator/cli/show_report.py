@@ -47,7 +47,7 @@ def run(report: "Report", verbose: bool = False) -> None:
             conflict(found)
         say("  Settle them with ", ("curator pending --review", "bold"))
     _mentions("Flagged with feedback c", report.flagged, verbose)
-    _ending(report, verbose)
+    ending(report, verbose)
     if report.shortlist:
         _mentions("Worth a look", report.shortlist, verbose)
         say("Confirm those that you agree with:")
@@ -56,7 +56,7 @@ def run(report: "Report", verbose: bool = False) -> None:
 
 def change(report: "Report") -> None:
     _decisions(report, verbose=False)
-    _ending(report, verbose=False)
+    ending(report, verbose=False)
 
 
 def night(done: "Night") -> None:
@@ -116,7 +116,7 @@ def _rest(items: Sequence[object], verbose: bool) -> None:
         say((f"  and {len(items) - _BRIEF:,} more", "dim"))
 
 
-def _ending(report: "Report", verbose: bool) -> None:
+def ending(report: "Report", verbose: bool = False) -> None:
     say()
     for line in (report.diff or "").rstrip("\n").split("\n") if report.diff else ():
         say((line.rstrip("\r"), _DIFF_STYLES.get(line[:1], "")))

@@ -13,6 +13,23 @@ from curator.text.phrases import printable
 Piece = str | tuple[str, str]  # text, or text and its style
 
 
+_STYLES = {
+    "confirmed": "green",
+    "healthy": "green",
+    "success": "green",
+    "contested": "yellow",
+    "warning": "yellow",
+    "partial": "yellow",
+    "flagged": "red",
+    "critical": "red",
+    "failed": "red",
+}
+
+
+def status(name: str) -> tuple[str, str]:
+    return name, _STYLES.get(name, "")
+
+
 def styled(*pieces: Piece) -> Text:
     pairs = ((piece, "") if isinstance(piece, str) else piece for piece in pieces)
     return Text.assemble(*((printable(text), style) for text, style in pairs))

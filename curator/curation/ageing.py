@@ -7,12 +7,10 @@ from dataclasses import dataclass
 
 from curator.curation import proposals
 from curator.curation.state import State
-from curator.model import Entry, Memory, Move, Pattern
+from curator.model import Entry, Memory, Move, Pattern, Tier
 from curator.store import layout
 from curator.store.settings import Settings
 from curator.text.digest import digest
-
-IMPORTANT = 8
 
 
 def log_id(source: str) -> str:
@@ -40,13 +38,26 @@ class Ageing:
     def protection(self, entry: Entry) -> str | None:
         """Why the entry stays, however old it is."""
         fields, restored = entry.written.fields, self.state.restored.get(entry.id)
+        settings = self.settings
         if fields.pinned:
             return "pinned"
-        if (fields.importance or 0) >= IMPORTANT:
+        if settings.protect_important and (fields.importance or 0) >= settings.importance:
             return f"importance {fields.importance}"
+        used = self.pattern(entry).used
+        if settings.protect_used and used and (self.today - used[-1]).days <= settings.used_days:
+            return f"used on {used[-1]}"
         if restored and not self.is_old(restored):
             return f"restored on {restored}"
         return None
+
+    def tier(self, entry: Entry) -> Tier:
+        if entry.place == "cold":
+            return "cold"
+        if entry.place == "archived":
+            return "archived"
+        if (self.today - entry.day).days < self.settings.recent_days or self.protection(entry):
+            return "recent"
+        return "archived" if self.is_old(entry.day) else "active"
 
     def due(self) -> list[Move]:
         moves = []
@@ -88,6 +99,8 @@ class Ageing:
             return None
         if status == "superseded":
             return "superseded"
+        if expired := self.pattern(entry).expired:
+            return f"expired on {expired}"
         if status == "confirmed" and self.is_old(entry.day):
             return f"confirmed and {(self.today - entry.day).days} days old"
         return None

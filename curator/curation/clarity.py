@@ -5,12 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from curator.model import Entry
+from curator.sources.wording import is_advice
 
-_ADVICE = re.compile(
-    r"(?:^|[.;:,] )(?:always|never|use|prefer|avoid|do not|don't|keep|run|make|check|add|put|set|"
-    r"replace|store|write|pass|call|ensure)\b|\b(?:must|should|instead of|rather than)\b",
-    re.IGNORECASE,
-)
 _STORY = re.compile(r"\b(?:I|my|was|were|had|got|did|didn't)\b|^\w+ed\b|\bagain\b")
 _DEPENDENT = re.compile(r"^(?:this|that|it|also|same)\b|\b(?:these|those)\b|:$|→|->", re.IGNORECASE)
 _WORD = re.compile(r"\w{3,}")
@@ -31,7 +27,7 @@ def clearest(entries: Sequence[Entry]) -> Entry:
         excess = max(_COMFORTABLE.start - length, 0) / 25 + max(length - _COMFORTABLE.stop, 0) / 200
         return (
             2 * shared
-            + 0.6 * bool(_ADVICE.search(statement))
+            + 0.6 * is_advice(statement)
             - 0.6 * bool(_STORY.search(statement))
             - 0.5 * bool(_DEPENDENT.search(statement))
             + 0.5 * (entry.written.rollup or entry.written.fields.confidence == "validated")

@@ -33,8 +33,9 @@ class _Answer(msgspec.Struct):
 
 def ask_judge(state: State, memory: Memory, command: str, timeout: float) -> Iterator[Fact]:
     """The caller applies each fact as it comes, since one join bears on the next."""
-    unsure = [e for _, e in memory.likeness.values() if e not in state.opinions][:BATCH]
-    unsure = [p for p in unsure if not any(memory.entries[id_].written.hazard for id_ in p)]
+    askable = {id_ for id_, entry in memory.entries.items() if not entry.written.hazard}
+    pairs = (entries for _, entries in memory.likeness.values() if askable.issuperset(entries))
+    unsure = [entries for entries in pairs if entries not in state.opinions][:BATCH]
     if not unsure:
         return
     by = f"judge:{judge_name(command)}"

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from curator.curation.state import State
 from curator.matching import is_opposite, relations
+from curator.matching.relations import COPY
 from curator.model import Conflict, Entry, Instruction, Pair, pair
 from curator.text.digest import digest
 
@@ -34,6 +35,10 @@ def find_links(
         if entry.written.feedback != "c" and state.trusts(entry)
         if (pattern := state.pattern_of(id_)) in standing
     }
+    # Of verbatim repeats only the first was judged, so its verdicts outlast it in the others.
+    for (a, b), verdict in state.verdicts.items():
+        if verdict == COPY and (a in groups) != (b in groups):
+            groups[a] = groups[b] = groups.get(a) or groups[b]
     sides = groups | {id_: id_ for id_ in instructions}
 
     def between(pairs: Iterable[Pair]) -> set[Pair]:

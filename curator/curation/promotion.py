@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +10,7 @@ from curator.curation import proposals
 from curator.curation.clarity import clearest
 from curator.curation.links import Links, find_links
 from curator.curation.state import Decided, State
-from curator.model import Entry, Instruction, Memory, Pattern, Status
+from curator.model import Entry, Instruction, Memory, Pattern, Status, Use
 from curator.store.facts import Confirm, Reject, Supersede
 from curator.text.markup import words
 
@@ -31,6 +31,18 @@ class Evidence:
     entries: list[Entry]
     decided: Decided
     suspect: list[Entry]  # held by the screening; none of their words is shown
+    used: list[dt.date]
+    today: dt.date
+
+    @property
+    def expired(self) -> dt.date | None:
+        """The latest `expires`, once it is past and nothing has stood behind the lesson since."""
+        last = max(filter(None, (e.written.fields.expires for e in self.support)), default=None)
+        if not last or last >= self.today:
+            return None
+        backing = [entry.day for entry in self.support if not entry.written.fields.expires]
+        backing += [self.decided.standing.moment[0]] if self.decided.standing else []
+        return None if any(day > last for day in backing) else last
 
     @cached_property
     def quotable(self) -> list[Entry]:
@@ -82,17 +94,31 @@ def assemble(
     state: State,
     entries: Mapping[str, Entry],
     instructions: Mapping[str, Instruction],
+    uses: Iterable[Use],
     needed: int,
     today: dt.date,
 ) -> Memory:
     members: dict[str, list[Entry]] = defaultdict(list)
     for entry in sorted(entries.values(), key=lambda entry: entry.moment):
         members[state.pattern_of(entry.id)].append(entry)
+    used: dict[str, list[dt.date]] = defaultdict(list)
+    for use in uses:
+        used[state.pattern_of(use.id)].append(min(use.day, today))
     evidence = {
-        id_: Evidence(group, state.about(id_), [e for e in group if not state.trusts(e)])
+        id_: Evidence(
+            group,
+            state.about(id_),
+            [e for e in group if not state.trusts(e)],
+            used.get(id_, []),
+            today,
+        )
         for id_, group in members.items()
     }
-    standing = {id_ for id_, e in evidence.items() if not e.retired and (e.support or e.ruling)}
+    standing = {
+        id_
+        for id_, e in evidence.items()
+        if (e.support or e.ruling) and not (e.retired or e.expired)
+    }
     links = find_links(state, entries, instructions, standing, today)
     patterns = {
         id_: _pattern(id_, evidence, instructions, links, needed, state.declined)
@@ -116,11 +142,11 @@ def _pattern(
     flag = own.entries[-1] if own.entries[-1].written.feedback == "c" else None
     flag = flag if flag and flag not in own.suspect and flag.moment > own.backed_until else None
     endorsed = isinstance(own.ruling, Confirm)
-    unquotable = own.lead in own.suspect
-    settled = (endorsed or decided.promotion) and not unquotable
+    withheld = own.lead in own.suspect or bool(own.expired)
+    settled = (endorsed or decided.promotion) and not withheld
     held = None if settled else _hold(own, bool(opponents), flag, declined)
     earned = (endorsed or len(own.sessions) >= needed) and not held
-    in_memory = bool(decided.promotion) and not own.retired and not unquotable
+    in_memory = bool(decided.promotion) and not own.retired and not withheld
     strong = [r for r in (newer if endorsed else rivals) if len(r.sessions) >= needed or r.ruling]
     status: Status
     if own.retired:
@@ -150,6 +176,8 @@ def _pattern(
         promoted=decided.promoted_on if in_memory else None,
         held=held,
         endorsed=endorsed,
+        expired=own.expired,
+        used=tuple(sorted(own.used)),
         ready=earned and not decided.promotion and not own.retired,
         caveats=_caveats(own),
         context=decided.context,
@@ -164,6 +192,8 @@ def _pattern(
 def _hold(
     own: Evidence, opposed: bool, flag: Entry | None, declined: Collection[str]
 ) -> str | None:
+    if own.expired:
+        return f"it expired on {own.expired}"
     if own.suspect:
         return f"it {own.suspect[0].written.hazard}, which needs a person's `confirm`"
     if declined and proposals.promotion(own.entries[0].id, len(own.sessions)) in declined:

@@ -83,12 +83,17 @@ def _seen(entry: str, written: Written, day: dt.date, session: str) -> Seen:
         pinned=written.fields.pinned,
         rollup=written.rollup,
         hazard=written.hazard,
+        expires=written.fields.expires,
     )
 
 
 def _remembered(seen: Seen) -> Written:
     fields = Fields(
-        notes=seen.notes, type=seen.type, confidence=seen.confidence, pinned=seen.pinned
+        notes=seen.notes,
+        type=seen.type,
+        confidence=seen.confidence,
+        pinned=seen.pinned,
+        expires=seen.expires,
     )
     return Written(
         key=seen.key or seen.entry,

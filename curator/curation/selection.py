@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
+from curator.curation.freshness import freshness, last_touched
 from curator.model import Memory, Pattern
 from curator.render.outline import Outline
 from curator.render.summary import DECISIONS, PATTERNS, PROJECTS, STACK, Line
@@ -35,7 +36,9 @@ def wanted_lines(memory: Memory, written: Outline, today: dt.date) -> list[Line]
             typed[section].append(_line(pattern, section))
     pinned = [pattern for pattern in confirmed if pattern.pinned]
     others = [pattern for pattern in confirmed if not pattern.pinned]
-    supported = sorted(others[NEWEST:], key=lambda pattern: -len(pattern.sessions))
+    # As of the latest evidence, not of today: a quiet night must not reorder anything.
+    latest = max((last_touched(p.entries, p.used) for p in confirmed), default=today)
+    supported = sorted(others[NEWEST:], key=lambda p: -len(p.sessions) * freshness(p, latest))
     in_turn = [line for row in zip_longest(*typed.values()) for line in row if line]
     first = _FIRST_OF_EACH * len(typed)
     return [

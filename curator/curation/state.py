@@ -142,7 +142,7 @@ class State:
                 self.opened.setdefault(fact.conflict, (fact.sides, day))
             case f.Archived():
                 copies = self.archived.setdefault(fact.item, {})
-                since = copies.pop((fact.file, fact.was or fact.words), (fact, day))[1]
+                since = copies.pop((fact.left or fact.file, fact.was or fact.words), (fact, day))[1]
                 copies[fact.file, fact.words] = fact, since
             case f.Compared():
                 self.compared.setdefault(fact.instructions, set()).update(fact.entries)

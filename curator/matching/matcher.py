@@ -16,6 +16,7 @@ from curator.matching.wording import Words, words
 from curator.model import Item, Pair, Progress, Verdict, pair
 
 if TYPE_CHECKING:
+    from curator.matching.index import Index
     from curator.matching.networks import Comparer, Embedder
 
 _NAMES = {"models": "nli-2", "lexical": "lexical-1"}
@@ -100,16 +101,11 @@ class Matcher:
             return inquiry.ask((place, 0) for place in places)
         return inquiry.neighbours(places)
 
-    def closeness(self, query: str, items: Sequence[Item]) -> Sequence[float]:
-        """How near each entry is to a search query, from about 0 to 1."""
-        from curator.matching.networks import gist
-        from curator.matching.terms import TermIndex
+    def index(self, items: Sequence[Item]) -> "Index":
+        """The entries, ready to be searched."""
+        from curator.matching.index import Index
 
-        texts = [gist(item) for item in items]
-        if self._kind == "lexical" or not texts:
-            return [float(score) for score in TermIndex(texts).cosines(query)]
-        vectors = self._embedder.vectors([query, *texts])
-        return [float(score) for score in vectors[1:] @ vectors[0]]
+        return Index(items, None if self._kind == "lexical" else self._embedder)
 
     def _steps(
         self, items: Sequence[Item], old: int, known: Mapping[Pair, Verdict]

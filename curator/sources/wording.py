@@ -166,7 +166,7 @@ def why_no_lesson(said: list[str], *, vouched: bool) -> str | None:
     text = " ".join(said)
     if is_placeholder(text):
         return "placeholder"
-    if CODE_SPAN.fullmatch(text.rstrip(".")) or (
+    if not CODE_SPAN.sub("", text, count=1).strip(".") or (
         _COMMAND.fullmatch(text) and not _FINITE.search(text) and not _PROSE_WORD.search(text)
     ):
         return "bare command"

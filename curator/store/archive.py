@@ -92,13 +92,11 @@ def parse(path: str, content: bytes) -> Iterator[Filed]:
         position = closing.end()
 
 
-def rewritten(path: str, content: bytes, change: Callable[[str], str]) -> bytes | None:
-    """An archive file with all that its records quote changed; None for any other file."""
-    if not holds_records(path):
-        return None
+def rewritten(path: str, content: bytes, change: Callable[[str], str]) -> bytes:
+    """An archive file with all that its records quote changed."""
     text = decode(path, content)
     for filed in reversed(list(parse(path, content))):
-        if (record := _changed(filed.record, change)) != filed.record:
+        if (record := changed(filed.record, change)) != filed.record:
             text = text[: filed.start] + compose_record(record) + text[filed.end :]
     return text.encode()
 
@@ -107,5 +105,5 @@ def holds_records(path: str) -> bool:
     return path.startswith(("archive/learnings/", "archive/assets/"))
 
 
-def _changed(record: Record, change: Callable[[str], str]) -> Record:
+def changed(record: Record, change: Callable[[str], str]) -> Record:
     return msgspec.structs.replace(record, text=change(record.text), context=change(record.context))

@@ -35,6 +35,7 @@ class Seen(_Fact, frozen=True):
     pinned: bool = False
     rollup: bool = False
     hazard: str | None = None
+    expires: dt.date | None = None
 
 
 class Gone(_Fact, frozen=True):
@@ -108,6 +109,7 @@ class Archived(_Fact, frozen=True):
     source: str
     at: tuple[int, ...] = ()  # where it stood in its source, in bytes other than carriage returns
     was: str | None = None  # the hash that this one replaces, after a scrub
+    left: str | None = None  # the archive file that it moved from
 
 
 class Restored(_Fact, frozen=True):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from curator.errors import CuratorError, RefusedError, TransientError
+from curator.store import cold
 from curator.store.git import Git, GitError, literal
 from curator.store.workspace import Workspace
 
@@ -70,7 +71,12 @@ def merge(workspace: Workspace, commit: str, settle: Callable[[Clash], bytes | N
         return False
     for path in paths:
         inside = path.removeprefix(git.prefix) if path.startswith(git.prefix) else f"/{path}"
-        content = settle(_clash(git, inside))
+        clash = _clash(git, inside)
+        content = settle(clash)
+        if cold.holds_records(inside) and clash.branch and clash.default:  # keep both
+            further = cold.further_name(inside, clash.branch)
+            workspace.locate(further).write_bytes(clash.branch)
+            git.run("add", "--force", "--", *literal([further]))
         if content is None:
             git.run("rm", "--quiet", "--force", "--", *literal([inside]))
         else:

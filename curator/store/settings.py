@@ -24,14 +24,24 @@ class Settings(msgspec.Struct, frozen=True):
     embedder: ModelName | None = None
     min_sessions: Annotated[int, msgspec.Meta(ge=2)] = 3
     summary_tokens: Annotated[int, msgspec.Meta(ge=100)] = 1000
+    recent_days: Days = 30
     archive_days: Days = 90
+    cold_days: Days = 365
+    cold_after_days: Days = 30
+    importance: Annotated[int, msgspec.Meta(ge=1, le=10)] = 8
+    used_days: Days = 7
+    compression: bool = True
+    cold: bool = True
+    protect_important: bool = True
+    protect_used: bool = True
+    team: str | None = None
     models: str | None = None
     judge: str | None = None
     judge_timeout: Annotated[float, msgspec.Meta(gt=0)] = 120
 
 
 # These name a command or a place outside the repository, so a commit may not set them.
-PERSONAL = ("models", "judge")
+PERSONAL = ("models", "judge", "team")
 _GLOBS = ("sources", "exclude", "archive_sources")
 
 
@@ -40,6 +50,10 @@ def personal_file() -> Path:
         Path(os.environ.get("CURATOR_HOME") or platformdirs.user_config_path("curator"))
         / "settings.toml"
     )
+
+
+def global_folder() -> Path:
+    return Path(os.environ.get("CURATOR_HOME") or platformdirs.user_data_path("curator")) / "global"
 
 
 def load_settings(root: Path, overrides: dict[str, str | None]) -> Settings:

@@ -172,9 +172,10 @@ def test_a_models_folder_is_read_and_a_cut_file_is_named(tmp_path):
             (target / name).write_bytes(content[:size] if name == "model.safetensors" else content)
     items = [item("a", "Keep commits small")]
     with pytest.raises(CuratorError, match="damaged"):
-        Matcher("models", tmp_path, tmp_path / "cut").closeness("small commits", items)
+        Matcher("models", tmp_path, tmp_path / "cut").index(items).search("small commits")
     assert (
-        Matcher("models", tmp_path, tmp_path / "whole").closeness("small commits", items)[0] > 0.5
+        Matcher("models", tmp_path, tmp_path / "whole").index(items).search("small commits")[0][1]
+        > 0.5
     )
 
 
@@ -186,8 +187,6 @@ def test_compare_always_judges_against_a_single_entry(memory):
     assert not memory.matcher.compare(queries, [item("a", "Always pin versions")], found)
 
 
-def test_closeness_ranks_the_relevant_entry_first(memory):
+def test_the_index_ranks_the_relevant_entry_first(memory):
     items = [item("a", "Keep commits small"), item("b", "Close database connections after use")]
-    far, near = memory.matcher.closeness("leaked database connection", items)
-    assert near > far + 0.2
-    assert memory.matcher.closeness("anything", []) == []
+    assert memory.matcher.index(items).search("leaked database connection")[0][0] == 1

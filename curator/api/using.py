@@ -1,0 +1,49 @@
+"""Record that a lesson was really used."""
+
+import os
+
+from curator.api.context import Context
+from curator.api.draft import current
+from curator.api.results import Used
+from curator.errors import RefusedError
+from curator.store.sessions import append, appending, session_file
+from curator.store.workspace import Workspace
+from curator.text.phrases import printable
+from curator.text.screening import redact
+
+_LONGEST_SESSION = 200
+
+
+def session_and_stem(context: Context, workspace: Workspace, given: str | None) -> tuple[str, str]:
+    """The session's name, and the name of its files."""
+    name = " ".join((given or os.environ.get("CURATOR_SESSION", "")).split())
+    if name != redact(printable(name)) or len(name) > _LONGEST_SESSION:
+        raise RefusedError(
+            f"A session's name has at most {_LONGEST_SESSION} printable characters, and no secret "
+            "or personal data. Choose another."
+        )
+    if name:
+        return name, name
+    # One person's day is one session, but their branches must not write the same file.
+    name = f"{redact(workspace.git.author)} {context.today}"
+    return name, f"{name} {context.workspace.git.ask('branch', '--show-current') or ''}".strip()
+
+
+def used(context: Context, reference: str, session: str | None, dry_run: bool) -> Used:
+    workspace = context.workspace
+    pattern = current(context).find(reference)
+    name, stem = session_and_stem(context, workspace, session)
+    path, line = session_file(stem, ".used"), f"{context.today} {pattern.id}".encode()
+    with appending(workspace):
+        old = workspace.read(path) or b""
+        new = line not in old
+        if new and not dry_run:
+            append(workspace, path, b"\n" * (old[-1:] not in b"\n") + line + b"\n")
+    return Used(
+        id=pattern.id,
+        statement=pattern.statement,
+        session=name,
+        file=path,
+        new=new,
+        dry_run=dry_run,
+    )

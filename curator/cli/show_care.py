@@ -1,0 +1,75 @@
+"""Print the results of the commands that look after the memory."""
+
+from typing import TYPE_CHECKING
+
+from curator.cli import show_report
+from curator.cli.terminal import heading, say, status, table
+from curator.text.phrases import counted, shorten
+
+if TYPE_CHECKING:
+    from curator.api import results
+
+_LISTED = 20
+
+
+def health(found: "results.Health") -> None:
+    statuses = ", ".join(f"{n:,} {name}" for name, n in sorted(found.patterns_by_status.items()))
+    parts = ", ".join(f"{name} {got}/{most}" for name, (got, most) in found.score_parts.items())
+    say("Status: ", status(found.status))
+    rows = {
+        "Score": f"{found.score} of 100 ({parts})",
+        "Summary": f"{found.summary_tokens:,} of {found.summary_cap:,} tokens",
+        "Entries": f"{found.entries:,} ({found.entries_unmatched:,} waiting for a run)",
+        "Patterns": f"{found.patterns:,}" + (f" ({statuses})" if statuses else ""),
+        "Patterns a week": f"{found.patterns_per_week:g}",
+        "Archive": f"{counted(found.entries_archived, 'entry')}, {found.archive_bytes:,} bytes",
+        "Stale": f"{found.stale:,} ({found.stale_share:.0%} of what may be archived)",
+        "Last run": found.last_run[:16].replace("T", " ") if found.last_run else "never",
+    }
+    table(rows.items(), "  ")
+    say()
+    sizes = [
+        (n, f"{t.entries:,}", f"{t.bytes:,}", f"{t.tokens_saved:,} of {t.tokens:,}")
+        for n, t in found.tiers.items()
+    ]
+    table([("Tier", "Entries", "Bytes", "Tokens saved"), *sizes], "  ")
+    for alert in found.alerts:
+        say()
+        say(status(alert.severity), ": ", alert.message)
+        say("  ", alert.remedy)
+
+
+def verification(found: "results.Verification") -> None:
+    for fault in found.faults:
+        say((f"{fault.source}:{fault.line}: ", "bold"), fault.message)
+    say(
+        ("All is well.", "green")
+        if found.ok
+        else (f"{counted(len(found.faults), 'fault')}.", "red")
+    )
+
+
+def defrag(found: "results.Defrag") -> None:
+    for title, pairs in (("Duplicates", found.duplicates), ("Related, to link", found.related)):
+        _title(title, len(pairs))
+        for each in pairs[:_LISTED]:
+            meaning = "" if each.meaning is None else f", meaning {each.meaning:.0%}"
+            say((f"  words {each.words:.0%}{meaning}", "dim"))
+            table((((side.id, "dim"), shorten(side.statement, 110)) for side in each.sides), "    ")
+    _title("Low quality", len(found.low_quality))
+    for grade in found.low_quality[:_LISTED]:
+        say(f"  {grade.score:>3}  ", shorten(grade.statement, 100))
+        say((f"       {grade.source}:{grade.line} lacks {', '.join(grade.lacks)}", "dim"))
+    _title("Old, unused and of low quality, to archive", len(found.stale))
+    table((((m.id, "dim"), shorten(m.statement, 100)) for m in found.stale[:_LISTED]), "  ")
+    say()
+    say(f"Health score: {found.score_before} before, {found.score_after} after.")
+    if found.report:
+        show_report.ending(found.report)
+    else:
+        say("Nothing was changed. `curator defrag --apply` does it.")
+
+
+def _title(title: str, count: int) -> None:
+    if count:
+        heading(f"{title} ({count:,}{f', the first {_LISTED}' * (count > _LISTED)})")

@@ -1,0 +1,37 @@
+"""How much an entry gives a later reader, from 0 to 100."""
+
+import re
+
+from curator.model import Entry, Pattern
+from curator.sources.wording import is_advice
+
+LOW = 50
+POINTS = {
+    "advice": 30,
+    "reason": 25,
+    "type": 5,
+    "tags": 10,
+    "links": 10,
+    "confidence": 10,
+    "verification": 10,
+}
+_REASON = re.compile(r"\b(?:because|since|so that|otherwise|to avoid|to prevent)\b", re.IGNORECASE)
+_TYPED = re.compile(r"^\W*type\W*:", re.IGNORECASE | re.MULTILINE)
+
+
+def lacks(entry: Entry, pattern: Pattern) -> list[str]:
+    written, fields = entry.written, entry.written.fields
+    has = {
+        "advice": is_advice(written.statement),
+        "reason": fields.why or _REASON.search(written.prose),
+        "type": fields.category or fields.type != "lesson" or _TYPED.search(written.text),
+        "tags": fields.tags,
+        "links": fields.related or fields.evidence or pattern.related or len(pattern.entries) > 1,
+        "confidence": pattern.confidence == "validated",
+        "verification": fields.last_verified or pattern.used or pattern.promoted,
+    }
+    return [name for name, present in has.items() if not present]
+
+
+def score(lacking: list[str]) -> int:
+    return 100 - sum(POINTS[name] for name in lacking)

@@ -1,0 +1,12 @@
+"""What an agent is shown of an entry. The stored text is always whole."""
+
+from curator.model import Tier, Written
+from curator.text.extracts import bullets_of, summary_of
+from curator.text.screening import redact
+
+
+def shown_text(written: Written, tier: Tier) -> str:
+    text = redact(written.text).replace("\r\n", "\n").strip()
+    if tier == "recent":
+        return text
+    return (summary_of if tier == "active" else bullets_of)(written.statement, text)

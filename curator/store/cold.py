@@ -1,0 +1,58 @@
+"""Cold files: archive records as compressed JSON. The same records give the same bytes."""
+
+import datetime as dt
+import gzip
+import io
+import zlib
+from collections.abc import Collection, Sequence
+
+import msgspec
+
+from curator.store import layout
+from curator.store.archive import Record
+from curator.store.ledger import damaged, require_known_format
+from curator.text.digest import digest
+
+FORMAT = 1
+FILES = f"{layout.COLD}/*.json.gz"
+_MOST_BYTES = 256 * 2**20
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+class _Pack(_Version):
+    records: list[Record]
+
+
+def holds_records(path: str) -> bool:
+    return path.startswith(f"{layout.COLD}/")
+
+
+def compose(records: Sequence[Record]) -> bytes:
+    ordered = sorted(records, key=lambda record: (record.day, record.id, record.text))
+    packed = io.BytesIO()
+    # Unlike `gzip.compress`, this writes the same header on every system.
+    with gzip.GzipFile(fileobj=packed, mode="wb", mtime=0) as stream:
+        stream.write(msgspec.json.encode(_Pack(FORMAT, ordered)))
+    return packed.getvalue()
+
+
+def name_for(month: dt.date, content: bytes, taken: Collection[str]) -> str:
+    first = f"{layout.COLD}/{month:%Y-%m}.json.gz"
+    return further_name(first, content) if first in taken else first
+
+
+def further_name(first: str, content: bytes) -> str:
+    return first.replace(".json.gz", f"-{digest(content, 8)}.json.gz")
+
+
+def parse(path: str, content: bytes) -> list[Record]:
+    try:
+        with gzip.open(io.BytesIO(content)) as stream:
+            data = stream.read(_MOST_BYTES)
+        require_known_format(path, msgspec.json.decode(data, type=_Version).format, FORMAT)
+        return msgspec.json.decode(data, type=_Pack).records
+    except (OSError, EOFError, zlib.error, ValueError) as error:
+        raise damaged(path, 1, error) from error
