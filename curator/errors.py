@@ -15,3 +15,7 @@ class RefusedError(CuratorError):
 
 class TransientError(CuratorError):
     """A failure that a second try may not meet."""
+
+
+class UnknownError(RefusedError):
+    """Nothing has that id or those words."""

@@ -8,11 +8,12 @@ import random
 import shutil
 import subprocess
 import sys
-from contextlib import chdir, redirect_stderr, redirect_stdout
+from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from unittest.mock import patch
 
+import httpx
 import pytest
 
 from curator.cli.main import main
@@ -49,9 +50,9 @@ def later(days, day=TODAY):
     return str(dt.date.fromisoformat(day) + dt.timedelta(days))
 
 
-def program(name):
+def program(name, *alternatives):
     """A program beyond Python and git. CI installs it, so there its absence is a failure."""
-    found = shutil.which(name)
+    found = next(filter(None, map(shutil.which, (name, *alternatives))), None)
     if not found:
         (pytest.fail if os.environ.get("CI_PROGRAMS") else pytest.skip)(f"{name} is not installed")
     return found
@@ -118,6 +119,22 @@ class Repo:
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         env = os.environ | self.clock()
         return subprocess.Popen([*CURATOR, *arguments], cwd=self.root, env=env, **pipes | options)
+
+    @contextmanager
+    def served(self):
+        """A client of `curator serve`, with the token; `link` is the dashboard's address."""
+        with self.spawn("serve", "--port", "0", stderr=None) as server:
+            try:
+                link = server.stdout.readline().split()[1]
+                base, token = link.split("/#token=")
+                headers = {"Authorization": f"Bearer {token}"}
+                with httpx.Client(
+                    base_url=base, headers=headers, timeout=120, trust_env=False
+                ) as client:
+                    client.link = link
+                    yield client
+            finally:
+                server.terminate()
 
     def ok(self, *arguments, stdin=""):
         outcome = self.call(*arguments, stdin=stdin)

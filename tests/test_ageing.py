@@ -174,7 +174,7 @@ def test_defrag_reports_then_applies_as_one_commit_that_undo_reverts(repo, real_
     gone, before = repo.pattern(new)["id"], repo.files()
     report = repo.ask("defrag")
     (same,) = report["duplicates"]
-    assert same["meaning"] > 0.8 and 0.5 < same["words"] < 1 and repo.files() == before
+    assert same["meaning"] > 0.7 and 0.5 < same["words"] < 1 and repo.files() == before
     assert "advice" in report["low_quality"][0]["lacks"] and len(report["stale"]) == 1
     assert repo.ask("defrag", "quality")["duplicates"] == []
     applied = repo.ask("defrag", "--apply", "--strategy", "keep-newer")

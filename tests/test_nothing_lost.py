@@ -185,8 +185,11 @@ def test_parallel_writers_and_a_second_run_during_archiving(repo):
         assert first.poll() is None
         time.sleep(0.05)
     second, new = repo.spawn("run"), lessons(20, seed=9)
-    for number, text in enumerate(new):
-        repo.append(entry(text, f"w{number}"), f"context/learnings/w{number}.md")
+    adders = [
+        repo.spawn("add", text, *["--to", "learnings.md"] * (n % 2), "--session", f"w{n % 3}")
+        for n, text in enumerate(new)
+    ]
+    assert [adder.communicate() and adder.returncode for adder in adders] == [0] * 20
     subprocess.run(["sh", "-c", f'printf %s "$0" >> {INBOX}', LATE], cwd=repo.root, check=True)
     gate.touch()
     assert [process.communicate() and process.returncode for process in (first, second)] == [0, 0]

@@ -81,5 +81,6 @@ class Catalogue:
             objections=list(pattern.objections or opposed),
             tags=list(pattern.tags),
             source=entry.written.source,
+            elsewhere=self.scope != "project",
             workspace=str(self.context.workspace.root),
         )

@@ -3,13 +3,18 @@
 import datetime as dt
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from curator.api import (
+    adding,
+    browsing,
+    capturing,
     checking,
     curating,
     defragmenting,
     explaining,
     health,
+    hooking,
     installing,
     listing,
     moving,
@@ -21,8 +26,11 @@ from curator.api import (
 )
 from curator.api.context import Context, day_from_environment
 from curator.api.draft import Draft
+from curator.api.recording import Details
 from curator.api.results import (
+    Added,
     ArchiveCandidates,
+    Capture,
     Defrag,
     EntryInfo,
     Explanation,
@@ -30,6 +38,8 @@ from curator.api.results import (
     Hit,
     LogRecord,
     Night,
+    Overview,
+    Page,
     PatternInfo,
     Pending,
     Report,
@@ -38,6 +48,7 @@ from curator.api.results import (
 )
 from curator.api.searching import Filters, Searcher
 from curator.curation.defrag import Keep
+from curator.store import layout
 from curator.store.settings import load_settings
 from curator.store.workspace import Workspace, find_root
 
@@ -132,6 +143,62 @@ class Curator:
         filters = Filters(scope, confidence, tag, tier, everything)
         return self._searcher.search(query, filters, limit, budget)
 
+    def browse(
+        self,
+        query: str = "",
+        *,
+        scope: str | None = None,
+        confidence: str | None = None,
+        tag: str | None = None,
+        tier: str | None = None,
+        status: str | None = None,
+        everything: bool = False,
+        offset: int = 0,
+        limit: int = 50,
+        count_as_read: bool = False,
+    ) -> Page:
+        """A page of what `search` would find, with the total. An empty query lists all."""
+        filters = Filters(scope, confidence, tag, tier, everything or bool(status), status)
+        paging = offset, limit, count_as_read
+        return browsing.browse(self._context, self._searcher, query, filters, *paging)
+
+    def overview(self) -> Overview:
+        """The figures at the top of the dashboard. Loads no model."""
+        return browsing.overview(self._context, self._searcher)
+
+    def summary(self) -> str:
+        """MEMORY_SUMMARY.md as the last run left it."""
+        return (self._context.workspace.read(layout.SUMMARY) or b"").decode(errors="replace")
+
+    def add(
+        self,
+        text: str,
+        *,
+        session: str | None = None,
+        scope: str = "project",
+        to: str = "session",
+        dry_run: bool = False,
+        **fields: Any,
+    ) -> Added:
+        """Record a lesson. `fields` are an entry's own, such as `why`, `tags` and `same_as`."""
+        where = session, scope, to
+        return adding.add(self._context, self._searcher, text, *where, Details(**fields), dry_run)
+
+    def capture_commits(self, revisions: str | None = None, *, dry_run: bool = False) -> Capture:
+        """Draw lessons from the messages of a range of commits, or of the last one."""
+        return capturing.commits(self._context, revisions, dry_run)
+
+    def capture_text(
+        self,
+        text: str,
+        *,
+        source: str = "pr-review",
+        session: str | None = None,
+        dry_run: bool = False,
+    ) -> Capture:
+        """Draw lessons from a pull request's text; with source "ci", from a test report."""
+        return capturing.text(self._context, text, source, session, dry_run)
+
     def used(self, reference: str, *, session: str | None = None, dry_run: bool = False) -> Used:
         """Record real use beside the session's inbox entries."""
         return using.used(self._context, reference, session, dry_run)
@@ -220,6 +287,16 @@ class Curator:
     ) -> Report:
         """Write the nightly GitHub Actions workflow."""
         return installing.nightly(self._context, source, direct, uninstall, dry_run)
+
+    def install_hooks(
+        self,
+        *names: str,
+        command: str | None = None,
+        uninstall: bool = False,
+        dry_run: bool = False,
+    ) -> Report:
+        """Set up the "git", "claude" and "mcp" hooks (default: all), keeping what is there."""
+        return hooking.install_hooks(self._context, names, command, uninstall, dry_run)
 
     def _rule(self, job: str, decide: Callable[[Draft], rulings.Rulings], dry_run: bool) -> Report:
         return rulings.rule(self._context, job, decide, dry_run)

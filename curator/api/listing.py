@@ -1,5 +1,6 @@
 """Commands that only look: entries, patterns, what is pending or old, and past runs."""
 
+import datetime as dt
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from curator.api.results import (
 )
 from curator.api.shelf import named_files
 from curator.curation.ageing import move_entry
+from curator.curation.freshness import freshness
 from curator.model import Entry, Memory, Pattern
 from curator.sources import MAX_FILE_BYTES
 from curator.sources.screened import read_screened
@@ -73,10 +75,10 @@ def patterns(context: Context) -> list[PatternInfo]:
 def pending(context: Context, everything: bool) -> Pending:
     draft = current(context).match()
     context.warn(draft.problems)
-    return pending_in(draft.memory, context.settings.min_sessions, everything)
+    return _pending(draft.memory, context.settings.min_sessions, everything, context.today)
 
 
-def pending_in(memory: Memory, needed: int, everything: bool) -> Pending:
+def _pending(memory: Memory, needed: int, everything: bool, today: dt.date) -> Pending:
     def completes(pattern: Pattern, other: str) -> bool:
         both = pattern, memory.patterns[other]
         apart = not any(p.promoted or len(p.sessions) >= needed for p in both)
@@ -93,6 +95,8 @@ def pending_in(memory: Memory, needed: int, everything: bool) -> Pending:
             needed=needed,
             ready=pattern.ready,
             held=pattern.held,
+            freshness=round(freshness(pattern, today), 3),
+            confidence=pattern.confidence,
             conflicts=[views.mention(memory, other) for other in pattern.conflicts],
             similar=[views.mention(memory, *row) for row in zip(similar, notes, strict=True)],
             command=f"curator confirm {pattern.id}",
@@ -101,7 +105,9 @@ def pending_in(memory: Memory, needed: int, everything: bool) -> Pending:
     waiting = [
         pattern
         for pattern in memory.patterns.values()
-        if not pattern.promoted and pattern.status in ("candidate", "contested")
+        if not pattern.promoted
+        and pattern.status in ("candidate", "contested")
+        and not pattern.expired
     ]
     listed = [p for p in waiting if everything or p.ready or len(p.sessions) > 1]
     listed.sort(

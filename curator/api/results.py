@@ -64,6 +64,8 @@ class Candidate:
     needed: int
     ready: bool
     held: str | None
+    freshness: float
+    confidence: str
     conflicts: list[Mention]
     similar: list[Mention]
     command: str
@@ -265,6 +267,7 @@ class Hit:
     tags: list[str]
     source: str
     workspace: str
+    elsewhere: bool  # from the team's or the global workspace
 
     def rendered(self) -> str:
         """As it is printed, and as a token budget counts it."""
@@ -314,3 +317,56 @@ class Defrag:
     score_before: int
     score_after: int
     report: Report | None = None  # when it was applied
+
+
+@dataclass(frozen=True, kw_only=True)
+class Added:
+    id: str
+    statement: str
+    status: Literal["added", "skipped"]  # skipped: this session has said it already
+    session: str
+    file: str
+    scope: str
+    sessions: int
+    needed: int
+    progress: str
+    joins: Mention | None  # the pattern that it nearly repeats, or that its author named
+    opposes: Mention | None
+    nearest: list[Mention]
+    held: str | None
+    dry_run: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class CapturedEntry:
+    id: str
+    statement: str
+    session: str
+    file: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Capture:
+    added: list[CapturedEntry]
+    repeated: int
+    dry_run: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Page:
+    items: list[Hit]
+    total: int
+    offset: int
+    limit: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Overview:
+    patterns: int  # in MEMORY.md
+    pending: int
+    conflicts: int
+    stale: int
+    most_used: Hit | None
+    summary_tokens: int
+    summary_cap: int
+    over_time: list[tuple[dt.date, int, int]]  # patterns found, and confirmed, by that day

@@ -43,8 +43,11 @@ class Inboxes:
         alone = (record.context + record.text).encode()
         if not whole_log:
             wanted = _keys(old or b"", record.source) + _keys(alone, record.source)[-1:]
-            for addition in (text, alone):
-                if _keys(joined := _joined(old or b"", addition), record.source) == wanted:
+            old = old or b""
+            # A list item follows its list without a gap.
+            close = [old + text] * (old.endswith(b"\n") and text.lstrip()[:2] in (b"- ", b"* "))
+            for joined in (*close, _joined(old, text), _joined(old, alone)):
+                if _keys(joined, record.source) == wanted:
                     self.put(record.source, joined)
                     return record.source
         stem = record.source.removesuffix(".md") if whole_log else f"{layout.SESSIONS}/restored"

@@ -30,6 +30,7 @@ class Filters:
     tag: str | None = None
     tier: str | None = None
     everything: bool = False
+    status: str | None = None
 
     def __post_init__(self) -> None:
         for name, known in (
@@ -43,6 +44,7 @@ class Filters:
     def admit(self, catalogue: Catalogue, pattern: Pattern, entry: Entry) -> bool:
         return (
             (self.everything or catalogue.is_advisable(pattern, entry))
+            and (not self.status or self.status == pattern.status)
             and (not self.scope or self.scope == catalogue.scope_of(pattern))
             and (not self.confidence or self.confidence == pattern.confidence)
             and (not self.tag or self.tag.casefold() in map(str.casefold, pattern.tags))

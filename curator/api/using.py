@@ -7,32 +7,31 @@ from curator.api.draft import current
 from curator.api.results import Used
 from curator.errors import RefusedError
 from curator.store.sessions import append, appending, session_file
-from curator.store.workspace import Workspace
 from curator.text.phrases import printable
 from curator.text.screening import redact
 
 _LONGEST_SESSION = 200
 
 
-def session_and_stem(context: Context, workspace: Workspace, given: str | None) -> tuple[str, str]:
+def session_and_stem(context: Context, given: str | None) -> tuple[str, str]:
     """The session's name, and the name of its files."""
     name = " ".join((given or os.environ.get("CURATOR_SESSION", "")).split())
     if name != redact(printable(name)) or len(name) > _LONGEST_SESSION:
         raise RefusedError(
-            f"A session's name has at most {_LONGEST_SESSION} printable characters, and no secret "
+            f"`session` has at most {_LONGEST_SESSION} printable characters, and no secret "
             "or personal data. Choose another."
         )
     if name:
         return name, name
     # One person's day is one session, but their branches must not write the same file.
-    name = f"{redact(workspace.git.author)} {context.today}"
+    name = f"{redact(context.workspace.git.author)} {context.today}"
     return name, f"{name} {context.workspace.git.ask('branch', '--show-current') or ''}".strip()
 
 
 def used(context: Context, reference: str, session: str | None, dry_run: bool) -> Used:
     workspace = context.workspace
     pattern = current(context).find(reference)
-    name, stem = session_and_stem(context, workspace, session)
+    name, stem = session_and_stem(context, session)
     path, line = session_file(stem, ".used"), f"{context.today} {pattern.id}".encode()
     with appending(workspace):
         old = workspace.read(path) or b""

@@ -1,19 +1,31 @@
 """The typer application, and the options that commands share, declared once."""
 
+import importlib.util
 import inspect
+import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 import typer
 
 from curator.cli import terminal
+from curator.errors import CuratorError, RefusedError
 
 if TYPE_CHECKING:
     from curator import Curator
 
 R = TypeVar("R")
-CURATE, LOOK, RULE, KEEP, CONNECT = "Curate", "Look", "Decide", "Look after", "Connect"
+_MOST_BYTES = 32 << 20
+CURATE, RECORD, LOOK, RULE, KEEP, CONNECT = (
+    "Curate",
+    "Record",
+    "Look",
+    "Decide",
+    "Look after",
+    "Connect",
+)
 
 app = typer.Typer(
     name="curator",
@@ -93,6 +105,34 @@ def open_curator(folder: Path, **options: Any) -> "Curator":
     from curator import Curator
 
     return Curator(folder, warn=terminal.warn, **options)
+
+
+def read_text(file: Path) -> str:
+    """A file's text, or standard input's for `-`."""
+    piped = file == Path("-")
+    name = "Standard input" if piped else str(file)
+    if piped and sys.stdin.isatty():
+        raise RefusedError("There is no text. Give it as an argument, or on standard input.")
+    try:
+        with nullcontext(sys.stdin.buffer) if piped else file.open("rb") as stream:
+            data = stream.read(_MOST_BYTES + 1)
+        if len(data) > _MOST_BYTES:
+            raise RefusedError(
+                f"{name} is larger than {_MOST_BYTES >> 20} MB. Give less at a time."
+            )
+        return data.decode("utf-8-sig")
+    except OSError as error:
+        raise RefusedError(f"{name}: {error.strerror}. Check the name.") from error
+    except UnicodeDecodeError as error:
+        raise RefusedError(f"{name} is not UTF-8. Save it as UTF-8.") from error
+
+
+def require_extra(extra: str, module: str) -> None:
+    if not importlib.util.find_spec(module):
+        raise CuratorError(
+            f"This needs the `{extra}` extra. Install curator again with `[{extra}]` after its "
+            f"path, as in `pip install '.[{extra}]'`."
+        )
 
 
 def command(

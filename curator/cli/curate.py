@@ -4,22 +4,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from curator.cli import show_lists, show_report
+from curator.cli import show_report
 from curator.cli.app import (
     CURATE,
     DryRun,
     Files,
     Judge,
     NoCommit,
-    Reference,
-    Session,
     Timeout,
     command,
 )
 
 if TYPE_CHECKING:
     from curator import Curator
-    from curator.api.results import Report, Used
+    from curator.api.results import Report
 
 
 @command(CURATE, show_report.init)
@@ -55,11 +53,3 @@ def run(
         rematch=rematch,
         judge=judge,
     )
-
-
-@command(CURATE, show_lists.used)
-def used(
-    curator: "Curator", reference: Reference, session: Session = None, dry_run: DryRun = False
-) -> "Used":
-    """Record that a lesson really helped, which keeps it fresh for the team."""
-    return curator.used(reference, session=session, dry_run=dry_run)

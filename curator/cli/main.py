@@ -4,17 +4,24 @@ import io
 import os
 import sys
 from importlib import import_module
+from pathlib import Path
 
 from curator.errors import CuratorError
 
 # In the order of their panels in --help.
-_COMMANDS = ("curate", "look", "decide", "keep", "connect")
+_COMMANDS = ("curate", "record", "capture", "look", "decide", "keep", "connect", "serve")
 
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    folder = Path(sys.argv[2]) if sys.argv[1:2] == ["-C"] and sys.argv[2:] else None
+    name, *arguments = sys.argv[3 if folder else 1 :] or [""]
+    if name == "hook" and not {"-h", "--help"} & set(arguments):
+        from curator.cli.hooks import run_hook
+
+        return run_hook(folder, arguments)
     for module in _COMMANDS:
         import_module(f"curator.cli.{module}")
     from curator.cli.app import app

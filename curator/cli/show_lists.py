@@ -150,3 +150,23 @@ def hits(found: "list[results.Hit]") -> None:
 def used(found: "results.Used") -> None:
     verb = "Would record" if found.dry_run else "Recorded"
     say(f"{verb if found.new else 'Already recorded'} in {found.file}: ", found.statement)
+
+
+def added(found: "results.Added") -> None:
+    verb = (
+        "Already in"
+        if found.status == "skipped"
+        else "Would add to"
+        if found.dry_run
+        else "Added to"
+    )
+    say(f"{verb} {found.file}: ", (found.progress, "bold"), (f"  {found.id}", "dim"))
+    if found.joins:
+        say(f"One more sighting of {found.joins.id}: ", found.joins.statement)
+    if found.opposes:
+        say((f"It contradicts {found.opposes.id}: ", "yellow"), found.opposes.statement)
+    if found.held:
+        say((f"It {found.held}, so it will wait for a person's `confirm`.", "yellow"))
+    if found.nearest and not found.joins:
+        say("If one of these is the same lesson, add yours again with --same-as ID:")
+        table((((m.id, "dim"), f"{len(m.sessions)}x", m.statement) for m in found.nearest), "  ")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from curator.curation.state import State
-from curator.errors import RefusedError
+from curator.errors import RefusedError, UnknownError
 from curator.model import Conflict, Memory, Pattern
 from curator.text.markup import words
 from curator.text.phrases import shorten
@@ -30,10 +30,13 @@ def find_pattern(reference: str, state: State, memory: Memory) -> Pattern:
         if home in memory.patterns:
             return memory.patterns[home]
     found = _saying(words(reference).casefold(), memory.patterns.values())
-    if len(found) == 1:
-        return found[0]
+    # Copies that no run has joined yet are one choice, not several.
+    if len({words(pattern.statement).casefold() for pattern in found}) == 1 and (
+        len(found) == 1 or any(e.id not in state.judged for p in found for e in p.entries)
+    ):
+        return min(found, key=lambda p: (p.lead.id not in state.judged, p.entries[0].order))
     if not found:
-        raise RefusedError(
+        raise UnknownError(
             f"No pattern has the id or the words `{shorten(reference, 80)}`. "
             "`curator patterns` lists them."
         )

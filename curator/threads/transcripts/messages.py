@@ -88,7 +88,7 @@ def _clipped(text: str) -> str:
 def _blocks(content: object, place: str) -> list[Record]:
     if content is None:
         return []
-    parts = content if isinstance(content, list) else [content]
+    parts: list[Any] = content if isinstance(content, list) else [content]
     if not all(isinstance(part, str | dict) for part in parts):
         raise RefusedError(
             f"{place}: the text is neither a string nor a list of blocks. Put it in quotes."

@@ -1,0 +1,140 @@
+"""Large workspaces with git history, made from the labelled corpora in data/."""
+
+import datetime as dt
+import json
+import os
+import random
+import subprocess
+import sys
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from corpora import DATA
+
+from curator import Curator
+from curator.api.applying import perform
+from curator.api.planning import make_plan
+from curator.curation.grouping import judgements
+from curator.model import Verdict, pair
+from curator.store.facts import Joined, Matched
+
+TODAY = dt.date(2026, 6, 1)
+SERVICE = 2_400  # entries; a larger workspace has several services, each with its own history
+_DAYS = 240
+_SERVICES = [
+    "billing",
+    "search",
+    "mobile",
+    "ingest",
+    "gateway",
+    "reports",
+    "admin",
+    "media",
+    "alerts",
+    "sync",
+]
+_IDENTITY = {
+    f"GIT_{role}_{part}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for part, value in (("NAME", "Agent"), ("EMAIL", "agent@example.com"))
+}
+
+
+class Lesson(NamedTuple):
+    name: str
+    text: str
+    opposes: tuple[str, ...]
+
+
+def _pool() -> list[Lesson]:
+    lines = (path.read_text("utf-8").splitlines() for path in sorted(DATA.glob("*/*.jsonl")))
+    rows = [json.loads(line) for file in lines for line in file]
+    return [Lesson(r["lesson"], text, tuple(r["opposes"])) for r in rows for text in r["texts"]]
+
+
+def lessons(count: int) -> Iterator[Lesson]:
+    """Short lessons and journal entries in the corpora's own proportion, no wording twice."""
+    pool = _pool()
+    for first in range(0, count, SERVICE):
+        service = _SERVICES[first // SERVICE % len(_SERVICES)]
+        for name, text, opposes in random.Random(first).sample(pool, min(SERVICE, count - first)):
+            scope = f" (in `{service}`)" if first else ""
+            yield Lesson(service + name, text + scope, tuple(service + other for other in opposes))
+
+
+def arrivals(count: int) -> list[Lesson]:
+    """Wordings that the first service does not have."""
+    taken = {lesson.text for lesson in lessons(SERVICE)}
+    fresh = [lesson._replace(name="") for lesson in _pool() if lesson.text not in taken]
+    return random.Random(1).sample(fresh, count)
+
+
+def git(root: Path, *arguments: str, day: dt.date = TODAY) -> None:
+    clock = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), f"{day}T12:00:00Z")
+    subprocess.run(["git", *arguments], cwd=root, env=os.environ | _IDENTITY | clock, check=True)
+
+
+def write(root: Path, batch: Sequence[Lesson], day: dt.date, chance: random.Random) -> None:
+    """As a team writes: a journal, a shared inbox, and files of single sessions."""
+    for lesson in batch:
+        session = f"{day}-{chance.randrange(1 + len(batch) // 4)}"
+        if lesson.text.startswith("## "):
+            path, text = f".jules/{lesson.name[:3] or 'bil'}.md", f"## {day}{lesson.text[13:]}"
+        else:
+            path = (
+                f"context/learnings/{day}.md" if chance.random() < 0.3 else "context/learnings.md"
+            )
+            text = f"### {lesson.text}\n\n```yaml\ndate: {day}\nsession: {session}\n```"
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        with (root / path).open("a", encoding="utf-8") as file:
+            file.write(f"{text}\n\n")
+    git(root, "add", "-A")
+    git(root, "commit", "-q", "-m", f"Work of {day}", day=day)
+
+
+def make(root: Path, count: int) -> list[Lesson]:
+    root.mkdir(parents=True)
+    git(root, "init", "-q", "-b", "main")
+    chance, chosen = random.Random(0), list(lessons(count))
+    chance.shuffle(chosen)
+    for number in range(_DAYS):
+        write(root, chosen[number::_DAYS], TODAY - dt.timedelta(_DAYS - number), chance)
+    return chosen
+
+
+def seed(root: Path, chosen: Sequence[Lesson]) -> None:
+    """Run with the labels standing in for the models, and as many verdicts as they would store."""
+    curator, chance = Curator(root, today=TODAY), random.Random(0)
+    by_ending = {lesson.text[-70:]: lesson for lesson in chosen}
+
+    def planner(draft):
+        groups, opposes = defaultdict(list), {}
+        for entry in draft.entries.values():
+            text = entry.written.text.split("\n\n```yaml")[0].removeprefix("### ").rstrip()
+            lesson = by_ending.get(text[-70:], Lesson(entry.id, "", ()))
+            groups[lesson.name].append(entry.id)
+            opposes[lesson.name] = lesson.opposes
+        ids = list(draft.entries)
+        verdicts = {
+            pair(a, b): Verdict(chance.randint(1, 12), 3)
+            for a in ids
+            for b in chance.sample(ids, 3)
+            if a != b
+        }
+        for name, group in groups.items():
+            verdicts |= {pair(a, b): Verdict(90, 2) for a in group for b in group if a < b}
+            others = (groups[other][0] for other in opposes[name] if other in groups)
+            verdicts |= {pair(group[0], other): Verdict(2, 90) for other in others}
+        draft.record([*judgements(verdicts), Matched("seeded", "labels", tuple(ids))])
+        draft.record(
+            Joined(f"p{e[1:]}", f"p{g[0][1:]}", "labels") for g in groups.values() for e in g[1:]
+        )
+        return make_plan(draft, lambda draft: draft.ageing().due())
+
+    perform(curator._context, "run", planner, dry_run=False)
+
+
+if __name__ == "__main__":
+    seed(Path(sys.argv[1]), list(lessons(int(sys.argv[2]))))

@@ -1,0 +1,127 @@
+"""Append a lesson to a session's inbox file, checked first and never twice."""
+
+import datetime as dt
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from typing import NamedTuple
+
+from curator.api.context import Context
+from curator.errors import RefusedError
+from curator.model import CONFIDENCES, Written
+from curator.render.entry import render_entry, split_statement
+from curator.render.lines import line_end
+from curator.sources.screened import read_screened
+from curator.store.sessions import append, appending
+from curator.text.markup import words
+from curator.text.phrases import printable
+from curator.text.screening import find_secrets
+
+MAX_TEXT = 100_000
+TYPES = ("lesson", "decision", "project", "stack", "asset")
+_CHOICES = {"feedback": ("a", "b", "c"), "confidence": CONFIDENCES, "type": TYPES}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Details:
+    """An entry's optional fields, in the order in which they are written."""
+
+    feedback: str | None = None
+    type: str | None = None
+    category: str | None = None
+    tags: Sequence[str] = ()
+    importance: int | None = None
+    pinned: bool = False
+    confidence: str | None = None
+    version: str | None = None
+    source: str | None = None
+    same_as: str | None = None
+    supersedes: str | None = None
+    related: Sequence[str] = ()
+    expires: dt.date | None = None
+    last_verified: dt.date | None = None
+    why: str | None = None
+    notes: str | None = None
+    evidence: str | None = None
+
+
+class Composed(NamedTuple):
+    markdown: str
+    written: Written  # as the next run will read it
+
+
+def compose(text: str, session: str, day: dt.date, details: Details, path: str) -> Composed:
+    fields = {k: list(v) if isinstance(v, tuple) else v for k, v in asdict(details).items()}
+    _validate(text, fields)
+    statement, rest = split_statement(text)
+    markdown = render_entry(statement, {"date": day, "session": session, **fields, "details": rest})
+    screened = read_screened(markdown.encode(), path)
+    entries, reasons = screened.reading.entries, screened.reading.skipped
+    if reasons and not entries:
+        raise RefusedError(
+            f"`text` is not a lesson ({next(iter(reasons))}). Say what to do, and why."
+        )
+    meant = session, details.feedback, details.confidence or "speculative", details.pinned
+    if [(w.session, w.feedback, w.fields.confidence, w.fields.pinned) for w in entries] != [meant]:
+        raise RefusedError("`text` would not read back as one entry. Say it in plainer words.")
+    return Composed(markdown, entries[0])
+
+
+def _validate(text: str, fields: dict[str, object]) -> None:
+    texts = [text, *(v for v in fields.values() if isinstance(v, str))]
+    texts += (str(item) for v in fields.values() if isinstance(v, list) for item in v)
+    if not text.strip() or sum(map(len, texts)) > MAX_TEXT:
+        raise RefusedError(f"`text` must have 1 to {MAX_TEXT:,} characters, its fields included.")
+    for name, known in _CHOICES.items():
+        if fields[name] not in (None, *known):
+            raise RefusedError(f"`{name}` must be one of {', '.join(known)}.")
+    if fields["importance"] not in (None, *range(1, 11)):
+        raise RefusedError("`importance` must be from 1 to 10.")
+    if secrets := [secret for each in texts for secret in find_secrets(each)]:
+        raise RefusedError(
+            f"`text` or a field holds a secret ({secrets[0].kind}), so nothing was written. "
+            "Leave the value out."
+        )
+    if any(printable(each) != each.replace("\r\n", "\n") for each in texts):
+        raise RefusedError("`text` or a field holds control or invisible characters. Remove them.")
+
+
+def repeats(new: Written, old: Written) -> bool:
+    """The same words in the same session."""
+    return (new.session, new.feedback) == (old.session, old.feedback) and words(
+        new.prose
+    ).casefold() == words(old.prose).casefold()
+
+
+def record(
+    context: Context,
+    path: str,
+    entry: Composed,
+    known: Iterable[Written],
+    dry_run: bool,
+    insisting: bool = False,
+) -> Written | None:
+    """Append the entry; or, if it repeats one, give that one. `insisting` wants its `same_as`."""
+    workspace = context.workspace
+    with appending(workspace):
+        old = workspace.read(path) or b""
+        there = read_screened(old, path).reading.entries
+        for other in (*there, *known):
+            says_more = insisting and entry.written.fields.same_as != other.fields.same_as
+            if repeats(entry.written, other) and not says_more:
+                return other
+        end = line_end(old.decode())
+        gap = (
+            ""
+            if not old.strip() or old.endswith((end * 2).encode())
+            else end * (1 if old.endswith(b"\n") else 2)
+        )
+        addition = (gap + entry.markdown.replace("\n", end)).encode()
+        keys = [w.key for w in read_screened(old + addition, path).reading.entries]
+        if keys != [*(written.key for written in there), entry.written.key]:
+            raise RefusedError(
+                f"{path}: a new entry at its end would be taken for part of the last one. "
+                "Close its open code fence or comment, or use another session."
+            )
+        if not dry_run:
+            append(workspace, path, addition)
+    return None

@@ -1,0 +1,51 @@
+"""What the HTTP routes accept."""
+
+import datetime as dt
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Scope = Literal["project", "team", "global"]
+Confidence = Literal["speculative", "auto", "validated"]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Use(_Strict):
+    session: str | None = None
+
+
+class Memory(Use):
+    text: Annotated[str, Field(min_length=1)]
+    scope: Scope = "project"
+    confidence: Confidence | None = None
+    feedback: Literal["a", "b", "c"] | None = None
+    type: Literal["lesson", "decision", "project", "stack", "asset"] | None = None
+    importance: Annotated[int, Field(ge=1, le=10)] | None = None
+    tags: list[str] = []
+    category: str | None = None
+    why: str | None = None
+    notes: str | None = None
+    evidence: str | None = None
+    source: str | None = None
+    same_as: str | None = None
+    expires: dt.date | None = None
+
+
+class Auto(Use):
+    text: str
+    source: Literal["git-hook", "ci", "pr-review"] = "pr-review"
+
+
+class Ruling(_Strict):
+    ruling: Literal["confirm", "reject", "merge", "split", "restore"]
+    ids: Annotated[list[str], Field(min_length=1)]
+
+
+class Resolution(_Strict):
+    keep: dict[str, str] = {}
+    deprecate: str | None = None
+    reword: dict[str, str] = {}
+    dismiss: bool = False

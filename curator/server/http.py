@@ -1,0 +1,120 @@
+"""The HTTP API, and the dashboard's files."""
+
+import re
+import threading
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from fastapi import FastAPI, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from pydantic import ValidationError
+from starlette.exceptions import HTTPException
+
+from curator.api import results
+from curator.api.curator import Curator
+from curator.errors import CuratorError, RefusedError, UnknownError
+from curator.model import Status, Tier
+from curator.server import bodies
+from curator.server.guards import Guards, failure
+
+T = TypeVar("T")
+_NAMED_FIELD = re.compile(r"`(text|scope|session|same_as|query)`")
+_AUTO_BODY = {
+    "requestBody": {
+        "content": {
+            "text/plain": {"schema": {"type": "string"}},
+            "application/json": {"schema": bodies.Auto.model_json_schema()},
+        }
+    }
+}
+
+
+def build_app(curator: Curator, port: int, token: str) -> FastAPI:
+    # FastAPI's own documentation pages load scripts from a CDN.
+    app = FastAPI(title="curator", version=version("wisdom-curator"), docs_url=None, redoc_url=None)
+    app.add_middleware(Guards, port=port, token=token)
+    for kind in (CuratorError, OSError, HTTPException, RequestValidationError, ValidationError):
+        app.add_exception_handler(kind, _as_json)
+    turn = threading.Lock()
+
+    def call(method: Callable[..., T], *arguments: Any, **options: Any) -> T:
+        with turn:
+            return method(*arguments, **options)
+
+    @app.get("/api/memories")
+    def list_memories(
+        query: str = "",
+        scope: bodies.Scope | None = None,
+        confidence: bodies.Confidence | None = None,
+        tier: Tier | None = None,
+        status: Status | None = None,
+        tag: str | None = None,
+        offset: Annotated[int, Query(ge=0)] = 0,
+        limit: Annotated[int, Query(ge=1, le=200)] = 50,
+        read: Annotated[bool, Query(description="Whether the results count as read.")] = True,
+    ) -> results.Page:
+        filters = {"scope": scope, "confidence": confidence, "tier": tier, "tag": tag}
+        paging = {"offset": offset, "limit": limit, "count_as_read": read}
+        return call(curator.browse, query, status=status, **filters, **paging)
+
+    @app.post("/api/memories", status_code=201)
+    def add_memory(body: bodies.Memory, response: Response) -> results.Added:
+        added = call(curator.add, **body.model_dump())
+        response.status_code = 201 if added.status == "added" else 200
+        return added
+
+    @app.post("/api/memories/auto", openapi_extra=_AUTO_BODY)
+    async def capture(request: Request) -> results.Capture:
+        content = await request.body()
+        if "json" in request.headers.get("content-type", ""):
+            body = bodies.Auto.model_validate_json(content)
+        else:
+            body = bodies.Auto.model_validate({**request.query_params, "text": content})
+        return await run_in_threadpool(lambda: call(curator.capture_text, **body.model_dump()))
+
+    @app.get("/api/memories/{id}")
+    def show_memory(id: str) -> results.Explanation:
+        return call(curator.show, id, full=True)
+
+    @app.post("/api/memories/{id}/bump")
+    def bump(id: str, body: bodies.Use | None = None) -> results.Used:
+        return call(curator.used, id, session=body and body.session)
+
+    @app.get("/api/overview")
+    def overview() -> results.Overview:
+        return call(curator.overview)
+
+    @app.get("/api/pending")
+    def pending() -> results.Pending:
+        return call(curator.pending)
+
+    @app.post("/api/rulings")
+    def rule(body: bodies.Ruling) -> results.Report:
+        method: Callable[..., results.Report] = getattr(curator, body.ruling)
+        return call(method, *body.ids)
+
+    @app.post("/api/conflicts/{id}/resolve")
+    def resolve(id: str, body: bodies.Resolution) -> results.Report:
+        return call(curator.resolve, id, **body.model_dump())
+
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    return app
+
+
+def _as_json(_: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError | ValidationError):
+        first = error.errors()[0]
+        names = [part for part in first["loc"] if isinstance(part, str)]
+        return failure(422, names[-1] if names else "body", first["msg"])
+    if isinstance(error, HTTPException):
+        return failure(
+            error.status_code, "body" if error.status_code == 413 else None, error.detail
+        )
+    if isinstance(error, UnknownError):
+        return failure(404, "id", str(error))
+    named = _NAMED_FIELD.search(str(error))
+    return failure(422 if isinstance(error, RefusedError) else 500, named and named[1], str(error))

@@ -1,0 +1,144 @@
+"""The MCP server. An agent may look, add and report use; rulings are for people."""
+
+import json
+import secrets
+import threading
+from collections.abc import Callable, Iterable
+from importlib.metadata import version
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic import Field
+
+from curator.api.curator import Curator
+from curator.errors import CuratorError
+from curator.text.tokens import count_tokens
+
+T = TypeVar("T")
+Json = dict[str, Any]
+# Claude Code cuts a result at 25,000 tokens.
+Budget = Annotated[int, Field(ge=100, le=20_000, description="The most tokens to return.")]
+_LOOKS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+_APPENDS = ToolAnnotations(destructive_hint=False, idempotent_hint=True, open_world_hint=False)
+_HIT = ("id", "statement", "status", "sessions", "freshness", "confidence", "scope", "tier")
+_INSTRUCTIONS = (
+    "The memory of this repository. Search it before unfamiliar work, mark a lesson as used when "
+    "it really helped, and add what a later session should know."
+)
+
+
+def build_server(curator: Curator) -> MCPServer:
+    server = MCPServer(
+        "curator",
+        instructions=_INSTRUCTIONS,
+        version=version("wisdom-curator"),
+        log_level="WARNING",
+    )
+    # The server names the session, so that one agent cannot supply three.
+    session = f"mcp-{secrets.token_hex(2)}x{secrets.token_hex(2)}"
+    turn = threading.Lock()
+
+    def call(method: Callable[..., T], *arguments: Any, **options: Any) -> T:
+        try:
+            with turn:
+                return method(*arguments, **options)
+        except (CuratorError, OSError) as error:
+            raise ToolError(str(error)) from error
+
+    @server.tool(annotations=_LOOKS)
+    def search(
+        query: str,
+        scope: Literal["project", "team", "global"] | None = None,
+        tag: str | None = None,
+        budget: Budget = 1_500,
+    ) -> Json:
+        """Find lessons by words and meaning, best first."""
+        hits = call(curator.search, query, scope=scope, tag=tag, budget=budget)
+        rows = [
+            (_some(hit, *_HIT, "objections", "text"), _some(hit, *_HIT, "objections"))
+            for hit in hits
+        ]
+        return _fitted({}, "results", rows, budget)
+
+    @server.tool(annotations=_LOOKS)
+    def show(id: str, full: bool = False, budget: Budget = 2_000) -> Json:
+        """A lesson with its evidence. `full` gives the entries' original text."""
+        found = call(curator.show, id, full=full)
+        head = _some(found.pattern, "id", "statement", "status")
+        head |= _some(found, "freshness", "confidence", "memory_reason")
+        brief = [_some(s.entry, "id", "session", "day", "source") for s in found.sightings]
+        rows = [
+            (row | {"text": s.shown}, row) for row, s in zip(brief, found.sightings, strict=True)
+        ]
+        return _fitted(head, "evidence", rows, budget)
+
+    @server.tool(annotations=_APPENDS)
+    def add(
+        text: Annotated[str, Field(description="What to do, in a sentence; details may follow.")],
+        why: str | None = None,
+        tags: list[str] | None = None,
+        feedback: Annotated[
+            Literal["a", "b", "c"] | None,
+            Field(description="a: used as it was; b: after small changes; c: rejected."),
+        ] = None,
+        notes: str | None = None,
+        same_as: Annotated[
+            str | None, Field(description="The id of a lesson that says the same in other words.")
+        ] = None,
+    ) -> Json:
+        """Record a lesson. If one of `nearest` is the same lesson, call again with `same_as`."""
+        details = {"why": why, "tags": tags or (), "feedback": feedback, "notes": notes}
+        added = call(curator.add, text, session=session, same_as=same_as, source="mcp", **details)
+        nearest = [_some(mention, "id", "statement") for mention in added.nearest]
+        return _some(added, "id", "status", "session", "progress", "held") | {"nearest": nearest}
+
+    @server.tool(annotations=_APPENDS)
+    def mark_used(id: str) -> Json:
+        """Say that a lesson really helped, which keeps it fresh for the whole team."""
+        return _some(call(curator.used, id, session=session), "id", "statement")
+
+    @server.tool(annotations=_LOOKS)
+    def list_pending(budget: Budget = 1_500) -> Json:
+        """Lessons that are near promotion."""
+        pending = call(curator.pending)
+        names = "id", "statement", "needed", "ready", "held", "freshness", "confidence"
+        rows = [(_some(c, *names) | {"sessions": len(c.sessions)},) for c in pending.candidates]
+        return _fitted({"conflicts": len(pending.conflicts)}, "candidates", rows, budget)
+
+    @server.tool(annotations=_LOOKS)
+    def health(budget: Budget = 1_000) -> Json:
+        """How the memory is doing."""
+        found = call(curator.health)
+        head = _some(found, "status", "score", "entries", "patterns", "conflicts", "summary_tokens")
+        return _fitted(
+            head, "alerts", [(_some(a, "message", "remedy"),) for a in found.alerts], budget
+        )
+
+    @server.resource("curator://summary", mime_type="text/markdown")
+    def summary() -> str:
+        """The confirmed lessons, under a token cap."""
+        return curator.summary()
+
+    return server
+
+
+def _some(result: object, *names: str) -> Json:
+    values = ((name, msgspec.to_builtins(getattr(result, name))) for name in names)
+    return {name: value for name, value in values if value not in (None, "", [])}
+
+
+def _fitted(head: Json, key: str, rows: Iterable[tuple[Json, ...]], budget: int) -> Json:
+    """Each row in the first of its forms that still fits, as the SDK will print it."""
+    result: Json = {**head, key: [], "left_out": 0}
+    for forms in rows:
+        for form in forms:
+            trial = result | {key: [*result[key], form], "left_out": 999}
+            if count_tokens(json.dumps(trial, indent=2, ensure_ascii=False)) <= budget:
+                result[key].append(form)
+                break
+        else:
+            result["left_out"] += 1
+    return result

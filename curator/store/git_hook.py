@@ -1,0 +1,75 @@
+"""curator's lines in git's post-commit hook, beside whatever is there already."""
+
+import re
+from pathlib import Path
+
+from curator.errors import RefusedError
+from curator.store.workspace import Workspace
+
+_BLOCK = re.compile(rb"# curator:begin\n.*?# curator:end\n", re.DOTALL)
+_SHELL = re.compile(rb"#![^\n]*\b(?:ba|da|z|k)?sh\b[^\n]*\n")
+_NEW = b"#!/bin/sh\n"
+_CHAIN = b'exec "$0.before-curator" "$@"\n'
+
+
+def hook_file(workspace: Workspace) -> Path:
+    git = workspace.git
+    git.require_ready()
+    places = git.run(
+        "rev-parse",
+        "--path-format=absolute",
+        "--git-path",
+        "hooks",
+        "--git-common-dir",
+        "--show-toplevel",
+    )
+    hooks, *own = map(Path, places.decode().splitlines())
+    file = (hooks / "post-commit").resolve()
+    if not any(file.is_relative_to(folder.resolve()) for folder in own):
+        raise RefusedError(
+            f"{file} is shared with other repositories. Add `curator hook post-commit` to it "
+            "yourself, and install the rest with `curator install hooks claude mcp`."
+        )
+    return file
+
+
+def is_installed(file: Path, line: str | None) -> bool:
+    """Whether it holds exactly this line of ours, or for None no line of ours."""
+    found = _BLOCK.search(file.read_bytes()) if file.exists() else None
+    return (found[0] if found else None) == (_block(line) if line else None)
+
+
+def install(file: Path, line: str) -> None:
+    old = _BLOCK.sub(b"", file.read_bytes()) if file.exists() else _NEW
+    if old.startswith((b"#!", b"\x7fELF")) and not _SHELL.match(old):
+        file.rename(_earlier(file))  # not a shell script, so ours runs it afterwards
+        old = _NEW + _CHAIN
+    # Near the top, because the script may end with `exit` or `exec`.
+    top = found.end() if (found := _SHELL.match(old)) else 0
+    _write(file, old[:top] + _block(line) + old[top:])
+
+
+def uninstall(file: Path) -> None:
+    rest = _BLOCK.sub(b"", file.read_bytes())
+    if rest == _NEW + _CHAIN:
+        _earlier(file).replace(file)
+    elif rest == _NEW:
+        file.unlink()
+    else:
+        _write(file, rest)
+
+
+def _block(line: str) -> bytes:
+    return f"# curator:begin\n{line}\n# curator:end\n".encode()
+
+
+def _earlier(file: Path) -> Path:
+    return file.with_name(f"{file.name}.before-curator")
+
+
+def _write(file: Path, content: bytes) -> None:
+    draft = file.with_name(f"{file.name}.new")
+    draft.parent.mkdir(parents=True, exist_ok=True)
+    draft.write_bytes(content)
+    draft.chmod(file.stat().st_mode | 0o100 if file.exists() else 0o755)
+    draft.replace(file)

@@ -1,0 +1,182 @@
+"""Shorter forms of a text, made of its own sentences."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from curator.text.markup import CODE_SPAN, inline
+from curator.text.sentences import sentences
+
+BULLETS = 5
+BULLET_WIDTH = 80
+_SHARE = 0.12  # of a long text that its summary may take
+_LEAST_ROOM = 300
+_MOST_ROOM = 2_000
+_MOST_CODE = 400
+_MOST_LIST = 500
+
+_FENCE = re.compile(r"\s*(`{3,}|~{3,})\s*(\w*)")
+_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
+_LABEL = re.compile(r"\*\*[^*\n]{1,30}?(?::\*\*|\*\*:)")
+_KEY = re.compile(r"\W{0,4}([A-Za-z_ ]{1,24})\W{0,2}:\W{0,2}\s*(.*)")
+_SAYING = re.compile(r"(?i)why|reason|notes?|details|action|next.action|learning|fix|rule|issue")
+_ADVICE = re.compile(
+    r"(?i)\b(?:always|never|must|should|do not|don't|avoid|prefer|instead|use|because|cause|fix)\b"
+)
+_IDENTIFIER = re.compile(r"`|\w[_./]\w|[a-z][A-Z]")
+_WORD = re.compile(r"\w+")
+_REVERSAL = re.compile(
+    r"(?i)\b(?:not|no|never|none|without|unless|except|only|but|instead|rather|avoid|cannot)\b"
+    r"|n['’]t\b|[不没勿别無]|ない"
+)
+_BREAK = re.compile(r"[,;:] | [-–—] |[，；：、]| (?=(?:because|so that|which|since) )")
+
+
+class _Block(NamedTuple):
+    kind: Literal["sentence", "code", "list"]
+    text: str
+
+
+def salience(sentence: str) -> float:
+    """Advice, numbers and identifiers count; length beyond a line or two counts against."""
+    return (
+        min(len(_ADVICE.findall(sentence)), 2)
+        + 0.6 * any(character.isdigit() for character in sentence)
+        + 0.6 * bool(_IDENTIFIER.search(sentence))
+        - max(len(sentence) - 160, 0) / 200
+        - (len(sentence) < 20 and sentence.isascii())
+    )
+
+
+def summary_of(statement: str, text: str) -> str:
+    """The statement, the best sentences in their order, two code blocks and one list at most."""
+    blocks = list(_blocks(text))
+    room = min(max(len(text) * _SHARE, _LEAST_ROOM), _MOST_ROOM) - len(statement)
+    chosen = set()
+    for kind, most, size in (("code", 2, _MOST_CODE), ("list", 1, _MOST_LIST)):
+        fitting = [n for n, b in enumerate(blocks) if b.kind == kind and len(b.text) <= size]
+        for number in sorted(fitting, key=lambda n: -salience(blocks[n].text[:160]))[:most]:
+            chosen.add(number)
+            room -= len(blocks[number].text) / 2
+    said = {n: block.text for n, block in enumerate(blocks) if block.kind == "sentence"}
+    for count, number in enumerate(_ranked(statement, said)):
+        if len(said[number]) <= room or (count == 0 and len(said[number]) < _LEAST_ROOM):
+            chosen.add(number)
+            room -= len(said[number])
+    summary = "\n".join([statement, *(blocks[number].text for number in sorted(chosen))])
+    return summary if len(summary) < len(text) else text
+
+
+def bullets_of(statement: str, text: str) -> str:
+    """At most five bullets of 80 characters, the statement first."""
+    bullets = _wrapped(statement)
+    said = dict(enumerate(block.text for block in _blocks(text) if block.kind == "sentence"))
+    chosen: dict[int, str] = {}
+    for number in _ranked(statement, said):
+        if len(bullets) + len(chosen) >= BULLETS:
+            break
+        if short := _shortened(said[number]):
+            chosen[number] = short
+    return "\n".join(f"- {line}" for line in [*bullets, *(chosen[n] for n in sorted(chosen))])
+
+
+def _ranked(statement: str, said: dict[int, str]) -> Iterator[int]:
+    """Best first, passing over those that repeat an earlier one."""
+    edges = {min(said, default=0), max(said, default=0)}
+    earlier = [set(_WORD.findall(statement.lower()))]
+    for number in sorted(said, key=lambda n: -salience(said[n]) - 0.8 * (n in edges))[:60]:
+        terms = set(_WORD.findall(said[number].lower()))
+        if all(len(terms & other) < 0.7 * len(terms) for other in earlier):
+            earlier.append(terms)
+            yield number
+
+
+def _shortened(sentence: str) -> str | None:
+    """The sentence, or its opening clauses if the rest cannot turn their meaning."""
+    width = BULLET_WIDTH - len("- ")
+    if len(sentence) <= width:
+        return sentence
+    masked = CODE_SPAN.sub(lambda span: "x" * len(span[0]), sentence)
+    cut = max((m.start() for m in _BREAK.finditer(masked, 0, width)), default=0)
+    head = masked[:cut]
+    leads_up = re.match(r"(?i)(?:when|if|while|after|before|because|in|on|for|with)\b", head)
+    if cut < width / 2 or leads_up or head.count("(") != head.count(")"):
+        return None
+    return None if _REVERSAL.search(sentence, cut) else f"{sentence[:cut]}…"
+
+
+def _wrapped(statement: str) -> list[str]:
+    """The statement over as many bullets as it needs; nothing if it cannot be had whole."""
+    said = sentences(statement)
+    for count in range(len(said), 0, -1):
+        if _REVERSAL.search(" ".join(said[count:])):
+            break
+        lines = _lines(" ".join(said[:count]))
+        if lines and len(lines) <= BULLETS:
+            return lines
+    return [short] if (short := _shortened(statement)) else ["(Too long to shorten: `show --full`)"]
+
+
+def _lines(text: str) -> list[str]:
+    width = BULLET_WIDTH - len("- ……")
+    masked = CODE_SPAN.sub(lambda span: "x" * len(span[0]), text)
+    lines: list[str] = []
+    start = 0
+    while len(text) - start > width + 1:
+        end = masked.rfind(" ", start + 1, start + width + 1)
+        if end < 0 and masked[start : start + width + 1].isascii():
+            return []  # one piece of code is wider than a bullet
+        end = start + width if end < 0 else end
+        lines.append(f"{'…' * bool(start)}{text[start:end].strip()}…")
+        start = end
+    return [*lines, f"{'…' * bool(start)}{text[start:].strip()}"]
+
+
+def _blocks(text: str) -> Iterator[_Block]:
+    lines = text.split("\n")
+    number = 0
+    while number < len(lines):
+        line, end = lines[number], number + 1
+        fence = _FENCE.match(line)
+        if fence or (line.strip() == "---" and _KEY.match("".join(lines[end : end + 1]))):
+            closer = fence[1] if fence else "---"
+            later = (n for n in range(end, len(lines)) if lines[n].strip().startswith(closer))
+            end = next(later, len(lines) - 1) + 1
+            if fence and not (fence[2] in ("yaml", "yml") and number < 4):
+                yield _Block("code", "\n".join(lines[number:end]))
+            else:
+                yield from _fields(lines[number + 1 : end - 1])
+        elif line.strip(" -*_=") and not line.startswith(("#", "|", "<!--")):
+            while (
+                end < len(lines)
+                and lines[end].strip()
+                and not re.match(r"\s*(#|```|~~~)", lines[end])
+            ):
+                end += 1
+            yield from _paragraph(lines[number:end], first=number == 0)
+        number = end
+
+
+def _fields(lines: Sequence[str]) -> Iterator[_Block]:
+    """Of an entry's metadata, only the values that say something."""
+    saying = False
+    for line in lines:
+        key = None if line[:1].isspace() else _KEY.match(line)
+        saying = bool(_SAYING.fullmatch(key[1])) if key else saying
+        value = (key[2] if key else line).strip(" |>'\"")
+        yield from (_Block("sentence", sentence) for sentence in sentences(value) if saying)
+
+
+def _paragraph(lines: Sequence[str], first: bool) -> Iterator[_Block]:
+    items = [n for n, line in enumerate(lines) if _ITEM.match(line)]
+    if len(items) > 1 and not first and not _LABEL.search(lines[items[0]]):
+        # With the line that leads up to it, which may say "do not".
+        yield _Block("list", "\n".join(lines))
+        return
+    joined = " ".join(
+        _ITEM.sub("\0", line, count=1) if n in items else line for n, line in enumerate(lines)
+    )
+    for piece in re.split(f"\0|{_LABEL.pattern}", joined):
+        for sentence in sentences(inline(piece)):
+            if not sentence.endswith(":") and (len(sentence.split()) > 2 or not sentence.isascii()):
+                yield _Block("sentence", sentence)

@@ -1,0 +1,78 @@
+"""The MCP server, through the SDK's own client over standard input and output."""
+
+import asyncio
+import os
+import sys
+from contextlib import asynccontextmanager
+
+from mcp import Client, StdioServerParameters
+from support import INBOX, entry, lessons, sightings
+
+from curator.text.tokens import count_tokens
+
+PIN = "Pin the Docker base image by digest"
+
+
+@asynccontextmanager
+async def connected(repo):
+    env = {**os.environ, **repo.clock(), "CLAUDE_PROJECT_DIR": str(repo.root)}
+    server = StdioServerParameters(command=sys.executable, args=["-m", "curator", "mcp"], env=env)
+    async with Client(server) as client:
+        yield client
+
+
+def test_an_agent_can_look_add_and_mark_but_not_rule(repo):
+    many = "".join(entry(text, "s", body="Why: " + text * 5) for text in lessons(30))
+    repo.write(INBOX, sightings(PIN) + sightings("Close every file handle", 2) + many)
+    repo.run()
+
+    async def work():
+        async with connected(repo) as client:
+
+            async def call(name, **arguments):
+                result = await client.call_tool(name, arguments)
+                assert not result.is_error, result.content
+                assert count_tokens(result.content[0].text) <= arguments.get("budget", 2_000)
+                return result.structured_content
+
+            tools = {tool.name: tool for tool in (await client.list_tools()).tools}
+            assert set(tools) == {"search", "show", "add", "mark_used", "list_pending", "health"}
+            assert not {"session", "confidence"} & set(tools["add"].input_schema["properties"])
+            assert PIN in (await client.read_resource("curator://summary")).contents[0].text
+            best = (await call("search", query="docker image"))["results"][0]
+            assert (best["statement"], best["freshness"], best["confidence"]) == (
+                PIN,
+                0.7,
+                "speculative",
+            )
+            assert (await call("search", query="check fails", budget=300))["results"]
+            await call("mark_used", id=best["id"])
+            shown = await call("show", id=best["id"], budget=250)
+            assert shown["freshness"] == 0.85 and shown["evidence"]
+            assert (await call("list_pending"))["candidates"][0]["sessions"] == 2
+            assert (await call("health"))["entries"] == 35
+            for mark in ("", ".", " now"):
+                added = await call(
+                    "add", text=f"Seed the random generator in tests{mark}", session=mark
+                )
+            assert added["progress"] == "1 of 3 sessions"
+            missing = await client.call_tool("show", {"id": "no such thing"})
+            assert missing.is_error and "No pattern has" in missing.content[0].text
+
+    asyncio.run(work())
+    assert repo.run()["patterns_confirmed"] == 0
+
+
+def test_a_lesson_comes_in_three_ways_and_back_at_session_start(repo, real_models):
+    repo.ok("add", "Use pnpm instead of npm to install packages", "--session", "cli")
+
+    async def add():
+        async with connected(repo) as client:
+            await client.call_tool("add", {"text": "Install packages with pnpm, never with npm"})
+
+    asyncio.run(add())
+    with repo.served() as http:
+        body = {"text": "Don't run npm install; this repo uses pnpm", "session": "http"}
+        http.post("/api/memories", json=body).raise_for_status()
+    assert repo.run()["patterns_confirmed"] == 1
+    assert "pnpm" in repo.ok("hook", "session-start")
