@@ -1,5 +1,6 @@
 """Kills, full disks, parallel writers and undo."""
 
+import gzip
 import itertools
 import random
 import shutil
@@ -16,10 +17,10 @@ LATE = entry("A lesson that came late in the run", "late")
 
 
 def copies(repo, marker):
-    places = ("context/", "archive/")
-    return sum(
-        t.count(marker.encode()) for name, t in repo.files().items() if name.startswith(places)
-    )
+    files = repo.files().items()
+    stored = ((name, data) for name, data in files if name.startswith(("context/", "archive/")))
+    texts = (gzip.decompress(data) if name.endswith(".gz") else data for name, data in stored)
+    return sum(text.count(marker.encode()) for text in texts)
 
 
 @pytest.fixture

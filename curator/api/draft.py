@@ -51,7 +51,10 @@ class Draft:
         self.outline = outline(decode(layout.MEMORY, self.memory_file))
         patterns = {self.state.pattern_of(id_) for id_ in self.entries}
         self.owners = review.owners(self.outline, self.state, patterns)
-        self.reviewed = list(review.rulings_in(self.outline, self.state, self.owners))
+        # Without some pages, what they made MEMORY.md say would pass for a person's edit.
+        self.reviewed = (
+            [] if without else [*review.rulings_in(self.outline, self.state, self.owners)]
+        )
         self.record(self.reviewed)
         self.read_agent_files()
 
