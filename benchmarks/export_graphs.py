@@ -32,7 +32,12 @@ class Shape:
         return self.model_type == "deberta-v2"
 
 
-SHAPES = [Shape("bert", 6, 384), Shape("bert", 12, 384), Shape("deberta-v2", 12, 768)]
+SHAPES = [
+    Shape("bert", 6, 384),
+    Shape("bert", 12, 384),
+    Shape("bert", 12, 768),
+    Shape("deberta-v2", 12, 768),
+]
 
 
 class Graph:

@@ -58,6 +58,7 @@ class Encoder:
         self, model: Model, folder: Path | None, adapter: Mapping[str, NDArray[Any]] | None = None
     ) -> None:
         config, path = (model.file(name, folder) for name in ("config.json", "model.safetensors"))
+        self._path = path
         try:
             with zipfile.ZipFile(_graph_for(model, config)) as archive:
                 graph, wanted = archive.read("graph.onnx"), archive.read("weights.txt").decode()
@@ -76,6 +77,10 @@ class Encoder:
         options.intra_op_num_threads = 1
         options.add_external_initializers(list(self._values), list(self._values.values()))
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+
+    def published(self, name: str) -> NDArray[Any]:
+        """An array that the graph does not use, such as a classifier's."""
+        return Weights(self._path, {}).published(name)
 
     def states(self, sequences: Sequence[Sequence[int]]) -> Iterator[tuple[int, Floats]]:
         """Each sequence's place, and a vector for each of its tokens.

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from curator.text.findings import Finding, merged
-from curator.text.screening import find_personal, find_secrets
+from curator.threads.privacy.detection import detect
 from curator.threads.privacy.policy import Policy
 from curator.threads.privacy.register import Register, Value
 
@@ -37,8 +36,9 @@ def scrub(
     """Scrub a conversation, given as the role and the text of each turn."""
     register = Register()
     found = []
-    for _, text in texts:
-        findings = merged(f for f in _findings(text) if policy.action(f.kind) != "keep")
+    for (_, text), findings in zip(
+        texts, detect(texts, policy, models_dir, use_model), strict=True
+    ):
         found.append([(s, e, register.enter(kind, text[s:e])) for s, e, kind in findings])
     # Only now, so that a value is also masked in the turns before the one that gave it away.
     scrubbed = Scrubbed([], [])
@@ -47,11 +47,6 @@ def scrub(
         scrubbed.texts.append(text)
         scrubbed.events.extend(events)
     return scrubbed
-
-
-def _findings(text: str) -> list[Finding]:
-    secrets = [finding._replace(kind="secret") for finding in find_secrets(text)]
-    return secrets + [f._replace(kind=f.kind.lower()) for f in find_personal(text)]
 
 
 def _replaced(
