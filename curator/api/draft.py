@@ -52,9 +52,8 @@ class Draft:
         patterns = {self.state.pattern_of(id_) for id_ in self.entries}
         self.owners = review.owners(self.outline, self.state, patterns)
         # Without some pages, what they made MEMORY.md say would pass for a person's edit.
-        self.reviewed = (
-            [] if without else [*review.rulings_in(self.outline, self.state, self.owners)]
-        )
+        rulings = () if without else review.rulings_in(self.outline, self.state, self.owners)
+        self.reviewed = list(rulings)
         self.record(self.reviewed)
         self.read_agent_files()
 
