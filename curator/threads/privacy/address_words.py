@@ -31,7 +31,9 @@ JOINING = any_of(
     " yes ok okay now near next after before until about around per each more other down up"
     " across along over also just only instead too again asap"
 )
-_COMMON = f"(?:{JOINING}|{MONTH_OR_DAY}|{MEASURE})"
+# These have a capital when they open a sentence, and are still no part of the name after them.
+_IMPERATIVE = any_of("use try visit see call send take put go meet find make add set update change")
+_COMMON = f"(?:{JOINING}|{_IMPERATIVE}|{MONTH_OR_DAY}|{MEASURE})"
 
 START = r"(?<![\w$£€#/\\@=+~^-])(?<!\d[.,:])(?<!\w\.)"
 NUMBER = r"\d{1,6}(?:[A-Za-z]|[/-]\d{1,3}[A-Za-z]?)?+(?![\w%°]|[.,:/-]\d|[./-][A-Za-z])"

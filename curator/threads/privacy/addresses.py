@@ -39,6 +39,7 @@ _AFTER_TYPE = (
     rf"(?: {w.PLAIN_TYPE})?(?: {w.DIRECTION})?"
 )
 _LAST_NUMBER = rf"(?: {w.NUMBER}(?! {w.MEASURE}| {w.MONTH_OR_DAY}))"
+_NOT_A_COUNT = rf"(?! (?!{w.JOINING}|{w.PLAIN_TYPE}|{w.UNIT})[a-z])"
 _SIDE = rf"(?:{_NUMBERS} )?(?:{w.ORDINAL}(?: {_NAMES})?|{_NAMES})(?: {w.MIDDLE_TYPE})?"
 _LOWER_SIDE = rf"(?:{_NUMBERS} )?(?:{w.ORDINAL} )?{_WORDS}"
 _CORNER = r"(?i:(?:the )?(?:corner|intersection) of)"
@@ -63,10 +64,12 @@ _CORNERS = [
 ]
 # These have the layout of an address, but so have "3 Pull Requests" and "Python 3".
 _SHAPES = [
-    rf"{_NUMBERS} {_NAMES}(?: (?:{w.MIDDLE_TYPE}|{w.TYPE}))?{_LAST_NUMBER}?(?: {w.PLAIN_TYPE})?",
-    rf"{_NAMES}(?: {w.MIDDLE_TYPE})?{_LAST_NUMBER}(?: {w.PLAIN_TYPE})?",
+    rf"{_NUMBERS} (?:Via )?{_NAMES}(?: (?:{w.MIDDLE_TYPE}|{w.TYPE}))?"
+    rf"(?:{_LAST_NUMBER}{_NOT_A_COUNT})?(?: {w.PLAIN_TYPE})?",
+    rf"(?:Via (?:{w.PARTICLE} )?)?{_NAMES}(?: {w.MIDDLE_TYPE})?{_LAST_NUMBER}(?: {w.PLAIN_TYPE})?",
     rf"{_STREET_NAME}(?:{w.PLAIN_TYPE}|{w.TYPE})",
-    rf"{_NUMBERS} (?:(?:{w.ORDINAL}|via) )?{_WORDS}(?: (?:way|lane)\b)?{_LAST_NUMBER}?",
+    rf"{_NUMBERS} (?:(?:{w.ORDINAL}|via) )?{_WORDS}(?: (?:way|lane)\b)?"
+    rf"(?:{_LAST_NUMBER}{_NOT_A_COUNT})?",
 ]
 _STREET, _AT_CORNER, _SHAPE = (
     [re.compile(f"{w.START}(?=\\w)(?:{pattern})") for pattern in patterns]
@@ -75,12 +78,13 @@ _STREET, _AT_CORNER, _SHAPE = (
 
 _REACH = 80
 _LEAD_IN = r"(?:[\s:,?*\"'>-]|\b(?:is|it|it's|its|now|be|at|in|on|to|with|was)\b){0,12}+\Z"
+# With nothing between it and the value, "address" is the verb.
 _ADDRESS_CUE = re.compile(
-    r"(?:\baddress(?:es)?\b(?: (?:of|for|on)(?: [\w.,&'’-]{1,20}){1,5}?| here they are)?"
+    r"(?:\baddress(?:es)?\b(?! \Z)(?: (?:of|for|on)(?: [\w.,&'’-]{1,20}){1,5}?| here they are)?"
     rf"|\b(?:located|situated)(?= (?:at|on)\b)){_LEAD_IN}"
 )
 _HOME_CUE = re.compile(
-    r"(?:\b(?:i|we|you|he|she|they)(?: \w+)? (?:lives?|lived|living|resides?)"
+    r"(?:\b(?:i|we|you|he|she|they)(?: \w+)? (?:lives?|lived|living|resides?)(?= (?:at|on) )"
     rf"|\b(?:my|our|your|his|her|home|postal|billing|shipping|delivery) address){_LEAD_IN}"
 )
 _NOT_POSTAL = re.compile(
@@ -91,6 +95,8 @@ _GOING_CUE = re.compile(
     r"\b(?:sen[dt]|ship|deliver|mail|return|meet|drop|pick|mov|liv|resid|stay|cab|taxi|ride)\w{0,4}"
     r"(?: [\w']{1,20}){0,4} (?:to|at|on|in|from):? \Z"
 )
+# Projects also "move to Python 3" and "stay on Node 20".
+_SENDING_CUE = re.compile(r"\b(?:sen[dt]|deliver|mail|cab|taxi|lives? (?:at|on))")
 _PREPOSITION = re.compile(r"\b(?:at|to|on) \Z")
 _UNIT_BEFORE = re.compile(rf"\b{w.UNIT},?\s\Z")
 _UNIT_AFTER = re.compile(rf"\.?[\s,>?]{{1,12}}{w.NAMED_UNIT}")
@@ -99,7 +105,7 @@ _STREET_WORD = re.compile(
     rf"|{w.LEADING_TYPE})|\w{w.ENDING}\b"
 )
 _ANY_TYPE = re.compile(rf"\b(?:{w.PLAIN_TYPE}|{w.TYPE}|{w.DIRECTION})")
-_BETWEEN_NUMBERS = re.compile(r"\d{3,}\D+\d")
+_BETWEEN_NUMBERS = re.compile(r"\d{3,} [^\d,]+\d")
 _HINT = re.compile(r"\d|(?i:corner|intersection|\bliv|address)")
 
 
@@ -152,8 +158,9 @@ def _as_corner(streets: str, before: str) -> Belief:
 
 def _by_context(street: re.Match[str], rest: Locality, before: str) -> Belief:
     written = street[0]
-    postal = not _NOT_POSTAL.search(before[-40:].replace("return address:", ""))
-    if postal and _HOME_CUE.search(before):
+    postal = not _NOT_POSTAL.search(before[-40:])
+    # "We live on 2 salaries."
+    if postal and _HOME_CUE.search(before) and not (written.islower() and before.endswith("on ")):
         return Belief.SURE
     if not re.search(r"\d", written):
         return Belief.NONE
@@ -164,16 +171,19 @@ def _by_context(street: re.Match[str], rest: Locality, before: str) -> Belief:
     typed = bool(_STREET_WORD.search(written))
     between = bool(_BETWEEN_NUMBERS.match(written))
     full = rest.towns > 0 and rest.has_postcode
-    if written.islower():
-        cued = (announced and (typed or between or full)) or (going and (full or between) and typed)
-        ends_as_street = (going or before.endswith(" at ")) and _ANY_TYPE.search(written)
-        return Belief.SURE if cued or ends_as_street or (full and between) else Belief.NONE
+    number_first = written[0].isdigit()
+    if not any(word[0].isupper() for word in written.split()[:3]):
+        in_english = bool(_ANY_TYPE.search(written)) and (going or before.endswith(" at "))
+        signs = 2 * announced + going + typed + between + full
+        return Belief.SURE if in_english or signs >= 3 or (full and between) else Belief.NONE
     placed = going or bool(_PREPOSITION.search(before))
-    signs = going + typed + between + full + (rest.towns > 0)
-    if announced or signs >= 3 or (placed and typed and written[0].isdigit()):
+    if not (announced or placed or typed or between):
+        return Belief.UNLIKELY if full and number_first else Belief.NONE
+    signs = 2 * announced + going + typed + between + full + (rest.towns > 0)
+    if signs >= 3 or (number_first and (announced or (placed and typed))):
         return Belief.SURE
-    if signs == 2 or between:
+    if signs == 2 or between or (number_first and going):
         return Belief.LIKELY
-    if going or (placed and written[0].isdigit() and (rest.towns or before.endswith("at "))):
-        return Belief.LIKELY if going and written[0].isdigit() else Belief.UNLIKELY
-    return Belief.NONE
+    if number_first:
+        return Belief.UNLIKELY if rest.towns or before.endswith(" at ") else Belief.NONE
+    return Belief.UNLIKELY if going and _SENDING_CUE.search(before) else Belief.NONE

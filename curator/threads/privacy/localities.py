@@ -22,7 +22,7 @@ _GAP = re.compile(
 _UNIT = re.compile(UNIT)
 _POSTCODE = re.compile(POSTCODE)
 _IN_BRACKETS = rf"(?: \({WORD}(?: {WORD})?\))?"
-_STATE = r"(?:IN|OR|ME|OK|CT|MT|PT|MS|MB)(?= \d{5}\b)"  # these are also common words
+_STATE = rf"[A-Z]{{2}}(?= {POSTCODE})"  # IN, ON and OR are also common words
 _TOWN = re.compile(
     rf"{_STATE}|(?:(?i:st|ft|mt)\. )?{NAME}"
     rf"(?: (?!{UNIT})(?:(?:{PARTICLE}|of|upon|nad) ){{0,2}}{NAME}){{0,4}}{_IN_BRACKETS}"
@@ -50,10 +50,11 @@ def locality(text: str, end: int, lower_case: bool) -> Locality:
             break
         paragraph = gap[0].count("\n") > 1
         if part := _UNIT.match(text, gap.end()):
-            pass
-        elif not has_postcode and (part := _postcode(text, gap, towns)):
+            end = part.end()
+            continue
+        if not has_postcode and (part := _postcode(text, gap, towns)):
             has_postcode = True
-        elif part := _town(text, gap, lower_case and not has_postcode):
+        elif part := _town(text, gap, lower_case and not has_postcode, towns):
             if paragraph and (has_postcode or not _BEFORE_POSTCODE.match(text, part.end())):
                 break
             towns += 1
@@ -72,9 +73,9 @@ def _postcode(text: str, gap: re.Match[str], towns: int) -> re.Match[str] | None
     return code if ends or len(code[0]) >= 5 else None
 
 
-def _town(text: str, gap: re.Match[str], lower_case: bool) -> re.Match[str] | None:
+def _town(text: str, gap: re.Match[str], lower_case: bool, towns: int) -> re.Match[str] | None:
     """A name that stands alone, and is not the subject of the next clause or a label."""
-    if town := _TOWN_IN_ANY_CASE.match(text, gap.end()):
+    if (lower_case or towns or gap["line"]) and (town := _TOWN_IN_ANY_CASE.match(text, gap.end())):
         alone = (gap["line"] or (lower_case and gap["comma"])) and _LINE_END.match(text, town.end())
         if alone or _BEFORE_POSTCODE.match(text, town.end()):
             return town

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from curator.threads.privacy.detection import detect
 from curator.threads.privacy.policy import Policy
 from curator.threads.privacy.register import Register, Value
 
@@ -34,6 +33,9 @@ def scrub(
     use_model: bool = True,
 ) -> Scrubbed:
     """Scrub a conversation, given as the role and the text of each turn."""
+    # Its patterns are slow to compile, and most commands never scrub a conversation.
+    from curator.threads.privacy.detection import detect
+
     register = Register()
     found = []
     for (_, text), findings in zip(

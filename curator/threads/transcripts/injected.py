@@ -9,7 +9,7 @@ _TAGS = (
     "|bash-(?:input|stdout|stderr)|ide_(?:opened_file|selection|diagnostics)"
     "|tool_(?:result|response|use_error)|function_results"
 )
-_OPENING = re.compile(rf"<({_TAGS})>")
+_OPENING = re.compile(rf"<({_TAGS})(?: [^<>\n]{{0,200}})?>")
 _NOTICES = ("[Request interrupted by user", "# AGENTS.md instructions for ")
 
 
