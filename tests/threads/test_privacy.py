@@ -142,6 +142,6 @@ def test_a_name_is_found_beyond_the_model_s_reach(real_models):
 
 def test_words_are_split_into_their_longest_pieces():
     pieces = WordPieces("[UNK]\n[CLS]\n[SEP]\nLi\nLis\n##bon\n!")
-    words = list(pieces.words("Lisbon! Lix"))
+    words = list(pieces.words("Lisbon! Lix", 0, 11))
     assert [(word.start, word.end) for word in words] == [(0, 6), (6, 7), (8, 11)]
     assert pieces.sequence(words) == [1, 4, 5, 6, 0, 2]

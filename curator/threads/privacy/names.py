@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,13 @@ NER = Model("dslim/bert-base-NER", "d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc")
 
 _KINDS = {"PER": "person", "LOC": "place", "ORG": "organisation"}
 _PASSAGE_TOKENS = 200  # attention costs the square of this
+_SENTENCE_END = re.compile(r"(?:[!?]|(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!Mrs)\.)\s+|\n\s*")
+_COMMON_OPENING = re.compile(
+    r"(?:I|We|You|Your|It|Its|They|Their|There|That|This|The|A|Is|Are|Can|Could|Would|Do|Does|Did"
+    r"|Shall|Should|Have|What|When|Where|Which|Who|Why|How|Yes|Yeah|No|Not|Nope|OK|Ok|Okay|Sure"
+    r"|Thanks?|Please|Great|Good|Perfect|Sounds|Sorry|Alright|Anything|And|But|Also|If|Let|My)\b"
+)
+_PRONOUN = re.compile(r"\bI\b")
 _WITHIN_A_NAME = re.compile(r"\.? ?|[-'’]")
 
 
@@ -41,7 +49,7 @@ class Tagger:
         passages = [
             (text, words)
             for text in dict.fromkeys(texts)
-            for words in _passages(text, self._pieces.words(text))
+            for words in _passages(text, self._pieces)
         ]
         sequences = [self._pieces.sequence(words) for _, words in passages]
         found: dict[str, list[Finding]] = {text: [] for text in texts}
@@ -64,19 +72,30 @@ def tagger(folder: Path | None) -> Tagger:
     return Tagger(folder)
 
 
-def _passages(text: str, words: Iterator[Word]) -> Iterator[list[Word]]:
-    """Cut at a sentence's end if one comes in time, so that a name is not cut in two."""
-    passage: list[Word] = []
-    size = 0
-    for word in words:
-        passage.append(word)
-        size += len(word.ids)
-        ends = text.startswith(("\n", "\r"), word.end) or text[word.start] in ".!?"
-        if size >= (_PASSAGE_TOKENS / 2 if ends else _PASSAGE_TOKENS):
+def _passages(text: str, pieces: WordPieces) -> Iterator[list[Word]]:
+    """The sentences that may hold a name, a long one in several parts."""
+    ends = [end.end() for end in _SENTENCE_END.finditer(text)]
+    for start, end in pairwise([0, *ends, len(text)]):
+        if _is_nameless(text[start:end]):
+            continue
+        passage: list[Word] = []
+        size = 0
+        for word in pieces.words(text, start, end):
+            passage.append(word)
+            size += len(word.ids)
+            # Not after a capitalised word if that can wait, so that no name is cut in two.
+            if size >= _PASSAGE_TOKENS * (2 if text[word.start].isupper() else 1):
+                yield passage
+                passage, size = [], 0
+        if passage:
             yield passage
-            passage, size = [], 0
-    if passage:
-        yield passage
+
+
+def _is_nameless(sentence: str) -> bool:
+    """Whoever opens a sentence with a capital would also give one to a name."""
+    opening = _COMMON_OPENING.match(sentence)
+    rest = _PRONOUN.sub("", sentence[opening.end() :]) if opening else ""
+    return bool(opening) and rest == rest.lower()
 
 
 def _joined(text: str, labelled: Iterator[tuple[Word, str]]) -> list[Finding]:

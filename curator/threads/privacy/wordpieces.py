@@ -22,8 +22,8 @@ class WordPieces:
             self._ids[mark] for mark in ("[CLS]", "[SEP]", "[UNK]")
         )
 
-    def words(self, text: str) -> Iterator[Word]:
-        for word in _WORD.finditer(text):
+    def words(self, text: str, start: int, end: int) -> Iterator[Word]:
+        for word in _WORD.finditer(text, start, end):
             yield Word(*word.span(), self._split(unicodedata.normalize("NFC", word[0])))
 
     def sequence(self, words: Iterable[Word]) -> list[int]:
