@@ -15,6 +15,7 @@ _MENTION_OR_ISSUE = re.compile(
     rf"{_MENTION.pattern}|(?<![\w./-])[\w./-]*#\d+|\bGH-\d+|\bhttps?://[^\s`]+", re.IGNORECASE
 )
 _BLOCK_START = re.compile(r"^(?:[#>+=|:~-]|\d+(?=[.)](?:\s|$)))")
+_MAY_END_MATHS = re.compile(r"\$(?!\d)")
 _OUR_COMMENT = re.compile(r"<!--(?=\s*(?:curator:|p-[0-9a-f]{12}))")
 
 
@@ -60,6 +61,8 @@ def _quoted(part: str, active: re.Pattern[str]) -> str:
 def _escape(part: str, line: str) -> str:
     part = _MARKUP.sub(r"\\\g<0>", part)
     paired = [mark for mark in "~$" if line.count(mark) > 1]
+    if not _MAY_END_MATHS.search(line):  # prices alone are never read as a formula
+        paired = [mark for mark in paired if mark != "$"]
     for mark in paired + (["[", "]"] if _LINKING.search(line) else []):
         part = part.replace(mark, f"\\{mark}")
     return part
