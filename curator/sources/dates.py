@@ -4,7 +4,7 @@ import datetime as dt
 import re
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = (
+MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
 )
@@ -17,8 +17,8 @@ DATE = re.compile(
     r"(?<![A-Za-z0-9/.-])(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?"
     r"(?:(?P<ymd>(?:19|20)\d\d(?:[-/.]\d\d?[-/.]\d\d?|年 ?\d\d? ?月 ?\d\d? ?日))"
     r"|(?P<numeric>\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d|\d\d?/\d\d?/\d\d)"
-    rf"|(?P<named>{_DAY}(?:\.? | of |-){_MONTH},?[ -]\d{{4}}|\d\d?-{_MONTH}-\d\d"
-    rf"|{_MONTH} {_DAY},?(?: {TIME})? \d{{4}}))(?!\d)(?:(?:T|,? | at ){TIME})?",
+    rf"|(?P<named>{_DAY}(?:\.? | of |-){MONTH},?[ -]\d{{4}}|\d\d?-{MONTH}-\d\d"
+    rf"|{MONTH} {_DAY},?(?: {TIME})? \d{{4}}))(?!\d)(?:(?:T|,? | at ){TIME})?",
     re.I,
 )
 # What a template or an unexpanded shell command leaves where the date should be.
@@ -33,6 +33,10 @@ class BadValueError(ValueError):
     """A value that cannot be trusted; the message ends with the remedy."""
 
 
+def month_number(text: str) -> int:
+    return next(n for n, name in enumerate(_MONTHS, 1) if name in text.lower())
+
+
 def date_of(found: re.Match[str]) -> dt.date:
     """The day that a match of DATE names."""
     written = found["ymd"] or found["numeric"] or found["named"]
@@ -41,7 +45,7 @@ def date_of(found: re.Match[str]) -> dt.date:
         year, month, day = numbers
     elif found["named"]:
         day, year = numbers
-        month = next(n for n, name in enumerate(_MONTHS, 1) if name in written.lower())
+        month = month_number(written)
     else:
         day, month, year = numbers
         if day != month and max(day, month) <= 12:

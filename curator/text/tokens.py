@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import math
 from functools import cache
 from importlib.metadata import distribution
 from typing import TYPE_CHECKING
@@ -34,3 +35,9 @@ def _encoding() -> "tiktoken.Encoding":
 
 def count_tokens(text: str) -> int:
     return len(_encoding().encode_ordinary(text)) if text else 0
+
+
+def rarity(word: str) -> float:
+    """From 0 for the commonest words to 1. A byte-pair vocabulary is ordered by frequency."""
+    first, *more = _encoding().encode_ordinary(f" {word.lower()}")
+    return 1.0 if more else min(max(math.log(first / 1_000 + 1e-9) / math.log(100), 0.0), 1.0)
