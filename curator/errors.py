@@ -1,10 +1,14 @@
 """Failures that a user can act on. Each message names the cause and the remedy."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class CuratorError(Exception):
     """The work failed (exit status 1)."""
 
     exit_code = 1
+    field: str | None = None  # the argument at fault, where that is known
 
 
 class RefusedError(CuratorError):
@@ -19,3 +23,13 @@ class TransientError(CuratorError):
 
 class UnknownError(RefusedError):
     """Nothing has that id or those words."""
+
+
+@contextmanager
+def blaming(field: str) -> Iterator[None]:
+    """A refusal raised within is about this argument."""
+    try:
+        yield
+    except RefusedError as error:
+        error.field = field
+        raise

@@ -219,6 +219,7 @@ def test_the_log_is_the_json_record_and_keeps_text_as_text(repo):
     report = repo.run()
     (log,) = [text for name, text in repo.files(logs=True).items() if name.endswith(".log")]
     record = yaml.safe_load(log)
+    assert {file["path"] for file in record.pop("changed")} <= set(report["files"])
     assert record.pop("format") == 1 and record.items() <= report.items()
     assert record["promoted"][0]["sessions"] == sessions
 

@@ -10,12 +10,13 @@ from curator.api.results import Added, Mention
 from curator.api.scopes import SCOPES, scope_context
 from curator.api.searching import Searcher
 from curator.api.using import session_and_stem
-from curator.errors import CuratorError, RefusedError
+from curator.errors import CuratorError, RefusedError, blaming
 from curator.matching import trigram_similarity
 from curator.matching.wording import plain_opposites
 from curator.model import Pattern, Written
 from curator.store import layout
 from curator.store.sessions import session_file
+from curator.store.settings import Settings
 
 NEAR_COPY = 0.8
 _NEAREST = 3
@@ -40,21 +41,23 @@ def add(
     name, stem = session_and_stem(context, session)
     path = layout.INBOX if to in _SHARED_INBOX else session_file(stem, ".md")
     entry = compose(text, name, context.today, details, path)
-    if not (target := scope_context(context, scope, creating=not dry_run)):
+    # A dry run does not create the global workspace, so before the first add there is none.
+    target = scope_context(context, scope, creating=not dry_run)
+    if not target and scope == "team":
         raise RefusedError(
-            "`scope` names no workspace yet. For the team's, set `team` in your personal settings "
-            "or CURATOR_TEAM."
+            "`scope` names no workspace yet. Set `team` in your personal settings, or CURATOR_TEAM."
         )
     catalogue = _catalogue(context, searcher, scope)
     alike, opposed = _near_copies(catalogue, entry.written)
-    named = catalogue.draft.find(details.same_as) if catalogue and details.same_as else None
+    with blaming("same_as"):
+        named = catalogue.draft.find(details.same_as) if catalogue and details.same_as else None
     if home := named or next(iter(alike), None):
         entry = compose(text, name, context.today, replace(details, same_as=home.id), path)
     known = [e.written for e in catalogue.draft.entries.values()] if catalogue else []
-    earlier = record(target, path, entry, known, dry_run, insisting=bool(named))
+    earlier = record(target, path, entry, known, dry_run, insisting=bool(named)) if target else None
     joining = _near_copies(catalogue, named.lead.written)[0] if named else alike
     sessions = _sessions(catalogue, joining, entry.written)
-    needed = target.settings.min_sessions
+    needed = (target.settings if target else Settings()).min_sessions
 
     def mention(pattern: Pattern | None) -> Mention | None:
         return views.mention(catalogue.draft.memory, pattern.id) if catalogue and pattern else None
@@ -69,13 +72,19 @@ def add(
         scope=scope,
         sessions=sessions,
         needed=needed,
-        progress=f"{sessions} of {needed} sessions",
+        progress=_progress(sessions, needed),
         joins=mention(home),
         opposes=mention(next(iter(opposed), None)),
         nearest=_nearest(context, catalogue, kept) if catalogue else [],
         held=entry.written.hazard,
         dry_run=dry_run,
     )
+
+
+def _progress(sessions: int, needed: int) -> str:
+    if sessions > needed:
+        return f"{sessions} sessions ({needed} needed)"
+    return f"{sessions} of {needed} sessions"
 
 
 def _catalogue(context: Context, searcher: Searcher, scope: str) -> Catalogue | None:

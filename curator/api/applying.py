@@ -5,8 +5,12 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+import msgspec
+
 from curator.api.context import Context
 from curator.api.draft import Draft
+from curator.api.footprint import Fingerprints
+from curator.api.overwriting import spare_summary
 from curator.api.reporting import commit_message, diff_of, log_record, report_of
 from curator.api.results import Report
 from curator.api.secrets import guard
@@ -50,7 +54,7 @@ def perform(
         draft = Draft(context, named)
         if guarded:
             guard(draft)
-        plan = planner(draft)
+        plan = spare_summary(workspace, planner(draft))
         report = report_of(plan, draft, start)
         report = replace(
             report,
@@ -106,9 +110,11 @@ def _require_tracked(context: Context) -> None:
 def _apply(draft: Draft, plan: Plan, report: Report, commit: bool) -> Report:
     workspace = draft.context.workspace
     also = _uncommitted(draft) if commit else {}
-    if not plan.changes and not also and report.job != "run":
+    # Even an undo that finds nothing left to revert is logged, so that the next one moves on.
+    if not plan.changes and not also and report.job not in ("run", "undo"):
         return report
-    changes = [*plan.changes, new_log(log_record(report))]
+    changed = msgspec.to_builtins(Fingerprints(workspace).touched(plan.changes))
+    changes = [*plan.changes, new_log(log_record(report) | {"changed": changed})]
     message = commit_message(replace(report, files=[*report.files, *also])) if commit else None
     transact(workspace, report.run, changes, lambda: _read_back(draft, plan), message, also)
     files = sorted({*also, *(change.path for change in changes)})

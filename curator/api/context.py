@@ -36,17 +36,23 @@ class Context:
         now = dt.datetime.now().astimezone()
         return dt.datetime.combine(self.today, now.timetz())
 
+    @property
+    def models(self) -> Path | None:
+        return Path(self.settings.models).expanduser() if self.settings.models else None
+
     @cached_property
     def matcher(self) -> Matcher:
         settings = self.settings
-        models = Path(settings.models).expanduser() if settings.models else None
         cache = cache_folder() / "matching"
-        return Matcher(settings.matcher, cache, models, settings.embedder, self.progress)
+        return Matcher(settings.matcher, cache, self.models, settings.embedder, self.progress)
 
 
 def day_from_environment() -> dt.date | None:
     value = os.environ.get("CURATOR_TODAY")
     try:
-        return dt.date.fromisoformat(value) if value else None
+        day = dt.date.fromisoformat(value) if value else None
     except ValueError as error:
         raise RefusedError(f"CURATOR_TODAY is `{value}`. Set it to YYYY-MM-DD.") from error
+    if day and not 1970 <= day.year <= 2999:  # ages are counted back and forth from it
+        raise RefusedError(f"CURATOR_TODAY is `{value}`. Set it to a day from 1970 to 2999.")
+    return day

@@ -6,6 +6,7 @@ from curator.api.context import Context
 from curator.api.draft import Draft, current
 from curator.api.planning import promote
 from curator.api.results import Explanation, Sighting
+from curator.api.scopes import in_any_scope
 from curator.curation.freshness import freshness
 from curator.curation.lookup import complete_id
 from curator.curation.selection import wanted_lines
@@ -21,6 +22,10 @@ from curator.text.phrases import counted
 
 
 def show(context: Context, reference: str, full: bool, judge_new: bool = True) -> Explanation:
+    return in_any_scope(context, lambda scope: _explain(scope, reference, full, judge_new))
+
+
+def _explain(context: Context, reference: str, full: bool, judge_new: bool) -> Explanation:
     draft = current(context)
     if judge_new:
         draft.match()

@@ -14,7 +14,7 @@ from curator.render.memory import render_memory, stamp_of
 from curator.render.outline import outline
 from curator.render.region import with_region
 from curator.render.rulings import describe
-from curator.render.summary import render_summary
+from curator.render.summary import Summary, render_summary
 from curator.store import facts, layout
 from curator.store.ledger import new_page
 from curator.store.workspace import decode
@@ -45,22 +45,17 @@ def make_plan(
     """The `select`s pick what moves to the archive and its cold tier, once promotions are known."""
     draft.compare_with_instructions()
     promoted = promote(draft)
-    memory, workspace = draft.memory, draft.context.workspace
+    memory = draft.memory
     leaving, frozen = select(draft), select_cold(draft)
     changes, moves = plan_moves(draft, leaving, frozen, straight_to_cold)
     fresh = [c for c in memory.conflicts if c.id not in draft.state.opened]
     draft.record(facts.Opened(conflict.id, conflict.sides) for conflict in fresh)
     text = memory_text(draft)
-    summary_file = workspace.read(layout.SUMMARY)
-    old = (summary_file or b"").decode(errors="replace")
-    wanted = wanted_lines(memory, outline(text), draft.today)
-    summary = render_summary(wanted, draft.context.settings.summary_tokens, old, draft.today)
+    summaries, summary = summary_changes(draft, text)
+    old = (summaries[0].before or b"").decode(errors="replace")
     changes += [
         Change(layout.MEMORY, draft.memory_file, text.encode()),
-        Change(layout.SUMMARY, summary_file, summary.text.replace("\n", line_end(old)).encode()),
-        *regions.refresh(
-            workspace, draft.agent_files, summary.lines, draft.state, memory, draft.alerts
-        ),
+        *summaries,
         *_incidents(draft),
         *_ledger(draft),
     ]
@@ -80,6 +75,22 @@ def make_plan(
         tokens_before=count_tokens(old.replace("\r\n", "\n")),
         tokens_after=count_tokens(summary.text),
     )
+
+
+def summary_changes(draft: Draft, text: str) -> tuple[list[Change], Summary]:
+    """The summary's file and then the agents' regions, for this text of MEMORY.md."""
+    memory, workspace = draft.memory, draft.context.workspace
+    summary_file = workspace.read(layout.SUMMARY)
+    old = (summary_file or b"").decode(errors="replace")
+    wanted = wanted_lines(memory, outline(text), draft.today)
+    summary = render_summary(wanted, draft.context.settings.summary_tokens, old, draft.today)
+    changes = [
+        Change(layout.SUMMARY, summary_file, summary.text.replace("\n", line_end(old)).encode()),
+        *regions.refresh(
+            workspace, draft.agent_files, summary.lines, draft.state, memory, draft.alerts
+        ),
+    ]
+    return changes, summary
 
 
 def _alerts(draft: Draft) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
 from curator.api.context import Context
-from curator.errors import RefusedError
+from curator.errors import RefusedError, blaming
 from curator.model import CONFIDENCES, Written
 from curator.render.entry import render_entry, split_statement
 from curator.render.lines import line_end
@@ -67,22 +67,28 @@ def compose(text: str, session: str, day: dt.date, details: Details, path: str) 
 
 
 def _validate(text: str, fields: dict[str, object]) -> None:
-    texts = [text, *(v for v in fields.values() if isinstance(v, str))]
-    texts += (str(item) for v in fields.values() if isinstance(v, list) for item in v)
-    if not text.strip() or sum(map(len, texts)) > MAX_TEXT:
+    texts = [("text", text), *((k, v) for k, v in fields.items() if isinstance(v, str))]
+    texts += ((k, str(item)) for k, v in fields.items() if isinstance(v, list) for item in v)
+    if not text.strip() or sum(len(each) for _, each in texts) > MAX_TEXT:
         raise RefusedError(f"`text` must have 1 to {MAX_TEXT:,} characters, its fields included.")
     for name, known in _CHOICES.items():
         if fields[name] not in (None, *known):
             raise RefusedError(f"`{name}` must be one of {', '.join(known)}.")
     if fields["importance"] not in (None, *range(1, 11)):
         raise RefusedError("`importance` must be from 1 to 10.")
-    if secrets := [secret for each in texts for secret in find_secrets(each)]:
+    for name, each in texts:
+        with blaming(name):
+            _screen(name, each)
+
+
+def _screen(name: str, text: str) -> None:
+    if secrets := find_secrets(text):
         raise RefusedError(
-            f"`text` or a field holds a secret ({secrets[0].kind}), so nothing was written. "
+            f"`{name}` holds a secret ({secrets[0].kind}), so nothing was written. "
             "Leave the value out."
         )
-    if any(printable(each) != each.replace("\r\n", "\n") for each in texts):
-        raise RefusedError("`text` or a field holds control or invisible characters. Remove them.")
+    if printable(text) != text.replace("\r\n", "\n"):
+        raise RefusedError(f"`{name}` holds control or invisible characters. Remove them.")
 
 
 def repeats(new: Written, old: Written) -> bool:

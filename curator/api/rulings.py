@@ -9,11 +9,12 @@ from curator.api.draft import Draft
 from curator.api.planning import make_plan
 from curator.api.results import Report
 from curator.curation.lookup import complete_id, find_conflict
-from curator.errors import RefusedError
+from curator.errors import RefusedError, blaming
 from curator.model import Conflict, Move, Pattern, Plan
 from curator.store import facts as f
 from curator.text.digest import digest
 from curator.text.markup import words
+from curator.text.phrases import printable
 from curator.text.screening import redact
 
 MAX_WORDING = 1_000
@@ -103,17 +104,21 @@ def resolve(
     outcome: Literal["both", "deprecated", "reworded", "dismissed"] = "dismissed"
     contexts = None
     if keep:
-        given = {_side(draft, conflict, side): _wording(text) for side, text in keep.items()}
+        with blaming("keep"):
+            given = {_side(draft, conflict, side): _wording(text) for side, text in keep.items()}
         if missing := [s for s in conflict.sides if s in draft.memory.patterns and s not in given]:
             raise RefusedError(f"Say where {missing[0]} applies too: --keep '{missing[0]}=WHERE'.")
         outcome, contexts = "both", (given[first], given.get(second, ""))
     elif deprecate:
-        loser = _side(draft, conflict, deprecate)
+        with blaming("deprecate"):
+            loser = _side(draft, conflict, deprecate)
         outcome = "deprecated"
         yield f.Supersede(loser, second if loser == first else first)
     elif wordings:
         outcome = "reworded"
-        yield from (f.Reword(_side(draft, conflict, s), _wording(t)) for s, t in wordings.items())
+        with blaming("reword"):
+            new = [f.Reword(_side(draft, conflict, s), _wording(t)) for s, t in wordings.items()]
+        yield from new
     yield f.Resolve(first, second, outcome, contexts)
 
 
@@ -127,6 +132,10 @@ def _side(draft: Draft, conflict: Conflict, reference: str) -> str:
 
 def _wording(text: str) -> str:
     line = " ".join(text.split())
+    if printable(line) != line:
+        raise RefusedError(
+            "The wording holds control or invisible characters, or is not UTF-8. Remove them."
+        )
     if not words(line) or len(line) > MAX_WORDING:
         raise RefusedError(f"Give a wording of 1 to {MAX_WORDING:,} characters.")
     return redact(line)

@@ -1,16 +1,20 @@
 """The team's and the person's own memory are workspaces like the project's."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
 from curator.api.context import Context
-from curator.errors import RefusedError
+from curator.errors import RefusedError, UnknownError
 from curator.store.settings import global_folder, load_settings
 from curator.store.workspace import Workspace
 
 SCOPES = ("project", "team", "global")
+T = TypeVar("T")
 
 
 def scope_context(context: Context, scope: str, creating: bool = False) -> Context | None:
@@ -34,3 +38,15 @@ def scope_context(context: Context, scope: str, creating: bool = False) -> Conte
     shared = {name: getattr(context.settings, name) for name in ("matcher", "embedder", "models")}
     settings = msgspec.structs.replace(load_settings(workspace.root, {}), **shared)
     return replace(context, workspace=workspace, settings=settings, start=workspace.root)
+
+
+def in_any_scope(context: Context, look_up: Callable[[Context], T]) -> T:
+    """The answer of the first scope that knows the lesson, as `search` gives ids from them all."""
+    try:
+        return look_up(context)
+    except UnknownError:
+        for scope in SCOPES[1:]:
+            with suppress(UnknownError):
+                if other := scope_context(context, scope):
+                    return look_up(other)
+        raise

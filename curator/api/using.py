@@ -5,6 +5,7 @@ import os
 from curator.api.context import Context
 from curator.api.draft import current
 from curator.api.results import Used
+from curator.api.scopes import in_any_scope
 from curator.errors import RefusedError
 from curator.store.sessions import append, appending, session_file
 from curator.text.phrases import printable
@@ -29,8 +30,8 @@ def session_and_stem(context: Context, given: str | None) -> tuple[str, str]:
 
 
 def used(context: Context, reference: str, session: str | None, dry_run: bool) -> Used:
-    workspace = context.workspace
-    pattern = current(context).find(reference)
+    """The use is recorded in the workspace that has the lesson."""
+    workspace, pattern = in_any_scope(context, lambda c: (c.workspace, current(c).find(reference)))
     name, stem = session_and_stem(context, session)
     path, line = session_file(stem, ".used"), f"{context.today} {pattern.id}".encode()
     with appending(workspace):
@@ -42,7 +43,7 @@ def used(context: Context, reference: str, session: str | None, dry_run: bool) -
         id=pattern.id,
         statement=pattern.statement,
         session=name,
-        file=path,
+        file=path if workspace is context.workspace else str(workspace.root / path),
         new=new,
         dry_run=dry_run,
     )

@@ -160,7 +160,8 @@ def added(found: "results.Added") -> None:
         if found.dry_run
         else "Added to"
     )
-    say(f"{verb} {found.file}: ", (found.progress, "bold"), (f"  {found.id}", "dim"))
+    place = found.file + f" in the {found.scope} memory" * (found.scope != "project")
+    say(f"{verb} {place}: ", (found.progress, "bold"), (f"  {found.id}", "dim"))
     if found.joins:
         say(f"One more sighting of {found.joins.id}: ", found.joins.statement)
     if found.opposes:

@@ -7,6 +7,8 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from curator.text.phrases import printable
+
 MAX_BODY = 1 << 20
 _TOO_LARGE = f"A body has at most {MAX_BODY:,} bytes."
 _HEADERS = {
@@ -18,7 +20,8 @@ _HEADERS = {
 
 
 def failure(status: int, field: str | None, message: str) -> JSONResponse:
-    return JSONResponse({"error": message, "field": field}, status)
+    # Both may quote the request, and JSON can carry half a character, which UTF-8 cannot.
+    return JSONResponse({"error": printable(message), "field": field and printable(field)}, status)
 
 
 class Guards:

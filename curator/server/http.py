@@ -22,7 +22,7 @@ from curator.server import bodies
 from curator.server.guards import Guards, failure
 
 T = TypeVar("T")
-_NAMED_FIELD = re.compile(r"`(text|scope|session|same_as|query)`")
+_NAMED_FIELD = re.compile(r"`(text|scope|session|query)`")
 _AUTO_BODY = {
     "requestBody": {
         "content": {
@@ -105,7 +105,7 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
     return app
 
 
-def _as_json(_: Request, error: Exception) -> Response:
+def _as_json(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError | ValidationError):
         first = error.errors()[0]
         names = [part for part in first["loc"] if isinstance(part, str)]
@@ -114,7 +114,9 @@ def _as_json(_: Request, error: Exception) -> Response:
         return failure(
             error.status_code, "body" if error.status_code == 413 else None, error.detail
         )
+    field = error.field if isinstance(error, CuratorError) else None
     if isinstance(error, UnknownError):
-        return failure(404, "id", str(error))
-    named = _NAMED_FIELD.search(str(error))
-    return failure(422 if isinstance(error, RefusedError) else 500, named and named[1], str(error))
+        return failure(404, field or ("id" if "id" in request.path_params else "ids"), str(error))
+    if not field and (named := _NAMED_FIELD.match(str(error))):
+        field = named[1]
+    return failure(422 if isinstance(error, RefusedError) else 500, field, str(error))

@@ -49,12 +49,16 @@ def keep_failure(workspace: Workspace, log: Change, in_work_tree: bool) -> None:
 
 def read_logs(workspace: Workspace) -> Iterator[tuple[str, object]]:
     """Each log's name and content, newest first; the content is None if it is not YAML."""
-    import yaml
-
     files = [workspace.locate(p) for p in workspace.find([f"{layout.LOGS}/*/*-curation.log"])]
     files += (workspace.private / "failed").glob("*-curation.log")
     for file in sorted(files, key=lambda file: file.name, reverse=True):
-        try:
-            yield file.name, yaml.load(file.read_bytes(), yaml.CSafeLoader)
-        except (yaml.YAMLError, ValueError):
-            yield file.name, None
+        yield file.name, parse_log(file.read_bytes())
+
+
+def parse_log(content: bytes) -> object:
+    import yaml
+
+    try:
+        return yaml.load(content, yaml.CSafeLoader)
+    except (yaml.YAMLError, ValueError):
+        return None

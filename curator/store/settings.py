@@ -69,7 +69,14 @@ def _committed(root: Path) -> dict[str, Any]:
         values = _table(file)
     else:
         file = root / "pyproject.toml"
-        values = _table(file).get("tool", {}).get("curator", {})
+        values = _table(file)
+        for key in ("tool", "curator"):
+            values = values.get(key, {})
+            if not isinstance(values, dict):
+                raise RefusedError(
+                    f"{_place(file, key)}: `{key}` is not a table. Remove it, and put any "
+                    "settings under `[tool.curator]`."
+                )
     for key in PERSONAL:
         if key in values:
             raise RefusedError(
