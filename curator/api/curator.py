@@ -31,6 +31,7 @@ from curator.api.results import (
     Added,
     ArchiveCandidates,
     Capture,
+    Compression,
     Defrag,
     EntryInfo,
     Explanation,
@@ -198,6 +199,35 @@ class Curator:
     ) -> Capture:
         """Draw lessons from a pull request's text; with source "ci", from a test report."""
         return capturing.text(self._context, text, source, session, dry_run)
+
+    def compress(
+        self,
+        thread: str | Path,
+        out: str | Path,
+        *,
+        budget: int = 1200,
+        facts: str | Path | None = None,
+        policy: str | Path | None = None,
+        resume: str | Path | None = None,
+        learn: bool = False,
+        abstractive: bool = False,
+        judge: str | None = None,
+        dry_run: bool = False,
+    ) -> Compression:
+        """Write a conversation's memory into `out`. A failed recall test is in `status`."""
+        from curator.api import compressing  # its many patterns take a while to compile
+
+        options = compressing.Options(
+            budget=budget,
+            facts=Path(facts) if facts else None,
+            policy=Path(policy) if policy else None,
+            resume=Path(resume) if resume else None,
+            learn=learn,
+            abstractive=abstractive,
+            judge=judge,
+            dry_run=dry_run,
+        )
+        return compressing.compress(self._context, Path(thread), Path(out), options)
 
     def used(self, reference: str, *, session: str | None = None, dry_run: bool = False) -> Used:
         """Record real use beside the session's inbox entries."""

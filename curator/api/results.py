@@ -370,3 +370,36 @@ class Overview:
     summary_tokens: int
     summary_cap: int
     over_time: list[tuple[dt.date, int, int]]  # patterns found, and confirmed, by that day
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recall:
+    score: float
+    needed: float
+    passed: bool
+    kept: int
+    total: int
+    missed: list[tuple[int | None, str]]  # each one's turn and words
+
+
+@dataclass(frozen=True, kw_only=True)
+class Compression:
+    status: Literal["PASS", "FAIL"]
+    thread_id: str
+    turns: int
+    skipped: dict[str, int]  # lines that are no turn, by reason
+    new_turns: int | None  # since the snapshot, when resumed
+    compacted: bool
+    budget: int
+    tokens: int
+    entities: dict[str, int]  # by type
+    events: dict[str, int]  # in the audit log, by kind
+    recall: Recall
+    constraints: Recall
+    entity_accuracy: Recall
+    given_facts: Recall | None
+    abstractive: str | None  # what became of the judge's summary
+    learnt: list[str] | None
+    memory: str
+    files: list[str]
+    dry_run: bool

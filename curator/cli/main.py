@@ -9,7 +9,17 @@ from pathlib import Path
 from curator.errors import CuratorError
 
 # In the order of their panels in --help.
-_COMMANDS = ("curate", "record", "capture", "look", "decide", "keep", "connect", "serve")
+_COMMANDS = (
+    "curate",
+    "record",
+    "capture",
+    "compress",
+    "look",
+    "decide",
+    "keep",
+    "connect",
+    "serve",
+)
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from curator.errors import RefusedError
 from curator.threads.transcripts import claude_code, codex
 from curator.threads.transcripts.messages import Record, Transcript
-from curator.threads.turns import Thread
+from curator.threads.turns import Thread, turns_hash
 
 MAX_THREAD_BYTES = 64 * 2**20
 
@@ -33,9 +33,13 @@ def read_thread(data: bytes, source: str) -> Thread:
         reasons = ", ".join(f"{reason}: {n}" for reason, n in transcript.skipped.items())
         detail = f" (skipped {reasons})" if reasons else ""
         raise RefusedError(f"{source}:1: no user or assistant turn was found{detail}. {_EXPECTED}")
-    name = str(name) if isinstance(name, str | int) and name != "" else PurePath(source).stem
+    if not isinstance(name, str | int) or name == "":
+        # Many threads are saved as thread.json, and each must be a session of its own.
+        name = f"{PurePath(source).stem}-{turns_hash(transcript.turns[:2])[:6]}"
     return Thread(
-        name.encode(errors="replace").decode(), tuple(transcript.turns), dict(transcript.skipped)
+        str(name).encode(errors="replace").decode(),
+        tuple(transcript.turns),
+        dict(transcript.skipped),
     )
 
 
