@@ -109,3 +109,14 @@ def test_a_roll_up_adds_no_session(repo):
     repo.commit("progress.txt", f"## Codebase Patterns\n- {text}\n---\n" + "".join(stories))
     pattern = repo.pattern(text)
     assert (len(pattern["entries"]), len(pattern["sessions"])) == (3, 2)
+
+
+def test_sessions_named_by_address_are_told_apart_through_a_scrub(repo):
+    repo.write(INBOX, "".join(entry(ADVICE, f"{name}@acme.com") for name in ("al", "bo", "cy")))
+    repo.run()
+    (before,) = repo.ask("patterns")
+    assert before["status"] == "confirmed" and len(before["sessions"]) == 3
+    repo.ok("scrub", "--personal")
+    repo.run()
+    (after,) = repo.ask("patterns")
+    assert (after["entries"], after["sessions"]) == (before["entries"], before["sessions"])

@@ -1,5 +1,6 @@
 """Recognise an edited entry as the one that it replaces."""
 
+import re
 import zlib
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -11,10 +12,11 @@ from curator.text.digest import digest
 _SKETCH = 8
 _ALIKE = 0.55
 _ALIKE_IN_SESSION = 0.3  # a named session with the same date is itself strong evidence
+_HIDDEN_NAME = re.compile(r"(REDACTED-.*)-[0-9a-f]{4}$")  # a scrub takes that hash away
 
 
 def signature(written: Written) -> str:
-    named = written.session or written.label
+    named = _HIDDEN_NAME.sub(r"\1", written.session) if written.session else written.label
     return digest(f"{named} {written.date}", 6) if named or written.date else ""
 
 

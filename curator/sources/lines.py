@@ -13,6 +13,11 @@ MAX_FILE_BYTES = 32 * 1024 * 1024
 _MISSED_BREAK = re.compile(r"(?:\\n){1,4}(?=\*\*\w|#{1,6} |- )")
 # Pasted text brings colour codes, zero-width spaces and the BOM of another file.
 _UNSEEN = re.compile(r"\x1b\[[\d;]{0,20}m|[\u200b\ufeff]")
+# In YAML and JSON the same two characters belong to a value.
+_DATA_LINE = re.compile(
+    r"""\s*(?:[\w-]+:\s+(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')(?:\s+#.*)?|\{ ?".*\})\s*"""
+)
+_FENCE = re.compile(r"\s*(?:`{3,}|~{3,})\s*(\w*)\s*")
 _TRAILING_BREAK = re.compile(r"(?:\\n){1,4}$")
 
 
@@ -38,9 +43,13 @@ def split_lines(data: bytes, source: str) -> Lines:
     _check(data, source)
     offset = len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0
     lines = Lines(data, [], [], [])
+    in_yaml = False
     for number, raw in enumerate(data[offset:].splitlines(keepends=True), 1):
         text = raw.decode()
-        for piece in _pieces(text) if "\\n" in text else (text,):
+        if fence := _FENCE.fullmatch(text):
+            in_yaml = fence[1].lower() in ("yaml", "yml")
+        broken = "\\n" in text and not in_yaml and not _DATA_LINE.fullmatch(text)
+        for piece in _pieces(text) if broken else (text,):
             shown = _UNSEEN.sub("", piece).replace("\xa0", " ").rstrip()
             lines.texts.append(shown if piece is text else _TRAILING_BREAK.sub("", shown))
             lines.numbers.append(number)

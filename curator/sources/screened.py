@@ -1,7 +1,9 @@
 """Read a file so that nothing sensitive gets past its entries' own text."""
 
+import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from curator.model import Reading, Written
@@ -9,6 +11,8 @@ from curator.sources import read
 from curator.text.digest import digest
 from curator.text.findings import merged
 from curator.text.screening import Finding, find_personal, find_secrets, hazard, redact
+
+_NAMES_SESSION = re.compile(r"(?i)session[^\n]{0,40}\Z|session:\s+\Z")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,18 +49,33 @@ def read_screened(data: bytes, source: str) -> Screened:
     personal = find_personal(text)
     if secrets or personal:
         reading = _read_redacted(text, merged([*find_secrets(text), *personal]), source)
-    entries = tuple(with_hazard(written) for written in reading.entries)
+    entries = tuple(map(with_hazard, _kept_apart(reading.entries)))
     return Screened(replace(reading, entries=entries), secrets)
+
+
+def _kept_apart(entries: Iterable[Written]) -> Iterator[Written]:
+    """Once their sessions' names are scrubbed, only their places tell equal entries apart."""
+    copies: Counter[str] = Counter()
+    for written in entries:
+        if written.session and "REDACTED-" in written.session and written.session in written.text:
+            copies[written.key] += 1
+            place = f"{written.key} {written.source} {copies[written.key]}"
+            yield replace(written, key=f"e-{digest(place)}")
+        else:
+            yield written
 
 
 def _read_redacted(text: str, spans: Iterable[Finding], source: str) -> Reading:
     data, clean = text.encode(), bytearray()
     marks, shifts, done = [0], [0], 0
+    names: list[tuple[int, str]] = []  # hidden values that name a session, by place in `clean`
     for start, end, kind in spans:
         value = text[start:end]
         placeholder = redact(value, [Finding(0, len(value), kind)]).encode()
         clean += text[done:start].encode() + placeholder
         marks.append(len(clean))
+        if _NAMES_SESSION.search(text[max(start - 60, 0) : start]):
+            names.append((len(clean), value))
         shifts.append(shifts[-1] + len(value.encode()) - len(placeholder))
         done = end
     reading = read(bytes(clean) + text[done:].encode(), source)
@@ -64,11 +83,13 @@ def _read_redacted(text: str, spans: Iterable[Finding], source: str) -> Reading:
     def restored(written: Written) -> Written:
         start, end = (n + shifts[bisect_right(marks, n) - 1] for n in (written.start, written.end))
         original = data[start:end].decode(errors="replace")
-        session = written.session
+        session, key = written.session, written.key
         if session and "REDACTED-" in session:  # three addresses are still three sessions
-            line = next((row for row in original.splitlines() if "session" in row.lower()), "")
-            session = f"{session}-{digest(line.strip(), 4)}"
-        return replace(written, text=original, start=start, end=end, session=session)
+            own = [name for at, name in names if written.start < at <= written.end]
+            above = [name for at, name in names if at <= written.start]
+            name = " ".join(own or above[-1:])
+            session, key = f"{session}-{digest(name, 4)}", f"e-{digest(f'{key} {name}')}"
+        return replace(written, key=key, text=original, start=start, end=end, session=session)
 
     return replace(reading, entries=tuple(map(restored, reading.entries)))
 

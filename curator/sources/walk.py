@@ -14,6 +14,7 @@ from curator.sources.parts import Part, Piece, pair_parts, parts_of
 from curator.sources.records import (
     begins_record,
     has_metadata,
+    label_roles,
     own_blocks,
     record_end,
     stands_alone,
@@ -26,6 +27,8 @@ from curator.sources.titles import (
     native_title,
 )
 from curator.text.markup import inline
+
+_BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)]) ")
 
 
 def file_place(source: str) -> Surroundings:
@@ -190,6 +193,8 @@ class Walk:
             return
         try:
             parts = parts_of(blocks[1:])
+            if native:
+                self._warn_of_appended_bullet(blocks)
             if not native and parts and parts[0].role == "body":
                 _take_dateline(title, parts[0], blocks[1])
             if title.id and re.fullmatch(r"[a-z_]+", title.text) and parts and not native:
@@ -197,6 +202,18 @@ class Walk:
             self.found.add(span, title, parts, place, native=native)
         except BadValueError as error:
             self.found.warn(span[0], error)
+
+    def _warn_of_appended_bullet(self, blocks: list[Block]) -> None:
+        # Only a warning: an entry whose extent hung on other entries would change as they left.
+        kinds = [block.kind for block in blocks[1:3]]
+        if kinds != ["code", "item"] or label_roles(blocks[2]):
+            return
+        if any(_BULLET.match(entry.text) for entry in self.found.entries):
+            self.found.warn(
+                blocks[2].start,
+                "this bullet is read as part of the entry above; if it is a lesson of its own, "
+                "put a `---` line before it, and if not, a line such as `Details:`",
+            )
 
 
 def _series(label: str | None) -> str | None:

@@ -140,3 +140,25 @@ def test_assets():
         ("Logger (`log.ts`): structured logs", "asset"),
         ("Retry (retry.py): backoff", "asset"),
     ]
+
+
+@pytest.mark.parametrize("value", [r'"Split on \n## first"', r"'Split on \n## first'"])
+@pytest.mark.parametrize("shape", ["```yaml\n{}\n```", "---\n{}\n---"])
+def test_an_escaped_line_break_stays_in_its_value(shape, value):
+    entry = only("### Pin the base image\n\n" + shape.format(f"why: {value}\nsession: s1") + "\n")
+    assert entry.session == "s1" and entry.fields.why.endswith("first")
+
+
+def test_an_escaped_line_break_stays_in_its_json_line():
+    assert "first" in only(r'{"lesson": "Always split on \n## first"}', "a.jsonl").statement
+
+
+def test_a_bullet_appended_below_a_native_entry_is_reported():
+    start = "# Lessons\n\n- Always pin the digests\n\n"
+    late = "- Always vendor the protobuf files\n"
+    (problem,) = reading(start + native() + late).problems
+    assert problem.line == (start + native()).count("\n") + 1
+    for between, count in (("---\n", 3), ("Details:\n", 2)):
+        found = reading(start + native() + between + late)
+        assert len(found.entries) == count and not found.problems
+    assert late in only(native() + late).text
