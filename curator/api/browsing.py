@@ -38,10 +38,14 @@ def overview(context: Context, searcher: Searcher) -> Overview:
     patterns = [p for p in memory.patterns.values() if p.status not in ("rejected", "superseded")]
     most_used = max((p for p in patterns if p.used), key=lambda p: len(p.used), default=None)
     summary = (context.workspace.read(layout.SUMMARY) or b"").decode(errors="replace")
-    found = Counter(min(p.entries[0].day, context.today) for p in patterns)
-    confirmed = Counter(min(p.promoted, context.today) for p in patterns if p.promoted)
+    # The chart counts what the list below it shows, with no filter and with "confirmed".
+    listed = [p for p in patterns if any(catalogue.is_advisable(p, e) for e in p.entries)]
+    found = Counter(min(p.entries[0].day, context.today) for p in listed)
+    confirmed = Counter(
+        min(p.promoted, context.today) for p in listed if p.promoted and p.status == "confirmed"
+    )
     days = sorted({*found, *confirmed, context.today})
-    totals = (accumulate(counts[day] for day in days) for counts in (found, confirmed))
+    totals = [accumulate([counts[day] for day in days]) for counts in (found, confirmed)]
     series: list[tuple[dt.date, int, int]] = list(zip(days, *totals, strict=True))
     return Overview(
         patterns=sum(bool(pattern.promoted) for pattern in patterns),

@@ -1,4 +1,6 @@
-import { api, byId, make } from "./common.js";
+import { api, byId, make, prose } from "./common.js";
+
+const DAY = 24 * 60 * 60 * 1000;
 
 export async function loadOverview() {
   const found = await api("overview");
@@ -18,7 +20,7 @@ export async function loadOverview() {
     stat(
       "Most used",
       used ? `${used.uses}×` : "–",
-      used && make("small", { title: used.statement }, used.statement),
+      used && make("small", { title: used.statement }, prose(used.statement)),
     ),
     stat(
       "Summary tokens",
@@ -38,7 +40,9 @@ function shape(tag, attributes) {
 
 function drawChart(rows) {
   const [first, last] = [rows[0], rows.at(-1)];
-  const span = Date.parse(last[0]) - Date.parse(first[0]) || 1;
+  const past = Date.parse(last[0]) - Date.parse(first[0]);
+  // The last day needs a width of its own, or what happened on it would not show.
+  const span = past + Math.max(DAY, past / 40);
   const x = (day) => (100 * (Date.parse(day) - Date.parse(first[0]))) / span;
   const y = (count) => 100 - (96 * count) / Math.max(last[1], 1);
   const label = `Patterns over time: ${last[1]} found and ${last[2]} confirmed`;
@@ -66,6 +70,6 @@ function drawChart(rows) {
       key("confirmed", last[2]),
     ),
     svg,
-    make("p", {}, make("span", {}, first[0]), make("span", {}, last[0])),
+    make("p", {}, make("span", {}, first[0]), past > 0 && make("span", {}, last[0])),
   );
 }
