@@ -170,3 +170,11 @@ def test_a_conflict_outlasts_the_first_of_several_verbatim_sightings(repo):
     repo.run()
     repo.replace(INBOX, entry(ALWAYS, "s1"), "")
     assert len(repo.run()["conflicts"]) == 1 and ALWAYS not in repo.read(MEMORY)
+
+
+def test_confirming_both_sides_settles_neither(repo):
+    repo.write(INBOX, entry(ALWAYS, "a") + entry(NEVER, "b"))
+    repo.run()
+    repo.ok("confirm", ALWAYS, NEVER)
+    assert [pattern["status"] for pattern in repo.ask("patterns")] == ["contested"] * 2
+    assert repo.read(SUMMARY).count("- Unsettled: ") == 2

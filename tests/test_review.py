@@ -1,8 +1,10 @@
 """A person's edits of MEMORY.md last; a formatter's and a merge's are nobody's."""
 
+import re
 import subprocess
 
 import pytest
+from playwright.sync_api import sync_playwright
 from support import INBOX, MEMORY, OLD, SUMMARY, entry, later, lessons, program, sightings
 
 A, B, C, D = lessons(4)
@@ -131,3 +133,128 @@ def test_prettier_changes_nothing_that_matters(repo, wrap):
     repo.ok("check")
     assert repo.run()["rulings"] == [] and state() == before
     assert not {MEMORY, "AGENTS.md"} & set(repo.changed())
+    assert SUMMARY not in repo.changed()
+
+
+def promote_on(repo, branch, text):
+    repo.git("checkout", "-q", "-b", branch, "main")
+    repo.write(f"context/learnings/{branch}.md", sightings(text, prefix=branch, category=branch))
+    repo.run()
+
+
+@pytest.mark.parametrize("side", ["ours", "theirs"])
+def test_a_deletion_outlasts_a_merge(curated, side):
+    promote_on(curated, "left", C)
+    curated.delete_bullet(C)
+    curated.commit()
+    promote_on(curated, "right", D)
+    curated.git("merge", "-X", side, "-m", "Merge", "left")
+    assert len(curated.run()["rulings"]) == 1 and curated.pattern(C)["status"] == "rejected"
+    assert C not in curated.read(MEMORY) + curated.read(SUMMARY) and D in curated.read(MEMORY)
+
+
+def test_a_bullet_that_history_cannot_account_for_is_put_back_aloud(curated):
+    promote_on(curated, "left", C)
+    curated.delete_bullet(C)
+    curated.commit()
+    promote_on(curated, "right", D)
+    curated.git("merge", "--squash", "-X", "ours", "left")
+    curated.commit()
+    report = curated.run()
+    (alert,) = report["alerts"]
+    assert report["rulings"] == [] and C in curated.read(MEMORY)
+    assert f"put back {curated.pattern(C)['id']}" in alert and "curator reject" in alert
+    assert curated.run()["alerts"] == []
+
+
+@pytest.mark.parametrize("committed", [False, True])
+def test_a_bullet_deleted_with_the_stamp_is_rejected(curated, committed):
+    curated.delete_bullet(A)
+    curated.write(MEMORY, re.sub(r"<!-- curator:render.*\n", "", curated.read(MEMORY)))
+    if committed:
+        curated.commit()
+    curated.run()
+    assert [curated.pattern(text)["status"] for text in (A, B)] == ["rejected", "confirmed"]
+
+
+@pytest.mark.parametrize("text", [A, B, C])
+def test_deleting_a_first_line_takes_the_lines_below_it(repo, text):
+    repo.write(INBOX, "".join(sightings(t, why=f"fault {n}") for n, t in enumerate((A, B, C))))
+    repo.run()
+    whole = repo.read(MEMORY)
+    repo.delete_bullet(text)
+    expected = repo.read(MEMORY).partition("## General")[2]
+    repo.write(MEMORY, re.sub(rf".*{text}.*\n", "", whole))
+    assert len(repo.run()["rulings"]) == 1
+    assert repo.read(MEMORY).partition("## General")[2].strip() == expected.strip()
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_a_note_under_a_rejected_lesson_joins_no_other(curated, by_hand):
+    last = max((A, B), key=curated.read(MEMORY).index)
+    curated.append("  - Our own note\n", MEMORY)
+    if by_hand:
+        curated.write(MEMORY, re.sub(rf".*{last}.*\n", "", curated.read(MEMORY)))
+    curated.ok("reject", last)
+    curated.run()
+    memory = curated.read(MEMORY)
+    assert memory.endswith("s3\n- Notes on a bullet that was removed:\n  - Our own note\n")
+    assert memory.count("Evidence") == 1
+
+
+def test_reverting_a_deletion_confirms_the_lesson_again(curated):
+    curated.delete_bullet(A)
+    curated.commit()
+    curated.run()
+    curated.git("revert", "--no-edit", "HEAD^")
+    (ruling,) = curated.run()["rulings"]
+    assert ruling.startswith("confirmed") and A in curated.read(MEMORY)
+    assert A in curated.read(SUMMARY)
+
+
+def test_an_old_copy_of_the_file_confirms_nothing_and_is_told_so(curated):
+    old = curated.read(MEMORY)
+    curated.ok("reject", A)
+    curated.write(MEMORY, old)
+    (alert,) = curated.run()["alerts"]
+    assert "curator confirm" in alert and A not in curated.read(MEMORY)
+
+
+@pytest.mark.parametrize("struck", ["~~**{}**~~", "**~~{}~~**"])
+def test_striking_a_bullet_through_rejects_it(curated, struck):
+    curated.replace(MEMORY, f"**{A}**", struck.format(A))
+    curated.replace(MEMORY, B, f"~~{B}~~ {NEW}")
+    curated.run()
+    assert curated.pattern(A)["status"] == "rejected"
+    assert [text in curated.read(SUMMARY) for text in (A, B, NEW)] == [False, False, True]
+
+
+def test_an_address_in_a_rewording_stays_in_that_line_alone(curated):
+    curated.replace(MEMORY, A, "Ask ops@acme.com if it fails")
+    curated.run()
+    curated.append(entry(A, "s4"))
+    assert curated.run()["rulings"] == []
+    assert "**Ask ops@acme.com if it fails** (confirmed 4x)" in curated.read(MEMORY)
+    assert [name for name, text in curated.files(logs=True).items() if b"ops@" in text] == [MEMORY]
+
+
+@pytest.mark.parametrize("category", [r'"A\e[1m"', '"@team"', '"C #"', '"#1 in C#"', "_", '"#"'])
+def test_any_category_reads_back_as_it_was_written(repo, category):
+    repo.write(INBOX, sightings(A, category=category))
+    repo.run()
+    assert repo.run()["rulings"] == [] and MEMORY not in repo.changed()
+    repo.append(sightings(B, category=category))
+    repo.run()
+    assert repo.read(MEMORY).count("\n## ") == 1 and B in repo.read(MEMORY)
+
+
+def test_the_dashboard_draws_a_first_day_and_counts_what_it_lists(curated):
+    curated.append(entry("Always squash the commits", "x", feedback="c"))
+    curated.run()
+    path = program("chromium", "google-chrome")
+    with curated.served() as http, sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=path).new_page()
+        page.goto(http.link)
+        assert page.locator("#chart path.confirmed").evaluate("p => p.isPointInFill({x:50,y:90})")
+        assert page.locator("#chart .key").all_inner_texts() == ["4 found", "2 confirmed"]
+        assert http.get("/api/memories").json()["total"] == 4

@@ -15,9 +15,10 @@ from curator.curation.register import entries_of, register
 from curator.curation.state import State
 from curator.model import Instruction, Memory, Pattern, Problem, Use
 from curator.render.lines import refuse_conflict_markers
-from curator.render.outline import outline
+from curator.render.outline import ID, Outline, outline
 from curator.store import layout
-from curator.store.facts import Fact, Seen
+from curator.store.facts import Fact, Reject, Seen
+from curator.store.git import Git, literal
 from curator.store.ledger import read_ledger
 from curator.store.transaction import recover
 from curator.store.workspace import decode, matches
@@ -55,7 +56,24 @@ class Draft:
         rulings = () if without else review.rulings_in(self.outline, self.state, self.owners)
         self.reviewed = list(rulings)
         self.record(self.reviewed)
+        if not without:
+            self._reject_past_deletions()
         self.read_agent_files()
+
+    def _reject_past_deletions(self) -> None:
+        """The stamp cannot tell of a deletion once a merge has replaced it, or it is gone too."""
+        git, state = self.context.workspace.git, self.state
+        missing = set(review.missing(state, self.owners))
+        if not missing or not (self.owners or self.outline.stamp) or not git.head():
+            return
+        committed = _outline_at(git, "HEAD")
+        deleted = missing & review.deleted_between(committed, self.outline, state)
+        for commit, ids in _removals(git, missing).items():
+            before, after = _outline_at(git, f"{commit}^"), _outline_at(git, commit)
+            deleted |= ids & review.deleted_between(before, after, state)
+        rulings = [Reject(id_, review=True) for id_ in sorted(set(map(state.resolve, deleted)))]
+        self.reviewed += rulings
+        self.record(rulings)
 
     def read_agent_files(self, adding: Collection[str] = ()) -> None:
         self.agent_files = agent_files(self.context.workspace, adding)
@@ -122,6 +140,27 @@ class Draft:
         return Ageing(
             self.state, self.memory, dict.fromkeys(cuttable), self.context.settings, self.today
         )
+
+
+def _outline_at(git: Git, revision: str) -> Outline:
+    return outline((git.content(layout.MEMORY, revision) or b"").decode(errors="replace"))
+
+
+def _removals(git: Git, ids: set[str]) -> dict[str, set[str]]:
+    """The bullets that were last taken out of MEMORY.md, not put in, by the commit that did it."""
+    history = ("--full-history", "--no-merges", "--topo-order", "--no-show-signature")
+    patches = ("-p", "-U0", "--text", "--no-color", "--no-ext-diff", "--format=%x00%H")
+    found, unseen = {}, set(ids)
+    for record in git.names("log", *history, *patches, "--", *literal([layout.MEMORY])):
+        commit, *lines = record.split("\n")
+        added, removed = (
+            {id_ for line in lines if line.startswith(sign) for id_ in ID.findall(line)}
+            for sign in "+-"
+        )
+        if gone := unseen & removed - added:
+            found[commit] = gone
+        unseen -= added ^ removed
+    return found
 
 
 def current(context: Context, named: Sequence[str] = ()) -> Draft:

@@ -1,13 +1,14 @@
 """Finish a draft: promote what has earned it, and work out every file that would change."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from curator.api import regions
 from curator.api.archiving import plan_moves
 from curator.api.draft import Draft
 from curator.api.freezing import Stored
+from curator.curation import review
 from curator.curation.selection import wanted_lines
-from curator.model import Change, Move, Plan
+from curator.model import Change, Move, Pattern, Plan
 from curator.render.incident import OPEN, render_incident
 from curator.render.lines import line_end
 from curator.render.memory import render_memory, stamp_of
@@ -18,6 +19,7 @@ from curator.render.summary import Summary, render_summary
 from curator.store import facts, layout
 from curator.store.ledger import new_page
 from curator.store.workspace import decode
+from curator.text.phrases import shorten, some
 from curator.text.tokens import count_tokens
 
 
@@ -50,6 +52,7 @@ def make_plan(
     changes, moves = plan_moves(draft, leaving, frozen, straight_to_cold)
     fresh = [c for c in memory.conflicts if c.id not in draft.state.opened]
     draft.record(facts.Opened(conflict.id, conflict.sides) for conflict in fresh)
+    draft.alerts += _overruled_edits(draft)
     text = memory_text(draft)
     summaries, summary = summary_changes(draft, text)
     old = (summaries[0].before or b"").decode(errors="replace")
@@ -97,6 +100,28 @@ def _alerts(draft: Draft) -> tuple[str, ...]:
     return (*map(str, draft.problems), *draft.alerts)
 
 
+def _overruled_edits(draft: Draft) -> Iterator[str]:
+    """What a merge may have done to MEMORY.md is undone, but a person may have meant it."""
+    state, patterns = draft.state, draft.memory.patterns
+    ruled = {state.resolve(fact.pattern) for fact in draft.facts if facts.is_ruling(fact)}
+
+    def named(ids: Iterable[str], wanted: Callable[[Pattern], object]) -> str:
+        found = (patterns.get(id_) for id_ in sorted(set(map(state.resolve, ids)) - ruled))
+        return some([f"{p.id} ({shorten(p.statement, 60)})" for p in found if p and wanted(p)], 10)
+
+    if back := named(review.missing(state, draft.owners), lambda pattern: pattern.promoted):
+        yield (
+            f"{layout.MEMORY}: put back {back}, since a merge or an emptied file rejects nothing. "
+            "To reject one, delete its bullet again or run `curator reject ID`."
+        )
+    kept = (draft.owners.get(b.start, "") for b in draft.outline.bullets if not b.struck)
+    if out := named(kept, lambda pattern: pattern.status in ("rejected", "superseded")):
+        yield (
+            f"{layout.MEMORY}: took out {out}, which a ruling had retired. "
+            "To bring one back, run `curator confirm ID`."
+        )
+
+
 def memory_text(draft: Draft) -> str:
     state, memory = draft.state, draft.memory
     shown = [pattern for pattern in memory.patterns.values() if pattern.promoted]
@@ -105,7 +130,10 @@ def memory_text(draft: Draft) -> str:
     for pattern, lines in state.renders.lines.items():
         ours.setdefault(state.resolve(pattern), set()).update(lines)
     owners = {line: state.resolve(pattern) for line, pattern in draft.owners.items()}
-    text, bullets = render_memory(draft.outline, shown, owners, ours)
+    last = {*state.renders.current(), *state.renders.shown(draft.outline.stamp)}
+    absent = set(map(state.resolve, last)) - set(owners.values())
+    orphans = {line for pattern in absent for line in ours.get(pattern, ())}
+    text, bullets = render_memory(draft.outline, shown, owners, ours, orphans)
     if render := state.renders.record(stamp_of(bullets), bullets):
         draft.record([render])
     return text

@@ -147,7 +147,9 @@ def _pattern(
     held = None if settled else _hold(own, bool(opponents), flag, declined)
     earned = (endorsed or len(own.sessions) >= needed) and not held
     in_memory = bool(decided.promotion) and not own.retired and not withheld
-    strong = [r for r in (newer if endorsed else rivals) if len(r.sessions) >= needed or r.ruling]
+    # A person's word outweighs older evidence, but not another person's word.
+    weighty = [r for r in rivals if r.ruling or not endorsed or r in newer]
+    strong = [r for r in weighty if len(r.sessions) >= needed or r.ruling]
     status: Status
     if own.retired:
         status = "rejected" if isinstance(own.ruling, Reject) else "superseded"
@@ -213,8 +215,8 @@ def _category(own: Evidence) -> str:
     named = [name for entry in own.entries if (name := entry.written.fields.category)]
     if not named:
         return _CATEGORY_OF_TYPE.get(own.lead.written.fields.type, GENERAL)
-    name = Counter(named).most_common(1)[0][0].replace("_", " ")
-    return name[0].upper() + name[1:]
+    name = Counter(named).most_common(1)[0][0].replace("_", " ").strip()
+    return name[:1].upper() + name[1:] or GENERAL
 
 
 def _why(own: Evidence) -> str | None:

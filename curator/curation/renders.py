@@ -32,6 +32,10 @@ class Renders:
             stamp = render.base
         return {pattern: shown for pattern, shown in bullets.items() if shown}
 
+    def current(self) -> dict[str, Shown]:
+        """The bullets of the latest render, or of each branch's after a merge."""
+        return {p: shown for stamp in self.latest for p, shown in self.shown(stamp).items()}
+
     def record(self, stamp: str, shown: dict[str, Shown]) -> Rendered | None:
         """The fact for a new render, or None if it is the present one."""
         if self.latest == [stamp] or not (shown or self.latest):

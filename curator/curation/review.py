@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from curator.curation.state import State
 from curator.render.outline import Bullet, Outline
-from curator.store.facts import Mute, Refile, Reject, Reword, Ruling, Shown
+from curator.store.facts import Confirm, Mute, Refile, Reject, Reword, Ruling, Shown
 from curator.text.markup import words
 from curator.text.screening import redact
 
@@ -42,12 +42,19 @@ def rulings_in(written: Outline, state: State, owned: dict[int, str]) -> Iterato
     bullets = {owned[b.start]: b for b in reversed(written.bullets) if b.start in owned}
     present = {state.resolve(id_) for id_ in bullets}
     for id_ in base:
-        if state.resolve(id_) not in present and all(id_ in sibling for sibling in siblings):
-            standing = state.about(state.resolve(id_)).standing
-            if not standing or not isinstance(standing.ruling, Reject):
-                yield Reject(state.resolve(id_), review=True)
+        deleted = state.resolve(id_) not in present and all(id_ in other for other in siblings)
+        if deleted and not _is_rejected(state, id_):
+            yield Reject(state.resolve(id_), review=True)
     for id_, bullet in sorted(bullets.items()):
         pattern = state.resolve(id_)
+        if bullet.struck:
+            if not _is_rejected(state, id_):
+                yield Reject(pattern, review=True)
+            continue
+        if _is_rejected(state, id_) and state.renders.knows(written.stamp or ""):
+            drawn = {state.resolve(p) for render in (base, *siblings) for p in render}
+            if pattern not in drawn:  # no render accounts for it, so a person put it back
+                yield Confirm(pattern, review=True)
         renders = [render[id_] for render in (base, *siblings) if id_ in render]
         ours = {r.statement for r in renders} if id_ in base else state.renders.statements.get(id_)
         statement = redact(bullet.statement) if ours and bullet.mark not in ours else None
@@ -55,6 +62,28 @@ def rulings_in(written: Outline, state: State, owned: dict[int, str]) -> Iterato
             yield Reword(pattern, statement, review=True)
         if id_ in base:
             yield from _other_edits(pattern, bullet, renders, state.about(pattern).muted)
+
+
+def missing(state: State, owned: dict[int, str]) -> list[str]:
+    """Bullets that were last rendered and are not in the file, though no ruling took them out."""
+    present = {state.resolve(id_) for id_ in owned.values()}
+    absent = (id_ for id_ in state.renders.current() if state.resolve(id_) not in present)
+    return [id_ for id_ in absent if not _is_rejected(state, id_)]
+
+
+def deleted_between(before: Outline, after: Outline, state: State) -> set[str]:
+    """The bullets that one change to the file deleted, if it can only be a person's edit.
+
+    A run or a side of a merge brings another stamp or new bullets; emptying the file leaves none.
+    """
+    had, has = (set(owners(version, state, ()).values()) for version in (before, after))
+    same_render = after.stamp == before.stamp if after.stamp else bool(has)
+    return had - has if same_render and has <= had else set()
+
+
+def _is_rejected(state: State, id_: str) -> bool:
+    standing = state.about(state.resolve(id_)).standing
+    return bool(standing and isinstance(standing.ruling, Reject))
 
 
 def _other_edits(

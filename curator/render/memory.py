@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from curator.model import Pattern
 from curator.render import escape
@@ -12,6 +13,7 @@ from curator.store.facts import Shown
 from curator.text.digest import digest
 from curator.text.markup import words
 from curator.text.phrases import some
+from curator.text.screening import find_secrets, redact
 
 LABELS = ("Applies", "Why", "Caveat", "Contested", "Evidence")
 _DATED = re.compile(r"(.+) (\d{4}-\d\d-\d\d)")
@@ -20,6 +22,7 @@ OPENING = (
     "Lessons confirmed across sessions. Delete a bullet to reject it, or reword or move it: "
     "`curator` keeps your edits.\n"
 )
+NOTES = "- Notes on a bullet that was removed:"
 
 
 def draw(pattern: Pattern, end: str = "\n") -> Bullet:
@@ -35,7 +38,22 @@ def draw(pattern: Pattern, end: str = "\n") -> Bullet:
     count = f"(confirmed {len(pattern.sessions)}x)"
     head = f"- **{escape.inline(pattern.statement)}** {count} <!-- {pattern.id} -->{end}"
     kept = [part for part in parts if pattern.muted.isdisjoint((part.label, part.mark))]
-    return Bullet(0, 0, pattern.category, Part([head]), kept)
+    # The title as the next run will read it, or that run would take the difference for an edit.
+    title = outline(_heading(pattern.category)).headings[0][2]
+    return Bullet(0, 0, title, Part([head]), kept)
+
+
+def _heading(title: str) -> str:
+    return "## " + re.sub(r"(?<!\S)#+$", r"\\\g<0>", escape.inline(title))
+
+
+def _as_typed(pattern: Pattern, bullet: Bullet | None) -> Pattern:
+    """The ledger has a rewording without its personal data; the person's own line keeps it."""
+    if bullet and "REDACTED-" in pattern.statement:
+        typed = bullet.statement
+        if redact(typed) == pattern.statement and not find_secrets(typed):
+            return replace(pattern, statement=typed)
+    return pattern
 
 
 def evidence(sessions: Sequence[str]) -> str:
@@ -53,12 +71,18 @@ def render_memory(
     patterns: Sequence[Pattern],
     owners: Mapping[int, str],
     ever_shown: Mapping[str, Collection[str]],
+    orphans: Collection[str],
 ) -> tuple[str, dict[str, Shown]]:
-    """The new text and what it shows. `owners` gives each of our bullets' pattern, by line."""
+    """The new text and what it shows.
+
+    `owners` gives each of our bullets' pattern, by line; `orphans` are the marks of the lines
+    that stood under bullets which are now gone.
+    """
     if not "".join(old.lines).strip():
         old, owners = outline(OPENING), {}
     end = line_end("".join(old.lines))
-    wanted = {pattern.id: draw(pattern, end) for pattern in patterns}
+    present = {owners.get(bullet.start): bullet for bullet in reversed(old.bullets)}
+    wanted = {p.id: draw(_as_typed(p, present.get(p.id)), end) for p in patterns}
     rank = {pattern.id: number for number, pattern in enumerate(patterns)}
     slots = [[line] for line in old.lines]
     before: dict[int, list[str]] = defaultdict(list)
@@ -66,18 +90,24 @@ def render_memory(
     sections: dict[str, list[tuple[Bullet, str]]] = defaultdict(list)
     emptied = set()
     for bullet in old.bullets:
-        if (owner := owners.get(bullet.start)) is None:
-            continue
-        ours = ever_shown.get(owner, ())
-        if owner in wanted and owner not in headings:
-            lines = _updated(bullet, wanted[owner], ours)
+        owner = owners.get(bullet.start)
+        ours = ever_shown.get(owner or "", ())
+        cut = _first_orphan(bullet.parts, ours, orphans)
+        own, strays = replace(bullet, parts=bullet.parts[:cut]), bullet.parts[cut:]
+        if owner is None and bullet.head.lines[0][0].isspace() and bullet.head.mark in orphans:
+            lines, strays = [], bullet.parts
+            emptied.add(bullet.heading)
+        elif owner is None:
+            lines = _lines(own)
+        elif owner in wanted and owner not in headings:
+            lines = _updated(own, wanted[owner], ours)
             headings[owner] = bullet.heading
             sections[_key(bullet.heading)].append((bullet, owner))
         else:
-            lines = _theirs(bullet, ours)
+            lines = _theirs(own.parts, ours, end)
             emptied.add(bullet.heading)
         slots[bullet.start : bullet.end] = [
-            lines,
+            lines + _theirs(strays, orphans, end),
             *([] for _ in range(bullet.start + 1, bullet.end)),
         ]
     arrivals: dict[str, list[str]] = defaultdict(list)
@@ -100,7 +130,7 @@ def render_memory(
             later = (
                 at for at, _, name in old.headings if _key(name) in sections and _key(name) > key
             )
-            heading = f"## {escape.inline(title)}{end}"
+            heading = _heading(title) + end
             before[next(later, len(slots))] += [_GAP, heading, _GAP, *new, _GAP]
     _drop_empty_headings(old, slots, emptied)
     shown = {
@@ -161,17 +191,24 @@ def _updated(old: Bullet, new: Bullet, ours: Collection[str]) -> list[str]:
     return [*head, *(line for part in parts for line in part.lines)]
 
 
-def _theirs(bullet: Bullet, ours: Collection[str]) -> list[str]:
-    """What a person wrote under a bullet outlives it."""
-    lines = [line for part in bullet.parts if part.mark not in ours for line in part.lines]
-    return lines if "".join(lines).strip() else []
+def _first_orphan(parts: Sequence[Part], ours: Collection[str], orphans: Collection[str]) -> int:
+    """Where the lines of the next bullet begin, if only its first line was deleted."""
+    marks = [part.mark for part in parts] if orphans else []
+    strays = (n for n, m in enumerate(marks) if m in orphans and (m not in ours or m in marks[:n]))
+    return next(strays, len(parts))
+
+
+def _theirs(parts: Sequence[Part], ours: Collection[str], end: str) -> list[str]:
+    """What a person wrote under a bullet outlives it, and must not join the bullet above."""
+    lines = [line for part in parts if part.mark not in ours for line in part.lines]
+    return [NOTES + end, *lines] if "".join(lines).strip() else []
 
 
 def _drop_empty_headings(old: Outline, slots: list[list[str]], emptied: set[str]) -> None:
     stops = [start for start, _, _ in old.headings[1:]] + [len(slots)]
     for (start, end, title), stop in zip(old.headings, stops, strict=False):
         empty = not any(line.strip() for slot in slots[end:stop] for line in slot)
-        if empty and title in emptied and old.lines[start].strip() == f"## {escape.inline(title)}":
+        if empty and title in emptied and old.lines[start].strip() == _heading(title):
             slots[start:stop] = [[] for _ in range(start, stop)]
 
 

@@ -13,9 +13,11 @@ from curator.text.markup import CODE_SPAN, inline, words
 
 STAMP = re.compile(r"<!-- curator:render ([0-9a-f]{12}) -->")
 COUNT = re.compile(r"\(confirmed\s+\d+x\)")
-_ID = re.compile(r"<!--\s*(p-[0-9a-f]{12})\s*-->")
+ID = re.compile(r"<!--\s*(p-[0-9a-f]{12})\s*-->")
 _ITEM = re.compile(r"([ \t]*)(?:[-*+]|\d{1,9}[.)])[ \t]+")
 _HEADING = re.compile(r" {0,3}#{1,6}[ \t]+(.*)")
+_CLOSING_HASHES = re.compile(r"(?<!\S)#+$")
+_STRUCK = re.compile(r"(?<!\\)~~(?=\S).+?(?<=[^\s\\])~~", re.DOTALL)
 _UNDERLINE = re.compile(r" {0,3}(?:=+|-{2,})\s*$")
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})[^`]*$")
 
@@ -52,18 +54,32 @@ class Bullet:
 
     @property
     def id(self) -> str | None:
-        found = _ID.findall(CODE_SPAN.sub("", self.head.text))
+        found = ID.findall(CODE_SPAN.sub("", self.head.text))
         return str(found[-1]) if found else None
 
     @property
-    def _wording(self) -> str:
+    def _typed(self) -> str:
         text = self.head.text.replace(f"<!-- {self.id} -->", "")
         counts = list(COUNT.finditer(text))
         return text[: counts[-1].start()] + text[counts[-1].end() :] if counts else text
 
     @property
+    def _wording(self) -> str:
+        text = self._typed
+        if "~~" in text:
+            masked = CODE_SPAN.sub(lambda span: "x" * len(span[0]), text)
+            for span in reversed(list(_STRUCK.finditer(masked))):
+                text = text[: span.start()] + text[span.end() :]
+        return text
+
+    @property
+    def struck(self) -> bool:
+        """Whether all its words are struck through."""
+        return self._wording != self._typed and not words(self._wording)
+
+    @property
     def statement(self) -> str:
-        return inline(self._wording)
+        return "" if self.struck else inline(self._wording)
 
     @property
     def mark(self) -> str:
@@ -113,9 +129,7 @@ def _continues(lines: list[str], number: int) -> bool:
 
 def _title(lines: list[str], number: int) -> tuple[str, int] | None:
     if marked := _HEADING.match(lines[number]):
-        return inline(
-            marked[1].rstrip().rstrip("#") if " #" in marked[1] else marked[1]
-        ), number + 1
+        return inline(_CLOSING_HASHES.sub("", marked[1].rstrip())), number + 1
     if lines[number].strip() and number + 1 < len(lines) and _UNDERLINE.match(lines[number + 1]):
         return inline(lines[number]), number + 2
     return None
@@ -129,7 +143,7 @@ def _bullet(lines: list[str], start: int, indent: int, heading: str) -> Bullet:
         if not line.strip():
             continue
         depth = len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
-        if depth <= indent or (_ITEM.match(line) and _ID.search(line)):
+        if depth <= indent or (_ITEM.match(line) and ID.search(line)):
             break
         blank = lines[bullet.end : number]
         head_is_whole = part is bullet.head and part.lines[-1].rstrip().endswith("-->")

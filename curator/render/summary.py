@@ -18,6 +18,7 @@ PROJECTS = "Active Projects"
 STACK = "Tech Stack"
 
 _TITLE = "# Memory summary\n"
+_LAYOUT = re.compile(r"[\s\\*_]")
 _FOOTER = re.compile(r"^[_*]Updated\s+(\d{4}-\d\d-\d\d)\.\s+[\d,]+\s+tokens\.", re.MULTILINE)
 
 
@@ -45,7 +46,9 @@ def render_summary(wanted: Sequence[Line], cap: int, old: str, today: dt.date) -
     chosen = _choose(wanted, cap, _with_footer(_TITLE, total, today))
     while excess(text := compose(chosen), cap) and chosen:
         chosen.pop()
-    return Summary(text, tuple(chosen))
+    # Undoing a formatter's layout would only have it redone.
+    reformatted = _LAYOUT.sub("", old) == _LAYOUT.sub("", text) and words(old) == words(text)
+    return Summary(old.replace("\r\n", "\n") if reformatted else text, tuple(chosen))
 
 
 def sections(lines: Sequence[Line], level: int = 2) -> str:
