@@ -184,3 +184,10 @@ def test_install_keeps_what_is_there_runs_twice_and_uninstalls(repo, shebang):
     repo.ok("install", "hooks", "--uninstall")
     assert {n: t for n, t in repo.files().items() if not n.startswith("context/")} == before
     assert repo.read(".git/hooks/post-commit") == f"#!{shebang}\n"
+
+
+def test_a_bullet_written_after_an_added_entry_is_read(repo):
+    repo.write("context/learnings.md", "# Lessons\n\n- Always pin the digests\n")
+    repo.ok("add", "Use pnpm, not npm", "--to", "learnings.md")
+    repo.append("- Always vendor the protobuf files\n")
+    assert len(repo.ask("entries")) == 3

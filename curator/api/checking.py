@@ -83,7 +83,7 @@ def _summary(draft: Draft) -> Iterator[Problem]:
     text = decode(layout.SUMMARY, draft.context.workspace.read(layout.SUMMARY))
     refuse_conflict_markers(layout.MEMORY, "".join(draft.outline.lines))
     refuse_conflict_markers(layout.SUMMARY, text)
-    # A formatter's wrapping is not held against it; the next run takes that out again.
+    # A formatter's wrapping is not held against it.
     unwrapped = re.sub(r"\n {2}(?=\S)", " ", text.replace("\r\n", "\n"))
     if over := excess(unwrapped, draft.context.settings.summary_tokens):
         yield Problem(layout.SUMMARY, 1, f"the summary has {over}. Run `curator run`.")

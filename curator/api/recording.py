@@ -121,7 +121,9 @@ def record(
             if not old.strip() or old.endswith((end * 2).encode())
             else end * (1 if old.endswith(b"\n") else 2)
         )
-        addition = (gap + entry.markdown.replace("\n", end)).encode()
+        # In an inbox of bullets, the next one must not be taken for part of this entry.
+        closing = "---\n\n" * any(w.text.lstrip()[:2] in ("- ", "* ") for w in there)
+        addition = (gap + (entry.markdown + closing).replace("\n", end)).encode()
         keys = [w.key for w in read_screened(old + addition, path).reading.entries]
         if keys != [*(written.key for written in there), entry.written.key]:
             raise RefusedError(

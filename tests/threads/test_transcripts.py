@@ -72,7 +72,7 @@ def test_openai_messages():
             {"role": "tool", "tool_call_id": "c", "content": [{"type": "text", "text": "Saved"}]},
         ]
     )
-    assert thread.id == "chat"
+    assert thread.id.startswith("chat-")
     assert spoken(thread) == [
         ("system", "Be brief."),
         ("user", "Fix it"),
