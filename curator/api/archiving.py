@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from curator.api.draft import Draft
 from curator.api.freezing import Stored, freeze
 from curator.model import Change, Move, Problem, Written
-from curator.sources.screened import read_screened
 from curator.store import archive, layout
 from curator.store.facts import Archived
 from curator.text.digest import digest
@@ -81,7 +80,7 @@ def cut(draft: Draft, source: str, leaving: Sequence[Written]) -> Change | None:
     after = b"".join(before[start:stop] for start, stop in zip(starts, stops, strict=True))
     gone = {written.start for written in leaving}
     staying = [w.key for w in draft.shelf.readings[source].entries if w.start not in gone]
-    if [written.key for written in read_screened(after, source).reading.entries] != staying:
+    if [written.key for written in draft.shelf.read(source, after).reading.entries] != staying:
         reason = (
             "not archived, because the entries around it would read differently without it. "
             "Give each of them a heading of its own."

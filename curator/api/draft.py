@@ -10,18 +10,21 @@ from curator.curation import grouping, instructions, review
 from curator.curation.ageing import Ageing
 from curator.curation.claims import Claims
 from curator.curation.lookup import find_pattern
-from curator.curation.promotion import assemble
+from curator.curation.promotion import Assembly
 from curator.curation.register import entries_of, register
 from curator.curation.state import State
 from curator.model import Instruction, Memory, Pattern, Problem, Use
 from curator.render.lines import refuse_conflict_markers
 from curator.render.outline import ID, Outline, outline
 from curator.store import layout
-from curator.store.facts import Fact, Reject, Seen
+from curator.store.facts import Archived, Fact, Opened, Promoted, Reject, Rendered, Seen
 from curator.store.git import Git, literal
 from curator.store.ledger import read_ledger
 from curator.store.transaction import recover
 from curator.store.workspace import decode, matches
+
+# These leave every pattern and conflict as it stands.
+_BOOKKEEPING = (Archived, Opened, Rendered)
 
 
 class Draft:
@@ -37,7 +40,7 @@ class Draft:
         self.problems: list[Problem] = list(self.shelf.problems)
         self.alerts: list[str] = []
         self.instructions: dict[str, Instruction] = {}
-        self._memory: Memory | None = None
+        self._assembly: Assembly | None = None
         known = len(self.state.seen)
         facts = register(self.state, self.shelf.found, self.shelf.readings, self.shelf.dates)
         self._edited = {
@@ -82,23 +85,34 @@ class Draft:
             for file in reversed(self.agent_files)
             for id_, rule in file.instructions.items()
         }
-        self._memory = None
+        self._assembly = None
 
     def record(self, facts: Iterable[Fact]) -> None:
         for fact in facts:
             self.state.apply(fact, self.today)
             self.facts.append(fact)
-            self._memory = None
+            if not isinstance(fact, _BOOKKEEPING):
+                self._assembly = None
 
     @property
     def memory(self) -> Memory:
-        if self._memory is None:
+        if self._assembly is None:
             needed = self.context.settings.min_sessions
             uses = [use for use in self.shelf.uses if isinstance(use, Use)]
-            self._memory = assemble(
+            self._assembly = Assembly(
                 self.state, self.entries, self.instructions, uses, needed, self.today
             )
-        return self._memory
+        return self._assembly.memory
+
+    def promote(self) -> list[str]:
+        """Record the promotions that have been earned."""
+        ready = [pattern for pattern in self.memory.patterns.values() if pattern.ready]
+        assembly, ids = self._assembly, [pattern.id for pattern in ready]
+        self.record(Promoted(p.id, p.lead.id, p.category, p.why) for p in ready)
+        if assembly and ids:
+            assembly.note_promotions(ids)
+            self._assembly = assembly
+        return ids
 
     def find(self, reference: str) -> Pattern:
         return find_pattern(reference, self.state, self.memory)

@@ -4,7 +4,6 @@ from curator.api import views
 from curator.api.citations import broken_citations
 from curator.api.context import Context
 from curator.api.draft import Draft, current
-from curator.api.planning import promote
 from curator.api.results import Explanation, Sighting
 from curator.api.scopes import in_any_scope
 from curator.curation.freshness import freshness
@@ -29,7 +28,7 @@ def _explain(context: Context, reference: str, full: bool, judge_new: bool) -> E
     draft = current(context)
     if judge_new:
         draft.match()
-    newly = promote(draft)
+    newly = draft.promote()
     memory, state = draft.memory, draft.state
     named = complete_id(reference, [*memory.entries, *memory.patterns, *state.redirects])
     pattern = draft.find(reference)

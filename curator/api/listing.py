@@ -9,7 +9,6 @@ import msgspec
 from curator.api import views
 from curator.api.context import Context
 from curator.api.draft import Draft, current
-from curator.api.planning import promote
 from curator.api.results import (
     ArchiveCandidates,
     Candidate,
@@ -67,7 +66,7 @@ def _entries_in(draft: Draft, path: Path) -> list[Entry]:
 def patterns(context: Context) -> list[PatternInfo]:
     draft = current(context).match()
     context.warn(draft.problems)
-    promote(draft)
+    draft.promote()
     ranked = sorted(draft.memory.patterns.values(), key=lambda p: -len(p.sessions))
     return [views.pattern_info(pattern) for pattern in ranked]
 
@@ -132,7 +131,7 @@ def _pending(memory: Memory, needed: int, everything: bool, today: dt.date) -> P
 
 def archive_candidates(context: Context) -> ArchiveCandidates:
     draft = current(context).match()
-    promote(draft)
+    draft.promote()
     ageing = draft.ageing()
     old = [entry for entry in ageing.movable() if ageing.is_old(entry.day)]
     return ArchiveCandidates(

@@ -23,12 +23,6 @@ from curator.text.phrases import shorten, some
 from curator.text.tokens import count_tokens
 
 
-def promote(draft: Draft) -> list[str]:
-    ready = [pattern for pattern in draft.memory.patterns.values() if pattern.ready]
-    draft.record(facts.Promoted(p.id, p.lead.id, p.category, p.why) for p in ready)
-    return [pattern.id for pattern in ready]
-
-
 def bare_plan(
     draft: Draft, changes: Sequence[Change], notes: Sequence[str], learnt: Sequence[facts.Fact] = ()
 ) -> Plan:
@@ -46,7 +40,7 @@ def make_plan(
 ) -> Plan:
     """The `select`s pick what moves to the archive and its cold tier, once promotions are known."""
     draft.compare_with_instructions()
-    promoted = promote(draft)
+    promoted = draft.promote()
     memory = draft.memory
     leaving, frozen = select(draft), select_cold(draft)
     changes, moves = plan_moves(draft, leaving, frozen, straight_to_cold)

@@ -5,7 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from curator.api.context import Context
@@ -17,7 +17,14 @@ from curator.errors import RefusedError
 from curator.model import Entry, Place, Problem, Reading, Use, Written
 from curator.render.agents import TARGETS
 from curator.sources import MAX_FILE_BYTES, read_one
-from curator.sources.screened import Screened, Secret, read_screened, secrets_in, with_hazard
+from curator.sources.screened import (
+    Screened,
+    Secret,
+    Segment,
+    read_screened,
+    secrets_in,
+    with_hazard,
+)
 from curator.store import archive, cold, layout
 from curator.store.arrivals import Origin, line_origins
 from curator.store.cache import Cache
@@ -45,6 +52,13 @@ class Shelf:
     logs: dict[str, str] = field(default_factory=dict)  # of entries in archived daily logs, by key
     dormant: set[str] = field(default_factory=set)  # restored, though a cold file still has them
     uses: list[Use | Problem] = field(default_factory=list)
+
+    @cached_property
+    def segments(self) -> Cache[Segment]:
+        return Cache(self.context.workspace.cache / "sources", Segment)
+
+    def read(self, path: str, data: bytes) -> Screened:
+        return read_screened(data, path, self.segments.get)
 
     def text(self, path: str) -> str:
         return _searchable(path, self.files[path])
@@ -83,15 +97,14 @@ class Shelf:
 
 def load_shelf(context: Context, state: State, named: Sequence[str] = ()) -> Shelf:
     workspace, shelf = context.workspace, Shelf(context)
-    readings = Cache(workspace.cache / "sources", Screened)
     for path in source_paths(context, state, named):
         if (data := read_source(context, path)) is not None:
-            screened = readings.get(path, data, partial(read_screened, data, path))
+            screened = shelf.read(path, data)
             shelf.files[path], shelf.readings[path] = data, screened.reading
             shelf.found += ((written, "live") for written in screened.reading.entries)
             if screened.secrets:
                 shelf.secrets[path] = screened.secrets
-    readings.save()
+    shelf.segments.save()
     archived = Cache(workspace.cache / "archive", _Stored)
     shelf.dormant = state.restored.keys() - state.archived.keys()
     for path in workspace.find(_ARCHIVE):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 import typer
+from typer.core import TyperGroup
 
 from curator.cli import terminal
 from curator.errors import CuratorError, RefusedError
@@ -27,11 +28,26 @@ CURATE, RECORD, LOOK, RULE, KEEP, CONNECT = (
     "Connect",
 )
 
+
+class _Panelled(TyperGroup):
+    """Lists the commands under their panels. rich would too, in twice the time."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for panel in (CURATE, RECORD, LOOK, RULE, KEEP, CONNECT):
+            members = (c for c in self.commands.values() if vars(c)["rich_help_panel"] == panel)
+            with formatter.section(panel):
+                rows = [(f"{c.name:{width}}", c.get_short_help_str(200)) for c in members]
+                formatter.write_dl(rows)
+
+
 app = typer.Typer(
     name="curator",
+    cls=_Panelled,
+    rich_markup_mode=None,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 
 
@@ -49,7 +65,7 @@ Session = Annotated[
     str | None, typer.Option(metavar="NAME", help="Default: CURATOR_SESSION, or you and today.")
 ]
 References = Annotated[
-    list[str], typer.Argument(metavar="ID|TEXT...", help="An id, or a few words in quotes.")
+    list[str], typer.Argument(metavar="ID|TEXT", help="An id, or a few words in quotes.")
 ]
 Judge = Annotated[
     str | None, typer.Option(metavar="COMMAND", help="An outside judge, such as `claude -p`.")
@@ -57,7 +73,9 @@ Judge = Annotated[
 Reference = Annotated[
     str, typer.Argument(metavar="ID|TEXT", help="An id, or a few words in quotes.")
 ]
-Files = Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", show_default=False)]
+Files = Annotated[
+    list[Path] | None, typer.Argument(metavar="FILE", help="A file, or a folder of Markdown.")
+]
 _SHARED = {
     "as_json": Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")],
     "matcher": Annotated[

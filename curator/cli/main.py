@@ -1,5 +1,6 @@
 """The entry point, and the one place where errors become messages and exit statuses."""
 
+import gc
 import io
 import os
 import sys
@@ -32,6 +33,8 @@ def main() -> None:
         from curator.cli.hooks import run_hook
 
         return run_hook(folder, arguments)
+    # A large workspace is a million objects that all stay; looking among them for garbage is waste.
+    gc.set_threshold(500_000)
     for module in _COMMANDS:
         import_module(f"curator.cli.{module}")
     from curator.cli.app import app

@@ -43,8 +43,9 @@ def run(report: "Report", verbose: bool = False) -> None:
         heading(f"Conflicts ({len(report.conflicts)})")
         relevant = {held.id for held in report.held}
         ranked = sorted(report.conflicts, key=lambda c: relevant.isdisjoint(s.id for s in c.sides))
-        for found in ranked if verbose else ranked[: max(_BRIEF // 2, len(relevant))]:
+        for found in _first(ranked, verbose):
             conflict(found)
+        _rest(ranked, verbose)
         say("  Settle them with ", ("curator pending --review", "bold"))
     _mentions("Flagged with feedback c", report.flagged, verbose)
     ending(report, verbose)

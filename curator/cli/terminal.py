@@ -5,9 +5,6 @@ import sys
 import time
 from collections.abc import Iterable, Sequence
 
-from rich.console import Console
-from rich.text import Text
-
 from curator.text.phrases import printable
 
 Piece = str | tuple[str, str]  # text, or text and its style
@@ -30,19 +27,22 @@ def status(name: str) -> tuple[str, str]:
     return name, _STYLES.get(name, "")
 
 
-def styled(*pieces: Piece) -> Text:
-    pairs = ((piece, "") if isinstance(piece, str) else piece for piece in pieces)
-    return Text.assemble(*((printable(text), style) for text, style in pairs))
+def _parts(piece: Piece) -> tuple[str, str]:
+    text, style = (piece, "") if isinstance(piece, str) else piece
+    return printable(text), style
 
 
 def say(*pieces: Piece, error: bool = False) -> None:
-    text = styled(*pieces)
     stream = sys.stderr if error else sys.stdout
     if stream.isatty():
+        from rich.console import Console
+        from rich.text import Text
+
         # No hard wrapping, so that a command can be copied whole.
+        text = Text.assemble(*map(_parts, pieces))
         Console(stderr=error, highlight=False).print(text, soft_wrap=True)
     else:
-        print(text.plain, file=stream)
+        print("".join(_parts(piece)[0] for piece in pieces), file=stream)
 
 
 def heading(title: str) -> None:
@@ -52,11 +52,13 @@ def heading(title: str) -> None:
 
 def table(rows: Iterable[Sequence[Piece]], indent: str = "") -> None:
     """Aligned columns; the last may be of any length."""
+    from rich.cells import cell_len
+
     listed = list(rows)
-    widths = [max(styled(cell).cell_len for cell in column) for column in zip(*listed, strict=True)]
+    widths = [max(cell_len(_parts(c)[0]) for c in column) for column in zip(*listed, strict=True)]
     for *cells, last in listed:
         gaps = (
-            " " * (width + 2 - styled(cell).cell_len)
+            " " * (width + 2 - cell_len(_parts(cell)[0]))
             for cell, width in zip(cells, widths, strict=False)
         )
         say(indent, *(piece for both in zip(cells, gaps, strict=True) for piece in both), last)

@@ -3,8 +3,9 @@
 import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import attrgetter
 
 from curator.curation import proposals
 from curator.curation.clarity import clearest
@@ -90,41 +91,55 @@ class Evidence:
         return max(moments, default=(dt.date.min, 0))
 
 
-def assemble(
-    state: State,
-    entries: Mapping[str, Entry],
-    instructions: Mapping[str, Instruction],
-    uses: Iterable[Use],
-    needed: int,
-    today: dt.date,
-) -> Memory:
-    members: dict[str, list[Entry]] = defaultdict(list)
-    for entry in sorted(entries.values(), key=lambda entry: entry.moment):
-        members[state.pattern_of(entry.id)].append(entry)
-    used: dict[str, list[dt.date]] = defaultdict(list)
-    for use in uses:
-        used[state.pattern_of(use.id)].append(min(use.day, today))
-    evidence = {
-        id_: Evidence(
-            group,
-            state.about(id_),
-            [e for e in group if not state.trusts(e)],
-            used.get(id_, []),
-            today,
-        )
-        for id_, group in members.items()
-    }
-    standing = {
-        id_
-        for id_, e in evidence.items()
-        if (e.support or e.ruling) and not (e.retired or e.expired)
-    }
-    links = find_links(state, entries, instructions, standing, today)
-    patterns = {
-        id_: _pattern(id_, evidence, instructions, links, needed, state.declined)
-        for id_ in evidence
-    }
-    return Memory(entries, patterns, tuple(links.conflicts), instructions, links.likeness)
+class Assembly:
+    """Entries and the ledger's state, put together as a `memory`."""
+
+    def __init__(
+        self,
+        state: State,
+        entries: Mapping[str, Entry],
+        instructions: Mapping[str, Instruction],
+        uses: Iterable[Use],
+        needed: int,
+        today: dt.date,
+    ) -> None:
+        self._state, self._needed = state, needed
+        members: dict[str, list[Entry]] = defaultdict(list)
+        for entry in sorted(entries.values(), key=attrgetter("day", "order")):
+            members[state.pattern_of(entry.id)].append(entry)
+        used: dict[str, list[dt.date]] = defaultdict(list)
+        for use in uses:
+            used[state.pattern_of(use.id)].append(min(use.day, today))
+        self._evidence = {
+            id_: Evidence(
+                group,
+                state.about(id_),
+                [e for e in group if not state.trusts(e)],
+                used.get(id_, []),
+                today,
+            )
+            for id_, group in members.items()
+        }
+        standing = {
+            id_
+            for id_, e in self._evidence.items()
+            if (e.support or e.ruling) and not (e.retired or e.expired)
+        }
+        self._links = links = find_links(state, entries, instructions, standing, today)
+        self.memory = Memory(entries, {}, tuple(links.conflicts), instructions, links.likeness)
+        self._judge(self._evidence)
+
+    def note_promotions(self, ids: Collection[str]) -> None:
+        """A promotion changes no link, so only these patterns and their rivals need a new look."""
+        for id_ in ids:
+            self._evidence[id_] = replace(self._evidence[id_], decided=self._state.about(id_))
+        rivals = (rival for id_ in ids for rival in self._links.opposed.get(id_, ()))
+        self._judge(self._evidence.keys() & {*ids, *rivals})
+
+    def _judge(self, ids: Iterable[str]) -> None:
+        known = self._evidence, self.memory.instructions, self._links
+        patterns = {id_: _pattern(id_, *known, self._needed, self._state.declined) for id_ in ids}
+        self.memory = replace(self.memory, patterns={**self.memory.patterns, **patterns})
 
 
 def _pattern(

@@ -14,6 +14,7 @@ _MENTION = re.compile(r"(?<![^\W_])@[\w~./\\-]*[\w/]")
 _MENTION_OR_ISSUE = re.compile(
     rf"{_MENTION.pattern}|(?<![\w./-])[\w./-]*#\d+|\bGH-\d+|\bhttps?://[^\s`]+", re.IGNORECASE
 )
+_MAY_BE_ACTIVE = re.compile(r"(?i)[*`\\_<>&@#~$\[\]]|GH-|://")
 _BLOCK_START = re.compile(r"^(?:[#>+=|:~-]|\d+(?=[.)](?:\s|$)))")
 _MAY_END_MATHS = re.compile(r"\$(?!\d)")
 _OUR_COMMENT = re.compile(r"<!--(?=\s*(?:curator:|p-[0-9a-f]{12}))")
@@ -31,6 +32,8 @@ def unlinked(text: str) -> str:
 
 def _inline(text: str, active: re.Pattern[str]) -> str:
     line = " ".join(printable(text).split())
+    if not _MAY_BE_ACTIVE.search(line):
+        return line
     if active.search(line):
         line = " ".join(outside_code(line, lambda part: _quoted(part, active)).split())
     escaped = outside_code(line, lambda part: _escape(part, line))

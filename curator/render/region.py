@@ -38,7 +38,8 @@ def with_region(path: str, text: str, content: str) -> str:
     end = line_end(text)
     region = f"{BEGIN}\n\n{content}\n{END}\n".replace("\n", end)
     if span := find_region(path, text):
-        reformatted = words(text[span[0] : span[1]]) == words(region)
+        old = text[span[0] : span[1]]
+        reformatted = old == region or words(old) == words(region)
         return text if reformatted else text[: span[0]] + region + text[span[1] :]
     if not text.removeprefix(BOM):
         return text + region

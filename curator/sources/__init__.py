@@ -7,10 +7,10 @@ from curator.sources.blocks import blocks_of
 from curator.sources.collector import MAX_ENTRY_BYTES, Collector, entry_key
 from curator.sources.lines import MAX_FILE_BYTES, split_lines
 from curator.sources.listed import LOOSE_PROSE
-from curator.sources.walk import Walk, file_place
+from curator.sources.walk import Stack, Walk, file_place
 from curator.text.markup import plain
 
-__all__ = ["MAX_ENTRY_BYTES", "MAX_FILE_BYTES", "read", "read_one"]
+__all__ = ["MAX_ENTRY_BYTES", "MAX_FILE_BYTES", "read", "read_one", "read_segment"]
 
 
 def read(data: bytes, source: str) -> Reading:
@@ -18,19 +18,28 @@ def read(data: bytes, source: str) -> Reading:
 
     Raises RefusedError for a file that is not UTF-8 or is larger than MAX_FILE_BYTES.
     """
+    return read_segment(data, source, [], is_whole=True)[0]
+
+
+def read_segment(data: bytes, source: str, stack: Stack, is_whole: bool) -> tuple[Reading, Stack]:
+    """`stack` is what the segment before gave, and empty for the first."""
     lines = split_lines(data, source)
     blocks = blocks_of(lines.texts, json_lines=source.lower().endswith((".jsonl", ".ndjson")))
     found, place = Collector(lines, source), file_place(source)
-    Walk(blocks, found).read(place)
+    walk = Walk(blocks, found)
+    if stack:
+        walk.resume(stack)
+    else:
+        walk.read(place)
     recognised = found.entries or found.problems or set(found.skipped) - {LOOSE_PROSE}
     text = (block for block in blocks if block.kind in ("paragraph", "item", "table", "quote"))
-    if not recognised and place.expects != "diary" and (first := next(text, None)):
+    if is_whole and not recognised and place.expects != "diary" and (first := next(text, None)):
         found.warn(
             first.start,
             "the file holds text but no entry was found; "
             "write each lesson as a bullet, or under a heading of its own",
         )
-    return found.reading()
+    return found.reading(), walk.stack
 
 
 def read_one(text: str, source: str, context: str = "") -> Written:

@@ -40,7 +40,7 @@ class Lines:
 
 def split_lines(data: bytes, source: str) -> Lines:
     """Split at line ends of any kind; refuse what is too large or not UTF-8."""
-    _check(data, source)
+    check_text(data, source)
     offset = len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0
     lines = Lines(data, [], [], [])
     in_yaml = False
@@ -67,7 +67,7 @@ def _pieces(text: str) -> list[str]:
     return [text[a:b] for a, b in zip([0, *cuts], [*cuts, len(text)], strict=True)]
 
 
-def _check(data: bytes, source: str) -> None:
+def check_text(data: bytes, source: str) -> None:
     if len(data) > MAX_FILE_BYTES:
         raise RefusedError(
             f"{source}: the file is larger than {MAX_FILE_BYTES >> 20} MB; split it up"

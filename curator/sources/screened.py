@@ -3,11 +3,15 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
-from curator.model import Reading, Written
-from curator.sources import read
+from curator.model import Problem, Reading, Written
+from curator.sources import read_segment
+from curator.sources.lines import check_text
+from curator.sources.segments import segments
+from curator.sources.walk import Stack
 from curator.text.digest import digest
 from curator.text.findings import merged
 from curator.text.screening import Finding, find_personal, find_secrets, hazard, redact
@@ -29,6 +33,14 @@ class Screened:
     secrets: tuple[Secret, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Segment(Screened):
+    stack: Stack
+
+
+Remember = Callable[[str, bytes, Callable[[], Segment]], Segment]
+
+
 def secrets_in(text: str) -> tuple[Secret, ...]:
     found, line, position = [], 1, 0
     for start, end, kind in find_secrets(text):
@@ -38,19 +50,56 @@ def secrets_in(text: str) -> tuple[Secret, ...]:
     return tuple(found)
 
 
-def read_screened(data: bytes, source: str) -> Screened:
+def read_screened(
+    data: bytes, source: str, remember: Remember = lambda _name, _data, make: make()
+) -> Screened:
     """Entries come from the redacted file, so ids do not change when it is scrubbed.
 
-    Only `text`, `start` and `end` refer to the file as it is.
+    Only `text`, `start` and `end` refer to the file as it is. `remember` is a cache's `get`.
     """
-    reading = read(data, source)  # first, because it refuses what cannot be decoded
+    check_text(data, source)
+    pieces = segments(data)
+    entries: list[Written] = []
+    problems: list[Problem] = []
+    secrets: list[Secret] = []
+    skipped: Counter[str] = Counter()
+    stack: Stack = []
+    offset = characters = lines = 0
+    for piece in pieces:
+        read = partial(_read_segment, piece, source, stack, len(pieces) == 1)
+        segment = remember(f"{source} {len(pieces) == 1} {stack}", piece, read)
+        reading, stack = segment.reading, segment.stack
+        entries += (_moved(written, offset, lines) for written in reading.entries)
+        problems += (replace(problem, line=problem.line + lines) for problem in reading.problems)
+        secrets += (
+            Secret(s.line + lines, s.kind, s.start + characters, s.end + characters)
+            for s in segment.secrets
+        )
+        skipped.update(reading.skipped)
+        offset, characters = offset + len(piece), characters + len(piece.decode())
+        lines += len(piece.splitlines()) if len(pieces) > 1 else 0
+    whole = Reading(tuple(_kept_apart(entries)), dict(skipped), tuple(problems))
+    return Screened(whole, tuple(secrets))
+
+
+def _read_segment(data: bytes, source: str, stack: Stack, is_whole: bool) -> Segment:
+    def read(content: bytes) -> tuple[Reading, Stack]:
+        return read_segment(content, source, stack, is_whole)
+
     text = data.decode()
-    secrets = secrets_in(text)
-    personal = find_personal(text)
-    if secrets or personal:
-        reading = _read_redacted(text, merged([*find_secrets(text), *personal]), source)
-    entries = tuple(map(with_hazard, _kept_apart(reading.entries)))
-    return Screened(replace(reading, entries=entries), secrets)
+    spans = merged([*find_secrets(text), *find_personal(text)])
+    reading, left_open = _read_redacted(text, spans, read) if spans else read(data)
+    screened = replace(reading, entries=tuple(map(with_hazard, reading.entries)))
+    return Segment(screened, secrets_in(text) if spans else (), left_open)
+
+
+def _moved(written: Written, offset: int, lines: int) -> Written:
+    # In place, since nobody else has it yet and `replace` would double the time of a warm read.
+    if offset:
+        object.__setattr__(written, "line", written.line + lines)
+        object.__setattr__(written, "start", written.start + offset)
+        object.__setattr__(written, "end", written.end + offset)
+    return written
 
 
 def _kept_apart(entries: Iterable[Written]) -> Iterator[Written]:
@@ -65,7 +114,9 @@ def _kept_apart(entries: Iterable[Written]) -> Iterator[Written]:
             yield written
 
 
-def _read_redacted(text: str, spans: Iterable[Finding], source: str) -> Reading:
+def _read_redacted(
+    text: str, spans: Iterable[Finding], read: Callable[[bytes], tuple[Reading, Stack]]
+) -> tuple[Reading, Stack]:
     data, clean = text.encode(), bytearray()
     marks, shifts, done = [0], [0], 0
     names: list[tuple[int, str]] = []  # hidden values that name a session, by place in `clean`
@@ -78,7 +129,7 @@ def _read_redacted(text: str, spans: Iterable[Finding], source: str) -> Reading:
             names.append((len(clean), value))
         shifts.append(shifts[-1] + len(value.encode()) - len(placeholder))
         done = end
-    reading = read(bytes(clean) + text[done:].encode(), source)
+    reading, stack = read(bytes(clean) + text[done:].encode())
 
     def restored(written: Written) -> Written:
         start, end = (n + shifts[bisect_right(marks, n) - 1] for n in (written.start, written.end))
@@ -91,7 +142,7 @@ def _read_redacted(text: str, spans: Iterable[Finding], source: str) -> Reading:
             session, key = f"{session}-{digest(name, 4)}", f"e-{digest(f'{key} {name}')}"
         return replace(written, key=key, text=original, start=start, end=end, session=session)
 
-    return replace(reading, entries=tuple(map(restored, reading.entries)))
+    return replace(reading, entries=tuple(map(restored, reading.entries))), stack
 
 
 def with_hazard(written: Written) -> Written:

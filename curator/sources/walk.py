@@ -28,6 +28,8 @@ from curator.sources.titles import (
 )
 from curator.text.markup import inline
 
+Stack = list[tuple[int, Surroundings]]  # the open headings' levels, and what each passes on
+
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)]) ")
 
 
@@ -54,6 +56,13 @@ class Walk:
         self.blocks = blocks
         self.found = found
         self.listed = Listed(found)
+        self.stack: Stack = []
+
+    def resume(self, stack: Stack) -> None:
+        """Read a later segment of a file, under the headings that the one before left open."""
+        # The first block of a file is special, and this is not that.
+        self.blocks, self.stack = [Block("marker", 0, 0), *self.blocks], list(stack)
+        self._walk(1)
 
     def read(self, place: Surroundings) -> None:
         if self.blocks and self.blocks[0].kind == "yaml" and self._has_front_matter():
@@ -118,8 +127,11 @@ class Walk:
         self._sections(place)
 
     def _sections(self, top: Surroundings) -> None:
-        blocks, index = self.blocks, 0
-        stack = [(0, top)]
+        self.stack = [(0, top)]
+        self._walk(0)
+
+    def _walk(self, index: int) -> None:
+        blocks, stack = self.blocks, self.stack
         while index < len(blocks):
             block = blocks[index]
             if block.kind != "heading":
@@ -152,7 +164,7 @@ class Walk:
         heading: Block,
         title: Title,
         body: list[Block],
-        stack: list[tuple[int, Surroundings]],
+        stack: Stack,
         *,
         is_title: bool,
     ) -> Surroundings:

@@ -43,13 +43,15 @@ class Workspace:
 
     def locate(self, path: str) -> Path:
         """The real file behind a workspace path."""
-        real = Path(os.path.realpath(self.root / path))
-        if not real.is_relative_to(self.root) or ".git" in real.relative_to(self.root).parts:
+        real = os.path.realpath(f"{self.root}{os.sep}{path}")
+        # As text, because pathlib's own way is slow for thousands of files.
+        inside = f"{real}{os.sep}".removeprefix(f"{str(self.root).rstrip(os.sep)}{os.sep}")
+        if inside == f"{real}{os.sep}" or f"{os.sep}.git{os.sep}" in f"{os.sep}{inside}":
             raise RefusedError(
                 f"{path} leads out of the workspace, to {real}. Replace the link with a file, "
                 "or list it under `exclude` in curator.toml."
             )
-        return real
+        return Path(real)
 
     def real_path(self, path: str) -> str:
         return self.locate(path).relative_to(self.root).as_posix()

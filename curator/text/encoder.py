@@ -24,7 +24,7 @@ Floats = NDArray[np.float32]
 
 GRAPHS = Path(__file__).with_name("graphs")
 _BATCH_TOKENS = 512
-_MAX_THREADS = 8
+_THREADS = min(os.cpu_count() or 1, 8)
 _CHARACTERS_PER_TOKEN = 12  # more than any real text has, so a cut here loses nothing
 
 
@@ -99,7 +99,7 @@ class Encoder:
             words = self._words[np.array([sequences[place] for place in batch])]
             return self._session.run(None, {"words": words.astype(np.float32)})[0]
 
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as threads:
+        with ThreadPoolExecutor(_THREADS) as threads:
             for batch, states in zip(batches, threads.map(run, batches), strict=True):
                 yield from zip(batch, states, strict=True)
 
@@ -125,19 +125,22 @@ class Weights:
 
     def prepared(self, wanted: Sequence[str]) -> Iterator[tuple[str, NDArray[Any]]]:
         """The arrays that a graph names. `NAME.int8` comes with `NAME.scale`, a factor per row."""
-        for name in wanted:
-            source = name.removesuffix(".int8")
-            array = self.published(source).astype(np.float32)
-            if source == name:
-                yield name, array
-                continue
-            if f"{source}.up" in self._adapter:
-                up, down = (self._adapter[f"{source}.{part}"] for part in ("up", "down"))
-                array += np.einsum("or,ri->oi", up.astype(np.float32), down.astype(np.float32))
-            scale = np.maximum(np.maximum(array.max(axis=1), -array.min(axis=1)), 1e-8) / 127
-            array /= scale[:, None]
-            yield name, np.ascontiguousarray(np.rint(array, out=array).astype(np.int8).T)
-            yield f"{source}.scale", scale
+        with ThreadPoolExecutor(_THREADS) as threads:
+            for arrays in threads.map(self._prepared, wanted):
+                yield from arrays.items()
+
+    def _prepared(self, name: str) -> dict[str, NDArray[Any]]:
+        source = name.removesuffix(".int8")
+        array = self.published(source).astype(np.float32)
+        if source == name:
+            return {name: array}
+        if f"{source}.up" in self._adapter:
+            up, down = (self._adapter[f"{source}.{part}"] for part in ("up", "down"))
+            array += np.einsum("or,ri->oi", up.astype(np.float32), down.astype(np.float32))
+        scale = np.maximum(np.maximum(array.max(axis=1), -array.min(axis=1)), 1e-8) / 127
+        array /= scale[:, None]
+        whole = np.ascontiguousarray(np.rint(array, out=array).astype(np.int8).T)
+        return {name: whole, f"{source}.scale": scale}
 
 
 def graph_name(config: Mapping[str, Any]) -> str:

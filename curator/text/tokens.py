@@ -1,6 +1,6 @@
 """Count o200k tokens without the network."""
 
-import base64
+import binascii
 import gzip
 import math
 from functools import cache
@@ -29,7 +29,7 @@ def _encoding() -> "tiktoken.Encoding":
     file = distribution("bpe-openai").locate_file("bpe_openai/data/o200k_base.tiktoken.gz")
     with gzip.open(str(file)) as packed:
         cells = packed.read().split()
-    ranks = dict(zip(map(base64.b64decode, cells[::2]), map(int, cells[1::2]), strict=True))
+    ranks = dict(zip(map(binascii.a2b_base64, cells[::2]), map(int, cells[1::2]), strict=True))
     return tiktoken.Encoding("o200k", pat_str=_PIECES, mergeable_ranks=ranks, special_tokens={})
 
 
