@@ -1,4 +1,4 @@
-"""Wall time and peak memory of the real command at 2,400 and 24,000 entries."""
+"""Wall time and peak memory of the real command at 240, 2,400 and 24,000 entries."""
 
 import argparse
 import asyncio
@@ -89,11 +89,12 @@ def at_size(folder: Path, count: int, seeded: bool) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sizes", nargs="*", type=int, default=[2_400, 24_000])
+    parser.add_argument("sizes", nargs="*", type=int, default=[240, 2_400, 24_000])
     parser.add_argument("--seeded", action="store_true", help="skip the first run at every size")
     parser.add_argument("--keep", type=Path, help="a new folder to leave the workspaces in")
     given = parser.parse_args()
     baseline.files(local=False)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed curator has its bytecode
     with tempfile.TemporaryDirectory() as temporary:
         folder = given.keep or Path(temporary)
         os.environ.update(CURATOR_TODAY=str(TODAY), CURATOR_HOME=temporary)

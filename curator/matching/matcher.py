@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from curator.matching.index import Index
     from curator.matching.networks import Comparer, Embedder
 
-_NAMES = {"models": "nli-2", "lexical": "lexical-1"}
+_NAMES = {"models": "nli-3", "lexical": "lexical-1"}
 _ROUND = 3000  # new entries embedded at once, so that a huge first run soon has something to show
 _STEP = 32  # entries judged between two looks at the clock
 
