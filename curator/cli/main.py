@@ -6,8 +6,12 @@ import os
 import sys
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from curator.errors import CuratorError
+
+if TYPE_CHECKING:
+    from typer import Typer
 
 # In the order of their panels in --help.
 _COMMANDS = (
@@ -23,6 +27,14 @@ _COMMANDS = (
 )
 
 
+def load_app() -> "Typer":
+    for module in _COMMANDS:
+        import_module(f"curator.cli.{module}")
+    from curator.cli.app import app
+
+    return app
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -35,9 +47,7 @@ def main() -> None:
         return run_hook(folder, arguments)
     # A large workspace is a million objects that all stay; looking among them for garbage is waste.
     gc.set_threshold(500_000)
-    for module in _COMMANDS:
-        import_module(f"curator.cli.{module}")
-    from curator.cli.app import app
+    app = load_app()
     from curator.cli.terminal import say
 
     try:

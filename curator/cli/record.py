@@ -22,14 +22,7 @@ if TYPE_CHECKING:
     from curator import Curator
     from curator.api import results
 
-_FIELDS = "Fields"
-Text = Annotated[str | None, typer.Option(rich_help_panel=_FIELDS)]
-Texts = Annotated[
-    list[str] | None, typer.Option(rich_help_panel=_FIELDS, help="Repeat it, or use commas.")
-]
-Day = Annotated[
-    dt.datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="DATE", rich_help_panel=_FIELDS)
-]
+_DATE = ["%Y-%m-%d"]
 
 
 @command(RECORD, show_lists.added, matches=True)
@@ -52,28 +45,50 @@ def add(
     confidence: Confidence = None,
     scope: Scope = None,
     to: Annotated[
-        str, typer.Option(help="session, for its own file, or learnings.md.")
+        str, typer.Option(metavar="WHERE", help="session, for its own file, or learnings.md.")
     ] = "session",
-    why: Text = None,
+    why: Annotated[str | None, typer.Option(metavar="TEXT", help="The reason for it.")] = None,
     tag: Annotated[
         list[str] | None,
-        typer.Option("--tag", "--tags", rich_help_panel=_FIELDS, help="Repeat it, or use commas."),
+        typer.Option("--tag", "--tags", metavar="TAG", help="Repeat it, or use commas."),
     ] = None,
-    category: Text = None,
+    category: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Its heading in MEMORY.md.")
+    ] = None,
     type: Annotated[
         Literal["lesson", "decision", "project", "stack", "asset"] | None,
-        typer.Option(rich_help_panel=_FIELDS),
+        typer.Option(help="Decisions, projects and stack have their own parts of the summary."),
     ] = None,
-    importance: Annotated[int | None, typer.Option(min=1, max=10, rich_help_panel=_FIELDS)] = None,
-    pinned: Annotated[bool, typer.Option("--pinned", rich_help_panel=_FIELDS)] = False,
-    notes: Text = None,
-    evidence: Text = None,
-    version: Text = None,
-    source: Text = None,
-    related: Texts = None,
-    supersedes: Text = None,
-    expires: Day = None,
-    last_verified: Day = None,
+    importance: Annotated[
+        int | None, typer.Option(metavar="1-10", min=1, max=10, help="From 8, it is not archived.")
+    ] = None,
+    pinned: Annotated[
+        bool, typer.Option("--pinned", help="First in the summary, and never archived.")
+    ] = False,
+    notes: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="With feedback b, this becomes a caveat.")
+    ] = None,
+    evidence: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="What showed it, such as a commit.")
+    ] = None,
+    version: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The version that it holds for.")
+    ] = None,
+    source: Annotated[str | None, typer.Option(metavar="TEXT", help="Where it came from.")] = None,
+    related: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Repeat it, or use commas.")
+    ] = None,
+    supersedes: Annotated[
+        str | None, typer.Option(metavar="ID", help="A lesson that this one replaces.")
+    ] = None,
+    expires: Annotated[
+        dt.datetime | None,
+        typer.Option(formats=_DATE, metavar="YYYY-MM-DD", help="The last day that it holds."),
+    ] = None,
+    last_verified: Annotated[
+        dt.datetime | None,
+        typer.Option(formats=_DATE, metavar="YYYY-MM-DD", help="When it was last checked."),
+    ] = None,
     dry_run: DryRun = False,
 ) -> "results.Added":
     """Record a lesson in this session's inbox file."""
