@@ -190,6 +190,7 @@ def test_defrag_reports_then_applies_as_one_commit_that_undo_reverts(repo, real_
     assert "Why: Tags move. A rebuild broke." in repo.read(MEMORY)
 
 
+@pytest.mark.slow
 def test_three_years_lose_nothing_and_keep_the_cap(repo):
     """A run every 30 days; set NIGHTS_APART=1 for every night, which takes minutes."""
     step, chance, texts = int(os.environ.get("NIGHTS_APART", "30")), random.Random(0), lessons(90)

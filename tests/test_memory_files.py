@@ -4,6 +4,7 @@ import re
 
 import bpe_openai
 import mistune
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import INBOX, MEMORY, SUMMARY, entry, later, lessons, sightings
@@ -47,6 +48,7 @@ def test_300_lessons_fit_with_the_pinned_one(repo):
     assert f"{300 - len(shown)} patterns left out" in summary
 
 
+@pytest.mark.slow
 def test_120_nights_fit_and_each_diff_is_that_nights_change(repo):
     texts = lessons(600)
     for night in range(120):

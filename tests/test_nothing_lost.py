@@ -40,6 +40,7 @@ def busy(repo):
 
 
 @pytest.mark.parametrize("fault", ["kill", "full", "append"])
+@pytest.mark.slow
 def test_a_fault_at_each_write_leaves_before_or_after(busy, tmp_path, fault, record_property):
     def fresh(name):
         return Repo(shutil.copytree(busy.root, tmp_path / name))
@@ -118,6 +119,7 @@ def test_undo_takes_back_rulings_one_by_one(repo):
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.slow
 def test_any_interleaving_loses_and_doubles_nothing(repo, seed):
     chance, texts = random.Random(seed), lessons(5, seed)
     written, notes = {}, []
@@ -177,6 +179,7 @@ def test_any_interleaving_loses_and_doubles_nothing(repo, seed):
     assert repo.read(INBOX).startswith("# Ours\n\n") and repo.read("src.txt") == "untouched"
 
 
+@pytest.mark.slow
 def test_parallel_writers_and_a_second_run_during_archiving(repo):
     repo.commit(INBOX, "".join(sightings(text, date=OLD) for text in lessons(30)))
     gate = repo.root / ".git/gate"

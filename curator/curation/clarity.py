@@ -22,7 +22,8 @@ def clearest(entries: Sequence[Entry]) -> Entry:
 
     def clarity(entry: Entry) -> float:
         statement, words = entry.written.statement, vocabulary[entry.id]
-        shared = sum(usage[word] - 1 for word in words) / (len(entries) - 1) / max(len(words), 1)
+        repeats = sum(map(usage.__getitem__, words)) - len(words)
+        shared = repeats / (len(entries) - 1) / max(len(words), 1)
         length = len(statement)
         excess = max(_COMFORTABLE.start - length, 0) / 25 + max(length - _COMFORTABLE.stop, 0) / 200
         return (

@@ -101,8 +101,9 @@ def _joined(
     """Candidates go into the oldest, or into a decided pattern; two decided ones stay two."""
     anchors = [pattern for pattern in patterns if state.about(pattern).anchored] or patterns[:1]
     pull: dict[Pair, int] = defaultdict(int)
-    for (a, b), verdict in verdicts.items() if len(anchors) > 1 else ():
-        if a in groups and b in groups:
+    members = {e for e, pattern in groups.items() if pattern in patterns} if anchors[1:] else ()
+    for (a, b), verdict in verdicts.items() if members else ():
+        if a in members and b in members:
             pull[pair(groups[a], groups[b])] += verdict.same
     for pattern in patterns:
         if pattern not in anchors:

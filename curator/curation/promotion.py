@@ -3,14 +3,13 @@
 import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from operator import attrgetter
 
 from curator.curation import proposals
 from curator.curation.clarity import clearest
 from curator.curation.links import Links, find_links
-from curator.curation.state import Decided, State
+from curator.curation.state import State
 from curator.model import Entry, Instruction, Memory, Pattern, Status, Use
 from curator.store.facts import Confirm, Reject, Supersede
 from curator.text.markup import words
@@ -25,36 +24,33 @@ _CATEGORY_OF_TYPE = {
 _MOST_CAVEATS = 3
 
 
-@dataclass(eq=False)
 class Evidence:
     """One pattern's entries, oldest first, and what was decided about it."""
 
-    entries: list[Entry]
-    decided: Decided
-    suspect: list[Entry]  # held by the screening; none of their words is shown
-    used: list[dt.date]
-    today: dt.date
+    def __init__(self, entries: list[Entry], state: State, id_: str, today: dt.date) -> None:
+        self.entries = entries
+        self.decided = decided = state.about(id_)
+        # Held by the screening; none of their words is shown.
+        self.suspect = [e for e in entries if e.written.hazard and not state.trusts(e)]
+        self.support = [entry for entry in entries if entry.written.feedback != "c"]
+        self.quotable = [entry for entry in self.support if entry not in self.suspect]
+        self.ruling = decided.standing.ruling if decided.standing else None
+        self.retired = isinstance(self.ruling, Reject | Supersede)
+        self.expired = self._expired(today)
+        self.sessions = self._sessions()
+        self.lead = self._lead()
+        self.statement = decided.statement or self.lead.written.statement
 
-    @property
-    def expired(self) -> dt.date | None:
+    def _expired(self, today: dt.date) -> dt.date | None:
         """The latest `expires`, once it is past and nothing has stood behind the lesson since."""
-        last = max(filter(None, (e.written.fields.expires for e in self.support)), default=None)
-        if not last or last >= self.today:
+        ends = [end for entry in self.support if (end := entry.written.fields.expires)]
+        if not ends or (last := max(ends)) >= today:
             return None
         backing = [entry.day for entry in self.support if not entry.written.fields.expires]
         backing += [self.decided.standing.moment[0]] if self.decided.standing else []
         return None if any(day > last for day in backing) else last
 
-    @cached_property
-    def quotable(self) -> list[Entry]:
-        return [entry for entry in self.support if entry not in self.suspect]
-
-    @cached_property
-    def support(self) -> list[Entry]:
-        return [entry for entry in self.entries if entry.written.feedback != "c"]
-
-    @cached_property
-    def sessions(self) -> tuple[str, ...]:
+    def _sessions(self) -> tuple[str, ...]:
         counted = self.quotable if self.decided.promotion else self.support
         sightings = [entry for entry in counted if not entry.written.rollup]
         names: dict[str, str] = {}
@@ -62,24 +58,13 @@ class Evidence:
             names.setdefault(entry.session.casefold(), entry.session)
         return tuple(names.values())
 
-    @cached_property
-    def lead(self) -> Entry:
+    def _lead(self) -> Entry:
         chosen = self.decided.lead or (self.decided.promotion and self.decided.promotion.lead)
+        for entry in self.entries if chosen else ():
+            if entry.id == chosen and entry not in self.suspect:
+                return entry
         present = [entry for entry in self.quotable if entry.place != "gone"]
-        named = (e for e in self.entries if e.id == chosen and e not in self.suspect)
-        return next(named, None) or clearest(present or self.quotable or self.entries)
-
-    @property
-    def statement(self) -> str:
-        return self.decided.statement or self.lead.written.statement
-
-    @property
-    def ruling(self) -> Confirm | Reject | Supersede | None:
-        return self.decided.standing.ruling if self.decided.standing else None
-
-    @property
-    def retired(self) -> bool:
-        return isinstance(self.ruling, Reject | Supersede)
+        return clearest(present or self.quotable or self.entries)
 
     @property
     def backed_until(self) -> tuple[dt.date, int]:
@@ -103,23 +88,14 @@ class Assembly:
         needed: int,
         today: dt.date,
     ) -> None:
-        self._state, self._needed = state, needed
+        self._state, self._needed, self._today = state, needed, today
         members: dict[str, list[Entry]] = defaultdict(list)
         for entry in sorted(entries.values(), key=attrgetter("day", "order")):
             members[state.pattern_of(entry.id)].append(entry)
-        used: dict[str, list[dt.date]] = defaultdict(list)
+        self._used: dict[str, list[dt.date]] = defaultdict(list)
         for use in uses:
-            used[state.pattern_of(use.id)].append(min(use.day, today))
-        self._evidence = {
-            id_: Evidence(
-                group,
-                state.about(id_),
-                [e for e in group if not state.trusts(e)],
-                used.get(id_, []),
-                today,
-            )
-            for id_, group in members.items()
-        }
+            self._used[state.pattern_of(use.id)].append(min(use.day, today))
+        self._evidence = {id_: Evidence(group, state, id_, today) for id_, group in members.items()}
         standing = {
             id_
             for id_, e in self._evidence.items()
@@ -132,13 +108,17 @@ class Assembly:
     def note_promotions(self, ids: Collection[str]) -> None:
         """A promotion changes no link, so only these patterns and their rivals need a new look."""
         for id_ in ids:
-            self._evidence[id_] = replace(self._evidence[id_], decided=self._state.about(id_))
+            self._evidence[id_] = Evidence(
+                self._evidence[id_].entries, self._state, id_, self._today
+            )
         rivals = (rival for id_ in ids for rival in self._links.opposed.get(id_, ()))
         self._judge(self._evidence.keys() & {*ids, *rivals})
 
     def _judge(self, ids: Iterable[str]) -> None:
-        known = self._evidence, self.memory.instructions, self._links
-        patterns = {id_: _pattern(id_, *known, self._needed, self._state.declined) for id_ in ids}
+        known = self._evidence, self.memory.instructions, self._links, self._needed
+        patterns = {
+            id_: _pattern(id_, *known, self._state.declined, self._used.get(id_, ())) for id_ in ids
+        }
         self.memory = replace(self.memory, patterns={**self.memory.patterns, **patterns})
 
 
@@ -149,6 +129,7 @@ def _pattern(
     links: Links,
     needed: int,
     declined: Collection[str],
+    used: Iterable[dt.date],
 ) -> Pattern:
     own = evidence[id_]
     decided, opponents = own.decided, links.opposed.get(id_, ())
@@ -194,7 +175,7 @@ def _pattern(
         held=held,
         endorsed=endorsed,
         expired=own.expired,
-        used=tuple(sorted(own.used)),
+        used=tuple(sorted(used)),
         ready=earned and not decided.promotion and not own.retired,
         caveats=_caveats(own),
         context=decided.context,
@@ -246,7 +227,7 @@ def _why(own: Evidence) -> str | None:
 
 def _caveats(own: Evidence) -> tuple[str, ...]:
     notes = [entry.written.fields.notes for entry in own.quotable if entry.written.feedback == "b"]
-    return tuple(_distinct(notes)[-_MOST_CAVEATS:])
+    return tuple(_distinct(notes)[-_MOST_CAVEATS:]) if notes else ()
 
 
 def _distinct(texts: Sequence[str | None]) -> list[str]:

@@ -31,7 +31,7 @@ class Neighbours:
     def around(self, place: int) -> Around:
         if place not in self._around:
             shared = self._index.cosines(self._texts[place])
-            meaning = np.einsum("nw,w->n", self._vectors, self._vectors[place])
+            meaning = np.vecdot(self._vectors, self._vectors[place])
             scores = (_MEANING * meaning + (1 - _MEANING) * shared)[: self._among]
             places = [other for other in best(scores, _KEPT + 1) if other != place][:_KEPT]
             padded = np.pad(scores[places], (0, _KEPT - len(places)), constant_values=_BACKGROUND)

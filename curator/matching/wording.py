@@ -9,8 +9,8 @@ Words = tuple[str, ...]
 # Scripts written without spaces, in which each character stands as a word.
 UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(
-    rf"(?P<exact>(?<![\w-])-(?:[A-Za-z]{{1,3}}\b|\d+)|!=|\?\?|\?\.(?=\w)|[#%&])"
-    rf"|[^\W_{UNSPACED}]+|\S"
+    rf"((?<![\w-])-(?:[A-Za-z]{{1,3}}\b|\d+)|!=|\?\?|\?\.(?=\w)|[#%&])"
+    rf"|([^\W_{UNSPACED}]+)|(\S)"
 )
 _CONTRACTED = re.compile(r"(?i)\b(?:can['’]?t|cannot|won['’]t|dont)\b|n['’]t\b")
 _CODE = re.compile(r"`[^`]+`")
@@ -26,12 +26,11 @@ def words(text: str) -> Words:
     """The words, flags and operators of a text, whatever its case, punctuation or accent form."""
     found = []
     text = _CONTRACTED.sub(_expand, unicodedata.normalize("NFKC", text))
-    for match in _TOKEN.finditer(text):
-        token = match[0]
-        if match["exact"]:
-            found.append(token)
-        elif token.isalnum() or (token != "`" and unicodedata.category(token)[0] not in "PC"):
-            found.append(token.casefold())
+    for exact, word, sign in _TOKEN.findall(text):
+        if exact or word:
+            found.append(exact or word.casefold())
+        elif sign != "`" and unicodedata.category(sign)[0] not in "PC":
+            found.append(sign.casefold())
     return tuple(found)
 
 

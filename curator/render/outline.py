@@ -6,6 +6,7 @@ prose directly below a bullet would be part of that bullet.
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from curator.render.lines import BOM, split_lines
 from curator.text.digest import digest
@@ -20,6 +21,11 @@ _CLOSING_HASHES = re.compile(r"(?<!\S)#+$")
 _STRUCK = re.compile(r"(?<!\\)~~(?=\S).+?(?<=[^\s\\])~~", re.DOTALL)
 _UNDERLINE = re.compile(r" {0,3}(?:=+|-{2,})\s*$")
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})[^`]*$")
+
+
+@lru_cache(maxsize=1 << 15)  # a run meets each line as read, as drawn and as read back
+def _hashed(text: str) -> str:
+    return digest(words(text), 8)
 
 
 @dataclass
@@ -41,7 +47,7 @@ class Part:
     @property
     def mark(self) -> str:
         """How the ledger names this line."""
-        return f"{self.label}:{digest(words(self.text), 8)}"
+        return f"{self.label}:{_hashed(self.text)}"
 
 
 @dataclass
@@ -83,7 +89,7 @@ class Bullet:
 
     @property
     def mark(self) -> str:
-        return digest(words(self._wording), 8)
+        return _hashed(self._wording)
 
 
 @dataclass

@@ -4,35 +4,44 @@ A cut falls before an entry's heading that follows another of its level, where n
 reader looks ahead. The heading's own bytes decide, so an edit leaves the other cuts where they are.
 """
 
+import codecs
 import re
 import zlib
 from itertools import pairwise
 
 _LONG = 32 * 1024
 _HEADINGS_A_SEGMENT = 32
-_MARK = re.compile(rb"(?m)^(?:[ \t]*(?P<fence>`{3,}|~{3,})|(?P<hashes>#{1,6}) )|<!--|-->")
+_MARK = re.compile(rb"\n(?:[ \t]*(?:(?P<fence>`{3,}|~{3,})|<!--)|(?P<hashes>#{1,6}) )")
 _ENTRY = re.compile(
     rb"(?i)(?:(?<=\n\n)|(?<=\n\r\n))#{2,6} +(?:learning \d|\[?\d{4}-\d\d-\d\d"
     rb"|[^\n]*\n\s{0,4}```ya?ml\r?\n(?:date|session):)[^\r\n]*"
 )
 # These make a file one entry, or hold headings that are not its own.
-_READ_WHOLE = re.compile(rb"(?i)\A(?:\xef\xbb\xbf)?\s*---|curator:\s*begin|# memory summary")
+_FRONT_MATTER = re.compile(rb"(?:\xef\xbb\xbf)?\s*---")
+_OWN_OUTPUT = b"curator:begin", b"curator: begin", b"# memory summary"
+
+
+def is_indivisible(data: bytes) -> bool:
+    lower = data.lower()
+    return bool(_FRONT_MATTER.match(data)) or any(sign in lower for sign in _OWN_OUTPUT)
 
 
 def segments(data: bytes) -> list[bytes]:
-    if len(data) < _LONG or _READ_WHOLE.search(data):
+    if len(data) < _LONG or is_indivisible(data):
         return [data]
-    cuts, fence, in_comment, level = [0], b"", False, 0
-    for mark in _MARK.finditer(data):
-        if mark["fence"]:
-            fence = b"" if fence and mark["fence"].startswith(fence) else fence or mark["fence"]
-        elif fence:
+    cuts, fence, level, comment_end = [0], b"", 0, 0
+    # With a line end in front, each match starts at the offset that its line has in `data`.
+    for mark in _MARK.finditer(b"\n" + data.replace(codecs.BOM_UTF8, b"   ", 1)):
+        start, (marker, hashes) = mark.start(), mark.groups()
+        if start < comment_end or (fence and not marker):
             continue
-        elif not mark["hashes"]:
-            in_comment = mark[0] == b"<!--"
-        elif not in_comment:
-            start, repeats, level = mark.start(), level == len(mark["hashes"]), len(mark["hashes"])
-            entry = repeats and _ENTRY.match(data, start)
+        if marker:
+            fence = b"" if fence and marker.startswith(fence) else fence or marker
+        elif not hashes:
+            comment_end = found if (found := data.find(b"-->", start)) >= 0 else len(data)
+        else:
+            entry = level == len(hashes) and _ENTRY.match(data, start)
+            level = len(hashes)
             if entry and zlib.crc32(entry[0].replace(b"\r", b"")) % _HEADINGS_A_SEGMENT == 0:
                 cuts.append(start)
     return [data[start:end] for start, end in pairwise([*cuts, len(data)])]

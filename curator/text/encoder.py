@@ -63,7 +63,7 @@ class Encoder:
             with zipfile.ZipFile(_graph_for(model, config)) as archive:
                 graph, wanted = archive.read("graph.onnx"), archive.read("weights.txt").decode()
             weights = Weights(path, adapter or {})
-            self._words = weights.published("embeddings.word_embeddings.weight")
+            self._words = weights.table("embeddings.word_embeddings.weight")
             # onnxruntime borrows these arrays, so they must live as long as the session.
             self._values = {
                 name: onnxruntime.OrtValue.ortvalue_from_numpy(array)
@@ -97,7 +97,7 @@ class Encoder:
 
         def run(batch: list[int]) -> Any:
             words = self._words[np.array([sequences[place] for place in batch])]
-            return self._session.run(None, {"words": words.astype(np.float32)})[0]
+            return self._session.run(None, {"words": np.asarray(words, np.float32)})[0]
 
         with ThreadPoolExecutor(_THREADS) as threads:
             for batch, states in zip(batches, threads.map(run, batches), strict=True):
@@ -115,13 +115,21 @@ class Weights:
     """A safetensors file's arrays, by their names without the architecture's prefix."""
 
     def __init__(self, path: Path, adapter: Mapping[str, NDArray[Any]]) -> None:
-        self._file = safe_open(path, "np")
+        self._path, self._file = path, safe_open(path, "np")
         stored = self._file.keys()
         self._names = {name.removeprefix("bert.").removeprefix("deberta."): name for name in stored}
         self._adapter = adapter
 
     def published(self, name: str) -> NDArray[Any]:
         return np.asarray(self._file.get_tensor(self._names[name]))
+
+    def table(self, name: str) -> NDArray[Any]:
+        """Mapped and not read: a vocabulary is half of a model, and few of its rows are used."""
+        with self._path.open("rb") as file:
+            size = int.from_bytes(file.read(8), "little")
+            stored = json.loads(file.read(size))[self._names[name]]
+        kind, start = {"F16": "<f2", "F32": "<f4"}[stored["dtype"]], stored["data_offsets"][0]
+        return np.memmap(self._path, kind, "r", 8 + size + start, tuple(stored["shape"]))
 
     def prepared(self, wanted: Sequence[str]) -> Iterator[tuple[str, NDArray[Any]]]:
         """The arrays that a graph names. `NAME.int8` comes with `NAME.scale`, a factor per row."""

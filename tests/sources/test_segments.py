@@ -25,7 +25,7 @@ def test_a_file_reads_the_same_in_segments_as_whole(seed, monkeypatch):
     chance = random.Random(seed)
     texts = [entry(text, f"s{n}").encode() for n, text in enumerate(lessons(60, seed))]
     texts += [text.encode() for text in AWKWARD] * 3
-    texts += [sample + b"\n" for sample in SAMPLES if not cutting._READ_WHOLE.search(sample)]
+    texts += [sample + b"\n" for sample in SAMPLES if not cutting.is_indivisible(sample)]
     chance.shuffle(texts)
     data = b"".join(texts).replace(b"\n", chance.choice([b"\n", b"\r\n"]))
     monkeypatch.setattr(cutting, "_LONG", len(data) + 1)
