@@ -33,3 +33,22 @@ def blaming(field: str) -> Iterator[None]:
     except RefusedError as error:
         error.field = field
         raise
+
+
+def explained(error: CuratorError | OSError) -> CuratorError:
+    if isinstance(error, CuratorError):
+        return error
+    place = f"{error.filename}: " if error.filename else ""
+    return CuratorError(
+        f"{place}{error.strerror or error}. Nothing was lost; free some space or mend the "
+        "permissions, and try again."
+    )
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """A disk's failure within reaches the caller as a `CuratorError`."""
+    try:
+        yield
+    except OSError as error:
+        raise explained(error) from error

@@ -49,7 +49,7 @@ def test_an_agent_can_look_add_and_mark_but_not_rule(repo):
             await call("mark_used", id=best["id"])
             shown = await call("show", id=best["id"], budget=250)
             assert shown["freshness"] == 0.85 and shown["evidence"]
-            assert (await call("list_pending"))["candidates"][0]["sessions"] == 2
+            assert (await call("list_pending"))["candidates"][0]["session_count"] == 2
             assert (await call("health"))["entries"] == 35
             for mark in ("", ".", " now"):
                 added = await call(

@@ -172,3 +172,13 @@ def test_installing_and_uninstalling_are_undone(curated, what):
     while states:
         curated.ok("undo")
         assert curated.files() == states.pop() and curated.status() == ""
+
+
+def test_an_undo_that_was_reverted_is_done_again(repo):
+    for text in (A, B):
+        repo.append(sightings(text))
+        repo.run()
+    repo.ok("undo")
+    repo.git("revert", "--no-edit", "HEAD")
+    repo.ok("undo")
+    assert A in repo.read(MEMORY) and B not in repo.read(MEMORY)

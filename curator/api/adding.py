@@ -70,7 +70,7 @@ def add(
         session=name,
         file=kept.source,
         scope=scope,
-        sessions=sessions,
+        session_count=sessions,
         needed=needed,
         progress=_progress(sessions, needed),
         joins=mention(home),

@@ -14,7 +14,7 @@ from curator.api.overwriting import spare_summary
 from curator.api.reporting import commit_message, diff_of, log_record, report_of
 from curator.api.results import Report
 from curator.api.secrets import guard
-from curator.errors import CuratorError, RefusedError, TransientError
+from curator.errors import CuratorError, RefusedError, TransientError, explained
 from curator.model import Change, Plan
 from curator.render.summary import excess
 from curator.store import layout
@@ -87,16 +87,6 @@ def perform(
                 in_work_tree = not isinstance(error, CommitRefusedError)
                 keep_failure(workspace, new_log(log_record(record)), in_work_tree)
             raise failure from None
-
-
-def explained(error: CuratorError | OSError) -> CuratorError:
-    if isinstance(error, CuratorError):
-        return error
-    place = f"{error.filename}: " if error.filename else ""
-    return CuratorError(
-        f"{place}{error.strerror or error}. Nothing was lost; free some space or mend the "
-        "permissions, and try again."
-    )
 
 
 def _require_tracked(context: Context) -> None:

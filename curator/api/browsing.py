@@ -1,11 +1,10 @@
 """Pages and figures for the dashboard."""
 
-import datetime as dt
 from collections import Counter
 from itertools import accumulate
 
 from curator.api.context import Context
-from curator.api.results import Overview, Page
+from curator.api.results import Growth, Overview, Page
 from curator.api.searching import Filters, Searcher
 from curator.curation.freshness import STALE, freshness
 from curator.store import layout
@@ -46,7 +45,7 @@ def overview(context: Context, searcher: Searcher) -> Overview:
     )
     days = sorted({*found, *confirmed, context.today})
     totals = [accumulate([counts[day] for day in days]) for counts in (found, confirmed)]
-    series: list[tuple[dt.date, int, int]] = list(zip(days, *totals, strict=True))
+    series = [Growth(day=d, found=f, confirmed=c) for d, f, c in zip(days, *totals, strict=True)]
     return Overview(
         patterns=sum(bool(pattern.promoted) for pattern in patterns),
         pending=sum(not p.promoted and len(p.sessions) > 1 for p in patterns),

@@ -72,7 +72,7 @@ class Catalogue:
             tier=tier,
             status=pattern.status,
             stale=fresh < STALE,
-            sessions=len(pattern.sessions),
+            session_count=len(pattern.sessions),
             uses=len(pattern.used),
             score=round(score, 3),
             pattern=pattern.id,

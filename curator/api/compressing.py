@@ -7,9 +7,9 @@ from pathlib import Path
 
 from curator.api.context import Context
 from curator.api.recording import Details, compose, record
-from curator.api.results import Compression, Recall
+from curator.api.results import Compression, MissedFact, Recall
 from curator.api.using import session_and_stem
-from curator.errors import RefusedError
+from curator.errors import RefusedError, writing
 from curator.store.sessions import session_file
 from curator.text.outside import JudgeError, consult
 from curator.threads import documents
@@ -119,6 +119,7 @@ def _text(file: Path) -> str:
         raise RefusedError(f"{file} is not UTF-8. Save it as UTF-8.") from error
 
 
+@writing()
 def _write(folder: Path, files: dict[str, str]) -> None:
     """All are written before any replaces the last run's, so a full disk leaves those whole."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -130,7 +131,7 @@ def _write(folder: Path, files: dict[str, str]) -> None:
 
 
 def _recall(score: Score) -> Recall:
-    missed = [(fact.turn, fact.forms[0]) for fact in score.missed]
+    missed = [MissedFact(turn=fact.turn, text=fact.forms[0]) for fact in score.missed]
     return Recall(
         score=round(score.share, 3),
         needed=score.needed,

@@ -1,9 +1,8 @@
-"""The public Python API. The command line and the servers call nothing else."""
+"""The public Python API. The commands and the servers are built on it."""
 
 import datetime as dt
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from curator.api import (
     adding,
@@ -89,8 +88,7 @@ class Curator:
 
     def run(
         self,
-        files: Sequence[str | Path] = (),
-        *,
+        *files: str | Path,
         dry_run: bool = False,
         commit: bool = True,
         timeout: float | None = None,
@@ -100,7 +98,7 @@ class Curator:
         """Match, promote, summarise, archive, log and commit."""
         return curating.run(self._context, files, dry_run, commit, timeout, rematch, judge)
 
-    def entries(self, files: Sequence[str | Path] = ()) -> list[EntryInfo]:
+    def entries(self, *files: str | Path) -> list[EntryInfo]:
         """The entries of these files, or all of them, archived ones too. Loads no model."""
         return listing.entries(self._context, files)
 
@@ -179,11 +177,46 @@ class Curator:
         scope: str = "project",
         to: str = "session",
         dry_run: bool = False,
-        **fields: Any,
+        why: str | None = None,
+        tags: Sequence[str] = (),
+        category: str | None = None,
+        type: str | None = None,
+        feedback: str | None = None,
+        notes: str | None = None,
+        evidence: str | None = None,
+        importance: int | None = None,
+        pinned: bool = False,
+        confidence: str | None = None,
+        version: str | None = None,
+        source: str | None = None,
+        same_as: str | None = None,
+        supersedes: str | None = None,
+        related: Sequence[str] = (),
+        expires: dt.date | None = None,
+        last_verified: dt.date | None = None,
     ) -> Added:
-        """Record a lesson. `fields` are an entry's own, such as `why`, `tags` and `same_as`."""
+        """Record a lesson. From `why` on, the arguments are an entry's own fields."""
+        details = Details(
+            why=why,
+            tags=tags,
+            category=category,
+            type=type,
+            feedback=feedback,
+            notes=notes,
+            evidence=evidence,
+            importance=importance,
+            pinned=pinned,
+            confidence=confidence,
+            version=version,
+            source=source,
+            same_as=same_as,
+            supersedes=supersedes,
+            related=related,
+            expires=expires,
+            last_verified=last_verified,
+        )
         where = session, scope, to
-        return adding.add(self._context, self._searcher, text, *where, Details(**fields), dry_run)
+        return adding.add(self._context, self._searcher, text, *where, details, dry_run)
 
     def capture_commits(self, revisions: str | None = None, *, dry_run: bool = False) -> Capture:
         """Draw lessons from the messages of a range of commits, or of the last one."""

@@ -11,7 +11,7 @@ from curator.api.citations import broken_citations
 from curator.api.context import Context
 from curator.api.draft import Draft, current
 from curator.api.listing import history
-from curator.api.results import Alert, Health, LogRecord, TierSize
+from curator.api.results import Alert, Health, LogRecord, ScorePart, TierSize
 from curator.curation import quality
 from curator.curation.defrag import LIKELY
 from curator.curation.freshness import UNUSED, freshness
@@ -37,7 +37,7 @@ def health(context: Context) -> Health:
     found = Health(
         status="healthy",
         score=sum(parts.values()),
-        score_parts={name: (parts[name], most) for name, most in POINTS.items()},
+        score_parts={name: ScorePart(points=parts[name], out_of=n) for name, n in POINTS.items()},
         tiers=_tiers(draft),
         citations=broken_citations(
             context.workspace, (p for p in memory.patterns.values() if p.promoted)

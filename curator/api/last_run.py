@@ -106,6 +106,7 @@ def _read(workspace: Workspace, path: str, commit: str | None) -> _Log | None:
         raise RefusedError(
             f"{path}: this log cannot be read ({error}). Restore it with git."
         ) from error
-    pages = (f.path for f in log.changed or () if f.path.startswith(layout.LEDGER))
-    # `git revert` takes a run's log away along with its part of the ledger.
-    return log if present or any(map(workspace.read, pages)) else None
+    pages = [f for f in log.changed or () if f.path.startswith(layout.LEDGER)]
+    # `git revert` takes a log away along with what its run, or undo, did to the ledger.
+    stands = any(bool(workspace.read(page.path)) == bool(page.after) for page in pages)
+    return log if present or stands else None

@@ -84,7 +84,7 @@ def restore(context: Context, references: Sequence[str], dry_run: bool) -> Repor
 
 
 def _items(draft: Draft, reference: str) -> list[str]:
-    logs = [record.id for _, record in draft.shelf.records if record.id.startswith("d-")]
+    logs = [record.id for _, record in draft.shelf.records if record.is_daily_log]
     if (log := complete_id(reference, logs)) and log not in draft.shelf.dormant:
         return [log]
     stored = [e for e in _entries(draft, reference) if e.place in ("archived", "cold")]

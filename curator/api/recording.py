@@ -9,7 +9,7 @@ from curator.api.context import Context
 from curator.errors import RefusedError, blaming
 from curator.model import CONFIDENCES, Written
 from curator.render.entry import render_entry, split_statement
-from curator.render.lines import line_end
+from curator.render.lines import gap_after, line_end
 from curator.sources.screened import read_screened
 from curator.store.sessions import append, appending
 from curator.text.markup import words
@@ -116,11 +116,7 @@ def record(
             if repeats(entry.written, other) and not says_more:
                 return other
         end = line_end(old.decode())
-        gap = (
-            ""
-            if not old.strip() or old.endswith((end * 2).encode())
-            else end * (1 if old.endswith(b"\n") else 2)
-        )
+        gap = gap_after(old.decode())
         # In an inbox of bullets, the next one must not be taken for part of this entry.
         closing = "---\n\n" * any(w.text.lstrip()[:2] in ("- ", "* ") for w in there)
         addition = (gap + (entry.markdown + closing).replace("\n", end)).encode()

@@ -202,10 +202,16 @@ class TierSize:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ScorePart:
+    points: int
+    out_of: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class Health:
     status: Literal["healthy", "warning", "critical"]
     score: int
-    score_parts: dict[str, tuple[int, int]]  # points, and the most that there are
+    score_parts: dict[str, ScorePart]
     tiers: dict[str, TierSize]
     citations: list[Citation]
     summary_tokens: int
@@ -257,7 +263,7 @@ class Hit:
     tier: Tier
     status: Status
     stale: bool
-    sessions: int
+    session_count: int
     uses: int
     score: float
     pattern: str
@@ -268,17 +274,6 @@ class Hit:
     source: str
     workspace: str
     elsewhere: bool  # from the team's or the global workspace
-
-    def rendered(self) -> str:
-        """As it is printed, and as a token budget counts it."""
-        facts = (
-            f"{self.id}, {self.status} {self.sessions}x, {self.confidence}, {self.scope}, "
-            f"{self.tier}, freshness {self.freshness:.2f}{' (stale)' * self.stale}"
-        )
-        repeats = self.text.removeprefix("- ").rstrip(".") in self.statement
-        below = [facts, *(f"Contested: {o}" for o in self.objections)]
-        below += [] if repeats else filter(str.strip, self.text.splitlines())
-        return "\n  ".join([self.statement, *below])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -327,7 +322,7 @@ class Added:
     session: str
     file: str
     scope: str
-    sessions: int
+    session_count: int
     needed: int
     progress: str
     joins: Mention | None  # the pattern that it nearly repeats, or that its author named
@@ -361,6 +356,15 @@ class Page:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Growth:
+    """How many patterns there were by a day."""
+
+    day: dt.date
+    found: int
+    confirmed: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class Overview:
     patterns: int  # in MEMORY.md
     pending: int
@@ -369,7 +373,13 @@ class Overview:
     most_used: Hit | None
     summary_tokens: int
     summary_cap: int
-    over_time: list[tuple[dt.date, int, int]]  # patterns found, and confirmed, by that day
+    over_time: list[Growth]
+
+
+@dataclass(frozen=True, kw_only=True)
+class MissedFact:
+    turn: int | None
+    text: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -379,7 +389,7 @@ class Recall:
     passed: bool
     kept: int
     total: int
-    missed: list[tuple[int | None, str]]  # each one's turn and words
+    missed: list[MissedFact]
 
 
 @dataclass(frozen=True, kw_only=True)

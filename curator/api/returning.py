@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from curator.model import Change
-from curator.render.lines import line_end
+from curator.render.lines import gap_after
 from curator.sources.screened import read_screened
 from curator.store import layout
 from curator.store.archive import Record
@@ -35,7 +35,7 @@ class Inboxes:
 
     def append(self, record: Record) -> str:
         """Add the text to its old file, or to one of its own if it would read differently there."""
-        text, whole_log = record.text.encode(), record.id.startswith("d-")
+        text, whole_log = record.text.encode(), record.is_daily_log
         old = self.get(record.source)
         if whole_log and old is None:
             self.put(record.source, text)
@@ -71,7 +71,4 @@ def _keys(content: bytes, source: str) -> list[str]:
 
 
 def _joined(old: bytes, text: bytes) -> bytes:
-    if not old.strip() or old.endswith((b"\n\n", b"\r\n\r\n")):
-        return old + text
-    end = line_end(old.decode()).encode()
-    return old + end * (1 if old.endswith(b"\n") else 2) + text
+    return old + gap_after(old.decode()).encode() + text

@@ -9,10 +9,11 @@ from curator.api.catalogue import Catalogue
 from curator.api.context import Context
 from curator.api.results import Hit
 from curator.api.scopes import SCOPES, scope_context
+from curator.api.views import hit_text
 from curator.curation.freshness import freshness
 from curator.errors import RefusedError
 from curator.matching import is_opposite, is_same
-from curator.model import CONFIDENCES, Entry, Item, Pattern, Tier
+from curator.model import CONFIDENCES, Entry, Item, Pattern, Status, Tier
 from curator.store.reads import count_reads, recent_reads
 from curator.text.tokens import count_tokens
 
@@ -37,6 +38,7 @@ class Filters:
             ("scope", SCOPES),
             ("confidence", CONFIDENCES),
             ("tier", get_args(Tier)),
+            ("status", get_args(Status)),
         ):
             if getattr(self, name) not in (None, *known):
                 raise RefusedError(f"`{name}` must be one of {', '.join(known)}.")
@@ -136,7 +138,7 @@ def fitted(hits: Sequence[Hit], budget: int) -> Iterator[Hit]:
     """As many as fit when printed; one that is too long gives its statement alone."""
     for hit in hits:
         for form in (hit, replace(hit, text="")):
-            if (size := count_tokens(f"{form.rendered()}\n\n")) <= budget:
+            if (size := count_tokens(f"{hit_text(form)}\n\n")) <= budget:
                 budget -= size
                 yield form
                 break

@@ -115,7 +115,7 @@ def load_shelf(context: Context, state: State, named: Sequence[str] = ()) -> She
             shelf.records.append((path, record))
             if place == "archived" or record.id not in shelf.dormant:
                 shelf.found += ((written, place) for written in entries)
-            if record.id.startswith("d-"):
+            if record.is_daily_log:
                 shelf.logs |= dict.fromkeys((written.key for written in entries), record.id)
         if stored.secrets:
             shelf.secrets[path] = stored.secrets
@@ -181,7 +181,7 @@ def _read_archive(path: str, data: bytes) -> _Stored:
 
 
 def _entries_of(record: archive.Record, path: str, line: int) -> tuple[Written, ...]:
-    if record.id.startswith("d-"):
+    if record.is_daily_log:
         entries = read_screened(record.text.encode(), record.source).reading.entries
         return tuple(replace(written, source=path) for written in entries)
     written = replace(

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from curator.api.results import ConflictInfo, EntryInfo, Mention, MoveInfo, PatternInfo
+from curator.api.results import ConflictInfo, EntryInfo, Hit, Mention, MoveInfo, PatternInfo
 from curator.model import Conflict, Entry, Fields, Memory, Move, Pattern
 from curator.store import layout
 from curator.text.screening import redact
@@ -87,3 +87,15 @@ def move_infos(moves: Iterable[Move]) -> list[MoveInfo]:
         MoveInfo(id=m.id, statement=m.statement, source=m.source, day=m.day, reason=m.reason)
         for m in moves
     ]
+
+
+def hit_text(hit: Hit) -> str:
+    """As it is printed, and as a token budget counts it."""
+    facts = (
+        f"{hit.id}, {hit.status} {hit.session_count}x, {hit.confidence}, {hit.scope}, "
+        f"{hit.tier}, freshness {hit.freshness:.2f}{' (stale)' * hit.stale}"
+    )
+    repeats = hit.text.removeprefix("- ").rstrip(".") in hit.statement
+    below = [facts, *(f"Contested: {o}" for o in hit.objections)]
+    below += [] if repeats else filter(str.strip, hit.text.splitlines())
+    return "\n  ".join([hit.statement, *below])

@@ -30,8 +30,9 @@ def _test(name: str, result: "Recall") -> None:
     figures = f"{result.score:.2f} ({result.kept:,} of {result.total:,}; needs {result.needed:.2f})"
     _line("PASS" if result.passed else "FAIL", f"{name}: {figures}")
     if not result.passed:
-        for turn, fact in result.missed[:_MOST_MISSED]:
-            say(f"       missed{'' if turn is None else f', turn {turn}'}: {shorten(fact, 100)}")
+        for fact in result.missed[:_MOST_MISSED]:
+            turn = "" if fact.turn is None else f", turn {fact.turn}"
+            say(f"       missed{turn}: {shorten(fact.text, 100)}")
         if (more := len(result.missed) - _MOST_MISSED) > 0:
             say(f"       and {more:,} more, in recall_report.json")
 

@@ -46,7 +46,7 @@ def run(
     FILE adds a source to the usual ones; later runs keep reading it.
     """
     return curator.run(
-        files or (),
+        *files or (),
         dry_run=dry_run,
         commit=not no_commit,
         timeout=timeout,

@@ -83,7 +83,7 @@ def patterns(curator: "Curator") -> "list[results.PatternInfo]":
 @command(LOOK, show_lists.entries)
 def entries(curator: "Curator", files: Files = None) -> "list[results.EntryInfo]":
     """List the entries of these files, or all of them."""
-    return curator.entries(files or ())
+    return curator.entries(*files or ())
 
 
 @command(LOOK, show_lists.archive_candidates, matches=True)

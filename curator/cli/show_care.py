@@ -14,7 +14,7 @@ _LISTED = 20
 
 def health(found: "results.Health") -> None:
     statuses = ", ".join(f"{n:,} {name}" for name, n in sorted(found.patterns_by_status.items()))
-    parts = ", ".join(f"{name} {got}/{most}" for name, (got, most) in found.score_parts.items())
+    parts = ", ".join(f"{name} {p.points}/{p.out_of}" for name, p in found.score_parts.items())
     say("Status: ", status(found.status))
     rows = {
         "Score": f"{found.score} of 100 ({parts})",

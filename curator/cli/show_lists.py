@@ -140,8 +140,10 @@ def history(records: "list[results.LogRecord]") -> None:
 
 
 def hits(found: "list[results.Hit]") -> None:
+    from curator.api.views import hit_text
+
     for hit in found:
-        statement, _, rest = hit.rendered().partition("\n")
+        statement, _, rest = hit_text(hit).partition("\n")
         say((statement, "dim" if hit.stale else "bold"), "\n", rest, "\n")
     if not found:
         say("Nothing found.")

@@ -17,6 +17,13 @@ def line_end(text: str) -> str:
     return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
 
 
+def gap_after(text: str) -> str:
+    """What it takes for a blank line to stand between this text and more."""
+    if not text.strip() or text.endswith(("\n\n", "\r\n\r\n")):
+        return ""
+    return line_end(text) * (1 if text.endswith("\n") else 2)
+
+
 def refuse_conflict_markers(path: str, text: str) -> None:
     if marker := _CONFLICT_MARKER.search(text):
         raise RefusedError(

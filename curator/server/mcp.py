@@ -23,7 +23,7 @@ Json = dict[str, Any]
 Budget = Annotated[int, Field(ge=100, le=20_000, description="The most tokens to return.")]
 _LOOKS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _APPENDS = ToolAnnotations(destructive_hint=False, idempotent_hint=True, open_world_hint=False)
-_HIT = ("id", "statement", "status", "sessions", "freshness", "confidence", "scope", "tier")
+_HIT = ("id", "statement", "status", "session_count", "freshness", "confidence", "scope", "tier")
 _INSTRUCTIONS = (
     "The memory of this repository. Search it before unfamiliar work, mark a lesson as used when "
     "it really helped, and add what a later session should know."
@@ -105,7 +105,9 @@ def build_server(curator: Curator) -> MCPServer:
         """Lessons that are near promotion."""
         pending = call(curator.pending)
         names = "id", "statement", "needed", "ready", "held", "freshness", "confidence"
-        rows = [(_some(c, *names) | {"sessions": len(c.sessions)},) for c in pending.candidates]
+        rows = [
+            (_some(c, *names) | {"session_count": len(c.sessions)},) for c in pending.candidates
+        ]
         return _fitted({"conflicts": len(pending.conflicts)}, "candidates", rows, budget)
 
     @server.tool(annotations=_LOOKS)

@@ -12,6 +12,7 @@ from curator.sources.names import CONTENT, role_of
 from curator.sources.pairs import DECISIVE, KEY_LINE
 
 _FENCE = re.compile(r"(\s*)(`{3,}|~{3,})\s*([^`]*)")
+_FENCE_ON_BULLET = re.compile(r"(?:[-*+]|\d+[.)]) +(`{3,}|~{3,})[^`]*")
 _CONFLICT_MARK = re.compile(r"(?:<{7}|>{7}|\|{7}|>(?: >){6})(?: .*)?")
 _HEADING = re.compile(r"#{1,6} ")
 _ENTRY_HEADING = re.compile(r"#{1,6} +(?:learning \d|\[?\d{4}-\d\d-\d\d\]? [-–—] )", re.I)
@@ -56,6 +57,9 @@ class Islands:
             line = texts[index].lstrip()
             if line and (json_lines or re.match(r'\{ ?"', texts[index])):
                 index = self._lift(Block("json", index, index + 1, line))
+            elif bullet := _FENCE_ON_BULLET.fullmatch(line):
+                # The parser reads it; its closing line must only not be taken for an opening.
+                index = (self._closer(index, bullet[1], example=False) or index) + 1
             elif line and line[0] in "`~<>|=-#":
                 index = self._island(index, line)
             else:

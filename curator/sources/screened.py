@@ -35,7 +35,10 @@ class Screened:
 
 @dataclass(frozen=True, slots=True)
 class Segment(Screened):
+    """With what the next one needs to know of all before it."""
+
     stack: Stack
+    hidden_session: str  # a hash of the last redacted value that named a session
 
 
 Remember = Callable[[str, bytes, Callable[[], Segment]], Segment]
@@ -63,12 +66,13 @@ def read_screened(
     problems: list[Problem] = []
     secrets: list[Secret] = []
     skipped: Counter[str] = Counter()
-    stack: Stack = []
+    segment = Segment(Reading(), (), [], "")
     offset = characters = lines = 0
     for piece in pieces:
-        read = partial(_read_segment, piece, source, stack, len(pieces) == 1)
-        segment = remember(f"{source} {len(pieces) == 1} {stack}", piece, read)
-        reading, stack = segment.reading, segment.stack
+        before = segment.stack, segment.hidden_session, len(pieces) == 1
+        read = partial(_read_segment, piece, source, *before)
+        segment = remember(f"{source} {before}", piece, read)
+        reading = segment.reading
         entries += (_moved(written, offset, lines) for written in reading.entries)
         problems += (replace(problem, line=problem.line + lines) for problem in reading.problems)
         secrets += (
@@ -82,15 +86,14 @@ def read_screened(
     return Screened(whole, tuple(secrets))
 
 
-def _read_segment(data: bytes, source: str, stack: Stack, is_whole: bool) -> Segment:
-    def read(content: bytes) -> tuple[Reading, Stack]:
-        return read_segment(content, source, stack, is_whole)
-
+def _read_segment(data: bytes, source: str, stack: Stack, hidden: str, is_whole: bool) -> Segment:
     text = data.decode()
     spans = merged([*find_secrets(text), *find_personal(text)])
-    reading, left_open = _read_redacted(text, spans, read) if spans else read(data)
-    screened = replace(reading, entries=tuple(map(with_hazard, reading.entries)))
-    return Segment(screened, secrets_in(text) if spans else (), left_open)
+    redacted = _Redacted(text, spans, hidden)
+    reading, left_open = read_segment(redacted.data, source, stack, is_whole)
+    entries = map(redacted.restored, reading.entries) if spans or hidden else reading.entries
+    screened = replace(reading, entries=tuple(map(with_hazard, entries)))
+    return Segment(screened, secrets_in(text) if spans else (), left_open, redacted.names[-1][1])
 
 
 def _moved(written: Written, offset: int, lines: int) -> Written:
@@ -114,35 +117,37 @@ def _kept_apart(entries: Iterable[Written]) -> Iterator[Written]:
             yield written
 
 
-def _read_redacted(
-    text: str, spans: Iterable[Finding], read: Callable[[bytes], tuple[Reading, Stack]]
-) -> tuple[Reading, Stack]:
-    data, clean = text.encode(), bytearray()
-    marks, shifts, done = [0], [0], 0
-    names: list[tuple[int, str]] = []  # hidden values that name a session, by place in `clean`
-    for start, end, kind in spans:
-        value = text[start:end]
-        placeholder = redact(value, [Finding(0, len(value), kind)]).encode()
-        clean += text[done:start].encode() + placeholder
-        marks.append(len(clean))
-        if _NAMES_SESSION.search(text[max(start - 60, 0) : start]):
-            names.append((len(clean), value))
-        shifts.append(shifts[-1] + len(value.encode()) - len(placeholder))
-        done = end
-    reading, stack = read(bytes(clean) + text[done:].encode())
+class _Redacted:
+    """A text with its findings replaced, and the way back from an entry of that to the original."""
 
-    def restored(written: Written) -> Written:
-        start, end = (n + shifts[bisect_right(marks, n) - 1] for n in (written.start, written.end))
-        original = data[start:end].decode(errors="replace")
+    def __init__(self, text: str, spans: Iterable[Finding], hidden_session: str) -> None:
+        self._original, clean = text.encode(), bytearray()
+        self._marks, self._shifts, done = [0], [0], 0
+        # Hashes of the hidden values that name a session, by their place in `data`.
+        self.names = [(0, hidden_session)]
+        for start, end, kind in spans:
+            value = text[start:end]
+            placeholder = redact(value, [Finding(0, len(value), kind)]).encode()
+            clean += text[done:start].encode() + placeholder
+            self._marks.append(len(clean))
+            if _NAMES_SESSION.search(text[max(start - 60, 0) : start]):
+                self.names.append((len(clean), digest(value)))
+            self._shifts.append(self._shifts[-1] + len(value.encode()) - len(placeholder))
+            done = end
+        self.data = bytes(clean) + text[done:].encode()
+
+    def restored(self, written: Written) -> Written:
+        start, end = (
+            n + self._shifts[bisect_right(self._marks, n) - 1] for n in (written.start, written.end)
+        )
+        original = self._original[start:end].decode(errors="replace")
         session, key = written.session, written.key
         if session and "REDACTED-" in session:  # three addresses are still three sessions
-            own = [name for at, name in names if written.start < at <= written.end]
-            above = [name for at, name in names if at <= written.start]
+            own = [name for at, name in self.names if written.start < at <= written.end]
+            above = [name for at, name in self.names if at <= written.start]
             name = " ".join(own or above[-1:])
             session, key = f"{session}-{digest(name, 4)}", f"e-{digest(f'{key} {name}')}"
         return replace(written, key=key, text=original, start=start, end=end, session=session)
-
-    return replace(reading, entries=tuple(map(restored, reading.entries))), stack
 
 
 def with_hazard(written: Written) -> Written:

@@ -11,14 +11,17 @@ from itertools import pairwise
 
 _LONG = 32 * 1024
 _HEADINGS_A_SEGMENT = 32
-_MARK = re.compile(rb"\n(?:[ \t]*(?:(?P<fence>`{3,}|~{3,})|<!--)|(?P<hashes>#{1,6}) )")
+_MARK = re.compile(
+    rb"\n(?:[ \t]*(?:(?:[-*+]|\d+[.)]) +)?(?:(?P<fence>`{3,}|~{3,})[^`\n]*(?=\n)|<!--)"
+    rb"|(?P<hashes>#{1,6}) )"
+)
 _ENTRY = re.compile(
     rb"(?i)(?:(?<=\n\n)|(?<=\n\r\n))#{2,6} +(?:learning \d|\[?\d{4}-\d\d-\d\d"
     rb"|[^\n]*\n\s{0,4}```ya?ml\r?\n(?:date|session):)[^\r\n]*"
 )
 # These make a file one entry, or hold headings that are not its own.
 _FRONT_MATTER = re.compile(rb"(?:\xef\xbb\xbf)?\s*---")
-_OWN_OUTPUT = b"curator:begin", b"curator: begin", b"# memory summary"
+_OWN_OUTPUT = b"curator:begin", b"curator: begin", b"# memory summary\n", b"# memory summary\r"
 
 
 def is_indivisible(data: bytes) -> bool:

@@ -40,6 +40,10 @@ class Record(msgspec.Struct, frozen=True, omit_defaults=True):
     feedback: Feedback | None = None
     unterminated: bool = False  # its last line had no line end
 
+    @property
+    def is_daily_log(self) -> bool:
+        return self.id.startswith("d-")
+
 
 class Filed(NamedTuple):
     record: Record

@@ -17,7 +17,7 @@ T = TypeVar("T")
 @cache
 def _code_version() -> str:
     package = Path(__file__).parent.parent
-    files = sorted(package.glob("*/*.py"))
+    files = sorted(package.rglob("*.py"))
     return digest(repr([(file.name, file.stat().st_mtime_ns) for file in files]))
 
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 import filelock
 
+from curator.errors import writing
 from curator.model import Problem, Use
 from curator.store import layout
 from curator.store.workspace import Workspace, decode
@@ -28,9 +29,10 @@ def session_file(name: str, suffix: str) -> str:
 @contextmanager
 def appending(workspace: Workspace) -> Iterator[None]:
     """Orders those who look before they append. A run need not wait for them, nor they for it."""
-    workspace.private.mkdir(parents=True, exist_ok=True)
-    with filelock.FileLock(workspace.private / "append-lock"):
-        yield
+    with writing():
+        workspace.private.mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(workspace.private / "append-lock"):
+            yield
 
 
 def append(workspace: Workspace, path: str, text: bytes) -> None:

@@ -162,3 +162,8 @@ def test_a_bullet_appended_below_a_native_entry_is_reported():
         found = reading(start + native() + between + late)
         assert len(found.entries) == count and not found.problems
     assert late in only(native() + late).text
+
+
+def test_a_fence_that_opens_on_a_bullet_hides_nothing_after_it():
+    text = "- ```sh\n  make\n  ```\n\n### Always pin the digests\n\nThey drift.\n\n```\nx\n```\n"
+    assert "Always pin the digests" in [entry.statement for entry in reading(text).entries]

@@ -12,6 +12,8 @@ AWKWARD = [
     "## 2026-03-02 - Cache it\n\n**Learning:** Ask ada@example.com.\n**Action:** Cache the id.\n\n",
     "## 2026-03-03\n\n- Always pin the digests\n- none\n\n",
     "# Assets\n\n",
+    "## Notes\n\nSession: ada@example.com\n\n" + "### Learning 3: Pin it\n\nIt broke.\n\n" * 4,
+    "- ```sh\n  make\n  ```\n\n",
     "## Session 4\n\n",
     "```md\n\n### Learning 1: An example\n\n### Learning 2: Another\n\n```\n\n",
     "<!--\n\n### Learning 1: Hidden\n\n### Learning 2: Hidden too\n\n-->\n\n",

@@ -105,6 +105,7 @@ def test_a_booking_says_what_each_value_belongs_to(repo):
         ("Use tabs for indentation.", "No, use spaces for indentation.", "tabs", "spaces"),
         ("I live in Paris.", "I moved to Berlin.", "Paris", "Berlin"),
         ("The review is at 3pm.", "The review has been moved to 10am.", "3pm", "10am"),
+        ("I need a taxi at 7 am.", "Actually, change the taxi to 7 pm.", "7 am", "7 pm"),
         ("The server runs on port 8080.", "Change the port to 9090.", "8080", "9090"),
         ("We target Python 3.11.", "Correction: we target Python 3.12.", "3.11", "3.12"),
         ("I need a hotel for 3 nights.", "Make that 5 nights.", "3 nights", "5 nights"),
@@ -142,7 +143,13 @@ def test_an_unsure_change_is_flagged_and_not_applied(repo):
 
 
 @pytest.mark.parametrize(
-    ("said", "day"), [("tomorrow", "03-03"), ("next Friday", "03-13"), ("on Thursday", "03-05")]
+    ("said", "day"),
+    [
+        ("tomorrow", "03-03"),
+        ("next Friday", "03-13"),
+        ("last Friday", "02-27"),
+        ("on Thursday", "03-05"),
+    ],
 )
 def test_a_relative_day_keeps_its_wording_and_gains_the_date(repo, said, day):
     assert f"{said} (2026-{day})" in Compressed(repo, talk(f"The movers come {said}.")).memory

@@ -54,7 +54,7 @@ function card(hit) {
     }),
     badge(hit.status),
     badge(hit.confidence),
-    [counted(hit.sessions, "session"), hit.scope, hit.tier, hit.stale && "stale"]
+    [counted(hit.session_count, "session"), hit.scope, hit.tier, hit.stale && "stale"]
       .filter(Boolean)
       .join(" · "),
   );

@@ -40,23 +40,20 @@ function shape(tag, attributes) {
 
 function drawChart(rows) {
   const [first, last] = [rows[0], rows.at(-1)];
-  const past = Date.parse(last[0]) - Date.parse(first[0]);
+  const past = Date.parse(last.day) - Date.parse(first.day);
   // The last day needs a width of its own, or what happened on it would not show.
   const span = past + Math.max(DAY, past / 40);
-  const x = (day) => (100 * (Date.parse(day) - Date.parse(first[0]))) / span;
-  const y = (count) => 100 - (96 * count) / Math.max(last[1], 1);
-  const label = `Patterns over time: ${last[1]} found and ${last[2]} confirmed`;
+  const x = (day) => (100 * (Date.parse(day) - Date.parse(first.day))) / span;
+  const y = (count) => 100 - (96 * count) / Math.max(last.found, 1);
+  const label = `Patterns over time: ${last.found} found and ${last.confirmed} confirmed`;
   const svg = shape("svg", {
     viewBox: "0 0 100 100",
     preserveAspectRatio: "none",
     role: "img",
     "aria-label": label,
   });
-  for (const [column, name] of [
-    [1, "found"],
-    [2, "confirmed"],
-  ]) {
-    const steps = rows.map((row) => `H${x(row[0])}V${y(row[column])}`).join("");
+  for (const name of ["found", "confirmed"]) {
+    const steps = rows.map((row) => `H${x(row.day)}V${y(row[name])}`).join("");
     svg.append(shape("path", { d: `M0 100${steps}H100V100Z`, class: name }));
   }
   const key = (name, count) =>
@@ -66,10 +63,10 @@ function drawChart(rows) {
       "figcaption",
       {},
       make("span", {}, "Patterns over time"),
-      key("found", last[1]),
-      key("confirmed", last[2]),
+      key("found", last.found),
+      key("confirmed", last.confirmed),
     ),
     svg,
-    make("p", {}, make("span", {}, first[0]), past > 0 && make("span", {}, last[0])),
+    make("p", {}, make("span", {}, first.day), past > 0 && make("span", {}, last.day)),
   );
 }

@@ -23,6 +23,9 @@ def _same(new: Phrase, old: Phrase) -> bool:
     if {new.sort, old.sort} <= {"amount", "number"}:
         echo = new.sentence.turn.index - old.sentence.turn.index == 1
         return new.key == old.key and (new.unit == old.unit or echo or not new.unit)
+    if new.sort == old.sort == "time":  # "7:30" repeats "7:30 pm", and "7:30 am" does not
+        shorter, longer = sorted((f"{new.key} ", f"{old.key} "), key=len)
+        return longer.startswith(shorter)
     return (new.sort, new.key) == (old.sort, old.key)
 
 
@@ -48,5 +51,7 @@ def absorb(old: Phrase, new: Phrase) -> None:
         old.weight = min(old.weight, TERM_WEIGHT)
     elif old.sort == "number" and new.sort == "amount":
         old.sort, old.text, old.unit, old.asked = "amount", new.text, new.unit, ""
+    elif old.sort == "time" and len(new.key) > len(old.key):
+        old.text, old.key = new.text, new.key
     elif old.sort in MEASURES and len(new.text.split()) + 2 < len(old.text.split()):
         old.text = new.text

@@ -8,7 +8,7 @@ from curator.sources.wording import is_advice
 from curator.text.tokens import rarity
 from curator.threads.analysis.model import Phrase, Sentence, Sort
 from curator.threads.analysis.numbers import DIGITS, SPELT, number_of
-from curator.threads.analysis.when import DAY, TIME, day_of, minute_of
+from curator.threads.analysis.when import DAY, TIME, clock_of, day_of
 from curator.threads.analysis.words import is_filler, plain, stem, stems
 
 _NUMBER = rf"(?:{DIGITS}|{SPELT})"
@@ -148,7 +148,7 @@ def _identify(phrase: Phrase) -> None:
         phrase.day = day_of(text, time.date() if time else None)
         phrase.key = str(phrase.day or " ".join(sorted(re.findall(r"\d+|[a-z]{3,}", text.lower()))))
     elif phrase.sort == "time":
-        phrase.key = str(minute_of(text))
+        phrase.key = "{} {}".format(*clock_of(text)).strip()
     elif phrase.sort in ("money", "amount", "number"):
         phrase.key = f"{number_of(text):f}"
         if phrase.sort == "amount" and not phrase.unit:

@@ -50,14 +50,19 @@ def day_of(text: str, said: dt.date | None) -> dt.date | None:
 def _day(text: str, said: dt.date) -> dt.date | None:
     numbers = [int(number) for number in re.findall(r"\d+", text)]
     if month := re.search(rf"\b{MONTH}(?!\w)", text):
-        return dt.date((*numbers[1:], said.year)[0], month_number(month[0]), numbers[0])
+        years = numbers[1:] or (said.year + 1, said.year, said.year - 1)
+        number = month_number(month[0])
+        # People speak of the coming months more than of the past ones.
+        year = min(years, key=lambda y: abs(12 * (y - said.year) + number - said.month - 2))
+        return dt.date(year, number, numbers[0])
     if re.search(_NTH, text):
         ahead = "next" in text or ("month" not in text and numbers[0] < said.day)
         return (said.replace(day=1) + dt.timedelta(32 * ahead)).replace(day=numbers[0])
     if weekday := re.search(_WEEKDAY, text):
         days = _WEEKDAYS.index(weekday[0]) - said.weekday()
-        days = days + 7 if "next" in text else days - 7 if "last" in text else days % 7
-        return said + dt.timedelta(days)
+        if "last" in text:
+            return said + dt.timedelta(days - 7 if "week" in text else days % 7 - 7)
+        return said + dt.timedelta(days + 7 if "next" in text else days % 7)
     if span := re.fullmatch(r"(?!next|this|last)(.+) (day|week)s?", text):
         return said + dt.timedelta(number_of(span[1]) * (7 if span[2] == "week" else 1))
     if text.endswith(("week", "month")):
@@ -65,11 +70,14 @@ def _day(text: str, said: dt.date) -> dt.date | None:
     return said + dt.timedelta(next((n for word, n in _OFFSETS.items() if word in text), 0))
 
 
-def minute_of(text: str) -> int:
-    """Minutes past twelve, on a clock face: "7" and "7 pm" are taken for one time."""
+def clock_of(text: str) -> tuple[int, str]:
+    """Minutes past twelve on a clock face, and "am" or "pm" where the words tell."""
     text = text.lower()
     clock = re.search(rf"(\d+|\b(?:{SPELT})\b)(?::(\d\d))?", text)
     if not clock:
-        return 0
+        return 0, "pm" if "noon" in text else "am"
+    hour = int(number_of(clock[1]))
     shift = 30 if "half" in text else 0 if "quarter" not in text else 15 if "past" in text else -15
-    return (int(number_of(clock[1])) * 60 + int(clock[2] or 0) + shift) % 720
+    late = hour > 12 or re.search(r"p\.?m|afternoon|evening|night", text)
+    early = clock[1].startswith("0") or re.search(r"a\.?m\b|morning", text)
+    return (hour * 60 + int(clock[2] or 0) + shift) % 720, "pm" if late else "am" if early else ""
