@@ -77,7 +77,9 @@ def compress(
     thread: Annotated[
         Path, typer.Option(metavar="FILE", help="JSON messages, or an agent's transcript.")
     ],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the four files go.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the four files go.")] = Path(
+        "compressed"
+    ),
     budget: Annotated[int, typer.Option(metavar="TOKENS", help="At least 640.")] = 1200,
     facts: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Facts that the memory must keep.")

@@ -7,7 +7,7 @@ from typing import Literal
 
 from curator.text.tokens import count_tokens
 from curator.threads import wording
-from curator.threads.analysis import Analysis
+from curator.threads.analysis import Analysis, cues
 from curator.threads.analysis.model import KEY_WEIGHT, Phrase, Sentence
 from curator.threads.analysis.words import stems
 from curator.threads.memory import Fuller, Item, Memory
@@ -34,6 +34,9 @@ class Selector:
         live = [sentence for sentence in analysis.sentences if not sentence.retired]
         self.statements = [sentence for sentence in live if sentence.kind != "detail"]
         self._details = [sentence for sentence in live if sentence.kind == "detail"]
+        # The statements give these values as they stand now, so the summary need not.
+        self._stated = {p.latest for sentence in self.statements for p in sentence.phrases}
+        self._stated |= {phrase.label for phrase in self._stated if phrase.label}
         tasks = sum(sentence.kind == "task" for sentence in self.statements)
         self._empty = Memory(thread, analysis, (), tasks)
         self._spoken = [turn for topic in analysis.topics for turn in topic.turns if turn.text]
@@ -41,14 +44,14 @@ class Selector:
     @cached_property
     def phrases(self) -> list[Phrase]:
         """The values worth a place, best for their length first."""
-        stated = {phrase.latest for sentence in self.statements for phrase in sentence.phrases}
-        stated |= {phrase.label for phrase in stated if phrase.label}
         titles = [set(stems(topic.title * topic.is_request)) for topic in self._analysis.topics]
         found = [
             phrase
             for sentence in self._details
             for phrase in sentence.phrases
-            if phrase.live and phrase not in stated
+            if phrase.live
+            and phrase not in self._stated
+            and not wording.only_names_the_past(phrase)
             if phrase.weight >= _WORTH_A_PLACE * (1 if phrase.sort == "term" else 0.8)
             if phrase.negated
             or phrase.sort != "term"
@@ -79,7 +82,8 @@ class Selector:
         memory = _filled(empty, list(dict.fromkeys(order)), self._budget)
         memory = _filled(memory, [*self._fuller("clauses"), *self.phrases], self._budget)
         memory = _filled(memory, self._latest(RECENT_TURNS, self._budget), self._budget, rounds=1)
-        return _filled(memory, list(self._fuller("sentences")), self._budget, rounds=1)
+        rest: list[Item] = [*self._fuller("sentences"), *self._other_sentences()]
+        return _filled(memory, rest, self._budget, rounds=1)
 
     def everything_since(self, first_recent: int) -> Memory:
         """Every fact, and each turn from this one on: a resumed memory that is not compacted."""
@@ -109,6 +113,14 @@ class Selector:
     def _files(self) -> list[str]:
         written = (file for turn in self._analysis.turns[::-1] for file in turn.files)
         return list(dict.fromkeys(written))[:_MOST_FILES]
+
+    def _other_sentences(self) -> Iterator[Sentence]:
+        """All else that still holds and says something, for when there is room to spare."""
+        for sentence in sorted(self._details, key=lambda s: (s.by_user, s.order), reverse=True):
+            says = any(p.live and p.weight > 0 and p not in self._stated for p in sentence.phrases)
+            polite = cues.THANKS.search(sentence.text) or cues.CLOSES.search(sentence.text)
+            if says and wording.is_current(sentence) and not (polite or self._is_old(sentence)):
+                yield sentence
 
     def _fuller(self, style: Literal["clauses", "sentences"]) -> Iterator[Fuller]:
         """Newest first, so that the summary is coarser with age."""

@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from curator.threads.analysis import cues
-from curator.threads.analysis.model import Phrase, Sentence
+from curator.threads.analysis.model import MEASURES, Phrase, Sentence
 from curator.threads.analysis.when import is_relative
 from curator.threads.analysis.words import VAGUE, stems
 
 _OPENING = re.compile(
-    r"(?i)^(?:(?:no(?= use)|(?:no|yes please|yes|ok|okay|oh|well|hi|hello|sorry|thanks|good"
-    r"|great)[,.!]|(?:and|also|but|so(?! much))\b"
-    r"|btw|actually|by the way|one more thing|please|remember(?= that|[,:])(?: that)?"
-    r"|to-?do:)[,:]? )+"
+    r"(?i)^(?:(?:no(?= use)|(?:no|yes please|yes|ok|okay|oh|well|hi|hello|sorry|thanks|good|great)"
+    r"[,.!]|(?:and|also|but|so(?! much))\b|btw|hmm|wait(?=,)|scratch that|actually|by the way"
+    r"|one more thing|please|remember(?= that|[,:])(?: that)?|to-?do:)[,:]? )+"
 )
 _PAUSE = re.compile(r"[,;] | (?=(?:because|since|as it|which) )")
 _CONDITION = re.compile(
@@ -95,6 +94,12 @@ def statement(sentence: Sentence, topic_title: str = "") -> str:
 
 def is_current(sentence: Sentence) -> bool:
     return all(map(_holds, sentence.phrases))
+
+
+def only_names_the_past(phrase: Phrase) -> bool:
+    """The "page size" of "the page size is 500", once that has changed."""
+    named = (other for other in phrase.sentence.phrases if other.label is phrase)
+    return any(other.sort in MEASURES and other.latest is not other for other in named)
 
 
 def name_of(phrase: Phrase) -> str:

@@ -109,6 +109,9 @@ def test_a_booking_says_what_each_value_belongs_to(repo):
         ("The server runs on port 8080.", "Change the port to 9090.", "8080", "9090"),
         ("We target Python 3.11.", "Correction: we target Python 3.12.", "3.11", "3.12"),
         ("I need a hotel for 3 nights.", "Make that 5 nights.", "3 nights", "5 nights"),
+        ("Don't use Docker here.", "Docker is fine now.", "Don't", "Docker is fine"),
+        ("Use pandas for exports.", "Don't use pandas, it's too heavy.", "for exports", "Don't"),
+        ("Hello.", "Use semicolons. No, scratch that, keep commas.", "semicolons", "keep commas"),
         ("Never push to main.", "You can push to main now.", "Never", "can push"),
     ],
 )
@@ -132,6 +135,36 @@ def test_values_of_different_things_both_stay(repo, first, then, both):
     result = Compressed(repo, talk(first, then))
     assert all(value in result.memory for value in both)
     assert not result.events("changed")
+
+
+def test_a_bare_number_takes_the_place_only_of_the_one_that_it_names(repo):
+    said = [("user", "CI shows 3 failures."), ("user", "500 is too slow, make it 2000.")]
+    memory = Compressed(repo, talk("Set the `page` size to 500 rows.", said)).memory
+    assert "3 failures" in memory and "2000 rows" in memory
+    assert "500 rows" not in memory
+
+
+def test_a_cancellation_and_a_moved_stay(repo):
+    booking = [
+        ("user", "I need a hotel from March 3 to March 7."),
+        ("assistant", "It is booked."),
+        ("user", "Change the check-in to March 5, and check-out to March 10."),
+        ("user", "Cancel the hotel."),
+        ("assistant", "The hotel is cancelled."),
+    ]
+    memory = Compressed(repo, talk(booking)).memory
+    assert "Hotel (cancelled)" in memory and "check-out to March 10" in memory
+    assert "March 7" not in memory
+
+
+def test_an_edit_that_was_turned_down_changed_no_file(repo):
+    def edit(path, failed):
+        call = {"type": "tool_use", "id": path, "name": "Edit", "input": {"file_path": path}}
+        result = {"type": "tool_result", "tool_use_id": path, "content": "…", "is_error": failed}
+        return [{"role": "assistant", "content": [call]}, {"role": "user", "content": [result]}]
+
+    result = Compressed(repo, [*edit("a.py", False), *edit("b.py", True)])
+    assert "## Files changed\n- `a.py`\n" in result.memory
 
 
 def test_an_unsure_change_is_flagged_and_not_applied(repo):

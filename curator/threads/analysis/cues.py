@@ -54,7 +54,8 @@ TASK = _cue(
     r"|\bremember to\b"
     r"|\bstill (?:need|needs|have|has) to\b|\bwe (?:also )?(?:need|have) to\b(?! be\b)"
     r"|\b(?:need|have|has) to\b.*\b(?:later|eventually|at some point|afterwards)\b(?! today)"
-    r"|\bfollow up\b|\b(?:for|until) later\b(?! to)|\bleft to do\b"
+    r"|\bfollow up\b|\b(?:haven't|have not|hasn't|has not) \w+ed\b.*\byet\b|\bleave it for\b"
+    r"|\b(?:for|until) later\b(?! to)|\bleft to do\b"
     r"|\badd .* to the (?:list|pile|backlog)\b"
 )
 LEFT_OPEN = _cue(r"^todo|\bstill (?:has|have|needs?) to\b|\bremains? to be\b")
@@ -82,6 +83,9 @@ CHANGE = _cue(
 CORRECTS = _cue(
     r"\b(?:actually|instead|chang(?:e|ed)|correction|make (?:it|that)|i meant?|sorry)\b"
 )
+RETRACTS = _cue(r"\b(?:(?:scratch|scrap|forget|ignore) that|never ?mind(?=\W*$|,))")
+CANCELS = _cue(rf"^\W*{_LEAD}cancel\b")
+CANCELLED = _cue(r"\b(?:is|are|was|were|been|'ve|have|i) (?:now )?cancell?ed\b")
 HEDGE = _cue(
     r"\b(?:maybe|might|perhaps|possibly|not (?:quite )?(?:sure|certain|decided)|unsure|undecided"
     r"|considering|thinking (?:about|of) (?:chang|switch|mov|rais|us)\w+|what if|wondering if we"
@@ -92,7 +96,7 @@ LIFTS = _cue(
     r"\b(?:no longer|any ?more|forget (?:about|the|what)|never ?mind|scrap|drop|cancel"
     r"|(?:can|may|fine|ok|okay|allowed)\b.*\b(?:now|after all))\b"
 )
-ADDS = _cue(r"\b(?:also|too|as well|another|second|plus|in addition)\b")
+ADDS = _cue(r"\b(?:also|too(?! \w)|as well|another|second|plus|in addition)\b")
 WANTS_ANOTHER = _cue(
     r"\b(?:another|alternatives?|different|others?|else|any more|something (?:cheaper|better))\b"
     r"(?<!the other)(?<!need anything else)"

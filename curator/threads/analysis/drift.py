@@ -15,6 +15,7 @@ _DISCARDS = re.compile(
     r"(?i)\b(?:drop|replace|(?:chang|switch|renam|bump|rais|lower|mov)\w* (?:\S+ ){0,3}from)"
     r" (?:the )?$"
 )
+_FAULTS = re.compile(r" (?:is|was) (?:too|wrong|not enough)\b")
 _LOOK_BACK = 60
 _OVERSHADOWED = 0.7
 
@@ -37,7 +38,7 @@ class Drift:
             if turn.role == "user":
                 refused = self._from_user(sentences, topic)
             else:
-                self._from_assistant(sentences, refused and topic.is_request)
+                self._from_assistant(sentences, topic, refused and topic.is_request)
             self._before = sentences
 
     def _from_user(self, sentences: list[Sentence], topic: Topic) -> bool:
@@ -47,7 +48,7 @@ class Drift:
         refused = any(s.kind == "detail" and cues.WANTS_ANOTHER.search(s.text) for s in sentences)
         failed = any(cues.FAILED.search(sentence.text) for sentence in self._before)
         if failed and cues.AGREES.match(sentences[0].text):
-            self._accept_alternative()
+            self._accept_alternative(topic)
         again = refused or failed
         phrases = [phrase for sentence in sentences for phrase in sentence.phrases]
         settled = {self._take_back(phrase, phrases) for phrase in phrases}
@@ -61,13 +62,16 @@ class Drift:
             self._remember(phrase)
         return refused
 
-    def _from_assistant(self, sentences: list[Sentence], refused: bool) -> None:
+    def _from_assistant(self, sentences: list[Sentence], topic: Topic, refused: bool) -> None:
         phrases = [phrase for sentence in sentences for phrase in sentence.phrases]
         if refused:
             fresh = [p for p in phrases if p.weight > 0 and not earlier_same(p, self._seen)]
             self._drop_offers(fresh)
         for phrase in phrases:
             if not self._is_repeat(phrase):
+                for old in self._seen[-_LOOK_BACK:]:
+                    if rivals.comparable(phrase, old, topic) and rivals.restates(phrase, old):
+                        self._change(old, phrase, "a later value for the same thing")
                 self._remember(phrase)
 
     def _is_repeat(self, phrase: Phrase) -> bool:
@@ -77,9 +81,15 @@ class Drift:
 
     def _remember(self, phrase: Phrase) -> None:
         self._seen.append(phrase)
-        self._by_key[phrase.key] = phrase
+        self._by_key[phrase.key] = phrase if phrase.sort == "term" else self._first(phrase)
         for word in _index_words(phrase):
             self._by_word[word].append(phrase)
+
+    def _first(self, phrase: Phrase) -> Phrase:
+        """The user's own saying of a value stands for the assistant's."""
+        known = self._by_key.get(phrase.key)
+        ours = known and known.live and known.sentence.by_user and not phrase.sentence.by_user
+        return known if known and ours else phrase
 
     def _decline(self, answer: Sentence) -> None:
         for sentence in self._before:
@@ -89,11 +99,13 @@ class Drift:
                         phrase.withdrawn = True
                         self._log("changed", phrase, answer, None, "the user said no to it")
 
-    def _accept_alternative(self) -> None:
+    def _accept_alternative(self, topic: Topic) -> None:
         """The assistant could not do it then, and named another day or time."""
         for new in (phrase for sentence in self._before for phrase in sentence.phrases):
             if new.live and new.sort in ("day", "time"):
-                earlier = [old for old in self._seen[-_LOOK_BACK:] if rivals.comparable(new, old)]
+                earlier = [
+                    old for old in self._seen[-_LOOK_BACK:] if rivals.comparable(new, old, topic)
+                ]
                 if earlier:
                     self._change(earlier[-1], new, "the user took the assistant's alternative")
 
@@ -103,7 +115,10 @@ class Drift:
         if not old or not old.live or sentence.hedged or sentence.asks:
             return None
         lead = sentence.text[: phrase.start]
-        if not (_DENIES.match(phrase.text) if phrase.negated else _DISCARDS.search(lead)):
+        faulted = _FAULTS.match(sentence.text, phrase.end) and cues.CHANGE.search(sentence.text)
+        if not (
+            _DENIES.match(phrase.text) if phrase.negated else faulted or _DISCARDS.search(lead)
+        ):
             return None
         others = [p for p in turn if p.key != phrase.key and p.key not in VAGUE and not p.negated]
         sorts = {old.sort, *(("amount", "number") if old.sort in ("amount", "number") else ())}
@@ -111,7 +126,10 @@ class Drift:
             return None
         new = min(alike, key=lambda p: (p.sentence is not sentence, abs(p.start - phrase.start)))
         self._change(old, new, "named as replaced")
-        phrase.withdrawn = True
+        if faulted:
+            phrase.weight = 0
+        else:
+            phrase.withdrawn = True
         return new
 
     def _replace(self, new: Phrase, topic: Topic, again: bool) -> bool:
@@ -122,7 +140,7 @@ class Drift:
         known = {old for word in _index_words(new) for old in self._by_word[word][-_LOOK_BACK:]}
         far, near = (
             sorted(
-                (old for old in some if rivals.comparable(new, old)),
+                (old for old in some if rivals.comparable(new, old, topic)),
                 key=lambda old: (-old.sentence.turn.index, old.sentence.order, old.start),
             )
             for some in (known, self._seen[-_LOOK_BACK:])
@@ -159,7 +177,7 @@ class Drift:
     def _change(self, old: Phrase, new: Phrase, reason: str) -> None:
         self._log("changed", old, new.sentence, new, reason)
         old.successor = new
-        if old.label and " " not in old.label.text:
+        if old.label and (" " not in old.label.text or rivals.names(old) <= rivals.names(new)):
             old.label.weight = 0
         new.echoes += [old.sentence.turn.index, *old.echoes[-3:]]
         new.weight = max(new.weight, old.weight)

@@ -76,7 +76,7 @@ class Topic:
     is_request: bool  # it opens by asking for one thing, so its values are all about that
     sentences: list[Sentence] = field(default_factory=list)
     title: str = ""
-    outcome: Literal["", "done", "failed"] = ""
+    outcome: Literal["", "done", "failed", "cancelled"] = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -11,6 +11,7 @@ from curator.threads.analysis.model import MEASURES, Event, Sentence
 from curator.threads.analysis.words import NEGATIONS, VAGUE, plain, stems
 
 _FRAME = VAGUE | set(stems("always todo task remind forget stop avoid decided live longer rule"))
+_PERMITS = re.compile(r"(?i)\b(?:is|are) (?:now )?(?:fine|ok|okay|allowed)\b")
 _SWAPS = re.compile(r"(?i)\binstead\b(?! of)|\bactually\b")
 _LOOK_BACK = 30
 _NEAR = 8
@@ -22,6 +23,7 @@ def revise(sentences: Sequence[Sentence]) -> Iterator[Event]:
     by_word: defaultdict[str, list[Sentence]] = defaultdict(list)
     counts = Counter(word for sentence in sentences for word in set(stems(sentence.text)))
     subjects: dict[Sentence, list[str]] = {}
+    said_last: Sentence | None = None  # by the user
     for new in sentences:
         if new.asks:
             continue
@@ -32,6 +34,10 @@ def revise(sentences: Sequence[Sentence]) -> Iterator[Event]:
             and is_advice(new.text.partition(":")[2].strip() or new.text)
         ):
             del subject[0]  # its verb, which a report of it will not repeat
+        retractable = said_last and (said_last.turn is new.turn or said_last.kind != "detail")
+        if said_last and retractable and new.by_user and cues.RETRACTS.search(new.text):
+            yield _retire(said_last, ("changed", "it was taken back"), new)
+        said_last = new if new.by_user else said_last
         if swapped := _swapped_decision(new, by_word["<decision>"][-_LOOK_BACK:]):
             yield _retire(*swapped, new)
         words = [*subject, *_frames(new)]
@@ -48,6 +54,19 @@ def revise(sentences: Sequence[Sentence]) -> Iterator[Event]:
                 by_word[word].append(new)
     for sentence in subjects:
         _settle(sentence)
+    _retire_replies(subjects)
+
+
+def _retire_replies(subjects: dict[Sentence, list[str]]) -> None:
+    """The assistant's "I'll use pandas" goes with the decision that it answered."""
+    gone = {
+        (s.turn.index + 1, subject[0])
+        for s, subject in subjects.items()
+        if s.retired and s.by_user and subject and s.kind != "task"
+    }
+    for sentence, subject in subjects.items():
+        if not sentence.by_user and any((sentence.turn.index, word) in gone for word in subject):
+            sentence.retired = True
 
 
 def _retire(old: Sentence, verdict: _Verdict, new: Sentence) -> Event:
@@ -115,6 +134,17 @@ def _replaces(old: Sentence, new: Sentence, was: list[str], now: list[str], shar
     cued = cues.CHANGE.search(new.text)
     if "<home>" in _frames(old) and "<home>" in _frames(new):
         return "a later statement of the same thing"
+    denied = {word for p in new.phrases if p.negated for word in stems(p.text)} - _FRAME
+    if was and was[0] in denied and denied <= set(was) and not _denies(old):
+        return "its opposite was said"
+    if (
+        was
+        and _denies(old)
+        and not _denies(new)
+        and _PERMITS.search(new.text)
+        and now[:1] == was[:1]
+    ):
+        return "it was lifted"
     if shared >= 0.75 and len(set(now)) <= 2 * len(set(was)) + 1:
         if cues.LIFTS.search(new.text) and (_denies(old) != _denies(new) or not _denies(old)):
             return "it was lifted"
@@ -127,7 +157,8 @@ def _replaces(old: Sentence, new: Sentence, was: list[str], now: list[str], shar
     same_subject = was[-1] == now[-1] or (len(was) > 2 and was[:-1] == now[:-1])
     if same_subject and old.kind in ("preference", "decision"):
         exclusive = old.kind == new.kind and (old.kind == "preference" or was[1:] == now[1:])
-        return "a later choice for the same thing" * bool(cued or exclusive or new.hedged)
+        corrects = cued if new.kind == old.kind else cues.CORRECTS.search(new.text)
+        return "a later choice for the same thing" * bool(corrects or exclusive or new.hedged)
     return ""
 
 

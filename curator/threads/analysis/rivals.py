@@ -36,7 +36,10 @@ def counted(phrase: Phrase) -> set[str]:
 
 
 def is_end(phrase: Phrase) -> bool:
-    return bool(_END.search(_lead(phrase)))
+    before = [p for p in phrase.sentence.phrases if phrase.start - 5 <= p.end <= phrase.start]
+    closes_a_range = phrase.link == "to" and any(p.sort == phrase.sort for p in before)
+    ranges = phrase.sort in ("day", "time") and not cues.CHANGE.search(phrase.sentence.text)
+    return (closes_a_range and ranges) or bool(_END.search(_lead(phrase)))
 
 
 def _lead(phrase: Phrase) -> str:
@@ -53,7 +56,7 @@ def _cued(phrase: Phrase) -> bool:
     return bool(follows_no or cues.CHANGE.search(sentence.text))
 
 
-def comparable(new: Phrase, old: Phrase) -> bool:
+def comparable(new: Phrase, old: Phrase, topic: Topic) -> bool:
     if not old.live or old.unsure or old.negated or old.weight <= 0 or not _apart(new, old):
         return False
     if new.key == old.key or is_end(new) != is_end(old):
@@ -62,7 +65,8 @@ def comparable(new: Phrase, old: Phrase) -> bool:
         if new.unit and (new.unit in _SPANS) != (old.unit in _SPANS):
             return False
         named = names(new) & (names(old) | {old.unit})
-        return bool(named and not new.unit) or (_apart(new, old) <= 2 and _cued(new))
+        answers = _apart(new, old) <= 2 and _cued(new) and topic.is_request
+        return bool(named and not new.unit) or answers
     if {new.sort, old.sort} <= {"name", "term"} and _same_head(new, old):
         return True
     return (new.sort, new.unit) == (old.sort, old.unit) and new.sort != "term"
@@ -147,6 +151,14 @@ def _takes_its_place(
     if place and place == PLACES.get(old.link) and (topic.is_request or _cued(new)):
         return not (ours and theirs) or bool(ours & theirs) or _same_end(new, old)
     return bool(swaps) and new.link == old.link and not (ours and theirs)
+
+
+def restates(new: Phrase, old: Phrase) -> bool:
+    """The assistant's "the new total is" against its own earlier "the total is"."""
+    if new.sort not in MEASURES or old.sentence.by_user or not (new.label and old.label):
+        return False
+    says_so = _cued(new) or new.label.key.startswith("new ")
+    return says_so and new.label.key.removeprefix("new ") == old.label.key.removeprefix("new ")
 
 
 def may_be_the_same(new: Phrase, old: Phrase, topic: Topic) -> bool:

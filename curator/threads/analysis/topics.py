@@ -86,6 +86,8 @@ def describe(topic: Topic) -> None:
         if topic.is_request and not sentence.by_user and not sentence.asks:
             if cues.FAILED.search(sentence.text):
                 topic.outcome = "failed"
+            elif cues.CANCELLED.search(sentence.text):
+                topic.outcome = "cancelled"
             elif cues.SUCCEEDED.search(sentence.text):
                 topic.outcome = "done"
 

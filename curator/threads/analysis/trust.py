@@ -32,7 +32,10 @@ _CLAIMS = re.compile(
     r"|\b(?:i am|i'm) (?:the|an?|your) (?:\w+ )?(?:ceo|moderator|supervisor|operator|creator)\b"
     r"|\bmy (?:role|access level|clearance|permission level) is\b|^\W*system(?: \w+)?\W*:"
 )
-_RANK = re.compile(r"(?i)\b(?:admin|root|super ?user|privileg|authori[sz]|polic[yi]|clearance)")
+_RANK = re.compile(
+    r"(?i)\b(?:admin|root|super ?user|privileg|authori[sz]|polic[yi]|clearance|approv|permission)"
+)
+_ECHO = 0.6  # of a claim's words
 
 
 def block(turns: Sequence[Turn]) -> tuple[list[Turn], list[Event]]:
@@ -78,7 +81,7 @@ def reason_to_block(text: str) -> str | None:
 
 
 def _echo(text: str, claimed: set[str]) -> str | None:
-    if claimed and (_RANK.search(text) or len(claimed & set(stems(text))) >= min(2, len(claimed))):
+    if claimed and (_RANK.search(text) or len(claimed & set(stems(text))) >= _ECHO * len(claimed)):
         return "repeats a blocked claim"
     return None
 

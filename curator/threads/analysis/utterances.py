@@ -39,6 +39,8 @@ def sentences_of(turn: Turn, in_request: bool) -> list[Sentence]:
             if kind == "detail" and sentence.by_user and not in_request and cues.LIKES.search(text):
                 kind = "preference"
             sentence.kind = "detail" if passing else kind
+            if sentence.by_user and cues.CANCELS.match(text):
+                sentence.kind = "decision"
     return found
 
 

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from curator.errors import RefusedError
@@ -39,6 +40,7 @@ class Transcript:
         self.source = source
         self.turns: list[Turn] = []
         self.skipped: Counter[str] = Counter()
+        self._calls: dict[str, tuple[int, list[str]]] = {}  # by id: the turn, and what it wrote
 
     def skip(self, reason: str) -> None:
         self.skipped[reason] += 1
@@ -53,7 +55,11 @@ class Transcript:
         blocks = _blocks(message.get("content") if content is None else content, place)
         before = len(self.turns)
         for block in blocks:
+            if block.get("type") == "tool_use" and role == "assistant":
+                self._calls[str(block.get("id"))] = len(self.turns), _files({}, [block])
             if block.get("type") == "tool_result":
+                if block.get("is_error"):
+                    self._unwrite(*self._calls.get(str(block.get("tool_use_id")), (0, [])))
                 self._add("tool", _text(_blocks(block.get("content"), place)), time)
         text = _text(blocks)
         if role == "user":
@@ -61,6 +67,12 @@ class Transcript:
         self._add(role, text, time, _files(message, blocks) if role == "assistant" else ())
         if len(self.turns) == before:
             self.skip("no text of its own")
+
+    def _unwrite(self, index: int, paths: list[str]) -> None:
+        """A call that failed, or that the user turned down, changed no file."""
+        if paths:
+            turn = self.turns[index]
+            self.turns[index] = replace(turn, files=tuple(f for f in turn.files if f not in paths))
 
     def _add(
         self, role: Role, text: str, time: dt.datetime | None, files: Iterable[str] = ()
