@@ -2,7 +2,10 @@ import os
 
 import pytest
 from hypothesis import settings
-from support import Repo
+from support import Repo, entry, sightings
+
+from curator.curation import grouping
+from curator.model import Verdict
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -38,6 +41,24 @@ def isolated(monkeypatch, tmp_path_factory, shared_cache):
 @pytest.fixture
 def repo(tmp_path):
     return Repo.create(tmp_path / "repo")
+
+
+@pytest.fixture
+def weak_match(monkeypatch):
+    """Three sightings that are joined, with every verdict on the last recorded as 67%."""
+    real = grouping.match
+
+    def match(state, entries, *rest):
+        odd = {id_ for id_, e in entries.items() if e.session == "odd"}
+        for fact in real(state, entries, *rest):
+            if isinstance(fact, grouping.Judged):
+                for other in fact.verdicts:
+                    if odd & {fact.entry, other}:
+                        fact.verdicts[other] = Verdict(67, 0)
+            yield fact
+
+    monkeypatch.setattr(grouping, "match", lambda *arguments: list(match(*arguments)))
+    return sightings("Never dismiss a toast", 2) + entry("Never dismiss a toast!", "odd")
 
 
 @pytest.fixture

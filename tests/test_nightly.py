@@ -171,13 +171,27 @@ def test_a_dry_run_pushes_nothing_and_direct_pushes_every_run(team):
     assert len(team.fresh().ask("history")) == 2 and team.requests() == []
 
 
+def test_without_gh_a_dry_run_still_prints_the_body(team, tmp_path, monkeypatch):
+    team.push(sightings(A))
+    (tmp_path / "bin/gh").unlink()
+    (tmp_path / "bin/git").symlink_to(program("git"))
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    assert "### Promoted (1)" in team.dev.ok("pr", "--dry-run")
+    assert "without review" in team.dev.call("pr").err
+
+
+def test_the_body_names_a_weak_match(team, weak_match):
+    team.push(weak_match)
+    assert "It rests on a weak match (67%)" in team.night("--dry-run")["body"]
+
+
 def test_our_own_workflow_is_the_one_that_users_get():
     assert (PROJECT / PATH).read_text() == render_workflow(".", direct=False)
 
 
 @pytest.mark.parametrize("options", [[], ["--direct"]])
 def test_the_installed_workflow_is_valid_and_its_source_is_there(repo, options, tmp_path):
-    repo.ok("install", "workflow", *options)
+    assert "MB) is committed" in repo.ok("install", "workflow", *options)
     job = yaml.safe_load(repo.read(PATH))["jobs"]["curate"]
     assert ("pull-requests" in job["permissions"]) == (not options) and repo.status() == ""
     zipfile.ZipFile(repo.root / job["steps"][-1]["env"]["SOURCE"]).extractall(tmp_path / "unpacked")

@@ -49,7 +49,9 @@ def test_a_rejection_outlasts_new_sightings_until_confirmed(near):
 
 def test_review_with_single_keys(near):
     near.append(entry("Always rebase the branch", "a") + entry("Never rebase the branch", "b"))
-    out = near.ok("pending", "--review", stdin="y?1q")
+    out = near.ok("pending", "--review", stdin="?1yq")
+    assert out.index("Conflict c-") < out.index("The same lesson?")
+    assert out.splitlines()[-2] == "Settled 2, skipped 0." and "\nLeft: 0 conflicts" in out
     assert "promoted: " in out and "(confirmed 3x)" in near.read(MEMORY)
     assert "superseded" in {p["status"] for p in near.ask("patterns")} and near.status() == ""
 

@@ -75,7 +75,7 @@ def add(
         progress=_progress(sessions, needed),
         joins=mention(home),
         opposes=mention(next(iter(opposed), None)),
-        nearest=_nearest(context, catalogue, kept) if catalogue else [],
+        nearest=_nearest(context, catalogue, kept, opposed) if catalogue else [],
         held=entry.written.hazard,
         dry_run=dry_run,
     )
@@ -124,18 +124,22 @@ def _sessions(catalogue: Catalogue | None, patterns: list[Pattern], new: Written
     return len({name.casefold() for name in names})
 
 
-def _nearest(context: Context, catalogue: Catalogue, new: Written) -> list[Mention]:
+def _nearest(
+    context: Context, catalogue: Catalogue, new: Written, opposed: list[Pattern]
+) -> list[Mention]:
     try:
         ranked = catalogue.index.search(new.statement) if catalogue.rows else []
     except CuratorError as error:
         context.warn([f"The lesson is recorded, but its nearest patterns are not known. {error}"])
         return []
     found: dict[str, Mention] = {}
+    against = {pattern.id for pattern in opposed}
     for place, score in ranked:
         pattern, entry = catalogue.rows[place]
         if score < _WORTH_NAMING or len(found) == _NEAREST:
             break
-        if entry.written.key != new.key and catalogue.is_advisable(pattern, entry):
+        other = entry.written.key != new.key and pattern.id not in against
+        if other and catalogue.is_advisable(pattern, entry):
             note = f"{score:.0%} alike"
             mention = views.mention(catalogue.draft.memory, pattern.id, note)
             found.setdefault(pattern.statement.casefold(), mention)

@@ -13,10 +13,12 @@ from curator.curation.sessions import arrival
 from curator.curation.state import founded_by
 from curator.model import Entry, Pattern, pair
 from curator.render.rulings import describe
-from curator.render.summary import render_summary
+from curator.render.summary import Line, render_summary
 from curator.render.tiers import shown_text
+from curator.store import layout
 from curator.store.arrivals import line_origins
 from curator.store.facts import Merge, Split
+from curator.text.markup import words
 from curator.text.phrases import counted
 
 
@@ -120,9 +122,16 @@ def _summary_reason(draft: Draft, pattern: Pattern) -> str:
     places = [number for number, line in enumerate(wanted, 1) if line.pattern == pattern.id]
     if not places:
         return "Not in the summary, which holds confirmed patterns and current typed entries."
-    if wanted[places[0] - 1] in shown:
-        return f"In the summary, under {wanted[places[0] - 1].section}."
+    if (line := wanted[places[0] - 1]) in shown:
+        where = "In" if _is_written(draft, line) else "The next run puts it in"
+        return f"{where} the summary, under {line.section}."
     return (
         f"Not in the summary: it ranks {places[0]} of {len(wanted)}, and {len(shown)} fit in "
         f"{cap:,} tokens. `pinned: true` in one of its entries puts it first."
     )
+
+
+def _is_written(draft: Draft, line: Line) -> bool:
+    stored = (draft.context.workspace.read(layout.SUMMARY) or b"").decode(errors="replace")
+    alone = render_summary([line], draft.context.settings.summary_tokens, "", draft.today).text
+    return all(words(row) in words(stored) for row in alone.splitlines() if row.startswith("- "))

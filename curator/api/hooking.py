@@ -3,9 +3,10 @@
 import json
 import re
 import shlex
-import shutil
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from importlib.util import find_spec
 from typing import Any
 
 from curator.api.applying import perform
@@ -17,7 +18,7 @@ from curator.errors import RefusedError
 from curator.model import Change, Plan
 from curator.render.lines import BOM, line_end
 from curator.store import git_hook
-from curator.store.distribution import NAME, public_source
+from curator.store.distribution import NAME, is_on_lasting_path, public_source
 from curator.store.workspace import Workspace, decode
 
 HOOKS = ("git", "claude", "mcp")
@@ -44,11 +45,7 @@ def install_hooks(
         paths = [c.path for c in changes if c.before != c.after] + [
             "git's post-commit hook"
         ] * bool(hook)
-        if words and not shutil.which(words[0]):
-            draft.alerts.append(
-                f"`{words[0]}` is not on PATH, so the hooks will not find it. Install it with "
-                "`uv tool install` or `pipx install`, or name it with --command."
-            )
+        draft.alerts += _obstacles(words, "mcp" in chosen) if words else ()
         return bare_plan(
             draft, changes, [f"{'took curator out of' if remove else 'set up'} {p}" for p in paths]
         )
@@ -58,6 +55,21 @@ def install_hooks(
         return report
     git_hook.install(hook, line) if line else git_hook.uninstall(hook)
     return replace(report, files=[*report.files, str(hook)])
+
+
+def _obstacles(words: list[str], serving: bool) -> Iterator[str]:
+    if not is_on_lasting_path(words[0]):
+        yield (
+            f"`{words[0]}` will not be on PATH when the hooks run, so they will fail. Install it "
+            "with `uv tool install` or `pipx install`, or name it with --command."
+        )
+    # Only this installation's extras can be seen from here.
+    ours = words == ["curator"] or words[0].startswith(sys.prefix)
+    if serving and ours and not find_spec("mcp"):
+        yield (
+            f"The server in {_MCP} needs the `mcp` extra. Install curator again with `[mcp]` "
+            "after its path, as in `uv tool install '/path/to/curator[mcp]'`."
+        )
 
 
 def _command(given: str | None) -> list[str]:

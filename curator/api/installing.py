@@ -103,13 +103,15 @@ def nightly(
         notes = [f"removed {workflow.PATH}"] * (old is not None)
         if not remove:
             chosen = _checked(workspace, source) if source else public_source()
+            packed = []
             if not chosen:
                 name, wanted_wheel = own_wheel()
                 wanted[f"{WHEELS}/{name}"], chosen = wanted_wheel, f"./{WHEELS}/{name}"
+                packed = [_PACKED.format(len(wanted_wheel) / 1e6)]
             elif chosen.startswith(f"./{WHEELS}/"):
                 wanted.pop(chosen[2:], None)
             wanted[workflow.PATH] = workflow.render_workflow(chosen, direct).encode()
-            notes = [f"wrote {workflow.PATH}, which installs curator from {chosen}"]
+            notes = [f"wrote {workflow.PATH}, which installs curator from {chosen}", *packed]
             notes += [_PERMISSION] * (not direct)
         changes = [Change(path, workspace.read(path), after) for path, after in wanted.items()]
         return bare_plan(draft, changes, notes)
@@ -117,6 +119,10 @@ def nightly(
     return perform(context, "install", planner, dry_run=dry_run)
 
 
+_PACKED = (
+    "that wheel ({:.1f} MB) is committed with it; to do without, give an address with "
+    "`--from git+https://…`"
+)
 _PERMISSION = (
     'on GitHub, turn on "Allow GitHub Actions to create and approve pull requests" under '
     "Settings, Actions, General"

@@ -14,6 +14,7 @@ from curator.api.planning import make_plan
 from curator.api.reporting import log_record
 from curator.api.results import Night, Report
 from curator.curation import proposals
+from curator.curation.doubts import doubt
 from curator.errors import CuratorError, TransientError
 from curator.render.escape import fenced
 from curator.render.pull_request import Proposal, proposals_in, render_body, title_of
@@ -60,7 +61,10 @@ def _propose(context: Context, deadline: float | None, dry_run: bool) -> Night:
     git, github = context.workspace.git, GitHub(context.workspace.root)
     base = remote.default_branch(git)
     tip, pushed = remote.fetch(git, base) or base, remote.fetch(git, BRANCH)
-    last = github.latest(BRANCH, base)
+    blind = dry_run and not github.is_installed()
+    if blind:
+        context.warn(["`gh` was not found, so this assumes that there is no pull request yet."])
+    last = None if blind else github.latest(BRANCH, base)
     current = last if last and last.state == "OPEN" and pushed else None
     earlier = proposals_in(last.body) if last and last.state != "MERGED" else set()
     declined = set() if current else earlier
@@ -127,6 +131,7 @@ def _proposal(draft: Draft, tip: str) -> Proposal:
     return Proposal(
         memory=memory,
         promoted=promoted,
+        doubts={p.id: doubt(state, p, needed) for p in promoted},
         archived=[
             (entry.written.statement, r.reason)
             if (entry := draft.entries.get(id_))

@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from curator.api.context import Context
 from curator.errors import RefusedError, blaming
@@ -57,20 +57,23 @@ def compose(text: str, session: str, day: dt.date, details: Details, path: str) 
     screened = read_screened(markdown.encode(), path)
     entries, reasons = screened.reading.entries, screened.reading.skipped
     if reasons and not entries:
-        raise RefusedError(
-            f"`text` is not a lesson ({next(iter(reasons))}). Say what to do, and why."
-        )
+        _refuse_text(f"is not a lesson ({next(iter(reasons))}). Say what to do, and why.")
     meant = session, details.feedback, details.confidence or "speculative", details.pinned
     if [(w.session, w.feedback, w.fields.confidence, w.fields.pinned) for w in entries] != [meant]:
-        raise RefusedError("`text` would not read back as one entry. Say it in plainer words.")
+        _refuse_text("would not read back as one entry. Say it in plainer words.")
     return Composed(markdown, entries[0])
+
+
+def _refuse_text(fault: str) -> NoReturn:
+    with blaming("text"):
+        raise RefusedError(f"The text {fault}")
 
 
 def _validate(text: str, fields: dict[str, object]) -> None:
     texts = [("text", text), *((k, v) for k, v in fields.items() if isinstance(v, str))]
     texts += ((k, str(item)) for k, v in fields.items() if isinstance(v, list) for item in v)
     if not text.strip() or sum(len(each) for _, each in texts) > MAX_TEXT:
-        raise RefusedError(f"`text` must have 1 to {MAX_TEXT:,} characters, its fields included.")
+        _refuse_text(f"must have 1 to {MAX_TEXT:,} characters, its fields included.")
     for name, known in _CHOICES.items():
         if fields[name] not in (None, *known):
             raise RefusedError(f"`{name}` must be one of {', '.join(known)}.")
@@ -82,13 +85,14 @@ def _validate(text: str, fields: dict[str, object]) -> None:
 
 
 def _screen(name: str, text: str) -> None:
+    subject = "The text" if name == "text" else f"`{name}`"
     if secrets := find_secrets(text):
         raise RefusedError(
-            f"`{name}` holds a secret ({secrets[0].kind}), so nothing was written. "
+            f"{subject} holds a secret ({secrets[0].kind}), so nothing was written. "
             "Leave the value out."
         )
     if printable(text) != text.replace("\r\n", "\n"):
-        raise RefusedError(f"`{name}` holds control or invisible characters. Remove them.")
+        raise RefusedError(f"{subject} holds control or invisible characters. Remove them.")
 
 
 def repeats(new: Written, old: Written) -> bool:

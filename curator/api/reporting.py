@@ -10,6 +10,7 @@ import msgspec
 from curator.api import views
 from curator.api.draft import Draft
 from curator.api.results import LogRecord, Report
+from curator.curation.doubts import doubt
 from curator.curation.shortlist import shortlist
 from curator.model import Change, Plan
 from curator.render.lines import split_lines
@@ -50,7 +51,10 @@ def report_of(plan: Plan, draft: Draft, start: Report) -> Report:
         skipped=dict(plan.skipped),
         tokens_before=plan.tokens_before,
         tokens_after=plan.tokens_after,
-        promoted=[views.mention(memory, id_) for id_ in plan.promoted],
+        promoted=[
+            views.mention(memory, id_, doubt(draft.state, memory.patterns[id_], needed))
+            for id_ in plan.promoted
+        ],
         archived=views.move_infos(plan.moves),
         conflicts_opened=list(plan.opened),
         rulings=list(plan.rulings),
@@ -111,7 +115,7 @@ def diff_of(changes: tuple[Change, ...]) -> str:
     for change in changes:
         if change.path.endswith((".jsonl", ".gz", ".whl")):
             verb = "removed" if change.after is None else "written"
-            pieces.append(f"File {change.path} is {verb}\n")
+            pieces.append(f"File {change.path} would be {verb}\n")
             continue
         old, new = (
             split_lines((b or b"").decode(errors="replace")) for b in (change.before, change.after)

@@ -21,7 +21,7 @@ from curator.model import Change, Plan
 from curator.render.memory import OPENING
 from curator.render.outline import STAMP
 from curator.store import archive, layout
-from curator.store.facts import Archived, Fact, Rendered, Restored, is_from_review
+from curator.store.facts import Archived, Fact, Reject, Rendered, Restored, is_from_review
 from curator.store.ledger import Page
 from curator.text.phrases import counted
 
@@ -46,6 +46,10 @@ def _plan(draft: Draft) -> Plan:
     edits += draft.reviewed
     rendered, facts = _memory_back(draft, back, pages, edits)
     notes = [run.note, *[f"kept {counted(len(edits), 'edit')} of {layout.MEMORY}"] * bool(edits)]
+    deleted = dict.fromkeys(edit.pattern for edit in edits if isinstance(edit, Reject))
+    notes += (
+        f"a deleted bullet stays out; `curator confirm {id_}` brings it back" for id_ in deleted
+    )
     return bare_plan(draft, [*changes, *rendered], notes, facts)
 
 

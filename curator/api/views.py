@@ -6,6 +6,7 @@ import msgspec
 
 from curator.api.results import ConflictInfo, EntryInfo, Hit, Mention, MoveInfo, PatternInfo
 from curator.model import Conflict, Entry, Fields, Memory, Move, Pattern
+from curator.render.readable import beyond, confidence_name, tier_name
 from curator.store import layout
 from curator.text.screening import redact
 
@@ -92,10 +93,10 @@ def move_infos(moves: Iterable[Move]) -> list[MoveInfo]:
 def hit_text(hit: Hit) -> str:
     """As it is printed, and as a token budget counts it."""
     facts = (
-        f"{hit.id}, {hit.status} {hit.session_count}x, {hit.confidence}, {hit.scope}, "
-        f"{hit.tier}, freshness {hit.freshness:.2f}{' (stale)' * hit.stale}"
+        f"{hit.id}, {hit.status} {hit.session_count}x, {confidence_name(hit.confidence)}, "
+        f"{hit.scope}, age tier: {tier_name(hit.tier)}, "
+        f"freshness {hit.freshness:.2f}{' (stale)' * hit.stale}"
     )
-    repeats = hit.text.removeprefix("- ").rstrip(".") in hit.statement
     below = [facts, *(f"Contested: {o}" for o in hit.objections)]
-    below += [] if repeats else filter(str.strip, hit.text.splitlines())
+    below += beyond(hit.statement, hit.text)
     return "\n  ".join([hit.statement, *below])

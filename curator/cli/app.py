@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 R = TypeVar("R")
 _MOST_BYTES = 32 << 20
+_SHAPING = ("verbose", "review", "full")  # flags that also change how a result is printed
 CURATE, RECORD, LOOK, RULE, KEEP, CONNECT = (
     "Curate",
     "Record",
@@ -178,10 +179,8 @@ def command(
                 progress.clear()
             if as_json:
                 terminal.print_json(result)
-            elif verbose:
-                show(result, verbose=True)
             else:
-                show(result)
+                show(result, **{name: True for name in _SHAPING if options.get(name)})
             if fails(result, options):
                 raise typer.Exit(1)
 

@@ -19,7 +19,7 @@ capture = typer.Typer(
 app.add_typer(capture, name="capture", rich_help_panel=RECORD)
 
 Input = Annotated[
-    Path, typer.Argument(metavar="[FILE]", help="Default: standard input.", show_default=False)
+    Path, typer.Argument(metavar="FILE", help="Default: standard input.", show_default=False)
 ]
 
 
@@ -34,7 +34,7 @@ def commits(
     curator: "Curator",
     revisions: Annotated[
         str | None,
-        typer.Argument(metavar="[RANGE]", help="Such as main..HEAD. Default: the last commit."),
+        typer.Argument(metavar="RANGE", help="Such as main..HEAD. Default: the last commit."),
     ] = None,
     dry_run: DryRun = False,
 ) -> "Capture":

@@ -38,7 +38,7 @@ def agents(
     curator: "Curator",
     others: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[AGENT]...", help="Also: claude, cursor, copilot, gemini."),
+        typer.Argument(metavar="AGENT", help="Also: claude, cursor, copilot, gemini."),
     ] = None,
     uninstall: Uninstall = False,
     dry_run: DryRun = False,
@@ -69,7 +69,7 @@ def hooks(
     curator: "Curator",
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[HOOK]...", help="git, claude, mcp. Default: all."),
+        typer.Argument(metavar="HOOK", help="git, claude, mcp. Default: all."),
     ] = None,
     run_as: Annotated[
         str | None,

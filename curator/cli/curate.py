@@ -38,7 +38,10 @@ def run(
     ] = False,
     judge: Judge = None,
     verbose: Annotated[
-        bool, typer.Option("--verbose", "-v", help="List every file, move and skipped line.")
+        bool,
+        typer.Option(
+            "--verbose", "-v", help="List every file, move and skipped line, and the whole diff."
+        ),
     ] = False,
 ) -> "Report":
     """Promote confirmed lessons, refresh the summary, archive and commit.

@@ -28,7 +28,7 @@ def reject(curator: "Curator", patterns: References, dry_run: DryRun = False) ->
 def reword(
     curator: "Curator",
     pattern: Reference,
-    statement: Annotated[str, typer.Argument(metavar="WORDING")],
+    statement: Annotated[str, typer.Argument(metavar="WORDING", help="The new words, in quotes.")],
     dry_run: DryRun = False,
 ) -> "Report":
     """Show a pattern in your own words."""

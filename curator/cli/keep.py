@@ -39,7 +39,9 @@ def scrub(
 @command(KEEP, show_report.change, matches=True)
 def archive(
     curator: "Curator",
-    references: Annotated[list[str] | None, typer.Argument(metavar="[ID|TEXT]...")] = None,
+    references: Annotated[
+        list[str] | None, typer.Argument(metavar="ID|TEXT", help="An id, or a few words in quotes.")
+    ] = None,
     stale: Annotated[bool, typer.Option("--stale", help="Every old, unconfirmed entry.")] = False,
     cold: Annotated[
         bool, typer.Option("--cold", help="To the cold tier; alone, the whole archive.")
@@ -63,9 +65,7 @@ def defrag(
     curator: "Curator",
     steps: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[STEP]...", help="duplicates, quality, links, stale. Default: all."
-        ),
+        typer.Argument(metavar="STEP", help="duplicates, quality, links, stale. Default: all."),
     ] = None,
     strategy: Annotated[
         Literal["keep-newer", "keep-larger", "combine"],

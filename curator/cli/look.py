@@ -20,12 +20,13 @@ Limit = Annotated[
 @command(LOOK, show_lists.hits, matches=True)
 def search(
     curator: "Curator",
-    query: Annotated[list[str], typer.Argument(metavar="QUERY")],
+    query: Annotated[list[str], typer.Argument(metavar="QUERY", help="What to look for.")],
     scope: Scope = None,
     confidence: Confidence = None,
     tag: Annotated[str | None, typer.Option(help="Only lessons with this tag.")] = None,
     tier: Annotated[
-        Literal["recent", "active", "archived", "cold"] | None, typer.Option(help="Only this tier.")
+        Literal["recent", "active", "archived", "cold"] | None,
+        typer.Option(help="Only this age tier; `archived` is shown as old."),
     ] = None,
     everything: Annotated[
         bool, typer.Option("--all", help="Include rejected, superseded, expired and held lessons.")
@@ -53,7 +54,7 @@ def pending(
     curator: "Curator",
     everything: Annotated[bool, typer.Option("--all", help="List single sightings too.")] = False,
     review: Annotated[
-        bool, typer.Option("--review", help="Settle matches and conflicts with single keys.")
+        bool, typer.Option("--review", help="Settle conflicts and matches with single keys.")
     ] = False,
 ) -> "results.Pending":
     """Show what is near promotion, and what waits for a ruling."""

@@ -31,7 +31,7 @@ def add(
     text: Annotated[
         str,
         typer.Argument(
-            metavar="[TEXT]", help="What to do. Default: standard input.", show_default=False
+            metavar="TEXT", help="What to do. Default: standard input.", show_default=False
         ),
     ] = "-",
     session: Session = None,

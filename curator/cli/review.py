@@ -1,4 +1,4 @@
-"""`pending --review`: settle conflicts and likely matches with single keys."""
+"""`pending --review`: settle conflicts and matches with single keys."""
 
 import sys
 from collections.abc import Mapping, Sequence
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
+from curator.cli.show_lists import match_name
 from curator.cli.terminal import heading, say
 from curator.errors import RefusedError
 from curator.text.phrases import counted
@@ -23,27 +24,30 @@ class _QuitError(Exception):
 
 def walk_through(curator: "Curator") -> None:
     """Each answer is committed at once, so leaving early loses nothing."""
-    skipped: set[tuple[str, ...]] = set()
-    pending = curator.pending()
+    asked: set[tuple[str, ...]] = set()
+    pending, settled = curator.pending(), 0
     while True:
-        completing = [match for match in pending.matches if match.completes]
-        queue: list[Match | ConflictInfo] = [*completing, *pending.conflicts]
-        queue += (match for match in pending.matches if not match.completes)
-        queue = [item for item in queue if _name(item) not in skipped]
+        matches = sorted(pending.matches, key=lambda match: -match.likelihood)
+        queue: list[Match | ConflictInfo] = [*pending.conflicts, *matches]
+        queue = [item for item in queue if _name(item) not in asked]
         if not queue:
-            return
+            break
         try:
             report = _settle(curator, queue[0], len(queue))
         except _QuitError:
-            return
+            break
         except RefusedError as error:
             say(str(error), error=True)
             report = None
-        skipped.add(_name(queue[0]))
+        asked.add(_name(queue[0]))
         if report:
             for line in report.rulings + [f"promoted: {m.statement}" for m in report.promoted]:
                 say((f"  {line}", "green"))
-            pending = curator.pending()
+            for doubt in filter(None, (m.note for m in report.promoted)):
+                say((f"  it {doubt}", "yellow"))
+            pending, settled = curator.pending(), settled + 1
+    say()
+    say(f"Settled {settled:,}, skipped {len(asked) - settled:,}.")
 
 
 def _name(item: "Match | ConflictInfo") -> tuple[str, ...]:
@@ -55,8 +59,9 @@ def _settle(curator: "Curator", item: "Match | ConflictInfo", left: int) -> "Rep
 
     ids = [side.id for side in item.sides]
     if isinstance(item, Match):
-        completes = " (completes a promotion)" * item.completes
-        _show(f"The same lesson?{completes}  {left} left", item.sides)
+        completes = "; completes a promotion" * item.completes
+        odds = f"{match_name(item.likelihood)}, {item.likelihood:.0%}{completes}"
+        _show(f"The same lesson? ({odds})  {left} left", item.sides)
         key = _key({"y": "yes, merge", "n": "no, keep apart"})
         if key == "y":
             return curator.merge(*ids)

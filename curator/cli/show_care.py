@@ -13,6 +13,8 @@ _LISTED = 20
 
 
 def health(found: "results.Health") -> None:
+    from curator.render.readable import tier_name
+
     statuses = ", ".join(f"{n:,} {name}" for name, n in sorted(found.patterns_by_status.items()))
     parts = ", ".join(f"{name} {p.points}/{p.out_of}" for name, p in found.score_parts.items())
     say("Status: ", status(found.status))
@@ -22,17 +24,18 @@ def health(found: "results.Health") -> None:
         "Entries": f"{found.entries:,} ({found.entries_unmatched:,} waiting for a run)",
         "Patterns": f"{found.patterns:,}" + (f" ({statuses})" if statuses else ""),
         "Patterns a week": f"{found.patterns_per_week:g}",
-        "Archive": f"{counted(found.entries_archived, 'entry')}, {found.archive_bytes:,} bytes",
+        "In archive/": f"{counted(found.entries_archived, 'entry')}, {found.archive_bytes:,} bytes",
         "Stale": f"{found.stale:,} ({found.stale_share:.0%} of what may be archived)",
         "Last run": found.last_run[:16].replace("T", " ") if found.last_run else "never",
     }
     table(rows.items(), "  ")
     say()
     sizes = [
-        (n, f"{t.entries:,}", f"{t.bytes:,}", f"{t.tokens_saved:,} of {t.tokens:,}")
+        (tier_name(n), f"{t.entries:,}", f"{t.bytes:,}", f"{t.tokens_saved:,} of {t.tokens:,}")
         for n, t in found.tiers.items()
     ]
-    table([("Tier", "Entries", "Bytes", "Tokens saved"), *sizes], "  ")
+    table([("Age tier", "Entries", "Bytes", "Tokens saved"), *sizes], "  ")
+    say(("  A tier sets how much is shown. An old entry may still be in its own file.", "dim"))
     for alert in found.alerts:
         say()
         say(status(alert.severity), ": ", alert.message)

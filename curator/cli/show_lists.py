@@ -1,5 +1,6 @@
 """Print the results of the commands that only look."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from curator.cli.show_report import conflict
@@ -20,9 +21,18 @@ def patterns(found: "list[results.PatternInfo]") -> None:
     say(f"{counted(len(found), 'pattern')}.")
 
 
-def pending(found: "results.Pending") -> None:
+def match_name(likelihood: float) -> str:
+    return "likely match" if likelihood >= 0.5 else "possible match"
+
+
+def pending(found: "results.Pending", review: bool = False) -> None:
+    suggested = f"{counted(len(found.matches), 'pair')} that may match"
+    if review:
+        say(f"Left: {counted(len(found.conflicts), 'conflict')} and {suggested}.")
+        return
+    odds = {frozenset(side.id for side in m.sides): m.likelihood for m in found.matches}
     for candidate in found.candidates:
-        _candidate(candidate)
+        _candidate(candidate, odds)
     if not found.candidates:
         say("Nothing is near promotion.")
     if found.conflicts:
@@ -35,14 +45,12 @@ def pending(found: "results.Pending") -> None:
         say("  ", entry.statement, (f"  {entry.source}:{entry.line}", "dim"))
     say()
     if found.matches:
-        say(
-            f"{len(found.matches):,} likely to match; `curator pending --review` goes through them."
-        )
+        say(f"{suggested}; `curator pending --review` goes through them.")
     if found.single_sightings:
         say(f"{counted(found.single_sightings, 'single sighting')}; `--all` lists them.")
 
 
-def _candidate(candidate: "results.Candidate") -> None:
+def _candidate(candidate: "results.Candidate", odds: Mapping[frozenset[str], float]) -> None:
     missing = candidate.needed - len(candidate.sessions)
     if candidate.ready:
         state = "ready: the next run promotes it", "green"
@@ -57,7 +65,7 @@ def _candidate(candidate: "results.Candidate") -> None:
         say("      opposed by: ", other.statement, (f"  {other.source}:{other.line}", "dim"))
     for other in candidate.similar[:3]:
         say(
-            "      likely match: ",
+            f"      {match_name(odds[frozenset((candidate.id, other.id))])}: ",
             other.statement,
             (f"  ({other.note})" if other.note else "", "green"),
         )
@@ -65,7 +73,9 @@ def _candidate(candidate: "results.Candidate") -> None:
     say((f"      {candidate.command}", "cyan"))
 
 
-def explanation(found: "results.Explanation") -> None:
+def explanation(found: "results.Explanation", full: bool = False) -> None:
+    from curator.render.readable import confidence_name, tier_name, unchopped
+
     pattern = found.pattern
     say((pattern.statement, "bold"))
     say(
@@ -76,7 +86,7 @@ def explanation(found: "results.Explanation") -> None:
     for label, text in [("Why", found.why), *(("Caveat", caveat) for caveat in found.caveats)]:
         if text:
             say(f"{label}: {text}")
-    say(f"Freshness {found.freshness:.2f}, {found.confidence}.")
+    say(f"Freshness {found.freshness:.2f}; {confidence_name(found.confidence)}.")
     for cited in found.citations:
         fate = f"is now {cited.moved_to}" if cited.moved_to else "was deleted"
         say((f"It cites {cited.path}, which {fate}.", "yellow"))
@@ -87,14 +97,14 @@ def explanation(found: "results.Explanation") -> None:
         entry = sighting.entry
         place = f"{entry.source}:{entry.line}" if entry.line else f"no longer in {entry.source}"
         commit = f", commit {sighting.commit[:7]}" if sighting.commit else ""
-        say(sighting.shown)
+        say(sighting.shown if full else unchopped(sighting.shown))
         say((f"    {entry.id}, {place}, {entry.day}, session {entry.session}{commit}", "dim"))
-        say((f"    {sighting.tier}; {sighting.grouped}\n", "dim"))
+        say((f"    age tier: {tier_name(sighting.tier)}; {sighting.grouped}\n", "dim"))
     if found.conflicts:
         heading("Conflicts")
     for each in found.conflicts:
         conflict(each)
-    for title, others in (("Likely matches", found.similar), ("Related", found.related)):
+    for title, others in (("Possible matches", found.similar), ("Related", found.related)):
         if others:
             heading(title)
         table((((other.id, "dim"), other.statement) for other in others), "  ")

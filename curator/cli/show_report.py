@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeVar
 
+from curator.cli.show_diff import diff
 from curator.cli.terminal import heading, say, table, warn
 from curator.text.phrases import counted, shorten
 
@@ -11,7 +12,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _BRIEF = 10
-_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def init(report: "Report") -> None:
@@ -48,7 +48,14 @@ def run(report: "Report", verbose: bool = False) -> None:
         _rest(ranked, verbose)
         say("  Settle them with ", ("curator pending --review", "bold"))
     _mentions("Flagged with feedback c", report.flagged, verbose)
+    if report.dry_run:
+        _shortlist(report, verbose)
     ending(report, verbose)
+    if not report.dry_run:
+        _shortlist(report, verbose)
+
+
+def _shortlist(report: "Report", verbose: bool) -> None:
     if report.shortlist:
         _mentions("Worth a look", report.shortlist, verbose)
         say("Confirm those that you agree with:")
@@ -86,12 +93,24 @@ def conflict(found: "ConflictInfo") -> None:
 def _decisions(report: "Report", verbose: bool) -> None:
     for line in report.rulings + report.notes:
         say(line[0].upper() + line[1:])
-    _mentions("Would promote" if report.dry_run else "Promoted", report.promoted, verbose)
+    _promoted(report, verbose)
     if report.archived:
         heading(f"{'Would archive' if report.dry_run else 'Archived'} ({len(report.archived)})")
         for move in _first(report.archived, verbose):
             say("  ", shorten(move.statement, 90), (f"  {move.reason}", "dim"))
         _rest(report.archived, verbose)
+
+
+def _promoted(report: "Report", verbose: bool) -> None:
+    if report.promoted:
+        heading(f"{'Would promote' if report.dry_run else 'Promoted'} ({len(report.promoted)})")
+    # The doubtful come first, so that a shortened list has them.
+    for mention in _first(sorted(report.promoted, key=lambda m: not m.note), verbose):
+        say("  ", mention.statement)
+        say((f"    {mention.id}, {counted(len(mention.sessions), 'session')}", "dim"))
+        if mention.note:
+            say((f"    It {mention.note}", "yellow"))
+    _rest(report.promoted, verbose)
 
 
 def _mentions(title: str, mentions: Sequence["Mention"], verbose: bool) -> None:
@@ -117,10 +136,16 @@ def _rest(items: Sequence[object], verbose: bool) -> None:
         say((f"  and {len(items) - _BRIEF:,} more", "dim"))
 
 
+def _is_quiet(report: "Report") -> bool:
+    from curator.store.layout import is_log
+
+    return not report.unjudged and all(map(is_log, report.files))
+
+
 def ending(report: "Report", verbose: bool = False) -> None:
     say()
-    for line in (report.diff or "").rstrip("\n").split("\n") if report.diff else ():
-        say((line.rstrip("\r"), _DIFF_STYLES.get(line[:1], "")))
+    if report.diff:
+        diff(report.diff, brief=report.job == "run" and not verbose)
     for alert in report.alerts:
         if not (report.job == "run" and alert.endswith("see `curator pending`.")):
             warn(alert)
@@ -128,6 +153,8 @@ def ending(report: "Report", verbose: bool = False) -> None:
         say(f"Summary: {report.tokens_before:,} to {report.tokens_after:,} tokens.")
     for path in report.files if verbose else ():
         say((f"  {path}", "dim"))
+    if report.job == "run" and _is_quiet(report):
+        say("Nothing new since the last run.")
     if report.dry_run:
         say("Dry run: nothing was changed.")
     elif report.commit:

@@ -1,7 +1,7 @@
 """The body of the nightly pull request: enough to decide in a minute."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from curator.model import Memory, Pattern
@@ -27,6 +27,7 @@ class Proposal(NamedTuple):
 
     memory: Memory
     promoted: Sequence[Pattern]
+    doubts: Mapping[str, str | None]  # by promoted pattern
     archived: Sequence[tuple[str, str]]  # what, and why
     rulings: Sequence[str]
     held: Sequence[Pattern]
@@ -55,7 +56,7 @@ def render_body(proposal: Proposal) -> str:
     memory = proposal.memory
     conflicts = [conflict for conflict in memory.conflicts if not conflict.outcome]
     lists = {
-        "Promoted": [_promoted(pattern) for pattern in proposal.promoted],
+        "Promoted": [_promoted(p, proposal.doubts[p.id]) for p in proposal.promoted],
         "Conflicts": [
             f"- {_both(memory, c.sides, 'against')}\n  See `{layout.incident(c.id)}`"
             for c in conflicts
@@ -91,12 +92,13 @@ def _section(title: str, items: Sequence[str], most: int) -> str:
     return f"### {title} ({len(items):,})\n\n" + "\n".join([*shown, *rest]) + "\n\n"
 
 
-def _promoted(pattern: Pattern) -> str:
+def _promoted(pattern: Pattern, doubt: str | None) -> str:
     others = dict.fromkeys(entry.written.statement for entry in pattern.entries)
     others.pop(pattern.statement, None)
     wordings = "".join(f"\n  - Also written as: {_text(other)}" for other in list(others)[:2])
     sessions = f"{counted(len(pattern.sessions), 'session')}: {_text(evidence(pattern.sessions))}"
-    return f"- **{_text(pattern.statement)}** `{pattern.id}`\n  - {sessions}{wordings}"
+    warning = f"\n  - It {_text(doubt)}" if doubt else ""
+    return f"- **{_text(pattern.statement)}** `{pattern.id}`\n  - {sessions}{warning}{wordings}"
 
 
 def _both(memory: Memory, sides: tuple[str, str], word: str) -> str:

@@ -1,5 +1,6 @@
 """Pull requests, through the `gh` command."""
 
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -21,6 +22,9 @@ class PullRequest(msgspec.Struct, rename="camel"):
 class GitHub:
     def __init__(self, root: Path) -> None:
         self._root = root
+
+    def is_installed(self) -> bool:
+        return bool(shutil.which("gh"))
 
     def latest(self, branch: str, base: str) -> PullRequest | None:
         """The open pull request from this branch, or else the last one."""
@@ -59,7 +63,8 @@ class GitHub:
             )
         except FileNotFoundError as error:
             raise CuratorError(
-                "`gh` was not found. Install GitHub's command line, or push with `--direct`."
+                "`gh` was not found. Install GitHub's command line to open pull requests. "
+                "`--direct` needs none, but pushes to the default branch without review."
             ) from error
         except subprocess.TimeoutExpired as error:
             raise CuratorError(f"`gh pr {arguments[0]}` gave no answer. Try again.") from error
