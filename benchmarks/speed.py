@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import baseline
@@ -21,10 +22,17 @@ CURATOR = [sys.executable, "-m", "curator"]
 QUERIES = ["flaky tests", "cache invalidation", "release signing", "slow queries", "time zones"]
 
 
-def measure(what: str, root: Path, *commands: list[str], against: float | None = None) -> float:
+def measure(
+    what: str,
+    root: Path,
+    *commands: list[str],
+    against: float | None = None,
+    before_each: Callable[[], None] = lambda: None,
+) -> float:
     """The median time of these commands, each in a process of its own."""
     times, peak = [], 0
     for command in commands:
+        before_each()
         began = time.perf_counter()
         quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
         process = subprocess.Popen(command, cwd=root, **quiet)
@@ -76,15 +84,18 @@ def at_size(folder: Path, count: int, seeded: bool) -> None:
         [*CURATOR, "search", "warm the caches"], cwd=root, stdout=subprocess.DEVNULL, check=True
     )
     measure("A night with nothing new", root, run, run, run, against=base)
-    workspaces.write(root, workspaces.arrivals(20), TODAY, random.Random(2))
-    git(folder, "clone", "-q", str(root), f"clone-{count}")
-    measure("A night with 20 new entries", root, run, against=base)
+    arrivals, clone = workspaces.arrivals(60), folder / f"clone-{count}"
+
+    def add_twenty() -> None:
+        workspaces.write(root, [arrivals.pop() for _ in range(20)], TODAY, random.Random(2))
+        if not clone.exists():
+            git(folder, "clone", "-q", str(root), str(clone))
+
+    measure("A night with 20 new entries", root, *[run] * 3, against=base, before_each=add_twenty)
     if count == workspaces.SERVICE:
         commands(root)
     os.environ["CURATOR_CACHE"] = str(folder / f"empty-{count}")
-    measure(
-        "The same in a fresh clone, with no cache", folder / f"clone-{count}", run, against=base
-    )
+    measure("The first 20 in a fresh clone, no cache", clone, run, against=base)
 
 
 def main() -> None:
