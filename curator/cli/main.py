@@ -1,5 +1,6 @@
 """The entry point, and the one place where errors become messages and exit statuses."""
 
+import atexit
 import gc
 import io
 import os
@@ -47,6 +48,7 @@ def main() -> None:
         return run_hook(folder, arguments)
     # A large workspace is a million objects that all stay; looking among them for garbage is waste.
     gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
     app = load_app()
     from curator.cli.terminal import say
 

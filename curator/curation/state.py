@@ -4,6 +4,7 @@ import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
+from functools import cache
 from typing import NamedTuple
 
 import msgspec
@@ -115,7 +116,7 @@ class State:
                 self._see(fact)
             case f.Judged():
                 for other, verdict in fact.verdicts.items():
-                    self.verdicts.setdefault(pair(fact.entry, other), Verdict(*verdict))
+                    self.verdicts.setdefault(pair(fact.entry, other), _verdict(verdict))
             case f.Joined():
                 self._join(fact)
             case f.Gone():
@@ -229,5 +230,6 @@ class State:
                     self.decided[self.resolve(side)].context = context
 
 
+_verdict = cache(Verdict._make)  # there are few different ones, and a great many pairs
 _ANCHORS = 5  # enough of a pattern's entries to keep another apart from it, should some be deleted
 _UNDECIDED = Decided()

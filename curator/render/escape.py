@@ -1,6 +1,7 @@
 """Put users' text into Markdown so that it stays text."""
 
 import re
+from functools import lru_cache
 
 from curator.text.markup import CODE_SPAN, code_span, outside_code
 from curator.text.phrases import printable
@@ -16,10 +17,12 @@ _MENTION_OR_ISSUE = re.compile(
 )
 _MAY_BE_ACTIVE = re.compile(r"(?i)[*`\\_<>&@#~$\[\]]|GH-|://")
 _BLOCK_START = re.compile(r"^(?:[#>+=|:~-]|\d+(?=[.)](?:\s|$)))")
+_MAY_PAIR = re.compile(r"[~$\[\]]")
 _MAY_END_MATHS = re.compile(r"\$(?!\d)")
 _OUR_COMMENT = re.compile(r"<!--(?=\s*(?:curator:|p-[0-9a-f]{12}))")
 
 
+@lru_cache(maxsize=1 << 15)  # the same sessions and statements stand in many files
 def inline(text: str) -> str:
     """Plain text with code in backticks, as Markdown for the middle of a line."""
     return _inline(text, _MENTION)
@@ -50,6 +53,7 @@ def fenced(text: str, language: str) -> str:
     return f"{fence}{language}\n{text.rstrip()}\n{fence}\n"
 
 
+@lru_cache(maxsize=1 << 10)
 def code(text: str) -> str:
     return code_span(_OUR_COMMENT.sub("<!- -", " ".join(printable(text).split())))
 
@@ -62,7 +66,9 @@ def _quoted(part: str, active: re.Pattern[str]) -> str:
 
 
 def _escape(part: str, line: str) -> str:
-    part = _MARKUP.sub(r"\\\g<0>", part)
+    part = _MARKUP.sub(lambda mark: f"\\{mark[0]}", part)
+    if not _MAY_PAIR.search(part):
+        return part
     paired = [mark for mark in "~$" if line.count(mark) > 1]
     if not _MAY_END_MATHS.search(line):  # prices alone are never read as a formula
         paired = [mark for mark in paired if mark != "$"]

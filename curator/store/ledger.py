@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
@@ -66,6 +67,7 @@ def damaged(path: str, line: int, reason: object) -> RefusedError:
     )
 
 
+@lru_cache(maxsize=1 << 12)  # the check before a commit reads every page again
 def _parse(path: str, content: bytes) -> Page:
     first, *lines = content.removeprefix(b"\xef\xbb\xbf").splitlines() or [b""]
     facts: list[Fact] = []
