@@ -106,3 +106,7 @@ def test_the_folder_option_help_version_and_completion(repo, tmp_path):
     assert repo.call("-C", "nowhere", "entries").code == 2
     assert repo.ok("--version").startswith("curator 0.")
     assert all(word in repo.ok("--help") for word in ("Curate", "Look", "--install-completion"))
+
+
+def test_help_lists_arguments_without_python_types(repo):
+    assert "Arguments:\n  FILE  A file, or a folder of Markdown.\n" in repo.ok("run", "--help")

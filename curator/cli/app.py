@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 from curator.cli import terminal
 from curator.errors import CuratorError, RefusedError
@@ -40,6 +40,21 @@ class _Panelled(TyperGroup):
             with formatter.section(panel):
                 rows = [(f"{c.name:{width}}", c.get_short_help_str(200)) for c in members]
                 formatter.write_dl(rows)
+
+
+class Untyped(TyperCommand):
+    """Lists arguments by name alone. typer would add Python's type, such as `<list[Path]>`."""
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"argument": [], "option": []}
+        for parameter in self.get_params(ctx):
+            if row := parameter.get_help_record(ctx):
+                kind = parameter.param_type_name
+                sections[kind].append((row[0].split()[0] if kind == "argument" else row[0], row[1]))
+        for kind, rows in sections.items():
+            if rows:
+                with formatter.section(f"{kind.title()}s"):
+                    formatter.write_dl(rows)
 
 
 app = typer.Typer(
@@ -201,7 +216,7 @@ def command(
         invoke.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         invoke.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         name = function.__name__.replace("_", "-")
-        group.command(name, help=function.__doc__, rich_help_panel=panel)(invoke)
+        group.command(name, cls=Untyped, help=function.__doc__, rich_help_panel=panel)(invoke)
         return function
 
     return register

@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from curator.cli import show_report
-from curator.cli.app import CONNECT, DryRun, Timeout, app, command, open_curator, require_extra
+from curator.cli.app import (
+    CONNECT,
+    DryRun,
+    Timeout,
+    Untyped,
+    app,
+    command,
+    open_curator,
+    require_extra,
+)
 from curator.cli.hooks import run_hook
 
 if TYPE_CHECKING:
@@ -82,7 +91,7 @@ def hooks(
     return curator.install_hooks(*names or (), command=run_as, uninstall=uninstall, dry_run=dry_run)
 
 
-@app.command(rich_help_panel=CONNECT)
+@app.command(cls=Untyped, rich_help_panel=CONNECT)
 def hook(
     context: typer.Context,
     name: Annotated[
