@@ -200,3 +200,10 @@ def test_the_installed_workflow_is_valid_and_its_source_is_there(repo, options, 
     subprocess.run([program("actionlint"), PATH], cwd=repo.root, check=True)
     repo.ok("install", "workflow", "--uninstall")
     assert not any(name.startswith(".github") for name in repo.files())
+
+
+def test_the_body_says_how_likely_each_match_is(team):
+    alike = entry("Pin each Docker base image to its digest so builds repeat", "s3")
+    team.push(sightings(A) + sightings("Pin the Docker base image by digest", 2) + alike)
+    body = team.night("--dry-run")["body"]
+    assert re.search(r"\n  \d\d% likely: `curator merge p-\w+ p-\w+`", body)

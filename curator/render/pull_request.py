@@ -65,8 +65,8 @@ def render_body(proposal: Proposal) -> str:
             f"- {_text(p.statement)}\n  `{p.id}`: {_text(p.held or '')}" for p in proposal.held
         ],
         "Likely matches": [
-            f"- {_both(memory, sides, 'and')}\n  `curator merge {' '.join(sides)}`"
-            for sides in memory.likeness
+            f"- {_both(memory, sides, 'and')}\n  {score}% likely: `curator merge {' '.join(sides)}`"
+            for sides, (score, _) in memory.likeness.items()
         ],
         "Rulings": [f"- {_text(ruling)}" for ruling in proposal.rulings],
         "Archived, word for word": [
