@@ -13,8 +13,8 @@ from curator.api.draft import Draft, current
 from curator.api.listing import history
 from curator.api.results import Alert, Health, LogRecord, ScorePart, TierSize
 from curator.curation import quality
-from curator.curation.defrag import LIKELY
 from curator.curation.freshness import UNUSED, freshness
+from curator.matching import LIKELY
 from curator.model import Tier, Written
 from curator.render.tiers import shown_text
 from curator.store import layout

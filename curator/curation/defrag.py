@@ -7,12 +7,11 @@ from typing import Literal, NamedTuple
 from curator.curation import quality
 from curator.curation.ageing import Ageing, move_entry
 from curator.curation.state import State
-from curator.matching import Matcher, trigram_similarity
+from curator.matching import LIKELY, Matcher, trigram_similarity
 from curator.model import Memory, Move, Pair, Pattern, pair
 from curator.store.facts import Merge
 
 Keep = Literal["keep-newer", "keep-larger", "combine"]
-LIKELY = 50  # per cent, by the matcher
 _POSSIBLE = 25  # enough where the two are also very close
 _VERY_CLOSE = 0.85
 _RELATED = 0.5

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from curator.model import Pair, Verdict
 
 COPY = Verdict(100, 0)  # given to near copies alone; no model is this sure
-LIKELY = 50
+LIKELY = 50  # per cent
 SUGGEST = 8
 SUGGESTIONS_PER_ENTRY = 0.3
 # A handful of suggestions is no burden, however small the workspace.
