@@ -1,8 +1,11 @@
 """What an embedding deduplicator does on every pass: embed all, and compare all pairs."""
 
 import json
+import os
 import sys
 from pathlib import Path
+
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # as curator does
 
 import numpy as np
 import onnxruntime
