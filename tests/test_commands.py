@@ -1,7 +1,7 @@
 """The commands around a run, settings, and the command line itself."""
 
 import pytest
-from support import INBOX, MEMORY, OLD, Repo, entry, later, lessons, sightings
+from support import INBOX, MEMORY, OLD, SUMMARY, Repo, entry, later, lessons, sightings
 
 
 def test_pending_shows_progress_and_the_command_that_confirms(repo):
@@ -39,6 +39,14 @@ def test_entries_have_a_pattern_only_after_matching(repo):
     assert (found["line"], found["feedback"], found["pattern"]) == (3, "b", None)
     repo.run()
     assert repo.ask("entries")[0]["pattern"] == repo.pattern("Pin")["id"]
+
+
+def test_health_counts_the_summary_as_it_now_stands(repo):
+    repo.write(INBOX, sightings("Pin the base image"))
+    tokens = repo.run()["tokens_after"]
+    assert [repo.ask("health")["summary_tokens"] for _ in range(2)] == [tokens] * 2
+    repo.write(SUMMARY, "one two three\r\n")
+    assert repo.ask("health")["summary_tokens"] == 4
 
 
 def test_health_alerts_say_what_to_do(repo):

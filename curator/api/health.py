@@ -31,7 +31,6 @@ _LOGS_CONSULTED = 20
 def health(context: Context) -> Health:
     draft = current(context)
     memory, ageing = draft.memory, draft.ageing()
-    summary = (context.workspace.read(layout.SUMMARY) or b"").decode(errors="replace")
     last = next((r for r in history(context, _LOGS_CONSULTED) if r.job == "run"), None)
     stale, parts = len(ageing.stale()), score_parts(draft)
     found = Health(
@@ -42,7 +41,7 @@ def health(context: Context) -> Health:
         citations=broken_citations(
             context.workspace, (p for p in memory.patterns.values() if p.promoted)
         ),
-        summary_tokens=count_tokens(summary.replace("\r\n", "\n")),
+        summary_tokens=_summary_tokens(context),
         summary_cap=context.settings.summary_tokens,
         entries=len(memory.entries),
         entries_archived=sum(e.place in ("archived", "cold") for e in memory.entries.values()),
@@ -81,6 +80,15 @@ def score_parts(draft: Draft, leaving: Collection[str] = ()) -> dict[str, int]:
         "tidiness": [e.id not in stale for e in ageing.movable() if e.id not in leaving],
     }
     return {name: round(most * fmean(shares[name] or [1])) for name, most in POINTS.items()}
+
+
+def _summary_tokens(context: Context) -> int:
+    """Cached, because loading the vocabulary to count them is a fifth of this command's time."""
+    summary = (context.workspace.read(layout.SUMMARY) or b"").replace(b"\r\n", b"\n")
+    counts = Cache(context.workspace.cache / "summary-tokens", int)
+    tokens = counts.get("summary", summary, lambda: count_tokens(summary.decode(errors="replace")))
+    counts.save()
+    return tokens
 
 
 def _tiers(draft: Draft) -> dict[str, TierSize]:
