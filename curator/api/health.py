@@ -83,7 +83,7 @@ def score_parts(draft: Draft, leaving: Collection[str] = ()) -> dict[str, int]:
 
 
 def _summary_tokens(context: Context) -> int:
-    """Cached, because loading the vocabulary to count them is a fifth of this command's time."""
+    """Cached, because loading the vocabulary to count them is the slowest step of `health`."""
     summary = (context.workspace.read(layout.SUMMARY) or b"").replace(b"\r\n", b"\n")
     counts = Cache(context.workspace.cache / "summary-tokens", int)
     tokens = counts.get("summary", summary, lambda: count_tokens(summary.decode(errors="replace")))
