@@ -19,6 +19,8 @@ import pytest
 from curator.cli.main import main
 
 PROJECT = Path(__file__).parent.parent
+# The worked example as shipped: the README's first command curates the one at the top.
+EXAMPLE = PROJECT / "tests/example"
 TODAY = "2026-06-01"
 OLD = "2026-01-10"
 INBOX = "context/learnings.md"

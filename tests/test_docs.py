@@ -7,6 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from support import EXAMPLE
 
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
@@ -29,11 +30,19 @@ def test_links_lead_to_files(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-def test_the_readmes_commands_run_and_print_what_it_shows(repo, real_models):
+def test_the_example_that_is_tested_is_the_one_that_is_shipped():
     if (ROOT / "memory/curator").exists():
         pytest.skip("the worked example has been curated in this clone")
-    for folder in ("context", "memory", "archive"):
-        shutil.copytree(ROOT / folder, repo.root / folder)
+
+    def texts(root):
+        paths = (p for folder in EXAMPLE.iterdir() for p in (root / folder.name).rglob("*.md"))
+        return {path.relative_to(root): path.read_bytes() for path in paths}
+
+    assert texts(EXAMPLE) == texts(ROOT), "Make the same change in tests/example."
+
+
+def test_the_readmes_commands_run_and_print_what_it_shows(repo, real_models):
+    shutil.copytree(EXAMPLE, repo.root, dirs_exist_ok=True)
     repo.commit()
     lines = [line.rpartition("&& .venv/bin/")[2] for s in fenced("sh") for line in s.splitlines()]
     commands = [shlex.split(line, comments=True) for line in lines if line.startswith("curator ")]

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 import yaml
-from support import INBOX, MEMORY, OLD, PROJECT, SUMMARY, entry, later, lessons, sightings
+from support import EXAMPLE, INBOX, MEMORY, OLD, SUMMARY, entry, later, lessons, sightings
 
 from curator.api import applying
 from curator.errors import TransientError
@@ -235,8 +235,7 @@ def test_a_missing_model_is_an_error_that_offers_the_lexical_matcher(repo, tmp_p
 
 @pytest.mark.parametrize("today", ["2026-12-25", "2040-01-01"])
 def test_the_worked_example_promotes_holds_back_flags_and_archives(repo, today, real_models):
-    for folder in ("context", "memory", "archive"):
-        shutil.copytree(PROJECT / folder, repo.root / folder)
+    shutil.copytree(EXAMPLE, repo.root, dirs_exist_ok=True)
     repo.today = today
     repo.commit()
     repo.run()
