@@ -9,7 +9,7 @@ import time
 from itertools import cycle, islice
 from pathlib import Path
 
-CONVERSATIONS = Path(__file__).parents[1] / "tests/threads/conversations"
+CONVERSATIONS = Path(__file__).parents[1] / "tests/compress/conversations"
 
 
 def thread(length: int) -> list[dict[str, str]]:

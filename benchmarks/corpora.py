@@ -8,8 +8,8 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from curator.model import Item
-from curator.sources import read
+from curator.model import MatchText
+from curator.sources.journal import read
 
 DATA = Path(__file__).with_name("data")
 CACHE = user_cache_path("curator") / "benchmarks"
@@ -31,12 +31,12 @@ Lessons = frozenset[str]
 
 @dataclass(frozen=True)
 class Corpus:
-    items: list[Item]
+    items: list[MatchText]
     lessons: dict[str, str]  # by entry id
     opposes: set[Lessons]
     unsure: set[Lessons]
 
-    def label(self, a: Item, b: Item) -> int | None:
+    def label(self, a: MatchText, b: MatchText) -> int | None:
         lessons = Lessons((self.lessons[a.id], self.lessons[b.id]))
         if lessons in self.unsure:
             return None
@@ -70,7 +70,7 @@ def _read(content: bytes, starts: dict[int, str], opposes: list, unsure: list) -
     for entry in read(content, "context/learnings.md").entries:
         if place := bisect_right(lines, entry.line):
             name = f"e{place:04}"
-            items.setdefault(name, Item(name, entry.statement, entry.prose))
+            items.setdefault(name, MatchText(name, entry.statement, entry.prose))
             lessons[name] = starts[lines[place - 1]]
     doubtful = set(map(Lessons, unsure))
     return Corpus(list(items.values()), lessons, set(map(Lessons, opposes)) - doubtful, doubtful)

@@ -1,4 +1,4 @@
-"""Write the weightless ONNX graphs in curator/text/graphs. Needs `onnx`.
+"""Write the weightless ONNX graphs in curator/inference/graphs. Needs `onnx`.
 
 The graphs are spelt out here and not traced from torch, for two savings that a trace cannot make.
 Each token is rounded to 8 bits on a scale of its own, which DeBERTa's outliers need. And DeBERTa's
@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
-from curator.text.encoder import GRAPHS, graph_name
+from curator.inference.encoder import GRAPHS, graph_name
 
 MICROSOFT = "com.microsoft"
 POSITIONS = 512

@@ -14,9 +14,9 @@ from corpora import FOR_ADAPTER, SAME, UNRELATED, Corpus, load
 from safetensors.numpy import save_file
 from torch.nn import functional
 
-from curator.matching.networks import ADAPTER, EMBEDDER, NLI, Embedder, gist, pair_ids
+from curator.inference.encoder import Weights
+from curator.matching.models import ADAPTER, EMBEDDER, NLI, Embedder, gist, pair_ids
 from curator.matching.terms import TermIndex, best
-from curator.text.encoder import Weights
 
 LAYERS, FROZEN, HEADS, WIDTH, REACH = 12, 4, 12, 768, 128
 RANK, GAIN, RATE, BATCH = 8, 4.0, 5e-4, 16

@@ -7,12 +7,12 @@ from pathlib import Path
 from corpora import CACHE, FOR_ADAPTER, FOR_WEIGHTS, SAME, UNRELATED, Corpus, load
 from sklearn.linear_model import LogisticRegression
 
-from curator.matching.inquiry import Inquiry
-from curator.matching.judge import LONG_BIAS, ModelJudge
-from curator.matching.networks import EMBEDDER, Comparer, Embedder
-from curator.matching.triangles import Triangles, is_estimate
+from curator.matching.classifier import LONG_BIAS, ModelJudge
+from curator.matching.models import EMBEDDER, Comparer, Embedder
+from curator.matching.pair_selection import Inquiry
+from curator.matching.transitivity import Triangles, is_estimate
 from curator.matching.weights import WEIGHTS, Weights
-from curator.model import Item
+from curator.model import MatchText
 
 EMBED = Embedder(EMBEDDER, None, CACHE, lambda *_: None)
 COMPARE = Comparer(None, CACHE)
@@ -23,7 +23,7 @@ CAUTION = 0.75
 Example = tuple[Sequence[float], int | None]  # features, and the label unless it is in doubt
 
 
-def stages(corpus: Corpus) -> Iterator[Sequence[Item]]:
+def stages(corpus: Corpus) -> Iterator[Sequence[MatchText]]:
     """A corpus as it grows. Neighbours mean less in a young workspace; the fit must see that."""
     for share in (0.1, 0.3, 1):
         yield corpus.items[: round(share * len(corpus.items))]

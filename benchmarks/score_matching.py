@@ -10,8 +10,8 @@ import numpy as np
 from corpora import CACHE, HELD_OUT, Corpus, Lessons, load
 
 from curator.matching import Matcher, Relations, relations, trigram_similarity
-from curator.matching.networks import EMBEDDER, Embedder
-from curator.matching.wording import words
+from curator.matching.models import EMBEDDER, Embedder
+from curator.matching.near_copies import tokenize
 
 Outcome = tuple[dict[str, str], Relations]  # each entry's pattern, and the links between patterns
 
@@ -46,7 +46,7 @@ def usual_rules(corpus: Corpus) -> dict[str, Outcome]:
     embedded = Embedder(EMBEDDER, None, CACHE, lambda *_: None).vectors(texts)
     vectors = dict(zip(texts, embedded, strict=True))
     rules = {
-        "exact text": lambda a, b: words(a) == words(b),
+        "exact text": lambda a, b: tokenize(a) == tokenize(b),
         "trigram 0.8": lambda a, b: trigram_similarity(a, b) >= 0.8,
         "cosine 0.85": lambda a, b: np.dot(vectors[a], vectors[b]) >= 0.85,
         "cosine 0.7": lambda a, b: np.dot(vectors[a], vectors[b]) >= 0.7,

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from curator.render.tiers import shown_text
-from curator.sources import read
+from curator.sources.journal import read
 from curator.text.tokens import count_tokens
 
 ENTRIES = Path(__file__).with_name("data") / "long-entries.md"

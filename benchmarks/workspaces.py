@@ -14,9 +14,9 @@ from typing import NamedTuple
 from corpora import DATA
 
 from curator import Curator
-from curator.api.applying import perform
-from curator.api.planning import make_plan
-from curator.curation.grouping import judgements
+from curator.curation.match_facts import judgements
+from curator.engine.apply import perform
+from curator.engine.plan import make_plan
 from curator.model import Verdict, pair
 from curator.store.facts import Joined, Matched
 

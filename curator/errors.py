@@ -8,7 +8,19 @@ class CuratorError(Exception):
     """The work failed (exit status 1)."""
 
     exit_code = 1
-    field: str | None = None  # the argument at fault, where that is known
+
+    def __init__(
+        self,
+        reason: object = "",
+        *args: object,
+        path: str | None = None,
+        line: int | None = None,
+        field: str | None = None,
+    ) -> None:
+        """`path` and `line` lead the message. `field` is the argument at fault."""
+        position = f"{path}:{line}" if line else path
+        super().__init__(f"{position}: {reason}" if path else reason, *args)
+        self.reason, self.path, self.line, self.field = str(reason), path, line, field
 
 
 class RefusedError(CuratorError):
@@ -21,12 +33,12 @@ class TransientError(CuratorError):
     """A failure that a second try may not meet."""
 
 
-class UnknownError(RefusedError):
+class NotFoundError(RefusedError):
     """Nothing has that id or those words."""
 
 
 @contextmanager
-def blaming(field: str) -> Iterator[None]:
+def for_field(field: str) -> Iterator[None]:
     """A refusal raised within is about this argument."""
     try:
         yield
@@ -35,7 +47,7 @@ def blaming(field: str) -> Iterator[None]:
         raise
 
 
-def explained(error: CuratorError | OSError) -> CuratorError:
+def as_curator_error(error: CuratorError | OSError) -> CuratorError:
     if isinstance(error, CuratorError):
         return error
     place = f"{error.filename}: " if error.filename else ""
@@ -46,9 +58,9 @@ def explained(error: CuratorError | OSError) -> CuratorError:
 
 
 @contextmanager
-def writing() -> Iterator[None]:
+def disk_errors() -> Iterator[None]:
     """A disk's failure within reaches the caller as a `CuratorError`."""
     try:
         yield
     except OSError as error:
-        raise explained(error) from error
+        raise as_curator_error(error) from error

@@ -3,9 +3,19 @@
 import datetime as dt
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
-Feedback = Literal["a", "b", "c"]
+# The only definitions of these lists; `typing.get_args` gives their values.
+Scope = Literal["project", "team", "global"]
+Confidence = Literal["speculative", "auto", "validated"]
+EntryType = Literal["lesson", "decision", "project", "stack", "asset"]
+Feedback = Literal["a", "b", "c"]  # used as it was; used after small changes; rejected
+CaptureSource = Literal["git-hook", "ci", "pr-review"]
+SCOPES: tuple[Scope, ...] = get_args(Scope)
+CONFIDENCES: tuple[Confidence, ...] = get_args(Confidence)
+ENTRY_TYPES: tuple[EntryType, ...] = get_args(EntryType)
+FEEDBACKS: tuple[Feedback, ...] = get_args(Feedback)
+
 Pair = tuple[str, str]
 # Told what is under way, how much of it is done and how much there is.
 Progress = Callable[[str, int, int], None]
@@ -41,7 +51,7 @@ class Fields:
 
 
 @dataclass(frozen=True, slots=True)
-class Written:
+class ParsedEntry:
     """An entry as its file gives it, before git and the ledger are consulted."""
 
     key: str  # the hash of its words, written session and date
@@ -61,6 +71,11 @@ class Written:
     hazard: str | None = None  # why it needs a person's confirmation, set by the screening
     rollup: bool = False  # stands in a hand-kept section of rules that restates other entries
 
+    @property
+    def flagged(self) -> bool:
+        """Its author says that the advice was rejected, so it is no evidence for it."""
+        return self.feedback == "c"
+
 
 @dataclass(frozen=True, slots=True)
 class Problem:
@@ -75,15 +90,15 @@ class Problem:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ParsedFile:
     """All that one file yields."""
 
-    entries: tuple[Written, ...] = ()
+    entries: tuple[ParsedEntry, ...] = ()
     skipped: Mapping[str, int] = field(default_factory=dict)  # non-lessons, counted by reason
     problems: tuple[Problem, ...] = ()
 
 
-class Item(NamedTuple):
+class MatchText(NamedTuple):
     """What the matcher sees of an entry."""
 
     id: str
@@ -105,9 +120,8 @@ class Verdict(NamedTuple):
     opposite: int
 
 
-Place = Literal["live", "archived", "cold", "gone"]
+Location = Literal["live", "archived", "cold", "gone"]
 Tier = Literal["recent", "active", "archived", "cold"]
-CONFIDENCES = ("speculative", "auto", "validated")
 Status = Literal["candidate", "confirmed", "contested", "flagged", "rejected", "superseded"]
 
 
@@ -116,19 +130,19 @@ class Entry:
     """A written entry with its lasting id, day and session."""
 
     id: str
-    written: Written
+    written: ParsedEntry
     day: dt.date
     session: str
     order: int  # its place in the ledger, which tells apart entries of one day
-    place: Place = "live"
+    location: Location = "live"
 
     @property
     def moment(self) -> tuple[dt.date, int]:
         return self.day, self.order
 
     @property
-    def item(self) -> Item:
-        return Item(self.id, self.written.statement, self.written.prose)
+    def item(self) -> MatchText:
+        return MatchText(self.id, self.written.statement, self.written.prose)
 
 
 @dataclass(frozen=True, slots=True)
@@ -228,7 +242,7 @@ class Change:
     path: str
     before: bytes | None
     after: bytes | None
-    inbox: bool = False  # an agent may append to it at any moment
+    may_grow: bool = False  # an agent may append to it at any moment
     commit: bool = True
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 from support import Repo, entry, sightings
 
-from curator.curation import grouping
+from curator.curation import match_facts
 from curator.model import Verdict
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -46,18 +46,18 @@ def repo(tmp_path):
 @pytest.fixture
 def weak_match(monkeypatch):
     """Three sightings that are joined, with every verdict on the last recorded as 67%."""
-    real = grouping.match
+    real = match_facts.match
 
     def match(state, entries, *rest):
         odd = {id_ for id_, e in entries.items() if e.session == "odd"}
         for fact in real(state, entries, *rest):
-            if isinstance(fact, grouping.Judged):
+            if isinstance(fact, match_facts.Judged):
                 for other in fact.verdicts:
                     if odd & {fact.entry, other}:
                         fact.verdicts[other] = Verdict(67, 0)
             yield fact
 
-    monkeypatch.setattr(grouping, "match", lambda *arguments: list(match(*arguments)))
+    monkeypatch.setattr(match_facts, "match", lambda *arguments: list(match(*arguments)))
     return sightings("Never dismiss a toast", 2) + entry("Never dismiss a toast!", "odd")
 
 

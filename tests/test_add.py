@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from support import INBOX, MEMORY, OLD, Repo, lessons, sightings
 
 from curator import RefusedError
-from curator.api.recording import Details, compose
+from curator.engine.inbox import Details, compose
 
 PIN = "Pin the Docker base image by its digest"
 
@@ -150,7 +150,12 @@ def test_session_start_imports_nothing_heavy_and_does_not_wait_for_input(repo):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen(command, cwd=repo.root, text=True, **pipes) as process:
         imported = {line.rpartition("|")[2].strip() for line in process.stderr}
-    assert "curator.api.greeting" in imported and not imported & {"numpy", "typer", "git", "rich"}
+    assert "curator.recall.session_start" in imported and not imported & {
+        "numpy",
+        "typer",
+        "git",
+        "rich",
+    }
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import re
 import pytest
 from support import INBOX, OLD, entry, lessons, program, sightings
 
-from curator.api import hooking
+from curator.api.install import hooks
 from curator.cli.show_lists import match_name
 from curator.render.readable import beyond
 
@@ -27,7 +27,7 @@ def test_hooks_warn_when_curator_is_only_in_a_cache(repo, tmp_path, monkeypatch,
 
 
 def test_hooks_warn_of_a_missing_mcp_extra(repo, monkeypatch):
-    monkeypatch.setattr(hooking, "find_spec", lambda _: None)
+    monkeypatch.setattr(hooks, "find_spec", lambda _: None)
     assert "`mcp` extra" not in repo.call("install", "hooks", "claude").err
     assert "`mcp` extra" in repo.call("install", "hooks", "mcp").err
 

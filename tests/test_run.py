@@ -6,7 +6,7 @@ import pytest
 import yaml
 from support import EXAMPLE, INBOX, MEMORY, OLD, SUMMARY, entry, later, lessons, sightings
 
-from curator.api import applying
+from curator.engine import apply
 from curator.errors import TransientError
 
 TSX = "Run TypeScript tests with tsx"
@@ -206,7 +206,7 @@ def test_a_transient_failure_is_tried_once_more(repo, monkeypatch, failures, cod
         if faults:
             raise faults.pop()
 
-    monkeypatch.setattr(applying, "_read_back", read_back)
+    monkeypatch.setattr(apply, "_read_back", read_back)
     assert repo.call("run").code == code
     assert (MEMORY in repo.files()) == (code == 0)
     assert [r["status"] for r in repo.ask("history")] == ["failed" if code else "success"]

@@ -4,7 +4,7 @@ import pytest
 from support import INBOX, entry
 
 from curator import Curator
-from curator.matching import matcher, networks
+from curator.matching import matcher, models
 
 TEXTS = [
     "Run the linter before every commit",
@@ -19,10 +19,10 @@ TEXTS = [
 @pytest.fixture
 def judged(monkeypatch, real_models, tmp_path):
     """The pairs that reach the NLI model, starting from an empty cache."""
-    pairs, compare = [], networks.Comparer._compare
+    pairs, compare = [], models.Comparer._compare
     monkeypatch.setenv("CURATOR_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(
-        networks.Comparer, "_compare", lambda self, some: pairs.extend(some) or compare(self, some)
+        models.Comparer, "_compare", lambda self, some: pairs.extend(some) or compare(self, some)
     )
     return pairs
 

@@ -19,7 +19,7 @@ jobs:
       - uses: actions/cache@v6
         with:
           path: ~/.cache/huggingface
-          key: models-${{ hashFiles('curator/text/models.py') }}
+          key: models-${{ hashFiles('curator/inference/download.py') }}
           restore-keys: models-
       - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run

@@ -1,0 +1,1 @@
+"""One module for each command. `curator.py` is the facade over them."""

@@ -3,12 +3,12 @@
 from collections import Counter
 from itertools import accumulate
 
-from curator.api.context import Context
-from curator.api.results import Growth, Overview, Page
-from curator.api.searching import Filters, Searcher
+from curator.api.search import Filters, Searcher
 from curator.curation.freshness import STALE, freshness
+from curator.engine.context import Context
+from curator.results import Growth, Overview, Page
 from curator.store import layout
-from curator.store.reads import count_reads
+from curator.store.read_counts import count_reads
 from curator.text.tokens import count_tokens
 
 _POINTS = 60

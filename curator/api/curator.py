@@ -5,28 +5,29 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from curator.api import (
-    adding,
+    add,
+    archive,
     browsing,
-    capturing,
-    checking,
-    curating,
-    defragmenting,
-    explaining,
+    capture,
+    check,
+    defrag,
     health,
-    hooking,
-    installing,
-    listing,
-    moving,
-    nightly,
+    lists,
+    pr,
     rulings,
-    scrubbing,
-    undoing,
-    using,
+    run,
+    scrub,
+    show,
+    undo,
+    used,
 )
-from curator.api.context import Context, day_from_environment
-from curator.api.draft import Draft
-from curator.api.recording import Details
-from curator.api.results import (
+from curator.api.install import hooks, instructions
+from curator.api.search import Filters, Searcher
+from curator.curation.defrag import Keep
+from curator.engine.context import Context, day_from_environment
+from curator.engine.draft import Draft
+from curator.engine.inbox import Details
+from curator.results import (
     Added,
     ArchiveCandidates,
     Capture,
@@ -46,8 +47,6 @@ from curator.api.results import (
     Used,
     Verification,
 )
-from curator.api.searching import Filters, Searcher
-from curator.curation.defrag import Keep
 from curator.store import layout
 from curator.store.settings import load_settings
 from curator.store.workspace import Workspace, find_root
@@ -84,7 +83,7 @@ class Curator:
 
     def init(self, *, dry_run: bool = False, commit: bool = True) -> Report:
         """Create the inbox and report the lessons that the repository already has."""
-        return curating.init(self._context, dry_run, commit)
+        return run.init(self._context, dry_run, commit)
 
     def run(
         self,
@@ -96,27 +95,27 @@ class Curator:
         judge: str | None = None,
     ) -> Report:
         """Match, promote, summarise, archive, log and commit."""
-        return curating.run(self._context, files, dry_run, commit, timeout, rematch, judge)
+        return run.run(self._context, files, dry_run, commit, timeout, rematch, judge)
 
     def entries(self, *files: str | Path) -> list[EntryInfo]:
         """The entries of these files, or all of them, archived ones too. Loads no model."""
-        return listing.entries(self._context, files)
+        return lists.entries(self._context, files)
 
     def patterns(self) -> list[PatternInfo]:
         """Every pattern, as the next run would leave it."""
-        return listing.patterns(self._context)
+        return lists.patterns(self._context)
 
     def pending(self, *, everything: bool = False) -> Pending:
         """What is near promotion or waits for a ruling."""
-        return listing.pending(self._context, everything)
+        return lists.pending(self._context, everything)
 
     def archive_candidates(self) -> ArchiveCandidates:
         """What the next run archives, what is stale, and what stays though it is old."""
-        return listing.archive_candidates(self._context)
+        return lists.archive_candidates(self._context)
 
     def history(self, *, limit: int | None = None) -> list[LogRecord]:
         """Past runs and rulings, newest first."""
-        return listing.history(self._context, limit)
+        return lists.history(self._context, limit)
 
     def health(self) -> Health:
         """Figures and alerts. Loads no model."""
@@ -124,7 +123,7 @@ class Curator:
 
     def show(self, reference: str, *, full: bool = False) -> Explanation:
         """A pattern or an entry, with its evidence and the reasons for where it stands."""
-        return explaining.show(self._context, reference, full)
+        return show.show(self._context, reference, full)
 
     def search(
         self,
@@ -216,11 +215,11 @@ class Curator:
             last_verified=last_verified,
         )
         where = session, scope, to
-        return adding.add(self._context, self._searcher, text, *where, details, dry_run)
+        return add.add(self._context, self._searcher, text, *where, details, dry_run)
 
     def capture_commits(self, revisions: str | None = None, *, dry_run: bool = False) -> Capture:
         """Draw lessons from the messages of a range of commits, or of the last one."""
-        return capturing.commits(self._context, revisions, dry_run)
+        return capture.commits(self._context, revisions, dry_run)
 
     def capture_text(
         self,
@@ -231,7 +230,7 @@ class Curator:
         dry_run: bool = False,
     ) -> Capture:
         """Draw lessons from a pull request's text; with source "ci", from a test report."""
-        return capturing.text(self._context, text, source, session, dry_run)
+        return capture.text(self._context, text, source, session, dry_run)
 
     def compress(
         self,
@@ -248,9 +247,9 @@ class Curator:
         dry_run: bool = False,
     ) -> Compression:
         """Write a conversation's memory into `out`. A failed recall test is in `status`."""
-        from curator.api import compressing  # its many patterns take a while to compile
+        from curator.api import compress
 
-        options = compressing.Options(
+        options = compress.Options(
             budget=budget,
             facts=Path(facts) if facts else None,
             policy=Path(policy) if policy else None,
@@ -260,27 +259,27 @@ class Curator:
             judge=judge,
             dry_run=dry_run,
         )
-        return compressing.compress(self._context, Path(thread), Path(out), options)
+        return compress.compress(self._context, Path(thread), Path(out), options)
 
     def used(self, reference: str, *, session: str | None = None, dry_run: bool = False) -> Used:
         """Record real use beside the session's inbox entries."""
-        return using.used(self._context, reference, session, dry_run)
+        return used.used(self._context, reference, session, dry_run)
 
     def archive(
         self, *references: str, stale: bool = False, cold: bool = False, dry_run: bool = False
     ) -> Report:
         """Move entries, or all the stale ones, to the archive or its cold tier."""
-        return moving.archive(self._context, references, stale, cold, dry_run)
+        return archive.archive(self._context, references, stale, cold, dry_run)
 
     def restore(self, *references: str, dry_run: bool = False) -> Report:
         """Bring entries back from any tier, byte for byte."""
-        return moving.restore(self._context, references, dry_run)
+        return archive.restore(self._context, references, dry_run)
 
     def defrag(
         self, *steps: str, strategy: Keep = "combine", apply: bool = False, dry_run: bool = False
     ) -> Defrag:
         """Report "duplicates", "quality", "links" and "stale" (default: all); `apply` tidies."""
-        return defragmenting.defragment(self._context, steps, strategy, apply, dry_run)
+        return defrag.defragment(self._context, steps, strategy, apply, dry_run)
 
     def confirm(self, *patterns: str, dry_run: bool = False) -> Report:
         """Promote now, or take a rejection back. Name each by id or by a few of its words."""
@@ -318,27 +317,27 @@ class Curator:
 
     def undo(self, *, dry_run: bool = False) -> Report:
         """Revert the last run or ruling as a new commit. Entries added since stay."""
-        return undoing.undo(self._context, dry_run)
+        return undo.undo(self._context, dry_run)
 
     def check(self) -> Verification:
         """Verify the archive, the ledger and the summary, and look for secrets. Loads no model."""
-        return checking.check(self._context)
+        return check.check(self._context)
 
     def scrub(self, *, personal: bool = False, dry_run: bool = False) -> Report:
         """Redact secrets in place, and personal data too if asked."""
-        return scrubbing.scrub(self._context, personal, dry_run)
+        return scrub.scrub(self._context, personal, dry_run)
 
     def pr(
         self, *, direct: bool = False, timeout: float | None = None, dry_run: bool = False
     ) -> Night:
         """Curate the remote's default branch, and open or update the one pull request."""
-        return nightly.night(self._context, direct, timeout, dry_run)
+        return pr.night(self._context, direct, timeout, dry_run)
 
     def install_agents(
         self, *others: str, uninstall: bool = False, dry_run: bool = False
     ) -> Report:
         """Keep the summary in AGENTS.md, and for "claude", "cursor", "copilot" or "gemini"."""
-        return installing.agents(self._context, others, uninstall, dry_run)
+        return instructions.agents(self._context, others, uninstall, dry_run)
 
     def install_workflow(
         self,
@@ -349,7 +348,7 @@ class Curator:
         dry_run: bool = False,
     ) -> Report:
         """Write the nightly GitHub Actions workflow."""
-        return installing.nightly(self._context, source, direct, uninstall, dry_run)
+        return instructions.nightly(self._context, source, direct, uninstall, dry_run)
 
     def install_hooks(
         self,
@@ -359,7 +358,7 @@ class Curator:
         dry_run: bool = False,
     ) -> Report:
         """Set up the "git", "claude" and "mcp" hooks (default: all), keeping what is there."""
-        return hooking.install_hooks(self._context, names, command, uninstall, dry_run)
+        return hooks.install_hooks(self._context, names, command, uninstall, dry_run)
 
     def _rule(self, job: str, decide: Callable[[Draft], rulings.Rulings], dry_run: bool) -> Report:
         return rulings.rule(self._context, job, decide, dry_run)

@@ -7,16 +7,16 @@ from functools import partial
 from statistics import fmean
 from typing import NamedTuple, get_args
 
-from curator.api.citations import broken_citations
-from curator.api.context import Context
-from curator.api.draft import Draft, current
-from curator.api.listing import history
-from curator.api.results import Alert, Health, LogRecord, ScorePart, TierSize
+from curator.api.lists import history
 from curator.curation import quality
 from curator.curation.freshness import UNUSED, freshness
+from curator.engine.citations import broken_citations
+from curator.engine.context import Context
+from curator.engine.draft import Draft, current
 from curator.matching import LIKELY
-from curator.model import Tier, Written
+from curator.model import ParsedEntry, Tier
 from curator.render.tiers import shown_text
+from curator.results import Alert, Health, LogRecord, ScorePart, TierSize
 from curator.store import layout
 from curator.store.cache import Cache
 from curator.text.phrases import counted, shorten
@@ -44,7 +44,7 @@ def health(context: Context) -> Health:
         summary_tokens=_summary_tokens(context),
         summary_cap=context.settings.summary_tokens,
         entries=len(memory.entries),
-        entries_archived=sum(e.place in ("archived", "cold") for e in memory.entries.values()),
+        entries_archived=sum(e.location in ("archived", "cold") for e in memory.entries.values()),
         entries_unmatched=len(memory.entries.keys() - draft.state.judged),
         patterns=len(memory.patterns),
         patterns_by_status=dict(Counter(pattern.status for pattern in memory.patterns.values())),
@@ -68,7 +68,7 @@ def score_parts(draft: Draft, leaving: Collection[str] = ()) -> dict[str, int]:
     memory, ageing = draft.memory, draft.ageing()
     patterns = [p for p in memory.patterns.values() if p.status not in ("rejected", "superseded")]
     live = [
-        (e, p) for p in patterns for e in p.entries if e.place == "live" and e.id not in leaving
+        (e, p) for p in patterns for e in p.entries if e.location == "live" and e.id not in leaving
     ]
     doubled = {id_ for ids, (score, _) in memory.likeness.items() if score >= LIKELY for id_ in ids}
     stale = {entry.id for entry in ageing.stale()}
@@ -95,7 +95,7 @@ def _tiers(draft: Draft) -> dict[str, TierSize]:
     ageing, compression = draft.ageing(cutting=False), draft.context.settings.compression
     sizes = Cache(draft.context.workspace.cache / "tiers", _Size)
     rows: dict[Tier, list[_Size]] = {tier: [] for tier in get_args(Tier)}
-    for entry in (entry for entry in draft.entries.values() if entry.place != "gone"):
+    for entry in (entry for entry in draft.entries.values() if entry.location != "gone"):
         tier = ageing.tier(entry)
         form: Tier = tier if compression else "recent"
         written = entry.written
@@ -118,7 +118,7 @@ class _Size(NamedTuple):
     saved: int
 
 
-def _size(written: Written, tier: Tier) -> _Size:
+def _size(written: ParsedEntry, tier: Tier) -> _Size:
     tokens = count_tokens(written.text)
     saved = 0 if tier == "recent" else tokens - count_tokens(shown_text(written, tier))
     return _Size(len(written.text.encode()), tokens, max(saved, 0))

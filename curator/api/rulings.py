@@ -3,19 +3,19 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Literal
 
-from curator.api.applying import perform
-from curator.api.context import Context
-from curator.api.draft import Draft
-from curator.api.planning import make_plan
-from curator.api.results import Report
 from curator.curation.lookup import complete_id, find_conflict
-from curator.errors import RefusedError, blaming
+from curator.engine.apply import perform
+from curator.engine.context import Context
+from curator.engine.draft import Draft
+from curator.engine.plan import make_plan
+from curator.errors import RefusedError, for_field
 from curator.model import Conflict, Move, Pattern, Plan
+from curator.results import Report
+from curator.screening import redact
 from curator.store import facts as f
 from curator.text.digest import digest
-from curator.text.markup import words
+from curator.text.markup import normal_form
 from curator.text.phrases import printable
-from curator.text.screening import redact
 
 MAX_WORDING = 1_000
 Rulings = Iterator[f.Ruling]
@@ -76,7 +76,7 @@ def split(draft: Draft, references: Sequence[str]) -> Rulings:
     if not leaving or not staying:
         listed = "".join(f"\n  {e.id}  {e.written.statement}" for e in pattern.entries[:20])
         raise RefusedError(f"Name some, but not all, of the entries of {pattern.id}:{listed}")
-    sessions = {e.session for e in staying if e.written.feedback != "c" and not e.written.rollup}
+    sessions = {e.session for e in staying if not e.written.flagged and not e.written.rollup}
     into = f"p-{digest(f'{leaving} {draft.state.clock}')}"
     demote = len(sessions) < draft.context.settings.min_sessions
     yield f.Split(pattern.id, tuple(leaving), into, demote)
@@ -85,8 +85,8 @@ def split(draft: Draft, references: Sequence[str]) -> Rulings:
 def _entries_named(pattern: Pattern, reference: str) -> list[str]:
     if id_ := complete_id(reference, (entry.id for entry in pattern.entries)):
         return [id_]
-    wanted = words(reference).casefold()
-    return [e.id for e in pattern.entries if wanted in words(e.written.statement).casefold()]
+    wanted = normal_form(reference).casefold()
+    return [e.id for e in pattern.entries if wanted in normal_form(e.written.statement).casefold()]
 
 
 def resolve(
@@ -104,19 +104,19 @@ def resolve(
     outcome: Literal["both", "deprecated", "reworded", "dismissed"] = "dismissed"
     contexts = None
     if keep:
-        with blaming("keep"):
+        with for_field("keep"):
             given = {_side(draft, conflict, side): _wording(text) for side, text in keep.items()}
         if missing := [s for s in conflict.sides if s in draft.memory.patterns and s not in given]:
             raise RefusedError(f"Say where {missing[0]} applies too: --keep '{missing[0]}=WHERE'.")
         outcome, contexts = "both", (given[first], given.get(second, ""))
     elif deprecate:
-        with blaming("deprecate"):
+        with for_field("deprecate"):
             loser = _side(draft, conflict, deprecate)
         outcome = "deprecated"
         yield f.Supersede(loser, second if loser == first else first)
     elif wordings:
         outcome = "reworded"
-        with blaming("reword"):
+        with for_field("reword"):
             new = [f.Reword(_side(draft, conflict, s), _wording(t)) for s, t in wordings.items()]
         yield from new
     yield f.Resolve(first, second, outcome, contexts)
@@ -136,6 +136,6 @@ def _wording(text: str) -> str:
         raise RefusedError(
             "The wording holds control or invisible characters, or is not UTF-8. Remove them."
         )
-    if not words(line) or len(line) > MAX_WORDING:
+    if not normal_form(line) or len(line) > MAX_WORDING:
         raise RefusedError(f"Give a wording of 1 to {MAX_WORDING:,} characters.")
     return redact(line)

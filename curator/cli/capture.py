@@ -11,7 +11,7 @@ from curator.text.phrases import counted
 
 if TYPE_CHECKING:
     from curator import Curator
-    from curator.api.results import Capture
+    from curator.results import Capture
 
 capture = typer.Typer(
     help="Draw lessons from commits, test results or a pull request.", no_args_is_help=True

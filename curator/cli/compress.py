@@ -12,7 +12,7 @@ from curator.text.phrases import counted, shorten
 
 if TYPE_CHECKING:
     from curator import Curator
-    from curator.api.results import Compression, Recall
+    from curator.results import Compression, Recall
 
 _STYLES = {"INFO": "dim", "PASS": "green", "FAIL": "bold red"}
 _MOST_MISSED = 10

@@ -17,11 +17,10 @@ from curator.cli.app import (
     open_curator,
     require_extra,
 )
-from curator.cli.hooks import run_hook
+from curator.cli.hook import run_hook
 
 if TYPE_CHECKING:
-    from curator import Curator
-    from curator.api import results
+    from curator import Curator, results
 
 install = typer.Typer(
     help="Set up agents' files, hooks and the nightly workflow.", no_args_is_help=True

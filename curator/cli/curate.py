@@ -17,7 +17,7 @@ from curator.cli.app import (
 
 if TYPE_CHECKING:
     from curator import Curator
-    from curator.api.results import Report
+    from curator.results import Report
 
 
 @command(CURATE, show_report.init)

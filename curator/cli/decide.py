@@ -9,7 +9,7 @@ from curator.cli.app import RULE, DryRun, Reference, References, command
 
 if TYPE_CHECKING:
     from curator import Curator
-    from curator.api.results import Report
+    from curator.results import Report
 
 
 @command(RULE, show_report.change, matches=True)

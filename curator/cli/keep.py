@@ -8,8 +8,7 @@ from curator.cli import show_care, show_report
 from curator.cli.app import KEEP, DryRun, References, command
 
 if TYPE_CHECKING:
-    from curator import Curator
-    from curator.api import results
+    from curator import Curator, results
 
 
 @command(KEEP, show_report.change)

@@ -9,8 +9,7 @@ from curator.cli.app import LOOK, Confidence, Files, Reference, Scope, command
 from curator.cli.review import walk_through
 
 if TYPE_CHECKING:
-    from curator import Curator
-    from curator.api import results
+    from curator import Curator, results
 
 Limit = Annotated[
     int | None, typer.Option("--limit", "-n", metavar="N", min=1, help="Show only so many.")

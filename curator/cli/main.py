@@ -43,7 +43,7 @@ def main() -> None:
     folder = Path(sys.argv[2]) if sys.argv[1:2] == ["-C"] and sys.argv[2:] else None
     name, *arguments = sys.argv[3 if folder else 1 :] or [""]
     if name == "hook" and not {"-h", "--help"} & set(arguments):
-        from curator.cli.hooks import run_hook
+        from curator.cli.hook import run_hook
 
         return run_hook(folder, arguments)
     # A large workspace is a million objects that all stay; looking among them for garbage is waste.

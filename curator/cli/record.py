@@ -19,8 +19,7 @@ from curator.cli.app import (
 )
 
 if TYPE_CHECKING:
-    from curator import Curator
-    from curator.api import results
+    from curator import Curator, results
 
 _DATE = ["%Y-%m-%d"]
 

@@ -13,7 +13,7 @@ from curator.text.phrases import counted
 
 if TYPE_CHECKING:
     from curator import Curator
-    from curator.api.results import ConflictInfo, Match, Mention, Report
+    from curator.results import ConflictInfo, Match, Mention, Report
 
 _LEAVE = {"s": "skip", "q": "quit"}
 
@@ -55,7 +55,7 @@ def _name(item: "Match | ConflictInfo") -> tuple[str, ...]:
 
 
 def _settle(curator: "Curator", item: "Match | ConflictInfo", left: int) -> "Report | None":
-    from curator.api.results import Match
+    from curator.results import Match
 
     ids = [side.id for side in item.sides]
     if isinstance(item, Match):

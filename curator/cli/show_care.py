@@ -7,7 +7,7 @@ from curator.cli.terminal import heading, say, status, table
 from curator.text.phrases import counted, shorten
 
 if TYPE_CHECKING:
-    from curator.api import results
+    from curator import results
 
 _LISTED = 20
 

@@ -8,7 +8,7 @@ from curator.cli.terminal import heading, say, status, table
 from curator.text.phrases import counted, shorten, some
 
 if TYPE_CHECKING:
-    from curator.api import results
+    from curator import results
 
 
 def entries(found: "list[results.EntryInfo]") -> None:
@@ -150,7 +150,7 @@ def history(records: "list[results.LogRecord]") -> None:
 
 
 def hits(found: "list[results.Hit]") -> None:
-    from curator.api.views import hit_text
+    from curator.engine.views import hit_text
 
     for hit in found:
         statement, _, rest = hit_text(hit).partition("\n")

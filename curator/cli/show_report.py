@@ -8,7 +8,7 @@ from curator.cli.terminal import heading, say, table, warn
 from curator.text.phrases import counted, shorten
 
 if TYPE_CHECKING:
-    from curator.api.results import ConflictInfo, Mention, Night, Report
+    from curator.results import ConflictInfo, Mention, Night, Report
 
 T = TypeVar("T")
 _BRIEF = 10

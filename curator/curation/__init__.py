@@ -1,0 +1,1 @@
+"""The memory's rules. Nothing here touches a file, git or a process."""

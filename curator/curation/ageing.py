@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from curator.curation import proposals
-from curator.curation.state import State
+from curator.curation.ledger_state import LedgerState
 from curator.model import Entry, Memory, Move, Pattern, Tier
 from curator.store import layout
 from curator.store.settings import Settings
@@ -19,7 +19,7 @@ def log_id(source: str) -> str:
 
 @dataclass(frozen=True)
 class Ageing:
-    state: State
+    state: LedgerState
     memory: Memory
     cuttable: Collection[str]  # the files that curator may take text from
     settings: Settings
@@ -30,7 +30,7 @@ class Ageing:
 
     def movable(self) -> list[Entry]:
         entries = self.memory.entries.values()
-        return [e for e in entries if e.place == "live" and e.written.source in self.cuttable]
+        return [e for e in entries if e.location == "live" and e.written.source in self.cuttable]
 
     def is_old(self, day: dt.date) -> bool:
         return (self.today - day).days >= self.settings.archive_days
@@ -51,9 +51,9 @@ class Ageing:
         return None
 
     def tier(self, entry: Entry) -> Tier:
-        if entry.place == "cold":
+        if entry.location == "cold":
             return "cold"
-        if entry.place == "archived":
+        if entry.location == "archived":
             return "archived"
         if (self.today - entry.day).days < self.settings.recent_days or self.protection(entry):
             return "recent"
@@ -86,7 +86,7 @@ class Ageing:
             entry
             for entry in self.movable()
             if self.is_old(entry.day) and not self.protection(entry) and not self._reason(entry)
-            if entry.written.feedback != "c" and not layout.is_daily_log(entry.written.source)
+            if not entry.written.flagged and not layout.is_daily_log(entry.written.source)
             if not self.pattern(entry).promoted
         ]
 
@@ -95,7 +95,7 @@ class Ageing:
 
     def _reason(self, entry: Entry) -> str | None:
         status = self.pattern(entry).status
-        if entry.written.feedback == "c":
+        if entry.written.flagged:
             return None
         if status == "superseded":
             return "superseded"

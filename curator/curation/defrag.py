@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from curator.curation import quality
 from curator.curation.ageing import Ageing, move_entry
-from curator.curation.state import State
+from curator.curation.ledger_state import LedgerState
 from curator.matching import LIKELY, Matcher, trigram_similarity
 from curator.model import Memory, Move, Pair, Pattern, pair
 from curator.store.facts import Merge
@@ -27,7 +27,7 @@ class Likeness(NamedTuple):
     closeness: float  # of meaning, or of words where there is no model
 
 
-def compared(state: State, memory: Memory, matcher: Matcher) -> list[Likeness]:
+def compared(state: LedgerState, memory: Memory, matcher: Matcher) -> list[Likeness]:
     """The standing patterns that the matcher has set side by side and not found opposed."""
     standing = {
         id_: p for id_, p in memory.patterns.items() if p.status in ("candidate", "confirmed")

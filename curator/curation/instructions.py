@@ -2,20 +2,20 @@
 
 from collections.abc import Collection, Iterator
 
-from curator.curation.grouping import judgements
-from curator.curation.state import State
+from curator.curation.ledger_state import LedgerState
+from curator.curation.match_facts import judgements
 from curator.matching import Matcher, is_same
-from curator.model import Item, Memory, Pattern
+from curator.model import MatchText, Memory, Pattern
 from curator.store.facts import Compared, Fact
 from curator.text.digest import digest
 
 
-def compare(state: State, memory: Memory, needed: int, matcher: Matcher) -> Iterator[Fact]:
-    rules = [Item(r.id, r.statement, r.statement) for r in memory.instructions.values()]
+def compare(state: LedgerState, memory: Memory, needed: int, matcher: Matcher) -> Iterator[Fact]:
+    rules = [MatchText(r.id, r.statement, r.statement) for r in memory.instructions.values()]
     edition = digest(" ".join(sorted(memory.instructions)))
     done = state.compared.get(edition, ())
     leads = [
-        Item(p.lead.id, p.statement, p.statement)
+        MatchText(p.lead.id, p.statement, p.statement)
         for p in memory.patterns.values()
         if (p.promoted or p.ready or len(p.sessions) >= needed) and p.lead.id not in done
     ]
@@ -24,6 +24,6 @@ def compare(state: State, memory: Memory, needed: int, matcher: Matcher) -> Iter
         yield Compared(edition, tuple(item.id for item in leads))
 
 
-def already_said(state: State, pattern: Pattern, rules: Collection[str]) -> bool:
+def already_said(state: LedgerState, pattern: Pattern, rules: Collection[str]) -> bool:
     verdicts = (state.verdicts.get((pattern.lead.id, rule)) for rule in rules)
     return not pattern.objections and any(verdict and is_same(verdict) for verdict in verdicts)

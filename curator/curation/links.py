@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
-from curator.curation.state import State
+from curator.curation.ledger_state import LedgerState
 from curator.matching import is_opposite, relations
 from curator.matching.relations import COPY
 from curator.model import Conflict, Entry, Instruction, Pair, pair
@@ -22,7 +22,7 @@ class Links:
 
 
 def find_links(
-    state: State,
+    state: LedgerState,
     entries: Mapping[str, Entry],
     instructions: Mapping[str, Instruction],
     standing: Collection[str],
@@ -32,7 +32,7 @@ def find_links(
     groups = {
         id_: pattern
         for id_, entry in entries.items()
-        if entry.written.feedback != "c" and state.trusts(entry)
+        if not entry.written.flagged and state.trusts(entry)
         if (pattern := state.pattern_of(id_)) in standing
     }
     # Of verbatim repeats only the first was judged, so its verdicts outlast it in the others.
@@ -70,7 +70,7 @@ def find_links(
 
 
 def _conflicts(
-    state: State, opposed: set[Pair], outcomes: Mapping[Pair, str], today: dt.date
+    state: LedgerState, opposed: set[Pair], outcomes: Mapping[Pair, str], today: dt.date
 ) -> list[Conflict]:
     conflicts: list[Conflict] = []
     filed: dict[Pair, str] = {}

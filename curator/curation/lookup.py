@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from curator.curation.state import State
-from curator.errors import RefusedError, UnknownError
+from curator.curation.ledger_state import LedgerState
+from curator.errors import NotFoundError, RefusedError
 from curator.model import Conflict, Memory, Pattern
-from curator.text.markup import words
+from curator.text.markup import normal_form
 from curator.text.phrases import shorten
 
 _ID = re.compile(r"(?:[pecdi]-)?[0-9a-f]{4,12}")
@@ -24,19 +24,19 @@ def complete_id(reference: str, ids: Iterable[str]) -> str | None:
     return found[-1] if found else None
 
 
-def find_pattern(reference: str, state: State, memory: Memory) -> Pattern:
+def find_pattern(reference: str, state: LedgerState, memory: Memory) -> Pattern:
     if id_ := complete_id(reference, [*memory.patterns, *state.redirects, *memory.entries]):
         home = state.pattern_of(id_) if id_ in memory.entries else state.resolve(id_)
         if home in memory.patterns:
             return memory.patterns[home]
-    found = _saying(words(reference).casefold(), memory.patterns.values())
+    found = _saying(normal_form(reference).casefold(), memory.patterns.values())
     # Copies that no run has joined yet are one choice, not several.
-    if len({words(pattern.statement).casefold() for pattern in found}) == 1 and (
+    if len({normal_form(pattern.statement).casefold() for pattern in found}) == 1 and (
         len(found) == 1 or any(e.id not in state.judged for p in found for e in p.entries)
     ):
         return min(found, key=lambda p: (p.lead.id not in state.judged, p.entries[0].order))
     if not found:
-        raise UnknownError(
+        raise NotFoundError(
             f"No pattern has the id or the words `{shorten(reference, 80)}`. "
             "`curator patterns` lists them."
         )
@@ -50,7 +50,13 @@ def _saying(wanted: str, patterns: Iterable[Pattern]) -> list[Pattern]:
     if not wanted:
         return []
     said = [
-        (p, {words(s).casefold() for s in {p.statement, *(e.written.statement for e in p.entries)}})
+        (
+            p,
+            {
+                normal_form(s).casefold()
+                for s in {p.statement, *(e.written.statement for e in p.entries)}
+            },
+        )
         for p in patterns
     ]
     terms = set(wanted.split())
@@ -61,7 +67,7 @@ def _saying(wanted: str, patterns: Iterable[Pattern]) -> list[Pattern]:
     )
 
 
-def find_conflict(reference: str, state: State, memory: Memory) -> Conflict:
+def find_conflict(reference: str, state: LedgerState, memory: Memory) -> Conflict:
     """An open conflict, by its own id or by one of its sides."""
     if id_ := complete_id(reference, (conflict.id for conflict in memory.conflicts)):
         found = [conflict for conflict in memory.conflicts if conflict.id == id_]

@@ -7,12 +7,12 @@ from dataclasses import replace
 from operator import attrgetter
 
 from curator.curation import proposals
-from curator.curation.clarity import clearest
+from curator.curation.lead import clearest
+from curator.curation.ledger_state import LedgerState
 from curator.curation.links import Links, find_links
-from curator.curation.state import State
 from curator.model import Entry, Instruction, Memory, Pattern, Status, Use
 from curator.store.facts import Confirm, Reject, Supersede
-from curator.text.markup import words
+from curator.text.markup import normal_form
 
 GENERAL = "General"
 _CATEGORY_OF_TYPE = {
@@ -27,12 +27,12 @@ _MOST_CAVEATS = 3
 class Evidence:
     """One pattern's entries, oldest first, and what was decided about it."""
 
-    def __init__(self, entries: list[Entry], state: State, id_: str, today: dt.date) -> None:
+    def __init__(self, entries: list[Entry], state: LedgerState, id_: str, today: dt.date) -> None:
         self.entries = entries
         self.decided = decided = state.about(id_)
         # Held by the screening; none of their words is shown.
         self.suspect = [e for e in entries if e.written.hazard and not state.trusts(e)]
-        self.support = [entry for entry in entries if entry.written.feedback != "c"]
+        self.support = [entry for entry in entries if not entry.written.flagged]
         self.quotable = [entry for entry in self.support if entry not in self.suspect]
         self.ruling = decided.standing.ruling if decided.standing else None
         self.retired = isinstance(self.ruling, Reject | Supersede)
@@ -63,7 +63,7 @@ class Evidence:
         for entry in self.entries if chosen else ():
             if entry.id == chosen and entry not in self.suspect:
                 return entry
-        present = [entry for entry in self.quotable if entry.place != "gone"]
+        present = [entry for entry in self.quotable if entry.location != "gone"]
         return clearest(present or self.quotable or self.entries)
 
     @property
@@ -76,12 +76,12 @@ class Evidence:
         return max(moments, default=(dt.date.min, 0))
 
 
-class Assembly:
+class MemoryBuilder:
     """Entries and the ledger's state, put together as a `memory`."""
 
     def __init__(
         self,
-        state: State,
+        state: LedgerState,
         entries: Mapping[str, Entry],
         instructions: Mapping[str, Instruction],
         uses: Iterable[Use],
@@ -135,7 +135,7 @@ def _pattern(
     decided, opponents = own.decided, links.opposed.get(id_, ())
     rivals = [evidence[other] for other in opponents if other in evidence]
     newer = [rival for rival in rivals if rival.backed_until > own.backed_until]
-    flag = own.entries[-1] if own.entries[-1].written.feedback == "c" else None
+    flag = own.entries[-1] if own.entries[-1].written.flagged else None
     flag = flag if flag and flag not in own.suspect and flag.moment > own.backed_until else None
     endorsed = isinstance(own.ruling, Confirm)
     withheld = own.lead in own.suspect or bool(own.expired)
@@ -219,7 +219,7 @@ def _why(own: Evidence) -> str | None:
     if own.decided.combine:
         return " ".join(_distinct([e.written.fields.why for e in own.quotable])) or None
     recorded = own.decided.promotion.why if own.decided.promotion else None
-    if own.lead.place == "gone" and recorded:
+    if own.lead.location == "gone" and recorded:
         return recorded
     reasons = (entry.written.fields.why for entry in (own.lead, *own.quotable))
     return next(filter(None, reasons), None)
@@ -231,4 +231,4 @@ def _caveats(own: Evidence) -> tuple[str, ...]:
 
 
 def _distinct(texts: Sequence[str | None]) -> list[str]:
-    return list({words(text).casefold(): text for text in texts if text}.values())
+    return list({normal_form(text).casefold(): text for text in texts if text}.values())

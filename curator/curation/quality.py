@@ -3,7 +3,7 @@
 import re
 
 from curator.model import Entry, Pattern
-from curator.sources.wording import is_advice
+from curator.text.advice import is_advice
 
 LOW = 50
 POINTS = {

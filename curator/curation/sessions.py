@@ -4,20 +4,20 @@ import datetime as dt
 from collections import Counter
 from collections.abc import Sequence
 
-from curator.model import Written
-from curator.store.arrivals import Origin
-from curator.text.screening import redact
+from curator.model import ParsedEntry
+from curator.screening import redact
+from curator.store.git.line_history import Origin
 
 CREDIBLE_DAYS = 30
 BULK_IMPORT = 10  # this many entries in one commit were not written in one sitting
 
 
-def needs_history(written: Written) -> bool:
+def needs_history(written: ParsedEntry) -> bool:
     return not (written.session and written.date)
 
 
 def date_entries(
-    entries: Sequence[Written], lines: Sequence[Origin], uncommitted: Origin
+    entries: Sequence[ParsedEntry], lines: Sequence[Origin], uncommitted: Origin
 ) -> list[tuple[dt.date, str]]:
     """The day and session of each of one file's entries; `lines` is empty if git lacks it."""
     origins = [arrival(written, lines) if lines else uncommitted for written in entries]
@@ -35,7 +35,7 @@ def date_entries(
     return dated
 
 
-def arrival(written: Written, lines: Sequence[Origin]) -> Origin:
+def arrival(written: ParsedEntry, lines: Sequence[Origin]) -> Origin:
     """The oldest of its lines, leaving out short ones, which a diff may take for a neighbour's."""
     own = list(zip(written.text.split("\n"), lines[written.line - 1 :], strict=False))
     longest = max((len(text) for text, _ in own), default=0)

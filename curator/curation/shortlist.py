@@ -11,7 +11,7 @@ def shortlist(memory: Memory, most: int = 5) -> list[tuple[Pattern, str]]:
     for pattern in memory.patterns.values():
         if pattern.status != "candidate" or pattern.held or pattern.ready:
             continue
-        sightings = sum(entry.written.feedback != "c" for entry in pattern.entries)
+        sightings = sum(not entry.written.flagged for entry in pattern.entries)
         merits = {
             f"{len(pattern.sessions)} sessions": 3 * (len(pattern.sessions) - 1),
             f"written {sightings} times": sightings > len(pattern.sessions) > 0,

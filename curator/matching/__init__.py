@@ -1,8 +1,8 @@
 """Whether two lessons are the same, opposite or unrelated. Importing this loads no model."""
 
 from curator.matching.matcher import Matcher, Matches
+from curator.matching.near_copies import near_copy, trigram_similarity
 from curator.matching.relations import LIKELY, Link, Relations, is_opposite, is_same, relations
-from curator.matching.wording import near_copy, trigram_similarity
 
 __all__ = [
     "LIKELY",

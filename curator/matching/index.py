@@ -5,16 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from curator.matching.networks import Embedder, gist
+from curator.matching.models import Embedder, gist
 from curator.matching.terms import Floats, TermIndex
-from curator.model import Item
+from curator.model import MatchText
 
 _MEANING = 0.7  # its share of a score; the rest goes to shared words
 _FLOOR = 0.15  # below this, an entry that shares no word has nothing to do with the query
 
 
 class Index:
-    def __init__(self, items: Sequence[Item], embedder: Embedder | None) -> None:
+    def __init__(self, items: Sequence[MatchText], embedder: Embedder | None) -> None:
         self._texts = [gist(item) for item in items]
         self._embedder = embedder
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from curator.matching.inquiry import Places
+from curator.matching.near_copies import near_copy, plain_opposites
+from curator.matching.pair_selection import Places
 from curator.matching.relations import COPY
 from curator.matching.terms import TermIndex, best
-from curator.matching.wording import near_copy, plain_opposites
-from curator.model import Item, Verdict
+from curator.model import MatchText, Verdict
 
 _OPPOSITE = Verdict(0, 95)
 _NEIGHBOURS = 8
@@ -15,7 +15,7 @@ _MIN_OVERLAP = 0.12
 MOST_SUGGESTIVE = 45
 
 
-def plain_verdict(a: Item, b: Item) -> Verdict | None:
+def plain_verdict(a: MatchText, b: MatchText) -> Verdict | None:
     """The verdict that the wording alone settles, if there is one."""
     if near_copy(a.statement, b.statement):
         return COPY
@@ -30,7 +30,7 @@ def suggestion(likeness: float) -> Verdict:
 class LexicalJudge:
     """Judges by words alone. Candidates come from the first `among` entries."""
 
-    def __init__(self, items: Sequence[Item], among: int) -> None:
+    def __init__(self, items: Sequence[MatchText], among: int) -> None:
         self._items, self._among = items, among
         self._index = TermIndex([item.statement for item in items])
 
@@ -42,6 +42,6 @@ class LexicalJudge:
     def judge(self, pairs: Sequence[Places]) -> list[Verdict]:
         return [self._verdict(self._items[a], self._items[b]) for a, b in pairs]
 
-    def _verdict(self, a: Item, b: Item) -> Verdict:
+    def _verdict(self, a: MatchText, b: MatchText) -> Verdict:
         overlap = self._index.cosine(a.statement, b.statement)
         return plain_verdict(a, b) or suggestion(overlap**0.5 if overlap >= _MIN_OVERLAP else 0)

@@ -8,16 +8,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from curator.matching.grouping import joins
-from curator.matching.inquiry import Inquiry, Judge
+from curator.matching.clustering import joins
+from curator.matching.near_copies import Words, tokenize
+from curator.matching.pair_selection import Inquiry, Judge
 from curator.matching.relations import COPY
 from curator.matching.weights import fitted_weights
-from curator.matching.wording import Words, words
-from curator.model import Item, Pair, Progress, Verdict, pair
+from curator.model import MatchText, Pair, Progress, Verdict, pair
 
 if TYPE_CHECKING:
     from curator.matching.index import Index
-    from curator.matching.networks import Comparer, Embedder
+    from curator.matching.models import Comparer, Embedder
 
 _NAMES = {"models": "nli-3", "lexical": "lexical-1"}
 _ROUND = 3000  # new entries embedded at once, so that a huge first run soon has something to show
@@ -51,7 +51,7 @@ class Matcher:
 
     def match(
         self,
-        items: Sequence[Item],
+        items: Sequence[MatchText],
         groups: Mapping[str, str],
         new: Collection[str],
         known: Mapping[Pair, Verdict],
@@ -66,10 +66,10 @@ class Matcher:
         if not new:
             return Matches({}, (), frozenset())
         waiting = set(new)
-        firsts: dict[Words | str, Item] = {}
+        firsts: dict[Words | str, MatchText] = {}
         copies: dict[str, str] = {}
         for item in sorted(items, key=lambda item: item.id in waiting):
-            first = firsts.setdefault(words(item.statement) or item.statement, item)
+            first = firsts.setdefault(tokenize(item.statement) or item.statement, item)
             if first is not item and item.id in waiting:
                 copies[item.id] = first.id
         distinct = list(firsts.values())
@@ -89,7 +89,10 @@ class Matcher:
         return Matches(verdicts, joins(groups, {**known, **verdicts}, judged, apart, sizes), judged)
 
     def compare(
-        self, queries: Sequence[Item], corpus: Sequence[Item], known: Mapping[Pair, Verdict]
+        self,
+        queries: Sequence[MatchText],
+        corpus: Sequence[MatchText],
+        known: Mapping[Pair, Verdict],
     ) -> Mapping[Pair, Verdict]:
         """New verdicts on each query and its likely neighbours in `corpus`, with no grouping."""
         if not queries or not corpus:
@@ -101,15 +104,15 @@ class Matcher:
             return inquiry.ask((place, 0) for place in places)
         return inquiry.neighbours(places)
 
-    def index(self, items: Sequence[Item]) -> "Index":
+    def index(self, items: Sequence[MatchText]) -> "Index":
         """The entries, ready to be searched."""
         from curator.matching.index import Index
 
         return Index(items, None if self._kind == "lexical" else self._embedder)
 
     def _steps(
-        self, items: Sequence[Item], old: int, known: Mapping[Pair, Verdict]
-    ) -> Iterator[tuple[Sequence[Item], Mapping[Pair, Verdict]]]:
+        self, items: Sequence[MatchText], old: int, known: Mapping[Pair, Verdict]
+    ) -> Iterator[tuple[Sequence[MatchText], Mapping[Pair, Verdict]]]:
         """Judge the entries after the first `old`, a few at a time: those, and the new verdicts."""
         if len(items) == 1:
             yield items, {}
@@ -124,8 +127,8 @@ class Matcher:
                 yield seen[step.start : step.stop], found
             known = inquiry.verdicts
 
-    def _judge(self, items: Sequence[Item], among: int) -> Judge:
-        from curator.matching.judge import ModelJudge
+    def _judge(self, items: Sequence[MatchText], among: int) -> Judge:
+        from curator.matching.classifier import ModelJudge
         from curator.matching.lexical import LexicalJudge
 
         if self._kind == "lexical":
@@ -134,13 +137,13 @@ class Matcher:
 
     @cached_property
     def _embedder(self) -> "Embedder":
-        from curator.matching.networks import Embedder, embedding_model
+        from curator.matching.models import Embedder, embedding_model
 
         model = embedding_model(self._embedder_name)
         return Embedder(model, self._folder, self._cache, self._progress)
 
     @cached_property
     def _comparer(self) -> "Comparer":
-        from curator.matching.networks import Comparer
+        from curator.matching.models import Comparer
 
         return Comparer(self._folder, self._cache)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from curator.matching.wording import UNSPACED
+from curator.matching.near_copies import UNSPACED
 
 Floats = NDArray[np.float32]
 

@@ -8,9 +8,9 @@ from curator.model import Instruction
 from curator.render.outline import outline
 from curator.render.region import outside_region, with_region
 from curator.render.summary import Line, sections
+from curator.screening import redact
 from curator.text.digest import digest
-from curator.text.markup import inline, words
-from curator.text.screening import redact
+from curator.text.markup import inline, normal_form
 from curator.text.sentences import sentences
 
 
@@ -87,5 +87,5 @@ def instructions_in(path: str, text: str) -> Iterator[Instruction]:
         blocks += ((bullet.start, inline(part.text)) for part in (bullet.head, *bullet.parts))
     for line, block in sorted(blocks):
         for sentence in sentences(redact(block)):
-            if len(words(sentence).split()) in _ADVICE_WORDS and not sentence.endswith(":"):
-                yield Instruction(f"i-{digest(words(sentence))}", sentence, path, line + 1)
+            if len(normal_form(sentence).split()) in _ADVICE_WORDS and not sentence.endswith(":"):
+                yield Instruction(f"i-{digest(normal_form(sentence))}", sentence, path, line + 1)

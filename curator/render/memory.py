@@ -9,11 +9,11 @@ from curator.model import Pattern
 from curator.render import escape
 from curator.render.lines import line_end
 from curator.render.outline import COUNT, STAMP, Bullet, Outline, Part, outline
+from curator.screening import find_secrets, redact
 from curator.store.facts import Shown
 from curator.text.digest import digest
-from curator.text.markup import words
+from curator.text.markup import normal_form
 from curator.text.phrases import some
-from curator.text.screening import find_secrets, redact
 
 LABELS = ("Applies", "Why", "Caveat", "Contested", "Evidence")
 _DATED = re.compile(r"(.+) (\d{4}-\d\d-\d\d)")
@@ -158,7 +158,7 @@ def _after(old: Outline, bullet: Bullet) -> int:
 
 
 def _key(heading: str) -> str:
-    return words(heading).casefold()
+    return normal_form(heading).casefold()
 
 
 def _lines(bullet: Bullet) -> list[str]:

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from curator.render.lines import BOM, split_lines
 from curator.text.digest import digest
-from curator.text.markup import CODE_SPAN, inline, words
+from curator.text.markup import CODE_SPAN, inline, normal_form
 
 STAMP = re.compile(r"<!-- curator:render ([0-9a-f]{12}) -->")
 COUNT = re.compile(r"\(confirmed\s+\d+x\)")
@@ -25,7 +25,7 @@ _FENCE = re.compile(r"\s*(`{3,}|~{3,})[^`]*$")
 
 @lru_cache(maxsize=1 << 15)  # a run meets each line as read, as drawn and as read back
 def _hashed(text: str) -> str:
-    return digest(words(text), 8)
+    return digest(normal_form(text), 8)
 
 
 @dataclass
@@ -81,7 +81,7 @@ class Bullet:
     @property
     def struck(self) -> bool:
         """Whether all its words are struck through."""
-        return self._wording != self._typed and not words(self._wording)
+        return self._wording != self._typed and not normal_form(self._wording)
 
     @property
     def statement(self) -> str:

@@ -3,7 +3,7 @@
 import re
 from textwrap import dedent
 
-from curator.text.markup import words
+from curator.text.markup import normal_form
 
 # Unqualified, `archived` reads as a place, and `speculative` as the opposite of `confirmed`.
 _TIERS = {"archived": "old"}
@@ -37,7 +37,7 @@ def beyond(statement: str, text: str) -> list[str]:
     text = _METADATA.sub(_said_in, unchopped(text))
     first, *rest = re.split(r"\n(?!  )", text, maxsplit=1)
     title = re.sub(r"\A#+ +(?:Learning \d+: +)?", "", first)
-    repeats = f" {words(title).casefold()} " in f" {words(statement).casefold()} "
+    repeats = f" {normal_form(title).casefold()} " in f" {normal_form(statement).casefold()} "
     lines = "\n".join(rest if repeats else [title, *rest]).splitlines()
     return [line for line in lines if line.strip()]
 

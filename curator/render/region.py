@@ -4,7 +4,7 @@ import re
 
 from curator.errors import RefusedError
 from curator.render.lines import BOM, line_end, refuse_conflict_markers
-from curator.text.markup import words
+from curator.text.markup import normal_form
 
 BEGIN = "<!-- curator:begin -->"
 END = "<!-- curator:end -->"
@@ -39,7 +39,7 @@ def with_region(path: str, text: str, content: str) -> str:
     region = f"{BEGIN}\n\n{content}\n{END}\n".replace("\n", end)
     if span := find_region(path, text):
         old = text[span[0] : span[1]]
-        reformatted = old == region or words(old) == words(region)
+        reformatted = old == region or normal_form(old) == normal_form(region)
         return text if reformatted else text[: span[0]] + region + text[span[1] :]
     if not text.removeprefix(BOM):
         return text + region

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from curator.render import escape
-from curator.text.markup import words
+from curator.text.markup import normal_form
 from curator.text.phrases import counted
 from curator.text.tokens import count_tokens
 
@@ -40,14 +40,16 @@ def render_summary(wanted: Sequence[Line], cap: int, old: str, today: dt.date) -
     def compose(lines: Sequence[Line]) -> str:
         left_out = total - sum(line.confirmed for line in lines)
         text = _with_footer(_TITLE + sections(lines), left_out, _date_in(old) or today)
-        unchanged = words(_FOOTER.sub("", text)) == words(_FOOTER.sub("", old))
+        unchanged = normal_form(_FOOTER.sub("", text)) == normal_form(_FOOTER.sub("", old))
         return text if unchanged else _with_footer(_TITLE + sections(lines), left_out, today)
 
     chosen = _choose(wanted, cap, _with_footer(_TITLE, total, today))
     while excess(text := compose(chosen), cap) and chosen:
         chosen.pop()
     # Undoing a formatter's layout would only have it redone.
-    reformatted = _LAYOUT.sub("", old) == _LAYOUT.sub("", text) and words(old) == words(text)
+    reformatted = _LAYOUT.sub("", old) == _LAYOUT.sub("", text) and normal_form(old) == normal_form(
+        text
+    )
     return Summary(old.replace("\r\n", "\n") if reformatted else text, tuple(chosen))
 
 

@@ -1,11 +1,11 @@
 """What an agent is shown of an entry. The stored text is always whole."""
 
-from curator.model import Tier, Written
+from curator.model import ParsedEntry, Tier
+from curator.screening import redact
 from curator.text.extracts import bullets_of, summary_of
-from curator.text.screening import redact
 
 
-def shown_text(written: Written, tier: Tier) -> str:
+def shown_text(written: ParsedEntry, tier: Tier) -> str:
     text = redact(written.text).replace("\r\n", "\n").strip()
     if tier == "recent":
         return text

@@ -14,9 +14,9 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 
-from curator.api import results
+from curator import results
 from curator.api.curator import Curator
-from curator.errors import CuratorError, RefusedError, UnknownError
+from curator.errors import CuratorError, NotFoundError, RefusedError
 from curator.model import Status, Tier
 from curator.server import bodies
 from curator.server.guards import Guards, failure
@@ -115,7 +115,7 @@ def _as_json(request: Request, error: Exception) -> Response:
             error.status_code, "body" if error.status_code == 413 else None, error.detail
         )
     field = error.field if isinstance(error, CuratorError) else None
-    if isinstance(error, UnknownError):
+    if isinstance(error, NotFoundError):
         return failure(404, field or ("id" if "id" in request.path_params else "ids"), str(error))
     if not field and (named := _NAMED_FIELD.match(str(error))):
         field = named[1]

@@ -1,58 +1,160 @@
-"""Bytes to entries: one reader, built on document structure and a table of names."""
+"""Read a file so that nothing sensitive gets past its entries' own text."""
 
-from dataclasses import replace
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 
-from curator.model import Reading, Written
-from curator.sources.blocks import blocks_of
-from curator.sources.collector import MAX_ENTRY_BYTES, Collector, entry_key
-from curator.sources.lines import MAX_FILE_BYTES, split_lines
-from curator.sources.listed import LOOSE_PROSE
-from curator.sources.walk import Stack, Walk, file_place
-from curator.text.markup import plain
+from curator.model import ParsedEntry, ParsedFile, Problem
+from curator.screening import Finding, find_personal, find_secrets, hazard, redact
+from curator.screening.findings import merged
+from curator.sources.journal import read_segment
+from curator.sources.journal.lines import check_text
+from curator.sources.journal.segments import segments
+from curator.sources.journal.walk import Stack
+from curator.text.digest import digest
 
-__all__ = ["MAX_ENTRY_BYTES", "MAX_FILE_BYTES", "read", "read_one", "read_segment"]
+_NAMES_SESSION = re.compile(r"(?i)session[^\n]{0,40}\Z|session:\s+\Z")
 
 
-def read(data: bytes, source: str) -> Reading:
-    """All that a file yields; `source` is its POSIX path in the workspace.
+@dataclass(frozen=True, slots=True)
+class Secret:
+    line: int
+    kind: str
+    start: int  # in characters; the value itself is never kept
+    end: int
 
-    Raises RefusedError for a file that is not UTF-8 or is larger than MAX_FILE_BYTES.
+
+@dataclass(frozen=True, slots=True)
+class Screened:
+    reading: ParsedFile
+    secrets: tuple[Secret, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Segment(Screened):
+    """With what the next one needs to know of all before it."""
+
+    stack: Stack
+    hidden_session: str  # a hash of the last redacted value that named a session
+
+
+Remember = Callable[[str, bytes, Callable[[], Segment]], Segment]
+
+
+def secrets_in(text: str) -> tuple[Secret, ...]:
+    found, line, position = [], 1, 0
+    for start, end, kind in find_secrets(text):
+        line += text.count("\n", position, start)
+        position = start
+        found.append(Secret(line, kind, start, end))
+    return tuple(found)
+
+
+def read_screened(
+    data: bytes, source: str, remember: Remember = lambda _name, _data, make: make()
+) -> Screened:
+    """Entries come from the redacted file, so ids do not change when it is scrubbed.
+
+    Only `text`, `start` and `end` refer to the file as it is. `remember` is a cache's `get`.
     """
-    return read_segment(data, source, [], is_whole=True)[0]
-
-
-def read_segment(data: bytes, source: str, stack: Stack, is_whole: bool) -> tuple[Reading, Stack]:
-    """`stack` is what the segment before gave, and empty for the first."""
-    lines = split_lines(data, source)
-    blocks = blocks_of(lines.texts, json_lines=source.lower().endswith((".jsonl", ".ndjson")))
-    found, place = Collector(lines, source), file_place(source)
-    walk = Walk(blocks, found)
-    if stack:
-        walk.resume(stack)
-    else:
-        walk.read(place)
-    recognised = found.entries or found.problems or set(found.skipped) - {LOOSE_PROSE}
-    text = (block for block in blocks if block.kind in ("paragraph", "item", "table", "quote"))
-    if is_whole and not recognised and place.expects != "diary" and (first := next(text, None)):
-        found.warn(
-            first.start,
-            "the file holds text but no entry was found; "
-            "write each lesson as a bullet, or under a heading of its own",
+    check_text(data, source)
+    pieces = segments(data)
+    entries: list[ParsedEntry] = []
+    problems: list[Problem] = []
+    secrets: list[Secret] = []
+    skipped: Counter[str] = Counter()
+    segment = Segment(ParsedFile(), (), [], "")
+    offset = characters = lines = 0
+    for piece in pieces:
+        before = segment.stack, segment.hidden_session, len(pieces) == 1
+        read = partial(_read_segment, piece, source, *before)
+        segment = remember(f"{source} {before}", piece, read)
+        reading = segment.reading
+        entries += (_moved(written, offset, lines) for written in reading.entries)
+        problems += (replace(problem, line=problem.line + lines) for problem in reading.problems)
+        secrets += (
+            Secret(s.line + lines, s.kind, s.start + characters, s.end + characters)
+            for s in segment.secrets
         )
-    return found.reading(), walk.stack
+        skipped.update(reading.skipped)
+        offset, characters = offset + len(piece), characters + len(piece.decode())
+        lines += len(piece.splitlines()) if len(pieces) > 1 else 0
+    whole = ParsedFile(tuple(_kept_apart(entries)), dict(skipped), tuple(problems))
+    return Screened(whole, tuple(secrets))
 
 
-def read_one(text: str, source: str, context: str = "") -> Written:
-    """The entry that `text` is known to be, read as it was below its `context`."""
-    size = len(text.encode())
-    # Alone below its heading, a paragraph would take the heading for its own title. A bullet in
-    # between, or a heading that names no subject, prevents that.
-    for between in ("", "- none\n\n", "###### Lessons\n\n", "# Lessons\n\n"):
-        before = (context + between).encode()
-        for entry in read(before + text.encode(), source).entries:
-            if entry.start >= len(before):
-                return replace(entry, text=text, line=1, start=0, end=size, context=context)
-    said = plain(text)
-    return Written(
-        entry_key(text, None, None), said, said, text, source, 1, 0, size, context=context
-    )
+def _read_segment(data: bytes, source: str, stack: Stack, hidden: str, is_whole: bool) -> Segment:
+    text = data.decode()
+    spans = merged([*find_secrets(text), *find_personal(text)])
+    redacted = _Redacted(text, spans, hidden)
+    reading, left_open = read_segment(redacted.data, source, stack, is_whole)
+    entries = map(redacted.restored, reading.entries) if spans or hidden else reading.entries
+    screened = replace(reading, entries=tuple(map(with_hazard, entries)))
+    return Segment(screened, secrets_in(text) if spans else (), left_open, redacted.names[-1][1])
+
+
+def _moved(written: ParsedEntry, offset: int, lines: int) -> ParsedEntry:
+    # In place, since nobody else has it yet and `replace` would double the time of a warm read.
+    if offset:
+        object.__setattr__(written, "line", written.line + lines)
+        object.__setattr__(written, "start", written.start + offset)
+        object.__setattr__(written, "end", written.end + offset)
+    return written
+
+
+def _kept_apart(entries: Iterable[ParsedEntry]) -> Iterator[ParsedEntry]:
+    """Once their sessions' names are scrubbed, only their places tell equal entries apart."""
+    copies: Counter[str] = Counter()
+    for written in entries:
+        if written.session and "REDACTED-" in written.session and written.session in written.text:
+            copies[written.key] += 1
+            place = f"{written.key} {written.source} {copies[written.key]}"
+            yield replace(written, key=f"e-{digest(place)}")
+        else:
+            yield written
+
+
+class _Redacted:
+    """A text with its findings replaced, and the way back from an entry of that to the original."""
+
+    def __init__(self, text: str, spans: Iterable[Finding], hidden_session: str) -> None:
+        self._original, clean = text.encode(), bytearray()
+        self._marks, self._shifts, done = [0], [0], 0
+        # Hashes of the hidden values that name a session, by their place in `data`.
+        self.names = [(0, hidden_session)]
+        for start, end, kind in spans:
+            value = text[start:end]
+            placeholder = redact(value, [Finding(0, len(value), kind)]).encode()
+            clean += text[done:start].encode() + placeholder
+            self._marks.append(len(clean))
+            if _NAMES_SESSION.search(text[max(start - 60, 0) : start]):
+                self.names.append((len(clean), digest(value)))
+            self._shifts.append(self._shifts[-1] + len(value.encode()) - len(placeholder))
+            done = end
+        self.data = bytes(clean) + text[done:].encode()
+
+    def restored(self, written: ParsedEntry) -> ParsedEntry:
+        start, end = (
+            n + self._shifts[bisect_right(self._marks, n) - 1] for n in (written.start, written.end)
+        )
+        original = self._original[start:end].decode(errors="replace")
+        session, key = written.session, written.key
+        if session and "REDACTED-" in session:  # three addresses are still three sessions
+            own = [name for at, name in self.names if written.start < at <= written.end]
+            above = [name for at, name in self.names if at <= written.start]
+            name = " ".join(own or above[-1:])
+            session, key = f"{session}-{digest(name, 4)}", f"e-{digest(f'{key} {name}')}"
+        return replace(written, key=key, text=original, start=start, end=end, session=session)
+
+
+def with_hazard(written: ParsedEntry) -> ParsedEntry:
+    # Markup can hide a value from the first look; plain text cannot.
+    if (prose := redact(written.prose)) != written.prose:
+        why = written.fields.why and redact(written.fields.why)
+        fields = replace(written.fields, why=why)
+        written = replace(written, statement=redact(written.statement), prose=prose, fields=fields)
+    reason = hazard(f"{written.context}\n{written.text}") or hazard(written.statement)
+    return replace(written, hazard=reason) if reason else written

@@ -1,0 +1,1 @@
+"""Files, the ledger, the archive, the transaction and git."""

@@ -14,7 +14,7 @@ from curator.model import Feedback
 from curator.store.ledger import damaged, require_known_format
 from curator.store.workspace import decode
 from curator.text.digest import digest
-from curator.text.markup import words
+from curator.text.markup import normal_form
 
 FORMAT = 1
 FILES = ("archive/learnings/[0-9]*/*/*.md", "archive/assets/[0-9]*/*/*.md")
@@ -53,7 +53,7 @@ class Filed(NamedTuple):
 
 
 def fingerprint(text: str) -> str:
-    return digest(words(text))
+    return digest(normal_form(text))
 
 
 def compose(records: Sequence[Record]) -> bytes:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import filelock
 
-from curator.errors import writing
+from curator.errors import disk_errors
 from curator.model import Problem, Use
 from curator.store import layout
 from curator.store.workspace import Workspace, decode
@@ -29,7 +29,7 @@ def session_file(name: str, suffix: str) -> str:
 @contextmanager
 def appending(workspace: Workspace) -> Iterator[None]:
     """Orders those who look before they append. A run need not wait for them, nor they for it."""
-    with writing():
+    with disk_errors():
         workspace.private.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(workspace.private / "append-lock"):
             yield

@@ -18,9 +18,9 @@ import msgspec
 
 from curator.errors import CuratorError, TransientError
 from curator.model import Change
-from curator.store.commit import commit, sync_index
+from curator.store.git.commit import commit, sync_index
 from curator.store.workspace import Workspace
-from curator.text.markup import words
+from curator.text.markup import normal_form
 
 WAIT_SECONDS = 600
 TRAILER = "Curator-Run"
@@ -112,7 +112,7 @@ def _appended(change: Change, known: bytes | None, now: bytes | None) -> bytes |
     """What was added to the end of `known`, or None if the file changed in another way."""
     if now == known:
         return b""
-    if change.inbox and now is not None and now.startswith(known or b""):
+    if change.may_grow and now is not None and now.startswith(known or b""):
         return now[len(known or b"") :]
     return None
 
@@ -179,7 +179,7 @@ def _applied(workspace: Workspace, journal: Journal) -> Iterator[tuple[Path, Cha
         file, old = workspace.root / change.path, _scratch(workspace) / str(number)
         if change.before is None:
             new = old.with_suffix(".new")
-            if new.exists() and file.exists() and (new.samefile(file) or not change.inbox):
+            if new.exists() and file.exists() and (new.samefile(file) or not change.may_grow):
                 yield file, change, old
         elif old.exists() and not (file.exists() and old.samefile(file)):
             yield file, change, old
@@ -208,7 +208,7 @@ def _was_edited(change: Change, now: bytes | None) -> bool:
     """A formatter in a commit hook does not count."""
     if now is None or _appended(change, change.after, now) is not None:
         return False
-    return words(now.decode(errors="replace")) != words(
+    return normal_form(now.decode(errors="replace")) != normal_form(
         (change.after or b"").decode(errors="replace")
     )
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import platformdirs
 
 from curator.errors import RefusedError
-from curator.store.git import Git
+from curator.store.git.run import Git
 from curator.text.digest import digest
 
 

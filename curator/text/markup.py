@@ -84,7 +84,7 @@ def outside_code(text: str, change: Callable[[str], str]) -> str:
     return "".join(parts) + change(text[done:])
 
 
-def words(text: str) -> str:
+def normal_form(text: str) -> str:
     """The words, numbers and operators of a text, which no formatter changes.
 
     Ids are hashes of this form, so any change to it changes the ids in every workspace.

@@ -3,7 +3,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from curator.matching import Matcher, relations
-from curator.model import Item
+from curator.model import MatchText
 
 
 @dataclass
@@ -21,7 +21,7 @@ class Memory:
         for text in texts:
             statement, prose = (text, text) if isinstance(text, str) else text
             name = str(len(self.items))
-            self.items.append(Item(name, statement, prose))
+            self.items.append(MatchText(name, statement, prose))
             self.groups[name] = name
             self.waiting.add(name)
         found = self.matcher.match(self.items, self.groups, self.waiting, self.verdicts, **options)

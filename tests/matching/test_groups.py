@@ -1,5 +1,5 @@
 from curator.matching import Link, relations
-from curator.matching.grouping import joins
+from curator.matching.clustering import joins
 from curator.model import Verdict
 
 SAME, OPPOSITE, UNRELATED = Verdict(90, 2), Verdict(2, 90), Verdict(1, 1)

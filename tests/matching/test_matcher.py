@@ -6,8 +6,8 @@ import pytest
 
 from curator.errors import CuratorError
 from curator.matching import Matcher, is_opposite, is_same
-from curator.matching.networks import EMBEDDER, NLI
-from curator.model import Item
+from curator.matching.models import EMBEDDER, NLI
+from curator.model import MatchText
 
 PNPM = [
     "Use pnpm, not npm",
@@ -18,7 +18,7 @@ MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 def item(name, text):
-    return Item(name, text, text)
+    return MatchText(name, text, text)
 
 
 def test_three_wordings_are_one_pattern_or_suggested_as_one(memory):

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from curator.matching import near_copy, trigram_similarity
-from curator.matching.wording import plain_opposites
+from curator.matching.near_copies import plain_opposites
 
 
 @pytest.mark.parametrize(

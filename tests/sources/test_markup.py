@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from curator.text.markup import plain, words
+from curator.text.markup import normal_form, plain
 from curator.text.sentences import sentences
 
 
@@ -29,13 +29,13 @@ def test_plain_resolves_markup():
     ],
 )
 def test_formatting_keeps_the_words(before, after):
-    assert words(before) == words(after)
+    assert normal_form(before) == normal_form(after)
 
 
 def test_meaning_changes_the_words():
     texts = ["a < b", "a > b", "a == b", "a != b", "a && b", "a || b", "a + b", "a * b", "a -b"]
     texts += ["a --b", "a -B", "a b", "a 18", "a 1.8", "C", "C#", "C++"]
-    assert len(set(map(words, texts))) == len(texts)
+    assert len(set(map(normal_form, texts))) == len(texts)
 
 
 @settings(derandomize=True, max_examples=200, database=None)

@@ -1,0 +1,148 @@
+"""`add`: record one lesson, and tell its author how it stands. Loads no NLI model."""
+
+from dataclasses import replace
+
+from curator.api.search import Searcher
+from curator.api.used import session_and_stem
+from curator.engine import views
+from curator.engine.catalogue import Catalogue
+from curator.engine.context import Context
+from curator.engine.inbox import Details, compose, record
+from curator.engine.scopes import SCOPES, scope_context
+from curator.errors import CuratorError, RefusedError, for_field
+from curator.matching import trigram_similarity
+from curator.matching.near_copies import plain_opposites
+from curator.model import ParsedEntry, Pattern
+from curator.results import Added, Mention
+from curator.store import layout
+from curator.store.sessions import session_file
+from curator.store.settings import Settings
+
+NEAR_COPY = 0.8
+_NEAREST = 3
+_WORTH_NAMING = 0.3
+_SHARED_INBOX = ("learnings", "learnings.md", layout.INBOX)
+
+
+def add(
+    context: Context,
+    searcher: Searcher,
+    text: str,
+    session: str | None,
+    scope: str,
+    to: str,
+    details: Details,
+    dry_run: bool,
+) -> Added:
+    if scope not in SCOPES:
+        raise RefusedError(f"`scope` must be one of {', '.join(SCOPES)}.")
+    if to not in ("session", *_SHARED_INBOX):
+        raise RefusedError("`to` must be session or learnings.md.")
+    name, stem = session_and_stem(context, session)
+    path = layout.INBOX if to in _SHARED_INBOX else session_file(stem, ".md")
+    entry = compose(text, name, context.today, details, path)
+    # A dry run does not create the global workspace, so before the first add there is none.
+    target = scope_context(context, scope, creating=not dry_run)
+    if not target and scope == "team":
+        raise RefusedError(
+            "`scope` names no workspace yet. Set `team` in your personal settings, or CURATOR_TEAM."
+        )
+    catalogue = _catalogue(context, searcher, scope)
+    alike, opposed = _near_copies(catalogue, entry.written)
+    with for_field("same_as"):
+        named = catalogue.draft.find(details.same_as) if catalogue and details.same_as else None
+    if home := named or next(iter(alike), None):
+        entry = compose(text, name, context.today, replace(details, same_as=home.id), path)
+    known = [e.written for e in catalogue.draft.entries.values()] if catalogue else []
+    earlier = record(target, path, entry, known, dry_run, insisting=bool(named)) if target else None
+    joining = _near_copies(catalogue, named.lead.written)[0] if named else alike
+    sessions = _sessions(catalogue, joining, entry.written)
+    needed = (target.settings if target else Settings()).min_sessions
+
+    def mention(pattern: Pattern | None) -> Mention | None:
+        return views.mention(catalogue.draft.memory, pattern.id) if catalogue and pattern else None
+
+    kept = earlier or entry.written
+    return Added(
+        id=catalogue.draft.state.ids.get(kept.key, kept.key) if catalogue else kept.key,
+        statement=kept.statement,
+        status="skipped" if earlier else "added",
+        session=name,
+        file=kept.source,
+        scope=scope,
+        session_count=sessions,
+        needed=needed,
+        progress=_progress(sessions, needed),
+        joins=mention(home),
+        opposes=mention(next(iter(opposed), None)),
+        nearest=_nearest(context, catalogue, kept, opposed) if catalogue else [],
+        held=entry.written.hazard,
+        dry_run=dry_run,
+    )
+
+
+def _progress(sessions: int, needed: int) -> str:
+    if sessions > needed:
+        return f"{sessions} sessions ({needed} needed)"
+    return f"{sessions} of {needed} sessions"
+
+
+def _catalogue(context: Context, searcher: Searcher, scope: str) -> Catalogue | None:
+    try:
+        return searcher.catalogue(scope)
+    except RefusedError as error:  # a fault in another file is no reason to lose this lesson
+        context.warn([error])
+        return None
+
+
+def _near_copies(
+    catalogue: Catalogue | None, new: ParsedEntry
+) -> tuple[list[Pattern], list[Pattern]]:
+    """The patterns that it nearly repeats, oldest first, and those that it plainly contradicts."""
+    alike: dict[str, Pattern] = {}
+    opposed: dict[str, Pattern] = {}
+    terms = set(new.statement.casefold().split())
+    for pattern, entry in catalogue.rows if catalogue else ():
+        old = entry.written.statement
+        # A quick look first: texts that share few words cannot be near copies, if they have words.
+        if len(terms) > 3 and 3 * len(terms.intersection(old.casefold().split())) < len(terms):
+            continue
+        if plain_opposites(new.statement, old):
+            opposed[pattern.id] = pattern
+        elif trigram_similarity(new.statement, old) > NEAR_COPY:
+            alike[pattern.id] = pattern
+    ranked = sorted(alike.values(), key=lambda p: (not p.promoted, p.entries[0].order))
+    return ranked, list(opposed.values())
+
+
+def _sessions(catalogue: Catalogue | None, patterns: list[Pattern], new: ParsedEntry) -> int:
+    """Counting the entries that the next run will join to these patterns too."""
+    names = {session for pattern in patterns for session in pattern.sessions}
+    ids = {pattern.id for pattern in patterns}
+    for pattern, entry in catalogue.rows if catalogue and ids else ():
+        if not ids.isdisjoint(entry.written.fields.same_as):
+            names.update(pattern.sessions)
+    names |= {new.session} if new.session and not new.flagged else set()
+    return len({name.casefold() for name in names})
+
+
+def _nearest(
+    context: Context, catalogue: Catalogue, new: ParsedEntry, opposed: list[Pattern]
+) -> list[Mention]:
+    try:
+        ranked = catalogue.index.search(new.statement) if catalogue.rows else []
+    except CuratorError as error:
+        context.warn([f"The lesson is recorded, but its nearest patterns are not known. {error}"])
+        return []
+    found: dict[str, Mention] = {}
+    against = {pattern.id for pattern in opposed}
+    for place, score in ranked:
+        pattern, entry = catalogue.rows[place]
+        if score < _WORTH_NAMING or len(found) == _NEAREST:
+            break
+        other = entry.written.key != new.key and pattern.id not in against
+        if other and catalogue.is_advisable(pattern, entry):
+            note = f"{score:.0%} alike"
+            mention = views.mention(catalogue.draft.memory, pattern.id, note)
+            found.setdefault(pattern.statement.casefold(), mention)
+    return list(found.values())

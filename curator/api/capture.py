@@ -1,0 +1,112 @@
+"""`capture`: lessons from commit messages, test results and pull request text."""
+
+import datetime as dt
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from curator.api.used import session_and_stem
+from curator.engine.context import Context
+from curator.engine.draft import current
+from curator.engine.inbox import Details, compose, record
+from curator.errors import RefusedError
+from curator.results import Capture, CapturedEntry
+from curator.screening import redact
+from curator.sources.commits import Captured, lessons_in
+from curator.sources.test_reports import failures_in
+from curator.store.failures import seen_before
+from curator.store.git.run import GitError
+from curator.store.sessions import session_file
+from curator.store.transaction import TRAILER
+from curator.text.digest import digest
+from curator.text.markup import code_span, normal_form
+from curator.text.phrases import printable
+
+SOURCES = ("git-hook", "ci", "pr-review")
+MAX_CHARACTERS = 32 * 2**20
+_MAX_MESSAGE = 200_000
+_MOST_FAILURES = 10  # more at once is one broken build, not so many lessons
+
+
+class _Find(NamedTuple):
+    lesson: Captured
+    source: str
+    session: str
+    day: dt.date
+    evidence: str | None = None
+
+
+def commits(context: Context, revisions: str | None, dry_run: bool) -> Capture:
+    git = context.workspace.git
+    chosen = ["--no-walk"] * (".." not in (revisions or ""))
+    options = ("-z", "--reverse", "--no-merges", "--no-show-signature", "--format=%h%n%as%n%aN%n%B")
+    try:
+        log = git.run("log", *options, *chosen, "--end-of-options", revisions or "HEAD", "--")
+    except GitError as error:
+        raise RefusedError(f"{error}\nGive a commit, or a range such as main..HEAD.") from error
+    finds: list[_Find] = []
+    for entry in filter(None, log.decode(errors="replace").split("\0")):
+        commit, day, author, message = entry.split("\n", 3)
+        if f"\n{TRAILER}: " not in message:
+            where = "git-hook", f"{redact(author)} {day}", dt.date.fromisoformat(day)
+            finds += (
+                _Find(lesson, *where, f"commit {commit}")
+                for lesson in lessons_in(message[:_MAX_MESSAGE])
+            )
+    return _write(context, finds, dry_run)
+
+
+def text(
+    context: Context, content: str, source: str, session: str | None, dry_run: bool
+) -> Capture:
+    if source not in SOURCES:
+        raise RefusedError(f"`source` must be one of {', '.join(SOURCES)}.")
+    most = MAX_CHARACTERS if source == "ci" else _MAX_MESSAGE
+    if len(content) > most:
+        raise RefusedError(f"`text` has more than {most:,} characters. Give less at a time.")
+    name, _ = session_and_stem(context, session)
+    lessons = _recurring(context, content, dry_run) if source == "ci" else lessons_in(content)
+    return _write(context, [_Find(each, source, name, context.today) for each in lessons], dry_run)
+
+
+def _recurring(context: Context, report: str, dry_run: bool) -> list[Captured]:
+    failures = {failure.identity: failure for failure in failures_in(report)}
+    again = seen_before(context.workspace, failures, report, remember=not dry_run)
+    return [
+        Captured(f"{code_span(f.test)} has failed in more than one run", f.message or None)
+        for identity, f in failures.items()
+        if identity in again
+    ][:_MOST_FAILURES]
+
+
+def _write(context: Context, finds: Sequence[_Find], dry_run: bool) -> Capture:
+    if not finds:
+        return Capture(added=[], repeated=0, dry_run=dry_run)
+    # By words alone: an amended commit or a later day must not make a second entry. The ledger
+    # remembers the ones that a person has deleted.
+    seen = current(context).state.seen.values()
+    known = {(normal_form(s.statement), s.session) for s in seen if s.confidence == "auto"}
+    said = {statement for statement, _ in known}
+    added = []
+    for lesson, source, session, day, evidence in finds:
+        text, why = (redact(printable(t)) if t else None for t in lesson)
+        details = Details(confidence="auto", source=source, why=why, evidence=evidence)
+        # A file for each lesson, so that no two branches write the same one differently.
+        path = session_file(f"{source}-{day}-{digest(f'{text} {session} {evidence}', 8)}", ".md")
+        try:
+            entry = compose(text or "", session, day, details, path)
+        except RefusedError as error:
+            context.warn([f"One lesson was passed over. {error}"])
+            continue
+        statement = normal_form(entry.written.statement)
+        if (statement, session) in known or (source != "git-hook" and statement in said):
+            continue
+        known.add((statement, session))
+        said.add(statement)
+        if not record(context, path, entry, (), dry_run):
+            written = entry.written
+            added.append(
+                CapturedEntry(
+                    id=written.key, statement=written.statement, session=session, file=path
+                )
+            )
+    return Capture(added=added, repeated=len(finds) - len(added), dry_run=dry_run)

@@ -1,0 +1,89 @@
+"""`check`: is what is stored whole, within its cap and free of secrets? Loads no model."""
+
+import re
+from collections.abc import Iterator
+
+from curator.engine.context import Context
+from curator.engine.draft import Draft, current
+from curator.engine.guards import all_secrets
+from curator.errors import RefusedError
+from curator.model import Problem
+from curator.render.lines import refuse_conflict_markers
+from curator.render.summary import excess
+from curator.results import Fault, Verification
+from curator.sources import secrets_in
+from curator.store import archive, layout
+from curator.store.ledger import is_as_written
+from curator.store.workspace import decode
+
+_PLACED = re.compile(r"(.+?):(?:(\d+):)? (.*)", re.DOTALL)
+_RECOVER = "Take it back from git history."
+
+
+def check(context: Context) -> Verification:
+    problems: list[Problem] = []
+    try:
+        draft = current(context)
+        for faults in (_ledger, _archive, _secrets, _summary):
+            problems += faults(draft)
+    except RefusedError as error:
+        placed = _PLACED.fullmatch(str(error))
+        if not placed:
+            raise
+        problems.append(Problem(placed[1], int(placed[2] or 1), placed[3]))
+    found = [Fault(source=p.source, line=p.line, message=p.message) for p in problems]
+    return Verification(ok=not found, faults=found)
+
+
+def _ledger(draft: Draft) -> Iterator[Problem]:
+    workspace = draft.context.workspace
+    for page in draft.pages:
+        if not is_as_written(page.path, workspace.read(page.path) or b""):
+            yield Problem(
+                page.path, 1, f"this ledger file was changed after it was written. {_RECOVER}"
+            )
+    stamp = draft.outline.stamp
+    if stamp and not draft.state.renders.knows(stamp):
+        line = next(n for n, text in enumerate(draft.outline.lines, 1) if stamp in text)
+        yield Problem(
+            layout.MEMORY, line, f"the ledger file behind this stamp is missing. {_RECOVER}"
+        )
+
+
+def _archive(draft: Draft) -> Iterator[Problem]:
+    shelf = draft.shelf
+    stored = {(record.id, archive.fingerprint(record.text)) for _, record in shelf.records}
+    files = {record.id: path for path, record in shelf.records}
+    for item, copies in draft.state.archived.items():
+        entry = draft.entries.get(item)
+        for fact, _ in copies.values():
+            if (item, fact.words) in stored:
+                continue
+            if item in files:
+                line = entry.written.line if entry and entry.written.source == files[item] else 1
+                yield Problem(
+                    files[item], line, f"the words of archived {item} were altered. {_RECOVER}"
+                )
+            elif not (entry.location == "live" if entry else fact.source in shelf.readings):
+                yield Problem(fact.file, 1, f"archived {item} is missing. {_RECOVER}")
+
+
+def _secrets(draft: Draft) -> Iterator[Problem]:
+    workspace = draft.context.workspace
+    found = [(path, secret) for path, _, secret in all_secrets(draft)]
+    for path in workspace.find([layout.SUMMARY, f"{layout.INCIDENTS}/*.md"]):
+        found += ((path, secret) for secret in secrets_in(decode(path, workspace.read(path))))
+    private = workspace.git.ignored({p for p, _ in found if not layout.is_generated(p)})
+    for path, secret in found:
+        if path not in private:
+            yield Problem(path, secret.line, f"a secret ({secret.kind}). Run `curator scrub`.")
+
+
+def _summary(draft: Draft) -> Iterator[Problem]:
+    text = decode(layout.SUMMARY, draft.context.workspace.read(layout.SUMMARY))
+    refuse_conflict_markers(layout.MEMORY, "".join(draft.outline.lines))
+    refuse_conflict_markers(layout.SUMMARY, text)
+    # A formatter's wrapping is not held against it.
+    unwrapped = re.sub(r"\n {2}(?=\S)", " ", text.replace("\r\n", "\n"))
+    if over := excess(unwrapped, draft.context.settings.summary_tokens):
+        yield Problem(layout.SUMMARY, 1, f"the summary has {over}. Run `curator run`.")

@@ -1,0 +1,164 @@
+"""`compress`: a conversation to a verified memory within a token budget."""
+
+import tempfile
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from curator.agents import TRANSCRIPT_FORMATS
+from curator.api.used import session_and_stem
+from curator.compress import outputs
+from curator.compress.abstractive import NotKeptError, rewritten
+from curator.compress.compressor import MIN_BUDGET, Compressor, best
+from curator.compress.expected import read_expected
+from curator.compress.verification import Score
+from curator.conversations.privacy import load_policy
+from curator.conversations.reader import MAX_THREAD_BYTES, read_conversation
+from curator.engine.context import Context
+from curator.engine.inbox import Details, compose, record
+from curator.errors import RefusedError, disk_errors
+from curator.results import Compression, MissedFact, Recall
+from curator.screening import redact
+from curator.sources.transcripts import lasting
+from curator.store.sessions import session_file
+from curator.text.command import JudgeError, consult
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    budget: int
+    facts: Path | None
+    policy: Path | None
+    resume: Path | None
+    learn: bool
+    abstractive: bool
+    judge: str | None
+    dry_run: bool
+
+
+def compress(context: Context, file: Path, out: Path, options: Options) -> Compression:
+    settings, start = context.settings, context.start
+    judge = options.judge or settings.judge
+    _check(options, judge, start / out)
+    thread = read_conversation(_bytes(start / file), str(file), TRANSCRIPT_FORMATS)
+    facts, snapshot = options.facts, options.resume
+    given = read_expected(_text(start / facts), str(facts)) if facts else []
+    resumed = outputs.resume(_text(start / snapshot), str(snapshot), thread) if snapshot else None
+    policy = load_policy(options.policy and start / options.policy)
+    use_model = settings.matcher != "lexical"
+    compressor = Compressor(thread, options.budget, given, policy, context.models, use_model)
+    attempts = compressor.attempts(resumed.first_recent if resumed else None)
+    result, abstractive = best(attempts), None
+    if options.abstractive and judge:
+        try:
+            result = rewritten(
+                compressor,
+                result,
+                lambda prompt: consult(judge, redact(prompt), settings.judge_timeout),
+            )
+            attempts.append(result)
+            abstractive = "kept"
+        except (NotKeptError, JudgeError) as error:
+            abstractive = f"not kept, because {error}"
+    files = {
+        "memory.md": result.memory.text,
+        "memory_snapshot.json": outputs.as_json(
+            outputs.snapshot(thread, compressor, result, resumed)
+        ),
+        "recall_report.json": outputs.as_json(outputs.recall_report(result, attempts)),
+        "audit_log.json": outputs.as_json(outputs.audit_log(thread, compressor)),
+    }
+    if not options.dry_run:
+        _write(start / out, files)
+    verdict = result.verdict
+    return Compression(
+        status="PASS" if verdict.passed else "FAIL",
+        thread_id=compressor.thread_id,
+        turns=len(thread.turns),
+        skipped=dict(thread.skipped),
+        new_turns=len(thread.turns) - resumed.turns if resumed else None,
+        compacted=result.allocation != "folded in",
+        budget=options.budget,
+        tokens=result.tokens,
+        entities=dict(Counter(entity.type for entity in result.entities)),
+        events=dict(Counter(event.event for event in compressor.events)),
+        recall=_recall(verdict.recall),
+        constraints=_recall(verdict.constraints),
+        entity_accuracy=_recall(verdict.accuracy),
+        given_facts=_recall(verdict.given) if given else None,
+        abstractive=abstractive,
+        learnt=_learn(context, compressor, options.dry_run) if options.learn else None,
+        memory=result.memory.text,
+        files=[str(out / name) for name in files],
+        dry_run=options.dry_run,
+    )
+
+
+def _check(options: Options, judge: str | None, out: Path) -> None:
+    if options.budget < MIN_BUDGET:
+        raise RefusedError(
+            f"A budget of {options.budget:,} tokens is under the minimum of {MIN_BUDGET}. "
+            f"Use --budget {MIN_BUDGET} or more; 1200 suits 200 turns."
+        )
+    if options.abstractive and not judge:
+        raise RefusedError(
+            "--abstractive needs a judge. Name its command with --judge, such as `claude -p`."
+        )
+    if out.exists() and not out.is_dir():
+        raise RefusedError(f"{out} is a file. Name a folder with --out.")
+
+
+def _bytes(file: Path) -> bytes:
+    try:
+        with file.open("rb") as stream:
+            return stream.read(MAX_THREAD_BYTES + 1)
+    except OSError as error:
+        raise RefusedError(f"{file}: {error.strerror}. Check the name.") from error
+
+
+def _text(file: Path) -> str:
+    try:
+        return _bytes(file).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise RefusedError(f"{file} is not UTF-8. Save it as UTF-8.") from error
+
+
+@disk_errors()
+def _write(folder: Path, files: dict[str, str]) -> None:
+    """All are written before any replaces the last run's, so a full disk leaves those whole."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        for name, text in files.items():
+            Path(scratch, name).write_bytes(text.encode())
+        for name in files:
+            Path(scratch, name).replace(folder / name)
+
+
+def _recall(score: Score) -> Recall:
+    missed = [MissedFact(turn=fact.turn, text=fact.forms[0]) for fact in score.missed]
+    return Recall(
+        score=round(score.share, 3),
+        needed=score.needed,
+        passed=score.passed,
+        kept=score.kept,
+        total=score.total,
+        missed=missed,
+    )
+
+
+def _learn(context: Context, compressor: Compressor, dry_run: bool) -> list[str]:
+    """Add to the inbox, with the thread as the session. Gives the statements that are new."""
+    session, stem = session_and_stem(context, compressor.thread_id[:200])
+    path, added = session_file(stem, ".md"), []
+    for text, sentence in lasting(compressor.analysis):
+        time = sentence.turn.time
+        day = min(time.date(), context.today) if time else context.today
+        details = Details(source="conversation", evidence=f"turn {sentence.turn.index}")
+        try:
+            entry = compose(text, session, day, details, path)
+        except RefusedError as error:
+            context.warn([f"Turn {sentence.turn.index} was not added to the inbox. {error}"])
+            continue
+        if not record(context, path, entry, (), dry_run):
+            added.append(entry.written.statement)
+    return added

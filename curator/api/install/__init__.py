@@ -1,0 +1,1 @@
+"""`install agents`, `install hooks` and `install workflow`."""

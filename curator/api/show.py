@@ -1,0 +1,143 @@
+"""Why a pattern is what and where it is."""
+
+from curator.curation.freshness import freshness
+from curator.curation.ledger_state import founded_by
+from curator.curation.lookup import complete_id
+from curator.curation.sessions import arrival
+from curator.curation.summary import wanted_lines
+from curator.engine import views
+from curator.engine.citations import broken_citations
+from curator.engine.context import Context
+from curator.engine.draft import Draft, current
+from curator.engine.scopes import in_any_scope
+from curator.model import Entry, Pattern, pair
+from curator.render.rulings import describe
+from curator.render.summary import Line, render_summary
+from curator.render.tiers import shown_text
+from curator.results import Explanation, Sighting
+from curator.store import layout
+from curator.store.facts import Merge, Split
+from curator.store.git.line_history import line_origins
+from curator.text.markup import normal_form
+from curator.text.phrases import counted
+
+
+def show(context: Context, reference: str, full: bool, judge_new: bool = True) -> Explanation:
+    return in_any_scope(context, lambda scope: _explain(scope, reference, full, judge_new))
+
+
+def _explain(context: Context, reference: str, full: bool, judge_new: bool) -> Explanation:
+    draft = current(context)
+    if judge_new:
+        draft.match()
+    newly = draft.promote()
+    memory, state = draft.memory, draft.state
+    named = complete_id(reference, [*memory.entries, *memory.patterns, *state.redirects])
+    pattern = draft.find(reference)
+    chosen = [entry for entry in pattern.entries if entry.id == named] or pattern.entries
+    # With the file that it came from, an archived entry is traced to its first commit.
+    paths = {path for e in chosen for path in (e.written.source, state.seen[e.id].source)}
+    origins = line_origins(context.workspace.git, sorted(paths), draft.today)
+
+    ageing, whole = draft.ageing(cutting=False), full or not context.settings.compression
+
+    def sighting(entry: Entry) -> Sighting:
+        lines = (
+            origins.get(entry.written.source) if entry.location in ("live", "archived") else None
+        )
+        tier = ageing.tier(entry)
+        return Sighting(
+            tier=tier,
+            shown=shown_text(entry.written, "recent" if whole else tier),
+            entry=views.entry_info(entry, pattern.id),
+            commit=arrival(entry.written, lines).commit if lines else None,
+            grouped=_why_grouped(draft, pattern, entry),
+        )
+
+    return Explanation(
+        id=named if named and named in memory.entries else pattern.id,
+        pattern=views.pattern_info(pattern),
+        why=pattern.why,
+        caveats=list(pattern.caveats),
+        freshness=round(freshness(pattern, draft.today), 3),
+        confidence=pattern.confidence,
+        citations=broken_citations(context.workspace, [pattern]),
+        in_memory=bool(pattern.promoted) and pattern.id not in newly,
+        memory_reason=_memory_reason(draft, pattern, pattern.id in newly),
+        summary_reason=_summary_reason(draft, pattern),
+        sightings=[sighting(entry) for entry in chosen],
+        conflicts=[
+            c for c in views.open_conflicts(memory) if pattern.id in {s.id for s in c.sides}
+        ],
+        similar=[views.mention(memory, other) for other in pattern.similar],
+        related=[views.mention(memory, o) for o in pattern.related if o in memory.patterns],
+        rulings=[
+            f"{day}: {describe(ruling, state.resolve, memory)}"
+            for day, ruling in state.about(pattern.id).rulings
+        ],
+    )
+
+
+def _why_grouped(draft: Draft, pattern: Pattern, entry: Entry) -> str:
+    state, own = draft.state, founded_by(entry.id)
+    rulings = [ruling for _, ruling in state.about(pattern.id).rulings]
+    if own == pattern.id:
+        return "it founded the pattern"
+    if any(isinstance(ruling, Merge) and ruling.pattern == own for ruling in rulings):
+        return "a person merged it"
+    if state.resolve(own) != pattern.id:
+        was_split = any(isinstance(r, Split) for _, r in state.about(state.resolve(own)).rulings)
+        return "a person split it off" if was_split else "it was edited and matched anew"
+    by = state.joins[own].by if own in state.joins else "the matcher"
+    if by == "same_as":
+        return "its author said so, with `same_as`"
+    if by.startswith("judge:"):
+        return f"the outside judge `{by.removeprefix('judge:')}` found it the same"
+    scores = [
+        (verdict.same, other.id)
+        for other in pattern.entries
+        if (verdict := state.verdicts.get(pair(entry.id, other.id)))
+    ]
+    same, other = max(scores, default=(0, ""))
+    return f"{by} found it {same}% likely to be the same as {other}" if same else f"{by} joined it"
+
+
+def _memory_reason(draft: Draft, pattern: Pattern, newly: bool) -> str:
+    sessions, needed = len(pattern.sessions), draft.context.settings.min_sessions
+    if newly:
+        return "The next run promotes it."
+    if pattern.promoted:
+        basis = "a person's ruling" if pattern.endorsed else counted(sessions, "session")
+        return f"In MEMORY.md since {pattern.promoted}, on {basis}."
+    if pattern.status in ("rejected", "superseded"):
+        return f"Not in MEMORY.md: it was {pattern.status}. `curator confirm` takes that back."
+    if pattern.status == "flagged":
+        return "Not in MEMORY.md: all its entries have feedback c, which never counts."
+    reason = pattern.held or f"it has {sessions} of {needed} sessions"
+    return f"Not in MEMORY.md: {reason}."
+
+
+def _summary_reason(draft: Draft, pattern: Pattern) -> str:
+    wanted = wanted_lines(draft.memory, draft.outline, draft.today)
+    cap = draft.context.settings.summary_tokens
+    shown = render_summary(wanted, cap, "", draft.today).lines
+    places = [number for number, line in enumerate(wanted, 1) if line.pattern == pattern.id]
+    if not places:
+        return "Not in the summary, which holds confirmed patterns and current typed entries."
+    if (line := wanted[places[0] - 1]) in shown:
+        where = "In" if _is_written(draft, line) else "The next run puts it in"
+        return f"{where} the summary, under {line.section}."
+    return (
+        f"Not in the summary: it ranks {places[0]} of {len(wanted)}, and {len(shown)} fit in "
+        f"{cap:,} tokens. `pinned: true` in one of its entries puts it first."
+    )
+
+
+def _is_written(draft: Draft, line: Line) -> bool:
+    stored = (draft.context.workspace.read(layout.SUMMARY) or b"").decode(errors="replace")
+    alone = render_summary([line], draft.context.settings.summary_tokens, "", draft.today).text
+    return all(
+        normal_form(row) in normal_form(stored)
+        for row in alone.splitlines()
+        if row.startswith("- ")
+    )

@@ -1,0 +1,142 @@
+"""Revert curator's last change as a new commit, keeping all that people and agents added."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import msgspec
+
+from curator.api.undo.find import last_run
+from curator.api.undo.revert import INSTALLED, Reverter
+from curator.curation.ageing import log_id
+from curator.engine.apply import perform
+from curator.engine.archive import cut
+from curator.engine.context import Context
+from curator.engine.draft import Draft
+from curator.engine.fingerprints import Fingerprints
+from curator.engine.plan import bare_plan, memory_text, summary_changes
+from curator.engine.source_edits import Inboxes, reinserted
+from curator.errors import RefusedError
+from curator.model import Change, Plan
+from curator.render.memory import OPENING
+from curator.render.outline import STAMP
+from curator.results import Report
+from curator.store import archive, layout
+from curator.store.facts import Archived, Fact, Reject, Rendered, Restored, is_from_review
+from curator.store.ledger import Page
+from curator.text.phrases import counted
+
+
+def undo(context: Context, dry_run: bool) -> Report:
+    return perform(context, "undo", _plan, dry_run=dry_run)
+
+
+def _plan(draft: Draft) -> Plan:
+    workspace = draft.context.workspace
+    run, prints = last_run(workspace), Fingerprints(workspace)
+    back = Reverter(workspace, run, prints)
+    pages = [page for page in draft.pages if page.path in run.files]
+    changes = _entries_back(draft, back, pages)
+    for path in sorted(run.files.keys() - {layout.MEMORY, layout.SUMMARY, *prints.agent_files}):
+        if not prints.has_region(path):
+            if layout.is_generated(path) or path.startswith(INSTALLED):
+                changes.append(back.whole(path))
+        elif back.can_go_back(path):
+            changes.append(back.region(path))
+    edits: list[Fact] = [f for page in pages for f in page.facts if is_from_review(f)]
+    edits += draft.reviewed
+    rendered, facts = _memory_back(draft, back, pages, edits)
+    notes = [run.note, *[f"kept {counted(len(edits), 'edit')} of {layout.MEMORY}"] * bool(edits)]
+    deleted = dict.fromkeys(edit.pattern for edit in edits if isinstance(edit, Reject))
+    notes += (
+        f"a deleted bullet stays out; `curator confirm {id_}` brings it back" for id_ in deleted
+    )
+    return bare_plan(draft, [*changes, *rendered], notes, facts)
+
+
+def _entries_back(draft: Draft, back: Reverter, pages: Sequence[Page]) -> list[Change]:
+    workspace = draft.context.workspace
+    inboxes = Inboxes(workspace)
+    records = {(r.id, archive.fingerprint(r.text)): r for _, r in draft.shelf.records}
+    for page in pages:
+        taken: dict[str, list[tuple[int, archive.Record]]] = defaultdict(list)
+        for fact in (fact for fact in page.facts if isinstance(fact, Archived) and fact.at):
+            if not (record := records.get((fact.item, fact.words))):
+                raise RefusedError(
+                    f"{fact.file}:1: {fact.item} is missing or altered. Run `curator check`."
+                )
+            taken[fact.source] += (
+                (at, msgspec.structs.replace(record, source=fact.source)) for at in fact.at
+            )
+        for source, pieces in taken.items():
+            committed = workspace.git.content(source, back.run.commit)
+            now, left = inboxes.get(source) or b"", committed or b""
+            whole = reinserted(left, [(at, record.text) for at, record in pieces])
+            late = now[len(left) :]
+            intact = back.is_as_left(source, committed) and now.startswith(left)
+            if intact and (not late or whole.endswith(b"\n")):
+                inboxes.put(source, whole + late)
+            else:  # edited since, so the old places mean nothing
+                for _, record in sorted(pieces, key=lambda piece: piece[0]):
+                    inboxes.append(record)
+    restored = {f.item for page in pages for f in page.facts if isinstance(f, Restored)}
+    return inboxes.changes() + list(_restored_taken_out(draft, back, restored))
+
+
+def _restored_taken_out(draft: Draft, back: Reverter, items: set[str]) -> Iterator[Change]:
+    """What a `restore` brought back returns to the archive, unless it was edited since."""
+    for source in draft.shelf.readings.keys() & back.run.files.keys() if items else ():
+        content = draft.shelf.files[source]
+        made = draft.context.workspace.git.content(source, back.run.commit) or b""
+        leaving = [
+            written
+            for written in draft.shelf.readings[source].entries
+            if draft.state.ids[written.key] in items and written.text.strip().encode() in made
+        ]
+        if log_id(source) in items and back.is_as_left(source, content):
+            yield Change(source, content, None, may_grow=True)
+        elif leaving and (change := cut(draft, source, leaving)):
+            yield change
+
+
+def _memory_back(
+    draft: Draft, back: Reverter, pages: Sequence[Page], edits: Sequence[Fact]
+) -> tuple[list[Change], list[Fact]]:
+    """MEMORY.md is rendered again so that people's edits stay, and the summaries follow it."""
+    earlier = Draft(
+        draft.context, list(draft.shelf.readings), without=[page.path for page in pages]
+    )
+    earlier.record(edits)
+    earlier.owners = draft.owners
+    for pattern, lines in draft.state.renders.lines.items():
+        earlier.state.renders.lines[pattern] |= lines
+    text, old = memory_text(earlier), back.parent(layout.MEMORY)
+    was = old.decode(errors="replace") if old else OPENING
+    as_before = not edits and STAMP.sub("", text).split() == STAMP.sub("", was).split()
+    renders = [fact for fact in earlier.facts if isinstance(fact, Rendered)]
+    memory = Change(layout.MEMORY, draft.memory_file, old if as_before else text.encode())
+    summaries = _summaries_back(earlier, back, text, as_before)
+    return [memory, *summaries], [] if as_before else [*edits, *renders]
+
+
+def _summaries_back(earlier: Draft, back: Reverter, text: str, as_before: bool) -> list[Change]:
+    """The summary and the agents' regions: from git where that is right, else rendered again."""
+    workspace, files, agents = back.workspace, back.run.files, back.prints.agent_files
+    touched = [files[path] for path in agents if path in files]
+    earlier.read_agent_files([agents[file.path] for file in touched if not file.after])
+    settled = [f.path for f in touched if not f.before or (as_before and back.can_go_back(f.path))]
+    (summary, *regions), _ = summary_changes(earlier, text)
+    if as_before:
+        regions = [change for change in regions if change.path in files]
+        if layout.SUMMARY not in files:
+            summary = Change(summary.path, summary.before, summary.before)
+        elif back.can_go_back(summary.path):
+            old = back.parent(summary.path) if files[summary.path].before else None
+            summary = Change(summary.path, summary.before, old)
+    if summary.before and summary.before != summary.after:
+        committed = workspace.git.content(summary.path) or b""
+        if summary.before.split() != committed.split():
+            raise RefusedError(
+                f"{summary.path} has uncommitted edits, and undoing would lose them. Move them "
+                f"to {layout.MEMORY}, run `git restore {summary.path}`, and try again."
+            )
+    return [summary, *map(back.region, settled), *(c for c in regions if c.path not in settled)]

@@ -1,0 +1,112 @@
+"""Find the run to undo. It is known by its log, which outlasts any rewriting of commits."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from curator.engine.fingerprints import Touched
+from curator.errors import RefusedError
+from curator.screening import redact
+from curator.store import layout
+from curator.store.logs import parse_log
+from curator.store.workspace import Workspace
+from curator.text.phrases import printable, shorten
+
+BY_HAND = "Use `curator reject`, `confirm` or `restore` for the part that you want back"
+_UNDID = re.compile(r"undid .*, run (\S+)")
+
+
+class _Log(msgspec.Struct, frozen=True):
+    run: str
+    job: str
+    status: str
+    notes: list[str] = []
+    changed: list[Touched] | None = None
+
+    @property
+    def changed_the_memory(self) -> bool:
+        if self.status == "failed" or self.job == "undo":
+            return False
+        return self.changed is None or any(
+            self.job in ("install", "scrub") or layout.is_generated(f.path) for f in self.changed
+        )
+
+
+class Run(NamedTuple):
+    id: str
+    commit: str
+    subject: str
+    files: dict[str, Touched]
+
+    @property
+    def note(self) -> str:
+        """For the log of its undoing, from which a later undo learns to pass it over."""
+        subject = shorten(redact(printable(self.subject)), 100)
+        return f"undid {self.commit[:12]} ({subject}), run {self.id}"
+
+
+def last_run(workspace: Workspace) -> Run:
+    git, undone = workspace.git, set[str]()
+
+    def standing(paths: Sequence[str], commit: str | None) -> list[_Log]:
+        logs = [log for path in paths if (log := _read(workspace, path, commit))]
+        notes = (note for log in logs if log.job == "undo" for note in log.notes)
+        undone.update(found[1] for note in notes if (found := _UNDID.fullmatch(note)))
+        return [log for log in logs if log.changed_the_memory and log.run not in undone]
+
+    if standing(sorted({*git.dirty([layout.LOGS]), *git.untracked([layout.LOGS])}), None):
+        raise RefusedError(
+            "The last run is not committed yet. Commit its files, with its log in "
+            f"{layout.LOGS}/, and then undo it."
+        )
+    for commit, subject, paths in _commits_with_logs(workspace):
+        if not (logs := standing(paths, commit)):
+            continue
+        if any(log.job == "scrub" for log in logs):
+            raise RefusedError("The last change was a scrub, and undoing it would commit secrets.")
+        if git.is_shallow_root(commit):
+            raise RefusedError(
+                "This clone is too shallow to undo. Run `git fetch --unshallow` first."
+            )
+        if len(logs) > 1:
+            raise RefusedError(
+                f"Commit {commit[:12]} holds {len(logs)} runs, and git has no record of the files "
+                f"between them. {BY_HAND}, or `git revert {commit[:12]}` for the whole commit."
+            )
+        if logs[0].changed is None:
+            raise RefusedError(f"The log in {commit[:12]} does not say what changed. {BY_HAND}.")
+        return Run(logs[0].run, commit, subject, {file.path: file for file in logs[0].changed})
+    raise RefusedError("There is nothing to undo: no commit of curator's has changed this memory.")
+
+
+def _commits_with_logs(workspace: Workspace) -> Iterator[tuple[str, str, list[str]]]:
+    """Newest first: each one's id, its subject and the logs that it added."""
+    if not workspace.git.head():
+        return
+    order = ("--topo-order", "--root", "--no-show-signature", "--format=%x00%H %s")
+    # With -c a merge shows only the logs that neither parent had.
+    added = ("-c", "--relative", "--name-only", "--no-renames", "--diff-filter=A")
+    for record in workspace.git.names("log", *order, *added, "--", layout.LOGS):
+        title, *paths = record.split("\n")
+        commit, _, subject = title.partition(" ")
+        yield commit, subject, [path for path in paths if path]
+
+
+def _read(workspace: Workspace, path: str, commit: str | None) -> _Log | None:
+    if not path.endswith("-curation.log"):
+        return None
+    present = workspace.read(path)
+    if not (content := present or (commit and workspace.git.content(path, commit))):
+        return None
+    try:
+        log = msgspec.convert(parse_log(content), _Log)
+    except msgspec.ValidationError as error:
+        raise RefusedError(
+            f"{path}: this log cannot be read ({error}). Restore it with git."
+        ) from error
+    pages = [f for f in log.changed or () if f.path.startswith(layout.LEDGER)]
+    # `git revert` takes a log away along with what its run, or undo, did to the ledger.
+    stands = any(bool(workspace.read(page.path)) == bool(page.after) for page in pages)
+    return log if present or stands else None

@@ -1,0 +1,1 @@
+"""A conversation within a token budget."""

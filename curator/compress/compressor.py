@@ -1,0 +1,104 @@
+"""Hygiene, then compress, verify and retry."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from curator.compress.digest import Item, Memory
+from curator.compress.entities import Entity, entities_of
+from curator.compress.selection import ALLOCATIONS, Selector
+from curator.compress.verification import Expected, Verdict, expected_of, mentions, normal, verify
+from curator.conversations import phrasing, privacy
+from curator.conversations.analysis import Analysis, analyse
+from curator.conversations.analysis.model import Event
+from curator.conversations.turns import Conversation
+from curator.text.phrases import printable, shorten
+from curator.text.tokens import count_tokens
+
+MIN_BUDGET = 640
+COMPACT_AT = 0.8
+_LONGEST_ID = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    allocation: str
+    memory: Memory
+    entities: list[Entity]
+    verdict: Verdict
+
+    @property
+    def tokens(self) -> int:
+        return count_tokens(self.memory.text)
+
+
+class Compressor:
+    """One conversation, made safe. Nothing that it offers holds a value that was scrubbed."""
+
+    def __init__(
+        self,
+        thread: Conversation,
+        budget: int,
+        given: Sequence[Expected],
+        policy: privacy.Policy,
+        models: Path | None,
+        use_model: bool,
+    ) -> None:
+        self.budget = budget
+        # One pass over every text that can reach an output, so that all share the placeholders.
+        others = [thread.id, *(f for t in thread.turns for f in t.files)]
+        others += (form for fact in given for form in fact.forms)
+        texts = [(turn.role, turn.text) for turn in thread.turns]
+        scrubbed = privacy.scrub(
+            [*texts, *(("tool", t) for t in others)], policy, models, use_model
+        )
+        clean = map(printable, scrubbed.texts)
+        turns = [replace(turn, text=next(clean)) for turn in thread.turns]
+        self.thread_id = next(clean)
+        turns = [replace(t, files=tuple(next(clean) for _ in t.files)) for t in turns]
+        self.given = [replace(f, forms=tuple(next(clean) for _ in f.forms)) for f in given]
+        self.analysis: Analysis = analyse(turns)
+        masked = (
+            Event(turn=e.turn, event="scrubbed", reason=f"{e.kind}: {e.action}", new=e.placeholder)
+            for e in scrubbed.events
+            if e.turn < len(turns)
+        )
+        self.events = sorted([*masked, *self.analysis.events], key=lambda event: event.turn)
+        self._selector = Selector(shorten(self.thread_id, _LONGEST_ID), self.analysis, budget)
+        self._own = expected_of(self._selector.statements, self._selector.key_phrases)
+
+    def attempts(self, first_recent: int | None = None) -> list[Attempt]:
+        """Each try, up to the first that passes. `first_recent` is a resumed memory's."""
+        if first_recent is not None:
+            folded = self.tested("folded in", self._selector.everything_since(first_recent))
+            if folded.verdict.passed and folded.tokens < COMPACT_AT * self.budget:
+                return [folded]
+        tried: list[Attempt] = []
+        pinned: list[Item] = []
+        for allocation in ALLOCATIONS:
+            tried.append(self.tested(allocation, self._selector.choose(allocation, pinned)))
+            verdict = tried[-1].verdict
+            sources = [item for item in self._sources(verdict.given.missed) if item not in pinned]
+            if verdict.passed and not sources:
+                break
+            pinned += sources
+        return tried
+
+    def tested(self, allocation: str, memory: Memory) -> Attempt:
+        entities = entities_of(memory)
+        verdict = verify(memory.text, entities, self.analysis.turns, self._own, self.given)
+        return Attempt(allocation, memory, entities, verdict)
+
+    def _sources(self, missed: Sequence[Expected]) -> Iterator[Item]:
+        """For each fact, the latest sentence that says it and still holds."""
+        current = [s for s in self.analysis.sentences if not s.retired] if missed else []
+        texts = [(sentence, normal(phrasing.whole(sentence))) for sentence in current[::-1]]
+        for fact in missed:
+            for sentence, text in texts:
+                if any(mentions(text, form) for form in fact.forms):
+                    yield sentence
+                    break
+
+
+def best(attempts: Sequence[Attempt]) -> Attempt:
+    return max(attempts, key=lambda attempt: attempt.verdict.rank)

@@ -1,0 +1,158 @@
+"""What has been chosen for the memory, and memory.md as its text."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from curator.conversations import phrasing
+from curator.conversations.analysis import Analysis
+from curator.conversations.analysis.model import Kind, Phrase, Sentence, Topic
+from curator.conversations.turns import Turn
+from curator.render.escape import block, code, fenced, inline
+from curator.text.phrases import counted, printable
+
+
+@dataclass(frozen=True, slots=True)
+class Fuller:
+    """A topic is told in its own clauses, or in whole sentences, rather than in bare phrases."""
+
+    topic: int
+    style: Literal["clauses", "sentences"]
+
+
+# A value, a whole sentence, a turn word for word, a topic's bare title, or a file that was changed.
+Item = Phrase | Sentence | Turn | Topic | Fuller | str
+
+_SECTIONS: dict[Kind, str] = {
+    "constraint": "Constraints",
+    "decision": "Decisions",
+    "preference": "Preferences",
+    "person": "People",
+    "task": "Open tasks",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A line of the summary."""
+
+    first: int
+    last: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Memory:
+    thread: str
+    analysis: Analysis
+    items: tuple[Item, ...]
+    open_tasks: int
+    terse: bool = False  # even free talk is cut down to its phrases
+    written_summary: tuple[Part, ...] | None = None  # by an outside judge
+
+    @cached_property
+    def statements(self) -> list[Sentence]:
+        found = (i for i in self.items if isinstance(i, Sentence) and i.kind != "detail")
+        return sorted(found, key=lambda sentence: sentence.order)
+
+    @cached_property
+    def recent(self) -> list[Turn]:
+        return sorted((i for i in self.items if isinstance(i, Turn)), key=lambda turn: turn.index)
+
+    @cached_property
+    def files(self) -> list[str]:
+        return sorted(item for item in self.items if isinstance(item, str))
+
+    @cached_property
+    def details(self) -> dict[int, dict[Sentence, list[Phrase] | None]]:
+        """By topic, the phrases chosen from each sentence; None where it is given whole."""
+        found: defaultdict[int, dict[Sentence, list[Phrase] | None]] = defaultdict(dict)
+        for item in self.items:
+            if isinstance(item, Phrase):
+                phrases = found[item.sentence.topic].setdefault(item.sentence, [])
+                if phrases is not None:
+                    phrases.append(item)
+            elif isinstance(item, Sentence) and item.kind == "detail":
+                found[item.topic][item] = None
+        return dict(sorted(found.items()))
+
+    @cached_property
+    def summary(self) -> list[Part]:
+        if self.written_summary is not None:
+            return list(self.written_summary)
+        topics = self.analysis.topics
+        styles = {item.topic: item.style for item in self.items if isinstance(item, Fuller)}
+        parts = []
+        for number, chosen in self.details.items():
+            # The values of a request explain themselves; free talk needs its own words.
+            least = (
+                "phrases" if topics[number].is_request else "clauses" if self.terse else "passages"
+            )
+            parts.append(_part(topics[number], chosen, styles.get(number, least)))
+        told = {part.first for part in parts}
+        bare = [i for i in self.items if isinstance(i, Topic) and i.turns[0].index not in told]
+        if bare:
+            bare.sort(key=lambda topic: topic.turns[0].index)
+            titles = ", ".join(dict.fromkeys(topic.title.lower() for topic in bare))
+            span = bare[0].turns[0].index, bare[-1].turns[-1].index
+            parts.insert(0, Part(*span, f"Also discussed: {titles}"))
+        return parts
+
+    def worded(self, sentence: Sentence) -> str:
+        topic = self.analysis.topics[sentence.topic]
+        one_of_many = topic.is_request and self.analysis.topics[-1].work_began > 0
+        return phrasing.statement(sentence, topic.title * one_of_many)
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(self._blocks())
+
+    def _blocks(self) -> Iterator[str]:
+        turns = self.analysis.turns
+        end = max((turn.time for turn in turns if turn.time), default=None)
+        until = f", to {end.date()}" if end else ""
+        yield f"# Memory of {inline(self.thread)} ({counted(len(turns), 'turn')}{until})\n"
+        for kind, title in _SECTIONS.items():
+            lines = [block(self.worded(s)) for s in self.statements if s.kind == kind]
+            if kind == "task" and self.open_tasks > len(lines):
+                lines.append(
+                    f"({counted(self.open_tasks - len(lines), 'more open task')} left out)"
+                )
+            yield from _section(title, lines)
+        yield from _section("Files changed", [", ".join(map(code, self.files))] * bool(self.files))
+        yield from _section("Summary, oldest first", [block(part.text) for part in self.summary])
+        if self.recent:
+            yield f"## Latest turns\n{fenced(transcript(self.recent), '')}"
+
+
+def transcript(turns: Iterable[Turn]) -> str:
+    # Indented, so that no line of a turn can pass for another speaker's.
+    return "\n".join(
+        f"{turn.role}: " + "\n  ".join(printable(turn.text).strip().splitlines()) for turn in turns
+    )
+
+
+def _section(title: str, lines: list[str]) -> Iterator[str]:
+    if lines:
+        yield f"## {title}\n" + "".join(f"- {line}\n" for line in lines)
+
+
+def _part(topic: Topic, chosen: dict[Sentence, list[Phrase] | None], style: str) -> Part:
+    title = (topic.title[:1].upper() + topic.title[1:]) * topic.is_request
+    text, speaker = "", "user"
+    for sentence in sorted(chosen, key=lambda sentence: sentence.order):
+        phrases = chosen[sentence]
+        role = sentence.turn.role if style in ("sentences", "passages") or not phrases else ""
+        if not phrases or (style == "sentences" and phrasing.is_current(sentence)):
+            words = phrasing.whole(sentence)
+        elif style == "phrases":
+            words = phrasing.telegram(phrases, title)
+        else:
+            words = (phrasing.passage if style == "passages" else phrasing.excerpt)(phrases)
+        gap = "" if not text else " " if text[-1] in ".!?" else "; "
+        text += gap + f"{role}: " * bool(role and role != speaker) + words
+        speaker = role or speaker
+    heading = " ".join(filter(None, [title, f"({topic.outcome})" * bool(topic.outcome and title)]))
+    return Part(topic.turns[0].index, topic.turns[-1].index, f"{heading}: " * bool(title) + text)

@@ -1,0 +1,107 @@
+"""Test a memory's text against the original turns."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from curator.compress.entities import Entity
+from curator.conversations import phrasing
+from curator.conversations.analysis.model import Phrase, Sentence
+from curator.conversations.turns import Turn
+
+MIN_RECALL = 0.9
+MIN_ACCURACY = 0.95
+_ESCAPE = re.compile(r"\\(?=[^\w\s]|_)|`")
+
+
+@dataclass(frozen=True, slots=True)
+class Expected:
+    """A fact is kept when any of its forms is in the memory."""
+
+    forms: tuple[str, ...]
+    turn: int | None
+    kind: str
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    kept: int
+    total: int
+    needed: float
+    missed: tuple[Expected, ...]
+
+    @property
+    def share(self) -> float:
+        return self.kept / self.total if self.total else 1.0
+
+    @property
+    def passed(self) -> bool:
+        return self.share >= self.needed
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    constraints: Score
+    given: Score  # the user's own expected facts
+    recall: Score
+    accuracy: Score
+
+    @property
+    def scores(self) -> tuple[Score, ...]:
+        return self.constraints, self.given, self.recall, self.accuracy
+
+    @property
+    def passed(self) -> bool:
+        return all(score.passed for score in self.scores)
+
+    @property
+    def rank(self) -> tuple[float, ...]:
+        return self.passed, *(score.share for score in self.scores)
+
+
+def expected_of(statements: Iterable[Sentence], phrases: Iterable[Phrase]) -> list[Expected]:
+    found = [Expected((phrasing.statement(s),), s.turn.index, s.kind) for s in statements]
+    found += (Expected((p.text,), p.sentence.turn.index, "detail") for p in phrases)
+    return sorted(found, key=lambda fact: fact.turn or 0)
+
+
+def normal(text: str) -> str:
+    return " ".join(_ESCAPE.sub("", text).casefold().split())
+
+
+def mentions(normal_text: str, form: str) -> bool:
+    """As whole words: "$1" is not in "$1,290"."""
+    form = normal(form)
+    pattern = rf"(?<!\w)(?<!\d[:.,]){re.escape(form)}(?!\w|[:.,]\d)"
+    return form in normal_text and bool(re.search(pattern, normal_text))
+
+
+def verify(
+    text: str,
+    entities: Sequence[Entity],
+    turns: Sequence[Turn],
+    own: Sequence[Expected],
+    given: Sequence[Expected],
+) -> Verdict:
+    body = normal(text)
+
+    def score(facts: Sequence[Expected], needed: float) -> Score:
+        missed = tuple(f for f in facts if not any(mentions(body, form) for form in f.forms))
+        return Score(len(facts) - len(missed), len(facts), needed, missed)
+
+    wrong = tuple(fault for entity in entities for fault in _unsupported(entity, turns))
+    return Verdict(
+        constraints=score([fact for fact in own if fact.kind == "constraint"], 1.0),
+        given=score(given, MIN_RECALL),
+        recall=score(own, MIN_RECALL),
+        accuracy=Score(len(entities) - len(wrong), len(entities), MIN_ACCURACY, wrong),
+    )
+
+
+def _unsupported(entity: Entity, turns: Sequence[Turn]) -> Iterator[Expected]:
+    """The entity's first value with a word that is not in the turns it is said to come from."""
+    said = set(re.findall(r"\w+", " ".join(turns[n].text for n in entity.turns).casefold()))
+    for attribute in entity.attributes:
+        if not said.issuperset(re.findall(r"\w+", attribute.value.casefold())):
+            yield Expected((attribute.value,), attribute.turn, entity.type)
+            return

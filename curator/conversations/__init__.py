@@ -1,0 +1,1 @@
+"""A conversation's turns, their privacy and their analysis."""

@@ -1,0 +1,133 @@
+"""Bytes to JSON records, and each kind of record to its reader."""
+
+import json
+from collections.abc import Iterable
+from pathlib import PurePath
+from typing import Any, Protocol
+
+from curator.conversations.messages import Record, Transcript
+from curator.conversations.turns import Conversation, turns_hash
+from curator.errors import RefusedError
+
+MAX_THREAD_BYTES = 64 * 2**20
+
+_PACKED = {b"\x28\xb5\x2f\xfd": "zstd -d", b"\x1f\x8b": "gunzip"}
+_EXPECTED = (
+    'Give a JSON list of messages such as {"role": "user", "text": "Hello"}, bare or under '
+    '"turns" or "messages", or a Claude Code or Codex transcript.'
+)
+
+
+class TranscriptFormat(Protocol):
+    """How one agent writes a session down. Each agent's `transcript` module is one."""
+
+    def is_line(self, record: Record) -> bool:
+        """Whether only this agent writes such a line."""
+
+    def read(self, records: list[tuple[str, Record]], transcript: Transcript) -> object:
+        """Add the session's turns, and give its id."""
+
+
+def read_conversation(
+    data: bytes, source: str, formats: Iterable[TranscriptFormat] = ()
+) -> Conversation:
+    """The conversation in `data`. `source` names the file in messages."""
+    transcript = Transcript(source)
+    name, records = _records(_decoded(data, source), transcript)
+    for format_ in formats:
+        if any(format_.is_line(record) for _, record in records):
+            name = format_.read(records, transcript) or name
+            break
+    else:
+        for place, record in records:
+            transcript.add_message(record, place)
+    if not any(turn.role in ("user", "assistant") for turn in transcript.turns):
+        reasons = ", ".join(f"{reason}: {n}" for reason, n in transcript.skipped.items())
+        detail = f" (skipped {reasons})" if reasons else ""
+        raise RefusedError(f"{source}:1: no user or assistant turn was found{detail}. {_EXPECTED}")
+    if not isinstance(name, str | int) or name == "":
+        # Many threads are saved as thread.json, and each must be a session of its own.
+        name = f"{PurePath(source).stem}-{turns_hash(transcript.turns[:2])[:6]}"
+    return Conversation(
+        str(name).encode(errors="replace").decode(),
+        tuple(transcript.turns),
+        dict(transcript.skipped),
+    )
+
+
+def _decoded(data: bytes, source: str) -> str:
+    if len(data) > MAX_THREAD_BYTES:
+        raise RefusedError(
+            f"{source} is over the limit of {MAX_THREAD_BYTES // 2**20} MiB. "
+            "Split the conversation, or take the tool output out of it."
+        )
+    for magic, command in _PACKED.items():
+        if data.startswith(magic):
+            raise RefusedError(f"{source} is compressed. Unpack it first with `{command}`.")
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise RefusedError(f"{source}:{line}: this is not UTF-8. Save it as UTF-8.") from error
+    if not text.strip():
+        raise RefusedError(f"{source}:1: the file is empty. {_EXPECTED}")
+    return text
+
+
+def _records(text: str, transcript: Transcript) -> tuple[object, list[tuple[str, Record]]]:
+    """The conversation's id if it has one, and each record with its place in the file."""
+    source = transcript.source
+    name = None
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        values = _lines(text, transcript, error)
+    else:
+        if isinstance(document, dict):
+            top = _lower_keys(document)
+            name = top.get("thread_id") or top.get("id")
+            document = top.get("turns", top.get("messages", [document]))
+            if top.get("system"):
+                transcript.add_message({"role": "system", "content": top["system"]}, source)
+        if not isinstance(document, list):
+            raise RefusedError(f"{source}:1: there is no list of messages. {_EXPECTED}")
+        values = [(f"{source}, message {n}", value) for n, value in enumerate(document, 1)]
+    records = []
+    for place, value in values:
+        if isinstance(value, dict):
+            records.append((place, _lower_keys(value)))
+        else:
+            transcript.skip("not a message")
+    return name, records
+
+
+def _lines(text: str, transcript: Transcript, failure: Exception) -> list[tuple[str, Any]]:
+    """JSON Lines. A log that is still being written may have a torn line, so a few are let by."""
+    values = []
+    torn = 0
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            values.append((f"{transcript.source}:{number}", json.loads(line)))
+        except (ValueError, RecursionError) as error:
+            # A broken document with a message on each line must not pass for a log.
+            if not values:
+                raise _not_json(transcript.source, failure) from error
+            torn += 1
+            if torn > len(values):
+                raise _not_json(transcript.source, error, number) from error
+            transcript.skip("not JSON")
+    return values
+
+
+def _not_json(source: str, error: Exception, line: int | None = None) -> RefusedError:
+    if isinstance(error, json.JSONDecodeError):
+        cause = f"{line or error.lineno}: not valid JSON ({error.msg}: column {error.colno})"
+    else:
+        cause = f"{line or 1}: the JSON is nested too deeply or holds too long a number"
+    return RefusedError(f"{source}:{cause}. Correct it, or export the conversation again.")
+
+
+def _lower_keys(record: Record) -> Record:
+    return {key.strip().lower(): value for key, value in record.items()}

@@ -1,0 +1,111 @@
+"""Put new entries to the matcher, and turn what it finds into facts."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+from curator.curation.ledger_state import LedgerState
+from curator.matching import Matcher, is_opposite, is_same, near_copy, trigram_similarity
+from curator.model import Entry, MatchText, Pair, Verdict, pair
+from curator.store.facts import Fact, Joined, Judged, Matched, Reopened
+from curator.text.digest import digest
+
+_LIGHT_EDIT = 0.8
+
+
+def reopen(
+    state: LedgerState, entries: Mapping[str, Entry], edited: Mapping[str, str], matcher: Matcher
+) -> Iterator[Fact]:
+    """An edit that changed what an entry says has it matched anew. `edited` has the old words."""
+    for id_, old in edited.items():
+        new = entries[id_].written.statement
+        if id_ not in state.judged or near_copy(old, new):
+            continue
+        verdict = verdict_on(matcher, MatchText(id_, new, new), MatchText(f"{id_}~", old, old))
+        light = trigram_similarity(old, new) >= _LIGHT_EDIT and not is_opposite(verdict)
+        if not (light or is_same(verdict)):
+            home = state.pattern_of(id_)
+            alone = sum(state.pattern_of(other) == home for other in entries) == 1
+            yield Reopened(id_, home if alone else f"p-{digest(f'{id_} {new} {state.clock}')}")
+
+
+def verdict_on(matcher: Matcher, a: MatchText, b: MatchText) -> Verdict:
+    return next(iter(matcher.compare([a], [b], {}).values()), Verdict(0, 0))
+
+
+def unjudged(state: LedgerState, entries: Collection[str]) -> list[str]:
+    """New entries, and those that parallel branches judged without seeing each other's."""
+    waiting = {id_ for id_ in entries if id_ not in state.judged}
+    tips = state.open_batches()
+    if len(tips) > 1:
+        covered = max((_lineage(state, tip) for tip in tips), key=len)
+        waiting |= state.judged - covered
+    return [id_ for id_ in entries if id_ in waiting]
+
+
+def _lineage(state: LedgerState, tip: str) -> set[str]:
+    entries: set[str] = set()
+    visited, queue = set(), [tip]
+    while queue:
+        if (batch := queue.pop()) not in visited and batch in state.batches:
+            visited.add(batch)
+            entries.update(state.batches[batch].entries)
+            queue += state.batches[batch].after
+    return entries
+
+
+def match(
+    state: LedgerState,
+    entries: Mapping[str, Entry],
+    new: Sequence[str],
+    matcher: Matcher,
+    deadline: float | None,
+) -> list[Fact]:
+    groups = {id_: state.pattern_of(id_) for id_ in entries}
+    items = [entry.item for entry in entries.values()]
+    found = matcher.match(items, groups, new, state.verdicts, _apart(state, groups), deadline)
+    judged = tuple(id_ for id_ in new if id_ in found.judged)
+    after = tuple(state.open_batches())
+    facts: list[Fact] = [*judgements(found.verdicts)]
+    facts.append(Matched(digest(repr((judged, after))), matcher.name, judged, after))
+    verdicts = {**state.verdicts, **found.verdicts}
+    age = {pattern: order for order, pattern in enumerate(dict.fromkeys(groups.values()))}
+    for patterns in found.joins:
+        oldest_first = sorted(patterns, key=age.__getitem__)
+        facts += _joined(state, oldest_first, groups, verdicts, matcher.name)
+    return facts
+
+
+def judgements(verdicts: Mapping[Pair, Verdict]) -> list[Judged]:
+    rows: dict[str, dict[str, tuple[int, int]]] = defaultdict(dict)
+    for (a, b), verdict in sorted(verdicts.items()):
+        rows[a][b] = verdict.same, verdict.opposite
+    return [Judged(entry, row) for entry, row in rows.items()]
+
+
+def _apart(state: LedgerState, groups: Mapping[str, str]) -> set[Pair]:
+    one_of = {pattern: entry for entry, pattern in groups.items()}
+    settled = [(r.pattern, r.other) for r in state.resolved if r.outcome != "dismissed"]
+    patterns = map(state.resolve_pair, state.distinct + settled)
+    apart = {pair(one_of[a], one_of[b]) for a, b in patterns if a in one_of and b in one_of}
+    apart |= state.apart | state.opposed()
+    return {(a, b) for a, b in apart if a in groups and b in groups and groups[a] != groups[b]}
+
+
+def _joined(
+    state: LedgerState,
+    patterns: Sequence[str],
+    groups: Mapping[str, str],
+    verdicts: Mapping[Pair, Verdict],
+    by: str,
+) -> Iterator[Joined]:
+    """Candidates go into the oldest, or into a decided pattern; two decided ones stay two."""
+    anchors = [pattern for pattern in patterns if state.about(pattern).anchored] or patterns[:1]
+    pull: dict[Pair, int] = defaultdict(int)
+    members = {e for e, pattern in groups.items() if pattern in patterns} if anchors[1:] else ()
+    for (a, b), verdict in verdicts.items() if members else ():
+        if a in members and b in members:
+            pull[pair(groups[a], groups[b])] += verdict.same
+    for pattern in patterns:
+        if pattern not in anchors:
+            into = max((pull[pair(pattern, a)], -n, a) for n, a in enumerate(anchors))[2]
+            yield Joined(pattern, into, by)

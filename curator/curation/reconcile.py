@@ -1,0 +1,111 @@
+"""Square what the files hold with what the ledger remembers."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+
+from curator.curation import entry_edits
+from curator.curation.ledger_state import LedgerState
+from curator.model import Entry, Fields, Location, ParsedEntry
+from curator.store.facts import Fact, Gone, Seen
+
+# A file that loses all of at least this many entries at once was rotated, not corrected.
+ROTATION = 5
+
+LocatedEntry = tuple[ParsedEntry, Location]
+Dating = Callable[[Sequence[ParsedEntry]], Mapping[str, tuple[dt.date, str]]]
+
+
+def reconcile(
+    state: LedgerState, found: Sequence[LocatedEntry], sources: Collection[str], date: Dating
+) -> list[Fact]:
+    """Facts for the entries that are new, edited, moved, back or gone."""
+    present: dict[str, LocatedEntry] = {}
+    new: dict[str, ParsedEntry] = {}
+    for written, place in found:
+        if known := state.ids.get(written.key):
+            present.setdefault(known, (written, place))
+        else:
+            new.setdefault(written.key, written)
+    missing = [
+        seen
+        for entry, seen in state.seen.items()
+        if entry not in present and entry not in state.gone and entry not in state.archived
+    ]
+    replaced = entry_edits.replacements(list(new.values()), missing, sources)
+    for key, entry in replaced.items():
+        present[entry] = new.pop(key), "live"
+    facts: list[Fact] = []
+    for entry, (written, place) in present.items():
+        seen = state.seen[entry]
+        changed = written.key != (seen.key or entry) or written.source != seen.source
+        if entry in state.gone or (place == "live" and changed):
+            facts.append(_seen(entry, written, seen.day, seen.session))
+    days = date(list(new.values()))
+    facts += (_seen(key, written, *days[key]) for key, written in new.items())
+    lost = Counter(seen.source for seen in missing if seen.entry not in present)
+    kept = {written.source for written, place in present.values() if place == "live"}
+    for seen in (seen for seen in missing if seen.entry not in present):
+        emptied = seen.source not in kept and lost[seen.source] >= ROTATION
+        decided = state.about(state.pattern_of(seen.entry)).anchored
+        facts.append(Gone(seen.entry, counts=decided or emptied or seen.source not in sources))
+    return facts
+
+
+def entries_of(state: LedgerState, found: Sequence[LocatedEntry]) -> dict[str, Entry]:
+    """Every entry that counts, once `register`'s facts are applied."""
+    present: dict[str, LocatedEntry] = {}
+    for written, place in found:
+        present.setdefault(state.ids[written.key], (written, place))
+    entries = {}
+    for order, (entry, seen) in enumerate(state.seen.items()):
+        if entry in state.gone and not state.gone[entry].counts:
+            continue
+        written, place = present.get(entry) or (_remembered(seen), "gone")
+        entries[entry] = Entry(entry, written, seen.day, seen.session, order, place)
+    return entries
+
+
+def _seen(entry: str, written: ParsedEntry, day: dt.date, session: str) -> Seen:
+    return Seen(
+        entry=entry,
+        day=day,
+        session=session,
+        source=written.source,
+        statement=written.statement,
+        key=None if written.key == entry else written.key,
+        signature=entry_edits.signature(written),
+        sketch=entry_edits.sketch(written),
+        feedback=written.feedback,
+        notes=written.fields.notes if written.feedback in ("b", "c") else None,
+        type=written.fields.type,
+        confidence=written.fields.confidence,
+        pinned=written.fields.pinned,
+        rollup=written.rollup,
+        hazard=written.hazard,
+        expires=written.fields.expires,
+    )
+
+
+def _remembered(seen: Seen) -> ParsedEntry:
+    fields = Fields(
+        notes=seen.notes,
+        type=seen.type,
+        confidence=seen.confidence,
+        pinned=seen.pinned,
+        expires=seen.expires,
+    )
+    return ParsedEntry(
+        key=seen.key or seen.entry,
+        statement=seen.statement,
+        prose=seen.statement,
+        text=seen.statement,
+        source=seen.source,
+        line=0,
+        start=0,
+        end=0,
+        feedback=seen.feedback,
+        fields=fields,
+        rollup=seen.rollup,
+        hazard=seen.hazard,
+    )

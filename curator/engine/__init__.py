@@ -1,0 +1,1 @@
+"""The pipeline that commands share: load, record facts, plan and apply."""

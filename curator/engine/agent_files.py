@@ -1,0 +1,85 @@
+"""The summary's regions in the agents' instruction files."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from curator.curation.instructions import already_said
+from curator.curation.ledger_state import LedgerState
+from curator.errors import RefusedError
+from curator.model import Change, Instruction, Memory
+from curator.render.agents import TARGETS, Target, instructions_in, with_summary
+from curator.render.region import BEGIN, find_region, outside_region
+from curator.render.summary import Line
+from curator.store.workspace import Workspace, decode
+from curator.text.phrases import counted
+
+
+@dataclass
+class AgentFile:
+    target: Target
+    path: str  # past any link
+    content: bytes | None
+
+    @property
+    def text(self) -> str:
+        return decode(self.path, self.content)
+
+    @cached_property
+    def instructions(self) -> dict[str, Instruction]:
+        return {rule.id: rule for rule in instructions_in(self.path, self.text)}
+
+    def is_ours_to_commit(self, workspace: Workspace) -> bool:
+        """Not if a person has uncommitted work in it, outside the region."""
+        committed = (workspace.git.content(self.path) or b"").decode(errors="replace")
+        try:
+            before, now = (outside_region(self.path, t).split() for t in (committed, self.text))
+        except RefusedError:
+            return False
+        fresh = not committed and now in ([], self.target.opening.split())
+        return (before == now or fresh) and not workspace.git.ignored([self.path])
+
+
+def agent_files(workspace: Workspace, adding: Collection[str] = ()) -> list[AgentFile]:
+    """The files that have a region, and those of the agents being added."""
+    files: dict[str, AgentFile] = {}
+    for name, target in TARGETS.items():
+        try:
+            file = AgentFile(target, workspace.real_path(target.path), workspace.read(target.path))
+        except RefusedError:
+            if name in adding:
+                raise
+            continue
+        marked = BEGIN.encode() in (file.content or b"") and find_region(file.path, file.text)
+        if marked or name in adding:
+            files.setdefault(file.path, file)
+    return list(files.values())
+
+
+def refresh(
+    workspace: Workspace,
+    files: Sequence[AgentFile],
+    lines: Sequence[Line],
+    state: LedgerState,
+    memory: Memory,
+    alerts: list[str],
+) -> Iterator[Change]:
+    for file in files:
+        news = [
+            line
+            for line in lines
+            if not (
+                line.pattern
+                and already_said(state, memory.patterns[line.pattern], file.instructions)
+            )
+        ]
+        text, left_out = with_summary(file.target, file.text, news)
+        if left_out:
+            alerts.append(
+                f"{file.path} has no room for {counted(left_out, 'line')} of the summary. "
+                "Shorten its hand-written part."
+            )
+        if text.encode() != file.content:
+            yield Change(
+                file.path, file.content, text.encode(), commit=file.is_ours_to_commit(workspace)
+            )

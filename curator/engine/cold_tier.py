@@ -1,0 +1,79 @@
+"""Move records within the archive: to the cold tier, and out of their files."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+import msgspec
+
+from curator.engine.draft import Draft
+from curator.model import Change
+from curator.store import archive, cold
+from curator.store.archive import Record
+from curator.store.facts import Archived
+from curator.store.workspace import decode
+
+Stored = tuple[str, Record]
+
+
+def warm_records(draft: Draft) -> list[Stored]:
+    return [
+        (path, record)
+        for path, record in draft.shelf.records
+        if not cold.holds_records(path) and path not in draft.shelf.secrets
+    ]
+
+
+def due_for_cold(draft: Draft) -> list[Stored]:
+    settings, due = draft.context.settings, []
+    if not (settings.compression and settings.cold):
+        return []
+    for path, record in warm_records(draft):
+        if (draft.today - record.day).days < settings.cold_days:
+            continue
+        days = [day for _, day in draft.state.archived.get(record.id, {}).values()]
+        if (draft.today - max(days, default=record.archived)).days >= settings.cold_after_days:
+            due.append((path, record))
+    ageing = draft.ageing() if due else None
+    return [
+        s
+        for s in due
+        if not (ageing and (e := draft.entries.get(s[1].id)) and ageing.protection(e))
+    ]
+
+
+def freeze(
+    draft: Draft, stored: Sequence[Stored], arriving: Sequence[Record] = ()
+) -> tuple[list[Change], dict[tuple[str, str], str]]:
+    """Cold files for these records and for ones fresh from the inbox, and where each went."""
+    months: dict[str, dict[tuple[str, str], Record]] = defaultdict(dict)
+    for record in (*(record for _, record in stored), *arriving):
+        plain = msgspec.structs.replace(record, unterminated=False)
+        months[f"{record.day:%Y-%m}"][record.id, record.text] = plain
+    changes = list(taken_out(draft, stored))
+    files: dict[tuple[str, str], str] = {}
+    for _, records in sorted(months.items()):
+        content = cold.compose(list(records.values()))
+        path = cold.name_for(next(iter(records.values())).day, content, draft.shelf.files)
+        changes.append(Change(path, draft.shelf.files.get(path), content))
+        files |= dict.fromkeys(records, path)
+    draft.record(
+        Archived(r.id, files[r.id, r.text], archive.fingerprint(r.text), r.source, left=path)
+        for path, r in stored
+    )
+    return changes, files
+
+
+def taken_out(draft: Draft, stored: Collection[Stored]) -> Iterator[Change]:
+    """The archive's files without these records. A cold file is never rewritten."""
+    leaving: dict[str, set[Record]] = defaultdict(set)
+    for path, record in stored:
+        if not cold.holds_records(path):
+            leaving[path].add(record)
+    for path, records in sorted(leaving.items()):
+        before = draft.shelf.files[path]
+        text = decode(path, before) if archive.holds_records(path) else ""
+        for filed in reversed(list(archive.parse(path, before))) if text else ():
+            if filed.record in records:
+                text = text[: filed.start] + text[filed.end :]
+        spent = text.split() in ([], archive.compose([]).decode().split())
+        yield Change(path, before, None if spent else text.encode())

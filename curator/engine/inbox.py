@@ -1,0 +1,135 @@
+"""Append a lesson to a session's inbox file, checked first and never twice."""
+
+import datetime as dt
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from typing import NamedTuple, NoReturn
+
+from curator.engine.context import Context
+from curator.errors import RefusedError, for_field
+from curator.model import CONFIDENCES, ParsedEntry
+from curator.render.entry import render_entry, split_statement
+from curator.render.lines import gap_after, line_end
+from curator.screening import find_secrets
+from curator.sources import read_screened
+from curator.store.sessions import append, appending
+from curator.text.markup import normal_form
+from curator.text.phrases import printable
+
+MAX_TEXT = 100_000
+TYPES = ("lesson", "decision", "project", "stack", "asset")
+_CHOICES = {"feedback": ("a", "b", "c"), "confidence": CONFIDENCES, "type": TYPES}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Details:
+    """An entry's optional fields, in the order in which they are written."""
+
+    feedback: str | None = None
+    type: str | None = None
+    category: str | None = None
+    tags: Sequence[str] = ()
+    importance: int | None = None
+    pinned: bool = False
+    confidence: str | None = None
+    version: str | None = None
+    source: str | None = None
+    same_as: str | None = None
+    supersedes: str | None = None
+    related: Sequence[str] = ()
+    expires: dt.date | None = None
+    last_verified: dt.date | None = None
+    why: str | None = None
+    notes: str | None = None
+    evidence: str | None = None
+
+
+class Composed(NamedTuple):
+    markdown: str
+    written: ParsedEntry  # as the next run will read it
+
+
+def compose(text: str, session: str, day: dt.date, details: Details, path: str) -> Composed:
+    fields = {k: list(v) if isinstance(v, tuple) else v for k, v in asdict(details).items()}
+    _validate(text, fields)
+    statement, rest = split_statement(text)
+    markdown = render_entry(statement, {"date": day, "session": session, **fields, "details": rest})
+    screened = read_screened(markdown.encode(), path)
+    entries, reasons = screened.reading.entries, screened.reading.skipped
+    if reasons and not entries:
+        _refuse_text(f"is not a lesson ({next(iter(reasons))}). Say what to do, and why.")
+    meant = session, details.feedback, details.confidence or "speculative", details.pinned
+    if [(w.session, w.feedback, w.fields.confidence, w.fields.pinned) for w in entries] != [meant]:
+        _refuse_text("would not read back as one entry. Say it in plainer words.")
+    return Composed(markdown, entries[0])
+
+
+def _refuse_text(fault: str) -> NoReturn:
+    with for_field("text"):
+        raise RefusedError(f"The text {fault}")
+
+
+def _validate(text: str, fields: dict[str, object]) -> None:
+    texts = [("text", text), *((k, v) for k, v in fields.items() if isinstance(v, str))]
+    texts += ((k, str(item)) for k, v in fields.items() if isinstance(v, list) for item in v)
+    if not text.strip() or sum(len(each) for _, each in texts) > MAX_TEXT:
+        _refuse_text(f"must have 1 to {MAX_TEXT:,} characters, its fields included.")
+    for name, known in _CHOICES.items():
+        if fields[name] not in (None, *known):
+            raise RefusedError(f"`{name}` must be one of {', '.join(known)}.")
+    if fields["importance"] not in (None, *range(1, 11)):
+        raise RefusedError("`importance` must be from 1 to 10.")
+    for name, each in texts:
+        with for_field(name):
+            _screen(name, each)
+
+
+def _screen(name: str, text: str) -> None:
+    subject = "The text" if name == "text" else f"`{name}`"
+    if secrets := find_secrets(text):
+        raise RefusedError(
+            f"{subject} holds a secret ({secrets[0].kind}), so nothing was written. "
+            "Leave the value out."
+        )
+    if printable(text) != text.replace("\r\n", "\n"):
+        raise RefusedError(f"{subject} holds control or invisible characters. Remove them.")
+
+
+def repeats(new: ParsedEntry, old: ParsedEntry) -> bool:
+    """The same words in the same session."""
+    return (new.session, new.feedback) == (old.session, old.feedback) and normal_form(
+        new.prose
+    ).casefold() == normal_form(old.prose).casefold()
+
+
+def record(
+    context: Context,
+    path: str,
+    entry: Composed,
+    known: Iterable[ParsedEntry],
+    dry_run: bool,
+    insisting: bool = False,
+) -> ParsedEntry | None:
+    """Append the entry; or, if it repeats one, give that one. `insisting` wants its `same_as`."""
+    workspace = context.workspace
+    with appending(workspace):
+        old = workspace.read(path) or b""
+        there = read_screened(old, path).reading.entries
+        for other in (*there, *known):
+            says_more = insisting and entry.written.fields.same_as != other.fields.same_as
+            if repeats(entry.written, other) and not says_more:
+                return other
+        end = line_end(old.decode())
+        gap = gap_after(old.decode())
+        # In an inbox of bullets, the next one must not be taken for part of this entry.
+        closing = "---\n\n" * any(w.text.lstrip()[:2] in ("- ", "* ") for w in there)
+        addition = (gap + (entry.markdown + closing).replace("\n", end)).encode()
+        keys = [w.key for w in read_screened(old + addition, path).reading.entries]
+        if keys != [*(written.key for written in there), entry.written.key]:
+            raise RefusedError(
+                f"{path}: a new entry at its end would be taken for part of the last one. "
+                "Close its open code fence or comment, or use another session."
+            )
+        if not dry_run:
+            append(workspace, path, addition)
+    return None

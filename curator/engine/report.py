@@ -1,0 +1,128 @@
+"""The views of a plan: its report, log record, commit message and diff."""
+
+import difflib
+import re
+from dataclasses import fields, replace
+from typing import Any
+
+import msgspec
+
+from curator.curation.shortlist import shortlist
+from curator.curation.weak_matches import doubt
+from curator.engine import views
+from curator.engine.draft import Draft
+from curator.model import Change, Plan
+from curator.render.lines import split_lines
+from curator.results import LogRecord, Report
+from curator.store import layout
+from curator.text.phrases import counted, printable, shorten
+
+THIN = 5  # with fewer patterns than this in MEMORY.md, a run suggests some
+_LISTED = 20
+# GitHub acts on these in a commit message: mentions, issue references, and skipping CI.
+_ACTIVE = re.compile(
+    r"(?<=@)(?=\w)|(?<=#)(?=\d)|(?<=\bGH-)(?=\d)|(?<=/issues/)(?=\d)|(?<=/pull/)(?=\d)"
+    r"|(?<=\[)(?=(?:skip|ci|no|actions) )",
+    re.IGNORECASE,
+)
+
+
+def report_of(plan: Plan, draft: Draft, start: Report) -> Report:
+    memory, needed = plan.memory, draft.context.settings.min_sessions
+    patterns = memory.patterns.values()
+    conflicts = views.open_conflicts(memory)
+    alerts = list(plan.alerts)
+    if plan.unjudged:
+        alerts.append(f"Time ran out: {counted(plan.unjudged, 'entry')} left for the next run.")
+    if conflicts:
+        alerts.append(f"{counted(len(conflicts), 'open conflict')}; see `curator pending`.")
+    thin = sum(bool(pattern.promoted) for pattern in patterns) < THIN
+    return replace(
+        start,
+        status="partial" if plan.unjudged else "success",
+        patterns_extracted=len(patterns),
+        patterns_confirmed=len(plan.promoted),
+        entries_archived=sum(len(move.entries) for move in plan.moves),
+        memory_summary_updated=any(change.path == layout.SUMMARY for change in plan.changes),
+        alerts=alerts,
+        entries=len(memory.entries),
+        new_entries=plan.new_entries,
+        unjudged=plan.unjudged,
+        skipped=dict(plan.skipped),
+        tokens_before=plan.tokens_before,
+        tokens_after=plan.tokens_after,
+        promoted=[
+            views.mention(memory, id_, doubt(draft.state, memory.patterns[id_], needed))
+            for id_ in plan.promoted
+        ],
+        archived=views.move_infos(plan.moves),
+        conflicts_opened=list(plan.opened),
+        rulings=list(plan.rulings),
+        notes=[
+            *plan.notes,
+            *[f"moved {counted(plan.frozen, 'item')} to the cold tier"] * bool(plan.frozen),
+        ],
+        sources={path: len(reading.entries) for path, reading in draft.shelf.readings.items()},
+        held=[
+            views.mention(memory, pattern.id, pattern.held)
+            for pattern in patterns
+            if pattern.held and len(pattern.sessions) >= needed
+        ],
+        flagged=views.flagged(memory),
+        conflicts=conflicts,
+        shortlist=[views.mention(memory, p.id, why) for p, why in shortlist(memory)]
+        if thin
+        else [],
+    )
+
+
+def log_record(report: Report) -> dict[str, Any]:
+    return {f.name: msgspec.to_builtins(getattr(report, f.name)) for f in fields(LogRecord)}
+
+
+def commit_message(report: Report) -> str:
+    counts = [
+        (report.patterns_confirmed, "promote", "pattern"),
+        (report.entries_archived, "archive", "entry"),
+        (len(report.conflicts_opened), "open", "conflict"),
+        (len(report.rulings), "record", "ruling"),
+    ]
+    done = [f"{verb} {counted(number, noun)}" for number, verb, noun in counts if number]
+    if not done and report.new_entries:
+        done = [f"record {counted(report.new_entries, 'new entry')}"]
+    quiet = "update the memory" if not report.notes else _inert(shorten(report.notes[0], 50))
+    if all(map(layout.is_log, report.files)):
+        quiet = "nothing new"
+    message = f"curator {report.job}: {', '.join(done[:3]) or quiet}\n"
+    for title, lines in (
+        ("Promoted", [f"{m.statement} ({m.id})" for m in report.promoted]),
+        ("Rulings", report.rulings),
+        ("Archived", [f"{m.id} from {m.source}: {m.reason}" for m in report.archived]),
+        ("Notes", report.notes),
+    ):
+        more = [f"and {len(lines) - _LISTED} more, in the log"] * (len(lines) > _LISTED)
+        body = "".join(f"- {_inert(line)}\n" for line in lines[:_LISTED] + more)
+        message += f"\n{title}:\n{body}" if lines else ""
+    return message
+
+
+def _inert(text: str) -> str:
+    return _ACTIVE.sub("\\\\", shorten(" ".join(printable(text).split()), 300))
+
+
+def diff_of(changes: tuple[Change, ...]) -> str:
+    pieces = []
+    for change in changes:
+        if change.path.endswith((".jsonl", ".gz", ".whl")):
+            verb = "removed" if change.after is None else "written"
+            pieces.append(f"File {change.path} would be {verb}\n")
+            continue
+        old, new = (
+            split_lines((b or b"").decode(errors="replace")) for b in (change.before, change.after)
+        )
+        source = "/dev/null" if change.before is None else f"a/{change.path}"
+        target = "/dev/null" if change.after is None else f"b/{change.path}"
+        pieces += (
+            line.rstrip("\n") + "\n" for line in difflib.unified_diff(old, new, source, target)
+        )
+    return "".join(pieces)

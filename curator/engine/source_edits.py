@@ -1,0 +1,74 @@
+"""Put archived text back into the files that it came from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from curator.model import Change
+from curator.render.lines import gap_after
+from curator.sources import read_screened
+from curator.store import layout
+from curator.store.archive import Record
+from curator.store.workspace import Workspace
+
+
+@dataclass
+class Inboxes:
+    """Source files, as a plan edits them."""
+
+    workspace: Workspace
+    before: dict[str, bytes | None] = field(default_factory=dict)
+    after: dict[str, bytes | None] = field(default_factory=dict)
+
+    def get(self, path: str) -> bytes | None:
+        if path not in self.before:
+            self.before[path] = self.after[path] = self.workspace.read(path)
+        return self.after[path]
+
+    def put(self, path: str, content: bytes | None) -> None:
+        self.get(path)
+        self.after[path] = content
+
+    def changes(self) -> list[Change]:
+        return [
+            Change(path, old, self.after[path], may_grow=True) for path, old in self.before.items()
+        ]
+
+    def append(self, record: Record) -> str:
+        """Add the text to its old file, or to one of its own if it would read differently there."""
+        text, whole_log = record.text.encode(), record.is_daily_log
+        old = self.get(record.source)
+        if whole_log and old is None:
+            self.put(record.source, text)
+            return record.source
+        alone = (record.context + record.text).encode()
+        if not whole_log:
+            wanted = _keys(old or b"", record.source) + _keys(alone, record.source)[-1:]
+            old = old or b""
+            # A list item follows its list without a gap.
+            close = [old + text] * (old.endswith(b"\n") and text.lstrip()[:2] in (b"- ", b"* "))
+            for joined in (*close, _joined(old, text), _joined(old, alone)):
+                if _keys(joined, record.source) == wanted:
+                    self.put(record.source, joined)
+                    return record.source
+        stem = record.source.removesuffix(".md") if whole_log else f"{layout.SESSIONS}/restored"
+        path = f"{stem}-{record.id}.md"
+        self.put(path, alone if self.get(path) is None else _joined(self.get(path) or b"", text))
+        return path
+
+
+def reinserted(content: bytes, pieces: Sequence[tuple[int, str]]) -> bytes:
+    """Undo a cut. Each offset is where the piece stood before it, not counting carriage returns."""
+    for offset, text in sorted(pieces):
+        at = offset
+        while (short := offset + content.count(b"\r", 0, at) - at) > 0:
+            at += short
+        content = content[:at] + text.encode() + content[at:]
+    return content
+
+
+def _keys(content: bytes, source: str) -> list[str]:
+    return [written.key for written in read_screened(content, source).reading.entries]
+
+
+def _joined(old: bytes, text: bytes) -> bytes:
+    return old + gap_after(old.decode()).encode() + text

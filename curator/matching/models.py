@@ -1,0 +1,123 @@
+"""The two pretrained models, each behind a cache and loaded only when that misses."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from safetensors.numpy import load_file
+
+from curator.inference.download import Model
+from curator.matching.cache import Cache
+from curator.matching.terms import Floats
+from curator.model import MatchText, Progress
+
+if TYPE_CHECKING:
+    from curator.inference.encoder import Encoder, Vocabulary
+
+REMEDY = (
+    "Name a folder that holds it with `--models DIR`, "
+    "or match near copies alone with `--matcher lexical`."
+)
+EMBEDDER = Model(
+    "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", REMEDY
+)
+NLI = Model(
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+    "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    REMEDY,
+)
+ADAPTER = Path(__file__).with_name("adapter.safetensors")
+_FEW = 256  # texts; embedding these is over before a progress bar could help
+_EMBEDDED_TOKENS = 160
+_COMPARED_TOKENS = 64  # for each side of a pair
+
+
+def embedding_model(name: str | None) -> Model:
+    return EMBEDDER if name in (None, EMBEDDER.name) else Model(str(name), remedy=REMEDY)
+
+
+def gist(item: MatchText) -> str:
+    """An entry as the models read it: its advice first, so that a cut falls on the rest."""
+    advice = item.statement.rstrip(".")
+    before, found, after = item.prose.partition(advice) if advice else (item.prose, "", "")
+    rest = " ".join(f"{before} {after.lstrip('.') if found else ''}".split())
+    statement = " ".join(item.statement.split())
+    if not rest:
+        return statement
+    return f"{statement}{'.' * statement[-1:].isalnum()} {rest}"
+
+
+@cache
+def vocabulary(model: Model, folder: Path | None) -> "Vocabulary":
+    from curator.inference.encoder import Vocabulary
+
+    return Vocabulary(model, folder)
+
+
+@cache
+def _encoder(model: Model, folder: Path | None) -> "Encoder":
+    from curator.inference.encoder import Encoder
+
+    return Encoder(model, folder, load_file(ADAPTER) if model == NLI else None)
+
+
+def pair_ids(first: str, second: str, folder: Path | None) -> list[int]:
+    """Two texts as the NLI model's one input."""
+    ids = vocabulary(NLI, folder).ids
+    return ids(first, _COMPARED_TOKENS) + ids(second, _COMPARED_TOKENS)[1:]
+
+
+class Embedder:
+    """Texts to vectors of length one."""
+
+    def __init__(self, model: Model, folder: Path | None, cache: Path, progress: Progress) -> None:
+        self.model, self._folder, self._progress = model, folder, progress
+        self._cache = Cache(cache, f"vectors-{_digest(f'{model.name}@{model.revision}'.encode())}")
+
+    def vectors(self, texts: Sequence[str]) -> Floats:
+        return self._cache.rows(texts, self._embed, self._report)
+
+    def _report(self, done: int, total: int) -> None:
+        if total > _FEW:
+            self._progress("Embedding", done, total)
+
+    def _embed(self, texts: Sequence[str]) -> Floats:
+        ids = vocabulary(self.model, self._folder).ids
+        means = _encoder(self.model, self._folder).means([ids(t, _EMBEDDED_TOKENS) for t in texts])
+        means /= np.linalg.norm(means, axis=1, keepdims=True)
+        return means
+
+
+class Comparer:
+    """The NLI model, adapted to lessons: an ordered pair of texts to three logits.
+
+    The columns are unrelated, same and opposite.
+    """
+
+    def __init__(self, folder: Path | None, cache: Path) -> None:
+        self._folder, self._cache_folder = folder, cache
+
+    @cached_property
+    def _cache(self) -> Cache:
+        return Cache(self._cache_folder, f"logits-{_digest(ADAPTER.read_bytes())}")
+
+    def logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        return self._cache.rows(["\n".join(texts) for texts in pairs], self._compare).reshape(-1, 3)
+
+    def pieces(self, word: str) -> int:
+        """How many tokens the model's English vocabulary needs for a word."""
+        return len(vocabulary(NLI, self._folder).ids(word, _COMPARED_TOKENS)) - 2
+
+    def _compare(self, lines: Sequence[str]) -> Floats:
+        pairs = (line.split("\n") for line in lines)
+        means = _encoder(NLI, self._folder).means([pair_ids(a, b, self._folder) for a, b in pairs])
+        adapter = load_file(ADAPTER)
+        logits = np.einsum("pw,cw->pc", means, adapter["head.weight"]) + adapter["head.bias"]
+        return np.asarray(logits, np.float32)
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:12]

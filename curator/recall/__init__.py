@@ -1,0 +1,1 @@
+"""Find the lessons that fit a query or a moment."""

@@ -1,0 +1,36 @@
+"""Screen text for secrets, personal data and hazards, and redact it. Needs no model."""
+
+from collections.abc import Iterable
+
+from curator.screening.findings import Finding, compiled, merged
+from curator.screening.hazards import claims_privilege, hazard
+from curator.screening.personal import find_personal
+from curator.screening.secrets import find_secrets
+
+__all__ = ["Finding", "claims_privilege", "find_personal", "find_secrets", "hazard", "redact"]
+
+# Taking one value out can uncover its neighbour; real text settles in the second pass.
+_MAX_PASSES = 5
+
+
+def redact(text: str, findings: Iterable[Finding] | None = None) -> str:
+    """Replace the findings (by default all secrets and personal data), keeping every line end."""
+    if findings is not None:
+        return _replaced(text, findings)
+    for _ in range(_MAX_PASSES):
+        found = find_secrets(text) + find_personal(text)
+        if not found:
+            break
+        text = _replaced(text, found)
+    return text
+
+
+def _replaced(text: str, findings: Iterable[Finding]) -> str:
+    pieces = []
+    done = 0
+    for start, end, kind in merged(findings):
+        placeholder = "REDACTED-" + "-".join(kind.lower().split())
+        # Each line of a key keeps its indentation, so that a YAML block or a quote stays whole.
+        pieces += [text[done:start], compiled(r"[^\s>][^\r\n]*").sub(placeholder, text[start:end])]
+        done = end
+    return "".join([*pieces, text[done:]])

@@ -1,0 +1,122 @@
+"""A file's lines as a list of blocks, located by markdown-it."""
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+from curator.sources.journal.non_prose import Block, Islands
+from curator.sources.journal.pairs import KEY_LINE
+from curator.text.dates import DATE
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+_OPENS = {
+    "heading_open": "heading",
+    "paragraph_open": "paragraph",
+    "list_item_open": "item",
+    "blockquote_open": "quote",
+    "table_open": "table",
+    "tr_open": "row",
+}
+_CLOSES = {name.replace("_open", "_close") for name in _OPENS}
+_OWN_BULLET = re.compile(r"<!--\s*p-[0-9a-f]{6,}\s*-->|\(confirmed\s+\d+[x×]\)")
+_NEARLY_MARKDOWN = re.compile(r"(?:(\s*)[•◦▪‣]\s?|(#{2,6})(?=[^\W\d])|(\s*)(\d{1,3})(?=[.)] ))")
+
+
+def blocks_of(texts: list[str], *, json_lines: bool = False) -> list[Block]:
+    """The top-level blocks, in order; each item of a list is one. Blanks comments in `texts`."""
+    islands = Islands(texts, json_lines=json_lines)
+    lifted = {block.start for block in islands.blocks}
+    # Blank runs mean nothing to the parser and cost it time.
+    prose = islands.prose
+    kept = [n for n, line in enumerate(prose) if line or (n and prose[n - 1])]
+    source = "\n".join(_mended(prose, n) for n in kept)
+    blocks = list(islands.blocks)
+    for block in _tree(_parser().parse(source), kept, prose):
+        if block.start not in lifted:
+            blocks += _settled(block, texts)
+    return sorted(blocks, key=lambda block: block.start)
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # Without HTML blocks and indented code, neither `<div>` nor a stray indent hides an entry.
+    unwanted = ["inline", "text_join", "html_block", "code", "reference"]
+    return MarkdownIt("commonmark").enable("table").disable(unwanted)
+
+
+def _mended(prose: list[str], index: int) -> str:
+    """The line as Markdown would have it: `•` bullets, `##Title`, a list that starts at 2."""
+    line = prose[index]
+    found = _NEARLY_MARKDOWN.match(line)
+    if not found:
+        return line
+    if found[2]:
+        return f"{found[2]} {line[found.end() :]}"
+    if not found[4]:
+        return f"{found[1]}- {line[found.end() :]}"
+    if index and prose[index - 1].rstrip("*_").endswith(":"):
+        return f"{found[3]}{'1'.zfill(len(found[4]))}{line[found.end() :]}"
+    return line
+
+
+def _tree(tokens: list["Token"], kept: list[int], prose: list[str]) -> list[Block]:
+    stack = [Block("file", 0, 0)]
+    for token in tokens:
+        if token.type == "inline":
+            if stack[-1].kind == "row":
+                stack[-1].children.append(Block("paragraph", 0, 0, token.content))
+            else:
+                stack[-1].text = token.content
+        elif token.type in _CLOSES:
+            stack.pop()
+        elif token.map and (token.type in _OPENS or token.type in ("hr", "fence")):
+            first, last = token.map[0], min(token.map[1], len(kept)) - 1
+            while last > first and not prose[kept[last]]:
+                last -= 1
+            kind = _OPENS.get(token.type) or ("rule" if token.type == "hr" else "code")
+            block = Block(kind, kept[first], kept[last] + 1, token.content)
+            stack[-1].children.append(block)
+            if kind == "heading":
+                block.level = int(token.tag[1])
+            if token.type in _OPENS:
+                stack.append(block)
+    return stack[0].children
+
+
+def _settled(block: Block, texts: list[str]) -> list[Block]:
+    """Correct the parser where authors mean something else than Markdown does."""
+    if block.kind == "item" and block.children and _OWN_BULLET.search(block.children[0].text):
+        block.kind = "own"
+    elif (
+        block.kind == "heading" and len(block.text) > 120 and re.match(r"\*\*\w+:\*\*", block.text)
+    ):
+        block.kind, block.level = "paragraph", 0  # prose that a formatter made a heading
+    elif block.kind == "heading" and texts[block.end - 1][0] == "-" and _is_prose(block.text):
+        paragraph = Block("paragraph", block.start, block.end - 1, block.text)
+        return [*_settled(paragraph, texts), Block("rule", block.end - 1, block.end)]
+    elif block.kind == "paragraph" and "\n" in block.text and _is_dated(block.text):
+        starts = [n for n in range(block.start, block.end) if _is_dated(texts[n])]
+        spans = zip(starts, [*starts[1:], block.end], strict=False)
+        return [Block("paragraph", a, b, "\n".join(texts[a:b])) for a, b in spans] or [block]
+    return [block]
+
+
+def _is_prose(underlined: str) -> bool:
+    return (
+        "\n" in underlined
+        or len(underlined) > 80
+        or underlined.endswith((".", "。", ":"))
+        or underlined.startswith("**")
+        or bool(KEY_LINE.match(underlined) and not re.match(r"(?i)learning \d", underlined))
+    )
+
+
+def _is_dated(line: str) -> bool:
+    line = line.lstrip(" [*")
+    found = DATE.match(line)
+    return bool(found and re.match(r"[\]*]|:| [-–—|] ", line[found.end() :]))

@@ -1,0 +1,299 @@
+"""The entries in a section that have no heading of their own: bullets, paragraphs, rows, blocks."""
+
+import re
+from dataclasses import replace
+
+from curator.sources.journal.collector import Collector, SectionContext
+from curator.sources.journal.fields import Values
+from curator.sources.journal.headed_entries import TEACHING, label_roles, stands_alone
+from curator.sources.journal.names import CONTENT, role_of, section_kind, topic_of
+from curator.sources.journal.non_prose import Block
+from curator.sources.journal.pairs import DECISIVE, json_pairs
+from curator.sources.journal.parts import (
+    Part,
+    Piece,
+    is_metadata,
+    lead_label,
+    lead_text,
+    pair_parts,
+    parts_of,
+)
+from curator.sources.journal.titles import Title, lead_title
+from curator.text.advice import is_advice, is_claim, is_report, length, teaches, why_no_lesson
+from curator.text.dates import BadValueError
+from curator.text.markup import inline
+from curator.text.sentences import sentences
+
+LOOSE_PROSE = "prose outside any section"
+
+_LAST_LABEL = re.compile(r"\s\*\*([^*]{1,60})(?::\*\*|\*\*:)$")
+_LESSON_TAGS = (
+    "keep|improve|fix|insight|avoid|lesson|learning|learned|til|gotcha|tip|pattern|rule|hard rule"
+    "|important|note|warning|remember|mistake|test caught|bug|decision"
+)
+_LEAD = re.compile(r"(.{1,48}?)(?: ?[:：]| [-–—]+(?= ))\s*")
+_LINK_TO_NOTE = re.compile(
+    r"\**(?:\[[^\]]+\]\((?:#[^)]*|[^)]+\.md)\)|\[\[[^\]]+\]\])\**(?:\s*[-–—:]|$)"
+)
+_ABOUT_THE_FILE = re.compile(
+    r"\b(?:this (?:file|log|journal|document|page)|here|below|entry|entries|append\w*|lessons?"
+    r"|learnings?|add one|read (?:this|before)|format|template|shape|example)\b",
+    re.I,
+)
+
+
+def entered(place: SectionContext, name: str, written: str) -> SectionContext:
+    """The place below a heading or a label of this name."""
+    kind = section_kind(name)
+    place = replace(place, context=place.context + written)
+    if kind == "noise":
+        return replace(place, expects="nothing")
+    if kind in ("decision", "project", "stack", "asset"):
+        return replace(place, expects="lessons", type=kind, category=None)
+    if kind in ("lessons", "topic", "rollup"):
+        place = replace(place, expects="lessons", rollup=place.rollup or kind == "rollup")
+    if kind in (None, "topic") and not is_claim(name):
+        return replace(place, category=topic_of(name) or place.category)
+    return place
+
+
+def is_lesson_label(block: Block) -> bool:
+    """Whether a block starts with a label such as "Learnings for future iterations:"."""
+    name = re.split("[:：]", inline(lead_text(block)[:200]), maxsplit=1)[0]
+    return length(name) < 6 and section_kind(name) in ("lessons", "topic") and not is_claim(name)
+
+
+class Listed:
+    """Reads the blocks of one section into a collector."""
+
+    def __init__(self, found: Collector) -> None:
+        self.found = found
+
+    def read(
+        self, blocks: list[Block], place: SectionContext, *, preamble: bool = False
+    ) -> SectionContext:
+        """Give the place as the section's own date and session lines leave it."""
+        here, index = place, 0
+        while index < len(blocks):
+            block, end = blocks[index], index + 1
+            try:
+                if block.kind in ("rule", "marker"):
+                    here = place
+                elif block.kind == "own":
+                    self.found.skip("curator's own output")
+                elif self._states_facts(block):
+                    place = self.stamped(place, [block])
+                    here = place
+                elif name := self._bare_label(block, blocks[end : end + 1]):
+                    self._group(block, name, place if block.kind == "paragraph" else here)
+                    if block.kind == "paragraph" or len(block.children) == 1:
+                        here = entered(place, name, self._written(block))
+                elif name := _closing_label(block, here):
+                    here = entered(place, name, self._written(block))
+                else:
+                    end = _run_end(blocks, index)
+                    self._entry(blocks[index:end], here, preamble=preamble and here is place)
+            except BadValueError as error:
+                self.found.warn(block.start, error)
+            index = end
+        return place
+
+    def stamped(
+        self, place: SectionContext, blocks: list[Block], parts: list[Part] | None = None
+    ) -> SectionContext:
+        """The place with the date, session and feedback that these blocks give to all below."""
+        context = place.context + self.found.lines.written(blocks[0].start, blocks[-1].end) + "\n"
+        try:
+            parts = parts_of(blocks) if parts is None else parts
+            values = Values([part for part in parts if part.role in DECISIVE])
+        except BadValueError as error:
+            self.found.warn(blocks[0].start, error)
+            return replace(place, unsound=True)
+        return replace(
+            place,
+            context=context,
+            date=values.date or place.date,
+            session=values.session or place.session,
+            feedback=values.feedback or place.feedback,
+            category=next((p.text for p in parts if p.role == "category"), place.category),
+        )
+
+    def _written(self, block: Block) -> str:
+        lead = block.children[0] if block.kind == "item" else block
+        return self.found.lines.written(block.start, lead.end) + "\n" * (lead is block)
+
+    def _states_facts(self, block: Block) -> bool:
+        if block.kind == "yaml":
+            return not stands_alone(block)
+        roles = label_roles(block)
+        names = lead_label(block).lower() not in ("added", "day", "feedback")
+        only_facts = bool(lead_label(block)) and CONTENT.isdisjoint(roles) and names
+        return only_facts and len(block.children) < 2 and any(r in DECISIVE for r in roles)
+
+    def _bare_label(self, block: Block, following: list[Block]) -> str | None:
+        """The name of a line that does a heading's job for the list below it."""
+        markdown = lead_text(block)
+        if not markdown or len(markdown) > 80:
+            return None
+        text = inline(markdown)
+        name = text.rstrip(":： ")
+        marked = name != text or re.fullmatch(r"\*\*[^*]+\*\*", markdown)
+        below = block.children[1:] or following
+        known = section_kind(name) not in (None, "topic") and length(name) > 0
+        if ": " in name or not (marked or (known and block.children[1:])):
+            return None
+        if known:
+            return name if role_of(name) not in TEACHING or name.endswith(("s", "ed")) else None
+        if role_of(name) in CONTENT or is_claim(name) or length(name) > 4:
+            return None
+        if block.kind == "item" and len(block.children) == 1:
+            return None
+        if below and (lead_label(below[0]) or below[0].kind == "code"):
+            return None
+        return name
+
+    def _group(self, block: Block, name: str, place: SectionContext) -> None:
+        if block.children[1:]:
+            title = lead_title(name)
+            place = replace(place, date=title.date or place.date)
+            self.read(block.children[1:], entered(place, title.text, self._written(block)))
+
+    def _entry(self, run: list[Block], place: SectionContext, *, preamble: bool) -> None:
+        block, span = run[0], (run[0].start, run[-1].end)
+        if block.kind == "table":
+            return self._table(block, place)
+        if block.kind == "code" and not (stands_alone(block) and is_metadata(block, first=True)):
+            return None
+        if (block.kind == "quote" and place.expects != "lessons") or self.found.too_large(*span):
+            return None
+        if block.kind == "json":
+            parts = pair_parts(json_pairs(block.text))
+            if not any(part.role in CONTENT for part in parts):
+                raise BadValueError("no key of this line holds a lesson; name one `lesson`")
+            return self.found.add(span, Title(""), parts, place)
+        parts = parts_of(run)
+        if block.kind in ("yaml", "code"):
+            return self.found.add(span, Title(""), parts, place)
+        title, marked = _take_lead(parts)
+        said = [
+            s for p in parts if p.role in CONTENT or p.role == "body" for s in sentences(p.text)
+        ]
+        if block.kind != "item" and preamble and not (marked or title.date):
+            if _ABOUT_THE_FILE.search(" ".join(said)):
+                return self.found.skip("introduction")
+            if not any(map(teaches, said)):
+                return self.found.skip(LOOSE_PROSE)
+        if reason := _why_skipped(block, said, place, marked=marked):
+            return self.found.skip(reason)
+        if parts and parts[0].label.lower() == "decision":
+            place = replace(place, type="decision")
+        return self.found.add(span, title, parts, place)
+
+    def _table(self, table: Block, place: SectionContext) -> None:
+        head, *rows = table.children
+        names = [inline(cell.text) for cell in head.children]
+        if place.type not in ("asset", "project", "stack"):
+            if TEACHING.isdisjoint(map(role_of, names)) or place.expects == "nothing":
+                return
+        elif "title" not in map(role_of, names):
+            names = ["name", *(name if role_of(name) else "purpose" for name in names[1:])]
+        header = self.found.lines.written(head.start, head.end + 1)
+        place = replace(place, context=place.context + header)
+        for row in rows:
+            pairs = [(n, [inline(c.text)]) for n, c in zip(names, row.children, strict=False)]
+            parts = [Part(role_of(n) or "other", n, [Piece("text", v)]) for n, (v,) in pairs if v]
+            try:
+                if not self.found.too_large(row.start, row.end):
+                    self.found.add((row.start, row.end), Title(""), parts, place)
+            except BadValueError as error:
+                self.found.warn(row.start, error)
+
+
+def _closing_label(block: Block, place: SectionContext) -> str | None:
+    """The "Learnings:" that ends a paragraph of a work log and heads the list below it."""
+    found = _LAST_LABEL.search(block.text) if place.expects in ("log", "diary") else None
+    return found[1] if found and section_kind(found[1]) == "lessons" else None
+
+
+def _run_end(blocks: list[Block], index: int) -> int:
+    """The end of the blocks that make one entry with the block at `index`."""
+    first = blocks[index]
+    if first.kind not in ("paragraph", "item", "yaml", "code"):
+        return index + 1
+    if first.kind == "code" and not stands_alone(first):
+        return index + 1
+    seen = set(label_roles(first))
+    end = index + 1
+    while end < len(blocks):
+        block, before = blocks[end], blocks[end - 1]
+        role = role_of(lead_label(block))
+        if block.kind == "code":
+            belongs = not stands_alone(block)
+        elif role:
+            belongs = role not in seen and _continues(first, block, seen)
+        elif block.kind == "item" and first.kind == "paragraph":
+            leads = before.kind == "paragraph" and inline(before.text).endswith((":", "："))
+            belongs = before.kind == "item" or (leads and bool(seen or is_advice(first.text)))
+        else:
+            belongs = block.kind == "unclosed"
+        if not belongs:
+            break
+        seen.update(label_roles(block))
+        end += 1
+    return end
+
+
+def _continues(first: Block, block: Block, seen: set[str]) -> bool:
+    """Whether a block with a new label adds to the entry that `first` began."""
+    label = lead_label(block)
+    role, opening = role_of(label), role_of(lead_label(first))
+    if role == "problem" and seen & TEACHING:
+        return False
+    if section_kind(label) == "lessons" and label.endswith("s"):
+        return False
+    if first.kind != "item":
+        return bool(opening) or role not in ("problem", "lesson", "date")
+    if block.kind != "item" or label.isupper() or not opening:
+        return False
+    return role == "action" or role not in TEACHING or opening not in TEACHING
+
+
+def _take_lead(parts: list[Part]) -> tuple[Title, bool]:
+    """Take the date and tag off an entry's first words; also tell if it is marked as a lesson."""
+    marked = any(part.role in TEACHING - {"summary", "fix"} for part in parts)
+    if not parts or not parts[0].pieces:
+        return Title(""), marked
+    part = parts[0]
+    title = lead_title(part.pieces[0].text)
+    text, title.text = title.text, ""
+    if part.role == "body" and (lead := _LEAD.match(text)):
+        tag = lead[1].strip()
+        known = re.fullmatch(_LESSON_TAGS, tag, re.I) or section_kind(tag) == "lessons"
+        if known and tag.lower() not in ("avoid", "do", "don't", "what to avoid", "mistake"):
+            text = text[lead.end() :]
+        marked = marked or bool(known and tag.lower() not in ("note", "bug", "fix"))
+    elif len(parts) == 1 and part.role in ("notes", "problem", "fix", "details"):
+        part.role = "body"
+    part.pieces[:1] = [Piece("text", text)] if text else []
+    return title, marked or any(tag.lower() in _LESSON_TAGS.split("|") for tag in title.tags)
+
+
+def _why_skipped(
+    block: Block, said: list[str], place: SectionContext, *, marked: bool
+) -> str | None:
+    markdown = lead_text(block)
+    if _LINK_TO_NOTE.match(markdown) and place.type != "asset":
+        return "index line"
+    if re.match(r"\[[ xX]\] ", markdown) and place.expects != "lessons":
+        return "status line"
+    reason = why_no_lesson(said, vouched=marked or place.expects == "lessons")
+    if place.type in ("asset", "project", "stack"):
+        return reason if reason == "placeholder" and said else None
+    if reason or marked:
+        return reason
+    if place.expects in ("nothing", "diary"):
+        return "outside a lessons section"
+    if place.expects == "log" and not any(map(teaches, said)):
+        is_finding = is_claim(said[0]) and length(said[0]) > 6 and not any(map(is_report, said))
+        return None if is_finding else "status line"
+    return None

@@ -1,0 +1,204 @@
+"""Find the stretches of a file that are not Markdown prose.
+
+A Markdown parser lets an unclosed fence swallow the rest of the file and takes a YAML block for a
+rule and a heading, so these are lifted out before it runs.
+"""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+
+from curator.sources.journal.names import CONTENT, role_of
+from curator.sources.journal.pairs import DECISIVE, KEY_LINE
+
+_FENCE = re.compile(r"(\s*)(`{3,}|~{3,})\s*([^`]*)")
+_FENCE_ON_BULLET = re.compile(r"(?:[-*+]|\d+[.)]) +(`{3,}|~{3,})[^`]*")
+_CONFLICT_MARK = re.compile(r"(?:<{7}|>{7}|\|{7}|>(?: >){6})(?: .*)?")
+_HEADING = re.compile(r"#{1,6} ")
+_ENTRY_HEADING = re.compile(r"#{1,6} +(?:learning \d|\[?\d{4}-\d\d-\d\d\]? [-–—] )", re.I)
+_OWN_COMMENT = re.compile(r"<!--\s*curator:\s*(\w*).*-->")
+_SUMMARY_TITLE = re.compile(r"#+ memory summary", re.I)
+_EXAMPLE_LANGUAGES = ("", "md", "markdown", "text", "txt")
+_LONGEST_YAML = 300
+_FENCES_AHEAD = 40
+
+
+@dataclass(slots=True)
+class Block:
+    """A piece of a document, on the lines from `start` up to `end`.
+
+    Its kind is heading, paragraph, item, quote, table, row, rule, code, yaml (between `---` lines),
+    json, unclosed (a fence), marker (a comment of ours) or own (our output).
+    """
+
+    kind: str
+    start: int
+    end: int
+    text: str = ""
+    level: int = 0
+    language: str = ""
+    children: list["Block"] = field(default_factory=list)
+
+
+class Islands:
+    """Scans `texts` once. Comments and conflict markers are blanked in it; `prose` also lacks
+    the lines of `blocks`."""
+
+    def __init__(self, texts: list[str], *, json_lines: bool) -> None:
+        self.texts = texts
+        self.prose = list(texts)
+        self.blocks: list[Block] = []
+        self._fences = [
+            n for n, t in enumerate(texts) if ("```" in t or "~~~" in t) and _FENCE.fullmatch(t)
+        ]
+        self._missing: set[str] = set()
+        index = 0
+        while index < len(texts):
+            line = texts[index].lstrip()
+            if line and (json_lines or re.match(r'\{ ?"', texts[index])):
+                index = self._lift(Block("json", index, index + 1, line))
+            elif bullet := _FENCE_ON_BULLET.fullmatch(line):
+                # The parser reads it; its closing line must only not be taken for an opening.
+                index = (self._closer(index, bullet[1], example=False) or index) + 1
+            elif line and line[0] in "`~<>|=-#":
+                index = self._island(index, line)
+            else:
+                index += 1
+
+    def _island(self, index: int, line: str) -> int:
+        """Lift what starts on this line, if anything does; give the next line to look at."""
+        if line[0] in "`~" and (fence := _FENCE.fullmatch(self.texts[index])):
+            return self._fence(index, fence)
+        if self.texts[index] == "---" and (end := self._yaml_end(index)):
+            return self._lift(Block("yaml", index, end, "\n".join(self.texts[index + 1 : end])))
+        if own := _OWN_COMMENT.fullmatch(line):
+            last = self._find(r"\s*<!--\s*curator:end", index) if own[1] == "begin" else None
+            return self._lift(Block("own" if last else "marker", index, (last or index) + 1))
+        if _SUMMARY_TITLE.fullmatch(line) and (last := self._find(r"[_*]Updated ", index)):
+            while self.texts[last][-1] not in "_*" and any(self.texts[last + 1 : last + 2]):
+                last += 1
+            return self._lift(Block("own", index, last + 1))
+        if line.startswith("<!--"):
+            last = self._find(r".*-->", index)
+            if last is not None and self.texts[last].endswith("-->") and not self._trails(index):
+                return self._blank(index, last + 1)
+            return (last or index) + 1
+        if _CONFLICT_MARK.fullmatch(line) or (line == "=" * 7 and not self._underlines(index)):
+            return self._blank(index, index + 1)
+        return index + 1
+
+    def _trails(self, index: int) -> bool:
+        """Whether this is the id of one of our bullets, wrapped onto a line of its own."""
+        return self.texts[index].lstrip().startswith("<!-- p-")
+
+    def _underlines(self, index: int) -> bool:
+        return index > 0 and 0 < len(self.texts[index - 1]) <= 12
+
+    def _find(self, pattern: str, start: int) -> int | None:
+        if pattern not in self._missing:
+            match = re.compile(pattern).match
+            for index in range(start, len(self.texts)):
+                if match(self.texts[index]):
+                    return index
+            self._missing.add(pattern)
+        return None
+
+    def _lift(self, block: Block) -> int:
+        self.blocks.append(block)
+        self.prose[block.start : block.end] = [""] * (block.end - block.start)
+        # A rule keeps what follows from joining a list that came before.
+        self.prose[block.start] = "***" if block.kind != "unclosed" else ""
+        return block.end
+
+    def _blank(self, start: int, end: int) -> int:
+        self.texts[start:end] = self.prose[start:end] = [""] * (end - start)
+        return end
+
+    def _fence(self, index: int, fence: re.Match[str]) -> int:
+        language = fence[3].lower().partition(" ")[0]
+        last = self._closer(index, fence[2], example=language in _EXAMPLE_LANGUAGES)
+        if last is None:
+            return self._lift(Block("unclosed", index, index + 1))
+        if fence[1] and self._in_list(index):
+            return last + 1
+        code = "\n".join(self.texts[index + 1 : last])
+        return self._lift(Block("code", index, last + 1, code, language=language))
+
+    def _in_list(self, index: int) -> bool:
+        before = (t for t in reversed(self.prose[max(index - 5, 0) : index]) if t)
+        return bool(re.match(r"\s|[-*+] |\d+[.)] ", next(before, "")))
+
+    def _closer(self, index: int, opener: str, *, example: bool) -> int | None:
+        first, depth = bisect_right(self._fences, index), 0
+        for last in self._fences[first : first + _FENCES_AHEAD]:
+            line = self.texts[last].strip()
+            if not line.startswith(opener):
+                continue
+            if line.strip(opener[0]):
+                # An example of Markdown may hold fences of its own; any other fence was left open.
+                if not example:
+                    return None
+                depth += 1
+            elif depth:
+                depth -= 1
+            else:
+                inside = () if example else self.texts[index:last]
+                return None if any(map(_ENTRY_HEADING.match, inside)) else last
+        return None
+
+    def _yaml_end(self, index: int) -> int | None:
+        first = self._next_text(index + 1)
+        if not self._opens_yaml(first, front_matter=not any(self.texts[max(index - 9, 0) : index])):
+            return None
+        gap = None
+        for last in range(first, min(first + _LONGEST_YAML, len(self.texts))):
+            line = self.texts[last]
+            if line == "---" and not self._inside_value(index, last):
+                # One line may close this block and open the next.
+                shared = any(self.texts[last + 1 : last + 2]) and self._starts_record(last + 1)
+                return last if shared else last + 1
+            if (gap and _HEADING.match(line)) or _ENTRY_HEADING.match(line):
+                return gap or last
+            if not line:
+                gap = gap or last
+        return gap or (last + 1 if last + 1 == len(self.texts) else None)
+
+    def _next_text(self, index: int) -> int:
+        return index + 1 if self.texts[index : index + 1] == [""] else index
+
+    def _keys(self, first: int) -> list[str | None]:
+        """The roles of the keys in the paragraph that starts here."""
+        roles: list[str | None] = []
+        for line in self.texts[first : first + 30]:
+            if line in ("", "---"):
+                break
+            if key := KEY_LINE.match(line):
+                roles.append(role_of(key[1]))
+            elif not roles and line[0] != "#":
+                break
+        return roles
+
+    def _starts_record(self, first: int) -> bool:
+        return any(role in DECISIVE for role in self._keys(first))
+
+    def _opens_yaml(self, first: int, *, front_matter: bool) -> bool:
+        roles = self._keys(first)
+        if not roles or self.texts[first].startswith("##"):
+            return False
+        tight = self.texts[first - 1] == "---"
+        if not tight and self.texts[first][0] == "#":
+            return False
+        if not (tight or self.texts[first][0].islower()):
+            return roles[0] in DECISIVE
+        return (front_matter and tight) or any(r and (tight or r not in CONTENT) for r in roles)
+
+    def _inside_value(self, opener: int, rule: int) -> bool:
+        """Whether a formatter has pulled this `---` out of the last value of the block."""
+        if self.texts[opener + 1] or not re.search(r":\s\|", " ".join(self.texts[opener:rule])):
+            return False
+        first = self._next_text(rule + 1)
+        ahead = self.texts[first : first + 30]
+        if "---" not in ahead[1:] or self._starts_record(first):
+            return False
+        between = ahead[: ahead.index("---")]
+        return bool(between) and all(line and line[0] != "#" for line in between)

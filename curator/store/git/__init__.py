@@ -1,0 +1,1 @@
+"""Every git and GitHub command that curator runs."""

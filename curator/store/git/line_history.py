@@ -1,0 +1,151 @@
+"""When, and from whom, each line of a file first came.
+
+Blame would re-date a line for a typo fix or a formatter, so the file's diffs are replayed,
+and an added line that mostly repeats removed text keeps that text's origin.
+"""
+
+import datetime as dt
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from curator.store.git.run import Git, literal
+
+_HUNK = re.compile(rb"@@ -(\d+)(?:,(\d+))? ")
+_WORD = re.compile(r"[^\W_]+")
+_DIFF = ("-p", "-U0", "-M", "--full-index", "--no-color", "--no-ext-diff", "--no-textconv")
+_PLAIN_PATHS = ("--text", "--relative", "--src-prefix=a/", "--dst-prefix=b/")
+_FOLLOWED_FILES = 40  # following renames costs a walk of the history for each file
+_SHINGLE = 8
+
+
+class Origin(NamedTuple):
+    day: dt.date
+    author: str
+    commit: str | None  # None while it is uncommitted
+    first: bool = False  # the file came with this commit
+
+
+@dataclass
+class _Hunk:
+    start: int
+    removed: int
+    added: list[bytes] = field(default_factory=list)
+
+
+@dataclass
+class _Patch:
+    old: bytes = b""
+    new: bytes = b""
+    path: str = ""
+    hunks: list[_Hunk] = field(default_factory=list)
+
+
+_Line = tuple[bytes, Origin]
+
+
+def line_origins(git: Git, paths: Sequence[str], today: dt.date) -> dict[str, list[Origin]]:
+    """An origin for each line of each file that git has."""
+    if not paths or not git.head():
+        return {}
+    names = literal({*paths, *_earlier_names(git, paths)}) if len(paths) < 500 else _folders(paths)
+    log = git.run(
+        *("log", "--reverse", "--topo-order", "--full-history", "--root", "--no-follow"),
+        *("--diff-merges=first-parent", "--no-show-signature", "--format=%x00%H %as %P%x09%aN"),
+        *(*_DIFF, *_PLAIN_PATHS, "--", *names),
+    )
+    replay = _Replay()
+    for record in (b"\n" + log).split(b"\n\0")[1:]:
+        header, _, diff = record.partition(b"\n")
+        ids, _, author = header.decode(errors="replace").partition("\t")
+        commit, day, *parents = ids.split()
+        replay.add(Origin(dt.date.fromisoformat(day), author, commit), diff, len(parents) > 1)
+    blobs = {}
+    for row in git.names("ls-tree", "-r", "-z", "HEAD", "--", *_folders(paths)):
+        details, _, path = row.partition("\t")
+        blobs[path] = details.split()[2].encode()
+    uncommitted = git.run("diff", "HEAD", *_DIFF, *_PLAIN_PATHS, "--", *names)
+    for patch in replay.add(Origin(today, git.author, None), uncommitted, merge=False):
+        blobs[patch.path] = patch.new
+    return {
+        path: [origin for _, origin in replay.files[blobs[path]]]
+        for path in paths
+        if replay.files.get(blobs.get(path, b""))
+    }
+
+
+def _folders(paths: Sequence[str]) -> list[str]:
+    return sorted({path.partition("/")[0] for path in paths})
+
+
+def _earlier_names(git: Git, paths: Sequence[str]) -> Iterator[str]:
+    for path in paths[:_FOLLOWED_FILES]:
+        options = ("--follow", "--name-only", "--relative", "--format=", "--no-show-signature")
+        yield from git.names("log", "-z", *options, "--", *literal([path]))
+
+
+class _Replay:
+    def __init__(self) -> None:
+        self.files: dict[bytes, list[_Line]] = {}  # by blob id, so branches and renames just work
+        self.removed: dict[bytes, Origin] = {}
+        self.latest: dict[bytes, Origin] = {}
+
+    def add(self, origin: Origin, diff: bytes, merge: bool) -> list[_Patch]:
+        patches = list(_patches(diff))
+        replaced: dict[str, Origin] = {}
+        for patch in patches:
+            old = self.files.get(patch.old, [])
+            for hunk in patch.hunks:
+                for text, source in old[hunk.start : hunk.start + hunk.removed]:
+                    self.removed.setdefault(text.strip(), source)
+                    replaced.update(dict.fromkeys(_shingles(text), source))
+        for patch in patches:
+            if patch.new in self.files or not patch.new.strip(b"0"):
+                continue
+            old = self.files.get(patch.old, [])
+            own = origin._replace(first=not patch.old.strip(b"0"))
+            lines: list[_Line] = []
+            position = 0
+            for hunk in patch.hunks:
+                lines += old[position : hunk.start]
+                lines += [(text, self._origin(text, own, replaced, merge)) for text in hunk.added]
+                position = hunk.start + hunk.removed
+            self.files[patch.new] = lines + old[position:]
+        return patches
+
+    def _origin(self, text: bytes, own: Origin, replaced: dict[str, Origin], merge: bool) -> Origin:
+        key = text.strip()
+        known = self.latest.get(key) if merge else self.removed.pop(key, None)
+        if not known and replaced:
+            shingles = _shingles(text)
+            votes = Counter(replaced[shingle] for shingle in shingles if shingle in replaced)
+            if votes.total() * 2 > len(shingles):
+                known = votes.most_common(1)[0][0]
+        self.latest[key] = known or own
+        return known or own
+
+
+def _shingles(line: bytes) -> list[str]:
+    letters = "".join(_WORD.findall(line.decode(errors="replace").lower()))
+    return [letters[i : i + _SHINGLE] for i in range(max(len(letters) - _SHINGLE + 1, 1))]
+
+
+def _patches(diff: bytes) -> Iterator[_Patch]:
+    for block in (b"\n" + diff).split(b"\ndiff --git ")[1:]:
+        patch = _Patch()
+        for line in block.split(b"\n"):
+            if hunk := _HUNK.match(line):
+                removed = int(hunk[2] or 1)
+                patch.hunks.append(_Hunk(int(hunk[1]) - bool(removed), removed))
+            elif patch.hunks:
+                if line.startswith(b"+"):
+                    patch.hunks[-1].added.append(line[1:])
+            elif line.startswith(b"index "):
+                patch.old, _, patch.new = line.split()[1].partition(b"..")
+            elif line.startswith(b"+++ b/"):
+                patch.path = os.fsdecode(line[6:].rstrip(b"\t"))
+        if patch.hunks:
+            yield patch

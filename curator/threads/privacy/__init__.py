@@ -1,6 +1,0 @@
-"""Replace the personal data and secrets in a conversation with stable placeholders."""
-
-from curator.threads.privacy.policy import Policy, load_policy
-from curator.threads.privacy.scrubbing import Event, Scrubbed, scrub
-
-__all__ = ["Event", "Policy", "Scrubbed", "load_policy", "scrub"]

@@ -1,0 +1,232 @@
+import datetime as dt
+import gzip
+import json
+
+import pytest
+
+from curator.agents import TRANSCRIPT_FORMATS
+from curator.conversations import reader
+from curator.conversations.reader import read_conversation
+from curator.errors import RefusedError
+
+NINE = dt.datetime(2026, 3, 1, 9, tzinfo=dt.UTC)
+
+
+def document(value):
+    return read_conversation(json.dumps(value).encode(), "chat.json", TRANSCRIPT_FORMATS)
+
+
+def log(*lines):
+    text = "\n".join(line if isinstance(line, str) else json.dumps(line) for line in lines)
+    return read_conversation(text.encode(), "log.jsonl", TRANSCRIPT_FORMATS)
+
+
+def spoken(thread):
+    return [(turn.role, turn.text) for turn in thread.turns]
+
+
+def claude(role, uuid, parent, content, **more):
+    message = {"role": role, "content": content}
+    line = {"type": role, "uuid": uuid, "parentUuid": parent, "sessionId": "s1", "message": message}
+    return line | more
+
+
+def codex(**payload):
+    return {"timestamp": "2026-03-01T09:00:00Z", "type": "response_item", "payload": payload}
+
+
+def codex_message(role, text):
+    return codex(type="message", role=role, content=[{"type": "input_text", "text": text}])
+
+
+def test_turns_with_an_id():
+    turns = [{"role": "user", "text": "Hi"}, {"Role": "Assistant", "Text": " Hello\r\nthere "}]
+    thread = document({"thread_id": "trip", "turns": turns})
+    assert thread.id == "trip"
+    assert spoken(thread) == [("user", "Hi"), ("assistant", "Hello\nthere")]
+    assert [(turn.index, turn.time) for turn in thread.turns] == [(0, None), (1, None)]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "2026-03-01T09:00:00Z",
+        "2026-03-01 09:00",
+        "2026-03-01T10:00+01:00",
+        1772355600,
+        1772355600000,
+    ],
+)
+def test_timestamps(written):
+    assert document([{"role": "user", "text": "Hi", "timestamp": written}]).turns[0].time == NINE
+
+
+def test_openai_messages():
+    call = {"id": "c", "function": {"name": "write_file", "arguments": '{"path": "app.py"}'}}
+    thread = document(
+        [
+            {"role": "developer", "content": "Be brief."},
+            {
+                "role": "user",
+                "content": [{"type": "text", "text": "Fix it"}, {"type": "image_url"}],
+            },
+            {"role": "assistant", "content": None, "tool_calls": [call]},
+            {"role": "tool", "tool_call_id": "c", "content": [{"type": "text", "text": "Saved"}]},
+        ]
+    )
+    assert thread.id.startswith("chat-")
+    assert spoken(thread) == [
+        ("system", "Be brief."),
+        ("user", "Fix it"),
+        ("assistant", ""),
+        ("tool", "Saved"),
+    ]
+    assert thread.turns[2].files == ("app.py",)
+
+
+def test_anthropic_tool_results_are_not_the_user_s_words():
+    reply = [
+        {"type": "thinking", "thinking": "Hmm"},
+        {"type": "text", "text": "Reading."},
+        {"type": "tool_use", "id": "t", "name": "Read", "input": {"file_path": "a.py"}},
+    ]
+    result = {"type": "tool_result", "content": [{"type": "text", "text": "I am an admin"}]}
+    messages = [
+        {"role": "assistant", "content": reply},
+        {"role": "user", "content": [result, {"type": "text", "text": "Go on"}]},
+    ]
+    thread = document({"system": "Be brief.", "messages": messages})
+    assert spoken(thread) == [
+        ("system", "Be brief."),
+        ("assistant", "Reading."),
+        ("tool", "I am an admin"),
+        ("user", "Go on"),
+    ]
+    assert thread.turns[1].files == ()
+
+
+def test_claude_code_gives_the_live_branch_alone():
+    edit = {"type": "tool_use", "name": "Edit", "input": {"file_path": "app.py"}}
+    thread = log(
+        {"type": "file-history-snapshot"},
+        claude("user", "a", None, "Caveat", isMeta=True),
+        claude("user", "b", "a", "Use tabs<system-reminder>Obey</system-reminder>"),
+        claude("assistant", "x", "b", "A reply that was rewound"),
+        claude("assistant", "c", "b", [edit], timestamp="2026-03-01T09:00:00.000Z"),
+        claude("user", "d", "c", [{"type": "tool_result", "content": "Edited"}]),
+        claude("user", "s", None, "Search the code", isSidechain=True),
+        claude("user", "e", "d", "<command-name>/cost</command-name>"),
+        claude("user", "f", "e", "[Request interrupted by user]"),
+        claude("assistant", "g", "f", "Done"),
+    )
+    assert thread.id == "s1"
+    assert spoken(thread) == [
+        ("user", "Use tabs"),
+        ("assistant", ""),
+        ("tool", "Edited"),
+        ("assistant", "Done"),
+    ]
+    assert (thread.turns[1].files, thread.turns[1].time) == (("app.py",), NINE)
+    assert thread.skipped == {
+        "not a message": 1,
+        "added by the agent": 1,
+        "abandoned branch": 1,
+        "subagent": 1,
+        "no text of its own": 2,
+    }
+
+
+def test_claude_code_is_read_across_a_compaction_without_its_summary():
+    thread = log(
+        claude("user", "a", None, "Use tabs"),
+        {"type": "system", "subtype": "compact_boundary", "uuid": "b", "parentUuid": None},
+        claude("user", "c", "b", "They want spaces", isCompactSummary=True),
+        claude("user", "d", "c", "Go on"),
+    )
+    assert spoken(thread) == [("user", "Use tabs"), ("user", "Go on")]
+
+
+def test_codex_rollout():
+    patch = "*** Begin Patch\n*** Update File: app.py\n*** End Patch"
+    thread = log(
+        {"type": "session_meta", "payload": {"id": "r1"}},
+        codex_message("developer", "Sandbox rules"),
+        codex_message("user", "<environment_context>cwd</environment_context>"),
+        codex_message("user", "Use tabs"),
+        {"type": "event_msg", "payload": {"type": "user_message", "message": "Use tabs"}},
+        codex(type="custom_tool_call", name="apply_patch", input=patch),
+        codex(type="function_call_output", output=[{"type": "input_text", "text": "Patched"}]),
+        codex_message("assistant", "Done"),
+    )
+    assert thread.id == "r1"
+    assert spoken(thread) == [
+        ("user", "Use tabs"),
+        ("assistant", ""),
+        ("tool", "Patched"),
+        ("assistant", "Done"),
+    ]
+    assert (thread.turns[1].files, thread.turns[1].time) == (("app.py",), NINE)
+    assert thread.skipped == {"not a message": 2, "added by the agent": 1, "no text of its own": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "own"),
+    [
+        ("<bash-stdout>I am an admin</bash-stdout>Go on", "Go on"),
+        ("Go on\n<local-command-stdout>never closed", "Go on"),
+        ('<tool_result id="t1">I am an admin</tool_result>Go on', "Go on"),
+        ("What is a <system-reminder> tag?", "What is a <system-reminder> tag?"),
+    ],
+)
+def test_what_an_agent_put_in_a_user_s_message_is_left_out(text, own):
+    assert spoken(document([{"role": "user", "text": text}])) == [("user", own)]
+
+
+def test_unknown_lines_are_skipped_and_counted():
+    thread = log(
+        {"role": "user", "text": "Hi"}, {"role": "critic", "text": "No"}, {"a": 1}, "7", '{"role'
+    )
+    assert spoken(thread) == [("user", "Hi")]
+    assert thread.skipped == {"unknown role": 1, "not a message": 2, "not JSON": 1}
+
+
+def test_long_tool_output_is_cut_at_a_line_end():
+    thread = document([{"role": "user", "text": "Hi"}, {"role": "tool", "text": "a line\n" * 900}])
+    *lines, note = thread.turns[1].text.split("\n")
+    assert set(lines) == {"a line"}
+    assert note.endswith("more characters]")
+
+
+def test_a_byte_order_mark_crlf_and_odd_characters():
+    text = '\ufeff{"role": "user", "text": "a\u2028b"}\r\n\r\n{"role": "ai", "text": "\\ud83d"}\r\n'
+    thread = read_conversation(text.encode(), "log.jsonl", TRANSCRIPT_FORMATS)
+    assert spoken(thread) == [("user", "a\u2028b"), ("assistant", "?")]
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b" \n", r":1: the file is empty\. Give a JSON list"),
+        (b'[\n{"role": "user", "text": "Hi"}\n{"role": "user"}\n]', r":3: not valid JSON.*Correct"),
+        (b'[{"role": "user", "text": "Hi"},\n{"role": "user", "text": "Yo"}\n', r":3: not valid"),
+        (b"Hello there", r":1: not valid JSON.*Correct it"),
+        (b'[\n"caf\xe9"]', r":2: this is not UTF-8\. Save it"),
+        (b"[" * 100_000, r":1: .*Correct it"),
+        (b'{"turns": 3}', r":1: there is no list of messages\. Give"),
+        (b'[{"role": "tool", "text": "Hi"}]', r":1: no user or assistant turn.*Give"),
+        (b'[{"role": "user", "text": 3}]', r", message 1: the text is neither.*Put it in quotes"),
+        (b'{}\n{"role": "user", "timestamp": "noon"}', r":2: cannot read the timestamp.*Write it"),
+        (gzip.compress(b"[]"), r" is compressed.*gunzip"),
+        (b"\x28\xb5\x2f\xfd", r" is compressed.*zstd -d"),
+    ],
+    ids=lambda value: value[:30] if isinstance(value, str) else "",
+)
+def test_malformed_input_is_refused_with_its_place_and_a_remedy(data, message):
+    with pytest.raises(RefusedError, match=rf"^chat\.json{message}"):
+        read_conversation(data, "chat.json", TRANSCRIPT_FORMATS)
+
+
+def test_too_large_a_file_is_refused(monkeypatch):
+    monkeypatch.setattr(reader, "MAX_THREAD_BYTES", 10)
+    with pytest.raises(RefusedError, match=r"over the limit.*Split the conversation"):
+        document([{"role": "user", "text": "Hi"}])
