@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from curator.text.fences import backticks_for
 from curator.text.markup import CODE_SPAN, code_span, outside_code
 from curator.text.phrases import printable
 
@@ -49,7 +50,7 @@ def block(text: str) -> str:
 
 
 def fenced(text: str, language: str) -> str:
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    fence = backticks_for(text)
     return f"{fence}{language}\n{text.rstrip()}\n{fence}\n"
 
 

@@ -27,6 +27,8 @@ def gap_after(text: str) -> str:
 def refuse_conflict_markers(path: str, text: str) -> None:
     if marker := _CONFLICT_MARKER.search(text):
         raise RefusedError(
-            f"{path}:{text.count(chr(10), 0, marker.start()) + 1}: a merge conflict is still "
-            "marked here. Keep either side and run curator again; it restores what is missing."
+            "a merge conflict is still marked here. "
+            "Keep either side and run curator again; it restores what is missing.",
+            path=path,
+            line=text.count("\n", 0, marker.start()) + 1,
         )

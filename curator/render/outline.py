@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from curator.render.lines import BOM, split_lines
+from curator.text import fences
 from curator.text.digest import digest
 from curator.text.markup import CODE_SPAN, inline, normal_form
 
@@ -20,7 +21,6 @@ _HEADING = re.compile(r" {0,3}#{1,6}[ \t]+(.*)")
 _CLOSING_HASHES = re.compile(r"(?<!\S)#+$")
 _STRUCK = re.compile(r"(?<!\\)~~(?=\S).+?(?<=[^\s\\])~~", re.DOTALL)
 _UNDERLINE = re.compile(r" {0,3}(?:=+|-{2,})\s*$")
-_FENCE = re.compile(r"\s*(`{3,}|~{3,})[^`]*$")
 
 
 @lru_cache(maxsize=1 << 15)  # a run meets each line as read, as drawn and as read back
@@ -109,9 +109,9 @@ def outline(text: str) -> Outline:
         line, end = lines[number], number + 1
         if stamp := STAMP.fullmatch(line.strip()):
             found.stamp = found.stamp or stamp[1]
-        elif fence := _FENCE.match(line):
-            closing = (n for n in range(end, len(lines)) if lines[n].strip().startswith(fence[1]))
-            end = next(closing, number) + 1
+        elif fence := fences.parse(line):
+            # A fence that was left open must not hide the bullets below it.
+            end = (fences.closing_index(lines, number, fence) or number) + 1
         elif item := _ITEM.match(line):
             bullet = _bullet(lines, number, len(item[1]), heading)
             found.bullets.append(bullet)
@@ -129,7 +129,7 @@ def outline(text: str) -> Outline:
 
 def _continues(lines: list[str], number: int) -> bool:
     line = lines[number]
-    starts = _ITEM.match(line) or _FENCE.match(line) or line.startswith("<!--")
+    starts = _ITEM.match(line) or fences.parse(line) or line.startswith("<!--")
     return bool(line.strip()) and not starts and not _title(lines, number)
 
 

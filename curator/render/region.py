@@ -1,36 +1,51 @@
 """A marked region that curator owns, in a file that it does not."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from curator.errors import RefusedError
-from curator.render.lines import BOM, line_end, refuse_conflict_markers
+from curator.render.lines import BOM, line_end, refuse_conflict_markers, split_lines
+from curator.text import fences
 from curator.text.markup import normal_form
 
 BEGIN = "<!-- curator:begin -->"
 END = "<!-- curator:end -->"
-_MARK_OR_FENCE = re.compile(
-    rf"^{BOM}? {{0,3}}(?:({BEGIN}|{END})[ \t]*|(`{{3,}}|~{{3,}})[^`\n]*?)\r?$\n?", re.MULTILINE
-)
+_MARKER = re.compile(rf"{BOM}? {{0,3}}({BEGIN}|{END})[ \t]*\r?\n?")
+
+
+class _Marker(NamedTuple):
+    text: str
+    line: int
+    start: int
+    end: int  # of its line
 
 
 def find_region(path: str, text: str) -> tuple[int, int] | None:
     """From the start of the opening marker to the end of the closing one's line."""
-    marks, fence = [], None
-    for found in _MARK_OR_FENCE.finditer(text) if "curator:" in text else ():
-        if found[2]:  # markers in a code example are only an example
-            fence = found[2] if not fence else None if found[2].startswith(fence) else fence
-        elif not fence:
-            marks.append(found)
-    if not marks:
+    markers = list(_markers(text)) if "curator:" in text else []
+    if not markers:
         return None
     refuse_conflict_markers(path, text)
-    if [mark[1] for mark in marks] != [BEGIN, END]:
-        line = text.count("\n", 0, marks[-1].start()) + 1
+    if [marker.text for marker in markers] != [BEGIN, END]:
         raise RefusedError(
-            f"{path}:{line}: curator needs one `{BEGIN}` line, then one `{END}` line. "
-            "Put the missing one back, or delete the extra one."
+            f"curator needs one `{BEGIN}` line, then one `{END}` line. "
+            "Put the missing one back, or delete the extra one.",
+            path=path,
+            line=markers[-1].line,
         )
-    return marks[0].start(1), marks[1].end()
+    return markers[0].start, markers[1].end
+
+
+def _markers(text: str) -> Iterator[_Marker]:
+    """Those outside code blocks, where a marker is only an example."""
+    lines, offset = split_lines(text), 0
+    in_code = fences.in_code([line.removeprefix(BOM) for line in lines])
+    for number, (line, is_code) in enumerate(zip(lines, in_code, strict=True), 1):
+        found = _MARKER.fullmatch(line)
+        if found and not is_code:
+            yield _Marker(found[1], number, offset + found.start(1), offset + len(line))
+        offset += len(line)
 
 
 def with_region(path: str, text: str, content: str) -> str:

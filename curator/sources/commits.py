@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from curator.text import fences
 from curator.text.advice import is_advice, leans_back, why_no_lesson
 from curator.text.markup import inline
 from curator.text.sentences import sentences
@@ -15,7 +16,7 @@ _CAUSE = re.compile(r"(?:[-*] |#+ )?\**(?:root cause|cause)\**(?::\**|$)\s*(.*)"
 _REMEDY = re.compile(r"(?:[-*] |#+ )?\**(?:fix|remedy|solution)\**(?::\**|$)\s*(.*)", re.IGNORECASE)
 _OPENS = re.compile(r"#+ |\s*(?:[-*+]|\d+[.)]) |\**[A-Z][\w-]*(?: [\w-]+)?\**:\**(?: |$)|---")
 _ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) (?:\[[ xX]\] )?")
-_HIDDEN = re.compile(r"<!--(?:(?!<!--).)*?-->|^```.*?(?:^```|\Z)", re.DOTALL | re.MULTILINE)
+_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _FIX = re.compile(r"(?i)\W*(?:\w+(?:\([^)]*\))?!?: )?(?:fix|hotfix|bugfix)")
 _BECAUSE = re.compile(r"(?i)\b(?:because|caused by|due to|the (?:root )?cause)\b")
 
@@ -27,13 +28,20 @@ class Captured(NamedTuple):
 
 def lessons_in(message: str) -> list[Captured]:
     """Those that it names as lessons; failing that, a fix's stated cause and remedy."""
-    pieces = list(_pieces(_HIDDEN.sub("", message.replace("\r\n", "\n").lstrip("\ufeff"))))
+    pieces = list(_pieces(_prose(message)))
     found = [Captured(inline(text)) for text in _explicit(pieces)] or list(_fix(pieces))
     return [
         lesson
         for lesson in found
         if len(lesson.text) > 10 and not why_no_lesson(sentences(lesson.text), vouched=True)
     ]
+
+
+def _prose(message: str) -> str:
+    """The message without comments and code blocks. Indented code belongs to its list item."""
+    lines = _COMMENT.sub("", message.replace("\r\n", "\n").lstrip("\ufeff")).split("\n")
+    in_code = fences.in_code(lines, max_indent=0)
+    return "\n".join("" if is_code else line for line, is_code in zip(lines, in_code, strict=True))
 
 
 def _pieces(message: str) -> Iterator[str]:

@@ -14,6 +14,7 @@ from curator.model import Feedback
 from curator.store.ledger import damaged, require_known_format
 from curator.store.workspace import decode
 from curator.text.digest import digest
+from curator.text.fences import backticks_for
 from curator.text.markup import normal_form
 
 FORMAT = 1
@@ -65,7 +66,7 @@ def compose_record(record: Record) -> str:
     open_ended = not record.text.endswith("\n")
     details = msgspec.structs.replace(record, text="", unterminated=open_ended)
     label = msgspec.json.encode(details).decode().replace(">", r"\u003e")
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", record.text)), default=0))
+    fence = backticks_for(record.text)
     return (
         f"\n<!-- curator:entry {label} -->\n\n`{record.id}`: {record.reason}.\n\n"
         f"{fence}text\n{record.text}{chr(10) * open_ended}{fence}\n"

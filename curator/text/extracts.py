@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from curator.text import fences
 from curator.text.markup import CODE_SPAN, inline
 from curator.text.sentences import sentences
 
@@ -15,7 +16,6 @@ _MOST_ROOM = 2_000
 _MOST_CODE = 400
 _MOST_LIST = 500
 
-_FENCE = re.compile(r"\s*(`{3,}|~{3,})\s*(\w*)")
 _ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
 _LABEL = re.compile(r"\*\*[^*\n]{1,30}?(?::\*\*|\*\*:)")
 _KEY = re.compile(r"\W{0,4}([A-Za-z_ ]{1,24})\W{0,2}:\W{0,2}\s*(.*)")
@@ -121,15 +121,15 @@ def _lines(text: str) -> list[str]:
     width = BULLET_WIDTH - len("- ……")
     masked = CODE_SPAN.sub(lambda span: "x" * len(span[0]), text)
     lines: list[str] = []
-    start = 0
+    start, lead = 0, ""
     while len(text) - start > width + 1:
         end = masked.rfind(" ", start + 1, start + width + 1)
         if end < 0 and masked[start : start + width + 1].isascii():
             return []  # one piece of code is wider than a bullet
         end = start + width if end < 0 else end
-        lines.append(f"{'…' * bool(start)}{text[start:end].strip()}…")
-        start = end
-    return [*lines, f"{'…' * bool(start)}{text[start:].strip()}"]
+        lines.append(f"{lead}{text[start:end].strip()}…")
+        start, lead = end, "…"
+    return [*lines, f"{lead}{text[start:].strip()}"]
 
 
 def _blocks(text: str) -> Iterator[_Block]:
@@ -137,24 +137,26 @@ def _blocks(text: str) -> Iterator[_Block]:
     number = 0
     while number < len(lines):
         line, end = lines[number], number + 1
-        fence = _FENCE.match(line)
-        if fence or (line.strip() == "---" and _KEY.match("".join(lines[end : end + 1]))):
-            closer = fence[1] if fence else "---"
-            later = (n for n in range(end, len(lines)) if lines[n].strip().startswith(closer))
-            end = next(later, len(lines) - 1) + 1
-            if fence and not (fence[2] in ("yaml", "yml") and number < 4):
-                yield _Block("code", "\n".join(lines[number:end]))
-            else:
+        if fence := fences.parse(line):
+            end = (fences.closing_index(lines, number, fence) or len(lines) - 1) + 1
+            # YAML right under the title is the entry's metadata, not an example.
+            if fence.language in ("yaml", "yml") and number < 4:
                 yield from _fields(lines[number + 1 : end - 1])
+            else:
+                yield _Block("code", "\n".join(lines[number:end]))
+        elif line.strip() == "---" and _KEY.match("".join(lines[end : end + 1])):
+            rules = (n for n in range(end, len(lines)) if lines[n].strip().startswith("---"))
+            end = next(rules, len(lines) - 1) + 1
+            yield from _fields(lines[number + 1 : end - 1])
         elif line.strip(" -*_=") and not line.startswith(("#", "|", "<!--")):
-            while (
-                end < len(lines)
-                and lines[end].strip()
-                and not re.match(r"\s*(#|```|~~~)", lines[end])
-            ):
+            while end < len(lines) and _continues_paragraph(lines[end]):
                 end += 1
             yield from _paragraph(lines[number:end], first=number == 0)
         number = end
+
+
+def _continues_paragraph(line: str) -> bool:
+    return bool(line.strip()) and not line.lstrip().startswith("#") and not fences.parse(line)
 
 
 def _fields(lines: Sequence[str]) -> Iterator[_Block]:

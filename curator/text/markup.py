@@ -7,10 +7,13 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
+from curator.text.fences import backticks_for
+
 # Scripts written without spaces, where a formatter may break a line between any two characters.
 CJK = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 CODE_SPAN = re.compile(r"(?<![`\\])(`{1,4})(?!`)(.{1,2000}?)(?<!`)\1(?!`)", re.S)
 
+# Not the scanner in `fences`: ids are hashes of what this one lets through, so it can never change.
 _FENCE = re.compile(r"[ \t>]*(`{3,}|~{3,})([^`]*)")
 _LINE_MARK = re.compile(r"(?:[ \t]*(?:>|#{1,6}(?=\s)|[-*+](?=\s)(?: +\[[ xX]\](?=\s))?))*[ \t]*")
 _NUMBERING = re.compile(r"(\d{1,9})[.)](?:\s|$)")
@@ -71,7 +74,7 @@ def inline(markdown: str) -> str:
 
 def code_span(code: str) -> str:
     """`code` between enough backticks to hold it."""
-    ticks = "`" * (1 + max(map(len, re.findall("`+", code)), default=0))
+    ticks = backticks_for(code, at_least=1)
     return f"{ticks} {code} {ticks}" if len(ticks) > 1 else f"`{code}`"
 
 

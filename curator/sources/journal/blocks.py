@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
-from curator.sources.journal.non_prose import Block, Islands
+from curator.sources.journal.non_prose import Block, NonProse
 from curator.sources.journal.pairs import KEY_LINE
 from curator.text.dates import DATE
 
@@ -27,13 +27,13 @@ _NEARLY_MARKDOWN = re.compile(r"(?:(\s*)[•◦▪‣]\s?|(#{2,6})(?=[^\W\d])|(\
 
 def blocks_of(texts: list[str], *, json_lines: bool = False) -> list[Block]:
     """The top-level blocks, in order; each item of a list is one. Blanks comments in `texts`."""
-    islands = Islands(texts, json_lines=json_lines)
-    lifted = {block.start for block in islands.blocks}
+    non_prose = NonProse(texts, json_lines=json_lines)
+    lifted = {block.start for block in non_prose.blocks}
     # Blank runs mean nothing to the parser and cost it time.
-    prose = islands.prose
+    prose = non_prose.prose
     kept = [n for n, line in enumerate(prose) if line or (n and prose[n - 1])]
     source = "\n".join(_mended(prose, n) for n in kept)
-    blocks = list(islands.blocks)
+    blocks = list(non_prose.blocks)
     for block in _tree(_parser().parse(source), kept, prose):
         if block.start not in lifted:
             blocks += _settled(block, texts)

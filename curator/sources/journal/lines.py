@@ -1,10 +1,11 @@
-"""A file's lines, each tied to its place in the bytes."""
+"""A file's lines, each tied to its offset in the bytes."""
 
 import codecs
 import re
 from dataclasses import dataclass
 
 from curator.errors import RefusedError
+from curator.text import fences
 from curator.text.markup import CODE_SPAN
 
 MAX_FILE_BYTES = 32 * 1024 * 1024
@@ -17,7 +18,6 @@ _UNSEEN = re.compile(r"\x1b\[[\d;]{0,20}m|[\u200b\ufeff]")
 _DATA_LINE = re.compile(
     r"""\s*(?:[\w-]+:\s+(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')(?:\s+#.*)?|\{ ?".*\})\s*"""
 )
-_FENCE = re.compile(r"\s*(?:`{3,}|~{3,})\s*(\w*)\s*")
 _TRAILING_BREAK = re.compile(r"(?:\\n){1,4}$")
 
 
@@ -46,8 +46,8 @@ def split_lines(data: bytes, source: str) -> Lines:
     in_yaml = False
     for number, raw in enumerate(data[offset:].splitlines(keepends=True), 1):
         text = raw.decode()
-        if fence := _FENCE.fullmatch(text):
-            in_yaml = fence[1].lower() in ("yaml", "yml")
+        if fence := fences.parse(text):
+            in_yaml = fence.language in ("yaml", "yml")
         broken = "\\n" in text and not in_yaml and not _DATA_LINE.fullmatch(text)
         for piece in _pieces(text) if broken else (text,):
             shown = _UNSEEN.sub("", piece).replace("\xa0", " ").rstrip()
@@ -70,18 +70,20 @@ def _pieces(text: str) -> list[str]:
 def check_text(data: bytes, source: str) -> None:
     if len(data) > MAX_FILE_BYTES:
         raise RefusedError(
-            f"{source}: the file is larger than {MAX_FILE_BYTES >> 20} MB; split it up"
+            f"the file is larger than {MAX_FILE_BYTES >> 20} MB; split it up", path=source
         )
     if b"\0" in data or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise RefusedError(
-            f"{source}: the file is not UTF-8 text (it looks like UTF-16 or binary data); "
-            "save it as UTF-8"
+            "the file is not UTF-8 text (it looks like UTF-16 or binary data); save it as UTF-8",
+            path=source,
         )
     try:
         data.decode()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise RefusedError(
-            f"{source}:{line}: the file is not UTF-8 text (it may be in an encoding such as GBK "
-            "or Windows-1252); save it as UTF-8"
+            "the file is not UTF-8 text (it may be in an encoding such as GBK "
+            "or Windows-1252); save it as UTF-8",
+            path=source,
+            line=line,
         ) from None

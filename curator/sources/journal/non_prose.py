@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 
 from curator.sources.journal.names import CONTENT, role_of
 from curator.sources.journal.pairs import DECISIVE, KEY_LINE
+from curator.text import fences
 
-_FENCE = re.compile(r"(\s*)(`{3,}|~{3,})\s*([^`]*)")
-_FENCE_ON_BULLET = re.compile(r"(?:[-*+]|\d+[.)]) +(`{3,}|~{3,})[^`]*")
+_BULLET = re.compile(r"(?:[-*+]|\d+[.)]) +")
 _CONFLICT_MARK = re.compile(r"(?:<{7}|>{7}|\|{7}|>(?: >){6})(?: .*)?")
 _HEADING = re.compile(r"#{1,6} ")
 _ENTRY_HEADING = re.compile(r"#{1,6} +(?:learning \d|\[?\d{4}-\d\d-\d\d\]? [-–—] )", re.I)
@@ -40,7 +40,12 @@ class Block:
     children: list["Block"] = field(default_factory=list)
 
 
-class Islands:
+def _fence_on_bullet(line: str) -> fences.Fence | None:
+    bullet = _BULLET.match(line)
+    return fences.parse(line[bullet.end() :]) if bullet else None
+
+
+class NonProse:
     """Scans `texts` once. Comments and conflict markers are blanked in it; `prose` also lacks
     the lines of `blocks`."""
 
@@ -48,26 +53,25 @@ class Islands:
         self.texts = texts
         self.prose = list(texts)
         self.blocks: list[Block] = []
-        self._fences = [
-            n for n, t in enumerate(texts) if ("```" in t or "~~~" in t) and _FENCE.fullmatch(t)
-        ]
+        self._fences = {n: fence for n, text in enumerate(texts) if (fence := fences.parse(text))}
+        self._fence_indexes = list(self._fences)
         self._missing: set[str] = set()
         index = 0
         while index < len(texts):
             line = texts[index].lstrip()
             if line and (json_lines or re.match(r'\{ ?"', texts[index])):
                 index = self._lift(Block("json", index, index + 1, line))
-            elif bullet := _FENCE_ON_BULLET.fullmatch(line):
+            elif fence := _fence_on_bullet(line):
                 # The parser reads it; its closing line must only not be taken for an opening.
-                index = (self._closer(index, bullet[1], example=False) or index) + 1
+                index = (self._closer(index, fence, example=False) or index) + 1
             elif line and line[0] in "`~<>|=-#":
-                index = self._island(index, line)
+                index = self._scan_line(index, line)
             else:
                 index += 1
 
-    def _island(self, index: int, line: str) -> int:
+    def _scan_line(self, index: int, line: str) -> int:
         """Lift what starts on this line, if anything does; give the next line to look at."""
-        if line[0] in "`~" and (fence := _FENCE.fullmatch(self.texts[index])):
+        if fence := self._fences.get(index):
             return self._fence(index, fence)
         if self.texts[index] == "---" and (end := self._yaml_end(index)):
             return self._lift(Block("yaml", index, end, "\n".join(self.texts[index + 1 : end])))
@@ -114,12 +118,12 @@ class Islands:
         self.texts[start:end] = self.prose[start:end] = [""] * (end - start)
         return end
 
-    def _fence(self, index: int, fence: re.Match[str]) -> int:
-        language = fence[3].lower().partition(" ")[0]
-        last = self._closer(index, fence[2], example=language in _EXAMPLE_LANGUAGES)
+    def _fence(self, index: int, fence: fences.Fence) -> int:
+        language = fence.language
+        last = self._closer(index, fence, example=language in _EXAMPLE_LANGUAGES)
         if last is None:
             return self._lift(Block("unclosed", index, index + 1))
-        if fence[1] and self._in_list(index):
+        if fence.indent and self._in_list(index):
             return last + 1
         code = "\n".join(self.texts[index + 1 : last])
         return self._lift(Block("code", index, last + 1, code, language=language))
@@ -128,13 +132,12 @@ class Islands:
         before = (t for t in reversed(self.prose[max(index - 5, 0) : index]) if t)
         return bool(re.match(r"\s|[-*+] |\d+[.)] ", next(before, "")))
 
-    def _closer(self, index: int, opener: str, *, example: bool) -> int | None:
-        first, depth = bisect_right(self._fences, index), 0
-        for last in self._fences[first : first + _FENCES_AHEAD]:
-            line = self.texts[last].strip()
-            if not line.startswith(opener):
+    def _closer(self, index: int, opener: fences.Fence, *, example: bool) -> int | None:
+        first, depth = bisect_right(self._fence_indexes, index), 0
+        for last in self._fence_indexes[first : first + _FENCES_AHEAD]:
+            if not self._fences[last].closes(opener):
                 continue
-            if line.strip(opener[0]):
+            if self._fences[last].info:
                 # An example of Markdown may hold fences of its own; any other fence was left open.
                 if not example:
                     return None

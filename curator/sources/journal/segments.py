@@ -9,11 +9,14 @@ import re
 import zlib
 from itertools import pairwise
 
+from curator.text import fences
+
 _LONG = 32 * 1024
 _HEADINGS_A_SEGMENT = 32
+# A fence, a comment or a heading. One search of the bytes is much quicker than a loop over lines.
 _MARK = re.compile(
-    rb"\n(?:[ \t]*(?:(?:[-*+]|\d+[.)]) +)?(?:(?P<fence>`{3,}|~{3,})[^`\n]*(?=\n)|<!--)"
-    rb"|(?P<hashes>#{1,6}) )"
+    rb"\n(?:[ \t]*(?:(?:[-*+]|\d+[.)]) +)?(?:%b(?=\n)|<!--)"
+    rb"|(?P<hashes>#{1,6}) )" % fences.PATTERN.encode()
 )
 _ENTRY = re.compile(
     rb"(?i)(?:(?<=\n\n)|(?<=\n\r\n))#{2,6} +(?:learning \d|\[?\d{4}-\d\d-\d\d"
@@ -35,13 +38,16 @@ def segments(data: bytes) -> list[bytes]:
     cuts, fence, level, comment_end = [0], b"", 0, 0
     # With a line end in front, each match starts at the offset that its line has in `data`.
     for mark in _MARK.finditer(b"\n" + data.replace(codecs.BOM_UTF8, b"   ", 1)):
-        start, (marker, hashes) = mark.start(), mark.groups()
+        start, marker, hashes = mark.start(), mark["marker"], mark["hashes"]
         if start < comment_end or (fence and not marker):
             continue
-        if marker:
-            fence = b"" if fence and marker.startswith(fence) else fence or marker
+        if fence:
+            fence = b"" if marker.startswith(fence) else fence
+        elif marker:
+            fence = marker
         elif not hashes:
-            comment_end = found if (found := data.find(b"-->", start)) >= 0 else len(data)
+            closing = data.find(b"-->", start)
+            comment_end = closing if closing >= 0 else len(data)
         else:
             entry = level == len(hashes) and _ENTRY.match(data, start)
             level = len(hashes)
