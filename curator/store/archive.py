@@ -11,8 +11,8 @@ from typing import NamedTuple
 import msgspec
 
 from curator.model import Feedback
+from curator.store.files import decode
 from curator.store.ledger import damaged, require_known_format
-from curator.store.workspace import decode
 from curator.text.digest import digest
 from curator.text.fences import backticks_for
 from curator.text.markup import normal_form
@@ -64,12 +64,14 @@ def compose(records: Sequence[Record]) -> bytes:
 
 def compose_record(record: Record) -> str:
     open_ended = not record.text.endswith("\n")
+    body = f"{record.text}\n" if open_ended else record.text
     details = msgspec.structs.replace(record, text="", unterminated=open_ended)
+    # A `-->` in a value would end the comment.
     label = msgspec.json.encode(details).decode().replace(">", r"\u003e")
     fence = backticks_for(record.text)
     return (
         f"\n<!-- curator:entry {label} -->\n\n`{record.id}`: {record.reason}.\n\n"
-        f"{fence}text\n{record.text}{chr(10) * open_ended}{fence}\n"
+        f"{fence}text\n{body}{fence}\n"
     )
 
 

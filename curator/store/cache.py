@@ -1,6 +1,5 @@
 """Results kept outside the work tree, by the hash of what they were made from."""
 
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -9,6 +8,7 @@ from typing import Generic, TypeVar
 
 import msgspec
 
+from curator.store.files import write_atomically
 from curator.text.digest import digest
 
 T = TypeVar("T")
@@ -48,7 +48,5 @@ class Cache(Generic[T]):
         if self._used.keys() - self._saved.keys():
             with suppress(OSError):
                 self._file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-                draft = self._file.with_suffix(f".{os.getpid()}.{id(self)}")
-                draft.write_bytes(msgspec.msgpack.encode(self._used))
-                draft.replace(self._file)
+                write_atomically(self._file, msgspec.msgpack.encode(self._used))
             self._saved = dict(self._used)

@@ -55,15 +55,19 @@ def is_as_written(path: str, content: bytes) -> bool:
 def require_known_format(path: str, found: int, known: int) -> None:
     if found > known:
         raise RefusedError(
-            f"{path}:1: this is format {found}, from a newer curator; this one reads up to "
-            f"format {known}. Upgrade curator."
+            f"this is format {found}, from a newer curator; this one reads up to "
+            f"format {known}. Upgrade curator.",
+            path=path,
+            line=1,
         )
 
 
 def damaged(path: str, line: int, reason: object) -> RefusedError:
     return RefusedError(
-        f"{path}:{line}: this file is damaged ({reason}). Take it back from history: find the "
-        f"last good commit with `git log -- {path}`, then `git checkout COMMIT -- {path}`."
+        f"this file is damaged ({reason}). Take it back from history: find the "
+        f"last good commit with `git log -- {path}`, then `git checkout COMMIT -- {path}`.",
+        path=path,
+        line=line,
     )
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from curator.model import Change
 from curator.store import layout
+from curator.store.files import write_atomically
 from curator.store.workspace import Workspace
 
 FORMAT = 1
@@ -38,13 +39,7 @@ def keep_failure(workspace: Workspace, log: Change, in_work_tree: bool) -> None:
     name = log.path.rpartition("/")[2]
     file = workspace.locate(log.path) if in_work_tree else workspace.private / "failed" / name
     with suppress(OSError):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        draft = file.with_suffix(".new")
-        try:
-            draft.write_bytes(log.after or b"")
-            draft.replace(file)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_atomically(file, log.after or b"")
 
 
 def read_logs(workspace: Workspace) -> Iterator[tuple[str, object]]:

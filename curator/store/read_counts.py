@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 
+from curator.store.files import write_atomically
 from curator.store.workspace import Workspace
 
 _RECENT = 2_000
@@ -23,4 +24,5 @@ def count_reads(workspace: Workspace, ids: Iterable[str]) -> None:
         with file.open("a") as stream:
             stream.writelines(f"{id_}\n" for id_ in ids)
         if file.stat().st_size > _RECENT * 100:
-            file.write_bytes(b"".join(file.read_bytes().splitlines(keepends=True)[-_RECENT:]))
+            recent = file.read_bytes().splitlines(keepends=True)[-_RECENT:]
+            write_atomically(file, b"".join(recent))

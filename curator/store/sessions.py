@@ -11,7 +11,8 @@ import filelock
 from curator.errors import disk_errors
 from curator.model import Problem, Use
 from curator.store import layout
-from curator.store.workspace import Workspace, decode
+from curator.store.files import decode
+from curator.store.workspace import Workspace
 from curator.text.digest import digest
 
 USES = f"{layout.SESSIONS}/*.used"

@@ -1,9 +1,7 @@
 """Settings: the repository's over the person's, and the environment over both."""
 
-import difflib
 import os
-import re
-import tomllib
+from dataclasses import replace
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Annotated, Any, Literal
 
@@ -11,6 +9,7 @@ import msgspec
 import platformdirs
 
 from curator.errors import RefusedError
+from curator.store.files import TomlTable, load_toml
 
 Days = Annotated[int, msgspec.Meta(ge=0, le=36_500)]
 ModelName = Annotated[str, msgspec.Meta(pattern=r"^\w[\w.-]*/\w[\w.-]*$")]
@@ -59,71 +58,68 @@ def global_folder() -> Path:
 def load_settings(root: Path, overrides: dict[str, str | None]) -> Settings:
     given = {key: os.environ.get(f"CURATOR_{key.upper()}") for key in ("matcher", *PERSONAL)}
     given |= {key: value for key, value in overrides.items() if value is not None}
-    values = _checked(_table(personal_file()), personal_file()) | _committed(root)
-    return _convert(values | {k: v for k, v in given.items() if v}, "flags and environment")
+    values = _checked(_optional_table(personal_file())) | _committed(root)
+    values |= {key: value for key, value in given.items() if value}
+    try:
+        return msgspec.convert(values, Settings)
+    except msgspec.ValidationError as error:  # the files have been checked already
+        raise RefusedError(f"flags and environment: {_invalid(error)}") from error
 
 
 def _committed(root: Path) -> dict[str, Any]:
-    file = root / "curator.toml"
-    if file.exists():
-        values = _table(file)
-    else:
-        file = root / "pyproject.toml"
-        values = _table(file)
-        for key in ("tool", "curator"):
-            values = values.get(key, {})
-            if not isinstance(values, dict):
-                raise RefusedError(
-                    f"{_place(file, key)}: `{key}` is not a table. Remove it, and put any "
-                    "settings under `[tool.curator]`."
-                )
+    own_file = root / "curator.toml"
+    table = load_toml(own_file) if own_file.exists() else _pyproject_table(root)
     for key in PERSONAL:
-        if key in values:
-            raise RefusedError(
-                f"{_place(file, key)}: `{key}` names a command or a place outside the repository, "
-                f"so it cannot be committed. Move it to {personal_file()} or set "
-                f"CURATOR_{key.upper()}."
+        if key in table.values:
+            raise table.refusal(
+                key,
+                f"`{key}` names a command or a place outside the repository, so it cannot be "
+                f"committed. Move it to {personal_file()} or set CURATOR_{key.upper()}.",
             )
-    return _checked(values, file)
+    return _checked(table)
 
 
-def _table(file: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(file.read_text(encoding="utf-8-sig"))
-    except FileNotFoundError:
-        return {}
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise RefusedError(f"{file}: {error}. Correct it and save it as UTF-8 TOML.") from error
+def _optional_table(file: Path) -> TomlTable:
+    return load_toml(file) if file.exists() else TomlTable(str(file), "", {})
 
 
-def _checked(values: dict[str, Any], file: Path) -> dict[str, Any]:
-    known = Settings.__struct_fields__
-    for key, value in values.items():
-        if key not in known:
-            close = difflib.get_close_matches(key.lower(), known, n=1, cutoff=0.5)
-            hint = f"Did you mean `{close[0]}`?" if close else f"Known: {', '.join(known)}."
-            raise RefusedError(f"{_place(file, key)}: unknown setting `{key}`. {hint}")
-        _convert({key: value}, _place(file, key))
-        for glob in value if key in _GLOBS else ():
-            parts = PurePosixPath(glob.replace("\\", "/")).parts
-            if not parts or PureWindowsPath(glob).anchor or glob[0] == "~" or ".." in parts:
-                raise RefusedError(
-                    f"{_place(file, key)}: `{glob}` is not inside the repository. "
-                    "Give a path relative to the workspace."
+def _pyproject_table(root: Path) -> TomlTable:
+    whole = _optional_table(root / "pyproject.toml")
+    values = whole.values
+    for key in ("tool", "curator"):
+        values = values.get(key, {})
+        if not isinstance(values, dict):
+            raise whole.refusal(
+                key,
+                f"`{key}` is not a table. Remove it, and put any settings under `[tool.curator]`.",
+            )
+    return replace(whole, values=values, start=max(whole.text.find("[tool.curator]"), 0))
+
+
+def _checked(table: TomlTable) -> dict[str, Any]:
+    """Each value is checked alone, so that a refusal can name its line."""
+    table.require_known(Settings.__struct_fields__, "setting")
+    for key, value in table.values.items():
+        try:
+            msgspec.convert({key: value}, Settings)
+        except msgspec.ValidationError as error:
+            raise table.refusal(key, _invalid(error)) from error
+    for key in _GLOBS:
+        for glob in table.values.get(key, ()):
+            if not _stays_inside(glob):
+                raise table.refusal(
+                    key,
+                    f"`{glob}` is not inside the repository. "
+                    "Give a path relative to the workspace.",
                 )
-    return values
+    return table.values
 
 
-def _convert(values: dict[str, Any], place: str) -> Settings:
-    try:
-        return msgspec.convert(values, Settings)
-    except msgspec.ValidationError as error:
-        reason = str(error).replace("$.", "")
-        raise RefusedError(f"{place}: {reason}. Correct or remove that setting.") from error
+def _stays_inside(glob: str) -> bool:
+    parts = PurePosixPath(glob.replace("\\", "/")).parts
+    is_absolute = PureWindowsPath(glob).anchor or glob.startswith("~")
+    return bool(parts) and not is_absolute and ".." not in parts
 
 
-def _place(file: Path, key: str) -> str:
-    text = file.read_text(encoding="utf-8-sig")
-    start = max(text.find("[tool.curator]"), 0)
-    found = re.compile(rf"^\W*{re.escape(key)}\b", re.MULTILINE).search(text, start)
-    return f"{file}:{text.count(chr(10), 0, found.end()) + 1}" if found else str(file)
+def _invalid(error: msgspec.ValidationError) -> str:
+    return f"{str(error).replace('$.', '')}. Correct or remove that setting."

@@ -1,16 +1,20 @@
 """Find a workspace and read its files, never leaving it."""
 
 import os
-from collections.abc import Iterable, Iterator
-from fnmatch import fnmatchcase
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
 import platformdirs
 
 from curator.errors import RefusedError
+from curator.store import files, globs
 from curator.store.git.run import Git
 from curator.text.digest import digest
+
+# Import these from store.files and store.globs.
+decode = files.decode
+matches = globs.is_excluded
 
 
 def find_root(start: Path) -> Path:
@@ -67,48 +71,10 @@ class Workspace:
                 f"{path} cannot be read: {error.strerror}. Make it a readable file."
             ) from error
 
-    def find(self, globs: Iterable[str]) -> list[str]:
-        """The files that match, in any letter case."""
-        found = {path for glob in globs for path in _walk(self.root, "", _parts(glob))}
-        return sorted(found)
+    def read_text(self, path: str) -> str:
+        """For text that is only looked at: "" if it is missing, and bad bytes are replaced."""
+        return (self.read(path) or b"").decode(errors="replace")
 
-
-def decode(path: str, data: bytes | None) -> str:
-    """A file that curator edits as text. A BOM stays in it, so that it is written back."""
-    try:
-        return (data or b"").decode("utf-8")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise RefusedError(f"{path}:{line}: this is not UTF-8. Save the file as UTF-8.") from error
-
-
-def matches(path: str, globs: Iterable[str]) -> bool:
-    """Whether a glob names the file or a folder above it."""
-    patterns = ("/".join(_parts(glob)).replace("**/", "*") for glob in globs)
-    return any(
-        fnmatchcase(path.lower(), p) or fnmatchcase(path.lower(), f"{p}/*") for p in patterns
-    )
-
-
-def _parts(glob: str) -> list[str]:
-    return [part for part in glob.lower().replace("\\", "/").split("/") if part not in ("", ".")]
-
-
-def _walk(root: Path, folder: str, parts: list[str]) -> Iterator[str]:
-    if not parts:  # the glob named a folder
-        parts = ["**", "*.md"]
-    first, *rest = parts
-    if first == "**":
-        yield from _walk(root, folder, rest or ["*.md"])
-    with os.scandir(root / folder) as children:
-        for child in children:
-            if child.name == ".git":
-                continue
-            if first == "**":
-                if child.is_dir(follow_symlinks=False):
-                    yield from _walk(root, f"{folder}{child.name}/", parts)
-            elif fnmatchcase(child.name.lower(), first):
-                if child.is_dir():
-                    yield from _walk(root, f"{folder}{child.name}/", rest)
-                elif not rest and child.is_file():
-                    yield folder + child.name
+    def find(self, patterns: Iterable[str]) -> list[str]:
+        """The files that match these globs."""
+        return globs.find(self.root, patterns)

@@ -1,9 +1,11 @@
 """curator's lines in git's post-commit hook, beside whatever is there already."""
 
 import re
+import stat
 from pathlib import Path
 
 from curator.errors import RefusedError
+from curator.store.files import write_atomically
 from curator.store.workspace import Workspace
 
 _BLOCK = re.compile(rb"# curator:begin\n.*?# curator:end\n", re.DOTALL)
@@ -15,7 +17,7 @@ _CHAIN = b'exec "$0.before-curator" "$@"\n'
 def hook_file(workspace: Workspace) -> Path:
     git = workspace.git
     git.require_ready()
-    places = git.run(
+    folders = git.run(
         "rev-parse",
         "--path-format=absolute",
         "--git-path",
@@ -23,7 +25,7 @@ def hook_file(workspace: Workspace) -> Path:
         "--git-common-dir",
         "--show-toplevel",
     )
-    hooks, *own = map(Path, places.decode().splitlines())
+    hooks, *own = map(Path, folders.decode().splitlines())
     file = (hooks / "post-commit").resolve()
     if not any(file.is_relative_to(folder.resolve()) for folder in own):
         raise RefusedError(
@@ -45,7 +47,8 @@ def install(file: Path, line: str) -> None:
         file.rename(_earlier(file))  # not a shell script, so ours runs it afterwards
         old = _NEW + _CHAIN
     # Near the top, because the script may end with `exit` or `exec`.
-    top = found.end() if (found := _SHELL.match(old)) else 0
+    shebang = _SHELL.match(old)
+    top = shebang.end() if shebang else 0
     _write(file, old[:top] + _block(line) + old[top:])
 
 
@@ -68,8 +71,5 @@ def _earlier(file: Path) -> Path:
 
 
 def _write(file: Path, content: bytes) -> None:
-    draft = file.with_name(f"{file.name}.new")
-    draft.parent.mkdir(parents=True, exist_ok=True)
-    draft.write_bytes(content)
-    draft.chmod(file.stat().st_mode | 0o100 if file.exists() else 0o755)
-    draft.replace(file)
+    mode = file.stat().st_mode | stat.S_IXUSR if file.exists() else 0o755
+    write_atomically(file, content, mode)
