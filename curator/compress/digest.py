@@ -87,9 +87,10 @@ class Memory:
         parts = []
         for number, chosen in self.details.items():
             # The values of a request explain themselves; free talk needs its own words.
-            least = (
-                "phrases" if topics[number].is_request else "clauses" if self.terse else "passages"
-            )
+            if topics[number].is_request:
+                least = "phrases"
+            else:
+                least = "clauses" if self.terse else "passages"
             parts.append(_part(topics[number], chosen, styles.get(number, least)))
         told = {part.first for part in parts}
         bare = [i for i in self.items if isinstance(i, Topic) and i.turns[0].index not in told]
@@ -103,7 +104,7 @@ class Memory:
     def worded(self, sentence: Sentence) -> str:
         topic = self.analysis.topics[sentence.topic]
         one_of_many = topic.is_request and self.analysis.topics[-1].work_began > 0
-        return phrasing.statement(sentence, topic.title * one_of_many)
+        return phrasing.statement(sentence, topic.title if one_of_many else "")
 
     @cached_property
     def text(self) -> str:
@@ -121,7 +122,8 @@ class Memory:
                     f"({counted(self.open_tasks - len(lines), 'more open task')} left out)"
                 )
             yield from _section(title, lines)
-        yield from _section("Files changed", [", ".join(map(code, self.files))] * bool(self.files))
+        if self.files:
+            yield from _section("Files changed", [", ".join(map(code, self.files))])
         yield from _section("Summary, oldest first", [block(part.text) for part in self.summary])
         if self.recent:
             yield f"## Latest turns\n{fenced(transcript(self.recent), '')}"
@@ -140,7 +142,7 @@ def _section(title: str, lines: list[str]) -> Iterator[str]:
 
 
 def _part(topic: Topic, chosen: dict[Sentence, list[Phrase] | None], style: str) -> Part:
-    title = (topic.title[:1].upper() + topic.title[1:]) * topic.is_request
+    title = topic.request_title[:1].upper() + topic.request_title[1:]
     text, speaker = "", "user"
     for sentence in sorted(chosen, key=lambda sentence: sentence.order):
         phrases = chosen[sentence]
@@ -149,10 +151,16 @@ def _part(topic: Topic, chosen: dict[Sentence, list[Phrase] | None], style: str)
             words = phrasing.whole(sentence)
         elif style == "phrases":
             words = phrasing.telegram(phrases, title)
+        elif style == "passages":
+            words = phrasing.passage(phrases)
         else:
-            words = (phrasing.passage if style == "passages" else phrasing.excerpt)(phrases)
-        gap = "" if not text else " " if text[-1] in ".!?" else "; "
-        text += gap + f"{role}: " * bool(role and role != speaker) + words
-        speaker = role or speaker
-    heading = " ".join(filter(None, [title, f"({topic.outcome})" * bool(topic.outcome and title)]))
-    return Part(topic.turns[0].index, topic.turns[-1].index, f"{heading}: " * bool(title) + text)
+            words = phrasing.excerpt(phrases)
+        if text:
+            text += " " if text[-1] in ".!?" else "; "
+        if role and role != speaker:
+            text += f"{role}: "
+            speaker = role
+        text += words
+    if title:
+        text = f"{title} ({topic.outcome}): {text}" if topic.outcome else f"{title}: {text}"
+    return Part(topic.turns[0].index, topic.turns[-1].index, text)

@@ -19,7 +19,7 @@ def read_expected(text: str, source: str) -> list[Expected]:
         lines = (line.strip().removeprefix("- ").strip() for line in text.splitlines())
         facts = [Expected((line,), None, "given") for line in lines if line and line[:2] != "# "]
     if not 0 < len(facts) <= MOST_FACTS:
-        raise RefusedError(f"{source}:1: it must hold 1 to {MOST_FACTS:,} facts. {_SHAPE}")
+        raise RefusedError(f"it must hold 1 to {MOST_FACTS:,} facts. {_SHAPE}", path=source, line=1)
     return facts
 
 
@@ -28,7 +28,7 @@ def _listed(text: str, source: str) -> list[Any]:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:
         line = getattr(error, "lineno", 1)
-        raise RefusedError(f"{source}:{line}: not valid JSON. {_SHAPE}") from error
+        raise RefusedError(f"not valid JSON. {_SHAPE}", path=source, line=line) from error
     facts = document.get("facts") if isinstance(document, dict) else document
     return facts if isinstance(facts, list) else []
 
@@ -38,6 +38,6 @@ def _fact(item: Any, source: str, number: int) -> Expected:
     forms = next((record[key] for key in ("forms", "value", "text", "fact") if key in record), None)
     forms = forms if isinstance(forms, list) else [forms]
     if not forms or not all(isinstance(f, str | int | float) and str(f).strip() for f in forms):
-        raise RefusedError(f"{source}: fact {number} has no text. {_SHAPE}")
+        raise RefusedError(f"fact {number} has no text. {_SHAPE}", path=source)
     turn = record.get("turn")
     return Expected(tuple(map(str, forms)), turn if isinstance(turn, int) else None, "given")

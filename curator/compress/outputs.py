@@ -112,11 +112,14 @@ def resume(text: str, source: str, thread: Conversation) -> Resumed:
         resumed = Resumed(str(old["snapshot_id"])[:40], count, first_recent)
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
         raise RefusedError(
-            f"{source}:{getattr(error, 'lineno', 1)}: this is not a snapshot. "
-            "Give the memory_snapshot.json of an earlier run."
+            "this is not a snapshot. Give the memory_snapshot.json of an earlier run.",
+            path=source,
+            line=getattr(error, "lineno", 1),
         ) from error
     if version > FORMAT:
-        raise RefusedError(f"{source}:1: a newer curator wrote this snapshot. Upgrade curator.")
+        raise RefusedError(
+            "a newer curator wrote this snapshot. Upgrade curator.", path=source, line=1
+        )
     if len(thread.turns) < count or turns_hash(thread.turns[:count]) != known:
         raise RefusedError(
             f"The thread does not begin with the {count:,} turns that {source} was made from. "

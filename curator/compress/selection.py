@@ -44,7 +44,7 @@ class Selector:
     @cached_property
     def phrases(self) -> list[Phrase]:
         """The values worth a place, best for their length first."""
-        titles = [set(stems(topic.title * topic.is_request)) for topic in self._analysis.topics]
+        titles = [set(stems(topic.request_title)) for topic in self._analysis.topics]
         found = [
             phrase
             for sentence in self._details
@@ -105,7 +105,9 @@ class Selector:
         """Newest first. A turn is never cut, so one that is too long is passed over."""
         found = []
         for turn in self._spoken[: -most - 1 : -1]:
-            if (cost := count_tokens(turn.text[: 20 * self._budget])) <= tokens:
+            # A turn this long cannot fit, so counting the rest of it would only waste time.
+            cost = count_tokens(turn.text[: 20 * self._budget])
+            if cost <= tokens:
                 found.append(turn)
                 tokens -= cost
         return found

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from curator.conversations.injected import without_injected
@@ -33,6 +33,20 @@ _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+
 _FIRST_MILLISECONDS = 1e11  # as seconds this is the year 5138, as milliseconds 1973
 
 
+@dataclass(frozen=True, slots=True)
+class Position:
+    """Where a record is: on a line of a log, or the nth message of a JSON document."""
+
+    source: str
+    line: int | None = None
+    message: int | None = None
+
+    def refusal(self, reason: str) -> RefusedError:
+        if self.message:
+            return RefusedError(f"{self.source}, message {self.message}: {reason}")
+        return RefusedError(reason, path=self.source, line=self.line)
+
+
 class Transcript:
     """The turns read so far, and a count of what was left out."""
 
@@ -45,14 +59,14 @@ class Transcript:
     def skip(self, reason: str) -> None:
         self.skipped[reason] += 1
 
-    def add_message(self, message: Record, place: str) -> None:
+    def add_message(self, message: Record, position: Position) -> None:
         role = _ROLES.get(str(message.get("role")).strip().lower())
         if role is None:
             self.skip("unknown role" if "role" in message else "not a message")
             return
-        time = _time(message.get("timestamp"), place)
+        time = _time(message.get("timestamp"), position)
         content = message.get("text")
-        blocks = _blocks(message.get("content") if content is None else content, place)
+        blocks = _blocks(message.get("content") if content is None else content, position)
         before = len(self.turns)
         for block in blocks:
             if block.get("type") == "tool_use" and role == "assistant":
@@ -60,7 +74,7 @@ class Transcript:
             if block.get("type") == "tool_result":
                 if block.get("is_error"):
                     self._unwrite(*self._calls.get(str(block.get("tool_use_id")), (0, [])))
-                self._add("tool", _text(_blocks(block.get("content"), place)), time)
+                self._add("tool", _text(_blocks(block.get("content"), position)), time)
         text = _text(blocks)
         if role == "user":
             text = without_injected(text)
@@ -97,13 +111,13 @@ def _clipped(text: str) -> str:
     return f"{head}\n[{len(text) - len(head)} more characters]"
 
 
-def _blocks(content: object, place: str) -> list[Record]:
+def _blocks(content: object, position: Position) -> list[Record]:
     if content is None:
         return []
     parts: list[Any] = content if isinstance(content, list) else [content]
     if not all(isinstance(part, str | dict) for part in parts):
-        raise RefusedError(
-            f"{place}: the text is neither a string nor a list of blocks. Put it in quotes."
+        raise position.refusal(
+            "the text is neither a string nor a list of blocks. Put it in quotes."
         )
     return [{"text": part} if isinstance(part, str) else part for part in parts]
 
@@ -136,7 +150,7 @@ def _written(tool: str, arguments: object) -> list[str]:
     return [path for part in parts if isinstance(part, str) for path in _PATCHED_FILE.findall(part)]
 
 
-def _time(value: object, place: str) -> dt.datetime | None:
+def _time(value: object, position: Position) -> dt.datetime | None:
     written = "" if value is None else str(value).strip()
     if not written:
         return None
@@ -147,8 +161,8 @@ def _time(value: object, place: str) -> dt.datetime | None:
             return dt.datetime.fromtimestamp(seconds, dt.UTC)
         time = dt.datetime.fromisoformat(written.upper().removesuffix(" UTC"))
     except (ValueError, OverflowError, OSError) as error:
-        raise RefusedError(
-            f"{place}: cannot read the timestamp {written[:40]!r}. "
+        raise position.refusal(
+            f"cannot read the timestamp {written[:40]!r}. "
             "Write it like 2026-03-01T09:00:00Z or as Unix time, or leave it out."
         ) from error
     return time if time.tzinfo else time.replace(tzinfo=dt.UTC)

@@ -48,12 +48,18 @@ def passage(chosen: Sequence[Phrase]) -> str:
             words = _current(sentence, start, end)
         else:
             words = excerpt(wanted) if wanted else ""
-        text += (sentence.text[done:start] if done else ", " * bool(text and words)) + words
+        if done:  # it follows the stretch before, so the sentence's own comma joins them
+            text += sentence.text[done:start]
+        elif text and words:
+            text += ", "
+        text += words
         done = end
     text = _OPENING.sub("", text.rstrip(".!")) or text
     asked = next((p.asked for p in chosen if p.asked and p.asked not in text), "")
     unsure = any(phrase.unsure for phrase in chosen) and "unsure: " not in text
-    return "unsure: " * unsure + f"{asked}: " * bool(asked) + text
+    if asked:
+        text = f"{asked}: {text}"
+    return f"unsure: {text}" if unsure else text
 
 
 def _stretches(sentence: Sentence) -> Iterator[tuple[int, int]]:
@@ -147,7 +153,9 @@ def excerpt(chosen: Sequence[Phrase]) -> str:
             text += sentence.text[last.end : phrase.start]
         else:
             link = phrase.link if phrase.sort != "term" and phrase.link not in _IDLE_LINKS else ""
-            text += ", " * bool(text) + "".join(f"{word} " for word in (phrase.asked, link) if word)
+            if text:
+                text += ", "
+            text += "".join(f"{word} " for word in (phrase.asked, link) if word)
         text += value(phrase)
         last = phrase
     return f"unsure: {text}" if any(phrase.unsure for phrase in chosen) else text

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import PurePath
 from typing import Any, Protocol
 
-from curator.conversations.messages import Record, Transcript
+from curator.conversations.messages import Position, Record, Transcript
 from curator.conversations.turns import Conversation, turns_hash
 from curator.errors import RefusedError
 
@@ -24,7 +24,7 @@ class TranscriptFormat(Protocol):
     def is_line(self, record: Record) -> bool:
         """Whether only this agent writes such a line."""
 
-    def read(self, records: list[tuple[str, Record]], transcript: Transcript) -> object:
+    def read(self, records: list[tuple[Position, Record]], transcript: Transcript) -> object:
         """Add the session's turns, and give its id."""
 
 
@@ -39,12 +39,14 @@ def read_conversation(
             name = format_.read(records, transcript) or name
             break
     else:
-        for place, record in records:
-            transcript.add_message(record, place)
+        for position, record in records:
+            transcript.add_message(record, position)
     if not any(turn.role in ("user", "assistant") for turn in transcript.turns):
         reasons = ", ".join(f"{reason}: {n}" for reason, n in transcript.skipped.items())
         detail = f" (skipped {reasons})" if reasons else ""
-        raise RefusedError(f"{source}:1: no user or assistant turn was found{detail}. {_EXPECTED}")
+        raise RefusedError(
+            f"no user or assistant turn was found{detail}. {_EXPECTED}", path=source, line=1
+        )
     if not isinstance(name, str | int) or name == "":
         # Many threads are saved as thread.json, and each must be a session of its own.
         name = f"{PurePath(source).stem}-{turns_hash(transcript.turns[:2])[:6]}"
@@ -70,12 +72,12 @@ def _decoded(data: bytes, source: str) -> str:
         line = data.count(b"\n", 0, error.start) + 1
         raise RefusedError(f"{source}:{line}: this is not UTF-8. Save it as UTF-8.") from error
     if not text.strip():
-        raise RefusedError(f"{source}:1: the file is empty. {_EXPECTED}")
+        raise RefusedError(f"the file is empty. {_EXPECTED}", path=source, line=1)
     return text
 
 
-def _records(text: str, transcript: Transcript) -> tuple[object, list[tuple[str, Record]]]:
-    """The conversation's id if it has one, and each record with its place in the file."""
+def _records(text: str, transcript: Transcript) -> tuple[object, list[tuple[Position, Record]]]:
+    """The conversation's id if it has one, and each record with its position in the file."""
     source = transcript.source
     name = None
     try:
@@ -88,20 +90,22 @@ def _records(text: str, transcript: Transcript) -> tuple[object, list[tuple[str,
             name = top.get("thread_id") or top.get("id")
             document = top.get("turns", top.get("messages", [document]))
             if top.get("system"):
-                transcript.add_message({"role": "system", "content": top["system"]}, source)
+                transcript.add_message(
+                    {"role": "system", "content": top["system"]}, Position(source)
+                )
         if not isinstance(document, list):
-            raise RefusedError(f"{source}:1: there is no list of messages. {_EXPECTED}")
-        values = [(f"{source}, message {n}", value) for n, value in enumerate(document, 1)]
+            raise RefusedError(f"there is no list of messages. {_EXPECTED}", path=source, line=1)
+        values = [(Position(source, message=n), value) for n, value in enumerate(document, 1)]
     records = []
-    for place, value in values:
+    for position, value in values:
         if isinstance(value, dict):
-            records.append((place, _lower_keys(value)))
+            records.append((position, _lower_keys(value)))
         else:
             transcript.skip("not a message")
     return name, records
 
 
-def _lines(text: str, transcript: Transcript, failure: Exception) -> list[tuple[str, Any]]:
+def _lines(text: str, transcript: Transcript, failure: Exception) -> list[tuple[Position, Any]]:
     """JSON Lines. A log that is still being written may have a torn line, so a few are let by."""
     values = []
     torn = 0
@@ -109,7 +113,7 @@ def _lines(text: str, transcript: Transcript, failure: Exception) -> list[tuple[
         if not line.strip():
             continue
         try:
-            values.append((f"{transcript.source}:{number}", json.loads(line)))
+            values.append((Position(transcript.source, number), json.loads(line)))
         except (ValueError, RecursionError) as error:
             # A broken document with a message on each line must not pass for a log.
             if not values:
@@ -123,10 +127,13 @@ def _lines(text: str, transcript: Transcript, failure: Exception) -> list[tuple[
 
 def _not_json(source: str, error: Exception, line: int | None = None) -> RefusedError:
     if isinstance(error, json.JSONDecodeError):
-        cause = f"{line or error.lineno}: not valid JSON ({error.msg}: column {error.colno})"
+        line = line or error.lineno
+        cause = f"not valid JSON ({error.msg}: column {error.colno})"
     else:
-        cause = f"{line or 1}: the JSON is nested too deeply or holds too long a number"
-    return RefusedError(f"{source}:{cause}. Correct it, or export the conversation again.")
+        cause = "the JSON is nested too deeply or holds too long a number"
+    return RefusedError(
+        f"{cause}. Correct it, or export the conversation again.", path=source, line=line or 1
+    )
 
 
 def _lower_keys(record: Record) -> Record:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # hooks import this module, and must start fast
-    from curator.conversations.messages import Record, Transcript
+    from curator.conversations.messages import Position, Record, Transcript
 
 _NOT_SPOKEN = {
     "issidechain": "subagent",
@@ -19,12 +19,12 @@ def is_line(record: Record) -> bool:
     return record.get("type") in ("user", "assistant") and isinstance(record.get("message"), dict)
 
 
-def read(records: list[tuple[str, Record]], transcript: Transcript) -> object:
+def read(records: list[tuple[Position, Record]], transcript: Transcript) -> object:
     """Add the live branch's turns, and give the session's id."""
     live = _live([line for _, line in records if not line.get("issidechain")])
     read_already = set()
     session = None
-    for place, line in records:
+    for position, line in records:
         uuid = _uuid(line)
         if not is_line(line):
             transcript.skip("not a message")
@@ -38,7 +38,7 @@ def read(records: list[tuple[str, Record]], transcript: Transcript) -> object:
             read_already.add(uuid)
             session = session or line.get("sessionid")
             spoken = {"role": line["type"], "timestamp": line.get("timestamp")}
-            transcript.add_message(line["message"] | spoken, place)
+            transcript.add_message(line["message"] | spoken, position)
     return session
 
 
@@ -53,17 +53,17 @@ def _live(lines: list[Record]) -> set[str]:
         if _uuid(line):
             nodes.setdefault(_uuid(line), line)
     order = list(nodes)
-    places = {uuid: place for place, uuid in enumerate(order)}
+    indexes = {uuid: index for index, uuid in enumerate(order)}
     live: set[str] = set()
-    at = earliest = max((places[u] for u, line in nodes.items() if is_line(line)), default=-1)
+    at = earliest = max((indexes[u] for u, line in nodes.items() if is_line(line)), default=-1)
     while at >= 0:
         line = nodes[order[at]]
         live.add(order[at])
         earliest = min(earliest, at)
         parent = _uuid(line, "parentuuid") or _uuid(line, "logicalparentuuid")
         compacted = line.get("subtype") == "compact_boundary" or line.get("iscompactsummary")
-        if parent in places and parent not in live:
-            at = places[parent]
+        if parent in indexes and parent not in live:
+            at = indexes[parent]
         elif parent or compacted or "parentuuid" not in line:
             at = earliest - 1  # the link is lost, so the order of the file stands in for it
         else:

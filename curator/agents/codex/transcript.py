@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # hooks import this module, and must start fast
-    from curator.conversations.messages import Record, Transcript
+    from curator.conversations.messages import Position, Record, Transcript
 
 
 def is_line(record: Record) -> bool:
@@ -13,18 +13,19 @@ def is_line(record: Record) -> bool:
     return kind in ("session_meta", "response_item") and isinstance(payload, dict)
 
 
-def read(records: list[tuple[str, Record]], transcript: Transcript) -> object:
+def read(records: list[tuple[Position, Record]], transcript: Transcript) -> object:
     """Add the rollout's turns, and give the session's id."""
     session = None
-    for place, line in records:
+    for position, line in records:
         if is_line(line) and line["type"] == "session_meta":
             session = session or line["payload"].get("id")
-        if not (is_line(line) and (message := _message(line["payload"]))):
+        message = _message(line["payload"]) if is_line(line) else None
+        if not message:
             transcript.skip("not a message")
         elif message.get("role") in ("developer", "system"):
             transcript.skip("added by the agent")
         else:
-            transcript.add_message(message | {"timestamp": line.get("timestamp")}, place)
+            transcript.add_message(message | {"timestamp": line.get("timestamp")}, position)
     return session
 
 

@@ -121,8 +121,9 @@ class Drift:
         ):
             return None
         others = [p for p in turn if p.key != phrase.key and p.key not in VAGUE and not p.negated]
-        sorts = {old.sort, *(("amount", "number") if old.sort in ("amount", "number") else ())}
-        if not (alike := [other for other in others if other.sort in sorts]):
+        sorts = ("amount", "number") if old.sort in ("amount", "number") else (old.sort,)
+        alike = [other for other in others if other.sort in sorts]
+        if not alike:
             return None
         new = min(alike, key=lambda p: (p.sentence is not sentence, abs(p.start - phrase.start)))
         self._change(old, new, "named as replaced")
@@ -150,7 +151,9 @@ class Drift:
         if not found and rivals.is_only_rival(new, far, topic):
             found = far
         for old in far:
-            if not found and (subject := rivals.common_subject(new, old, self._before)):
+            if found:
+                break
+            if subject := rivals.common_subject(new, old, self._before):
                 found, new.asked = [old], subject
         if found and sentence.hedged:
             self._log("unsure", found[0], sentence, new, "said with doubt, so not applied")

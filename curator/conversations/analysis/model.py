@@ -78,6 +78,11 @@ class Topic:
     title: str = ""
     outcome: Literal["", "done", "failed", "cancelled"] = ""
 
+    @property
+    def request_title(self) -> str:
+        """The title of a request, which names what is asked for. Empty for any other topic."""
+        return self.title if self.is_request else ""
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Event:

@@ -40,12 +40,13 @@ def absorb(old: Phrase, new: Phrase) -> None:
     new.repeats = old
     old.echoes.append(new.sentence.turn.index)
     echoed = new.sentence.by_user != old.sentence.by_user
-    bonus = _BOTH_SAID_IT * (echoed and (old.sort != "term" or old.sentence.by_user))
+    bonus = _BOTH_SAID_IT if echoed and (old.sort != "term" or old.sentence.by_user) else 0
     old.weight = max(old.weight + bonus, new.weight)
     if new.sentence.by_user:
         old.unsure = old.unsure and new.sentence.hedged
     if new.sort == "name" and old.text.casefold() in new.text.casefold():
-        old.weight = max(old.weight, 0.9 * old.sentence.by_user)
+        if old.sentence.by_user:
+            old.weight = max(old.weight, 0.9)
         old.sort, old.text, old.key = "name", new.text, new.key
     elif old.sort == "term":
         old.weight = min(old.weight, TERM_WEIGHT)

@@ -97,8 +97,9 @@ def _swapped_decision(new: Sentence, earlier: list[Sentence]) -> tuple[Sentence,
 
 def _frames(sentence: Sentence) -> list[str]:
     """Statements may be about one thing and share no word: "I live in X", "I moved to Y"."""
-    home = cues.HOME.search(sentence.text) and sentence.kind == "person"
-    return ["<home>"] * bool(home) + ["<decision>"] * (sentence.kind == "decision")
+    if sentence.kind == "person" and cues.HOME.search(sentence.text):
+        return ["<home>"]
+    return ["<decision>"] if sentence.kind == "decision" else []
 
 
 def _denies(sentence: Sentence) -> bool:
@@ -158,7 +159,8 @@ def _replaces(old: Sentence, new: Sentence, was: list[str], now: list[str], shar
     if same_subject and old.kind in ("preference", "decision"):
         exclusive = old.kind == new.kind and (old.kind == "preference" or was[1:] == now[1:])
         corrects = cued if new.kind == old.kind else cues.CORRECTS.search(new.text)
-        return "a later choice for the same thing" * bool(corrects or exclusive or new.hedged)
+        if corrects or exclusive or new.hedged:
+            return "a later choice for the same thing"
     return ""
 
 

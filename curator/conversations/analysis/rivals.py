@@ -23,19 +23,23 @@ _NEAR = 14  # turns
 
 
 def names(phrase: Phrase) -> set[str]:
+    """The stems of what the value is called: "budget" for the sum in "my budget is $900"."""
     label = phrase.label.key.split() if phrase.label else []
     if phrase.label and phrase.label.label and VAGUE.issuperset(label):
         label = phrase.label.label.key.split()  # "the meeting has been moved to"
-    if phrase.sort == "name" and (version := _VERSION.fullmatch(phrase.text)):
-        label = stems(version[1])
+    version = _VERSION.fullmatch(phrase.text)
+    if phrase.sort == "name" and version:
+        label = stems(version[1])  # "Python 3.12" is a value of "Python"
     return {"limit" if word in _LIMITS else word for word in (*label, *stems(phrase.asked))} - VAGUE
 
 
 def counted(phrase: Phrase) -> set[str]:
+    """What an amount counts, if that tells it from others: "retries", but not "seconds"."""
     return {phrase.unit} - _UNITS if phrase.sort == "amount" else set()
 
 
 def is_end(phrase: Phrase) -> bool:
+    """Whether it ends a period or a journey, and so cannot replace the start of one."""
     before = [p for p in phrase.sentence.phrases if phrase.start - 5 <= p.end <= phrase.start]
     closes_a_range = phrase.link == "to" and any(p.sort == phrase.sort for p in before)
     ranges = phrase.sort in ("day", "time") and not cues.CHANGE.search(phrase.sentence.text)
@@ -46,18 +50,18 @@ def _lead(phrase: Phrase) -> str:
     return f"{phrase.label.text if phrase.label else phrase.asked} {phrase.link}"
 
 
-def _apart(new: Phrase, old: Phrase) -> int:
+def _turns_apart(new: Phrase, old: Phrase) -> int:
     return new.sentence.turn.index - old.sentence.turn.index
 
 
-def _cued(phrase: Phrase) -> bool:
+def _signals_change(phrase: Phrase) -> bool:
     sentence = phrase.sentence
     follows_no = sentence.order[1] == 1 and cues.BARE_NO.match(sentence.turn.text)
     return bool(follows_no or cues.CHANGE.search(sentence.text))
 
 
 def comparable(new: Phrase, old: Phrase, topic: Topic) -> bool:
-    if not old.live or old.unsure or old.negated or old.weight <= 0 or not _apart(new, old):
+    if not old.live or old.unsure or old.negated or old.weight <= 0 or not _turns_apart(new, old):
         return False
     if new.key == old.key or is_end(new) != is_end(old):
         return False
@@ -65,7 +69,7 @@ def comparable(new: Phrase, old: Phrase, topic: Topic) -> bool:
         if new.unit and (new.unit in _SPANS) != (old.unit in _SPANS):
             return False
         named = names(new) & (names(old) | {old.unit})
-        answers = _apart(new, old) <= 2 and _cued(new) and topic.is_request
+        answers = _turns_apart(new, old) <= 2 and _signals_change(new) and topic.is_request
         return bool(named and not new.unit) or answers
     if {new.sort, old.sort} <= {"name", "term"} and _same_head(new, old):
         return True
@@ -82,7 +86,7 @@ def _same_head(new: Phrase, old: Phrase) -> bool:
 def are_namesakes(new: Phrase, old: Phrase, topic: Topic) -> bool:
     """Both are called the same. `topic` is the new one's."""
     ours, theirs = names(new), names(old)
-    cued = _cued(new)
+    cued = _signals_change(new)
     same = bool(ours and theirs) and (ours <= theirs or theirs <= ours)
     if cued and not same and (new.link == "to" or not (ours and theirs)):
         same = bool(counted(old) & (counted(new) | ours))
@@ -94,7 +98,7 @@ def are_namesakes(new: Phrase, old: Phrase, topic: Topic) -> bool:
         stated = old.sentence.kind == new.sentence.kind == "person"
         if len(links) > 1 and not (moved and old.link != "from"):
             return False
-        if not (stated or (cued and ours - set(stems(topic.title * topic.is_request)))):
+        if not (stated or (cued and ours - set(stems(topic.request_title)))):
             return False
     if old.sentence.topic >= topic.work_began:
         return True
@@ -106,7 +110,7 @@ def are_namesakes(new: Phrase, old: Phrase, topic: Topic) -> bool:
 
 def is_only_rival(new: Phrase, others: list[Phrase], topic: Topic) -> bool:
     """ "Make that 5 nights" can only mean the one number of nights that the user has given."""
-    if new.sort not in ("amount", "money") or len(others) != 1 or not _cued(new):
+    if new.sort not in ("amount", "money") or len(others) != 1 or not _signals_change(new):
         return False
     old = others[0]
     both_limits = old.sentence.kind == new.sentence.kind == "constraint"
@@ -122,8 +126,8 @@ def are_neighbours(new: Phrase, old: Phrase, topic: Topic, again: bool) -> bool:
     """
     titled = set(stems(topic.title))
     ours, theirs = names(new) - titled, names(old) - titled
-    cued = _cued(new)
-    if _apart(new, old) > (_NEAR if topic.is_request else 4):
+    cued = _signals_change(new)
+    if _turns_apart(new, old) > (_NEAR if topic.is_request else 4):
         return False
     if new.sort in ("name", "term"):
         return cued if _same_head(new, old) else _takes_its_place(new, old, ours, theirs, topic)
@@ -146,9 +150,9 @@ def _takes_its_place(
     if not old.sentence.by_user:
         reworded = swaps and new.text[0] == old.text[0] == '"'
         corrected = "confirm" in old.sentence.text.lower() and new.link == old.link != ""
-        return bool(reworded or corrected) and _apart(new, old) == 1
+        return bool(reworded or corrected) and _turns_apart(new, old) == 1
     place = PLACES.get(new.link)
-    if place and place == PLACES.get(old.link) and (topic.is_request or _cued(new)):
+    if place and place == PLACES.get(old.link) and (topic.is_request or _signals_change(new)):
         return not (ours and theirs) or bool(ours & theirs) or _same_end(new, old)
     return bool(swaps) and new.link == old.link and not (ours and theirs)
 
@@ -157,7 +161,7 @@ def restates(new: Phrase, old: Phrase) -> bool:
     """The assistant's "the new total is" against its own earlier "the total is"."""
     if new.sort not in MEASURES or old.sentence.by_user or not (new.label and old.label):
         return False
-    says_so = _cued(new) or new.label.key.startswith("new ")
+    says_so = _signals_change(new) or new.label.key.startswith("new ")
     return says_so and new.label.key.removeprefix("new ") == old.label.key.removeprefix("new ")
 
 
@@ -169,7 +173,7 @@ def may_be_the_same(new: Phrase, old: Phrase, topic: Topic) -> bool:
 
 def common_subject(new: Phrase, old: Phrase, before: list[Sentence]) -> str:
     """What "it" is in "move it to 8094", if the turn before speaks of what the old turn did."""
-    if new.sort != "number" or names(new) or not _cued(new) or _shape(new) != _shape(old):
+    if new.sort != "number" or names(new) or not _signals_change(new) or _shape(new) != _shape(old):
         return ""
     known = set(stems(old.sentence.turn.text[:1000])) - VAGUE
     terms = [p for sentence in before for p in sentence.phrases if p.sort == "term"]

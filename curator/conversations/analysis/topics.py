@@ -1,4 +1,9 @@
-"""Where a conversation turns to something else, and what each stretch of it is about."""
+"""Where a conversation turns to something else, and what each stretch of it is about.
+
+A topic `is_request` when it opens with a short wish ("I need a hotel") in a conversation with no
+code. That is the booking mode: its rules, here and in rivals.py, drift.py and weights.py, were
+fitted to booking dialogues. They are frozen. Do not extend them or build on them.
+"""
 
 import datetime as dt
 from collections import Counter
@@ -12,7 +17,8 @@ from curator.conversations.analysis.words import VAGUE, stem, stems
 from curator.conversations.turns import Turn
 
 _PAUSE = dt.timedelta(minutes=10)
-_MOST_TURNS = 42
+_MOST_TURNS = 14
+_MOST_TURNS_OF_A_REQUEST = 42
 _LONGEST_REQUEST = 300  # characters
 _NOUN = 0.27  # verbs and small talk weigh less
 _THEME = 4
@@ -21,6 +27,7 @@ _THEME = 4
 def topics_of(turns: Sequence[Turn]) -> list[Topic]:
     spoken = [turn for turn in turns if turn.role in ("user", "assistant")]
     gaps = [b.time - a.time for a, b in pairwise(spoken) if a.time and b.time]
+    # In a slow conversation, only a gap far longer than its usual one is a pause.
     pause = max(_PAUSE, 8 * dt.timedelta(0, median(g.total_seconds() for g in gaps or [_PAUSE])))
     technical = any("`" in turn.text or turn.files for turn in turns)
     topics: list[Topic] = []
@@ -42,9 +49,8 @@ def _breaks_off(turn: Turn, topic: Topic, pause: dt.timedelta) -> bool:
     before, last = topic.turns, topic.turns[-1]
     if turn.time and last.time and turn.time - last.time > pause:
         return True
-    return len(before) >= (
-        _MOST_TURNS if topic.is_request else _MOST_TURNS // 3
-    ) and not last.text.rstrip().endswith("?")
+    most = _MOST_TURNS_OF_A_REQUEST if topic.is_request else _MOST_TURNS
+    return len(before) >= most and not last.text.rstrip().endswith("?")
 
 
 def _moves_on(turn: Turn, before: list[Turn]) -> bool:

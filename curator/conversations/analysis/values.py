@@ -56,7 +56,9 @@ def phrases_in(sentence: Sentence, proper: frozenset[str]) -> list[Phrase]:
         else:
             phrases.append(Phrase(sentence, start, end, sort, "", text[start:end]))
         last = phrases[-1]
-        if (tail := _TAILS.get(last.sort)) and (more := tail.match(text, last.end)):
+        tail = _TAILS.get(last.sort)
+        more = tail.match(text, last.end) if tail else None
+        if more:
             last.end, last.text = more.end(), text[last.start : more.end()]
     for phrase in phrases:
         _identify(phrase)
@@ -74,7 +76,8 @@ def _tokens(text: str, proper: frozenset[str]) -> Iterator[tuple[Sort, int, int]
             sort = _sort_of_one(before.lower(), after)
         elif sort == "word":
             opens = not at or text[: token.start()].rstrip()[-1] in ":;"
-            if not text.isupper() and _is_name(token[0], before * (at > 1), after, opens, proper):
+            neighbour = before if at > 1 else ""  # the first word has a capital in any case
+            if not text.isupper() and _is_name(token[0], neighbour, after, opens, proper):
                 sort = "name"
             else:
                 particle = token[0] == "in" and stem(before) in ("check", "sign", "log")
@@ -157,4 +160,5 @@ def _identify(phrase: Phrase) -> None:
         phrase.key = " ".join(stems(text)) or text.casefold()
     else:
         phrase.key = text.strip("`").casefold()
-        phrase.unit = text.rstrip("0123456789]") * (phrase.sort == "masked")
+        # [EMAIL_2] may replace [EMAIL_1], but not [PHONE_1].
+        phrase.unit = text.rstrip("0123456789]") if phrase.sort == "masked" else ""

@@ -37,7 +37,11 @@ def weight_of(phrase: Phrase, question: str) -> float:
     text, words = phrase.sentence.text, phrase.text.split()
     if phrase.sentence.asks or VAGUE.issuperset(phrase.key.split()):
         return 0.0
-    weight = 0.2 + 0.4 * max(map(rarity, words)) + 0.15 * bool(question) + 0.1 * (len(words) > 1)
+    weight = 0.2 + 0.4 * max(map(rarity, words))
+    if question:
+        weight += 0.15
+    if len(words) > 1:
+        weight += 0.1
     lone = len(words) == 1 and len(phrase.sentence.phrases) > 1
     if lone and _BEFORE_A_VERB.search(text[: phrase.start]) and phrase.end < len(text) - 1:
         weight /= 2
@@ -70,10 +74,9 @@ def weigh_free_talk(topics: Sequence[Topic]) -> None:
         reports = cues.FINISHED.search(sentence.text) and not sentence.asks
         for phrase in sentence.phrases:
             if not sentence.by_user:
-                telling = phrase.sort != "term" and phrase.weight > 0
-                phrase.weight = min(
-                    phrase.weight + 0.1 * telling * (1 + bool(reports)), TERM_WEIGHT
-                )
+                if phrase.sort != "term" and phrase.weight > 0:
+                    phrase.weight += 0.2 if reports else 0.1
+                phrase.weight = min(phrase.weight, TERM_WEIGHT)
             elif phrase.sort == "term" and taken_up.isdisjoint(phrase.key.split()):
                 phrase.weight = min(phrase.weight, 0.25 + phrase.weight / 5)
             elif phrase.text.lower() in ("today", "tonight", "yesterday"):

@@ -57,7 +57,8 @@ def _day(text: str, said: dt.date) -> dt.date | None:
         return dt.date(year, number, numbers[0])
     if re.search(_NTH, text):
         ahead = "next" in text or ("month" not in text and numbers[0] < said.day)
-        return (said.replace(day=1) + dt.timedelta(32 * ahead)).replace(day=numbers[0])
+        in_month = said.replace(day=1) + dt.timedelta(32) if ahead else said
+        return in_month.replace(day=numbers[0])
     if weekday := re.search(_WEEKDAY, text):
         days = _WEEKDAYS.index(weekday[0]) - said.weekday()
         if "last" in text:
@@ -77,7 +78,14 @@ def clock_of(text: str) -> tuple[int, str]:
     if not clock:
         return 0, "pm" if "noon" in text else "am"
     hour = int(number_of(clock[1]))
-    shift = 30 if "half" in text else 0 if "quarter" not in text else 15 if "past" in text else -15
-    late = hour > 12 or re.search(r"p\.?m|afternoon|evening|night", text)
-    early = clock[1].startswith("0") or re.search(r"a\.?m\b|morning", text)
-    return (hour * 60 + int(clock[2] or 0) + shift) % 720, "pm" if late else "am" if early else ""
+    minutes = hour * 60 + int(clock[2] or 0)
+    if "half" in text:
+        minutes += 30
+    elif "quarter" in text:
+        minutes += 15 if "past" in text else -15
+    minutes %= 12 * 60
+    if hour > 12 or re.search(r"p\.?m|afternoon|evening|night", text):
+        return minutes, "pm"
+    if clock[1].startswith("0") or re.search(r"a\.?m\b|morning", text):
+        return minutes, "am"
+    return minutes, ""

@@ -172,14 +172,16 @@ def _by_context(street: re.Match[str], rest: Locality, before: str) -> Belief:
     between = bool(_BETWEEN_NUMBERS.match(written))
     full = rest.towns > 0 and rest.has_postcode
     number_first = written[0].isdigit()
+    # No one sign makes an address. Being announced as one counts double.
+    signs = sum([going, typed, between, full]) + (2 if announced else 0)
     if not any(word[0].isupper() for word in written.split()[:3]):
         in_english = bool(_ANY_TYPE.search(written)) and (going or before.endswith(" at "))
-        signs = 2 * announced + going + typed + between + full
         return Belief.SURE if in_english or signs >= 3 or (full and between) else Belief.NONE
     placed = going or bool(_PREPOSITION.search(before))
     if not (announced or placed or typed or between):
         return Belief.UNLIKELY if full and number_first else Belief.NONE
-    signs = 2 * announced + going + typed + between + full + (rest.towns > 0)
+    if rest.towns:
+        signs += 1
     if signs >= 3 or (number_first and (announced or (placed and typed))):
         return Belief.SURE
     if signs == 2 or between or (number_first and going):

@@ -46,7 +46,8 @@ def locality(text: str, end: int, lower_case: bool) -> Locality:
     """What follows the street that ends at `end`. In `lower_case`, capitals are no guide."""
     towns, has_postcode = 0, False
     for _ in range(_MOST_PARTS):
-        if not (gap := _GAP.match(text, end)):
+        gap = _GAP.match(text, end)
+        if not gap:
             break
         paragraph = gap[0].count("\n") > 1
         if part := _UNIT.match(text, gap.end()):
@@ -75,7 +76,9 @@ def _postcode(text: str, gap: re.Match[str], towns: int) -> re.Match[str] | None
 
 def _town(text: str, gap: re.Match[str], lower_case: bool, towns: int) -> re.Match[str] | None:
     """A name that stands alone, and is not the subject of the next clause or a label."""
-    if (lower_case or towns or gap["line"]) and (town := _TOWN_IN_ANY_CASE.match(text, gap.end())):
+    any_case = lower_case or towns or gap["line"]
+    town = _TOWN_IN_ANY_CASE.match(text, gap.end()) if any_case else None
+    if town:
         alone = (gap["line"] or (lower_case and gap["comma"])) and _LINE_END.match(text, town.end())
         if alone or _BEFORE_POSTCODE.match(text, town.end()):
             return town

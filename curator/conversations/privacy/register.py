@@ -60,7 +60,8 @@ class Register:
                 if at > first and not _GAP.fullmatch(text, words[at - 1].end(), word.start()):
                     break
                 for character in word[0].casefold():
-                    if (node := node.get(character)) is None:
+                    node = node.get(character)
+                    if node is None:
                         break
                 if node is None:
                     break
@@ -76,8 +77,9 @@ def _keys(kind: str, written: str) -> list[str]:
         return [written.casefold()]
     if kind == "phone":
         return _phone_keys(written)
-    if kind.endswith("address") and (street := _STREET_LINE.match(written)):
-        return [bare(written), *([bare(street[0])] if re.search(r"\d", street[0]) else [])]
+    street = _STREET_LINE.match(written) if kind.endswith("address") else None
+    if street and re.search(r"\d", street[0]):  # a numbered street stands for the whole address
+        return [bare(written), bare(street[0])]
     return [bare(written)]
 
 
@@ -116,5 +118,6 @@ def _span(value: Value, text: str, start: int, end: int) -> tuple[int, int] | No
         at = text.find(value.written, max(0, end - reach), start + reach)
         return (at, at + reach) if at >= 0 else (start, end)
     if value.kind == "phone" and text[start - 1 : start] in ("+", "("):
-        return start - (text[start - 1] == "+" or ")" in text[start:end]), end
+        belongs = text[start - 1] == "+" or ")" in text[start:end]
+        return (start - 1 if belongs else start), end
     return start, end
