@@ -1,4 +1,8 @@
-"""What the wording of a sentence shows that it does."""
+"""What the wording of a sentence shows that it does.
+
+Each alternative is a class of wording that many people use. Do not add one to catch a single
+sentence of a test or a data set: that raises the score and helps nobody.
+"""
 
 import re
 
@@ -7,6 +11,7 @@ def _cue(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern.replace("'", "['’]?"), re.IGNORECASE)
 
 
+# Words that may come before an order without changing it, and where an order may start.
 _LEAD = r"(?:(?:and|also|but|so|oh|ok|okay|no|nope|actually|please|pls|just|btw|now|then),? )*"
 _OPENS = rf"(?:^|[,;:] | - |\b(?:and|but|so) ){_LEAD}"
 
@@ -15,8 +20,14 @@ CONSTRAINT = _cue(
     r"(?! (?:worry|care|mind|know|think|ask|bother|forget|need|you))"
     rf"|(?:{_OPENS}|\b(?:you|we|i|should|will|can|to|is|are|be) )(?:never|always)\b"
     r"(?! ?(?:mind|been|heard|seen|tried|had|knew|got|prefer|like|love|enjoy|want|\w+ing)\b)"
-    r"|\bmust(?:n't)?\b(?! (?:say|have been))|, ever\b|\bnothing (?:before|after|over|under)\b"
-    r"|\bask (?:me )?(?:first|before)\b|\d tops\b|\bat the most\b|\bno third.party\b"
+    r"|\bmust(?:n't)?\b(?! (?:say|have been))"
+    # Permission is needed.
+    r"|\b(?:ask|(?:check|confirm) with)(?: me| us)? (?:first|before)\b"
+    # Something is out of bounds.
+    rf"|{_OPENS}(?:(?:stay|keep|steer) (?:out of|away from|clear of)"
+    r"|leave (?:\S+ ){1,5}(?:alone|untouched|unchanged|as (?:it )?is))\b"
+    # A quantity has a bound.
+    rf"|{_OPENS}(?:keep|stay) (?:\S+ ){{0,4}}(?:under|below|above|within) \W?\d"
     r"|\b(?:has|have|needs?) to (?:be|stay|remain|have|support|work|keep|run)\b|\bshould(?: not"
     r"|n't)\b"
     r"|\b(?:can't|cannot|can not|won't) (?:ever )?(?:eat|have|exceed|spend|afford|use|go|be|pay"
@@ -28,7 +39,7 @@ CONSTRAINT = _cue(
     r"|\b(?:before|after|on) (?:every|each)\b|\bunder no circumstances\b|\bnon-negotiable\b"
     rf"|\b(?:constraint|requirement|rule)s?:|{_OPENS}no(?! (?:problem|worr|thank|need|that|prefer"
     r"|use|i\b|it|please|sorry|more\b|idea|rush))"
-    r" (?:new|extra|external|third|breaking|[\w-]+ (?:allowed|anywhere|ever|at all)|[\w-]+s\b)"
+    r" (?:new|extra|external|breaking|[\w-]+ (?:allowed|anywhere|ever|at all)|[\w-]+s\b)"
     r"|^(?!.*(?:\d|\b(?:one|two|three|four|five)\b)).*\w only(?:\W*$|,| for\b)"
     r"|\b(?:that's|is) (?:a )?(?:hard|firm|strict)\b"
 )
@@ -36,7 +47,7 @@ PREFERENCE = _cue(
     r"\b(?:i|we) (?:\w+ly |always |much |do |now |also )?(?:prefer|hate|dislike|can't stand"
     r"|(?:don't|do not) like)\b|\b(?:i|we) (?:always|usually|generally|normally) \w"
     r"|\b(?:my|our) (?:favou?rite|preferred|preference)\b|\b(?:from now on|going forward"
-    rf"|in (?:the )?future)\b|{_OPENS}(?:stop \w+ing|prefer|keep (?:\w+ ){{1,3}}"
+    rf"|in (?:the )?future)\b|{_OPENS}(?:(?:stop|quit) \w+ing|prefer|keep (?:\w+ ){{1,3}}"
     r"(?:short|brief|small|simple|concise))\b"
 )
 DECISION = _cue(
@@ -53,10 +64,10 @@ TASK = _cue(
     r"|\btask(?: \d+)?:|\bremind (?:me|us) (?:to|about|that|on|at)\b|\b(?:don't|do not) forget\b"
     r"|\bremember to\b"
     r"|\bstill (?:need|needs|have|has) to\b|\bwe (?:also )?(?:need|have) to\b(?! be\b)"
-    r"|\b(?:need|have|has) to\b.*\b(?:later|eventually|at some point|afterwards)\b(?! today)"
+    r"|\b(?:need|have|has) to\b.*\b(?:later|eventually|at some point|afterwards)\b"
     r"|\bfollow up\b|\b(?:haven't|have not|hasn't|has not) \w+ed\b.*\byet\b|\bleave it for\b"
     r"|\b(?:for|until) later\b(?! to)|\bleft to do\b"
-    r"|\badd .* to the (?:list|pile|backlog)\b"
+    r"|\b(?:add|put) .* (?:to|on) (?:the|my|our) (?:list|backlog)\b"
 )
 LEFT_OPEN = _cue(r"^todo|\bstill (?:has|have|needs?) to\b|\bremains? to be\b")
 _TIES = (
@@ -77,7 +88,7 @@ CHANGE = _cue(
     r"\b(?:actually|instead|chang(?:e|ed|ing)|switch(?:ed)?|rather|correction|second thoughts?"
     r"|scratch that|make (?:it|that)|mov(?:e|ed)|bump(?:ed)?|raised?|lower(?:ed)?|increased?"
     r"|reduced?|updated?|renamed?|rescheduled?|postponed?|pushed|now|no longer|any ?more|i meant?"
-    r"|goes to|(?:go|com)\w+ (?:up|down) to|slip\w*|hang on|should be|sorry|wait)\b|^\W*(?:no"
+    r"|(?:go\w*|went) (?:up|down) to|should be|sorry|wait)\b|^\W*(?:no"
     r"|nope)\b"
 )
 CORRECTS = _cue(
@@ -99,7 +110,7 @@ LIFTS = _cue(
 ADDS = _cue(r"\b(?:also|too(?! \w)|as well|another|second|plus|in addition)\b")
 WANTS_ANOTHER = _cue(
     r"\b(?:another|alternatives?|different|others?|else|any more|something (?:cheaper|better))\b"
-    r"(?<!the other)(?<!need anything else)"
+    r"(?<!the other)"
 )
 AGREES = _cue(r"\W*(?:yes|yeah|yep|sure|ok|okay|fine|that(?:'s| is| works| will| would| sounds))\b")
 DECLINES = _cue(r"\W*(?:no|nope|nah)\b")
@@ -139,6 +150,7 @@ ASKS = _cue(
     rf"^\W*{_LEAD}(?:(?:what|how|where|who|which|why|whats)\b|(?:is|are|does|will|can|could|would"
     r"|do|did) (?:it|this|that|there|they|we|you|i|the)\b(?! (?:later|now|first)))"
 )
+READS_BACK = _cue(r"\b(?:confirm|verif|double.check)")
 FAILED = _cue(
     r"\b(?:unable to|not able to|wasn't able|could(?: not|n't)|can(?:not|'t) (?:book|make|reserve)"
     r"|(?:was|were) (?:not successful|unsuccessful)|went wrong|(?:has|have) failed|failed to"
@@ -158,6 +170,6 @@ UNFINISHED = _cue(r"\b(?:not|n't|still|yet|will|'ll|need|needs|once|when|after|i
 UNTIL = _cue(r"\b(?:until|till|through|just for|only for|for)\s*$")
 FORBIDS = _cue(r"\b(?:never|not|don'ts?|avoid|forbidden|no)\b")
 LASTING = _cue(
-    r"\b(?:never|always|usually|from now on|going forward|in (?:the )?future|every|each|stop \w+ing"
-    r"|prefer|hate|allerg\w+|instead of|rather than|do not|don't|avoid)\b"
+    r"\b(?:never|always|usually|from now on|going forward|in (?:the )?future|every|each"
+    r"|(?:stop|quit) \w+ing|prefer|hate|allerg\w+|instead of|rather than|do not|don't|avoid)\b"
 )

@@ -149,7 +149,7 @@ def _takes_its_place(
     swaps = re.search(r"(?i)\binstead\b", new.sentence.text)
     if not old.sentence.by_user:
         reworded = swaps and new.text[0] == old.text[0] == '"'
-        corrected = "confirm" in old.sentence.text.lower() and new.link == old.link != ""
+        corrected = cues.READS_BACK.search(old.sentence.text) and new.link == old.link != ""
         return bool(reworded or corrected) and _turns_apart(new, old) == 1
     place = PLACES.get(new.link)
     if place and place == PLACES.get(old.link) and (topic.is_request or _signals_change(new)):

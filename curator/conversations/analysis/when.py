@@ -28,7 +28,7 @@ _CLOCK = r"(?: ?o['’\"]? ?clock)"
 TIME = (
     rf"(?:(?:half|quarter) (?:past|to) )?{_HOUR}{_CLOCK}?"
     rf"(?: ?[ap]\.m\.| ?[ap]m| (?:in the|at) {_PART})(?: (?-i:UTC|GMT|[A-Z]{{1,2}}[SDE]T))?"
-    rf"|{_PART} \d\d?(?::\d\d)?|(?:half|quarter) (?:past|to) {_HOUR}|{_HOUR}{_CLOCK}"
+    rf"|(?:half|quarter) (?:past|to) {_HOUR}|{_HOUR}{_CLOCK}"
     r"|\d\d?:\d\d(?::\d\d)?(?: (?-i:UTC|GMT|[A-Z]{1,2}[SDE]T))?|noon|midnight"
 )
 

@@ -23,7 +23,7 @@ class Address(NamedTuple):
     belief: Belief
 
 
-_NUMBERS = rf"{w.NUMBER}(?: {w.NUMBER})?,?"
+_HOUSE = rf"{w.NUMBER},?"
 _NAME = rf"(?!{w.UNIT})(?:{w.SHORTENED}|{w.NAME})"
 _NAMES = rf"{_NAME}(?: (?:{w.PARTICLE} ){{0,2}}{_NAME}){{0,4}}"
 _WORD = rf"(?!{w.UNIT})(?:{w.PARTICLE}|{w.SHORTENED}|{w.WORD})"
@@ -40,23 +40,23 @@ _AFTER_TYPE = (
 )
 _LAST_NUMBER = rf"(?: {w.NUMBER}(?! {w.MEASURE}| {w.MONTH_OR_DAY}))"
 _NOT_A_COUNT = rf"(?! (?!{w.JOINING}|{w.PLAIN_TYPE}|{w.UNIT})[a-z])"
-_SIDE = rf"(?:{_NUMBERS} )?(?:{w.ORDINAL}(?: {_NAMES})?|{_NAMES})(?: {w.MIDDLE_TYPE})?"
-_LOWER_SIDE = rf"(?:{_NUMBERS} )?(?:{w.ORDINAL} )?{_WORDS}"
+_SIDE = rf"(?:{_HOUSE} )?(?:{w.ORDINAL}(?: {_NAMES})?|{_NAMES})(?: {w.MIDDLE_TYPE})?"
+_LOWER_SIDE = rf"(?:{_HOUSE} )?(?:{w.ORDINAL} )?{_WORDS}"
 _CORNER = r"(?i:(?:the )?(?:corner|intersection) of)"
 
 _STREETS = [
-    rf"{_NUMBERS} {_STREET_NAME}(?:{w.PLAIN_TYPE}|(?=[A-Z]){w.TYPE}){_AFTER_TYPE}",
-    rf"{_NUMBERS} {_LOWER_NAME}{w.PLAIN_TYPE}{_AFTER_TYPE}",
-    rf"{_NUMBERS} (?:{w.DIRECTION} )?Broadway\b",
-    rf"(?:{_NUMBERS} )?(?:{w.LEADING_TYPE}) {_WORDS},?{_LAST_NUMBER}",
-    rf"{_NUMBERS} (?:{w.LEADING_TYPE}) (?:(?:{w.PARTICLE} |of |the |[dl]['’]){{0,2}}{_NAMES}"
+    rf"{_HOUSE} {_STREET_NAME}(?:{w.PLAIN_TYPE}|(?=[A-Z]){w.TYPE}){_AFTER_TYPE}",
+    rf"{_HOUSE} {_LOWER_NAME}{w.PLAIN_TYPE}{_AFTER_TYPE}",
+    rf"{_HOUSE} (?:{w.DIRECTION} )?Broadway\b",
+    rf"(?:{_HOUSE} )?(?:{w.LEADING_TYPE}) {_WORDS},?{_LAST_NUMBER}",
+    rf"{_HOUSE} (?:{w.LEADING_TYPE}) (?:(?:{w.PARTICLE} |of |the |[dl]['’]){{0,2}}{_NAMES}"
     rf"|(?:{w.PARTICLE} ){{1,2}}{w.WORD})(?: {w.PLAIN_TYPE})?",
     rf"(?:{w.NUMBER} (?:{_NAME} ){{0,3}}|(?<=[:\n]){_NAME} )?[^\W\d_][\w-]{{2,30}}?{w.ENDING}"
     rf"{_LAST_NUMBER}(?: {w.PLAIN_TYPE})?",
     rf"(?:{w.NUMBER} )?{_NAMES} (?!(?i:gate|tee)){w.MIDDLE_TYPE}{_LAST_NUMBER}",
     rf"(?:{w.NUMBER} )?(?i:p\.? ?o\.? box|post office box|postfach|postbus|postboks) #?{w.NUMBER}",
-    r"(?i:(?:(?:psc|unit|cmr) \d{1,5},? box \d{1,5}|(?:uss|usns|usnv|uscgc)(?: [\w'-]{1,20}){1,3})"
-    r"[\s,>?]{1,12})?(?i:[adf]po,? a[aep]) \d{5}(?:-\d{4})?\b",
+    r"(?i:(?:(?:psc|unit|cmr) \d{1,5},? box \d{1,5}|(?:uss|usns)(?: [\w'-]{1,20}){1,3})"
+    r"[\s,>]{1,12})?(?i:[adf]po,? a[aep]) \d{5}(?:-\d{4})?\b",
 ]
 _CORNERS = [
     rf"{_CORNER} {side}{_LAST_NUMBER}?\.? (?:and|&) {side}{_LAST_NUMBER}?"
@@ -64,11 +64,11 @@ _CORNERS = [
 ]
 # These have the layout of an address, but so have "3 Pull Requests" and "Python 3".
 _SHAPES = [
-    rf"{_NUMBERS} (?:Via )?{_NAMES}(?: (?:{w.MIDDLE_TYPE}|{w.TYPE}))?"
+    rf"{_HOUSE} (?:Via )?{_NAMES}(?: (?:{w.MIDDLE_TYPE}|{w.TYPE}))?"
     rf"(?:{_LAST_NUMBER}{_NOT_A_COUNT})?(?: {w.PLAIN_TYPE})?",
     rf"(?:Via (?:{w.PARTICLE} )?)?{_NAMES}(?: {w.MIDDLE_TYPE})?{_LAST_NUMBER}(?: {w.PLAIN_TYPE})?",
     rf"{_STREET_NAME}(?:{w.PLAIN_TYPE}|{w.TYPE})",
-    rf"{_NUMBERS} (?:(?:{w.ORDINAL}|via) )?{_WORDS}(?: (?:way|lane)\b)?"
+    rf"{_HOUSE} (?:(?:{w.ORDINAL}|via) )?{_WORDS}(?: (?:way|lane)\b)?"
     rf"(?:{_LAST_NUMBER}{_NOT_A_COUNT})?",
 ]
 _STREET, _AT_CORNER, _SHAPE = (
@@ -80,7 +80,7 @@ _REACH = 80
 _LEAD_IN = r"(?:[\s:,?*\"'>-]|\b(?:is|it|it's|its|now|be|at|in|on|to|with|was)\b){0,12}+\Z"
 # With nothing between it and the value, "address" is the verb.
 _ADDRESS_CUE = re.compile(
-    r"(?:\baddress(?:es)?\b(?! \Z)(?: (?:of|for|on)(?: [\w.,&'’-]{1,20}){1,5}?| here they are)?"
+    r"(?:\baddress(?:es)?\b(?! \Z)(?: (?:of|for|on)(?: [\w.,&'’-]{1,20}){1,5}?)?"
     rf"|\b(?:located|situated)(?= (?:at|on)\b)){_LEAD_IN}"
 )
 _HOME_CUE = re.compile(
@@ -99,7 +99,7 @@ _GOING_CUE = re.compile(
 _SENDING_CUE = re.compile(r"\b(?:sen[dt]|deliver|mail|cab|taxi|lives? (?:at|on))")
 _PREPOSITION = re.compile(r"\b(?:at|to|on) \Z")
 _UNIT_BEFORE = re.compile(rf"\b{w.UNIT},?\s\Z")
-_UNIT_AFTER = re.compile(rf"\.?[\s,>?]{{1,12}}{w.NAMED_UNIT}")
+_UNIT_AFTER = re.compile(rf"\.?[\s,>]{{1,12}}{w.NAMED_UNIT}")
 _STREET_WORD = re.compile(
     rf"\b(?:{w.PLAIN_TYPE}|{w.TYPE}|{w.VAGUE_TYPE}|{w.MIDDLE_TYPE}|{w.VAGUE_LEADING_TYPE}"
     rf"|{w.LEADING_TYPE})|\w{w.ENDING}\b"

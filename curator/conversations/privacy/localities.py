@@ -17,7 +17,7 @@ _MOST_PARTS = 9
 # A new line may be quoted or indented.
 _GAP = re.compile(
     r"(?:(?<=\d)\.(?= (?i:apt|suite)|\r?\n[ ,>]))?"
-    r"(?:[ ,]{0,3}(?P<line>(?:\r?\n[ \t>?|,]{0,12}){1,2})|(?P<comma> ?, {0,2})| {1,2})"
+    r"(?:[ ,]{0,3}(?P<line>(?:\r?\n[ \t>|,]{0,12}){1,2})|(?P<comma> ?, {0,2})| {1,2})"
 )
 _UNIT = re.compile(UNIT)
 _POSTCODE = re.compile(POSTCODE)
