@@ -1,4 +1,9 @@
-"""Find personal data by its layout, its checksum and the words beside it."""
+"""Find personal data by its layout, its checksum and the words beside it.
+
+An entry's id is a hash of its redacted text, so finding more here, or less, changes ids in stored
+ledgers. That is why the cues stay as released, odd ones included. Conversations have no such ids:
+widen what is found in them in conversations/privacy/phones.py.
+"""
 
 from collections.abc import Iterator
 
@@ -109,7 +114,7 @@ def _numbers(text: str) -> Iterator[Finding]:
 
 def _card(number: str, before: str, after: str) -> str | None:
     """The card that `number` starts with; an expiry date or a security code may follow it."""
-    if len(number) > 40 or compiled(_ID_BEFORE).search(before):
+    if len(number) > 40 or follows_id_label(before):
         return None
     for candidate in (number, number.rsplit(" ", 1)[0]):
         if not compiled(_CARD_LAYOUT).fullmatch(candidate):
@@ -131,22 +136,33 @@ def _is_ssn(number: str, before: str) -> bool:
         return True
     return bool(
         compiled(r"(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4}").fullmatch(number)
-        and not compiled(_ID_BEFORE).search(before)
+        and not follows_id_label(before)
     )
 
 
-def _is_phone(number: str, before: str, after: str) -> bool:
+def cannot_be_phone(number: str, after: str) -> bool:
+    """Whether it is too short or long, or is a date, version, IP address or measurement."""
     digits = sum(map(str.isdigit, number))
     if not 7 <= digits <= 15 or compiled(_NOT_A_PHONE).fullmatch(number):
+        return True
+    return bool(
+        compiled(r" ?(?:[kmg]i?b|bytes|ms|ns|rows|tokens|lines|times|items)\b").match(after)
+    )
+
+
+def follows_id_label(before: str) -> bool:
+    """Whether the lower-case text before a number calls it an order, a build or the like."""
+    return bool(compiled(_ID_BEFORE).search(before))
+
+
+def _is_phone(number: str, before: str, after: str) -> bool:
+    if cannot_be_phone(number, after):
         return False
-    if compiled(r" ?(?:[kmg]i?b|bytes|ms|ns|rows|tokens|lines|times|items)\b").match(after):
-        return False
+    digits = sum(map(str.isdigit, number))
     if number.isdigit() and number[0] != "0" and before.endswith(" to ") and digits < 10:
         return False  # a limit that something is set to
     if compiled(_PHONE_CUE).search(before) or compiled(_PHONE_LABEL_AFTER).match(after):
         return True
     if compiled(r"\(?\+[1-9]").match(number):
         return digits >= (10 if number[1:].isdigit() else 8)
-    return bool(
-        compiled(_NORTH_AMERICAN).fullmatch(number) and not compiled(_ID_BEFORE).search(before)
-    )
+    return bool(compiled(_NORTH_AMERICAN).fullmatch(number) and not follows_id_label(before))

@@ -90,7 +90,7 @@ def _name_answer(sentence: Sentence, question: str) -> None:
     if len(names) != 1 or not sentence.phrases or stem(names[0]) in stems(sentence.text):
         return
     first = sentence.phrases[0]
-    obvious = first.sort in ("day", "time", "money") and stem(names[0]) in ("tim", "day", "dat")
+    obvious = first.sort in ("day", "time", "money") and stem(names[0]) in ("time", "day", "date")
     placed = first.link in ("in", "from", "to")
     if not (first.negated or obvious or placed or any(p.label for p in sentence.phrases[:2])):
         first.asked = names[0]

@@ -1,6 +1,9 @@
 """The words of any English conversation that say nothing of its subject."""
 
 import re
+from functools import lru_cache
+
+import snowballstemmer
 
 
 def _set(listed: str) -> frozenset[str]:
@@ -47,7 +50,6 @@ _TALK = _set("""
 """)
 FILLERS = _GRAMMAR | _TALK
 _CLITIC = re.compile(r"'(?:s|d|ll|m|re|ve)$")
-_ENDING = re.compile(r"(?<=...)(?:ies|ied|y|ing|ed|es|(?<!s)s|e)$")
 
 
 def plain(word: str) -> str:
@@ -59,8 +61,10 @@ def is_filler(word: str) -> bool:
     return word in FILLERS or word in PREPOSITIONS or word in NEGATIONS
 
 
+@lru_cache(maxsize=2**16)
 def stem(word: str) -> str:
-    return re.sub(r"(?<=..)([^lsf\d])\1$", r"\1", _ENDING.sub("", plain(word)))
+    # A stemmer holds the word it is working on, so threads cannot share one.
+    return str(snowballstemmer.stemmer("english").stemWord(plain(word)))
 
 
 def stems(text: str) -> list[str]:

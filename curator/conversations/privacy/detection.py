@@ -6,6 +6,7 @@ from pathlib import Path
 from curator.conversations.privacy import venues
 from curator.conversations.privacy.addresses import Address, Belief, find_addresses
 from curator.conversations.privacy.names import NER, tagger
+from curator.conversations.privacy.phones import find_national_phones
 from curator.conversations.privacy.policy import Policy
 from curator.errors import RefusedError
 from curator.screening import find_personal, find_secrets
@@ -37,7 +38,9 @@ def detect(
 
 def _by_pattern(text: str) -> list[Finding]:
     secrets = [finding._replace(kind="secret") for finding in find_secrets(text)]
-    return secrets + [f._replace(kind=f.kind.lower()) for f in find_personal(text)]
+    found = secrets + [f._replace(kind=f.kind.lower()) for f in find_personal(text)]
+    # Part of an IBAN or a key can look like a phone number.
+    return found + list(find_national_phones(_blanked(text, found)))
 
 
 def _addresses(
@@ -78,7 +81,7 @@ def _model_verdicts(doubts: list[tuple[str, Address]], models_dir: Path | None) 
 
 
 def _blanked(text: str, findings: list[Finding]) -> str:
-    """A name within an email or an address shares that value's fate."""
+    """The text without the findings, at the same offsets. What is within one shares its fate."""
     pieces = []
     done = 0
     for start, end, _ in merged(findings):

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from curator.conversations.privacy.phones import national_digits
+
 _WORD = re.compile(r"[^\W_]+")
 _GAP = re.compile(r"[\W_]{1,4}")
 _STREET_LINE = re.compile(r"[^,\n]*?[^\W\d]{2}[^,\n]*?(?=[,\n]| (?i:apt|suite|unit|flat)\b|$)")
@@ -76,21 +78,12 @@ def _keys(kind: str, written: str) -> list[str]:
     if kind == "email":
         return [written.casefold()]
     if kind == "phone":
-        return _phone_keys(written)
+        national = national_digits(written)  # it is also dialled without its country code
+        return [bare(written), national, f"0{national}"]
     street = _STREET_LINE.match(written) if kind.endswith("address") else None
     if street and re.search(r"\d", street[0]):  # a numbered street stands for the whole address
         return [bare(written), bare(street[0])]
     return [bare(written)]
-
-
-def _phone_keys(written: str) -> list[str]:
-    """A number is also dialled without its country code, which has one to three digits."""
-    digits = bare(written.replace("(0)", ""))
-    national = [digits.lstrip("0")]
-    if written.lstrip("(").startswith(("+", "00", "1-", "1 ")):
-        lengths = (1,) if national[0].startswith(("1", "7")) else (2, 3)
-        national += [national[0][n:] for n in lengths if len(national[0]) - n >= 8]
-    return [bare(written), *national, *(f"0{number}" for number in national)]
 
 
 def _agrees(value: Value, written: str) -> bool:

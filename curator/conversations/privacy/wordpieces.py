@@ -1,4 +1,4 @@
-"""Cased BERT's tokens, from a `vocab.txt`, with the place of each word in the text."""
+"""Cased BERT's tokens, from a `vocab.txt`, with the offsets of each word in the text."""
 
 import re
 import unicodedata
@@ -17,28 +17,20 @@ class Word(NamedTuple):
 
 class WordPieces:
     def __init__(self, vocabulary: str) -> None:
-        self._ids = {piece: n for n, piece in enumerate(vocabulary.split("\n"))}
-        self._opening, self._closing, self._unknown = (
-            self._ids[mark] for mark in ("[CLS]", "[SEP]", "[UNK]")
-        )
+        from tokenizers import Tokenizer
+        from tokenizers.models import WordPiece
+
+        ids = {piece: n for n, piece in enumerate(vocabulary.split("\n"))}
+        if not ids.keys() >= {"[CLS]", "[SEP]", "[UNK]"}:
+            raise ValueError("the vocabulary lacks BERT's special tokens")
+        self._opening, self._closing = ids["[CLS]"], ids["[SEP]"]
+        model = WordPiece(ids, unk_token="[UNK]", max_input_chars_per_word=_LONGEST_WORD)
+        self._tokenizer = Tokenizer(model).compile()
 
     def words(self, text: str, start: int, end: int) -> Iterator[Word]:
         for word in _WORD.finditer(text, start, end):
-            yield Word(*word.span(), self._split(unicodedata.normalize("NFC", word[0])))
+            pieces = self._tokenizer.encode(unicodedata.normalize("NFC", word[0]))
+            yield Word(*word.span(), list(pieces.ids))
 
     def sequence(self, words: Iterable[Word]) -> list[int]:
         return [self._opening, *(piece for word in words for piece in word.ids), self._closing]
-
-    def _split(self, word: str) -> list[int]:
-        """The longest piece that the vocabulary has, again and again."""
-        if len(word) > _LONGEST_WORD:
-            return [self._unknown]
-        ids: list[int] = []
-        while word:
-            mark = "##" if ids else ""
-            length = next((n for n in range(len(word), 0, -1) if mark + word[:n] in self._ids), 0)
-            if not length:
-                return [self._unknown]
-            ids.append(self._ids[mark + word[:length]])
-            word = word[length:]
-        return ids
