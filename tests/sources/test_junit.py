@@ -1,0 +1,15 @@
+import pytest
+
+from curator.errors import RefusedError
+from curator.sources.test_reports import failures_in
+
+CASE = '<testcase classname="a" name="b[1]"><failure message="{}"/></testcase>'
+
+
+def test_a_failure_is_named_without_its_parameters():
+    assert failures_in(CASE.format("1 &lt; 2")) == [("a.b", "1 < 2")]
+
+
+def test_a_report_that_defines_entities_is_refused():
+    with pytest.raises(RefusedError, match="entities"):
+        failures_in('<!DOCTYPE testcase [<!ENTITY x "y">]>' + CASE.format("&x;"))
