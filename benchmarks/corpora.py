@@ -40,7 +40,9 @@ class Corpus:
         lessons = Lessons((self.lessons[a.id], self.lessons[b.id]))
         if lessons in self.unsure:
             return None
-        return SAME if len(lessons) == 1 else OPPOSITE if lessons in self.opposes else UNRELATED
+        if len(lessons) == 1:
+            return SAME
+        return OPPOSITE if lessons in self.opposes else UNRELATED
 
 
 def load(path: Path) -> Corpus:
@@ -68,9 +70,9 @@ def _read(content: bytes, starts: dict[int, str], opposes: list, unsure: list) -
     lines = sorted(starts)
     items, lessons = {}, {}
     for entry in read(content, "context/learnings.md").entries:
-        if place := bisect_right(lines, entry.line):
-            name = f"e{place:04}"
+        if number := bisect_right(lines, entry.line):
+            name = f"e{number:04}"
             items.setdefault(name, MatchText(name, entry.statement, entry.prose))
-            lessons[name] = starts[lines[place - 1]]
+            lessons[name] = starts[lines[number - 1]]
     doubtful = set(map(Lessons, unsure))
     return Corpus(list(items.values()), lessons, set(map(Lessons, opposes)) - doubtful, doubtful)

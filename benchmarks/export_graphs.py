@@ -47,14 +47,14 @@ class Graph:
         self.shape, self.width = shape, shape.hidden_size
         self.nodes, self.constants, self.weights, self.rounded = [], [], {}, {}
         self.length = self.op("Gather", self.op("Shape", "words"), 1)
-        places = self.op("Range", 0, self.length, 1)
+        positions = self.op("Range", 0, self.length, 1)
         states = "words"
         if shape.relative:
-            self.prepare_distances(places)
+            self.prepare_distances(positions)
         else:
             table = self.weight("embeddings.position_embeddings.weight", POSITIONS, self.width)
             kinds = self.weight("embeddings.token_type_embeddings.weight", 2, self.width)
-            states = self.op("Add", states, self.op("Gather", table, places))
+            states = self.op("Add", states, self.op("Gather", table, positions))
             states = self.op("Add", states, self.op("Gather", kinds, 0))
         states = self.norm(states, "embeddings.LayerNorm")
         for number in range(shape.num_hidden_layers):
@@ -111,7 +111,8 @@ class Graph:
 
     def attention(self, states: str, name: str) -> str:
         heads, relative = self.shape.heads, self.shape.relative
-        names = [f"{name}.{part}{'_proj' * relative}" for part in ("query", "key", "value")]
+        suffix = "_proj" if relative else ""
+        names = [f"{name}.{part}{suffix}" for part in ("query", "key", "value")]
         flat = (self.linear(states, part, self.width, self.width) for part in names)
         split = (self.op("Reshape", part, [0, 0, heads, -1]) for part in flat)
         query, key, value = (self.op("Transpose", part, perm=[0, 2, 1, 3]) for part in split)
@@ -125,12 +126,14 @@ class Graph:
         mixed = self.op("MatMul", self.op("Softmax", scores), value)
         return self.op("Reshape", self.op("Transpose", mixed, perm=[0, 2, 1, 3]), [0, 0, -1])
 
-    def prepare_distances(self, places: str) -> None:
+    def prepare_distances(self, positions: str) -> None:
         table = self.weight("encoder.rel_embeddings.weight", POSITIONS, self.width)
         table = self.op("Slice", table, [POSITIONS // 2 - REACH], [POSITIONS // 2 + REACH], [0])
         self.distances = self.norm(table, "encoder.LayerNorm")
         self.window = [self.op(kind, [REACH], self.length) for kind in ("Sub", "Add")]
-        apart = self.op("Sub", self.op("Unsqueeze", places, [1]), self.op("Unsqueeze", places, [0]))
+        apart = self.op(
+            "Sub", self.op("Unsqueeze", positions, [1]), self.op("Unsqueeze", positions, [0])
+        )
         batch = self.op("Shape", "words", end=1)
         shape = self.op("Concat", batch, [self.shape.heads], self.op("Shape", apart), axis=0)
         self.ahead = self.op("Expand", self.op("Add", self.length, apart), shape)

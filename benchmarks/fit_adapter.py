@@ -115,24 +115,24 @@ class _Tensors(dict):
 def examples(corpus: Corpus, embedder: Embedder, rng: random.Random) -> list[Example]:
     """Every related pair, and the unrelated pairs that look most alike, each in a random order."""
     items, texts = corpus.items, [gist(item) for item in corpus.items]
-    vectors, index = embedder.vectors(texts), TermIndex(texts)
+    vectors, terms = embedder.vectors(texts), TermIndex(texts)
     near = {
         frozenset((a, b))
         for a, text in enumerate(texts)
-        for b in best(0.75 * (vectors @ vectors[a]) + 0.25 * index.cosines(text), NEIGHBOURS + 1)
+        for b in best(0.75 * (vectors @ vectors[a]) + 0.25 * terms.cosines(text), NEIGHBOURS + 1)
     }
 
-    def varied(place: int, other: int) -> str:
+    def varied(index: int, other: int) -> str:
         """Real entries come with and without an explanation, so both kinds get the other form."""
-        item = items[place]
+        item = items[index]
         if rng.random() > 0.1:
-            return texts[place]
-        if texts[place] != item.statement:
+            return texts[index]
+        if texts[index] != item.statement:
             return item.statement
         alike = [
             x for x in items if corpus.label(item, x) == SAME and x not in (item, items[other])
         ]
-        return gist(item._replace(prose=rng.choice(alike).statement)) if alike else texts[place]
+        return gist(item._replace(prose=rng.choice(alike).statement)) if alike else texts[index]
 
     found = []
     for a in range(len(items)):

@@ -7,9 +7,9 @@ from pathlib import Path
 from corpora import CACHE, FOR_ADAPTER, FOR_WEIGHTS, SAME, UNRELATED, Corpus, load
 from sklearn.linear_model import LogisticRegression
 
-from curator.matching.classifier import LONG_BIAS, ModelJudge
+from curator.matching.classifier import LONG_BIAS, ModelClassifier
 from curator.matching.models import EMBEDDER, Comparer, Embedder
-from curator.matching.pair_selection import Inquiry
+from curator.matching.pair_selection import PairSelector
 from curator.matching.transitivity import Triangles, is_estimate
 from curator.matching.weights import WEIGHTS, Weights
 from curator.model import MatchText
@@ -35,35 +35,36 @@ def fit(examples: Iterator[Example]) -> list[list[float]]:
     return model.coef_.astype(float).round(3).tolist()
 
 
-def judges(paths: list[Path], weights: Weights) -> Iterator[tuple[Corpus, ModelJudge]]:
+def classifiers(paths: list[Path], weights: Weights) -> Iterator[tuple[Corpus, ModelClassifier]]:
     for corpus in map(load, paths):
         for items in stages(corpus):
-            yield corpus, ModelJudge(items, len(items), EMBED, COMPARE, weights)
+            yield corpus, ModelClassifier(items, len(items), EMBED, COMPARE, weights)
 
 
 def gate_examples() -> Iterator[Example]:
-    for corpus, judge in judges(FOR_ADAPTER + FOR_WEIGHTS, Weights()):
-        for place, item in enumerate(judge.items):
-            others = judge.near.around(place).places
-            for row, other in zip(judge.gate_features(place), others, strict=False):
+    for corpus, classifier in classifiers(FOR_ADAPTER + FOR_WEIGHTS, Weights()):
+        for index, item in enumerate(classifier.items):
+            others = classifier.near.around(index).indexes
+            for row, other in zip(classifier.gate_features(index), others, strict=False):
                 yield row, int(corpus.label(item, corpus.items[other]) != UNRELATED)
 
 
 def verdict_examples(weights: Weights) -> Iterator[Example]:
-    for corpus, judge in judges(FOR_WEIGHTS, weights):
-        places = range(len(judge.items))
-        pairs = sorted({(min(a, b), max(a, b)) for a in places for b in judge.candidates(a)})
-        for (a, b), row in zip(pairs, judge.features(pairs) if pairs else (), strict=True):
+    for corpus, classifier in classifiers(FOR_WEIGHTS, weights):
+        indexes = range(len(classifier.items))
+        pairs = sorted({(min(a, b), max(a, b)) for a in indexes for b in classifier.candidates(a)})
+        for (a, b), row in zip(pairs, classifier.features(pairs) if pairs else (), strict=True):
             yield row, corpus.label(corpus.items[a], corpus.items[b])
 
 
 def triangle_examples(weights: Weights) -> Iterator[Example]:
-    for corpus, judge in judges(FOR_WEIGHTS, weights):
-        inquiry, items = Inquiry(judge, judge.items, {}), {item.id: item for item in judge.items}
-        inquiry.neighbours(range(len(items)))
-        inquiry.follow_up(range(len(items)))
-        triangles = Triangles(inquiry.verdicts)
-        for (a, b), verdict in inquiry.verdicts.items():
+    for corpus, classifier in classifiers(FOR_WEIGHTS, weights):
+        selector = PairSelector(classifier, classifier.items, {})
+        items = {item.id: item for item in classifier.items}
+        selector.neighbours(range(len(items)))
+        selector.follow_up(range(len(items)))
+        triangles = Triangles(selector.verdicts)
+        for (a, b), verdict in selector.verdicts.items():
             if is_estimate(verdict):
                 yield triangles.features(a, b), corpus.label(items[a], items[b])
 

@@ -32,7 +32,7 @@ def matched(corpus: Corpus, matcher: Matcher, nights: int = 1) -> Outcome:
         matches = matcher.match(items, groups | new, new, verdicts)
         groups = joined(groups | new, matches.joins)
         verdicts |= matches.verdicts
-    return groups, relations(groups, verdicts)
+    return groups, relations(groups, verdicts, needed=3)
 
 
 def by_rule(corpus: Corpus, alike: Callable[[str, str], bool]) -> Outcome:

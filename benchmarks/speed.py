@@ -69,7 +69,7 @@ def commands(root: Path) -> None:
 
 
 def at_size(folder: Path, count: int, seeded: bool) -> None:
-    print(f"\n{count:,} entries{', ledger seeded' * seeded}")
+    print(f"\n{count:,} entries{', ledger seeded' if seeded else ''}")
     root, run = folder / f"workspace-{count}", [*CURATOR, "run"]
     os.environ["CURATOR_CACHE"] = str(folder / f"cache-{count}")
     chosen = workspaces.make(root, count)

@@ -27,6 +27,7 @@ def find_links(
     instructions: Mapping[str, Instruction],
     standing: Collection[str],
     today: dt.date,
+    needed: int,
 ) -> Links:
     """`standing` holds the patterns that still claim something."""
     groups = {
@@ -45,7 +46,7 @@ def find_links(
         found = (pair(sides[a], sides[b]) for a, b in pairs if a in sides and b in sides)
         return {(a, b) for a, b in found if a != b}
 
-    found = relations(groups, state.verdicts)
+    found = relations(groups, state.verdicts, needed)
     outcomes = {state.resolve_pair((r.pattern, r.other)): r.outcome for r in state.resolved}
     distinct = set(map(state.resolve_pair, state.distinct))
     against_rules = (

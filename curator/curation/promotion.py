@@ -101,7 +101,7 @@ class MemoryBuilder:
             for id_, e in self._evidence.items()
             if (e.support or e.ruling) and not (e.retired or e.expired)
         }
-        self._links = links = find_links(state, entries, instructions, standing, today)
+        self._links = links = find_links(state, entries, instructions, standing, today, needed)
         self.memory = Memory(entries, {}, tuple(links.conflicts), instructions, links.likeness)
         self._judge(self._evidence)
 

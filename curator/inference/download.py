@@ -48,7 +48,8 @@ def _may_pass(error: BaseException) -> bool:
     """Whether a download failed for the network or a busy server, and not for a refusal."""
     cause = error.__cause__ or error
     for failure in (error, cause):
-        if (response := getattr(failure, "response", None)) is not None:
+        response = getattr(failure, "response", None)
+        if response is not None:
             return response.status_code in _TRY_AGAIN
     return isinstance(cause, ConnectionError | TimeoutError) or not isinstance(
         cause, OSError | ValueError

@@ -86,20 +86,20 @@ class Encoder:
         return Weights(self._path, {}).published(name)
 
     def states(self, sequences: Sequence[Sequence[int]]) -> Iterator[tuple[int, Floats]]:
-        """Each sequence's place, and a vector for each of its tokens.
+        """Each sequence's index, and a vector for each of its tokens.
 
         A batch holds sequences of one length, so that none is padded or swayed by the others.
         """
         by_length = defaultdict(list)
-        for place, sequence in enumerate(sequences):
-            by_length[len(sequence)].append(place)
+        for index, sequence in enumerate(sequences):
+            by_length[len(sequence)].append(index)
         batches = []
-        for length, places in sorted(by_length.items(), reverse=True):
+        for length, indexes in sorted(by_length.items(), reverse=True):
             size = max(1, _BATCH_TOKENS // length)
-            batches += [places[start : start + size] for start in range(0, len(places), size)]
+            batches += [indexes[start : start + size] for start in range(0, len(indexes), size)]
 
         def run(batch: list[int]) -> Any:
-            words = self._words[np.array([sequences[place] for place in batch])]
+            words = self._words[np.array([sequences[index] for index in batch])]
             return self._session.run(None, {"words": np.asarray(words, np.float32)})[0]
 
         with ThreadPoolExecutor(_THREADS) as threads:
@@ -109,8 +109,8 @@ class Encoder:
     def means(self, sequences: Sequence[Sequence[int]]) -> Floats:
         """A row for each sequence: the mean of its tokens' vectors."""
         means = np.empty((len(sequences), self._words.shape[1]), np.float32)
-        for place, states in self.states(sequences):
-            means[place] = states.mean(axis=0)
+        for index, states in self.states(sequences):
+            means[index] = states.mean(axis=0)
         return means
 
 

@@ -10,16 +10,16 @@ from curator.matching.transitivity import Triangles
 from curator.model import Pair, Verdict, pair
 
 JOIN = 0.65
-# A pair that was never judged was not even a neighbour, which counts a little against a merge.
-_UNJUDGED_WEIGHT = 0.25
-_MAX_UNJUDGED_PER_JUDGED = 2
+# A pair that was never compared was not even a neighbour, which counts a little against a merge.
+_UNCOMPARED_WEIGHT = 0.25
+_MAX_UNCOMPARED_PER_COMPARED = 2
 
 
 class _Evidence(NamedTuple):
     """The verdicts between two groups, summed."""
 
     same: int = 0
-    judged: int = 0
+    compared: int = 0
     copies: bool = False
     opposed: bool = False
     apart: bool = False
@@ -28,7 +28,7 @@ class _Evidence(NamedTuple):
     def plus(self, other: "_Evidence") -> "_Evidence":
         return _Evidence(
             self.same + other.same,
-            self.judged + other.judged,
+            self.compared + other.compared,
             self.copies or other.copies,
             self.opposed or other.opposed,
             self.apart or other.apart,
@@ -42,8 +42,10 @@ class _Evidence(NamedTuple):
             return 1.0
         if self.opposed:
             return 0.0
-        unjudged = min(max(possible - self.judged, 0), _MAX_UNJUDGED_PER_JUDGED * self.judged)
-        return self.same / 100 / (self.judged + _UNJUDGED_WEIGHT * unjudged)
+        uncompared = min(
+            max(possible - self.compared, 0), _MAX_UNCOMPARED_PER_COMPARED * self.compared
+        )
+        return self.same / 100 / (self.compared + _UNCOMPARED_WEIGHT * uncompared)
 
 
 def joins(
@@ -70,6 +72,7 @@ def joins(
     heapq.heapify(queue)
     while queue:
         score, a, b = heapq.heappop(queue)
+        # An earlier merge may have made this item of the queue stale.
         if a not in members or b not in members or linkage(a, b) != -score:
             continue
         if len(between[a]) < len(between[b]):
@@ -84,7 +87,8 @@ def joins(
                 between[a].get(other, _Evidence())
             )
         for other in between[a] if size[b] else moved:
-            if (score := linkage(a, other)) >= JOIN:
+            score = linkage(a, other)
+            if score >= JOIN:
                 heapq.heappush(queue, (-score, *pair(a, other)))
     return sorted(tuple(sorted(joined)) for joined in members.values() if len(joined) > 1)
 

@@ -19,14 +19,14 @@ class Index:
         self._embedder = embedder
 
     def search(self, query: str) -> list[tuple[int, float]]:
-        """The places of the entries that bear on the query, with scores up to 1, best first."""
+        """The indexes of the entries that bear on the query, with scores up to 1, best first."""
         scores = words = self._terms.cosines(query)
         if self._embedder:
             meaning = self._vectors @ self._embedder.vectors([query])[0]
             scores = _MEANING * np.maximum(meaning, 0) + (1 - _MEANING) * words
-        places = np.flatnonzero((scores >= _FLOOR) | (words > 0))
-        places = places[np.argsort(-scores[places], kind="stable")]
-        return list(zip(places.tolist(), scores[places].tolist(), strict=True))
+        indexes = np.flatnonzero((scores >= _FLOOR) | (words > 0))
+        indexes = indexes[np.argsort(-scores[indexes], kind="stable")]
+        return list(zip(indexes.tolist(), scores[indexes].tolist(), strict=True))
 
     def meaning(self, a: int, b: int) -> float | None:
         """The cosine of two entries' embeddings, where there is a model."""

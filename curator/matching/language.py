@@ -1,4 +1,8 @@
-"""Whether a statement is English, the only language in which the NLI model can be believed."""
+"""Whether a statement is English, the only language in which the NLI model can be believed.
+
+A statistical detector (py3langid) is slow to load, and takes more terse English lessons for
+another language, which would keep them from ever being matched by meaning.
+"""
 
 import re
 import unicodedata

@@ -1,9 +1,9 @@
-"""The judge that needs no model: it merges near copies alone, and suggests the rest."""
+"""The classifier that needs no model: it merges near copies alone, and suggests the rest."""
 
 from collections.abc import Sequence
 
 from curator.matching.near_copies import near_copy, plain_opposites
-from curator.matching.pair_selection import Places
+from curator.matching.pair_selection import IndexPair
 from curator.matching.relations import COPY
 from curator.matching.terms import TermIndex, best
 from curator.model import MatchText, Verdict
@@ -27,21 +27,21 @@ def suggestion(likeness: float) -> Verdict:
     return Verdict(round(MOST_SUGGESTIVE * min(max(likeness, 0), 1)), 0)
 
 
-class LexicalJudge:
-    """Judges by words alone. Candidates come from the first `among` entries."""
+class LexicalClassifier:
+    """Classifies pairs by words alone. Candidates come from the first `among` entries."""
 
     def __init__(self, items: Sequence[MatchText], among: int) -> None:
         self._items, self._among = items, among
-        self._index = TermIndex([item.statement for item in items])
+        self._terms = TermIndex([item.statement for item in items])
 
-    def candidates(self, place: int) -> list[int]:
-        scores = self._index.cosines(self._items[place].statement)[: self._among]
+    def candidates(self, index: int) -> list[int]:
+        scores = self._terms.cosines(self._items[index].statement)[: self._among]
         nearest = best(scores, _NEIGHBOURS + 1)
-        return [other for other in nearest if other != place and scores[other] >= _MIN_OVERLAP]
+        return [other for other in nearest if other != index and scores[other] >= _MIN_OVERLAP]
 
-    def judge(self, pairs: Sequence[Places]) -> list[Verdict]:
+    def classify(self, pairs: Sequence[IndexPair]) -> list[Verdict]:
         return [self._verdict(self._items[a], self._items[b]) for a, b in pairs]
 
     def _verdict(self, a: MatchText, b: MatchText) -> Verdict:
-        overlap = self._index.cosine(a.statement, b.statement)
+        overlap = self._terms.cosine(a.statement, b.statement)
         return plain_verdict(a, b) or suggestion(overlap**0.5 if overlap >= _MIN_OVERLAP else 0)

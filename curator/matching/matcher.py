@@ -1,4 +1,4 @@
-"""The matcher: which pairs to judge, and what follows from the verdicts."""
+"""The matcher: which pairs to classify, and what follows from the verdicts."""
 
 import time
 from collections import Counter
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 from curator.matching.clustering import joins
 from curator.matching.near_copies import Words, tokenize
-from curator.matching.pair_selection import Inquiry, Judge
+from curator.matching.pair_selection import Classifier, PairSelector
 from curator.matching.relations import COPY
 from curator.matching.weights import fitted_weights
 from curator.model import MatchText, Pair, Progress, Verdict, pair
@@ -21,12 +21,12 @@ if TYPE_CHECKING:
 
 _NAMES = {"models": "nli-3", "lexical": "lexical-1"}
 _ROUND = 3000  # new entries embedded at once, so that a huge first run soon has something to show
-_STEP = 32  # entries judged between two looks at the clock
+_STEP = 32  # entries matched between two looks at the clock
 
 
 @dataclass(frozen=True, slots=True)
 class Matches:
-    """What judging some new entries found."""
+    """What matching some new entries found."""
 
     verdicts: Mapping[Pair, Verdict]  # the new ones alone
     joins: Sequence[tuple[str, ...]]  # disjoint sets of patterns that become one
@@ -58,9 +58,9 @@ class Matcher:
         apart: Collection[Pair] = (),
         deadline: float | None = None,
     ) -> Matches:
-        """Judge the `new` entries against all `items` (oldest first), and group them.
+        """Compare the `new` entries with all `items` (oldest first), and group them.
 
-        `groups` gives every entry's pattern, `known` pairs are not judged again, entries that are
+        `groups` gives every entry's pattern, `known` pairs are not compared again, entries that are
         `apart` never come to share a pattern, and `deadline` is a value of `time.monotonic`.
         """
         if not new:
@@ -98,11 +98,11 @@ class Matcher:
         if not queries or not corpus:
             return {}
         items = [*corpus, *queries]
-        inquiry = Inquiry(self._judge(items, len(corpus)), items, known)
-        places = range(len(corpus), len(items))
+        selector = PairSelector(self._classifier(items, len(corpus)), items, known)
+        indexes = range(len(corpus), len(items))
         if len(corpus) == 1:
-            return inquiry.ask((place, 0) for place in places)
-        return inquiry.neighbours(places)
+            return selector.ask((index, 0) for index in indexes)
+        return selector.neighbours(indexes)
 
     def index(self, items: Sequence[MatchText]) -> "Index":
         """The entries, ready to be searched."""
@@ -113,27 +113,27 @@ class Matcher:
     def _steps(
         self, items: Sequence[MatchText], old: int, known: Mapping[Pair, Verdict]
     ) -> Iterator[tuple[Sequence[MatchText], Mapping[Pair, Verdict]]]:
-        """Judge the entries after the first `old`, a few at a time: those, and the new verdicts."""
+        """Match the entries after the first `old`, a few at a time: those, and the new verdicts."""
         if len(items) == 1:
             yield items, {}
             return
         for first in range(old, len(items), _ROUND):
             seen = items[: first + _ROUND]
-            inquiry = Inquiry(self._judge(seen, len(seen)), seen, known)
+            selector = PairSelector(self._classifier(seen, len(seen)), seen, known)
             for start in range(first, len(seen), _STEP):
                 step = range(start, min(start + _STEP, len(seen)))
-                found = {**inquiry.neighbours(step), **inquiry.follow_up(step)}
+                found = {**selector.neighbours(step), **selector.follow_up(step)}
                 self._progress("Matching", step.stop - old, len(items) - old)
                 yield seen[step.start : step.stop], found
-            known = inquiry.verdicts
+            known = selector.verdicts
 
-    def _judge(self, items: Sequence[MatchText], among: int) -> Judge:
-        from curator.matching.classifier import ModelJudge
-        from curator.matching.lexical import LexicalJudge
+    def _classifier(self, items: Sequence[MatchText], among: int) -> Classifier:
+        from curator.matching.classifier import ModelClassifier
+        from curator.matching.lexical import LexicalClassifier
 
         if self._kind == "lexical":
-            return LexicalJudge(items, among)
-        return ModelJudge(items, among, self._embedder, self._comparer, fitted_weights())
+            return LexicalClassifier(items, among)
+        return ModelClassifier(items, among, self._embedder, self._comparer, fitted_weights())
 
     @cached_property
     def _embedder(self) -> "Embedder":

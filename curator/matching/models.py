@@ -47,7 +47,8 @@ def gist(item: MatchText) -> str:
     statement = " ".join(item.statement.split())
     if not rest:
         return statement
-    return f"{statement}{'.' * statement[-1:].isalnum()} {rest}"
+    stop = "." if statement[-1:].isalnum() else ""
+    return f"{statement}{stop} {rest}"
 
 
 @cache

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from curator.text.negations import NEGATIONS
+
 Words = tuple[str, ...]
 
 # Scripts written without spaces, in which each character stands as a word.
@@ -15,7 +17,6 @@ _TOKEN = re.compile(
 _CONTRACTED = re.compile(r"(?i)\b(?:can['’]?t|cannot|won['’]t|dont)\b|n['’]t\b")
 _CODE = re.compile(r"`[^`]+`")
 
-NEGATIONS = frozenset(["not", "no", "never", "avoid", "without", "stop"])
 # Words that can come and go without changing which way a rule points.
 _EMPHASIS = frozenset(["always", "do", "does", "must", "should", "can", "will", "the", "a", "an"])
 _ORDERING = frozenset(["before", "after", "then", "over", "not", "instead", "than", "never"])

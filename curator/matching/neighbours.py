@@ -15,7 +15,7 @@ _BACKGROUND = 0.2  # the score of the neighbours that a tiny workspace lacks
 class Around(NamedTuple):
     """An entry's nearest neighbours, best first."""
 
-    places: list[int]
+    indexes: list[int]
     scores: Floats
     crowding: float  # how near the farther of them are; a narrow journal crowds everything
 
@@ -25,25 +25,27 @@ class Neighbours:
 
     def __init__(self, texts: Sequence[str], vectors: Floats, among: int) -> None:
         self._texts, self._vectors, self._among = texts, vectors, among
-        self._index = TermIndex(texts)
+        self._terms = TermIndex(texts)
         self._around: dict[int, Around] = {}
 
-    def around(self, place: int) -> Around:
-        if place not in self._around:
-            shared = self._index.cosines(self._texts[place])
-            meaning = np.vecdot(self._vectors, self._vectors[place])
+    def around(self, index: int) -> Around:
+        if index not in self._around:
+            shared = self._terms.cosines(self._texts[index])
+            meaning = np.vecdot(self._vectors, self._vectors[index])
             scores = (_MEANING * meaning + (1 - _MEANING) * shared)[: self._among]
-            places = [other for other in best(scores, _KEPT + 1) if other != place][:_KEPT]
-            padded = np.pad(scores[places], (0, _KEPT - len(places)), constant_values=_BACKGROUND)
-            self._around[place] = Around(places, scores[places], float(padded[_KEPT // 4 :].mean()))
-        return self._around[place]
+            indexes = [other for other in best(scores, _KEPT + 1) if other != index][:_KEPT]
+            padded = np.pad(scores[indexes], (0, _KEPT - len(indexes)), constant_values=_BACKGROUND)
+            self._around[index] = Around(
+                indexes, scores[indexes], float(padded[_KEPT // 4 :].mean())
+            )
+        return self._around[index]
 
-    def rank(self, place: int, other: int) -> int:
-        places = self.around(place).places
-        return places.index(other) if other in places else 2 * _KEPT
+    def rank(self, index: int, other: int) -> int:
+        indexes = self.around(index).indexes
+        return indexes.index(other) if other in indexes else 2 * _KEPT
 
     def cosine(self, a: int, b: int) -> float:
         return float(self._vectors[a] @ self._vectors[b])
 
     def overlap(self, a: int, b: int) -> float:
-        return self._index.cosine(self._texts[a], self._texts[b])
+        return self._terms.cosine(self._texts[a], self._texts[b])

@@ -1,4 +1,4 @@
-"""Which pairs are put to a judge. None is put twice."""
+"""Choose the pairs that are worth classifying. None is classified twice."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,7 +7,7 @@ from typing import Protocol
 
 from curator.model import MatchText, Pair, Verdict, pair
 
-Places = tuple[int, int]
+IndexPair = tuple[int, int]
 
 _LEAD = 40  # per cent; a verdict this strong is followed up
 _SURE = 90  # per cent
@@ -15,72 +15,72 @@ _FIRST_WAVE = 4
 _FOLLOW_UPS = 5  # for each new entry
 
 
-class Judge(Protocol):
-    """Judges pairs among a list of entries, named by their places in it."""
+class Classifier(Protocol):
+    """Gives verdicts on pairs from a list of entries, named by their indexes in it."""
 
-    def candidates(self, place: int) -> list[int]:
-        """The entries worth judging against this one."""
+    def candidates(self, index: int) -> list[int]:
+        """The entries worth comparing with this one."""
 
-    def judge(self, pairs: Sequence[Places]) -> list[Verdict]: ...
+    def classify(self, pairs: Sequence[IndexPair]) -> list[Verdict]: ...
 
 
-class Inquiry:
-    """Each method returns the verdicts that it added."""
+class PairSelector:
+    """Puts promising pairs to a classifier. Each method returns the verdicts that it added."""
 
     def __init__(
-        self, judge: Judge, items: Sequence[MatchText], known: Mapping[Pair, Verdict]
+        self, classifier: Classifier, items: Sequence[MatchText], known: Mapping[Pair, Verdict]
     ) -> None:
         self.verdicts = dict(known)
-        self._judge = judge
+        self._classifier = classifier
         self._ids = [item.id for item in items]
 
-    def neighbours(self, places: Iterable[int]) -> dict[Pair, Verdict]:
-        """Judge entries against their candidates: the nearest first, the rest if still needed."""
-        candidates = {a: self._judge.candidates(a) for a in places}
+    def neighbours(self, indexes: Iterable[int]) -> dict[Pair, Verdict]:
+        """Compare entries with their candidates: the nearest first, the rest if still needed."""
+        candidates = {a: self._classifier.candidates(a) for a in indexes}
         found = self.ask((a, b) for a in candidates for b in candidates[a][:_FIRST_WAVE])
-        return found | self.ask((a, b) for a in self._unplaced(candidates) for b in candidates[a])
+        return found | self.ask((a, b) for a in self._unsettled(candidates) for b in candidates[a])
 
-    def follow_up(self, places: Iterable[int]) -> dict[Pair, Verdict]:
-        """Judge entries against what their matches match or oppose.
+    def follow_up(self, indexes: Iterable[int]) -> dict[Pair, Verdict]:
+        """Compare entries with what their matches match or oppose.
 
         This finds wordings that share too little to be neighbours, and lets a whole group vote
         on a newcomer or a conflict.
         """
-        return self.ask((a, b) for a in self._unplaced(places) for b in self._second_hand(a))
+        return self.ask((a, b) for a in self._unsettled(indexes) for b in self._two_steps_away(a))
 
-    def ask(self, pairs: Iterable[Places]) -> dict[Pair, Verdict]:
+    def ask(self, pairs: Iterable[IndexPair]) -> dict[Pair, Verdict]:
         asked = {self._key(a, b): (a, b) for a, b in pairs if self._is_open(a, b)}
-        found = dict(zip(asked, self._judge.judge(list(asked.values())), strict=True))
+        found = dict(zip(asked, self._classifier.classify(list(asked.values())), strict=True))
         for key, verdict in found.items():
             _note(self._leads, *asked[key], verdict)
         self.verdicts |= found
         return found
 
-    def _unplaced(self, places: Iterable[int]) -> list[int]:
+    def _unsettled(self, indexes: Iterable[int]) -> list[int]:
         """Those with too few sure matches. One more wording of a well-known lesson stays cheap."""
         return [
-            place
-            for place in places
-            if sum(verdict.same >= _SURE for verdict in self._leads[place].values()) < _FIRST_WAVE
+            index
+            for index in indexes
+            if sum(verdict.same >= _SURE for verdict in self._leads[index].values()) < _FIRST_WAVE
         ]
 
-    def _second_hand(self, place: int) -> list[int]:
+    def _two_steps_away(self, index: int) -> list[int]:
         promise: defaultdict[int, int] = defaultdict(int)
-        for via, first in self._leads[place].items():
+        for via, first in self._leads[index].items():
             for other, second in self._leads[via].items():
                 # Two opposites of one lesson need not agree, so one of the steps must be a match.
                 strength = max(first.same * max(second), first.opposite * second.same)
-                if strength >= _LEAD**2 and self._is_open(place, other):
+                if strength >= _LEAD**2 and self._is_open(index, other):
                     promise[other] += strength
         return sorted(promise, key=lambda other: (-promise[other], other))[:_FOLLOW_UPS]
 
     @cached_property
     def _leads(self) -> defaultdict[int, dict[int, Verdict]]:
-        places = {entry: place for place, entry in enumerate(self._ids)}
+        indexes = {entry: index for index, entry in enumerate(self._ids)}
         leads: defaultdict[int, dict[int, Verdict]] = defaultdict(dict)
         for (a, b), verdict in self.verdicts.items():
-            if a in places and b in places:
-                _note(leads, places[a], places[b], verdict)
+            if a in indexes and b in indexes:
+                _note(leads, indexes[a], indexes[b], verdict)
         return leads
 
     def _key(self, a: int, b: int) -> Pair:

@@ -13,7 +13,7 @@ SUGGEST = 8
 SUGGESTIONS_PER_ENTRY = 0.3
 # A handful of suggestions is no burden, however small the workspace.
 MIN_SUGGESTIONS = 3
-_COMPLETING = 5  # how much more a suggestion is worth if it makes a third sighting
+_COMPLETING = 5  # how much more a suggestion is worth if it could complete a promotion
 
 
 class Link(NamedTuple):
@@ -39,8 +39,13 @@ def is_opposite(verdict: Verdict) -> bool:
     return verdict.opposite >= LIKELY
 
 
-def relations(groups: Mapping[str, str], verdicts: Mapping[Pair, Verdict]) -> Relations:
-    """Which patterns conflict, and which may be one. `groups` maps each entry to its pattern."""
+def relations(
+    groups: Mapping[str, str], verdicts: Mapping[Pair, Verdict], needed: int
+) -> Relations:
+    """Which patterns conflict, and which may be one.
+
+    `groups` maps each entry to its pattern, and `needed` is how many sessions promote a pattern.
+    """
     between: defaultdict[Pair, list[Pair]] = defaultdict(list)
     for entries in verdicts:
         a, b = groups.get(entries[0]), groups.get(entries[1])
@@ -56,7 +61,7 @@ def relations(groups: Mapping[str, str], verdicts: Mapping[Pair, Verdict]) -> Re
             conflicts[patterns] = Link(opposite, max((verdicts[p].opposite, p) for p in pairs)[1])
         elif same >= SUGGEST:
             similar[patterns] = Link(same, max((verdicts[p].same, p) for p in pairs)[1])
-    return Relations(conflicts, _worth_asking(similar, groups))
+    return Relations(conflicts, _worth_asking(similar, groups, needed))
 
 
 def _strength(scores: tuple[int, ...]) -> int:
@@ -64,13 +69,16 @@ def _strength(scores: tuple[int, ...]) -> int:
     return (max(scores) + sum(scores) // len(scores)) // 2
 
 
-def _worth_asking(similar: dict[Pair, Link], groups: Mapping[str, str]) -> dict[Pair, Link]:
+def _worth_asking(
+    similar: dict[Pair, Link], groups: Mapping[str, str], needed: int
+) -> dict[Pair, Link]:
     """The best suggestions that fit the allowance."""
     sizes = Counter(groups.values())
 
     def rank(patterns: Pair) -> tuple[int, Pair]:
         a, b = sizes[patterns[0]], sizes[patterns[1]]
-        return -similar[patterns].score * (_COMPLETING if max(a, b) == 2 else 1), patterns
+        completes = max(a, b) < needed <= a + b
+        return -similar[patterns].score * (_COMPLETING if completes else 1), patterns
 
     allowance = max(MIN_SUGGESTIONS, int(SUGGESTIONS_PER_ENTRY * len(groups)))
     return {patterns: similar[patterns] for patterns in sorted(similar, key=rank)[:allowance]}

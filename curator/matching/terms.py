@@ -45,7 +45,8 @@ class TermIndex:
     def cosines(self, text: str) -> Floats:
         scores = np.zeros(self._size, np.float32)
         for stem, weight in self._vector(text).items():
-            if (term := self._ids.get(stem)) is not None:
+            term = self._ids.get(stem)
+            if term is not None:
                 postings = slice(self._starts[term], self._starts[term + 1])
                 scores[self._owners[postings]] += weight * self._weights[postings]
         return scores
@@ -64,7 +65,7 @@ class TermIndex:
 
 
 def best(scores: Floats, count: int) -> list[int]:
-    """The places of the highest scores, best first; the earlier place wins a tie."""
+    """The indexes of the highest scores, best first; the earlier index wins a tie."""
     floor = np.partition(scores, -count)[-count] if len(scores) > count else -np.inf
-    places = np.flatnonzero(scores >= floor)
-    return [int(i) for i in places[np.argsort(-scores[places], kind="stable")[:count]]]
+    indexes = np.flatnonzero(scores >= floor)
+    return [int(i) for i in indexes[np.argsort(-scores[indexes], kind="stable")[:count]]]

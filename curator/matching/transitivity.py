@@ -1,4 +1,4 @@
-"""A second opinion on a pair, from the entries that both of its sides were judged against.
+"""A second opinion on a pair, from the entries that both of its sides were compared with.
 
 Two wordings that match the same third one, or oppose it, probably agree. If one matches what the
 other opposes, they do not.
@@ -18,13 +18,16 @@ def is_estimate(verdict: Verdict) -> bool:
 
 
 class Triangles:
+    """The verdicts as a graph, in which a pair and each shared neighbour make a triangle."""
+
     def __init__(self, verdicts: Mapping[Pair, Verdict]) -> None:
         self._around: defaultdict[str, dict[str, Verdict]] = defaultdict(dict)
         for (a, b), verdict in verdicts.items():
             self._around[a][b] = self._around[b][a] = verdict
 
     def revised(self, a: str, b: str) -> Verdict:
-        if not is_estimate(verdict := self._around[a][b]):
+        verdict = self._around[a][b]
+        if not is_estimate(verdict):
             return verdict
         features = self.features(a, b)
         odds = [math.exp(_dot(row, features)) for row in fitted_weights().triangles]
@@ -33,12 +36,13 @@ class Triangles:
     def features(self, a: str, b: str) -> list[float]:
         left, right = self._around[a], self._around[b]
         signs = [_signs(left[third], right[third]) for third in left.keys() & right.keys()]
-        strongest = map(max, zip([0] * 5, *signs, [0] * 5, strict=True))
+        strongest = [max((row[n] for row in signs), default=0) for n in range(5)]
         unrelated = max(_unrelated(left[b]), 1)
         return [1, *(math.log(x / unrelated) for x in left[b]), *(x / 100**2 for x in strongest)]
 
 
 def _signs(x: Verdict, y: Verdict) -> tuple[int, ...]:
+    """How well the two verdicts on a third entry fit each way in which they can combine."""
     return (
         x.same * y.same,
         x.opposite * y.opposite,

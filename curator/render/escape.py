@@ -46,7 +46,12 @@ def _inline(text: str, active: re.Pattern[str]) -> str:
 
 def block(text: str) -> str:
     """The same, for the start of a line."""
-    return _BLOCK_START.sub(lambda m: f"{m[0]}\\" if m[0].isdigit() else f"\\{m[0]}", inline(text))
+    return _BLOCK_START.sub(_escape_block_start, inline(text))
+
+
+def _escape_block_start(start: re.Match[str]) -> str:
+    # In "1." the backslash goes before the dot: a digit cannot be escaped.
+    return f"{start[0]}\\" if start[0].isdigit() else f"\\{start[0]}"
 
 
 def fenced(text: str, language: str) -> str:

@@ -11,7 +11,7 @@ from functools import lru_cache
 from curator.render.lines import BOM, split_lines
 from curator.text import fences
 from curator.text.digest import digest
-from curator.text.markup import CODE_SPAN, inline, normal_form
+from curator.text.markup import CODE_SPAN, inline, mask_code, normal_form
 
 STAMP = re.compile(r"<!-- curator:render ([0-9a-f]{12}) -->")
 COUNT = re.compile(r"\(confirmed\s+\d+x\)")
@@ -36,9 +36,10 @@ class Part:
 
     @property
     def text(self) -> str:
-        first = _ITEM.sub("", self.lines[0], count=1) if _ITEM.match(self.lines[0]) else None
-        rest = self.lines[1:] if first is not None else self.lines
-        return "\n".join(line.strip() for line in ([first] if first else []) + rest).strip()
+        first, *rest = self.lines
+        if marker := _ITEM.match(first):
+            first = first[marker.end() :]
+        return "\n".join(line.strip() for line in (first, *rest)).strip()
 
     @property
     def label(self) -> str:
@@ -73,7 +74,7 @@ class Bullet:
     def _wording(self) -> str:
         text = self._typed
         if "~~" in text:
-            masked = CODE_SPAN.sub(lambda span: "x" * len(span[0]), text)
+            masked = mask_code(text)
             for span in reversed(list(_STRUCK.finditer(masked))):
                 text = text[: span.start()] + text[span.end() :]
         return text

@@ -88,7 +88,8 @@ def _section(title: str, items: Sequence[str], most: int) -> str:
     if not items:
         return ""
     shown = items[: most if title == "Promoted" else min(most, 10)]
-    rest = [f"- and {len(items) - len(shown):,} more"] * (len(shown) < len(items))
+    left_out = len(items) - len(shown)
+    rest = [f"- and {left_out:,} more"] if left_out else []
     return f"### {title} ({len(items):,})\n\n" + "\n".join([*shown, *rest]) + "\n\n"
 
 

@@ -5,7 +5,7 @@ from textwrap import dedent
 
 from curator.text.markup import normal_form
 
-# Unqualified, `archived` reads as a place, and `speculative` as the opposite of `confirmed`.
+# Unqualified, `archived` reads as a location, and `speculative` as the opposite of `confirmed`.
 _TIERS = {"archived": "old"}
 _CONFIDENCES = {"speculative": "not validated", "auto": "machine-captured"}
 _METADATA = re.compile(

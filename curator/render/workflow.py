@@ -14,6 +14,7 @@ _PUSH = f"""\
 
 
 def render_workflow(source: str, direct: bool) -> str:
+    flags = " --direct" if direct else ""
     review = "" if direct else "      pull-requests: write\n"
     return f"""\
 {FIRST_LINE}
@@ -54,7 +55,7 @@ jobs:
           key: curator-index-${{{{ github.run_id }}}}
           restore-keys: curator-index-
       - name: Curate
-        run: uvx --python 3.12 --from "$SOURCE" curator pr --timeout 300{" --direct" * direct}
+        run: uvx --python 3.12 --from "$SOURCE" curator pr --timeout 300{flags}
         env:
           SOURCE: {json.dumps(source)}
           GH_TOKEN: ${{{{ github.token }}}}

@@ -106,13 +106,13 @@ def _moved(written: ParsedEntry, offset: int, lines: int) -> ParsedEntry:
 
 
 def _kept_apart(entries: Iterable[ParsedEntry]) -> Iterator[ParsedEntry]:
-    """Once their sessions' names are scrubbed, only their places tell equal entries apart."""
+    """Once their sessions' names are scrubbed, only their order tells equal entries apart."""
     copies: Counter[str] = Counter()
     for written in entries:
         if written.session and "REDACTED-" in written.session and written.session in written.text:
             copies[written.key] += 1
-            place = f"{written.key} {written.source} {copies[written.key]}"
-            yield replace(written, key=f"e-{digest(place)}")
+            identity = f"{written.key} {written.source} {copies[written.key]}"
+            yield replace(written, key=f"e-{digest(identity)}")
         else:
             yield written
 
@@ -123,7 +123,7 @@ class _Redacted:
     def __init__(self, text: str, spans: Iterable[Finding], hidden_session: str) -> None:
         self._original, clean = text.encode(), bytearray()
         self._marks, self._shifts, done = [0], [0], 0
-        # Hashes of the hidden values that name a session, by their place in `data`.
+        # Hashes of the hidden values that name a session, by their offset in `data`.
         self.names = [(0, hidden_session)]
         for start, end, kind in spans:
             value = text[start:end]
@@ -152,7 +152,8 @@ class _Redacted:
 
 def with_hazard(written: ParsedEntry) -> ParsedEntry:
     # Markup can hide a value from the first look; plain text cannot.
-    if (prose := redact(written.prose)) != written.prose:
+    prose = redact(written.prose)
+    if prose != written.prose:
         why = written.fields.why and redact(written.fields.why)
         fields = replace(written.fields, why=why)
         written = replace(written, statement=redact(written.statement), prose=prose, fields=fields)

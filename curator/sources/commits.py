@@ -84,7 +84,10 @@ def _fix(pieces: list[str]) -> Iterator[Captured]:
     if cause and remedy:
         remedy = remedy[0].upper() + remedy[1:] if remedy.split()[0].isalpha() else remedy
         # "Close it first" says nothing without the cause before it.
-        yield Captured(f"{cause} {remedy}") if leans_back(remedy) else Captured(remedy, cause)
+        if leans_back(remedy):
+            yield Captured(f"{cause} {remedy}")
+        else:
+            yield Captured(remedy, cause)
 
 
 def _labelled(label: re.Pattern[str], pieces: list[str]) -> str | None:

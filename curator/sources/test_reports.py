@@ -35,6 +35,7 @@ def failures_in(report: str) -> list[Failure]:
 
 
 def _junit(report: str) -> Iterator[Failure]:
+    # Entities are how a small XML file expands without limit, or reads another file.
     if "<!ENTITY" in report:
         raise RefusedError("A test report needs no XML entities, and this one defines some.")
     try:

@@ -67,7 +67,9 @@ _STATUS = re.compile(
     r"|(?:last )?updated|commit|branch|thread|todo|next steps?|verification|duration)\s?:"
     r"|(?:all )?(?:\d+(?:/\d+)? )?(?:the )?(?:tests?|checks?|build|lint|type ?check|ci)s?"
     r" (?:(?:is|are|all|still|now) )?(?:pass(?:ed|es|ing)?|green|succeeded|clean|ok)\b.{0,20}$"
-    r"|.{0,60}\b(?:nothing new|no changes|all reviewers approve|heartbeat ok)\W{0,3}$"
+    r"|.{0,60}\b(?:nothing new|no changes|heartbeat ok)\W{0,3}$"
+    # A sign-off and no more: "Review: approved", "Security team signed off".
+    r"|(?:.{0,40}[:—–] )?(?:\w+ ){0,2}(?:approved?|signed off|lgtm)\W{0,3}$"
     r"|(?:done|complete|completed|in progress|wip|ok|success)\W{0,3}$"
 )
 _PLACEHOLDER = re.compile(
@@ -105,7 +107,7 @@ def length(text: str) -> int:
     return len(text.split()) + (0 if text.isascii() else len(_CJK_CHARACTER.findall(text)) // 2)
 
 
-def _commands(clause: str) -> bool:
+def _is_imperative(clause: str) -> bool:
     tokens = re.findall(r"[\w'-]+", clause[:80])
     if tokens and (tokens[0].endswith("ly") or tokens[0] in ("just", "also", "then", "first")):
         tokens = tokens[1:]
@@ -124,10 +126,10 @@ def _commands(clause: str) -> bool:
 def is_advice(sentence: str) -> bool:
     """Whether a sentence says what to do."""
     text = _bare(sentence)
-    if _commands(text) or _MODAL.search(text):
+    if _is_imperative(text) or _MODAL.search(text):
         return True
     breaks = r"[,;:—–] | - " if _OPENER.match(text) else r"[;:—–] | - |, so "
-    return any(map(_commands, re.split(breaks, text)[1:]))
+    return any(map(_is_imperative, re.split(breaks, text)[1:]))
 
 
 def is_claim(title: str) -> bool:
@@ -157,7 +159,7 @@ def leans_back(sentence: str) -> bool:
 
 
 def is_placeholder(text: str) -> bool:
-    """Whether a text only fills the place of a value."""
+    """Whether a text only stands in for a value, as "None" and "TBD" do."""
     return len(text) < 200 and bool(_PLACEHOLDER.fullmatch(text.lower()))
 
 
@@ -177,7 +179,10 @@ def why_no_lesson(said: list[str], *, vouched: bool) -> str | None:
         return "status line"
     if not vouched and (text[0] in "✅✔✓☑" or (len(said) == 1 and is_report(text))):
         return "status line"
-    value = text.partition(": ")[2]
-    if not is_claim(text) and (length(text) < 4 or (value and length(value) < 3 and not vouched)):
+    label, _, value = text.partition(": ")
+    if length(label) <= 3 and value[:1].isalpha() and is_placeholder(value):
+        return "status line"  # a template's field that had nothing to report
+    is_setting = bool(value) and length(value) < 3 and not vouched  # "Default branch: main"
+    if not is_claim(text) and (length(text) < 4 or is_setting):
         return "reference fact"
     return None

@@ -64,9 +64,10 @@ def date_of(found: re.Match[str]) -> dt.date:
 
 def date_value(value: str) -> dt.date | None:
     """The date that a field holds, or None where it was never filled in."""
-    if re.fullmatch(r"(?:19|20)\d{6}", compact := value.partition("T")[0]):
+    compact = value.partition("T")[0]
+    if re.fullmatch(r"(?:19|20)\d{6}", compact):
         value = f"{compact[:4]}-{compact[4:6]}-{compact[6:]}"
-    if re.fullmatch(r"1\d{9}(?:\d{3}|\.\d+)?", value):
+    if re.fullmatch(r"1\d{9}(?:\d{3}|\.\d+)?", value):  # Unix time, in seconds or milliseconds
         return dt.datetime.fromtimestamp(int(value[:10]), dt.UTC).date()
     if found := DATE.search(value):
         return date_of(found)

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from curator.text import fences
-from curator.text.markup import CODE_SPAN, inline
+from curator.text.markup import inline, mask_code
+from curator.text.negations import NEGATIONS
 from curator.text.sentences import sentences
 
 BULLETS = 5
@@ -25,8 +26,9 @@ _ADVICE = re.compile(
 )
 _IDENTIFIER = re.compile(r"`|\w[_./]\w|[a-z][A-Z]")
 _WORD = re.compile(r"\w+")
+# Cutting off text with one of these could leave the opposite of what was meant.
 _REVERSAL = re.compile(
-    r"(?i)\b(?:not|no|never|none|without|unless|except|only|but|instead|rather|avoid|cannot)\b"
+    rf"(?i)\b(?:{'|'.join(sorted(NEGATIONS))}|none|cannot|unless|except|only|but|instead|rather)\b"
     r"|n['’]t\b|[不没勿别無]|ない"
 )
 _BREAK = re.compile(r"[,;:] | [-–—] |[，；：、]| (?=(?:because|so that|which|since) )")
@@ -39,13 +41,14 @@ class _Block(NamedTuple):
 
 def salience(sentence: str) -> float:
     """Advice, numbers and identifiers count; length beyond a line or two counts against."""
-    return (
-        min(len(_ADVICE.findall(sentence)), 2)
-        + 0.6 * any(character.isdigit() for character in sentence)
-        + 0.6 * bool(_IDENTIFIER.search(sentence))
-        - max(len(sentence) - 160, 0) / 200
-        - (len(sentence) < 20 and sentence.isascii())
-    )
+    score: float = min(len(_ADVICE.findall(sentence)), 2)
+    if any(character.isdigit() for character in sentence):
+        score += 0.6
+    if _IDENTIFIER.search(sentence):
+        score += 0.6
+    if len(sentence) < 20 and sentence.isascii():
+        score -= 1
+    return score - max(len(sentence) - 160, 0) / 200
 
 
 def summary_of(statement: str, text: str) -> str:
@@ -84,7 +87,9 @@ def _ranked(statement: str, said: dict[int, str]) -> Iterator[int]:
     """Best first, passing over those that repeat an earlier one."""
     edges = {min(said, default=0), max(said, default=0)}
     earlier = [set(_WORD.findall(statement.lower()))]
-    for number in sorted(said, key=lambda n: -salience(said[n]) - 0.8 * (n in edges))[:60]:
+    # The first sentence tends to set the scene, and the last to conclude.
+    scores = {n: salience(text) + (0.8 if n in edges else 0) for n, text in said.items()}
+    for number in sorted(said, key=lambda n: -scores[n])[:60]:
         terms = set(_WORD.findall(said[number].lower()))
         if all(len(terms & other) < 0.7 * len(terms) for other in earlier):
             earlier.append(terms)
@@ -96,7 +101,7 @@ def _shortened(sentence: str) -> str | None:
     width = BULLET_WIDTH - len("- ")
     if len(sentence) <= width:
         return sentence
-    masked = CODE_SPAN.sub(lambda span: "x" * len(span[0]), sentence)
+    masked = mask_code(sentence)
     cut = max((m.start() for m in _BREAK.finditer(masked, 0, width)), default=0)
     head = masked[:cut]
     leads_up = re.match(r"(?i)(?:when|if|while|after|before|because|in|on|for|with)\b", head)
@@ -114,12 +119,12 @@ def _wrapped(statement: str) -> list[str]:
         lines = _lines(" ".join(said[:count]))
         if lines and len(lines) <= BULLETS:
             return lines
-    return [short] if (short := _shortened(statement)) else ["(Too long to shorten: `show --full`)"]
+    return [_shortened(statement) or "(Too long to shorten: `show --full`)"]
 
 
 def _lines(text: str) -> list[str]:
     width = BULLET_WIDTH - len("- ……")
-    masked = CODE_SPAN.sub(lambda span: "x" * len(span[0]), text)
+    masked = mask_code(text)
     lines: list[str] = []
     start, lead = 0, ""
     while len(text) - start > width + 1:

@@ -78,6 +78,11 @@ def code_span(code: str) -> str:
     return f"{ticks} {code} {ticks}" if len(ticks) > 1 else f"`{code}`"
 
 
+def mask_code(text: str) -> str:
+    """The text with each code span overwritten by letters, so that offsets stay the same."""
+    return CODE_SPAN.sub(lambda span: "x" * len(span[0]), text) if "`" in text else text
+
+
 def outside_code(text: str, change: Callable[[str], str]) -> str:
     """Apply `change` to all that is not in a code span."""
     parts, done = [], 0
@@ -96,13 +101,20 @@ def normal_form(text: str) -> str:
     for language, lines in _stretches(unicodedata.normalize("NFC", text)):
         if language and _SCRIPT.match(language):
             found = _SCRIPT_TOKEN.findall("\n".join(lines).lower())
-            tokens += [t.strip("0").rstrip(".") or "0" if "." in t else t for t in found]
+            tokens += map(_without_spare_zeros, found)
         else:
             rows = (row.replace("|", " ") if row[:1] == "|" else row for row in _unmarked(lines))
             prose = _ENTITY.sub(lambda entity: html.unescape(entity[0]), "\n".join(rows))
             prose = re.sub(r"\\(?=\W|_)", "", prose)
             tokens += _TOKEN.findall(_LONE_UNDERSCORE.sub("*", prose))
     return " ".join(tokens)
+
+
+def _without_spare_zeros(token: str) -> str:
+    """Formatters write `.50` as `0.5`, and `1.0` as `1`."""
+    if "." not in token:
+        return token
+    return token.strip("0").rstrip(".") or "0"
 
 
 def _stretches(text: str) -> Iterator[tuple[str | None, list[str]]]:

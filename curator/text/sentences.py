@@ -2,7 +2,7 @@
 
 import re
 
-from curator.text.markup import CODE_SPAN
+from curator.text.markup import mask_code
 
 _STOP = re.compile(r"""[.!?]["'”’)\]]{0,3} |[。！？][”’」』）]{0,3} ?|[(（)）]""")
 _ABBREVIATION = re.compile(
@@ -15,7 +15,7 @@ _LONGEST_ASIDE = 300
 
 def sentences(text: str) -> list[str]:
     """The sentences of one line; none ends in code, in brackets or at an abbreviation."""
-    masked = CODE_SPAN.sub(lambda span: "x" * len(span[0]), text) if "`" in text else text
+    masked = mask_code(text)
     found, start, aside_ends = [], 0, 0
     for stop in _STOP.finditer(masked):
         mark, end = stop[0].rstrip(), stop.end()

@@ -37,7 +37,7 @@ class Memory:
 
     @property
     def links(self):
-        return relations(self.groups, self.verdicts)
+        return relations(self.groups, self.verdicts, needed=3)
 
 
 @pytest.fixture(scope="session")

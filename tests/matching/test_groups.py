@@ -1,3 +1,8 @@
+import random
+from itertools import combinations
+
+import pytest
+
 from curator.matching import Link, relations
 from curator.matching.clustering import joins
 from curator.model import Verdict
@@ -33,7 +38,7 @@ def test_old_verdicts_alone_move_nothing():
 
 def test_a_conflict_cites_its_clearest_pair_and_ignores_withdrawn_entries():
     verdicts = {("a", "c"): Verdict(0, 90), ("b", "c"): Verdict(0, 98), ("c", "gone"): OPPOSITE}
-    found = relations({"a": "p", "b": "p", "c": "q"}, verdicts)
+    found = relations({"a": "p", "b": "p", "c": "q"}, verdicts, needed=3)
     assert list(found.conflicts) == [("p", "q")]
     assert found.conflicts["p", "q"].entries == ("b", "c")
     assert not found.similar
@@ -42,7 +47,7 @@ def test_a_conflict_cites_its_clearest_pair_and_ignores_withdrawn_entries():
 def test_suggestions_keep_to_their_allowance_best_first():
     groups = {f"{n:02}": f"{n:02}" for n in range(40)}
     verdicts = {(f"{n:02}", f"{n + 1:02}"): Verdict(10 + n, 0) for n in range(39)}
-    similar = relations(groups, verdicts).similar
+    similar = relations(groups, verdicts, needed=3).similar
     assert len(similar) == 12
     assert next(iter(similar.values())) == Link(48, ("38", "39"))
 
@@ -57,3 +62,25 @@ def test_a_shared_opponent_tips_an_unsure_pair():
 def test_a_mere_suggestion_is_never_tipped():
     verdicts = {("a", "b"): Verdict(45, 0), ("a", "c"): OPPOSITE, ("b", "c"): OPPOSITE}
     assert joins(ALONE, verdicts, "abc", (), ONE_EACH) == []
+
+
+def test_clusters_are_disjoint_and_never_hold_a_pair_ruled_apart():
+    rng, names = random.Random(0), "abcdefgh"
+    pairs, merges = list(combinations(names, 2)), 0
+    for _ in range(100):
+        verdicts = {two: rng.choice([SAME, SAME, SAME, UNRELATED]) for two in rng.sample(pairs, 14)}
+        apart = rng.sample(pairs, 3)
+        clusters = joins({n: n for n in names}, verdicts, names, apart, dict.fromkeys(names, 1))
+        members = [name for cluster in clusters for name in cluster]
+        assert len(members) == len(set(members))
+        assert not any(a in cluster and b in cluster for a, b in apart for cluster in clusters)
+        merges += len(clusters)
+    assert merges > 100
+
+
+@pytest.mark.parametrize(("needed", "first"), [(2, "p"), (3, "q"), (5, "r")])
+def test_the_suggestion_that_could_promote_comes_first(needed, first):
+    sizes = {"p": 1, "q": 2, "r": 4, "z": 1}
+    groups = {f"{name}{n}": name for name, size in sizes.items() for n in range(size)}
+    verdicts = {(f"{name}0", "z0"): Verdict(30, 0) for name in "pqr"}
+    assert next(iter(relations(groups, verdicts, needed).similar)) == (first, "z")

@@ -7,7 +7,7 @@ from curator.sources.journal.blocks import blocks_of
 from curator.sources.journal.collector import MAX_ENTRY_BYTES, Collector, entry_key
 from curator.sources.journal.lines import MAX_FILE_BYTES, split_lines
 from curator.sources.journal.list_entries import LOOSE_PROSE
-from curator.sources.journal.walk import Stack, Walk, file_place
+from curator.sources.journal.walk import Stack, Walk, file_section
 from curator.text.markup import plain
 
 __all__ = ["MAX_ENTRY_BYTES", "MAX_FILE_BYTES", "read", "read_one", "read_segment"]
@@ -27,15 +27,15 @@ def read_segment(
     """`stack` is what the segment before gave, and empty for the first."""
     lines = split_lines(data, source)
     blocks = blocks_of(lines.texts, json_lines=source.lower().endswith((".jsonl", ".ndjson")))
-    found, place = Collector(lines, source), file_place(source)
+    found, section = Collector(lines, source), file_section(source)
     walk = Walk(blocks, found)
     if stack:
         walk.resume(stack)
     else:
-        walk.read(place)
+        walk.read(section)
     recognised = found.entries or found.problems or set(found.skipped) - {LOOSE_PROSE}
     text = (block for block in blocks if block.kind in ("paragraph", "item", "table", "quote"))
-    if is_whole and not recognised and place.expects != "diary" and (first := next(text, None)):
+    if is_whole and not recognised and section.expects != "diary" and (first := next(text, None)):
         found.warn(
             first.start,
             "the file holds text but no entry was found; "

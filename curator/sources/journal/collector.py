@@ -74,13 +74,13 @@ class Collector:
         span: tuple[int, int],
         title: Title,
         parts: list[Part],
-        place: SectionContext,
+        section: SectionContext,
         *,
         native: bool = False,
     ) -> None:
         """Raises BadValueError for an entry whose date, session or feedback is unsound."""
         said = EntrySentences(title.text, parts)
-        is_asset = place.type == "asset" or any(
+        is_asset = section.type == "asset" or any(
             part.role == "type" and part.text.lower() == "asset" for part in parts
         )
         statement = _asset(said, parts, native) if is_asset else said.statement(native=native)
@@ -89,27 +89,27 @@ class Collector:
         if is_template or is_placeholder(statement):
             return self.skip("placeholder")
         prose = _prose(title.text, parts) or statement
-        if prose == statement and not is_asset and place.type is None:
+        if prose == statement and not is_asset and section.type is None:
             reason = why_no_lesson([statement], vouched=True)
             if reason in ("bare command", "status line"):
                 return self.skip(reason)
         if title.fault:
             raise BadValueError(title.fault)
         values = Values(parts)
-        if place.unsound:
+        if section.unsound:
             return None
         for warning in values.warnings:
             self.warn(span[0], warning)
-        date = values.date or title.date or place.date
-        session = values.session or title.session or place.session
-        label = title.label or place.label
+        date = values.date or title.date or section.date
+        session = values.session or title.session or section.session
+        label = title.label or section.label
         start, end = span[0], self._with_blank_lines(*span)
         fields = values.fields(
             title.tags,
             title.id,
             why=None if is_asset else said.reason(statement),
-            category=place.category,
-            type=place.type,
+            category=section.category,
+            type=section.type,
         )
         entry = ParsedEntry(
             key=entry_key("\n".join(self.lines.texts[start:end]), session or label, date),
@@ -123,10 +123,10 @@ class Collector:
             date=date,
             session=session,
             label=label,
-            feedback=values.feedback or place.feedback,
+            feedback=values.feedback or section.feedback,
             fields=fields,
-            context=place.context,
-            rollup=place.rollup,
+            context=section.context,
+            rollup=section.rollup,
         )
         return self.entries.append(entry)
 

@@ -4,7 +4,7 @@ import datetime as dt
 import re
 from typing import Any
 
-from curator.model import Feedback, Fields
+from curator.model import CONFIDENCES, ENTRY_TYPES, FEEDBACKS, SCOPES, Feedback, Fields
 from curator.sources.journal.names import CONTENT, normal
 from curator.sources.journal.pairs import DECISIVE
 from curator.sources.journal.parts import Part
@@ -17,12 +17,10 @@ _IMPORTANCE = {
     **dict.fromkeys(("medium", "moderate", "normal", "p2"), 5),
     **dict.fromkeys(("low", "minor", "nit", "trivial", "p3"), 3),
 }
-_CHOICES = {
-    "type": ("lesson", "decision", "project", "stack", "asset"),
-    "confidence": ("speculative", "auto", "validated"),
-    "scope": ("project", "team", "global"),
-}
-_CODES: dict[str, Feedback] = {"a": "a", "b": "b", "c": "c"}
+_CHOICES = {"type": ENTRY_TYPES, "confidence": CONFIDENCES, "scope": SCOPES}
+_CODES: dict[str, Feedback] = {code: code for code in FEEDBACKS}
+# A code, and perhaps a remark: "b", "(b)", "b - shortened the title".
+_FEEDBACK = re.compile(rf"[(`]?({'|'.join(FEEDBACKS)})[)`.]?(?:\s?[-–—:,(]\s?(.+?)\)?)?", re.I)
 _TRUTH = {"true": True, "yes": True, "on": True, "y": True, "1": True}
 _TRUTH |= {"false": False, "no": False, "off": False, "n": False, "0": False}
 
@@ -41,7 +39,8 @@ class Values:
         for part in parts:
             if part.role in CONTENT or part.role == "body":
                 continue
-            if (text := part.text).lower() in _EMPTY:
+            text = part.text
+            if text.lower() in _EMPTY:
                 continue
             if part.role in DECISIVE:
                 self._decisive(part, text)
@@ -73,7 +72,7 @@ class Values:
                 self.date = self.date or date_value(text)
             else:
                 self._other[_name(part)] = text
-        elif code := re.fullmatch(r"[(`]?([abc])[)`.]?(?:\s?[-–—:,(]\s?(.+?)\)?)?", text, re.I):
+        elif code := _FEEDBACK.fullmatch(text):
             self.feedback = _CODES[code[1].lower()]
             if code[2] and self.feedback == "b":
                 self._native.setdefault("notes", code[2])

@@ -55,7 +55,7 @@ def has_metadata(text: str, body: list[Block]) -> bool:
     return False
 
 
-def begins_record(blocks: list[Block], index: int, title: Title, place: SectionContext) -> bool:
+def begins_record(blocks: list[Block], index: int, title: Title, section: SectionContext) -> bool:
     """Whether the heading at `index`, which has no YAML, is the title of one entry."""
     body = own_blocks(blocks, index)
     if title.id or title.announced:
@@ -63,11 +63,11 @@ def begins_record(blocks: list[Block], index: int, title: Title, place: SectionC
     kind = section_kind(title.text)
     if kind and kind != "topic" and not (title.date and title.text and kind == "noise"):
         return False
-    if place.type == "asset":
+    if section.type == "asset":
         return any(b.kind == "paragraph" or label_roles(b) for b in body) and bool(index)
-    if _has_fields(body, _field_headings(blocks, index + len(body) + 1, blocks[index]), place):
+    if _has_fields(body, _field_headings(blocks, index + len(body) + 1, blocks[index]), section):
         return not title.label or any(b.kind == "paragraph" and label_roles(b) for b in body[:1])
-    if title.label or place.expects in ("diary", "nothing"):
+    if title.label or section.expects in ("diary", "nothing"):
         return False
     if body and (_TAGGED.match(lead_text(body[0])) or _is_dated_item(body[0])):
         return False
@@ -79,7 +79,7 @@ def begins_record(blocks: list[Block], index: int, title: Title, place: SectionC
         if is_file_title:
             return is_advice(title.text) and not has_sections
         return not listed or length(title.text) > 4 or (not kind and _is_order(title.text))
-    if kind or (not index and blocks[index].level == 1) or place.expects == "log":
+    if kind or (not index and blocks[index].level == 1) or section.expects == "log":
         return False
     prose = [b for b in body if b.kind in ("paragraph", "item") and not _is_fact(b)]
     if not prose or prose[0].kind == "item" or re.fullmatch(r"\*\*[^*]+\*\*:?", prose[0].text):
@@ -151,7 +151,7 @@ def _field_headings(blocks: list[Block], start: int, parent: Block, most: int = 
     return roles
 
 
-def _has_fields(body: list[Block], headings: list[str], place: SectionContext) -> bool:
+def _has_fields(body: list[Block], headings: list[str], section: SectionContext) -> bool:
     """Whether the labels and subheadings of a section are the fields of a single entry."""
     listed: list[str] = []
     written: list[str] = []
@@ -166,7 +166,7 @@ def _has_fields(body: list[Block], headings: list[str], place: SectionContext) -
             (written if block.kind == "paragraph" else listed).extend(found)
     roles = {*listed, *written, *headings}
     several = len(roles & CONTENT) > 1
-    if place.expects in ("diary", "nothing"):
+    if section.expects in ("diary", "nothing"):
         return several and bool(roles & {"rule", "lesson"})
     if not written and any(listed.count(role) > 1 for role in ("problem", "rule", "fix")):
         return False

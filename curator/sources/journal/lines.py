@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from curator.errors import RefusedError
 from curator.text import fences
-from curator.text.markup import CODE_SPAN
+from curator.text.markup import mask_code
 
 MAX_FILE_BYTES = 32 * 1024 * 1024
 
@@ -60,7 +60,7 @@ def split_lines(data: bytes, source: str) -> Lines:
 
 
 def _pieces(text: str) -> list[str]:
-    masked = CODE_SPAN.sub(lambda span: "x" * len(span[0]), text)
+    masked = mask_code(text)
     cuts = [found.end() for found in _MISSED_BREAK.finditer(masked)]
     if all(text[cut] == "-" for cut in cuts):
         return [text]

@@ -29,7 +29,7 @@ LOOSE_PROSE = "prose outside any section"
 _LAST_LABEL = re.compile(r"\s\*\*([^*]{1,60})(?::\*\*|\*\*:)$")
 _LESSON_TAGS = (
     "keep|improve|fix|insight|avoid|lesson|learning|learned|til|gotcha|tip|pattern|rule|hard rule"
-    "|important|note|warning|remember|mistake|test caught|bug|decision"
+    "|important|note|warning|remember|mistake|bug|decision"
 )
 _LEAD = re.compile(r"(.{1,48}?)(?: ?[:：]| [-–—]+(?= ))\s*")
 _LINK_TO_NOTE = re.compile(
@@ -42,19 +42,19 @@ _ABOUT_THE_FILE = re.compile(
 )
 
 
-def entered(place: SectionContext, name: str, written: str) -> SectionContext:
-    """The place below a heading or a label of this name."""
+def entered(section: SectionContext, name: str, written: str) -> SectionContext:
+    """The context below a heading or a label of this name."""
     kind = section_kind(name)
-    place = replace(place, context=place.context + written)
+    section = replace(section, context=section.context + written)
     if kind == "noise":
-        return replace(place, expects="nothing")
+        return replace(section, expects="nothing")
     if kind in ("decision", "project", "stack", "asset"):
-        return replace(place, expects="lessons", type=kind, category=None)
+        return replace(section, expects="lessons", type=kind, category=None)
     if kind in ("lessons", "topic", "rollup"):
-        place = replace(place, expects="lessons", rollup=place.rollup or kind == "rollup")
+        section = replace(section, expects="lessons", rollup=section.rollup or kind == "rollup")
     if kind in (None, "topic") and not is_claim(name):
-        return replace(place, category=topic_of(name) or place.category)
-    return place
+        return replace(section, category=topic_of(name) or section.category)
+    return section
 
 
 def is_lesson_label(block: Block) -> bool:
@@ -63,64 +63,66 @@ def is_lesson_label(block: Block) -> bool:
     return length(name) < 6 and section_kind(name) in ("lessons", "topic") and not is_claim(name)
 
 
-class Listed:
+class ListReader:
     """Reads the blocks of one section into a collector."""
 
     def __init__(self, found: Collector) -> None:
         self.found = found
 
     def read(
-        self, blocks: list[Block], place: SectionContext, *, preamble: bool = False
+        self, blocks: list[Block], section: SectionContext, *, preamble: bool = False
     ) -> SectionContext:
-        """Give the place as the section's own date and session lines leave it."""
-        here, index = place, 0
+        """Give the context as the section's own date and session lines leave it."""
+        here, index = section, 0
         while index < len(blocks):
             block, end = blocks[index], index + 1
             try:
                 if block.kind in ("rule", "marker"):
-                    here = place
+                    here = section
                 elif block.kind == "own":
                     self.found.skip("curator's own output")
                 elif self._states_facts(block):
-                    place = self.stamped(place, [block])
-                    here = place
+                    section = self.stamped(section, [block])
+                    here = section
                 elif name := self._bare_label(block, blocks[end : end + 1]):
-                    self._group(block, name, place if block.kind == "paragraph" else here)
+                    self._group(block, name, section if block.kind == "paragraph" else here)
                     if block.kind == "paragraph" or len(block.children) == 1:
-                        here = entered(place, name, self._written(block))
+                        here = entered(section, name, self._written(block))
                 elif name := _closing_label(block, here):
-                    here = entered(place, name, self._written(block))
+                    here = entered(section, name, self._written(block))
                 else:
                     end = _run_end(blocks, index)
-                    self._entry(blocks[index:end], here, preamble=preamble and here is place)
+                    self._entry(blocks[index:end], here, preamble=preamble and here is section)
             except BadValueError as error:
                 self.found.warn(block.start, error)
             index = end
-        return place
+        return section
 
     def stamped(
-        self, place: SectionContext, blocks: list[Block], parts: list[Part] | None = None
+        self, section: SectionContext, blocks: list[Block], parts: list[Part] | None = None
     ) -> SectionContext:
-        """The place with the date, session and feedback that these blocks give to all below."""
-        context = place.context + self.found.lines.written(blocks[0].start, blocks[-1].end) + "\n"
+        """The context with the date, session and feedback that these blocks give to all below."""
+        context = section.context + self.found.lines.written(blocks[0].start, blocks[-1].end) + "\n"
         try:
             parts = parts_of(blocks) if parts is None else parts
             values = Values([part for part in parts if part.role in DECISIVE])
         except BadValueError as error:
             self.found.warn(blocks[0].start, error)
-            return replace(place, unsound=True)
+            return replace(section, unsound=True)
         return replace(
-            place,
+            section,
             context=context,
-            date=values.date or place.date,
-            session=values.session or place.session,
-            feedback=values.feedback or place.feedback,
-            category=next((p.text for p in parts if p.role == "category"), place.category),
+            date=values.date or section.date,
+            session=values.session or section.session,
+            feedback=values.feedback or section.feedback,
+            category=next((p.text for p in parts if p.role == "category"), section.category),
         )
 
     def _written(self, block: Block) -> str:
         lead = block.children[0] if block.kind == "item" else block
-        return self.found.lines.written(block.start, lead.end) + "\n" * (lead is block)
+        written = self.found.lines.written(block.start, lead.end)
+        # A paragraph needs a blank line after it, or it would run into the entry below.
+        return f"{written}\n" if lead is block else written
 
     def _states_facts(self, block: Block) -> bool:
         if block.kind == "yaml":
@@ -152,28 +154,28 @@ class Listed:
             return None
         return name
 
-    def _group(self, block: Block, name: str, place: SectionContext) -> None:
+    def _group(self, block: Block, name: str, section: SectionContext) -> None:
         if block.children[1:]:
             title = lead_title(name)
-            place = replace(place, date=title.date or place.date)
-            self.read(block.children[1:], entered(place, title.text, self._written(block)))
+            section = replace(section, date=title.date or section.date)
+            self.read(block.children[1:], entered(section, title.text, self._written(block)))
 
-    def _entry(self, run: list[Block], place: SectionContext, *, preamble: bool) -> None:
+    def _entry(self, run: list[Block], section: SectionContext, *, preamble: bool) -> None:
         block, span = run[0], (run[0].start, run[-1].end)
         if block.kind == "table":
-            return self._table(block, place)
+            return self._table(block, section)
         if block.kind == "code" and not (stands_alone(block) and is_metadata(block, first=True)):
             return None
-        if (block.kind == "quote" and place.expects != "lessons") or self.found.too_large(*span):
+        if (block.kind == "quote" and section.expects != "lessons") or self.found.too_large(*span):
             return None
         if block.kind == "json":
             parts = pair_parts(json_pairs(block.text))
             if not any(part.role in CONTENT for part in parts):
                 raise BadValueError("no key of this line holds a lesson; name one `lesson`")
-            return self.found.add(span, Title(""), parts, place)
+            return self.found.add(span, Title(""), parts, section)
         parts = parts_of(run)
         if block.kind in ("yaml", "code"):
-            return self.found.add(span, Title(""), parts, place)
+            return self.found.add(span, Title(""), parts, section)
         title, marked = _take_lead(parts)
         said = [
             s for p in parts if p.role in CONTENT or p.role == "body" for s in sentences(p.text)
@@ -183,35 +185,35 @@ class Listed:
                 return self.found.skip("introduction")
             if not any(map(teaches, said)):
                 return self.found.skip(LOOSE_PROSE)
-        if reason := _why_skipped(block, said, place, marked=marked):
+        if reason := _why_skipped(block, said, section, marked=marked):
             return self.found.skip(reason)
         if parts and parts[0].label.lower() == "decision":
-            place = replace(place, type="decision")
-        return self.found.add(span, title, parts, place)
+            section = replace(section, type="decision")
+        return self.found.add(span, title, parts, section)
 
-    def _table(self, table: Block, place: SectionContext) -> None:
+    def _table(self, table: Block, section: SectionContext) -> None:
         head, *rows = table.children
         names = [inline(cell.text) for cell in head.children]
-        if place.type not in ("asset", "project", "stack"):
-            if TEACHING.isdisjoint(map(role_of, names)) or place.expects == "nothing":
+        if section.type not in ("asset", "project", "stack"):
+            if TEACHING.isdisjoint(map(role_of, names)) or section.expects == "nothing":
                 return
         elif "title" not in map(role_of, names):
             names = ["name", *(name if role_of(name) else "purpose" for name in names[1:])]
         header = self.found.lines.written(head.start, head.end + 1)
-        place = replace(place, context=place.context + header)
+        section = replace(section, context=section.context + header)
         for row in rows:
             pairs = [(n, [inline(c.text)]) for n, c in zip(names, row.children, strict=False)]
             parts = [Part(role_of(n) or "other", n, [Piece("text", v)]) for n, (v,) in pairs if v]
             try:
                 if not self.found.too_large(row.start, row.end):
-                    self.found.add((row.start, row.end), Title(""), parts, place)
+                    self.found.add((row.start, row.end), Title(""), parts, section)
             except BadValueError as error:
                 self.found.warn(row.start, error)
 
 
-def _closing_label(block: Block, place: SectionContext) -> str | None:
+def _closing_label(block: Block, section: SectionContext) -> str | None:
     """The "Learnings:" that ends a paragraph of a work log and heads the list below it."""
-    found = _LAST_LABEL.search(block.text) if place.expects in ("log", "diary") else None
+    found = _LAST_LABEL.search(block.text) if section.expects in ("log", "diary") else None
     return found[1] if found and section_kind(found[1]) == "lessons" else None
 
 
@@ -279,21 +281,21 @@ def _take_lead(parts: list[Part]) -> tuple[Title, bool]:
 
 
 def _why_skipped(
-    block: Block, said: list[str], place: SectionContext, *, marked: bool
+    block: Block, said: list[str], section: SectionContext, *, marked: bool
 ) -> str | None:
     markdown = lead_text(block)
-    if _LINK_TO_NOTE.match(markdown) and place.type != "asset":
+    if _LINK_TO_NOTE.match(markdown) and section.type != "asset":
         return "index line"
-    if re.match(r"\[[ xX]\] ", markdown) and place.expects != "lessons":
+    if re.match(r"\[[ xX]\] ", markdown) and section.expects != "lessons":
         return "status line"
-    reason = why_no_lesson(said, vouched=marked or place.expects == "lessons")
-    if place.type in ("asset", "project", "stack"):
+    reason = why_no_lesson(said, vouched=marked or section.expects == "lessons")
+    if section.type in ("asset", "project", "stack"):
         return reason if reason == "placeholder" and said else None
     if reason or marked:
         return reason
-    if place.expects in ("nothing", "diary"):
+    if section.expects in ("nothing", "diary"):
         return "outside a lessons section"
-    if place.expects == "log" and not any(map(teaches, said)):
+    if section.expects == "log" and not any(map(teaches, said)):
         is_finding = is_claim(said[0]) and length(said[0]) > 6 and not any(map(is_report, said))
         return None if is_finding else "status line"
     return None

@@ -105,7 +105,7 @@ _SECTIONS = _table(
         completed, work done, work completed, accomplishments, commits, changelog, metrics, stats,
         format, entry format, template, entry template, example, example entry, how to use,
         how to use this file, about, about this file, legend, status definitions,
-        what the statuses mean, contents, table of contents, index, links, references, related,
+        contents, table of contents, index, links, references, related,
         see also, contacts, people, metadata, evidence, quality checks, 待办""",
 )
 _LESSON_WORD = re.compile(
@@ -114,6 +114,8 @@ _LESSON_WORD = re.compile(
     r"|best practices|principles|caveats|preferences|guidelines|retro(?:spective)?)\b"
     r"|教训|经验|踩坑|心得|学び|教訓|уроки"
 )
+# The heading of a legend: "What these tags mean".
+_LEGEND = re.compile(r"what (?:\w+ ){1,3}mean|meanings? of the \w+s")
 _FILLER = re.compile(
     r"\b(?:key|main|new|my|our|the|a|and|or|i|we|what|made|for|future|iterations?|today|todays|log"
     r"|per|build|project|session|important|general|other|common|critical|discovered|encountered"
@@ -141,6 +143,8 @@ def section_kind(title: str) -> str | None:
         return "generic"
     if kind := _SECTIONS.get(name):
         return kind
+    if _LEGEND.fullmatch(name):
+        return "noise"
     if len(name.split()) > 6 or not _LESSON_WORD.search(name):
         return None
     return "topic" if _FILLER.sub("", _LESSON_WORD.sub("", name)).strip() else "lessons"

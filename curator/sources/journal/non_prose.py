@@ -99,6 +99,7 @@ class NonProse:
         return index > 0 and 0 < len(self.texts[index - 1]) <= 12
 
     def _find(self, pattern: str, start: int) -> int | None:
+        # A search that failed once would fail again from any later line.
         if pattern not in self._missing:
             match = re.compile(pattern).match
             for index in range(start, len(self.texts)):
@@ -129,10 +130,12 @@ class NonProse:
         return self._lift(Block("code", index, last + 1, code, language=language))
 
     def _in_list(self, index: int) -> bool:
+        """Whether an indented fence continues a list item, and so is the parser's to read."""
         before = (t for t in reversed(self.prose[max(index - 5, 0) : index]) if t)
         return bool(re.match(r"\s|[-*+] |\d+[.)] ", next(before, "")))
 
     def _closer(self, index: int, opener: fences.Fence, *, example: bool) -> int | None:
+        """The line that closes this fence, or None if it seems to have been left open."""
         first, depth = bisect_right(self._fence_indexes, index), 0
         for last in self._fence_indexes[first : first + _FENCES_AHEAD]:
             if not self._fences[last].closes(opener):
@@ -150,6 +153,7 @@ class NonProse:
         return None
 
     def _yaml_end(self, index: int) -> int | None:
+        """Where the YAML that this `---` opens ends, or None if it is only a rule."""
         first = self._next_text(index + 1)
         if not self._opens_yaml(first, front_matter=not any(self.texts[max(index - 9, 0) : index])):
             return None

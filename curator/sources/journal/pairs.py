@@ -100,7 +100,8 @@ def _values(name: str, first: str, rest: list[str]) -> list[str]:
         return ["\n".join(map(str.strip, rest))]
     if first[:1] in ("[", "{", '"', "'", "", "#"):
         source = "\n".join([f"k: {first}", *(f" {line}" for line in rest)])
-        if (scalars := _scalars(source)) is not None:
+        scalars = _scalars(source)
+        if scalars is not None:
             return scalars[1:]
         closer = {"[": "]", "{": "}"}.get(first[:1], first[:1])
         if closer not in source[4:] or role_of(name) in DECISIVE:

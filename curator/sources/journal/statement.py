@@ -43,7 +43,8 @@ class EntrySentences:
         if advises and not (self.title.istitle() and self.first("fix", "body")):
             return self.title
         for role in ("fix", "body", "apply", "details"):
-            if any(map(is_advice, said := self.first(role))):
+            said = self.first(role)
+            if any(map(is_advice, said)):
                 return self._from_action(said) if role == "fix" else self._standing(_gist(said))
         if native and self.title:
             return self.title

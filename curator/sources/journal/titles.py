@@ -116,14 +116,14 @@ def _take_date(title: Title, *, heading: bool) -> None:
         opened = before[-1:] in ("(", "[", "（")
         if opened and after[:1] in (")", "]", "）"):
             before, after = before[:-1].rstrip(), after[1:]
-            placed = heading or not before or after[:2].strip() in ("", ".", ":", "-", "—", "–")
+            is_stamp = heading or not before or after[:2].strip() in ("", ".", ":", "-", "—", "–")
         elif before:
             apart = before.rstrip()[-1:] in "-–—:|,([" or len(before.split()) == 1
-            placed = heading and apart and not _NOT_WRITTEN_THEN.search(before[-20:])
+            is_stamp = heading and apart and not _NOT_WRITTEN_THEN.search(before[-20:])
             before = before.rstrip(_SEPARATORS)
         else:
-            placed = not re.match(r"-\w", after)
-        if placed:
+            is_stamp = not re.match(r"-\w", after)
+        if is_stamp:
             title.text = before + after if before else _trimmed(after)
             try:
                 title.date = date_of(found)

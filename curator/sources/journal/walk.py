@@ -13,7 +13,7 @@ from curator.sources.journal.headed_entries import (
     record_end,
     stands_alone,
 )
-from curator.sources.journal.list_entries import Listed, entered, is_lesson_label
+from curator.sources.journal.list_entries import ListReader, entered, is_lesson_label
 from curator.sources.journal.names import CONTENT, normal, role_of, section_kind
 from curator.sources.journal.non_prose import Block
 from curator.sources.journal.pairs import front_matter_pairs
@@ -33,7 +33,7 @@ Stack = list[tuple[int, SectionContext]]  # the open headings' levels, and what 
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)]) ")
 
 
-def file_place(source: str) -> SectionContext:
+def file_section(source: str) -> SectionContext:
     """What a file's name tells: a daily log has a date, and assets.md holds assets."""
     stem = PurePosixPath(source).stem
     if stem.lower() == "assets" or "archive/assets/" in source:
@@ -55,7 +55,7 @@ class Walk:
     def __init__(self, blocks: list[Block], found: Collector) -> None:
         self.blocks = blocks
         self.found = found
-        self.listed = Listed(found)
+        self.listed = ListReader(found)
         self.stack: Stack = []
 
     def resume(self, stack: Stack) -> None:
@@ -64,21 +64,21 @@ class Walk:
         self.blocks, self.stack = [Block("marker", 0, 0), *self.blocks], list(stack)
         self._walk(1)
 
-    def read(self, place: SectionContext) -> None:
+    def read(self, section: SectionContext) -> None:
         if self.blocks and self.blocks[0].kind == "yaml" and self._has_front_matter():
             head, self.blocks = self.blocks[0], self.blocks[1:]
             try:
                 matter = pair_parts(
                     front_matter_pairs(self.found.lines.texts[head.start : head.end])
                 )
-                if place.expects != "diary" and self._is_one_entry(matter):
-                    return self._whole_file(head, matter, place)
+                if section.expects != "diary" and self._is_one_entry(matter):
+                    return self._whole_file(head, matter, section)
             except BadValueError as error:
                 self.found.warn(head.start, error)
-                place = replace(place, unsound=True)
+                section = replace(section, unsound=True)
             else:
-                place = self.listed.stamped(place, [head], matter)
-        return self._sections(place)
+                section = self.listed.stamped(section, [head], matter)
+        return self._sections(section)
 
     def _has_front_matter(self) -> bool:
         head = self.blocks[0]
@@ -111,7 +111,7 @@ class Walk:
         flat = all(not index for index, _ in headings)
         return flat and (body[0].kind != "item" if body else not headings)
 
-    def _whole_file(self, head: Block, matter: list[Part], place: SectionContext) -> None:
+    def _whole_file(self, head: Block, matter: list[Part], section: SectionContext) -> None:
         own = [block.kind in ("marker", "own") for block in self.blocks]
         end = own.index(True) if True in own else len(own)
         body, self.blocks = self.blocks[:end], self.blocks[end:]
@@ -123,8 +123,8 @@ class Walk:
             native = any(part.role in ("session", "feedback") for part in matter) and any(
                 normal(part.label) == "title" for part in matter
             )
-            self.found.add(span, title, matter + parts_of(body), place, native=native)
-        self._sections(place)
+            self.found.add(span, title, matter + parts_of(body), section, native=native)
+        self._sections(section)
 
     def _sections(self, top: SectionContext) -> None:
         self.stack = [(0, top)]
@@ -136,27 +136,27 @@ class Walk:
             block = blocks[index]
             if block.kind != "heading":
                 body = own_blocks(blocks, index - 1)
-                place = self.listed.read(body, stack[-1][1], preamble=not index)
-                stack[-1] = (stack[-1][0], place)
+                section = self.listed.read(body, stack[-1][1], preamble=not index)
+                stack[-1] = (stack[-1][0], section)
                 index += len(body)
                 continue
             while stack[-1][0] >= block.level:
                 stack.pop()
-            place, text, body = stack[-1][1], inline(block.text), own_blocks(blocks, index)
+            section, text, body = stack[-1][1], inline(block.text), own_blocks(blocks, index)
             native = bool(LEARNING_NUMBER.match(text)) or has_metadata(text, body)
             title = native_title(text) if native else heading_title(text)
-            if native or begins_record(blocks, index, title, place):
+            if native or begins_record(blocks, index, title, section):
                 end = record_end(blocks, index, native=native)
-                self._record(blocks[index:end], title, place, native=native)
+                self._record(blocks[index:end], title, section, native=native)
                 index = end
                 continue
             if role_of(text) == "date" and len(body) == 1 and DATE.match(body[0].text):
-                stack[-1] = (stack[-1][0], self.listed.stamped(place, [block, *body]))
+                stack[-1] = (stack[-1][0], self.listed.stamped(section, [block, *body]))
                 index += 2
                 continue
             is_title = block.level == 1 and (not index or text.lower().endswith(" log"))
-            place = self._entered(block, title, body, stack, is_title=is_title)
-            stack.append((block.level, self.listed.read(body, place, preamble=is_title)))
+            section = self._entered(block, title, body, stack, is_title=is_title)
+            stack.append((block.level, self.listed.read(body, section, preamble=is_title)))
             index += 1 + len(body)
 
     def _entered(
@@ -175,30 +175,32 @@ class Walk:
         written = self.found.lines.written(heading.start, heading.end).rstrip() + "\n\n"
         if title.fault:
             self.found.warn(heading.start, title.fault)
-        place = entered(outer, "" if title.label else title.text, written)
+        section = entered(outer, "" if title.label else title.text, written)
         if is_title or title.date or outer.expects == "diary":
             # A file's title and the name of a day's work are not categories.
-            place = replace(place, category=outer.category)
-        if is_title and place.type == outer.type:
+            section = replace(section, category=outer.category)
+        if is_title and section.type == outer.type:
             is_log = bool(re.search(r"(?i)\bprogress\b", title.text)) and outer.expects == "notes"
-            place = replace(place, expects="log" if is_log else outer.expects, rollup=False)
+            section = replace(section, expects="log" if is_log else outer.expects, rollup=False)
         if (title.label or title.date) and outer.expects != "diary":
             if any(len(b.children) > 1 and is_lesson_label(b) for b in body) or (
                 title.label and any(map(is_lesson_label, body))
             ):
-                place = replace(place, expects="diary")
-            elif title.label or place.expects == "nothing":
-                place = replace(place, expects="log" if outer.expects != "lessons" else "lessons")
+                section = replace(section, expects="diary")
+            elif title.label or section.expects == "nothing":
+                section = replace(
+                    section, expects="log" if outer.expects != "lessons" else "lessons"
+                )
         return replace(
-            place,
-            date=title.date or place.date,
-            label=title.label or place.label,
-            session=title.session or place.session,
-            unsound=place.unsound or bool(title.fault),
+            section,
+            date=title.date or section.date,
+            label=title.label or section.label,
+            session=title.session or section.session,
+            unsound=section.unsound or bool(title.fault),
         )
 
     def _record(
-        self, blocks: list[Block], title: Title, place: SectionContext, *, native: bool
+        self, blocks: list[Block], title: Title, section: SectionContext, *, native: bool
     ) -> None:
         span = (blocks[0].start, blocks[-1].end)
         if self.found.too_large(*span):
@@ -211,7 +213,7 @@ class Walk:
                 _take_dateline(title, parts[0], blocks[1])
             if title.id and re.fullmatch(r"[a-z_]+", title.text) and parts and not native:
                 title.tags, title.text = (*title.tags, title.text), ""
-            self.found.add(span, title, parts, place, native=native)
+            self.found.add(span, title, parts, section, native=native)
         except BadValueError as error:
             self.found.warn(span[0], error)
 
