@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from curator.conversations.messages import Position, Record, Transcript
 from curator.conversations.turns import Conversation, turns_hash
 from curator.errors import RefusedError
+from curator.store.files import decode
 
 MAX_THREAD_BYTES = 64 * 2**20
 
@@ -66,11 +67,7 @@ def _decoded(data: bytes, source: str) -> str:
     for magic, command in _PACKED.items():
         if data.startswith(magic):
             raise RefusedError(f"{source} is compressed. Unpack it first with `{command}`.")
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise RefusedError(f"{source}:{line}: this is not UTF-8. Save it as UTF-8.") from error
+    text = decode(source, data).removeprefix("\ufeff")
     if not text.strip():
         raise RefusedError(f"the file is empty. {_EXPECTED}", path=source, line=1)
     return text

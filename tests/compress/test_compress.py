@@ -55,7 +55,14 @@ class Compressed:
 
 @pytest.mark.parametrize(
     ("name", "budget", "least"),
-    [("coding-api", 640, 0.9), ("coding-api", 1200, 0.95), ("coding-app", 1200, 0.85)],
+    # The rules were written against these, so the floors catch a regression and prove no quality.
+    [
+        ("coding-api", 640, 0.9),
+        ("coding-api", 1200, 0.95),
+        ("coding-app", 1200, 0.85),
+        ("errands", 640, 0.48),
+        ("errands", 1200, 0.75),
+    ],
 )
 def test_a_long_session_keeps_its_facts_within_the_budget(repo, name, budget, least):
     result = Compressed(repo, fixture(name), budget=budget)

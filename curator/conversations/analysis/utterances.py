@@ -8,9 +8,9 @@ from curator.conversations.analysis.model import Kind, Sentence
 from curator.conversations.analysis.trust import BLOCKED
 from curator.conversations.analysis.words import stems
 from curator.conversations.turns import Turn
+from curator.text import fences
 from curator.text.sentences import sentences
 
-_FENCED = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)", re.MULTILINE | re.DOTALL)
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+(\[[ xX]\]\s+)?")
 _DECORATION = re.compile(r"^\s*(?:#{1,6}|>)\s+|\*\*")
 _REQUIREMENTS = re.compile(r"(?i)\b(?:req(?:uirement)?s|constraints|rules|must|musts)\b")
@@ -19,6 +19,7 @@ _TAG = re.compile(r"(?i), (?:\w+n['’]t \w+|right|ok|okay|yes|no)\?$")
 _LONGEST_SENTENCE = 600  # more is a pasted log or blob
 _LONGEST_HEADING = 60
 _MOST_SENTENCES = 400
+_DEEPEST_FENCE = 80  # columns; a fence in a nested list is indented
 
 
 def sentences_of(turn: Turn, in_request: bool) -> list[Sentence]:
@@ -46,7 +47,7 @@ def sentences_of(turn: Turn, in_request: bool) -> list[Sentence]:
 
 def _prose(turn: Turn) -> Iterator[Sentence]:
     heading = ""
-    for line in _FENCED.sub("", turn.text).replace(BLOCKED, "\n").splitlines():
+    for line in _without_code(turn.text).replace(BLOCKED, "\n").splitlines():
         item = _ITEM.match(line)
         text = " ".join(_DECORATION.sub("", line[item.end() if item else 0 :]).split())
         parts = [part for whole in sentences(text) for part in _short(whole)]
@@ -58,6 +59,12 @@ def _prose(turn: Turn) -> Iterator[Sentence]:
                 yield sentence
         if parts and not item:
             heading = parts[-1][-_LONGEST_HEADING:] if text.endswith(":") else ""
+
+
+def _without_code(text: str) -> str:
+    lines = text.split("\n")
+    in_code = fences.in_code(lines, _DEEPEST_FENCE)
+    return "\n".join(line for line, is_code in zip(lines, in_code, strict=True) if not is_code)
 
 
 def _short(sentence: str) -> list[str]:

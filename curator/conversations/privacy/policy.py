@@ -1,13 +1,11 @@
 """What to do with each kind of personal data."""
 
-import difflib
-import re
-import tomllib
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal, get_args
 
 from curator.errors import RefusedError
+from curator.store.files import did_you_mean, load_toml
 
 Action = Literal["keep", "mask", "drop"]
 
@@ -38,24 +36,14 @@ def load_policy(path: Path | None) -> Policy:
     """The policy in a TOML file of lines such as `phone = "keep"`, or the default one."""
     if path is None:
         return Policy()
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-        table = tomllib.loads(text)
-    except OSError as error:
-        raise RefusedError(f"{path}: {error.strerror}. Name a policy file that exists.") from error
-    except (ValueError, RecursionError) as error:
-        raise RefusedError(
-            f'{path}: {error}. Save it as UTF-8 TOML, with lines such as phone = "keep".'
-        ) from error
+    table = load_toml(path)
     actions: dict[str, Any] = {}
-    for key, value in table.items():
+    for key, value in table.values.items():
         kind, action = key.lower(), str(value).strip().lower()
         try:
             _check(kind, action)
         except RefusedError as error:
-            naming = re.compile(rf"[\s\[\"']*{re.escape(key)}\b")
-            line = next((n for n, s in enumerate(text.split("\n"), 1) if naming.match(s)), 1)
-            raise RefusedError(f"{path}:{line}: {error}") from error
+            raise table.refusal(key, error.reason) from error
         actions[kind] = action
     return Policy(**actions)
 
@@ -63,9 +51,7 @@ def load_policy(path: Path | None) -> Policy:
 def _check(kind: str, action: Any) -> None:
     kinds = list(asdict(Policy()))
     if kind not in kinds:
-        close = difflib.get_close_matches(kind, kinds, n=1)
-        hint = f"Did you mean `{close[0]}`? " if close else ""
-        raise RefusedError(f"unknown kind `{kind}`. {hint}The kinds are {', '.join(kinds)}.")
+        raise RefusedError(f"unknown kind `{kind}`. {did_you_mean(kind, kinds)}")
     if action not in get_args(Action):
         raise RefusedError(f'`{kind}` must be "keep", "mask" or "drop".')
-    Policy(**{kind: action})
+    Policy(**{kind: action})  # refuses to keep a secret

@@ -7,7 +7,7 @@ import pytest
 
 from curator.conversations.privacy import Policy, scrub
 
-CONVERSATIONS = Path(__file__).with_name("conversations")
+CONVERSATIONS = Path(__file__).parents[1] / "compress/conversations"
 
 
 def scrubbed(*turns, use_model=False, models_dir=None, **policy):

@@ -5,7 +5,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from curator.conversations.privacy import Event, Policy, load_policy, scrub
-from curator.conversations.privacy.wordpieces import WordPieces
 from curator.errors import CuratorError, RefusedError
 
 VALUES = {
@@ -45,8 +44,8 @@ def test_a_policy_file_keeps_masks_and_drops(tmp_path):
         (b'# ours\r\nphone = "keep"\r\nemial = "mask"\r\n', r"toml:3: .*Did you mean `email`"),
         (b'\ncard = "hide"', r'toml:2: `card` must be "keep", "mask" or "drop"'),
         (b'secret = "keep"', r"toml:1: A secret can never be kept"),
-        (b"phone = keep", r"line 1.*Save it as UTF-8 TOML"),
-        (b"\xff\xfe", r"Save it as UTF-8 TOML"),
+        (b"phone = keep", r"line 1.*save it as UTF-8 TOML"),
+        (b"\xff\xfe", r"toml:1: this is not UTF-8"),
     ],
 )
 def test_a_bad_policy_is_refused_with_its_line(tmp_path, content, message):
@@ -56,7 +55,7 @@ def test_a_bad_policy_is_refused_with_its_line(tmp_path, content, message):
 
 def test_no_policy_file_is_the_default_and_a_missing_one_is_refused(tmp_path):
     assert load_policy(None) == Policy()
-    with pytest.raises(RefusedError, match="Name a policy file that exists"):
+    with pytest.raises(RefusedError, match=r"none\.toml: .*Check the name"):
         load_policy(tmp_path / "none.toml")
 
 
@@ -140,8 +139,7 @@ def test_a_name_is_found_beyond_the_model_s_reach(real_models):
     assert text == f"{filler}. I met [PERSON_1]."
 
 
-def test_words_are_split_into_their_longest_pieces():
-    pieces = WordPieces("[UNK]\n[CLS]\n[SEP]\nLi\nLis\n##bon\n!")
-    words = list(pieces.words("Lisbon! Lix", 0, 11))
-    assert [(word.start, word.end) for word in words] == [(0, 6), (6, 7), (8, 11)]
-    assert pieces.sequence(words) == [1, 4, 5, 6, 0, 2]
+def test_a_name_is_masked_at_its_own_offsets_after_odd_words(real_models):
+    before = f"🎉 Cafe\u0301 build {'9f3c2ab1' * 8} was signed by "
+    turns = said(f"{before}Dana Reyes.")
+    assert scrub(turns, Policy(person="mask"), None).texts == [f"{before}[PERSON_1]."]
