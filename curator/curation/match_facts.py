@@ -63,7 +63,7 @@ def match(
     groups = {id_: state.pattern_of(id_) for id_ in entries}
     items = [entry.item for entry in entries.values()]
     found = matcher.match(items, groups, new, state.verdicts, _apart(state, groups), deadline)
-    judged = tuple(id_ for id_ in new if id_ in found.judged)
+    judged = tuple(id_ for id_ in new if id_ in found.matched)
     after = tuple(state.open_batches())
     facts: list[Fact] = [*judgements(found.verdicts)]
     facts.append(Matched(digest(repr((judged, after))), matcher.name, judged, after))

@@ -30,7 +30,7 @@ class Matches:
 
     verdicts: Mapping[Pair, Verdict]  # the new ones alone
     joins: Sequence[tuple[str, ...]]  # disjoint sets of patterns that become one
-    judged: frozenset[str]  # the new entries that were dealt with in time
+    matched: frozenset[str]  # the new entries that were dealt with in time
 
 
 class Matcher:
@@ -83,10 +83,12 @@ class Matcher:
             if first_id not in waiting:
                 waiting.remove(copy)
                 verdicts[pair(copy, first_id)] = COPY
-        judged = frozenset(new) - waiting
+        matched = frozenset(new) - waiting
         verdicts = {p: v for p, v in verdicts.items() if waiting.isdisjoint(p) and p not in known}
         sizes = Counter(groups[item.id] for item in distinct)
-        return Matches(verdicts, joins(groups, {**known, **verdicts}, judged, apart, sizes), judged)
+        return Matches(
+            verdicts, joins(groups, {**known, **verdicts}, matched, apart, sizes), matched
+        )
 
     def compare(
         self,

@@ -25,7 +25,7 @@ class Memory:
             self.groups[name] = name
             self.waiting.add(name)
         found = self.matcher.match(self.items, self.groups, self.waiting, self.verdicts, **options)
-        self.waiting -= found.judged
+        self.waiting -= found.matched
         self.verdicts |= found.verdicts
         names = {name: min(joined, key=int) for joined in found.joins for name in joined}
         self.groups = {entry: names.get(name, name) for entry, name in self.groups.items()}

@@ -125,7 +125,7 @@ def test_a_multilingual_embedder_suggests_translations(remember):
 
 def test_repeats_and_quiet_nights_need_no_model(remember, tmp_path):
     memory = remember(cache=tmp_path, models_dir=tmp_path)
-    assert len(memory.night(*["Keep commits small"] * 668).judged) == 668
+    assert len(memory.night(*["Keep commits small"] * 668).matched) == 668
     assert set(memory.patterns) == {0}
     assert not memory.night().verdicts
 
@@ -134,8 +134,8 @@ def test_a_passed_deadline_judges_some_and_leaves_the_rest(remember):
     memory = remember("lexical")
     texts = [f"Worker pool{n} drains queue{n}" for n in range(50)] * 2
     found = memory.night(*texts, deadline=0)
-    assert 0 < len(found.judged) < 100
-    assert {entry for pair in found.verdicts for entry in pair} <= found.judged
+    assert 0 < len(found.matched) < 100
+    assert {entry for pair in found.verdicts for entry in pair} <= found.matched
     memory.night()
     assert memory.patterns == list(range(50)) * 2
 

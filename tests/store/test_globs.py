@@ -57,7 +57,27 @@ def test_find_and_matches_agree(tmp_path):
         for _ in range(150)
     }
     make(tmp_path, paths)
-    parts = [*folders, *files, *["*", "**", "**", "***", "*.md", "?", "a*", "a**", "[!a]*", "[a-b]*", "[", "]", ".", ".*", "É"]]
+    parts = [
+        *folders,
+        *files,
+        *[
+            "*",
+            "**",
+            "**",
+            "***",
+            "*.md",
+            "?",
+            "a*",
+            "a**",
+            "[!a]*",
+            "[a-b]*",
+            "[",
+            "]",
+            ".",
+            ".*",
+            "É",
+        ],
+    ]
     fruitful = 0
     for _ in range(300):
         glob = "/".join(chance.choices(parts, k=chance.randint(1, 3)))

@@ -5,6 +5,7 @@ import hashlib
 import re
 from collections import Counter
 from dataclasses import dataclass
+from typing import Literal
 
 from curator.model import Feedback, ParsedEntry, ParsedFile, Problem
 from curator.sources.journal.fields import Values
@@ -32,7 +33,7 @@ class SectionContext:
     one) or "nothing".
     """
 
-    expects: str = "notes"
+    expects: Literal["lessons", "notes", "log", "diary", "nothing"] = "notes"
     context: str = ""
     date: dt.date | None = None
     session: str | None = None
@@ -64,7 +65,8 @@ class Collector:
         self.problems.append(Problem(self.source, self.lines.numbers[index], str(message)))
 
     def too_large(self, start: int, end: int) -> bool:
-        if large := self.lines.offsets[end] - self.lines.offsets[start] > MAX_ENTRY_BYTES:
+        large = self.lines.offsets[end] - self.lines.offsets[start] > MAX_ENTRY_BYTES
+        if large:
             limit = MAX_ENTRY_BYTES >> 10
             self.warn(start, f"this entry is larger than {limit} KB; shorten it or split it")
         return large
@@ -135,15 +137,10 @@ class Collector:
         while after < len(texts) and self.lines.is_blank(after):
             after += 1
         # The blank line stays where it is all that would keep the neighbours apart after a cut.
-        touches = start and texts[start - 1] and texts[start - 1][0] != "#"
-        if (
-            touches
-            and after < len(texts)
-            and texts[after]
-            and not _STARTS_BLOCK.match(texts[after])
-        ):
-            return end
-        return after
+        above = texts[start - 1] if start else ""
+        below = texts[after] if after < len(texts) else ""
+        would_join = above and below and above[0] != "#" and not _STARTS_BLOCK.match(below)
+        return end if would_join else after
 
 
 def entry_key(text: str, session: str | None, date: dt.date | None) -> str:

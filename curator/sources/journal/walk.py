@@ -55,7 +55,7 @@ class Walk:
     def __init__(self, blocks: list[Block], found: Collector) -> None:
         self.blocks = blocks
         self.found = found
-        self.listed = ListReader(found)
+        self.list_reader = ListReader(found)
         self.stack: Stack = []
 
     def resume(self, stack: Stack) -> None:
@@ -77,7 +77,7 @@ class Walk:
                 self.found.warn(head.start, error)
                 section = replace(section, unsound=True)
             else:
-                section = self.listed.stamped(section, [head], matter)
+                section = self.list_reader.stamped(section, [head], matter)
         return self._sections(section)
 
     def _has_front_matter(self) -> bool:
@@ -136,7 +136,7 @@ class Walk:
             block = blocks[index]
             if block.kind != "heading":
                 body = own_blocks(blocks, index - 1)
-                section = self.listed.read(body, stack[-1][1], preamble=not index)
+                section = self.list_reader.read(body, stack[-1][1], preamble=not index)
                 stack[-1] = (stack[-1][0], section)
                 index += len(body)
                 continue
@@ -151,12 +151,12 @@ class Walk:
                 index = end
                 continue
             if role_of(text) == "date" and len(body) == 1 and DATE.match(body[0].text):
-                stack[-1] = (stack[-1][0], self.listed.stamped(section, [block, *body]))
+                stack[-1] = (stack[-1][0], self.list_reader.stamped(section, [block, *body]))
                 index += 2
                 continue
             is_title = block.level == 1 and (not index or text.lower().endswith(" log"))
             section = self._entered(block, title, body, stack, is_title=is_title)
-            stack.append((block.level, self.listed.read(body, section, preamble=is_title)))
+            stack.append((block.level, self.list_reader.read(body, section, preamble=is_title)))
             index += 1 + len(body)
 
     def _entered(
