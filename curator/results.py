@@ -413,3 +413,8 @@ class Compression:
     memory: str
     files: list[str]
     dry_run: bool
+
+
+def conflict_alert(count: int) -> str:
+    """The alert of a report with so many open conflicts."""
+    return f"{count:,} open conflict{'' if count == 1 else 's'}; see `curator pending`."

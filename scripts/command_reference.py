@@ -18,25 +18,54 @@ _HEAD = """\
 
 `curator -C DIR COMMAND` works as if started in DIR. The exit status is 0 when done, a quiet
 night included; 1 when it failed or a check found a fault; and 2 for bad usage or refused input.
-With `--json`, standard output has only JSON, and progress goes to standard error.
+"""
+_SHARED = """\
+## Shared options
+
+Each command names those that it takes. With `--json`, progress goes to standard error.
 """
 
 
-def _sections(group, path: str) -> Iterator[str]:
-    for name, command in group.commands.items():
+def _commands(group, path: str) -> Iterator[tuple[str, object]]:
+    for name in group.list_commands(_CONTEXT):
+        command = group.commands[name]
         if hasattr(command, "commands"):
-            yield from _sections(command, f"{path} {name}")
-            continue
-        yield f"## {path} {name}\n\n{command.help.strip()}\n"
-        if rows := [f"| `{_usage(p)}` | {_meaning(p)} |" for p in command.params]:
-            yield "\n".join(["| Argument | Meaning |", "|---|---|", *rows, ""])
+            yield from _commands(command, f"{path} {name}")
+        else:
+            yield f"{path} {name}", command
+
+
+def _shared_options() -> list:
+    """`run` takes them all."""
+    return [p for p in _APP.commands["run"].params if p.name in ("as_json", "matcher", "models")]
+
+
+def _section(title: str, command) -> Iterator[str]:
+    # By the whole row, because `hook --json` has a meaning of its own.
+    shared_rows = [_row(parameter) for parameter in _shared_options()]
+    shared = [p for p in command.params if _row(p) in shared_rows]
+    own = [p for p in command.params if p not in shared]
+    yield f"## {title}\n\n{command.help.strip()}\n"
+    if own:
+        yield _table(own)
+    if shared:
+        yield f"Shared options: {', '.join(f'`{p.opts[0]}`' for p in shared)}.\n"
+
+
+def _table(parameters) -> str:
+    return "\n".join(["| Argument | Meaning |", "|---|---|", *map(_row, parameters), ""])
+
+
+def _row(parameter) -> str:
+    return f"| `{_usage(parameter)}` | {_meaning(parameter)} |"
 
 
 def _usage(parameter) -> str:
     value = (parameter.metavar or _choices(parameter) or parameter.name.upper()).replace("|", "\\|")
     if parameter.param_type_name == "argument":
-        return value + "..." * (parameter.nargs < 0)
-    return ", ".join(parameter.opts) + ("" if parameter.is_flag else f" {value}")
+        return f"{value}..." if parameter.nargs < 0 else value
+    flags = ", ".join(parameter.opts)
+    return flags if parameter.is_flag else f"{flags} {value}"
 
 
 def _choices(parameter) -> str:
@@ -45,13 +74,19 @@ def _choices(parameter) -> str:
 
 
 def _meaning(parameter) -> str:
-    shown = parameter.default not in (None, False, "", Path("-")) and parameter.show_default
-    notes = ["Required."] * parameter.required + [f"Default: {parameter.default}."] * bool(shown)
-    return " ".join([parameter.help or "", *notes]).strip().replace("|", "\\|")
+    sentences = [parameter.help or ""]
+    if parameter.required:
+        sentences.append("Required.")
+    if parameter.show_default and parameter.default not in (None, False, "", Path("-")):
+        sentences.append(f"Default: {parameter.default}.")
+    return " ".join(sentences).strip().replace("|", "\\|")
 
 
 def reference() -> str:
-    return "\n".join([_HEAD, *_sections(_APP, "curator")])
+    blocks = [_HEAD, _SHARED, _table(_shared_options())]
+    for title, command in _commands(_APP, "curator"):
+        blocks += _section(title, command)
+    return "\n".join(blocks)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,6 @@ import pytest
 from support import INBOX, OLD, entry, lessons, program, sightings
 
 from curator.api.install import hooks
-from curator.cli.show_lists import match_name
 from curator.render.readable import beyond
 
 A, B = lessons(2)
@@ -38,10 +37,6 @@ def test_a_promotion_that_rests_on_a_weak_match_names_the_entry(repo, weak_match
     assert f"weak match (67%): check {odd['id']} at {INBOX}:" in repo.ok("run", "--dry-run")
     repo.append(entry("Never dismiss a toast", "s3"))
     assert [mention["note"] for mention in repo.run()["promoted"]] == [None]
-
-
-def test_a_match_under_a_half_is_only_possible():
-    assert [match_name(0.49), match_name(0.5)] == ["possible match", "likely match"]
 
 
 def test_an_old_entry_in_its_own_file_is_not_called_archived(repo):

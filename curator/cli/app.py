@@ -1,17 +1,18 @@
-"""The typer application, and the options that commands share, declared once."""
+"""The typer application, and the decorator that makes a function a command."""
 
 import importlib.util
 import inspect
 import sys
 from collections.abc import Callable
-from contextlib import nullcontext
+from inspect import Parameter
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from curator.cli import terminal
+from curator.cli.options import Json, Matcher, Models
+from curator.cli.output import terminal
 from curator.errors import CuratorError, RefusedError
 
 if TYPE_CHECKING:
@@ -19,38 +20,52 @@ if TYPE_CHECKING:
 
 R = TypeVar("R")
 _MOST_BYTES = 32 << 20
-_SHAPING = ("verbose", "review", "full")  # flags that also change how a result is printed
-CURATE, RECORD, LOOK, RULE, KEEP, CONNECT = (
-    "Curate",
-    "Record",
-    "Look",
-    "Decide",
-    "Look after",
-    "Connect",
-)
+_PRINTING_FLAGS = ("verbose", "review", "full")  # flags that also change how a result is printed
+# The sections of --help. The reference follows the same order.
+PANELS = {
+    "Curate": ("init", "run"),
+    "Record": ("add", "used", "compress", "capture"),
+    "Look": (
+        "search",
+        "pending",
+        "show",
+        "patterns",
+        "entries",
+        "archive-candidates",
+        "history",
+        "health",
+    ),
+    "Decide": ("confirm", "reject", "reword", "merge", "split", "resolve"),
+    "Look after": ("undo", "check", "scrub", "archive", "restore", "defrag"),
+    "Connect": ("pr", "hook", "mcp", "serve", "install"),
+}
 
 
-class _Panelled(TyperGroup):
+class _PanelledGroup(TyperGroup):
     """Lists the commands under their panels. rich would too, in twice the time."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return [name for names in PANELS.values() for name in names]
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, self.commands))
-        for panel in (CURATE, RECORD, LOOK, RULE, KEEP, CONNECT):
-            members = (c for c in self.commands.values() if vars(c)["rich_help_panel"] == panel)
+        for panel, names in PANELS.items():
             with formatter.section(panel):
-                rows = [(f"{c.name:{width}}", c.get_short_help_str(200)) for c in members]
+                rows = [(n.ljust(width), self.commands[n].get_short_help_str(200)) for n in names]
                 formatter.write_dl(rows)
 
 
-class Untyped(TyperCommand):
+class PlainCommand(TyperCommand):
     """Lists arguments by name alone. typer would add Python's type, such as `<list[Path]>`."""
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
         sections: dict[str, list[tuple[str, str]]] = {"argument": [], "option": []}
         for parameter in self.get_params(ctx):
-            if row := parameter.get_help_record(ctx):
+            row = parameter.get_help_record(ctx)
+            if row:
+                usage, meaning = row
                 kind = parameter.param_type_name
-                sections[kind].append((row[0].split()[0] if kind == "argument" else row[0], row[1]))
+                sections[kind].append((usage.split()[0] if kind == "argument" else usage, meaning))
         for kind, rows in sections.items():
             if rows:
                 with formatter.section(f"{kind.title()}s"):
@@ -59,7 +74,7 @@ class Untyped(TyperCommand):
 
 app = typer.Typer(
     name="curator",
-    cls=_Panelled,
+    cls=_PanelledGroup,
     rich_markup_mode=None,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -67,41 +82,12 @@ app = typer.Typer(
 )
 
 
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff and change nothing.")]
-NoCommit = Annotated[bool, typer.Option("--no-commit", help="Write the files but do not commit.")]
-Timeout = Annotated[
-    float | None,
-    typer.Option(metavar="SECONDS", min=0, help="Stop matching then; the next run does the rest."),
-]
-Scope = Annotated[Literal["project", "team", "global"] | None, typer.Option(help="Whose memory.")]
-Confidence = Annotated[
-    Literal["speculative", "auto", "validated"] | None, typer.Option(help="How far it is trusted.")
-]
-Session = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Default: CURATOR_SESSION, or you and today.")
-]
-References = Annotated[
-    list[str], typer.Argument(metavar="ID|TEXT", help="An id, or a few words in quotes.")
-]
-Judge = Annotated[
-    str | None, typer.Option(metavar="COMMAND", help="An outside judge, such as `claude -p`.")
-]
-Reference = Annotated[
-    str, typer.Argument(metavar="ID|TEXT", help="An id, or a few words in quotes.")
-]
-Files = Annotated[
-    list[Path] | None, typer.Argument(metavar="FILE", help="A file, or a folder of Markdown.")
-]
-_SHARED = {
-    "as_json": Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")],
-    "matcher": Annotated[
-        Literal["models", "lexical"] | None,
-        typer.Option(help="`lexical` needs no model, and joins only near copies."),
-    ],
-    "models": Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Read the models from this folder.")
-    ],
-}
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"curator {version('wisdom-curator')}")
+        raise typer.Exit
 
 
 @app.callback()
@@ -115,7 +101,7 @@ def _start(
         typer.Option(
             "--version",
             is_eager=True,
-            callback=lambda asked: _version(asked),
+            callback=_print_version,
             help="Show the version.",
         ),
     ] = False,
@@ -127,38 +113,22 @@ def _start(
     context.obj = folder
 
 
-def _version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        print(f"curator {version('wisdom-curator')}")
-        raise typer.Exit
-
-
 def open_curator(folder: Path, **options: Any) -> "Curator":
     from curator import Curator
 
     return Curator(folder, warn=terminal.warn, **options)
 
 
-def read_text(file: Path) -> str:
+def read_input(file: Path) -> str:
     """A file's text, or standard input's for `-`."""
-    piped = file == Path("-")
-    name = "Standard input" if piped else str(file)
-    if piped and sys.stdin.isatty():
+    from curator.store import files
+
+    if file != Path("-"):
+        return files.read_text(file, _MOST_BYTES)
+    if sys.stdin.isatty():
         raise RefusedError("There is no text. Give it as an argument, or on standard input.")
-    try:
-        with nullcontext(sys.stdin.buffer) if piped else file.open("rb") as stream:
-            data = stream.read(_MOST_BYTES + 1)
-        if len(data) > _MOST_BYTES:
-            raise RefusedError(
-                f"{name} is larger than {_MOST_BYTES >> 20} MB. Give less at a time."
-            )
-        return data.decode("utf-8-sig")
-    except OSError as error:
-        raise RefusedError(f"{name}: {error.strerror}. Check the name.") from error
-    except UnicodeDecodeError as error:
-        raise RefusedError(f"{name} is not UTF-8. Save it as UTF-8.") from error
+    data = files.read_stream("Standard input", sys.stdin.buffer, _MOST_BYTES)
+    return files.decode("Standard input", data).removeprefix("\ufeff")
 
 
 def require_extra(extra: str, module: str) -> None:
@@ -170,53 +140,62 @@ def require_extra(extra: str, module: str) -> None:
 
 
 def command(
-    panel: str,
     show: Callable[..., None],
     *,
-    matches: bool = False,
+    uses_matcher: bool = False,
     fails: Callable[[Any, dict[str, Any]], bool] = lambda *_: False,
     group: typer.Typer = app,
 ) -> Callable[[Callable[..., R]], Callable[..., R]]:
     """Register a function from a `Curator` and its own options to a result.
 
-    The result is printed as JSON or by `show`. Commands that may judge entries set `matches`.
+    The result is printed by `show`, or as JSON. `uses_matcher` adds `--matcher` and `--models`.
+    `fails` is given the result and the options, and says whether to exit 1.
     """
 
     def register(function: Callable[..., R]) -> Callable[..., R]:
-        def invoke(context: typer.Context, as_json: bool, **options: Any) -> None:
-            chosen = {name: options.pop(name) for name in ("matcher", "models") if matches}
-            given = {name: str(value) for name, value in chosen.items() if value}
-            verbose = options.get("verbose", False)
-            progress = terminal.ProgressLine(verbose)
+        def invoke(
+            context: typer.Context,
+            as_json: bool,
+            matcher: str | None = None,
+            models: Path | None = None,
+            **options: Any,
+        ) -> None:
+            progress = terminal.ProgressLine(options.get("verbose", False))
             try:
-                result = function(open_curator(context.obj, progress=progress, **given), **options)
+                curator = open_curator(
+                    context.obj, progress=progress, matcher=matcher, models=models
+                )
+                result = function(curator, **options)
             finally:
                 progress.clear()
             if as_json:
                 terminal.print_json(result)
             else:
-                show(result, **{name: True for name in _SHAPING if options.get(name)})
+                show(result, **{name: True for name in _PRINTING_FLAGS if options.get(name)})
             if fails(result, options):
                 raise typer.Exit(1)
 
-        keyword = inspect.Parameter.KEYWORD_ONLY
-        own = [p.replace(kind=keyword) for p in inspect.signature(function).parameters.values()][1:]
-        shared = [
-            inspect.Parameter(
-                name, keyword, annotation=kind, default=False if name == "as_json" else None
-            )
-            for name, kind in _SHARED.items()
-            if matches or name == "as_json"
-        ]
-        parameters = [
-            inspect.Parameter("context", keyword, annotation=typer.Context),
-            *own,
-            *shared,
-        ]
+        # typer reads a command's options from its signature, so `invoke` is given one.
+        parameters = _parameters(function, uses_matcher)
         invoke.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         invoke.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         name = function.__name__.replace("_", "-")
-        group.command(name, cls=Untyped, help=function.__doc__, rich_help_panel=panel)(invoke)
+        group.command(name, cls=PlainCommand, help=function.__doc__)(invoke)
         return function
 
     return register
+
+
+def _parameters(function: Callable[..., object], uses_matcher: bool) -> list[Parameter]:
+    """typer's context in place of the `Curator`, the function's own options, the shared ones."""
+    keyword = Parameter.KEYWORD_ONLY
+    _curator, *own = inspect.signature(function).parameters.values()
+    parameters = [
+        Parameter("context", keyword, annotation=typer.Context),
+        *(parameter.replace(kind=keyword) for parameter in own),
+        Parameter("as_json", keyword, annotation=Json, default=False),
+    ]
+    if uses_matcher:
+        parameters.append(Parameter("matcher", keyword, annotation=Matcher, default=None))
+        parameters.append(Parameter("models", keyword, annotation=Models, default=None))
+    return parameters

@@ -5,7 +5,6 @@ import gc
 import io
 import os
 import sys
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,23 +13,10 @@ from curator.errors import CuratorError
 if TYPE_CHECKING:
     from typer import Typer
 
-# In the order of their panels in --help.
-_COMMANDS = (
-    "curate",
-    "record",
-    "capture",
-    "compress",
-    "look",
-    "decide",
-    "keep",
-    "connect",
-    "serve",
-)
-
 
 def load_app() -> "Typer":
-    for module in _COMMANDS:
-        import_module(f"curator.cli.{module}")
+    """The application with every command. A hook does without it, to start quickly."""
+    import curator.cli.commands  # noqa: F401
     from curator.cli.app import app
 
     return app
@@ -40,8 +26,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    folder = Path(sys.argv[2]) if sys.argv[1:2] == ["-C"] and sys.argv[2:] else None
-    name, *arguments = sys.argv[3 if folder else 1 :] or [""]
+    folder, name, arguments = _split(sys.argv[1:])
     if name == "hook" and not {"-h", "--help"} & set(arguments):
         from curator.cli.hook import run_hook
 
@@ -50,12 +35,20 @@ def main() -> None:
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     app = load_app()
-    from curator.cli.terminal import say
+    from curator.cli.output.terminal import say
 
     try:
         app(prog_name="curator")
-    except BrokenPipeError:
+    except BrokenPipeError:  # as with `| head`; Python would complain again at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (CuratorError, OSError) as error:
         say(("error: ", "bold red"), str(error), error=True)
         sys.exit(error.exit_code if isinstance(error, CuratorError) else 1)
+
+
+def _split(words: list[str]) -> tuple[Path | None, str, list[str]]:
+    """`[-C DIR] COMMAND ARGUMENTS`, taken apart without loading typer."""
+    folder = None
+    if len(words) >= 2 and words[0] == "-C":
+        folder, words = Path(words[1]), words[2:]
+    return folder, words[0] if words else "", words[1:]

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from curator.cli.show_lists import match_name
-from curator.cli.terminal import heading, say
+from curator.cli.output.lists import match_name
+from curator.cli.output.terminal import heading, say
 from curator.errors import RefusedError
 from curator.text.phrases import counted
 
@@ -59,7 +59,7 @@ def _settle(curator: "Curator", item: "Match | ConflictInfo", left: int) -> "Rep
 
     ids = [side.id for side in item.sides]
     if isinstance(item, Match):
-        completes = "; completes a promotion" * item.completes
+        completes = "; completes a promotion" if item.completes else ""
         odds = f"{match_name(item.likelihood)}, {item.likelihood:.0%}{completes}"
         _show(f"The same lesson? ({odds})  {left} left", item.sides)
         key = _key({"y": "yes, merge", "n": "no, keep apart"})
@@ -67,11 +67,12 @@ def _settle(curator: "Curator", item: "Match | ConflictInfo", left: int) -> "Rep
             return curator.merge(*ids)
         return curator.split(*ids) if key == "n" else None
     _show(f"Conflict {item.id}  {left} left", item.sides)
+    # A side that is no pattern is a hand-written instruction, which curator may not change.
     ours = {str(n): id_ for n, id_ in enumerate(ids, 1) if id_.startswith("p-")}
     keep = {n: f"keep only {n}" for n, other in (("1", "2"), ("2", "1")) if other in ours}
     key = _key(keep | {"b": "both, with contexts", "r": "reword", "d": "dismiss"})
     if key in keep:
-        return curator.resolve(item.id, deprecate=ids[2 - int(key)])
+        return curator.resolve(item.id, deprecate=ids[1] if key == "1" else ids[0])
     if key == "b":
         contexts = {id_: _line(f"Where does {n} apply?") for n, id_ in ours.items()}
         return curator.resolve(item.id, keep=contexts)

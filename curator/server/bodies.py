@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-Scope = Literal["project", "team", "global"]
-Confidence = Literal["speculative", "auto", "validated"]
+from curator.model import CaptureSource, Confidence, EntryType, Feedback, Scope
 
 
 class _Strict(BaseModel):
@@ -21,8 +20,8 @@ class Memory(Use):
     text: Annotated[str, Field(min_length=1)]
     scope: Scope = "project"
     confidence: Confidence | None = None
-    feedback: Literal["a", "b", "c"] | None = None
-    type: Literal["lesson", "decision", "project", "stack", "asset"] | None = None
+    feedback: Feedback | None = None
+    type: EntryType | None = None
     importance: Annotated[int, Field(ge=1, le=10)] | None = None
     tags: list[str] = []
     category: str | None = None
@@ -36,7 +35,7 @@ class Memory(Use):
 
 class Auto(Use):
     text: str
-    source: Literal["git-hook", "ci", "pr-review"] = "pr-review"
+    source: CaptureSource = "pr-review"
 
 
 class Ruling(_Strict):

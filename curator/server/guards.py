@@ -21,7 +21,9 @@ _HEADERS = {
 
 def failure(status: int, field: str | None, message: str) -> JSONResponse:
     # Both may quote the request, and JSON can carry half a character, which UTF-8 cannot.
-    return JSONResponse({"error": printable(message), "field": field and printable(field)}, status)
+    return JSONResponse(
+        {"error": printable(message), "field": printable(field) if field else None}, status
+    )
 
 
 class Guards:

@@ -1,6 +1,5 @@
 """The HTTP API, and the dashboard's files."""
 
-import re
 import threading
 from collections.abc import Callable
 from importlib.metadata import version
@@ -17,12 +16,11 @@ from starlette.exceptions import HTTPException
 from curator import results
 from curator.api.curator import Curator
 from curator.errors import CuratorError, NotFoundError, RefusedError
-from curator.model import Status, Tier
+from curator.model import Confidence, Scope, Status, Tier
 from curator.server import bodies
 from curator.server.guards import Guards, failure
 
 T = TypeVar("T")
-_NAMED_FIELD = re.compile(r"`(text|scope|session|query)`")
 _AUTO_BODY = {
     "requestBody": {
         "content": {
@@ -39,17 +37,17 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
     app.add_middleware(Guards, port=port, token=token)
     for kind in (CuratorError, OSError, HTTPException, RequestValidationError, ValidationError):
         app.add_exception_handler(kind, _as_json)
-    turn = threading.Lock()
+    lock = threading.Lock()  # routes run in threads, and share one `Curator`
 
     def call(method: Callable[..., T], *arguments: Any, **options: Any) -> T:
-        with turn:
+        with lock:
             return method(*arguments, **options)
 
     @app.get("/api/memories")
     def list_memories(
         query: str = "",
-        scope: bodies.Scope | None = None,
-        confidence: bodies.Confidence | None = None,
+        scope: Scope | None = None,
+        confidence: Confidence | None = None,
         tier: Tier | None = None,
         status: Status | None = None,
         tag: str | None = None,
@@ -82,7 +80,7 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
 
     @app.post("/api/memories/{id}/bump")
     def bump(id: str, body: bodies.Use | None = None) -> results.Used:
-        return call(curator.used, id, session=body and body.session)
+        return call(curator.used, id, session=body.session if body else None)
 
     @app.get("/api/overview")
     def overview() -> results.Overview:
@@ -114,9 +112,9 @@ def _as_json(request: Request, error: Exception) -> Response:
         return failure(
             error.status_code, "body" if error.status_code == 413 else None, error.detail
         )
-    field = error.field if isinstance(error, CuratorError) else None
+    if not isinstance(error, CuratorError):
+        return failure(500, None, str(error))
     if isinstance(error, NotFoundError):
-        return failure(404, field or ("id" if "id" in request.path_params else "ids"), str(error))
-    if not field and (named := _NAMED_FIELD.match(str(error))):
-        field = named[1]
-    return failure(422 if isinstance(error, RefusedError) else 500, field, str(error))
+        reference = "id" if "id" in request.path_params else "ids"
+        return failure(404, error.field or reference, str(error))
+    return failure(422 if isinstance(error, RefusedError) else 500, error.field, str(error))

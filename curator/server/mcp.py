@@ -5,7 +5,7 @@ import secrets
 import threading
 from collections.abc import Callable, Iterable
 from importlib.metadata import version
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from mcp.server import MCPServer
@@ -15,6 +15,7 @@ from pydantic import Field
 
 from curator.api.curator import Curator
 from curator.errors import CuratorError
+from curator.model import Feedback, Scope
 from curator.text.tokens import count_tokens
 
 T = TypeVar("T")
@@ -39,11 +40,11 @@ def build_server(curator: Curator) -> MCPServer:
     )
     # The server names the session, so that one agent cannot supply three.
     session = f"mcp-{secrets.token_hex(2)}x{secrets.token_hex(2)}"
-    turn = threading.Lock()
+    lock = threading.Lock()  # tools run in threads, and share one `Curator`
 
     def call(method: Callable[..., T], *arguments: Any, **options: Any) -> T:
         try:
-            with turn:
+            with lock:
                 return method(*arguments, **options)
         except (CuratorError, OSError) as error:
             raise ToolError(str(error)) from error
@@ -51,14 +52,14 @@ def build_server(curator: Curator) -> MCPServer:
     @server.tool(annotations=_LOOKS)
     def search(
         query: str,
-        scope: Literal["project", "team", "global"] | None = None,
+        scope: Scope | None = None,
         tag: str | None = None,
         budget: Budget = 1_500,
     ) -> Json:
         """Find lessons by words and meaning, best first."""
         hits = call(curator.search, query, scope=scope, tag=tag, budget=budget)
         rows = [
-            (_some(hit, *_HIT, "objections", "text"), _some(hit, *_HIT, "objections"))
+            (_pick(hit, *_HIT, "objections", "text"), _pick(hit, *_HIT, "objections"))
             for hit in hits
         ]
         return _fitted({}, "results", rows, budget)
@@ -67,9 +68,9 @@ def build_server(curator: Curator) -> MCPServer:
     def show(id: str, full: bool = False, budget: Budget = 2_000) -> Json:
         """A lesson with its evidence. `full` gives the entries' original text."""
         found = call(curator.show, id, full=full)
-        head = _some(found.pattern, "id", "statement", "status")
-        head |= _some(found, "freshness", "confidence", "memory_reason")
-        brief = [_some(s.entry, "id", "session", "day", "source") for s in found.sightings]
+        head = _pick(found.pattern, "id", "statement", "status")
+        head |= _pick(found, "freshness", "confidence", "memory_reason")
+        brief = [_pick(s.entry, "id", "session", "day", "source") for s in found.sightings]
         rows = [
             (row | {"text": s.shown}, row) for row, s in zip(brief, found.sightings, strict=True)
         ]
@@ -81,7 +82,7 @@ def build_server(curator: Curator) -> MCPServer:
         why: str | None = None,
         tags: list[str] | None = None,
         feedback: Annotated[
-            Literal["a", "b", "c"] | None,
+            Feedback | None,
             Field(description="a: used as it was; b: after small changes; c: rejected."),
         ] = None,
         notes: str | None = None,
@@ -92,13 +93,13 @@ def build_server(curator: Curator) -> MCPServer:
         """Record a lesson. If one of `nearest` is the same lesson, call again with `same_as`."""
         details = {"why": why, "tags": tags or (), "feedback": feedback, "notes": notes}
         added = call(curator.add, text, session=session, same_as=same_as, source="mcp", **details)
-        nearest = [_some(mention, "id", "statement") for mention in added.nearest]
-        return _some(added, "id", "status", "session", "progress", "held") | {"nearest": nearest}
+        nearest = [_pick(mention, "id", "statement") for mention in added.nearest]
+        return _pick(added, "id", "status", "session", "progress", "held") | {"nearest": nearest}
 
     @server.tool(annotations=_APPENDS)
     def mark_used(id: str) -> Json:
         """Say that a lesson really helped, which keeps it fresh for the whole team."""
-        return _some(call(curator.used, id, session=session), "id", "statement")
+        return _pick(call(curator.used, id, session=session), "id", "statement")
 
     @server.tool(annotations=_LOOKS)
     def list_pending(budget: Budget = 1_500) -> Json:
@@ -106,7 +107,7 @@ def build_server(curator: Curator) -> MCPServer:
         pending = call(curator.pending)
         names = "id", "statement", "needed", "ready", "held", "freshness", "confidence"
         rows = [
-            (_some(c, *names) | {"session_count": len(c.sessions)},) for c in pending.candidates
+            (_pick(c, *names) | {"session_count": len(c.sessions)},) for c in pending.candidates
         ]
         return _fitted({"conflicts": len(pending.conflicts)}, "candidates", rows, budget)
 
@@ -114,9 +115,9 @@ def build_server(curator: Curator) -> MCPServer:
     def health(budget: Budget = 1_000) -> Json:
         """How the memory is doing."""
         found = call(curator.health)
-        head = _some(found, "status", "score", "entries", "patterns", "conflicts", "summary_tokens")
+        head = _pick(found, "status", "score", "entries", "patterns", "conflicts", "summary_tokens")
         return _fitted(
-            head, "alerts", [(_some(a, "message", "remedy"),) for a in found.alerts], budget
+            head, "alerts", [(_pick(a, "message", "remedy"),) for a in found.alerts], budget
         )
 
     @server.resource("curator://summary", mime_type="text/markdown")
@@ -127,7 +128,7 @@ def build_server(curator: Curator) -> MCPServer:
     return server
 
 
-def _some(result: object, *names: str) -> Json:
+def _pick(result: object, *names: str) -> Json:
     values = ((name, msgspec.to_builtins(getattr(result, name))) for name in names)
     return {name: value for name, value in values if value not in (None, "", [])}
 

@@ -1,31 +1,33 @@
-"""Print the results of the commands that only look."""
+"""Print entries, patterns, search hits and past runs."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from curator.cli.show_report import conflict
-from curator.cli.terminal import heading, say, status, table
+from curator.cli.output.report import print_conflict
+from curator.cli.output.terminal import heading, say, status, table
 from curator.text.phrases import counted, shorten, some
 
 if TYPE_CHECKING:
     from curator import results
 
 
-def entries(found: "list[results.EntryInfo]") -> None:
+def print_entries(found: "list[results.EntryInfo]") -> None:
     table(((e.id, "dim"), str(e.day), (f"{e.source}:{e.line}", "dim"), e.statement) for e in found)
     say(f"{counted(len(found), 'entry')}.")
 
 
-def patterns(found: "list[results.PatternInfo]") -> None:
+def print_patterns(found: "list[results.PatternInfo]") -> None:
     table(((p.id, "dim"), status(p.status), f"{len(p.sessions)}x", p.statement) for p in found)
     say(f"{counted(len(found), 'pattern')}.")
 
 
 def match_name(likelihood: float) -> str:
-    return "likely match" if likelihood >= 0.5 else "possible match"
+    from curator.matching import LIKELY
+
+    return "likely match" if likelihood >= LIKELY / 100 else "possible match"
 
 
-def pending(found: "results.Pending", review: bool = False) -> None:
+def print_pending(found: "results.Pending", review: bool = False) -> None:
     suggested = f"{counted(len(found.matches), 'pair')} that may match"
     if review:
         say(f"Left: {counted(len(found.conflicts), 'conflict')} and {suggested}.")
@@ -38,7 +40,7 @@ def pending(found: "results.Pending", review: bool = False) -> None:
     if found.conflicts:
         heading(f"Conflicts ({len(found.conflicts)})")
     for each in found.conflicts:
-        conflict(each)
+        print_conflict(each)
     if found.flagged:
         heading(f"Flagged with feedback c ({len(found.flagged)})")
     for entry in found.flagged:
@@ -73,7 +75,7 @@ def _candidate(candidate: "results.Candidate", odds: Mapping[frozenset[str], flo
     say((f"      {candidate.command}", "cyan"))
 
 
-def explanation(found: "results.Explanation", full: bool = False) -> None:
+def print_explanation(found: "results.Explanation", full: bool = False) -> None:
     from curator.render.readable import confidence_name, tier_name, unchopped
 
     pattern = found.pattern
@@ -95,15 +97,15 @@ def explanation(found: "results.Explanation", full: bool = False) -> None:
     heading("Evidence")
     for sighting in found.sightings:
         entry = sighting.entry
-        place = f"{entry.source}:{entry.line}" if entry.line else f"no longer in {entry.source}"
+        position = f"{entry.source}:{entry.line}" if entry.line else f"no longer in {entry.source}"
         commit = f", commit {sighting.commit[:7]}" if sighting.commit else ""
         say(sighting.shown if full else unchopped(sighting.shown))
-        say((f"    {entry.id}, {place}, {entry.day}, session {entry.session}{commit}", "dim"))
+        say((f"    {entry.id}, {position}, {entry.day}, session {entry.session}{commit}", "dim"))
         say((f"    age tier: {tier_name(sighting.tier)}; {sighting.grouped}\n", "dim"))
     if found.conflicts:
         heading("Conflicts")
     for each in found.conflicts:
-        conflict(each)
+        print_conflict(each)
     for title, others in (("Possible matches", found.similar), ("Related", found.related)):
         if others:
             heading(title)
@@ -114,7 +116,7 @@ def explanation(found: "results.Explanation", full: bool = False) -> None:
         say("  ", ruling)
 
 
-def archive_candidates(found: "results.ArchiveCandidates") -> None:
+def print_archive_candidates(found: "results.ArchiveCandidates") -> None:
     groups = {
         "The next run archives": found.due,
         "Stale: these move only with `curator archive --stale`": found.stale,
@@ -128,7 +130,7 @@ def archive_candidates(found: "results.ArchiveCandidates") -> None:
         say("Nothing is old enough to archive.")
 
 
-def history(records: "list[results.LogRecord]") -> None:
+def print_history(records: "list[results.LogRecord]") -> None:
     def outcome(record: "results.LogRecord") -> str:
         if record.status == "failed":
             return shorten(" ".join(" ".join(record.alerts).split()), 100)
@@ -149,7 +151,7 @@ def history(records: "list[results.LogRecord]") -> None:
         say("No runs yet. Start with `curator run`.")
 
 
-def hits(found: "list[results.Hit]") -> None:
+def print_hits(found: "list[results.Hit]") -> None:
     from curator.engine.views import hit_text
 
     for hit in found:
@@ -159,21 +161,18 @@ def hits(found: "list[results.Hit]") -> None:
         say("Nothing found.")
 
 
-def used(found: "results.Used") -> None:
+def print_used(found: "results.Used") -> None:
     verb = "Would record" if found.dry_run else "Recorded"
     say(f"{verb if found.new else 'Already recorded'} in {found.file}: ", found.statement)
 
 
-def added(found: "results.Added") -> None:
-    verb = (
-        "Already in"
-        if found.status == "skipped"
-        else "Would add to"
-        if found.dry_run
-        else "Added to"
-    )
-    place = found.file + f" in the {found.scope} memory" * (found.scope != "project")
-    say(f"{verb} {place}: ", (found.progress, "bold"), (f"  {found.id}", "dim"))
+def print_added(found: "results.Added") -> None:
+    if found.status == "skipped":
+        verb = "Already in"
+    else:
+        verb = "Would add to" if found.dry_run else "Added to"
+    scope = "" if found.scope == "project" else f" in the {found.scope} memory"
+    say(f"{verb} {found.file}{scope}: ", (found.progress, "bold"), (f"  {found.id}", "dim"))
     if found.joins:
         say(f"One more sighting of {found.joins.id}: ", found.joins.statement)
     if found.opposes:
@@ -183,3 +182,9 @@ def added(found: "results.Added") -> None:
     if found.nearest and not found.joins:
         say("If one of these is the same lesson, add yours again with --same-as ID:")
         table((((m.id, "dim"), f"{len(m.sessions)}x", m.statement) for m in found.nearest), "  ")
+
+
+def print_capture(done: "results.Capture") -> None:
+    table((((entry.id, "dim"), entry.statement) for entry in done.added), "  ")
+    known = f"; {done.repeated:,} known already" if done.repeated else ""
+    say(f"{'Would add' if done.dry_run else 'Added'} {counted(len(done.added), 'entry')}{known}.")

@@ -1,16 +1,14 @@
-"""The command that serves the HTTP API and the dashboard."""
+"""`curator serve`: the HTTP API and the dashboard."""
 
-import secrets
-import socket
 from typing import Annotated
 
 import typer
 
-from curator.cli.app import CONNECT, app, open_curator, require_extra
+from curator.cli.app import app, open_curator, require_extra
 from curator.errors import CuratorError
 
 
-@app.command(rich_help_panel=CONNECT)
+@app.command()
 def serve(
     context: typer.Context,
     port: Annotated[
@@ -19,6 +17,9 @@ def serve(
 ) -> None:
     """Serve the dashboard and the HTTP API on 127.0.0.1."""
     require_extra("serve", "fastapi")
+    import secrets
+    import socket
+
     import uvicorn
 
     from curator.server.http import build_app

@@ -2,7 +2,7 @@
 
 import re
 
-from curator.cli.terminal import say
+from curator.cli.output.terminal import say
 
 _STYLES = {"+": "green", "-": "red", "@": "cyan"}
 # Incidents and archived entries are long, and the report has listed them already.
@@ -12,7 +12,7 @@ _LONG_FILE = (
 )
 
 
-def diff(text: str, brief: bool) -> None:
+def print_diff(text: str, brief: bool) -> None:
     if brief:
         text = re.sub(_LONG_FILE, r"File \1 would be written\n", text, flags=re.MULTILINE)
     for line in text.rstrip("\n").split("\n"):

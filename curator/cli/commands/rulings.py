@@ -4,27 +4,32 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from curator.cli import show_report
-from curator.cli.app import RULE, DryRun, Reference, References, command
+from curator.cli.app import command
+from curator.cli.options import (
+    DryRun,
+    Reference,
+    References,
+)
+from curator.cli.output.report import print_change
 
 if TYPE_CHECKING:
     from curator import Curator
     from curator.results import Report
 
 
-@command(RULE, show_report.change, matches=True)
+@command(print_change, uses_matcher=True)
 def confirm(curator: "Curator", patterns: References, dry_run: DryRun = False) -> "Report":
     """Promote patterns now, or take a rejection back."""
     return curator.confirm(*patterns, dry_run=dry_run)
 
 
-@command(RULE, show_report.change, matches=True)
+@command(print_change, uses_matcher=True)
 def reject(curator: "Curator", patterns: References, dry_run: DryRun = False) -> "Report":
     """Keep patterns out of the memory, however often they recur."""
     return curator.reject(*patterns, dry_run=dry_run)
 
 
-@command(RULE, show_report.change, matches=True)
+@command(print_change, uses_matcher=True)
 def reword(
     curator: "Curator",
     pattern: Reference,
@@ -35,19 +40,19 @@ def reword(
     return curator.reword(pattern, statement, dry_run=dry_run)
 
 
-@command(RULE, show_report.change, matches=True)
+@command(print_change, uses_matcher=True)
 def merge(curator: "Curator", patterns: References, dry_run: DryRun = False) -> "Report":
     """Make two or more patterns one."""
     return curator.merge(*patterns, dry_run=dry_run)
 
 
-@command(RULE, show_report.change, matches=True)
+@command(print_change, uses_matcher=True)
 def split(curator: "Curator", entries: References, dry_run: DryRun = False) -> "Report":
     """Move entries out of a pattern, or keep two patterns apart."""
     return curator.split(*entries, dry_run=dry_run)
 
 
-@command(RULE, show_report.change, matches=True)
+@command(print_change, uses_matcher=True)
 def resolve(
     curator: "Curator",
     conflict: Annotated[str, typer.Argument(metavar="CONFLICT", help="Its id, or either side.")],

@@ -57,11 +57,10 @@ def table(rows: Iterable[Sequence[Piece]], indent: str = "") -> None:
     listed = list(rows)
     widths = [max(cell_len(_parts(c)[0]) for c in column) for column in zip(*listed, strict=True)]
     for *cells, last in listed:
-        gaps = (
-            " " * (width + 2 - cell_len(_parts(cell)[0]))
-            for cell, width in zip(cells, widths, strict=False)
-        )
-        say(indent, *(piece for both in zip(cells, gaps, strict=True) for piece in both), last)
+        padded: list[Piece] = []
+        for cell, width in zip(cells, widths, strict=False):
+            padded += [cell, " " * (width + 2 - cell_len(_parts(cell)[0]))]
+        say(indent, *padded, last)
 
 
 def warn(message: str) -> None:

@@ -1,32 +1,31 @@
-"""The commands of the main job."""
+"""`curator init` and `curator run`."""
 
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from curator.cli import show_report
-from curator.cli.app import (
-    CURATE,
+from curator.cli.app import command
+from curator.cli.options import (
     DryRun,
     Files,
     Judge,
     NoCommit,
     Timeout,
-    command,
 )
+from curator.cli.output.report import print_init, print_run
 
 if TYPE_CHECKING:
     from curator import Curator
     from curator.results import Report
 
 
-@command(CURATE, show_report.init)
+@command(print_init)
 def init(curator: "Curator", dry_run: DryRun = False, no_commit: NoCommit = False) -> "Report":
     """Set up this repository, and say what lessons it already has."""
     return curator.init(dry_run=dry_run, commit=not no_commit)
 
 
-@command(CURATE, show_report.run, matches=True)
+@command(print_run, uses_matcher=True)
 def run(
     curator: "Curator",
     files: Files = None,
@@ -39,9 +38,7 @@ def run(
     judge: Judge = None,
     verbose: Annotated[
         bool,
-        typer.Option(
-            "--verbose", "-v", help="List every file, move and skipped line, and the whole diff."
-        ),
+        typer.Option("--verbose", "-v", help="List every file and move, and show the whole diff."),
     ] = False,
 ) -> "Report":
     """Promote confirmed lessons, refresh the summary, archive and commit.

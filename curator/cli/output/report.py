@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeVar
 
-from curator.cli.show_diff import diff
-from curator.cli.terminal import heading, say, table, warn
+from curator.cli.output.diff import print_diff
+from curator.cli.output.terminal import heading, say, table, warn
 from curator.text.phrases import counted, shorten
 
 if TYPE_CHECKING:
@@ -14,18 +14,18 @@ T = TypeVar("T")
 _BRIEF = 10
 
 
-def init(report: "Report") -> None:
+def print_init(report: "Report") -> None:
     found = {path: count for path, count in report.sources.items() if count}
     if found:
         say(f"Found {counted(sum(found.values()), 'entry')} in {counted(len(found), 'file')}:")
         table(((f"{count:,}", path) for path, count in found.items()), "  ")
     else:
         say("Found no lessons in the usual places. Name yours with `curator run FILE`.")
-    change(report)
+    print_change(report)
     say("Next: ", ("curator run --dry-run", "bold"))
 
 
-def run(report: "Report", verbose: bool = False) -> None:
+def print_run(report: "Report", verbose: bool = False) -> None:
     say(
         f"Read {counted(report.entries, 'entry')} ({report.new_entries:,} new) "
         f"from {counted(len(report.sources), 'file')}: "
@@ -41,16 +41,17 @@ def run(report: "Report", verbose: bool = False) -> None:
     _mentions("Held back", report.held, verbose)
     if report.conflicts:
         heading(f"Conflicts ({len(report.conflicts)})")
+        # Those that hold a promotion back come first.
         relevant = {held.id for held in report.held}
         ranked = sorted(report.conflicts, key=lambda c: relevant.isdisjoint(s.id for s in c.sides))
         for found in _first(ranked, verbose):
-            conflict(found)
+            print_conflict(found)
         _rest(ranked, verbose)
         say("  Settle them with ", ("curator pending --review", "bold"))
     _mentions("Flagged with feedback c", report.flagged, verbose)
     if report.dry_run:
         _shortlist(report, verbose)
-    ending(report, verbose)
+    print_ending(report, verbose)
     if not report.dry_run:
         _shortlist(report, verbose)
 
@@ -62,12 +63,12 @@ def _shortlist(report: "Report", verbose: bool) -> None:
         say(("  curator confirm " + " ".join(m.id for m in report.shortlist), "bold"))
 
 
-def change(report: "Report") -> None:
+def print_change(report: "Report") -> None:
     _decisions(report, verbose=False)
-    ending(report, verbose=False)
+    print_ending(report, verbose=False)
 
 
-def night(done: "Night") -> None:
+def print_night(done: "Night") -> None:
     report = done.report
     _decisions(report, verbose=False)
     for alert in report.alerts:
@@ -83,7 +84,7 @@ def night(done: "Night") -> None:
         say((f"Pushed to {done.branch}.", "green"))
 
 
-def conflict(found: "ConflictInfo") -> None:
+def print_conflict(found: "ConflictInfo") -> None:
     say("  ", (found.id, "dim"))
     for side in found.sides:
         support = f"{counted(len(side.sessions), 'session')}, " if side.sessions else ""
@@ -118,12 +119,8 @@ def _mentions(title: str, mentions: Sequence["Mention"], verbose: bool) -> None:
         heading(f"{title} ({len(mentions)})")
     for mention in _first(mentions, verbose):
         say("  ", mention.statement)
-        say(
-            (
-                f"    {mention.id}, {mention.note or counted(len(mention.sessions), 'session')}",
-                "dim",
-            )
-        )
+        detail = mention.note or counted(len(mention.sessions), "session")
+        say((f"    {mention.id}, {detail}", "dim"))
     _rest(mentions, verbose)
 
 
@@ -142,24 +139,32 @@ def _is_quiet(report: "Report") -> bool:
     return not report.unjudged and all(map(is_log, report.files))
 
 
-def ending(report: "Report", verbose: bool = False) -> None:
+def _alerts_to_show(report: "Report") -> list[str]:
+    from curator.results import conflict_alert
+
+    # A run has just listed its conflicts.
+    repeated = conflict_alert(len(report.conflicts)) if report.job == "run" else None
+    return [alert for alert in report.alerts if alert != repeated]
+
+
+def print_ending(report: "Report", verbose: bool = False) -> None:
     say()
     if report.diff:
-        diff(report.diff, brief=report.job == "run" and not verbose)
-    for alert in report.alerts:
-        if not (report.job == "run" and alert.endswith("see `curator pending`.")):
-            warn(alert)
+        print_diff(report.diff, brief=report.job == "run" and not verbose)
+    for alert in _alerts_to_show(report):
+        warn(alert)
     if report.memory_summary_updated and report.tokens_after:
         say(f"Summary: {report.tokens_before:,} to {report.tokens_after:,} tokens.")
-    for path in report.files if verbose else ():
-        say((f"  {path}", "dim"))
+    if verbose:
+        for path in report.files:
+            say((f"  {path}", "dim"))
     if report.job == "run" and _is_quiet(report):
         say("Nothing new since the last run.")
     if report.dry_run:
         say("Dry run: nothing was changed.")
     elif report.commit:
         say((f"Committed {report.commit[:7]}.", "green"))
+    elif report.files:
+        say(f"Wrote {counted(len(report.files), 'file')}.")
     else:
-        say(
-            f"Wrote {counted(len(report.files), 'file')}." if report.files else "Nothing to change."
-        )
+        say("Nothing to change.")

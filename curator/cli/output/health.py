@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from curator.cli import show_report
-from curator.cli.terminal import heading, say, status, table
+from curator.cli.output.report import print_ending
+from curator.cli.output.terminal import heading, say, status, table
 from curator.text.phrases import counted, shorten
 
 if TYPE_CHECKING:
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 _LISTED = 20
 
 
-def health(found: "results.Health") -> None:
+def print_health(found: "results.Health") -> None:
     from curator.render.readable import tier_name
 
     statuses = ", ".join(f"{n:,} {name}" for name, n in sorted(found.patterns_by_status.items()))
@@ -42,17 +42,16 @@ def health(found: "results.Health") -> None:
         say("  ", alert.remedy)
 
 
-def verification(found: "results.Verification") -> None:
+def print_verification(found: "results.Verification") -> None:
     for fault in found.faults:
         say((f"{fault.source}:{fault.line}: ", "bold"), fault.message)
-    say(
-        ("All is well.", "green")
-        if found.ok
-        else (f"{counted(len(found.faults), 'fault')}.", "red")
-    )
+    if found.ok:
+        say(("All is well.", "green"))
+    else:
+        say((f"{counted(len(found.faults), 'fault')}.", "red"))
 
 
-def defrag(found: "results.Defrag") -> None:
+def print_defrag(found: "results.Defrag") -> None:
     for title, pairs in (("Duplicates", found.duplicates), ("Related, to link", found.related)):
         _title(title, len(pairs))
         for each in pairs[:_LISTED]:
@@ -68,11 +67,12 @@ def defrag(found: "results.Defrag") -> None:
     say()
     say(f"Health score: {found.score_before} before, {found.score_after} after.")
     if found.report:
-        show_report.ending(found.report)
+        print_ending(found.report)
     else:
         say("Nothing was changed. `curator defrag --apply` does it.")
 
 
 def _title(title: str, count: int) -> None:
     if count:
-        heading(f"{title} ({count:,}{f', the first {_LISTED}' * (count > _LISTED)})")
+        shortened = f", the first {_LISTED}" if count > _LISTED else ""
+        heading(f"{title} ({count:,}{shortened})")

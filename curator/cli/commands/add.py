@@ -1,30 +1,29 @@
-"""The commands that put lessons in."""
+"""`curator add`: record a lesson."""
 
 import datetime as dt
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from curator.cli import show_lists
-from curator.cli.app import (
-    RECORD,
-    Confidence,
+from curator.cli.app import command, read_input
+from curator.cli.options import (
+    ConfidenceOption,
     DryRun,
-    Reference,
-    Scope,
+    ScopeOption,
     Session,
-    command,
-    read_text,
 )
+from curator.cli.output.lists import print_added
+from curator.model import EntryType, Feedback
 
 if TYPE_CHECKING:
     from curator import Curator, results
 
+
 _DATE = ["%Y-%m-%d"]
 
 
-@command(RECORD, show_lists.added, matches=True)
+@command(print_added, uses_matcher=True)
 def add(
     curator: "Curator",
     text: Annotated[
@@ -38,11 +37,11 @@ def add(
         str | None, typer.Option(metavar="ID", help="A pattern that says this in other words.")
     ] = None,
     feedback: Annotated[
-        Literal["a", "b", "c"] | None,
+        Feedback | None,
         typer.Option(help="a: used as it was; b: after small changes; c: rejected."),
     ] = None,
-    confidence: Confidence = None,
-    scope: Scope = None,
+    confidence: ConfidenceOption = None,
+    scope: ScopeOption = None,
     to: Annotated[
         str, typer.Option(metavar="WHERE", help="session, for its own file, or learnings.md.")
     ] = "session",
@@ -55,7 +54,7 @@ def add(
         str | None, typer.Option(metavar="NAME", help="Its heading in MEMORY.md.")
     ] = None,
     type: Annotated[
-        Literal["lesson", "decision", "project", "stack", "asset"] | None,
+        EntryType | None,
         typer.Option(help="Decisions, projects and stack have their own parts of the summary."),
     ] = None,
     importance: Annotated[
@@ -92,7 +91,7 @@ def add(
 ) -> "results.Added":
     """Record a lesson in this session's inbox file."""
     return curator.add(
-        read_text(Path("-")) if text == "-" else text,
+        read_input(Path("-")) if text == "-" else text,
         session=session,
         scope=scope or "project",
         to=to,
@@ -112,17 +111,9 @@ def add(
         source=source,
         related=_listed(related),
         supersedes=supersedes,
-        expires=expires and expires.date(),
-        last_verified=last_verified and last_verified.date(),
+        expires=expires.date() if expires else None,
+        last_verified=last_verified.date() if last_verified else None,
     )
-
-
-@command(RECORD, show_lists.used)
-def used(
-    curator: "Curator", reference: Reference, session: Session = None, dry_run: DryRun = False
-) -> "results.Used":
-    """Record that a lesson really helped, which keeps it fresh for the team."""
-    return curator.used(reference, session=session, dry_run=dry_run)
 
 
 def _listed(values: list[str] | None) -> list[str]:

@@ -1,0 +1,43 @@
+"""A module for each command, named as in api/. Importing one registers its commands."""
+
+from curator.cli.commands import (
+    add,
+    archive,
+    capture,
+    compress,
+    health,
+    hook,
+    install,
+    lists,
+    maintenance,
+    mcp,
+    pending,
+    pr,
+    rulings,
+    run,
+    search,
+    serve,
+    show,
+    used,
+)
+
+__all__ = [
+    "add",
+    "archive",
+    "capture",
+    "compress",
+    "health",
+    "hook",
+    "install",
+    "lists",
+    "maintenance",
+    "mcp",
+    "pending",
+    "pr",
+    "rulings",
+    "run",
+    "search",
+    "serve",
+    "show",
+    "used",
+]

@@ -1,0 +1,72 @@
+"""`curator install`: agents' files, hooks and the nightly workflow."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from curator.cli.app import app, command
+from curator.cli.options import (
+    Direct,
+    DryRun,
+)
+from curator.cli.output.report import print_change
+
+if TYPE_CHECKING:
+    from curator import Curator, results
+
+
+install = typer.Typer(
+    help="Set up agents' files, hooks and the nightly workflow.", no_args_is_help=True
+)
+app.add_typer(install, name="install")
+
+Uninstall = Annotated[bool, typer.Option("--uninstall", help="Take it out again.")]
+
+
+@command(print_change, uses_matcher=True, group=install)
+def agents(
+    curator: "Curator",
+    others: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="AGENT", help="Also: claude, cursor, copilot, gemini."),
+    ] = None,
+    uninstall: Uninstall = False,
+    dry_run: DryRun = False,
+) -> "results.Report":
+    """Keep the summary in a marked region of AGENTS.md."""
+    return curator.install_agents(*others or (), uninstall=uninstall, dry_run=dry_run)
+
+
+@command(print_change, group=install)
+def workflow(
+    curator: "Curator",
+    source: Annotated[
+        str | None,
+        typer.Option("--from", metavar="SOURCE", help="Where the runner installs curator from."),
+    ] = None,
+    direct: Direct = False,
+    uninstall: Uninstall = False,
+    dry_run: DryRun = False,
+) -> "results.Report":
+    """Write the nightly GitHub Actions workflow."""
+    return curator.install_workflow(
+        source=source, direct=direct, uninstall=uninstall, dry_run=dry_run
+    )
+
+
+@command(print_change, group=install)
+def hooks(
+    curator: "Curator",
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="HOOK", help="git, claude, mcp. Default: all."),
+    ] = None,
+    run_as: Annotated[
+        str | None,
+        typer.Option("--command", metavar="COMMAND", help="How the hooks start curator."),
+    ] = None,
+    uninstall: Uninstall = False,
+    dry_run: DryRun = False,
+) -> "results.Report":
+    """Set up git's post-commit hook, Claude Code's SessionStart hook and .mcp.json."""
+    return curator.install_hooks(*names or (), command=run_as, uninstall=uninstall, dry_run=dry_run)

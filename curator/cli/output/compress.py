@@ -1,0 +1,67 @@
+"""Print what `compress` kept, and the result of each check."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from curator.cli.output.terminal import say
+from curator.text.phrases import counted, shorten
+
+if TYPE_CHECKING:
+    from curator.results import Compression, Recall
+
+
+_STYLES = {"INFO": "dim", "PASS": "green", "FAIL": "bold red"}
+_MOST_MISSED = 10
+
+
+def _line(mark: str, text: str) -> None:
+    say((f"[{mark}] ", _STYLES[mark]), text)
+
+
+def _counts(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{name} {count:,}" for name, count in sorted(counts.items()))
+
+
+def _check(name: str, result: "Recall") -> None:
+    figures = f"{result.score:.2f} ({result.kept:,} of {result.total:,}; needs {result.needed:.2f})"
+    _line("PASS" if result.passed else "FAIL", f"{name}: {figures}")
+    if not result.passed:
+        for fact in result.missed[:_MOST_MISSED]:
+            turn = "" if fact.turn is None else f", turn {fact.turn}"
+            say(f"       missed{turn}: {shorten(fact.text, 100)}")
+        if len(result.missed) > _MOST_MISSED:
+            say(f"       and {len(result.missed) - _MOST_MISSED:,} more, in recall_report.json")
+
+
+def print_compression(done: "Compression") -> None:
+    def events(name: str) -> int:
+        return done.events.get(name, 0)
+
+    skipped = f"; lines skipped: {_counts(done.skipped)}" if done.skipped else ""
+    _line("INFO", f"Turns: {done.turns:,}{skipped}")
+    if done.new_turns is not None:
+        how = "compacted" if done.compacted else "folded in, under 80% of the budget"
+        _line("INFO", f"Resumed: {counted(done.new_turns, 'new turn')}, {how}")
+    _line("PASS", f"Tokens: {done.tokens:,} of {done.budget:,}")
+    kinds = f" ({_counts(done.entities)})" if done.entities else ""
+    _line("INFO", f"Entities: {sum(done.entities.values()):,}{kinds}")
+    drift = f"{events('changed'):,} changed, {events('unsure'):,} unsure"
+    _line("INFO", f"Drift: {drift}, {events('expired'):,} expired")
+    blocked = counted(events("blocked"), "claim")
+    _line("INFO", f"Scrubbing: {counted(events('scrubbed'), 'value')} replaced, {blocked} blocked")
+    _check("Recall", done.recall)
+    _check("Constraints", done.constraints)
+    _check("Entity accuracy", done.entity_accuracy)
+    if done.given_facts:
+        _check("Your facts", done.given_facts)
+    if done.abstractive:
+        _line("INFO", f"The judge's summary was {done.abstractive}")
+    if done.learnt is not None:
+        verb = "Would add" if done.dry_run else "Added"
+        _line("INFO", f"{verb} {counted(len(done.learnt), 'lesson')} to the inbox")
+    if done.dry_run:
+        say("\n", done.memory.rstrip())
+    else:
+        _line("INFO", f"Wrote {done.files[0]}, with the snapshot, recall report and audit log")
+    if done.status == "FAIL":
+        _line("FAIL", "The memory is incomplete. A larger --budget keeps more.")
