@@ -102,8 +102,10 @@ def parse(path: str, content: bytes) -> Iterator[Filed]:
 def rewritten(path: str, content: bytes, change: Callable[[str], str]) -> bytes:
     """An archive file with all that its records quote changed."""
     text = decode(path, content)
+    # From the end, so that the earlier offsets hold.
     for filed in reversed(list(parse(path, content))):
-        if (record := changed(filed.record, change)) != filed.record:
+        record = changed(filed.record, change)
+        if record != filed.record:
             text = text[: filed.start] + compose_record(record) + text[filed.end :]
     return text.encode()
 

@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 @cache
 def _code_version() -> str:
+    """Changes with any edit of the code, which may then give other results."""
     package = Path(__file__).parent.parent
     files = sorted(package.rglob("*.py"))
     return digest(repr([(file.name, file.stat().st_mtime_ns) for file in files]))
@@ -34,7 +35,8 @@ class Cache(Generic[T]):
 
     def get(self, name: str, content: bytes, make: Callable[[], T]) -> T:
         key = f"{_code_version()} {digest(content, 32)} {digest(name)}"
-        if saved := self._used.get(key) or self._saved.get(key):
+        saved = self._used.get(key) or self._saved.get(key)
+        if saved:
             with suppress(ValueError):
                 value = self._decoder.decode(saved)
                 self._used[key] = saved

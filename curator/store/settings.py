@@ -39,7 +39,7 @@ class Settings(msgspec.Struct, frozen=True):
     judge_timeout: Annotated[float, msgspec.Meta(gt=0)] = 120
 
 
-# These name a command or a place outside the repository, so a commit may not set them.
+# These name a command or a folder outside the repository, so a commit may not set them.
 PERSONAL = ("models", "judge", "team")
 _GLOBS = ("sources", "exclude", "archive_sources")
 

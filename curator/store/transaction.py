@@ -26,10 +26,19 @@ WAIT_SECONDS = 600
 TRAILER = "Curator-Run"
 
 
+class _SavedChange(msgspec.Struct, frozen=True):
+    """A `Change` as a journal stores it. An upgrade may find an older release's journal."""
+
+    path: str
+    before: bytes | None
+    after: bytes | None
+    may_grow: bool = msgspec.field(default=False, name="inbox")
+
+
 class Journal(msgspec.Struct, frozen=True):
     run: str
     head: str | None
-    changes: list[Change]
+    changes: list[_SavedChange]
     staged: list[str]
     new_folders: list[str]
 
@@ -71,16 +80,19 @@ def transact(
     """Under the lock: write, verify and, given a message, commit along with `also`."""
     changes = [replace(change, path=workspace.real_path(change.path)) for change in changes]
     staged = {**also, **{change.path: change.after for change in changes if change.commit}}
-    # Text lands in its new place before it leaves the old one.
+    # Text lands in its new file before it leaves the old one.
     ordered = sorted((_refreshed(workspace, change) for change in changes), key=_shrinkage)
     parents = {parent for change in changes for parent in Path(change.path).parents}
     new_folders = sorted(str(p) for p in parents if not (workspace.root / p).exists())
-    journal = Journal(run, workspace.git.head(), ordered, list(staged), new_folders)
+    saved = [_SavedChange(c.path, c.before, c.after, c.may_grow) for c in ordered]
+    journal = Journal(run, workspace.git.head(), saved, list(staged), new_folders)
     scratch = _scratch(workspace)
     try:
         scratch.mkdir()
-        _write(workspace.private / "journal.new", msgspec.msgpack.encode(journal))
-        (workspace.private / "journal.new").replace(_journal_file(workspace))
+        # Synced before the rename, unlike `write_atomically`: it must outlive a power cut.
+        temporary = workspace.private / "journal.new"
+        _write(temporary, msgspec.msgpack.encode(journal))
+        temporary.replace(_journal_file(workspace))
         for number, change in enumerate(ordered):
             _apply(workspace.root / change.path, change, scratch / str(number))
         _read_back(workspace, ordered)
@@ -94,6 +106,7 @@ def transact(
 
 
 def _shrinkage(change: Change) -> tuple[bool, int]:
+    """Sorts new files first, then those that grow, then those that lose most."""
     return change.before is not None, len(change.before or b"") - len(change.after or b"")
 
 
@@ -149,6 +162,7 @@ def _read_back(workspace: Workspace, changes: Sequence[Change]) -> None:
 
 
 def _settle(workspace: Workspace) -> None:
+    """Finish the journal's run if its commit was made, and roll it back if not."""
     saved = _content(_journal_file(workspace))
     if saved is not None:
         journal = msgspec.msgpack.decode(saved, type=Journal)
@@ -175,7 +189,8 @@ def _was_committed(workspace: Workspace, journal: Journal) -> bool:
 
 def _applied(workspace: Workspace, journal: Journal) -> Iterator[tuple[Path, Change, Path]]:
     """The changes that reached the work tree, last first, each with its old file."""
-    for number, change in reversed(list(enumerate(journal.changes))):
+    for number, saved in reversed(list(enumerate(journal.changes))):
+        change = Change(saved.path, saved.before, saved.after, saved.may_grow)
         file, old = workspace.root / change.path, _scratch(workspace) / str(number)
         if change.before is None:
             new = old.with_suffix(".new")
@@ -208,9 +223,8 @@ def _was_edited(change: Change, now: bytes | None) -> bool:
     """A formatter in a commit hook does not count."""
     if now is None or _appended(change, change.after, now) is not None:
         return False
-    return normal_form(now.decode(errors="replace")) != normal_form(
-        (change.after or b"").decode(errors="replace")
-    )
+    found, written = (data.decode(errors="replace") for data in (now, change.after or b""))
+    return normal_form(found) != normal_form(written)
 
 
 def _finish(workspace: Workspace, journal: Journal) -> None:

@@ -20,10 +20,12 @@ def commit(workspace: Workspace, files: Mapping[str, bytes | None], message: str
     index = workspace.private / "index"
     index.with_suffix(".lock").unlink(missing_ok=True)
     index.unlink(missing_ok=True)
-    if (real := git.require_ready() / "index").exists():
-        shutil.copy2(real, index)
+    users_index = git.require_ready() / "index"
+    if users_index.exists():
+        shutil.copy2(users_index, index)
     env = {"GIT_INDEX_FILE": str(index), **git.identity()}
-    git.run("read-tree", *(("--reset", "HEAD") if git.head() else ("--empty",)), env=env)
+    tree = ["--reset", "HEAD"] if git.head() else ["--empty"]
+    git.run("read-tree", *tree, env=env)
     git.run("update-index", "--add", "--remove", "-z", "--stdin", stdin=_listed(files), env=env)
     for path, planned in files.items():
         # What an agent appended meanwhile has not been screened, so it waits for the next run.

@@ -9,6 +9,10 @@ import msgspec
 from curator.errors import CuratorError
 
 _SECONDS = 120
+_PERMISSION_HINT = (
+    '\nTurn on "Allow GitHub Actions to create and approve pull requests" under '
+    "Settings, Actions, General."
+)
 
 
 class PullRequest(msgspec.Struct, rename="camel"):
@@ -69,9 +73,6 @@ class GitHub:
         except subprocess.TimeoutExpired as error:
             raise CuratorError(f"`gh pr {arguments[0]}` gave no answer. Try again.") from error
         if done.returncode:
-            hint = (
-                '\nTurn on "Allow GitHub Actions to create and approve pull requests" under '
-                "Settings, Actions, General."
-            ) * ("not permitted to create" in done.stderr)
+            hint = _PERMISSION_HINT if "not permitted to create" in done.stderr else ""
             raise CuratorError(f"`gh pr {arguments[0]}` failed: {done.stderr.strip()}{hint}")
         return done.stdout

@@ -5,20 +5,19 @@ and an added line that mostly repeats removed text keeps that text's origin.
 """
 
 import datetime as dt
-import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from curator.store.git.diff import Patch, parse_diff
 from curator.store.git.run import Git, literal
 
-_HUNK = re.compile(rb"@@ -(\d+)(?:,(\d+))? ")
 _WORD = re.compile(r"[^\W_]+")
 _DIFF = ("-p", "-U0", "-M", "--full-index", "--no-color", "--no-ext-diff", "--no-textconv")
 _PLAIN_PATHS = ("--text", "--relative", "--src-prefix=a/", "--dst-prefix=b/")
 _FOLLOWED_FILES = 40  # following renames costs a walk of the history for each file
+_NAMED_FILES = 500  # more would not fit on a command line, so their folders are named
 _SHINGLE = 8
 
 
@@ -29,21 +28,6 @@ class Origin(NamedTuple):
     first: bool = False  # the file came with this commit
 
 
-@dataclass
-class _Hunk:
-    start: int
-    removed: int
-    added: list[bytes] = field(default_factory=list)
-
-
-@dataclass
-class _Patch:
-    old: bytes = b""
-    new: bytes = b""
-    path: str = ""
-    hunks: list[_Hunk] = field(default_factory=list)
-
-
 _Line = tuple[bytes, Origin]
 
 
@@ -51,7 +35,11 @@ def line_origins(git: Git, paths: Sequence[str], today: dt.date) -> dict[str, li
     """An origin for each line of each file that git has."""
     if not paths or not git.head():
         return {}
-    names = literal({*paths, *_earlier_names(git, paths)}) if len(paths) < 500 else _folders(paths)
+    names = (
+        literal({*paths, *_earlier_names(git, paths)})
+        if len(paths) < _NAMED_FILES
+        else _folders(paths)
+    )
     log = git.run(
         *("log", "--reverse", "--topo-order", "--full-history", "--root", "--no-follow"),
         *("--diff-merges=first-parent", "--no-show-signature", "--format=%x00%H %as %P%x09%aN"),
@@ -93,8 +81,8 @@ class _Replay:
         self.removed: dict[bytes, Origin] = {}
         self.latest: dict[bytes, Origin] = {}
 
-    def add(self, origin: Origin, diff: bytes, merge: bool) -> list[_Patch]:
-        patches = list(_patches(diff))
+    def add(self, origin: Origin, diff: bytes, merge: bool) -> list[Patch]:
+        patches = list(parse_diff(diff))
         replaced: dict[str, Origin] = {}
         for patch in patches:
             old = self.files.get(patch.old, [])
@@ -103,10 +91,10 @@ class _Replay:
                     self.removed.setdefault(text.strip(), source)
                     replaced.update(dict.fromkeys(_shingles(text), source))
         for patch in patches:
-            if patch.new in self.files or not patch.new.strip(b"0"):
+            if patch.new in self.files or patch.deletes_file:
                 continue
             old = self.files.get(patch.old, [])
-            own = origin._replace(first=not patch.old.strip(b"0"))
+            own = origin._replace(first=patch.adds_file)
             lines: list[_Line] = []
             position = 0
             for hunk in patch.hunks:
@@ -131,21 +119,3 @@ class _Replay:
 def _shingles(line: bytes) -> list[str]:
     letters = "".join(_WORD.findall(line.decode(errors="replace").lower()))
     return [letters[i : i + _SHINGLE] for i in range(max(len(letters) - _SHINGLE + 1, 1))]
-
-
-def _patches(diff: bytes) -> Iterator[_Patch]:
-    for block in (b"\n" + diff).split(b"\ndiff --git ")[1:]:
-        patch = _Patch()
-        for line in block.split(b"\n"):
-            if hunk := _HUNK.match(line):
-                removed = int(hunk[2] or 1)
-                patch.hunks.append(_Hunk(int(hunk[1]) - bool(removed), removed))
-            elif patch.hunks:
-                if line.startswith(b"+"):
-                    patch.hunks[-1].added.append(line[1:])
-            elif line.startswith(b"index "):
-                patch.old, _, patch.new = line.split()[1].partition(b"..")
-            elif line.startswith(b"+++ b/"):
-                patch.path = os.fsdecode(line[6:].rstrip(b"\t"))
-        if patch.hunks:
-            yield patch

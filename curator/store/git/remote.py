@@ -39,7 +39,7 @@ def fetch(git: Git, branch: str) -> str | None:
     if not git.run("ls-remote", REMOTE, f"refs/heads/{branch}"):
         return None
     tracking = f"refs/remotes/{REMOTE}/{branch}"
-    deepen = ["--unshallow"] * (git.ask("rev-parse", "--is-shallow-repository") == "true")
+    deepen = ["--unshallow"] if git.is_shallow() else []
     git.run("fetch", "--quiet", *deepen, REMOTE, f"+refs/heads/{branch}:{tracking}")
     return git.ask("rev-parse", tracking)
 
@@ -103,4 +103,6 @@ def push(git: Git, branch: str, replacing: str | None) -> None:
         git.run("push", "--quiet", *lease, REMOTE, f"HEAD:refs/heads/{branch}")
     except GitError as error:
         overtaken = any(s in str(error) for s in ("fetch first", "non-fast-forward", "stale info"))
-        raise (TransientError if overtaken else CuratorError)(str(error)) from error
+        if overtaken:
+            raise TransientError(str(error)) from error
+        raise CuratorError(str(error)) from error

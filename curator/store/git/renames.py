@@ -15,12 +15,15 @@ def current_names(git: Git, paths: Collection[str]) -> dict[str, str | None]:
     moves = _moves(git, "diff", "HEAD")
     wanted = sorted(paths)[:_MOST_PATHS]
     for _ in range(_MOST_STEPS):
-        if unknown := [path for path in wanted if path not in moves]:
+        unknown = [path for path in wanted if path not in moves]
+        if unknown:
             options = ("--format=%H", "--no-renames", "--diff-filter=D", "--no-show-signature")
             commits = git.run("log", *options, "--", *literal(unknown)).decode().split()
             if commits:
                 moves = _moves(git, "show", "--format=", "--no-show-signature", *commits) | moves
-        wanted = [new for path in wanted if (new := moves.get(path)) and not _exists(git, new)]
+        # A new name that is gone as well may have been renamed again.
+        new_names = (moves.get(path) for path in wanted)
+        wanted = [name for name in new_names if name and not _exists(git, name)]
         if not wanted:
             break
     return {path: _followed(git, path, moves) for path in paths if path in moves}

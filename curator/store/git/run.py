@@ -84,9 +84,11 @@ class Git:
     def head(self) -> str | None:
         return self.ask("rev-parse", "--verify", "--quiet", "HEAD")
 
+    def is_shallow(self) -> bool:
+        return self.ask("rev-parse", "--is-shallow-repository") == "true"
+
     def is_shallow_root(self, commit: str) -> bool:
-        shallow = self.ask("rev-parse", "--is-shallow-repository") == "true"
-        return shallow and not self.ask("rev-parse", "--verify", "--quiet", f"{commit}^")
+        return self.is_shallow() and not self.ask("rev-parse", "--verify", "--quiet", f"{commit}^")
 
     @cached_property
     def author(self) -> str:
@@ -133,9 +135,9 @@ class Git:
 
     def untracked(self, paths: Sequence[str]) -> list[str]:
         """Files under these paths that git does not have, ignored or not."""
-        return (
-            self.names("ls-files", "-z", "--others", "--", *literal(paths)) if self.folder else []
-        )
+        if not self.folder:
+            return []
+        return self.names("ls-files", "-z", "--others", "--", *literal(paths))
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
         wanted = b"".join(os.fsencode(path) + b"\0" for path in paths)

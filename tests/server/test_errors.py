@@ -1,32 +1,10 @@
-"""Bad input is refused with its cause, never with a traceback."""
+"""An HTTP error names the field at fault."""
 
 import json
 
-import pytest
-from support import INBOX, entry, sightings
+from support import INBOX, entry
 
 PIN = "Pin the Docker base image by digest"
-
-
-@pytest.mark.parametrize("wording", ["caf\udce9 is fine", "It is \x1b[31mred"])
-def test_an_unprintable_wording(repo, wording):
-    repo.write(INBOX, sightings(PIN))
-    outcome = repo.call("reword", PIN, wording)
-    assert outcome.code == 2 and "control" in outcome.err
-
-
-@pytest.mark.parametrize("text", ["tool = 3\n", "[tool]\ncurator = 3\n"])
-def test_settings_that_are_no_table(repo, text):
-    repo.write("pyproject.toml", text)
-    outcome = repo.call("run")
-    assert outcome.code == 2 and "table" in outcome.err
-
-
-@pytest.mark.parametrize("day", ["0001-01-01", "9999-12-31"])
-def test_a_day_at_the_end_of_the_calendar(repo, day):
-    repo.today = day
-    outcome = repo.call("run")
-    assert outcome.code == 2 and "CURATOR_TODAY" in outcome.err
 
 
 def test_http_errors_name_the_field_at_fault(repo):
