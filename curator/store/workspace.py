@@ -67,9 +67,8 @@ class Workspace:
         except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError as error:
-            raise RefusedError(
-                f"{path} cannot be read: {error.strerror}. Make it a readable file."
-            ) from error
+            reason = f"this cannot be read: {error.strerror}. Make it a readable file."
+            raise RefusedError(reason, path=path) from error
 
     def read_text(self, path: str) -> str:
         """For text that is only looked at: "" if it is missing, and bad bytes are replaced."""
