@@ -63,8 +63,12 @@ def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
 
 
 def _name_matcher(part: str) -> Callable[[str], bool]:
+    """A plain name and `*.suffix` are tested directly: they are most of what a walk meets."""
     if _WILDCARDS.isdisjoint(part):
         return lambda name: name == part
+    suffix = part.removeprefix("*")
+    if _WILDCARDS.isdisjoint(suffix):
+        return lambda name: name.endswith(suffix)
     return _matcher((part,))
 
 
