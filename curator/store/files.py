@@ -4,9 +4,8 @@ import os
 import re
 import threading
 from collections.abc import Collection
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from curator.errors import RefusedError
 
@@ -60,8 +59,7 @@ def write_atomically(file: Path, data: bytes, mode: int | None = None) -> None:
         temporary.unlink(missing_ok=True)
 
 
-@dataclass(frozen=True)
-class TomlTable:
+class TomlTable(NamedTuple):  # no dataclass: that import would slow the hooks
     """A table of a TOML file, which can say on what line a key is at fault."""
 
     path: str

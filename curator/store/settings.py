@@ -1,7 +1,6 @@
 """Settings: the repository's over the person's, and the environment over both."""
 
 import os
-from dataclasses import replace
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Annotated, Any, Literal
 
@@ -93,7 +92,7 @@ def _pyproject_table(root: Path) -> TomlTable:
                 key,
                 f"`{key}` is not a table. Remove it, and put any settings under `[tool.curator]`.",
             )
-    return replace(whole, values=values, start=max(whole.text.find("[tool.curator]"), 0))
+    return whole._replace(values=values, start=max(whole.text.find("[tool.curator]"), 0))
 
 
 def _checked(table: TomlTable) -> dict[str, Any]:
