@@ -15,8 +15,9 @@ from corpora import DATA
 
 from curator import Curator
 from curator.curation.match_facts import judgements
-from curator.engine.apply import perform
-from curator.engine.plan import make_plan
+from curator.engine.apply import changing
+from curator.engine.plan import plan_memory
+from curator.engine.steps import promote
 from curator.model import Verdict, pair
 from curator.store.facts import Joined, Matched
 
@@ -109,7 +110,8 @@ def seed(root: Path, chosen: Sequence[Lesson]) -> None:
     curator, chance = Curator(root, today=TODAY), random.Random(0)
     by_ending = {lesson.text[-70:]: lesson for lesson in chosen}
 
-    def planner(draft):
+    with changing(curator._context, "run", dry_run=False) as job:
+        draft = job.draft
         groups, opposes = defaultdict(list), {}
         for entry in draft.entries.values():
             text = entry.written.text.split("\n\n```yaml")[0].removeprefix("### ").rstrip()
@@ -131,9 +133,8 @@ def seed(root: Path, chosen: Sequence[Lesson]) -> None:
         draft.record(
             Joined(f"p{e[1:]}", f"p{g[0][1:]}", "labels") for g in groups.values() for e in g[1:]
         )
-        return make_plan(draft, lambda draft: draft.ageing().due())
-
-    perform(curator._context, "run", planner, dry_run=False)
+        draft.record(promote(draft))
+        job.apply(plan_memory(draft, draft.ageing(draft.files.archivable_sources).due()))
 
 
 if __name__ == "__main__":

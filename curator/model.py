@@ -133,7 +133,7 @@ class Entry:
     written: ParsedEntry
     day: dt.date
     session: str
-    order: int  # its place in the ledger, which tells apart entries of one day
+    order: int  # its position in the ledger, which tells apart entries of one day
     location: Location = "live"
 
     @property
@@ -169,7 +169,7 @@ class Pattern:
     conflicts: tuple[str, ...] = ()
     similar: tuple[str, ...] = ()  # likeliest first
     related: tuple[str, ...] = ()
-    muted: frozenset[str] = frozenset()  # generated lines that a person took out
+    hidden_lines: frozenset[str] = frozenset()  # generated lines that a person took out
 
     @property
     def pinned(self) -> bool:
@@ -272,6 +272,7 @@ class Plan:
     opened: tuple[str, ...] = ()  # new conflicts
     rulings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()  # what else it does, in words
+    undid: str | None = None  # the run that an undo takes back
     new_entries: int = 0
     unjudged: int = 0
     tokens_before: int = 0

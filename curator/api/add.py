@@ -2,17 +2,16 @@
 
 from dataclasses import replace
 
-from curator.api.search import Searcher
-from curator.api.used import session_and_stem
+from curator.curation.sessions import distinct_sessions, is_sighting
 from curator.engine import views
-from curator.engine.catalogue import Catalogue
+from curator.engine.catalogue import Catalogue, Catalogues
 from curator.engine.context import Context
-from curator.engine.inbox import Details, compose, record
-from curator.engine.scopes import SCOPES, scope_context
+from curator.engine.inbox import Details, compose, record, session_and_stem
+from curator.engine.scopes import scope_context
 from curator.errors import CuratorError, RefusedError, for_field
 from curator.matching import trigram_similarity
 from curator.matching.near_copies import plain_opposites
-from curator.model import ParsedEntry, Pattern
+from curator.model import SCOPES, ParsedEntry, Pattern
 from curator.results import Added, Mention
 from curator.store import layout
 from curator.store.sessions import session_file
@@ -26,7 +25,7 @@ _SHARED_INBOX = ("learnings", "learnings.md", layout.INBOX)
 
 def add(
     context: Context,
-    searcher: Searcher,
+    catalogues: Catalogues,
     text: str,
     session: str | None,
     scope: str,
@@ -35,7 +34,7 @@ def add(
     dry_run: bool,
 ) -> Added:
     if scope not in SCOPES:
-        raise RefusedError(f"`scope` must be one of {', '.join(SCOPES)}.")
+        raise RefusedError(f"`scope` must be one of {', '.join(SCOPES)}.", field="scope")
     if to not in ("session", *_SHARED_INBOX):
         raise RefusedError("`to` must be session or learnings.md.")
     name, stem = session_and_stem(context, session)
@@ -45,13 +44,16 @@ def add(
     target = scope_context(context, scope, creating=not dry_run)
     if not target and scope == "team":
         raise RefusedError(
-            "`scope` names no workspace yet. Set `team` in your personal settings, or CURATOR_TEAM."
+            "`scope` names no workspace yet. Set `team` in your personal settings, "
+            "or CURATOR_TEAM.",
+            field="scope",
         )
-    catalogue = _catalogue(context, searcher, scope)
+    catalogue = _catalogue(context, catalogues, scope)
     alike, opposed = _near_copies(catalogue, entry.written)
     with for_field("same_as"):
         named = catalogue.draft.find(details.same_as) if catalogue and details.same_as else None
-    if home := named or next(iter(alike), None):
+    home = named or next(iter(alike), None)
+    if home:
         entry = compose(text, name, context.today, replace(details, same_as=home.id), path)
     known = [e.written for e in catalogue.draft.entries.values()] if catalogue else []
     earlier = record(target, path, entry, known, dry_run, insisting=bool(named)) if target else None
@@ -87,9 +89,9 @@ def _progress(sessions: int, needed: int) -> str:
     return f"{sessions} of {needed} sessions"
 
 
-def _catalogue(context: Context, searcher: Searcher, scope: str) -> Catalogue | None:
+def _catalogue(context: Context, catalogues: Catalogues, scope: str) -> Catalogue | None:
     try:
-        return searcher.catalogue(scope)
+        return catalogues.get(scope)
     except RefusedError as error:  # a fault in another file is no reason to lose this lesson
         context.warn([error])
         return None
@@ -102,7 +104,7 @@ def _near_copies(
     alike: dict[str, Pattern] = {}
     opposed: dict[str, Pattern] = {}
     terms = set(new.statement.casefold().split())
-    for pattern, entry in catalogue.rows if catalogue else ():
+    for pattern, entry in catalogue.index.rows if catalogue else ():
         old = entry.written.statement
         # A quick look first: texts that share few words cannot be near copies, if they have words.
         if len(terms) > 3 and 3 * len(terms.intersection(old.casefold().split())) < len(terms):
@@ -119,29 +121,29 @@ def _sessions(catalogue: Catalogue | None, patterns: list[Pattern], new: ParsedE
     """Counting the entries that the next run will join to these patterns too."""
     names = {session for pattern in patterns for session in pattern.sessions}
     ids = {pattern.id for pattern in patterns}
-    for pattern, entry in catalogue.rows if catalogue and ids else ():
+    for pattern, entry in catalogue.index.rows if catalogue and ids else ():
         if not ids.isdisjoint(entry.written.fields.same_as):
             names.update(pattern.sessions)
-    names |= {new.session} if new.session and not new.flagged else set()
-    return len({name.casefold() for name in names})
+    if new.session and is_sighting(new):
+        names.add(new.session)
+    return len(distinct_sessions(names))
 
 
 def _nearest(
     context: Context, catalogue: Catalogue, new: ParsedEntry, opposed: list[Pattern]
 ) -> list[Mention]:
     try:
-        ranked = catalogue.index.search(new.statement) if catalogue.rows else []
+        ranked = catalogue.index.search(new.statement)
     except CuratorError as error:
         context.warn([f"The lesson is recorded, but its nearest patterns are not known. {error}"])
         return []
     found: dict[str, Mention] = {}
     against = {pattern.id for pattern in opposed}
-    for place, score in ranked:
-        pattern, entry = catalogue.rows[place]
+    for pattern, entry, score in ranked:
         if score < _WORTH_NAMING or len(found) == _NEAREST:
             break
         other = entry.written.key != new.key and pattern.id not in against
-        if other and catalogue.is_advisable(pattern, entry):
+        if other and catalogue.index.is_advisable(pattern, entry):
             note = f"{score:.0%} alike"
             mention = views.mention(catalogue.draft.memory, pattern.id, note)
             found.setdefault(pattern.statement.casefold(), mention)

@@ -1,4 +1,4 @@
-"""Archive and restore by hand."""
+"""`archive` and `restore`: move entries by hand. What is due by age is in curation/ageing.py."""
 
 from collections.abc import Sequence
 
@@ -6,22 +6,24 @@ import msgspec
 
 from curator.curation.ageing import log_day, move_entry, move_log
 from curator.curation.lookup import complete_id
-from curator.engine.apply import perform
+from curator.curation.ownership import may_archive_from
+from curator.engine import steps
+from curator.engine.apply import changing, retried
 from curator.engine.cold_tier import taken_out, warm_records
 from curator.engine.context import Context
 from curator.engine.draft import Draft
-from curator.engine.plan import bare_plan, make_plan
+from curator.engine.plan import plan_files, plan_memory
 from curator.engine.source_edits import Inboxes
 from curator.errors import RefusedError
-from curator.model import Entry, Move, Plan
+from curator.model import Entry, Move
 from curator.results import Report
 from curator.store import layout
 from curator.store.facts import Restored
-from curator.store.workspace import matches
 
 _BY_HAND = "archived by hand"
 
 
+@retried
 def archive(
     context: Context, references: Sequence[str], stale: bool, to_cold: bool, dry_run: bool
 ) -> Report:
@@ -29,22 +31,20 @@ def archive(
         raise RefusedError("Name what to archive, or use --stale or --cold.")
     if to_cold and not (context.settings.cold and context.settings.compression):
         raise RefusedError("The cold tier is switched off in the settings. Switch it on first.")
-
-    def planner(draft: Draft) -> Plan:
-        named = [entry for reference in references for entry in _entries(draft.match(), reference)]
+    with changing(context, "archive", dry_run=dry_run) as job:
+        draft = job.draft
+        draft.record(steps.match(draft))
+        named = [entry for reference in references for entry in _entries(draft, reference)]
         moves = [_move(draft, entry) for entry in named if entry.location == "live"]
         if stale:
-            ageing = draft.match().ageing()
+            ageing = draft.ageing(draft.files.archivable_sources)
             moves += (move_entry(entry, ageing.staleness(entry)) for entry in ageing.stale())
-        items = {draft.shelf.item_of(entry) for entry in named if entry.location != "live"}
+        items = {draft.files.item_of(entry) for entry in named if entry.location != "live"}
         everything = not references and not stale
         frozen = [s for s in warm_records(draft) if to_cold and (everything or s[1].id in items)]
         unique = list({move.id: move for move in moves}.values())
-        return make_plan(
-            draft.match(), lambda _: unique, lambda _: frozen, straight_to_cold=to_cold
-        )
-
-    return perform(context, "archive", planner, dry_run=dry_run)
+        draft.record(steps.promote(draft))
+        return job.apply(plan_memory(draft, unique, frozen, straight_to_cold=to_cold))
 
 
 def _entries(draft: Draft, reference: str) -> Sequence[Entry]:
@@ -55,7 +55,7 @@ def _entries(draft: Draft, reference: str) -> Sequence[Entry]:
 
 def _move(draft: Draft, entry: Entry) -> Move:
     source = entry.written.source
-    if source not in draft.cuttable:
+    if source not in draft.files.archivable_sources:
         raise RefusedError(
             f"{source}:{entry.written.line}: curator does not cut this file. It must be under "
             "context/ or listed in `archive_sources`, not ignored by git, and free of secrets."
@@ -66,28 +66,28 @@ def _move(draft: Draft, entry: Entry) -> Move:
     return move_log(source, log_day(source) or entry.day, together, _BY_HAND)
 
 
+@retried
 def restore(context: Context, references: Sequence[str], dry_run: bool) -> Report:
-    def planner(draft: Draft) -> Plan:
+    with changing(context, "restore", dry_run=dry_run) as job:
+        draft = job.draft
         items = dict.fromkeys(item for reference in references for item in _items(draft, reference))
-        stored = [(path, record) for path, record in draft.shelf.records if record.id in items]
+        stored = [(path, record) for path, record in draft.files.records if record.id in items]
         inboxes, notes = Inboxes(context.workspace), []
-        marked = context.settings.archive_sources
         for record in {(r.id, r.text): r for _, r in stored}.values():
             # The archive is committed text, so the place that it names is not taken on trust.
-            if not (layout.is_own_source(record.source) or matches(record.source, marked)):
+            if not may_archive_from(record.source, context.settings):
                 record = msgspec.structs.replace(record, source=layout.INBOX)
             notes.append(f"restored {record.id} to {inboxes.append(record)}")
         changes = [*inboxes.changes(), *taken_out(draft, stored)]
-        return bare_plan(draft, changes, notes, [Restored(item) for item in items])
-
-    return perform(context, "restore", planner, dry_run=dry_run)
+        return job.apply(plan_files(draft, changes, notes, [Restored(item) for item in items]))
 
 
 def _items(draft: Draft, reference: str) -> list[str]:
-    logs = [record.id for _, record in draft.shelf.records if record.is_daily_log]
-    if (log := complete_id(reference, logs)) and log not in draft.shelf.dormant:
+    logs = [record.id for _, record in draft.files.records if record.is_daily_log]
+    log = complete_id(reference, logs)
+    if log and log not in draft.files.restored_from_cold:
         return [log]
     stored = [e for e in _entries(draft, reference) if e.location in ("archived", "cold")]
     if not stored:
         raise RefusedError(f"`{reference}` is not in the archive. `curator show` says where it is.")
-    return [draft.shelf.item_of(entry) for entry in stored]
+    return [draft.files.item_of(entry) for entry in stored]

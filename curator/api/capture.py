@@ -2,26 +2,26 @@
 
 import datetime as dt
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
-from curator.api.used import session_and_stem
 from curator.engine.context import Context
-from curator.engine.draft import current
-from curator.engine.inbox import Details, compose, record
+from curator.engine.inbox import Details, compose, record, session_and_stem
+from curator.engine.steps import read_draft
 from curator.errors import RefusedError
+from curator.model import CaptureSource
 from curator.results import Capture, CapturedEntry
 from curator.screening import redact
 from curator.sources.commits import Captured, lessons_in
 from curator.sources.test_reports import failures_in
 from curator.store.failures import seen_before
-from curator.store.git.run import GitError
+from curator.store.git import history
 from curator.store.sessions import session_file
 from curator.store.transaction import TRAILER
 from curator.text.digest import digest
 from curator.text.markup import code_span, normal_form
 from curator.text.phrases import printable
 
-SOURCES = ("git-hook", "ci", "pr-review")
+SOURCES = get_args(CaptureSource)
 MAX_CHARACTERS = 32 * 2**20
 _MAX_MESSAGE = 200_000
 _MOST_FAILURES = 10  # more at once is one broken build, not so many lessons
@@ -36,21 +36,13 @@ class _Find(NamedTuple):
 
 
 def commits(context: Context, revisions: str | None, dry_run: bool) -> Capture:
-    git = context.workspace.git
-    chosen = ["--no-walk"] * (".." not in (revisions or ""))
-    options = ("-z", "--reverse", "--no-merges", "--no-show-signature", "--format=%h%n%as%n%aN%n%B")
-    try:
-        log = git.run("log", *options, *chosen, "--end-of-options", revisions or "HEAD", "--")
-    except GitError as error:
-        raise RefusedError(f"{error}\nGive a commit, or a range such as main..HEAD.") from error
     finds: list[_Find] = []
-    for entry in filter(None, log.decode(errors="replace").split("\0")):
-        commit, day, author, message = entry.split("\n", 3)
-        if f"\n{TRAILER}: " not in message:
-            where = "git-hook", f"{redact(author)} {day}", dt.date.fromisoformat(day)
+    for commit in history.commits(context.workspace.git, revisions):
+        if f"\n{TRAILER}: " not in commit.message:  # curator's own commits teach nothing
+            session = f"{redact(commit.author)} {commit.day}"
             finds += (
-                _Find(lesson, *where, f"commit {commit}")
-                for lesson in lessons_in(message[:_MAX_MESSAGE])
+                _Find(lesson, "git-hook", session, commit.day, f"commit {commit.id}")
+                for lesson in lessons_in(commit.message[:_MAX_MESSAGE])
             )
     return _write(context, finds, dry_run)
 
@@ -62,7 +54,9 @@ def text(
         raise RefusedError(f"`source` must be one of {', '.join(SOURCES)}.")
     most = MAX_CHARACTERS if source == "ci" else _MAX_MESSAGE
     if len(content) > most:
-        raise RefusedError(f"`text` has more than {most:,} characters. Give less at a time.")
+        raise RefusedError(
+            f"`text` has more than {most:,} characters. Give less at a time.", field="text"
+        )
     name, _ = session_and_stem(context, session)
     lessons = _recurring(context, content, dry_run) if source == "ci" else lessons_in(content)
     return _write(context, [_Find(each, source, name, context.today) for each in lessons], dry_run)
@@ -83,7 +77,7 @@ def _write(context: Context, finds: Sequence[_Find], dry_run: bool) -> Capture:
         return Capture(added=[], repeated=0, dry_run=dry_run)
     # By words alone: an amended commit or a later day must not make a second entry. The ledger
     # remembers the ones that a person has deleted.
-    seen = current(context).state.seen.values()
+    seen = read_draft(context).state.seen.values()
     known = {(normal_form(s.statement), s.session) for s in seen if s.confidence == "auto"}
     said = {statement for statement, _ in known}
     added = []

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from curator.engine.context import Context
-from curator.engine.draft import Draft, current
+from curator.engine.draft import Draft
 from curator.engine.guards import all_secrets
+from curator.engine.steps import read_draft
 from curator.errors import RefusedError
 from curator.model import Problem
 from curator.render.lines import refuse_conflict_markers
@@ -16,44 +17,42 @@ from curator.store import archive, layout
 from curator.store.ledger import is_as_written
 from curator.store.workspace import decode
 
-_PLACED = re.compile(r"(.+?):(?:(\d+):)? (.*)", re.DOTALL)
 _RECOVER = "Take it back from git history."
 
 
 def check(context: Context) -> Verification:
     problems: list[Problem] = []
     try:
-        draft = current(context)
+        draft = read_draft(context)
         for faults in (_ledger, _archive, _secrets, _summary):
             problems += faults(draft)
     except RefusedError as error:
-        placed = _PLACED.fullmatch(str(error))
-        if not placed:
+        if not error.path:
             raise
-        problems.append(Problem(placed[1], int(placed[2] or 1), placed[3]))
+        problems.append(Problem(error.path, error.line or 1, error.reason))
     found = [Fault(source=p.source, line=p.line, message=p.message) for p in problems]
     return Verification(ok=not found, faults=found)
 
 
 def _ledger(draft: Draft) -> Iterator[Problem]:
     workspace = draft.context.workspace
-    for page in draft.pages:
+    for page in draft.files.pages:
         if not is_as_written(page.path, workspace.read(page.path) or b""):
             yield Problem(
                 page.path, 1, f"this ledger file was changed after it was written. {_RECOVER}"
             )
-    stamp = draft.outline.stamp
+    stamp = draft.files.outline.stamp
     if stamp and not draft.state.renders.knows(stamp):
-        line = next(n for n, text in enumerate(draft.outline.lines, 1) if stamp in text)
+        line = next(n for n, text in enumerate(draft.files.outline.lines, 1) if stamp in text)
         yield Problem(
             layout.MEMORY, line, f"the ledger file behind this stamp is missing. {_RECOVER}"
         )
 
 
 def _archive(draft: Draft) -> Iterator[Problem]:
-    shelf = draft.shelf
-    stored = {(record.id, archive.fingerprint(record.text)) for _, record in shelf.records}
-    files = {record.id: path for path, record in shelf.records}
+    records = draft.files.records
+    stored = {(record.id, archive.fingerprint(record.text)) for _, record in records}
+    files = {record.id: path for path, record in records}
     for item, copies in draft.state.archived.items():
         entry = draft.entries.get(item)
         for fact, _ in copies.values():
@@ -64,7 +63,7 @@ def _archive(draft: Draft) -> Iterator[Problem]:
                 yield Problem(
                     files[item], line, f"the words of archived {item} were altered. {_RECOVER}"
                 )
-            elif not (entry.location == "live" if entry else fact.source in shelf.readings):
+            elif not (entry.location == "live" if entry else fact.source in draft.files.parsed):
                 yield Problem(fact.file, 1, f"archived {item} is missing. {_RECOVER}")
 
 
@@ -81,7 +80,7 @@ def _secrets(draft: Draft) -> Iterator[Problem]:
 
 def _summary(draft: Draft) -> Iterator[Problem]:
     text = decode(layout.SUMMARY, draft.context.workspace.read(layout.SUMMARY))
-    refuse_conflict_markers(layout.MEMORY, "".join(draft.outline.lines))
+    refuse_conflict_markers(layout.MEMORY, "".join(draft.files.outline.lines))
     refuse_conflict_markers(layout.SUMMARY, text)
     # A formatter's wrapping is not held against it.
     unwrapped = re.sub(r"\n {2}(?=\S)", " ", text.replace("\r\n", "\n"))

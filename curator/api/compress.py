@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from curator.agents import TRANSCRIPT_FORMATS
-from curator.api.used import session_and_stem
 from curator.compress import outputs
 from curator.compress.abstractive import NotKeptError, rewritten
 from curator.compress.compressor import MIN_BUDGET, Compressor, best
@@ -15,7 +14,7 @@ from curator.compress.verification import Score
 from curator.conversations.privacy import load_policy
 from curator.conversations.reader import MAX_THREAD_BYTES, read_conversation
 from curator.engine.context import Context
-from curator.engine.inbox import Details, compose, record
+from curator.engine.inbox import Details, compose, record, session_and_stem
 from curator.errors import RefusedError, disk_errors
 from curator.results import Compression, MissedFact, Recall
 from curator.screening import redact

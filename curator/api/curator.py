@@ -7,26 +7,31 @@ from pathlib import Path
 from curator.api import (
     add,
     archive,
-    browsing,
     capture,
     check,
     defrag,
     health,
+    init,
     lists,
+    pending,
     pr,
     rulings,
     run,
     scrub,
+    search,
     show,
     undo,
     used,
 )
-from curator.api.install import hooks, instructions
-from curator.api.search import Filters, Searcher
+from curator.api.install.agents import install_agents
+from curator.api.install.hooks import install_hooks
+from curator.api.install.workflow import install_workflow
 from curator.curation.defrag import Keep
-from curator.engine.context import Context, day_from_environment
+from curator.engine.catalogue import Catalogues
+from curator.engine.context import Context, day_from_environment, deadline_in
 from curator.engine.draft import Draft
 from curator.engine.inbox import Details
+from curator.recall.rank import Filters
 from curator.results import (
     Added,
     ArchiveCandidates,
@@ -79,11 +84,11 @@ class Curator:
             progress=progress or (lambda *_: None),
             on_warning=warn or (lambda _: None),
         )
-        self._searcher = Searcher(self._context)
+        self._catalogues = Catalogues(self._context)
 
     def init(self, *, dry_run: bool = False, commit: bool = True) -> Report:
         """Create the inbox and report the lessons that the repository already has."""
-        return run.init(self._context, dry_run, commit)
+        return init.init(self._context, dry_run, commit)
 
     def run(
         self,
@@ -95,7 +100,15 @@ class Curator:
         judge: str | None = None,
     ) -> Report:
         """Match, promote, summarise, archive, log and commit."""
-        return run.run(self._context, files, dry_run, commit, timeout, rematch, judge)
+        return run.run(
+            self._context,
+            files,
+            dry_run=dry_run,
+            commit=commit,
+            deadline=deadline_in(timeout),
+            rematch=rematch,
+            judge=judge,
+        )
 
     def entries(self, *files: str | Path) -> list[EntryInfo]:
         """The entries of these files, or all of them, archived ones too. Loads no model."""
@@ -107,7 +120,7 @@ class Curator:
 
     def pending(self, *, everything: bool = False) -> Pending:
         """What is near promotion or waits for a ruling."""
-        return lists.pending(self._context, everything)
+        return pending.pending(self._context, everything)
 
     def archive_candidates(self) -> ArchiveCandidates:
         """What the next run archives, what is stale, and what stays though it is old."""
@@ -139,7 +152,7 @@ class Curator:
     ) -> list[Hit]:
         """The best lessons of every tier and scope, within `budget` tokens. Counts as a read."""
         filters = Filters(scope, confidence, tag, tier, everything)
-        return self._searcher.search(query, filters, limit, budget)
+        return search.search(self._context, self._catalogues, query, filters, limit, budget)
 
     def browse(
         self,
@@ -158,11 +171,11 @@ class Curator:
         """A page of what `search` would find, with the total. An empty query lists all."""
         filters = Filters(scope, confidence, tag, tier, everything or bool(status), status)
         paging = offset, limit, count_as_read
-        return browsing.browse(self._context, self._searcher, query, filters, *paging)
+        return search.browse(self._context, self._catalogues, query, filters, *paging)
 
     def overview(self) -> Overview:
         """The figures at the top of the dashboard. Loads no model."""
-        return browsing.overview(self._context, self._searcher)
+        return health.overview(self._context, self._catalogues)
 
     def summary(self) -> str:
         """MEMORY_SUMMARY.md as the last run left it."""
@@ -215,7 +228,7 @@ class Curator:
             last_verified=last_verified,
         )
         where = session, scope, to
-        return add.add(self._context, self._searcher, text, *where, details, dry_run)
+        return add.add(self._context, self._catalogues, text, *where, details, dry_run)
 
     def capture_commits(self, revisions: str | None = None, *, dry_run: bool = False) -> Capture:
         """Draw lessons from the messages of a range of commits, or of the last one."""
@@ -337,7 +350,7 @@ class Curator:
         self, *others: str, uninstall: bool = False, dry_run: bool = False
     ) -> Report:
         """Keep the summary in AGENTS.md, and for "claude", "cursor", "copilot" or "gemini"."""
-        return instructions.agents(self._context, others, uninstall, dry_run)
+        return install_agents(self._context, others, uninstall, dry_run)
 
     def install_workflow(
         self,
@@ -348,7 +361,7 @@ class Curator:
         dry_run: bool = False,
     ) -> Report:
         """Write the nightly GitHub Actions workflow."""
-        return instructions.nightly(self._context, source, direct, uninstall, dry_run)
+        return install_workflow(self._context, source, direct, uninstall, dry_run)
 
     def install_hooks(
         self,
@@ -358,7 +371,7 @@ class Curator:
         dry_run: bool = False,
     ) -> Report:
         """Set up the "git", "claude" and "mcp" hooks (default: all), keeping what is there."""
-        return hooks.install_hooks(self._context, names, command, uninstall, dry_run)
+        return install_hooks(self._context, names, command, uninstall, dry_run)
 
     def _rule(self, job: str, decide: Callable[[Draft], rulings.Rulings], dry_run: bool) -> Report:
         return rulings.rule(self._context, job, decide, dry_run)

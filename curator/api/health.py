@@ -1,38 +1,39 @@
-"""How the memory is doing, and what to do about it. Loads no model."""
+"""`health`, and the dashboard's overview: how the memory is doing. Loads no model."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from statistics import fmean
+from itertools import accumulate
 from typing import NamedTuple, get_args
 
-from curator.api.lists import history
-from curator.curation import quality
-from curator.curation.freshness import UNUSED, freshness
+from curator.curation.freshness import STALE, freshness
+from curator.curation.score import POINTS, score_parts
+from curator.engine.catalogue import Catalogues
 from curator.engine.citations import broken_citations
 from curator.engine.context import Context
-from curator.engine.draft import Draft, current
-from curator.matching import LIKELY
+from curator.engine.draft import Draft
+from curator.engine.report import past_reports
+from curator.engine.steps import read_draft
 from curator.model import ParsedEntry, Tier
 from curator.render.tiers import shown_text
-from curator.results import Alert, Health, LogRecord, ScorePart, TierSize
+from curator.results import Alert, Growth, Health, LogRecord, Overview, ScorePart, TierSize
 from curator.store import layout
 from curator.store.cache import Cache
 from curator.text.phrases import counted, shorten
 from curator.text.tokens import count_tokens
 
 LARGE_SUMMARY = 1_500
-POINTS = {"freshness": 25, "quality": 25, "agreement": 20, "distinctness": 15, "tidiness": 15}
+_CHART_POINTS = 60
 _RATE_DAYS = 28
 _LOGS_CONSULTED = 20
 
 
 def health(context: Context) -> Health:
-    draft = current(context)
-    memory, ageing = draft.memory, draft.ageing()
-    last = next((r for r in history(context, _LOGS_CONSULTED) if r.job == "run"), None)
-    stale, parts = len(ageing.stale()), score_parts(draft)
+    draft = read_draft(context)
+    memory, ageing = draft.memory, draft.ageing(draft.files.archivable_sources)
+    last = next((r for r in past_reports(context, _LOGS_CONSULTED) if r.job == "run"), None)
+    stale, parts = len(ageing.stale()), score_parts(ageing)
     found = Health(
         status="healthy",
         score=sum(parts.values()),
@@ -50,7 +51,7 @@ def health(context: Context) -> Health:
         patterns_by_status=dict(Counter(pattern.status for pattern in memory.patterns.values())),
         conflicts=sum(not conflict.outcome for conflict in memory.conflicts),
         archive_bytes=sum(
-            len(data) for p, data in draft.shelf.files.items() if layout.is_generated(p)
+            len(data) for p, data in draft.files.contents.items() if layout.is_generated(p)
         ),
         patterns_per_week=_weekly_rate(draft),
         stale=stale,
@@ -63,23 +64,31 @@ def health(context: Context) -> Health:
     return replace(found, alerts=alerts, status=worst or "healthy")
 
 
-def score_parts(draft: Draft, leaving: Collection[str] = ()) -> dict[str, int]:
-    """`leaving` are entries to count as archived already."""
-    memory, ageing = draft.memory, draft.ageing()
+def overview(context: Context, catalogues: Catalogues) -> Overview:
+    catalogue = catalogues.project()
+    memory = catalogue.draft.memory
     patterns = [p for p in memory.patterns.values() if p.status not in ("rejected", "superseded")]
-    live = [
-        (e, p) for p in patterns for e in p.entries if e.location == "live" and e.id not in leaving
-    ]
-    doubled = {id_ for ids, (score, _) in memory.likeness.items() if score >= LIKELY for id_ in ids}
-    stale = {entry.id for entry in ageing.stale()}
-    shares: dict[str, list[float]] = {
-        "freshness": [min(freshness(p, draft.today) / UNUSED, 1) for p in patterns if p.promoted],
-        "quality": [quality.score(quality.lacks(entry, p)) / 100 for entry, p in live],
-        "agreement": [not pattern.conflicts for pattern in patterns],
-        "distinctness": [pattern.id not in doubled for pattern in patterns],
-        "tidiness": [e.id not in stale for e in ageing.movable() if e.id not in leaving],
-    }
-    return {name: round(most * fmean(shares[name] or [1])) for name, most in POINTS.items()}
+    most_used = max((p for p in patterns if p.used), key=lambda p: len(p.used), default=None)
+    summary = (context.workspace.read(layout.SUMMARY) or b"").decode(errors="replace")
+    # The chart counts what the list below it shows, with no filter and with "confirmed".
+    listed = [p for p in patterns if any(catalogue.index.is_advisable(p, e) for e in p.entries)]
+    found = Counter(min(p.entries[0].day, context.today) for p in listed)
+    confirmed = Counter(
+        min(p.promoted, context.today) for p in listed if p.promoted and p.status == "confirmed"
+    )
+    days = sorted({*found, *confirmed, context.today})
+    totals = [accumulate([counts[day] for day in days]) for counts in (found, confirmed)]
+    series = [Growth(day=d, found=f, confirmed=c) for d, f, c in zip(days, *totals, strict=True)]
+    return Overview(
+        patterns=sum(bool(pattern.promoted) for pattern in patterns),
+        pending=sum(not p.promoted and len(p.sessions) > 1 for p in patterns),
+        conflicts=sum(not conflict.outcome for conflict in memory.conflicts),
+        stale=sum(freshness(pattern, context.today) < STALE for pattern in patterns),
+        most_used=catalogue.hit(most_used, most_used.lead, 1) if most_used else None,
+        summary_tokens=count_tokens(summary),
+        summary_cap=context.settings.summary_tokens,
+        over_time=series[:: -(len(series) // _CHART_POINTS + 1)][::-1],
+    )
 
 
 def _summary_tokens(context: Context) -> int:
@@ -92,7 +101,7 @@ def _summary_tokens(context: Context) -> int:
 
 
 def _tiers(draft: Draft) -> dict[str, TierSize]:
-    ageing, compression = draft.ageing(cutting=False), draft.context.settings.compression
+    ageing, compression = draft.ageing(), draft.context.settings.compression
     sizes = Cache(draft.context.workspace.cache / "tiers", _Size)
     rows: dict[Tier, list[_Size]] = {tier: [] for tier in get_args(Tier)}
     for entry in (entry for entry in draft.entries.values() if entry.location != "gone"):

@@ -1,15 +1,17 @@
-"""A person's decisions. Each is recorded, rendered and committed like a run."""
+"""`confirm`, `reject`, `reword`, `merge`, `split` and `resolve`: a person's decisions."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Literal
 
-from curator.curation.lookup import complete_id, find_conflict
-from curator.engine.apply import perform
+from curator.curation.lookup import complete_id, find_conflict, in_order_of_precedence
+from curator.curation.sessions import counted_sessions
+from curator.engine import steps
+from curator.engine.apply import changing, retried
 from curator.engine.context import Context
 from curator.engine.draft import Draft
-from curator.engine.plan import make_plan
+from curator.engine.plan import plan_memory
 from curator.errors import RefusedError, for_field
-from curator.model import Conflict, Move, Pattern, Plan
+from curator.model import Conflict, Pattern
 from curator.results import Report
 from curator.screening import redact
 from curator.store import facts as f
@@ -21,16 +23,18 @@ MAX_WORDING = 1_000
 Rulings = Iterator[f.Ruling]
 
 
-def rule(context: Context, job: str, decide: Callable[[Draft], Rulings], dry_run: bool) -> Report:
-    def planner(draft: Draft) -> Plan:
-        draft.record(list(decide(draft.match())))
-        return make_plan(draft, _superseded)
-
-    return perform(context, job, planner, dry_run=dry_run)
-
-
-def _superseded(draft: Draft) -> list[Move]:
-    return [move for move in draft.ageing().due() if move.reason == "superseded"]
+@retried
+def rule(
+    context: Context, job_name: str, decide: Callable[[Draft], Rulings], dry_run: bool
+) -> Report:
+    """Record what one of the functions below decides, then promote and commit as a run does."""
+    with changing(context, job_name, dry_run=dry_run) as job:
+        draft = job.draft
+        draft.record(steps.match(draft))
+        draft.record(list(decide(draft)))
+        draft.record(steps.promote(draft))
+        moves = draft.ageing(draft.files.archivable_sources).superseded()
+        return job.apply(plan_memory(draft, moves))
 
 
 def _named(draft: Draft, references: Sequence[str]) -> list[Pattern]:
@@ -59,11 +63,6 @@ def merge(draft: Draft, references: Sequence[str]) -> Rulings:
     yield from (f.Merge(other.id, into.id) for other in others)
 
 
-def in_order_of_precedence(patterns: Sequence[Pattern]) -> list[Pattern]:
-    """The id that people have seen in MEMORY.md is the one to keep; failing that, the oldest."""
-    return sorted(patterns, key=lambda p: (not p.promoted, min(e.order for e in p.entries)))
-
-
 def split(draft: Draft, references: Sequence[str]) -> Rulings:
     patterns = _named(draft, references)
     if len(patterns) > 1:
@@ -76,9 +75,8 @@ def split(draft: Draft, references: Sequence[str]) -> Rulings:
     if not leaving or not staying:
         listed = "".join(f"\n  {e.id}  {e.written.statement}" for e in pattern.entries[:20])
         raise RefusedError(f"Name some, but not all, of the entries of {pattern.id}:{listed}")
-    sessions = {e.session for e in staying if not e.written.flagged and not e.written.rollup}
     into = f"p-{digest(f'{leaving} {draft.state.clock}')}"
-    demote = len(sessions) < draft.context.settings.min_sessions
+    demote = len(counted_sessions(staying)) < draft.context.settings.min_sessions
     yield f.Split(pattern.id, tuple(leaving), into, demote)
 
 
@@ -106,7 +104,8 @@ def resolve(
     if keep:
         with for_field("keep"):
             given = {_side(draft, conflict, side): _wording(text) for side, text in keep.items()}
-        if missing := [s for s in conflict.sides if s in draft.memory.patterns and s not in given]:
+        missing = [s for s in conflict.sides if s in draft.memory.patterns and s not in given]
+        if missing:
             raise RefusedError(f"Say where {missing[0]} applies too: --keep '{missing[0]}=WHERE'.")
         outcome, contexts = "both", (given[first], given.get(second, ""))
     elif deprecate:

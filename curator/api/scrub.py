@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import msgspec
 
-from curator.engine.apply import perform
+from curator.engine.apply import changing, retried
 from curator.engine.context import Context
 from curator.engine.draft import Draft
-from curator.engine.plan import bare_plan
+from curator.engine.plan import plan_files
 from curator.model import Change, Plan
 from curator.results import Report
 from curator.screening import Finding, find_personal, find_secrets, redact
@@ -16,18 +16,18 @@ from curator.store.facts import Archived, Fact, Scrubbed
 from curator.store.workspace import decode
 
 
+@retried
 def scrub(context: Context, personal: bool, dry_run: bool) -> Report:
     def find(text: str) -> list[Finding]:
         return find_secrets(text) + (find_personal(text) if personal else [])
 
-    return perform(
-        context, "scrub", lambda draft: _plan(draft, find), dry_run=dry_run, guarded=False
-    )
+    with changing(context, "scrub", dry_run=dry_run, allow_secrets=True) as job:
+        return job.apply(_plan(job.draft, find))
 
 
 def _plan(draft: Draft, find: Callable[[str], list[Finding]]) -> Plan:
     git = draft.context.workspace.git
-    files = {**draft.shelf.files, layout.MEMORY: draft.memory_file or b""}
+    files = {**draft.files.contents, layout.MEMORY: draft.files.memory_file or b""}
     changes, notes = [], []
     facts: list[Fact] = []
     for path, before in files.items():
@@ -47,13 +47,13 @@ def _plan(draft: Draft, find: Callable[[str], list[Finding]]) -> Plan:
         theirs_to_commit = not ours and git.content(path) != before
         commit = layout.is_generated(path) or not (theirs_to_commit or git.ignored([path]))
         changes.append(
-            Change(path, before, after, may_grow=path in draft.shelf.readings, commit=commit)
+            Change(path, before, after, may_grow=path in draft.files.parsed, commit=commit)
         )
         facts += [Scrubbed(path, tuple(sorted(kinds))), *_refiled(draft, path, clean)]
         notes.append(f"redacted in {path}: {', '.join(sorted(kinds))}")
     if any(git.content(change.path) == change.before for change in changes):
-        draft.alerts.append("The old values are still in git history. Revoke them.")
-    return bare_plan(draft, changes, notes, facts)
+        draft.warn("The old values are still in git history. Revoke them.")
+    return plan_files(draft, changes, notes, facts)
 
 
 def _cleaned(path: str, content: bytes, clean: Callable[[str], str]) -> bytes:
@@ -67,13 +67,14 @@ def _cleaned(path: str, content: bytes, clean: Callable[[str], str]) -> bytes:
 def _refiled(draft: Draft, path: str, clean: Callable[[str], str]) -> list[Archived]:
     """`check` compares archived words with the ledger, which must hear of the new ones."""
     facts = []
-    for file, record in draft.shelf.records:
+    for file, record in draft.files.records:
         filed = (
             draft.state.archived.get(record.id, {}).get((file, archive.fingerprint(record.text)))
             if file == path
             else None
         )
-        if filed and (text := clean(record.text)) != record.text:
+        text = clean(record.text) if filed else record.text
+        if filed and text != record.text:
             fact = filed[0]
             facts.append(
                 msgspec.structs.replace(

@@ -5,11 +5,12 @@ from curator.curation.ledger_state import founded_by
 from curator.curation.lookup import complete_id
 from curator.curation.sessions import arrival
 from curator.curation.summary import wanted_lines
-from curator.engine import views
+from curator.engine import steps, views
 from curator.engine.citations import broken_citations
 from curator.engine.context import Context
-from curator.engine.draft import Draft, current
+from curator.engine.draft import Draft
 from curator.engine.scopes import in_any_scope
+from curator.engine.steps import read_matched_draft
 from curator.model import Entry, Pattern, pair
 from curator.render.rulings import describe
 from curator.render.summary import Line, render_summary
@@ -22,15 +23,14 @@ from curator.text.markup import normal_form
 from curator.text.phrases import counted
 
 
-def show(context: Context, reference: str, full: bool, judge_new: bool = True) -> Explanation:
-    return in_any_scope(context, lambda scope: _explain(scope, reference, full, judge_new))
+def show(context: Context, reference: str, full: bool) -> Explanation:
+    return in_any_scope(context, lambda scope: _explain(scope, reference, full))
 
 
-def _explain(context: Context, reference: str, full: bool, judge_new: bool) -> Explanation:
-    draft = current(context)
-    if judge_new:
-        draft.match()
-    newly = draft.promote()
+def _explain(context: Context, reference: str, full: bool) -> Explanation:
+    draft = read_matched_draft(context)
+    draft.record(steps.promote(draft))
+    newly = draft.promoted
     memory, state = draft.memory, draft.state
     named = complete_id(reference, [*memory.entries, *memory.patterns, *state.redirects])
     pattern = draft.find(reference)
@@ -39,7 +39,7 @@ def _explain(context: Context, reference: str, full: bool, judge_new: bool) -> E
     paths = {path for e in chosen for path in (e.written.source, state.seen[e.id].source)}
     origins = line_origins(context.workspace.git, sorted(paths), draft.today)
 
-    ageing, whole = draft.ageing(cutting=False), full or not context.settings.compression
+    ageing, whole = draft.ageing(), full or not context.settings.compression
 
     def sighting(entry: Entry) -> Sighting:
         lines = (
@@ -93,11 +93,8 @@ def _why_grouped(draft: Draft, pattern: Pattern, entry: Entry) -> str:
         return "its author said so, with `same_as`"
     if by.startswith("judge:"):
         return f"the outside judge `{by.removeprefix('judge:')}` found it the same"
-    scores = [
-        (verdict.same, other.id)
-        for other in pattern.entries
-        if (verdict := state.verdicts.get(pair(entry.id, other.id)))
-    ]
+    verdicts = {other.id: state.verdicts.get(pair(entry.id, other.id)) for other in pattern.entries}
+    scores = [(verdict.same, other) for other, verdict in verdicts.items() if verdict]
     same, other = max(scores, default=(0, ""))
     return f"{by} found it {same}% likely to be the same as {other}" if same else f"{by} joined it"
 
@@ -118,17 +115,20 @@ def _memory_reason(draft: Draft, pattern: Pattern, newly: bool) -> str:
 
 
 def _summary_reason(draft: Draft, pattern: Pattern) -> str:
-    wanted = wanted_lines(draft.memory, draft.outline, draft.today)
+    wanted = wanted_lines(
+        draft.memory, draft.files.outline, draft.context.settings.min_sessions, draft.today
+    )
     cap = draft.context.settings.summary_tokens
     shown = render_summary(wanted, cap, "", draft.today).lines
-    places = [number for number, line in enumerate(wanted, 1) if line.pattern == pattern.id]
-    if not places:
+    ranks = [number for number, line in enumerate(wanted, 1) if line.pattern == pattern.id]
+    if not ranks:
         return "Not in the summary, which holds confirmed patterns and current typed entries."
-    if (line := wanted[places[0] - 1]) in shown:
+    line = wanted[ranks[0] - 1]
+    if line in shown:
         where = "In" if _is_written(draft, line) else "The next run puts it in"
         return f"{where} the summary, under {line.section}."
     return (
-        f"Not in the summary: it ranks {places[0]} of {len(wanted)}, and {len(shown)} fit in "
+        f"Not in the summary: it ranks {ranks[0]} of {len(wanted)}, and {len(shown)} fit in "
         f"{cap:,} tokens. `pinned: true` in one of its entries puts it first."
     )
 

@@ -31,14 +31,16 @@ def run_hook(folder: Path | None, arguments: Sequence[str]) -> None:
 
 
 def _session_start(folder: Path | None, arguments: Sequence[str]) -> None:
-    from curator.recall.session_start import greeting
+    from curator.agents.claude_code.hooks import HOOKS
+    from curator.recall.session_start import session_start_text
 
-    event = _event()
-    start = folder or Path(os.environ.get("CLAUDE_PROJECT_DIR") or event.get("cwd") or ".")
+    event = HOOKS.read_event(_event())
+    start = folder or Path(event.folder or ".")
+    if not folder and not start.is_dir():
+        start = Path()
     command = dict(pairwise(arguments)).get("--command", "curator")
-    text = greeting(start if folder or start.is_dir() else Path(), event.get("session_id"), command)
-    output = {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": text}}
-    print(json.dumps(output) if "--json" in arguments else text)
+    text = session_start_text(start, event.session, command, HOOKS.most_characters)
+    print(json.dumps(HOOKS.reply(text)) if "--json" in arguments else text)
 
 
 def _event() -> dict[str, str]:

@@ -9,6 +9,7 @@ from curator.curation import proposals
 from curator.curation.ledger_state import LedgerState
 from curator.model import Entry, Memory, Move, Pattern, Tier
 from curator.store import layout
+from curator.store.archive import Record
 from curator.store.settings import Settings
 from curator.text.digest import digest
 
@@ -21,7 +22,7 @@ def log_id(source: str) -> str:
 class Ageing:
     state: LedgerState
     memory: Memory
-    cuttable: Collection[str]  # the files that curator may take text from
+    archivable_sources: Collection[str]  # the files that curator may take text from
     settings: Settings
     today: dt.date
 
@@ -30,7 +31,11 @@ class Ageing:
 
     def movable(self) -> list[Entry]:
         entries = self.memory.entries.values()
-        return [e for e in entries if e.location == "live" and e.written.source in self.cuttable]
+        return [
+            e
+            for e in entries
+            if e.location == "live" and e.written.source in self.archivable_sources
+        ]
 
     def is_old(self, day: dt.date) -> bool:
         return (self.today - day).days >= self.settings.archive_days
@@ -65,9 +70,11 @@ class Ageing:
         for entry in self.movable():
             if layout.is_daily_log(entry.written.source):
                 logs[entry.written.source].append(entry)
-            elif not self.protection(entry) and (reason := self._reason(entry)):
-                moves.append(move_entry(entry, reason))
-        for source in filter(layout.is_daily_log, self.cuttable):
+            elif not self.protection(entry):
+                reason = self._reason(entry)
+                if reason:
+                    moves.append(move_entry(entry, reason))
+        for source in filter(layout.is_daily_log, self.archivable_sources):
             day = log_day(source) or max((entry.day for entry in logs[source]), default=self.today)
             restored = self.state.restored.get(log_id(source), day)
             if self.is_old(max(day, restored)) and not any(map(self.protection, logs[source])):
@@ -75,6 +82,25 @@ class Ageing:
                 moves.append(move_log(source, day, logs[source], reason))
         declined = self.state.declined
         return [move for move in moves if not declined or self.proposal(move.id) not in declined]
+
+    def superseded(self) -> list[Move]:
+        """What is due because a ruling or a newer lesson replaced it."""
+        entries = self.memory.entries
+        moves = (move for move in self.due() if move.id in entries)
+        return [move for move in moves if self.pattern(entries[move.id]).status == "superseded"]
+
+    def is_due_for_cold(self, record: Record) -> bool:
+        settings = self.settings
+        if not (settings.compression and settings.cold):
+            return False
+        days = [day for _, day in self.state.archived.get(record.id, {}).values()]
+        archived = max(days, default=record.archived)
+        entry = self.memory.entries.get(record.id)
+        return (
+            (self.today - record.day).days >= settings.cold_days
+            and (self.today - archived).days >= settings.cold_after_days
+            and not (entry and self.protection(entry))
+        )
 
     def proposal(self, item: str) -> str:
         entry = self.memory.entries.get(item)

@@ -1,6 +1,6 @@
 """What authors say of their own entries: `same_as` and `supersedes`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from curator.curation.ledger_state import LedgerState
@@ -21,7 +21,7 @@ class AuthorLinks:
 
     state: LedgerState
     entries: Mapping[str, Entry]
-    problems: list[Problem]
+    warn: Callable[[Problem], None]
     _superseding: list[tuple[Entry, Entry]] = field(default_factory=list)
 
     def before_matching(self, new: Sequence[Entry], matcher: Matcher) -> Iterator[Fact]:
@@ -38,7 +38,7 @@ class AuthorLinks:
         for entry, target in self._superseding:
             old, new = self.state.pattern_of(target.id), self.state.pattern_of(entry.id)
             weak = len(memory.patterns[old].sessions) < needed
-            if old != new and weak and not self.state.about(old).anchored:
+            if old != new and weak and not self.state.about(old).has_decision:
                 yield Supersede(old, new)
 
     @property
@@ -51,7 +51,8 @@ class AuthorLinks:
             return
         members = [e for e in self.entries.values() if self.state.pattern_of(e.id) == into]
         for other in members[:_COMPARED]:
-            if is_opposite(verdict := verdict_on(matcher, entry.item, other.item)):
+            verdict = verdict_on(matcher, entry.item, other.item)
+            if is_opposite(verdict):
                 self._warn(
                     entry,
                     f"`same_as` is not honoured, because it contradicts {other.id}. "
@@ -94,4 +95,4 @@ class AuthorLinks:
         return None
 
     def _warn(self, entry: Entry, message: str) -> None:
-        self.problems.append(Problem(entry.written.source, entry.written.line, message))
+        self.warn(Problem(entry.written.source, entry.written.line, message))

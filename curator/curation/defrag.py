@@ -28,23 +28,23 @@ class Likeness(NamedTuple):
 
 
 def compared(state: LedgerState, memory: Memory, matcher: Matcher) -> list[Likeness]:
-    """The standing patterns that the matcher has set side by side and not found opposed."""
-    standing = {
+    """The patterns in force that the matcher has set side by side and not found opposed."""
+    in_force = {
         id_: p for id_, p in memory.patterns.items() if p.status in ("candidate", "confirmed")
     }
     doubts: dict[Pair, int] = {}
     for (a, b), verdict in state.verdicts.items():
         sides = pair(state.pattern_of(a), state.pattern_of(b))
-        if sides[0] != sides[1] and sides[0] in standing and sides[1] in standing:
+        if sides[0] != sides[1] and sides[0] in in_force and sides[1] in in_force:
             doubts[sides] = max(doubts.get(sides, 0), verdict.opposite)
     pairs = [sides for sides, doubt in doubts.items() if doubt < _DOUBT]
-    places = {id_: n for n, id_ in enumerate(dict.fromkeys(id_ for p in pairs for id_ in p))}
-    index = matcher.index([standing[id_].lead.item for id_ in places])
+    indexes = {id_: n for n, id_ in enumerate(dict.fromkeys(id_ for p in pairs for id_ in p))}
+    index = matcher.index([in_force[id_].lead.item for id_ in indexes])
     found = []
     for a, b in pairs:
-        meaning = index.meaning(places[a], places[b])
-        words = trigram_similarity(standing[a].statement, standing[b].statement)
-        closeness = index.overlap(places[a], places[b]) if meaning is None else meaning
+        meaning = index.meaning(indexes[a], indexes[b])
+        words = trigram_similarity(in_force[a].statement, in_force[b].statement)
+        closeness = index.overlap(indexes[a], indexes[b]) if meaning is None else meaning
         likelihood = memory.likeness.get((a, b), (0,))[0]
         found.append(Likeness((a, b), likelihood, words, meaning, closeness))
     return sorted(found, key=lambda each: (-each.likelihood, -each.closeness, each.sides))
@@ -82,9 +82,10 @@ def joining(into: Pattern, other: Pattern, keep: Keep) -> Merge:
 
 
 def dead_wood(ageing: Ageing) -> list[Move]:
-    return [
-        move_entry(entry, f"old, unused and of low quality ({score})")
-        for entry in ageing.stale()
-        if not (pattern := ageing.pattern(entry)).used
-        if (score := quality.score(quality.lacks(entry, pattern))) < quality.LOW
-    ]
+    moves = []
+    for entry in ageing.stale():
+        pattern = ageing.pattern(entry)
+        score = quality.score(quality.lacks(entry, pattern))
+        if not pattern.used and score < quality.LOW:
+            moves.append(move_entry(entry, f"old, unused and of low quality ({score})"))
+    return moves

@@ -35,18 +35,19 @@ def replacements(
     """For each new text that is an edit, by its key, the id of the entry that it replaces."""
     lost: dict[tuple[str | None, str], list[tuple[str, set[str], set[str]]]] = defaultdict(list)
     for seen in missing:
-        place = seen.source if seen.source in sources else None  # None: its file was renamed
+        source = seen.source if seen.source in sources else None  # None: its file was renamed
         features = seen.entry, _trigrams(seen.statement), _pieces(seen.sketch)
-        lost[place, seen.signature].append(features)
+        lost[source, seen.signature].append(features)
     scored = []
     for written in new if lost else ():
         mark = signature(written)
         trigrams, pieces = _trigrams(written.statement), _pieces(sketch(written))
         least = _ALIKE_IN_SESSION if written.session else _ALIKE
-        for place, needed in ((written.source, least), (None, 0.8)):
-            for entry, old_trigrams, old_pieces in lost.get((place, mark), ()):
+        for source, needed in ((written.source, least), (None, 0.8)):
+            for entry, old_trigrams, old_pieces in lost.get((source, mark), ()):
                 shared = len(trigrams & old_trigrams) / len(trigrams | old_trigrams)
-                if (score := max(shared, len(pieces & old_pieces) / _SKETCH)) >= needed:
+                score = max(shared, len(pieces & old_pieces) / _SKETCH)
+                if score >= needed:
                     scored.append((-score, -shared, written.key, entry))
     found: dict[str, str] = {}
     taken = set()

@@ -27,19 +27,19 @@ class PatternDecisions:
 
     promotion: f.Promoted | None = None
     promoted_on: dt.date | None = None
-    standing: LastRuling | None = None
+    last_ruling: LastRuling | None = None
     statement: str | None = None
     category: str | None = None
     context: str | None = None
     lead: str | None = None
     combine: bool = False
-    muted: frozenset[str] = frozenset()
+    hidden_lines: frozenset[str] = frozenset()
     rulings: list[tuple[dt.date, f.Ruling]] = field(default_factory=list)
 
     @property
-    def anchored(self) -> bool:
+    def has_decision(self) -> bool:
         """Whether it has a status that joining another pattern could overturn."""
-        return bool(self.promotion or self.standing)
+        return bool(self.promotion or self.last_ruling)
 
 
 def founded_by(entry: str) -> str:
@@ -171,7 +171,7 @@ class LedgerState:
         into = self.resolve(fact.into)
         if fact.pattern in self.redirects or fact.pattern == into:
             return
-        if self.about(fact.pattern).anchored and self.about(into).anchored:
+        if self.about(fact.pattern).has_decision and self.about(into).has_decision:
             return
         sides = pair(fact.pattern, into)
         parted = (pair(self.pattern_of(a), self.pattern_of(b)) for a, b in self.apart)
@@ -185,9 +185,12 @@ class LedgerState:
         self.redirects[pattern] = into
         if old := self.decided.pop(pattern, None):
             kept = self.decided[into]
-            standings = filter(None, (old.standing, kept.standing))
-            kept.standing = max(standings, key=lambda standing: standing.serial, default=None)
-            kept.muted, kept.rulings = kept.muted | old.muted, kept.rulings + old.rulings
+            rulings = filter(None, (old.last_ruling, kept.last_ruling))
+            kept.last_ruling = max(rulings, key=lambda last: last.serial, default=None)
+            kept.hidden_lines, kept.rulings = (
+                kept.hidden_lines | old.hidden_lines,
+                kept.rulings + old.rulings,
+            )
             for name in (attribute.name for attribute in fields(PatternDecisions)):
                 setattr(kept, name, getattr(kept, name) or getattr(old, name))
 
@@ -198,7 +201,7 @@ class LedgerState:
         self._rulings += 1
         match ruling:
             case f.Confirm() | f.Reject() | f.Supersede():
-                decided.standing = LastRuling(ruling, (day, len(self.seen)), self._rulings)
+                decided.last_ruling = LastRuling(ruling, (day, len(self.seen)), self._rulings)
                 if isinstance(ruling, f.Confirm):
                     self.cleared.update(ruling.texts)
             case f.Reword():
@@ -206,7 +209,7 @@ class LedgerState:
             case f.Refile():
                 decided.category = ruling.category
             case f.Mute():
-                decided.muted |= {ruling.line}
+                decided.hidden_lines |= {ruling.line}
             case f.Merge():
                 self._redirect(pattern, into := self.resolve(ruling.into))
                 merged = self.decided[into]

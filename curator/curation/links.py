@@ -25,16 +25,16 @@ def find_links(
     state: LedgerState,
     entries: Mapping[str, Entry],
     instructions: Mapping[str, Instruction],
-    standing: Collection[str],
+    in_force: Collection[str],
     today: dt.date,
     needed: int,
 ) -> Links:
-    """`standing` holds the patterns that still claim something."""
+    """`in_force` holds the patterns that still claim something."""
     groups = {
-        id_: pattern
+        id_: state.pattern_of(id_)
         for id_, entry in entries.items()
         if not entry.written.flagged and state.trusts(entry)
-        if (pattern := state.pattern_of(id_)) in standing
+        if state.pattern_of(id_) in in_force
     }
     # Of verbatim repeats only the first was judged, so its verdicts outlast it in the others.
     for (a, b), verdict in state.verdicts.items():

@@ -81,3 +81,8 @@ def find_conflict(reference: str, state: LedgerState, memory: Memory) -> Conflic
         ids = ", ".join(conflict.id for conflict in found)
         raise RefusedError(f"`{reference}` is in several conflicts. Name one of {ids}.")
     return found[0]
+
+
+def in_order_of_precedence(patterns: Iterable[Pattern]) -> list[Pattern]:
+    """The id that people have seen in MEMORY.md is the one to keep; failing that, the oldest."""
+    return sorted(patterns, key=lambda p: (not p.promoted, min(e.order for e in p.entries)))

@@ -99,7 +99,7 @@ def _joined(
     by: str,
 ) -> Iterator[Joined]:
     """Candidates go into the oldest, or into a decided pattern; two decided ones stay two."""
-    anchors = [pattern for pattern in patterns if state.about(pattern).anchored] or patterns[:1]
+    anchors = [pattern for pattern in patterns if state.about(pattern).has_decision] or patterns[:1]
     pull: dict[Pair, int] = defaultdict(int)
     members = {e for e, pattern in groups.items() if pattern in patterns} if anchors[1:] else ()
     for (a, b), verdict in verdicts.items() if members else ():

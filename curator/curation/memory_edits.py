@@ -16,7 +16,8 @@ def owners(written: Outline, state: LedgerState, patterns: Collection[str]) -> d
     known = state.renders.statements
     by_id: dict[str, list[Bullet]] = {}
     for bullet in written.bullets:
-        if (id_ := bullet.id) and (id_ in known or state.resolve(id_) in patterns):
+        id_ = bullet.id
+        if id_ and (id_ in known or state.resolve(id_) in patterns):
             by_id.setdefault(id_, []).append(bullet)
     found: dict[int, str] = {}
     for id_, bullets in by_id.items():
@@ -61,7 +62,7 @@ def rulings_in(written: Outline, state: LedgerState, owned: dict[int, str]) -> I
         if statement and statement != state.about(pattern).statement:
             yield Reword(pattern, statement, review=True)
         if id_ in base:
-            yield from _other_edits(pattern, bullet, renders, state.about(pattern).muted)
+            yield from _other_edits(pattern, bullet, renders, state.about(pattern).hidden_lines)
 
 
 def missing(state: LedgerState, owned: dict[int, str]) -> list[str]:
@@ -82,12 +83,12 @@ def deleted_between(before: Outline, after: Outline, state: LedgerState) -> set[
 
 
 def _is_rejected(state: LedgerState, id_: str) -> bool:
-    standing = state.about(state.resolve(id_)).standing
-    return bool(standing and isinstance(standing.ruling, Reject))
+    last = state.about(state.resolve(id_)).last_ruling
+    return bool(last and isinstance(last.ruling, Reject))
 
 
 def _other_edits(
-    pattern: str, bullet: Bullet, renders: list[Shown], muted: Collection[str]
+    pattern: str, bullet: Bullet, renders: list[Shown], hidden: Collection[str]
 ) -> Iterator[Ruling]:
     if bullet.heading and all(
         normal_form(bullet.heading) != normal_form(r.heading) for r in renders
@@ -97,5 +98,6 @@ def _other_edits(
     for line in renders[0].lines:
         if line not in marks and all(line in render.lines for render in renders):
             label = line.partition(":")[0]
-            if (target := label if label in _SINGLE_LINES else line) not in muted:
+            target = label if label in _SINGLE_LINES else line
+            if target not in hidden:
                 yield Mute(pattern, target, review=True)

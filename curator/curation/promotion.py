@@ -10,6 +10,7 @@ from curator.curation import proposals
 from curator.curation.lead import clearest
 from curator.curation.ledger_state import LedgerState
 from curator.curation.links import Links, find_links
+from curator.curation.sessions import counted_sessions
 from curator.model import Entry, Instruction, Memory, Pattern, Status, Use
 from curator.store.facts import Confirm, Reject, Supersede
 from curator.text.markup import normal_form
@@ -34,7 +35,7 @@ class Evidence:
         self.suspect = [e for e in entries if e.written.hazard and not state.trusts(e)]
         self.support = [entry for entry in entries if not entry.written.flagged]
         self.quotable = [entry for entry in self.support if entry not in self.suspect]
-        self.ruling = decided.standing.ruling if decided.standing else None
+        self.ruling = decided.last_ruling.ruling if decided.last_ruling else None
         self.retired = isinstance(self.ruling, Reject | Supersede)
         self.expired = self._expired(today)
         self.sessions = self._sessions()
@@ -43,20 +44,18 @@ class Evidence:
 
     def _expired(self, today: dt.date) -> dt.date | None:
         """The latest `expires`, once it is past and nothing has stood behind the lesson since."""
-        ends = [end for entry in self.support if (end := entry.written.fields.expires)]
-        if not ends or (last := max(ends)) >= today:
+        last = max(filter(None, (e.written.fields.expires for e in self.support)), default=None)
+        if not last or last >= today:
             return None
         backing = [entry.day for entry in self.support if not entry.written.fields.expires]
-        backing += [self.decided.standing.moment[0]] if self.decided.standing else []
+        if self.decided.last_ruling:
+            backing.append(self.decided.last_ruling.moment[0])
         return None if any(day > last for day in backing) else last
 
     def _sessions(self) -> tuple[str, ...]:
         counted = self.quotable if self.decided.promotion else self.support
-        sightings = [entry for entry in counted if not entry.written.rollup]
-        names: dict[str, str] = {}
-        for entry in sightings or self.support[:1]:
-            names.setdefault(entry.session.casefold(), entry.session)
-        return tuple(names.values())
+        # A rule that stands only in a hand-kept list was still written down once.
+        return counted_sessions(counted) or tuple(entry.session for entry in self.support[:1])
 
     def _lead(self) -> Entry:
         chosen = self.decided.lead or (self.decided.promotion and self.decided.promotion.lead)
@@ -70,8 +69,8 @@ class Evidence:
     def backed_until(self) -> tuple[dt.date, int]:
         """The latest moment at which a session or a person stood behind it."""
         moments = [entry.moment for entry in self.support[-1:]]
-        if self.decided.standing:
-            day, seen = self.decided.standing.moment
+        if self.decided.last_ruling:
+            day, seen = self.decided.last_ruling.moment
             moments.append((day, seen - 1))
         return max(moments, default=(dt.date.min, 0))
 
@@ -96,14 +95,14 @@ class MemoryBuilder:
         for use in uses:
             self._used[state.pattern_of(use.id)].append(min(use.day, today))
         self._evidence = {id_: Evidence(group, state, id_, today) for id_, group in members.items()}
-        standing = {
+        in_force = {
             id_
             for id_, e in self._evidence.items()
             if (e.support or e.ruling) and not (e.retired or e.expired)
         }
-        self._links = links = find_links(state, entries, instructions, standing, today, needed)
+        self._links = links = find_links(state, entries, instructions, in_force, today, needed)
         self.memory = Memory(entries, {}, tuple(links.conflicts), instructions, links.likeness)
-        self._judge(self._evidence)
+        self._build_patterns(self._evidence)
 
     def note_promotions(self, ids: Collection[str]) -> None:
         """A promotion changes no link, so only these patterns and their rivals need a new look."""
@@ -112,9 +111,9 @@ class MemoryBuilder:
                 self._evidence[id_].entries, self._state, id_, self._today
             )
         rivals = (rival for id_ in ids for rival in self._links.opposed.get(id_, ()))
-        self._judge(self._evidence.keys() & {*ids, *rivals})
+        self._build_patterns(self._evidence.keys() & {*ids, *rivals})
 
-    def _judge(self, ids: Iterable[str]) -> None:
+    def _build_patterns(self, ids: Iterable[str]) -> None:
         known = self._evidence, self.memory.instructions, self._links, self._needed
         patterns = {
             id_: _pattern(id_, *known, self._state.declined, self._used.get(id_, ())) for id_ in ids
@@ -156,9 +155,8 @@ def _pattern(
     else:
         status = "contested" if flag or opponents else "candidate"
     objections = [f"others say: {rival.statement}" for rival in rivals if rival in newer + strong]
-    objections += [
-        f"{rule.source} says: {rule.statement}" for o in opponents if (rule := instructions.get(o))
-    ]
+    rules = [instructions[other] for other in opponents if other in instructions]
+    objections += [f"{rule.source} says: {rule.statement}" for rule in rules]
     if flag:
         note = flag.written.fields.notes
         objections.append(f"rejected in {flag.session}" + (f": {note}" if note else ""))
@@ -183,7 +181,7 @@ def _pattern(
         conflicts=tuple(opponents),
         similar=tuple(links.similar.get(id_, ())),
         related=tuple(links.related.get(id_, ())),
-        muted=decided.muted,
+        hidden_lines=decided.hidden_lines,
     )
 
 
@@ -206,9 +204,11 @@ def _hold(
 
 
 def _category(own: Evidence) -> str:
-    if chosen := own.decided.category or (own.decided.promotion and own.decided.promotion.category):
+    promotion = own.decided.promotion
+    chosen = own.decided.category or (promotion.category if promotion else None)
+    if chosen:
         return chosen
-    named = [name for entry in own.entries if (name := entry.written.fields.category)]
+    named = [e.written.fields.category for e in own.entries if e.written.fields.category]
     if not named:
         return _CATEGORY_OF_TYPE.get(own.lead.written.fields.type, GENERAL)
     name = Counter(named).most_common(1)[0][0].replace("_", " ").strip()

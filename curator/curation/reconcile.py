@@ -1,4 +1,4 @@
-"""Square what the files hold with what the ledger remembers."""
+"""Compare the files with the ledger, to find new, edited and deleted entries."""
 
 import datetime as dt
 from collections import Counter
@@ -22,9 +22,9 @@ def reconcile(
     """Facts for the entries that are new, edited, moved, back or gone."""
     present: dict[str, LocatedEntry] = {}
     new: dict[str, ParsedEntry] = {}
-    for written, place in found:
+    for written, location in found:
         if known := state.ids.get(written.key):
-            present.setdefault(known, (written, place))
+            present.setdefault(known, (written, location))
         else:
             new.setdefault(written.key, written)
     missing = [
@@ -36,33 +36,33 @@ def reconcile(
     for key, entry in replaced.items():
         present[entry] = new.pop(key), "live"
     facts: list[Fact] = []
-    for entry, (written, place) in present.items():
+    for entry, (written, location) in present.items():
         seen = state.seen[entry]
         changed = written.key != (seen.key or entry) or written.source != seen.source
-        if entry in state.gone or (place == "live" and changed):
+        if entry in state.gone or (location == "live" and changed):
             facts.append(_seen(entry, written, seen.day, seen.session))
     days = date(list(new.values()))
     facts += (_seen(key, written, *days[key]) for key, written in new.items())
     lost = Counter(seen.source for seen in missing if seen.entry not in present)
-    kept = {written.source for written, place in present.values() if place == "live"}
+    kept = {written.source for written, location in present.values() if location == "live"}
     for seen in (seen for seen in missing if seen.entry not in present):
         emptied = seen.source not in kept and lost[seen.source] >= ROTATION
-        decided = state.about(state.pattern_of(seen.entry)).anchored
+        decided = state.about(state.pattern_of(seen.entry)).has_decision
         facts.append(Gone(seen.entry, counts=decided or emptied or seen.source not in sources))
     return facts
 
 
 def entries_of(state: LedgerState, found: Sequence[LocatedEntry]) -> dict[str, Entry]:
-    """Every entry that counts, once `register`'s facts are applied."""
+    """Every entry that counts, once `reconcile`'s facts are applied."""
     present: dict[str, LocatedEntry] = {}
-    for written, place in found:
-        present.setdefault(state.ids[written.key], (written, place))
+    for written, location in found:
+        present.setdefault(state.ids[written.key], (written, location))
     entries = {}
     for order, (entry, seen) in enumerate(state.seen.items()):
         if entry in state.gone and not state.gone[entry].counts:
             continue
-        written, place = present.get(entry) or (_remembered(seen), "gone")
-        entries[entry] = Entry(entry, written, seen.day, seen.session, order, place)
+        written, location = present.get(entry) or (_remembered(seen), "gone")
+        entries[entry] = Entry(entry, written, seen.day, seen.session, order, location)
     return entries
 
 

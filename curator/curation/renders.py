@@ -36,7 +36,7 @@ class Renders:
         """The bullets of the latest render, or of each branch's after a merge."""
         return {p: shown for stamp in self.latest for p, shown in self.shown(stamp).items()}
 
-    def record(self, stamp: str, shown: dict[str, Shown]) -> Rendered | None:
+    def fact_for(self, stamp: str, shown: dict[str, Shown]) -> Rendered | None:
         """The fact for a new render, or None if it is the present one."""
         if self.latest == [stamp] or not (shown or self.latest):
             return None

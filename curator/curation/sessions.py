@@ -1,15 +1,36 @@
-"""An entry's day and session. Agents invent dates and seldom name sessions, so git is asked."""
+"""An entry's day and session, and the one rule for which sessions count.
+
+Agents invent dates and seldom name sessions, so git's history is preferred to what is written.
+"""
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from curator.model import ParsedEntry
+from curator.model import Entry, ParsedEntry
 from curator.screening import redact
 from curator.store.git.line_history import Origin
 
 CREDIBLE_DAYS = 30
 BULK_IMPORT = 10  # this many entries in one commit were not written in one sitting
+
+
+def counted_sessions(entries: Iterable[Entry]) -> tuple[str, ...]:
+    """The sessions that count towards a promotion, in the order of the entries."""
+    return distinct_sessions(entry.session for entry in entries if is_sighting(entry.written))
+
+
+def is_sighting(written: ParsedEntry) -> bool:
+    """Rejected advice is no evidence, and a hand-kept list of rules only restates other entries."""
+    return not written.flagged and not written.rollup
+
+
+def distinct_sessions(names: Iterable[str]) -> tuple[str, ...]:
+    """Names that differ only in letter case are one session, under its first spelling."""
+    spellings: dict[str, str] = {}
+    for name in names:
+        spellings.setdefault(name.casefold(), name)
+    return tuple(spellings.values())
 
 
 def needs_history(written: ParsedEntry) -> bool:

@@ -12,13 +12,14 @@ def shortlist(memory: Memory, most: int = 5) -> list[tuple[Pattern, str]]:
         if pattern.status != "candidate" or pattern.held or pattern.ready:
             continue
         sightings = sum(not entry.written.flagged for entry in pattern.entries)
+        hand_kept = any(entry.written.rollup for entry in pattern.entries)
         merits = {
             f"{len(pattern.sessions)} sessions": 3 * (len(pattern.sessions) - 1),
             f"written {sightings} times": sightings > len(pattern.sessions) > 0,
-            "pinned": 3 * pattern.pinned,
-            "high priority": 2 * (pattern.importance >= HIGH_PRIORITY),
-            "from a hand-kept rules section": 2 * any(e.written.rollup for e in pattern.entries),
-            "has likely matches": 0.5 * bool(pattern.similar),
+            "pinned": 3 if pattern.pinned else 0,
+            "high priority": 2 if pattern.importance >= HIGH_PRIORITY else 0,
+            "from a hand-kept rules section": 2 if hand_kept else 0,
+            "has likely matches": 0.5 if pattern.similar else 0,
         }
         reason = ", ".join(name for name, weight in merits.items() if weight > 0)
         ranked.append((sum(merits.values()), pattern.entries[-1].moment, pattern, reason))

@@ -19,7 +19,7 @@ _HEADINGS = {"key decisions": DECISIONS, "active projects": PROJECTS, "tech stac
 _DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b")
 
 
-def wanted_lines(memory: Memory, written: Outline, today: dt.date) -> list[Line]:
+def wanted_lines(memory: Memory, written: Outline, needed: int, today: dt.date) -> list[Line]:
     cutoff = today - dt.timedelta(DECISION_DAYS)
     typed: dict[str, list[Line]] = {section: [] for section in _TYPES.values()}
     for section, text in _hand_written(written):
@@ -27,7 +27,9 @@ def wanted_lines(memory: Memory, written: Outline, today: dt.date) -> list[Line]
         if section != DECISIONS or not dates or max(dates) >= cutoff.isoformat():
             typed[section].append(Line(section, text))
     confirmed = []
-    for pattern in sorted(memory.patterns.values(), key=_recency, reverse=True):
+    for pattern in sorted(
+        memory.patterns.values(), key=lambda p: _recency(p, needed), reverse=True
+    ):
         section = _TYPES.get(pattern.type, PATTERNS)
         current = section != PATTERNS and (section != DECISIONS or pattern.last_seen >= cutoff)
         if pattern.promoted and (pattern.pinned or not current):
@@ -49,11 +51,11 @@ def wanted_lines(memory: Memory, written: Outline, today: dt.date) -> list[Line]
     ]
 
 
-def _recency(pattern: Pattern) -> tuple[dt.date, dt.date, int]:
+def _recency(pattern: Pattern, needed: int) -> tuple[dt.date, dt.date, int]:
     # Only what is fixed at promotion, so that a further sighting does not reorder the list.
     if not pattern.promoted:
         return pattern.last_seen, *pattern.entries[-1].moment
-    earlier = [entry.moment for entry in pattern.entries[:3]]
+    earlier = [entry.moment for entry in pattern.entries[:needed]]
     return pattern.promoted, *max(earlier)
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from curator.curation.ledger_state import LedgerState, founded_by
+from curator.curation.sessions import counted_sessions
 from curator.model import Entry, Pattern, pair
 from curator.store.facts import Merge
 from curator.text.phrases import shorten
@@ -18,13 +19,9 @@ def doubt(state: LedgerState, pattern: Pattern, needed: int) -> str | None:
     counted = _sessions(groups[0])
     if len(counted) >= needed:
         return None
-    weak = [
-        (same, entry)
-        for group in groups[1:]
-        if _sessions(group) - counted
-        for entry in group
-        if (same := max(_same(state, entry, other) for other in groups[0]))
-    ]
+    others = (entry for group in groups[1:] if _sessions(group) - counted for entry in group)
+    links = [(max(_same(state, entry, other) for other in groups[0]), entry) for entry in others]
+    weak = [(same, entry) for same, entry in links if same]
     if not weak:
         return None
     same, entry = max(weak, key=lambda link: link[0])
@@ -41,20 +38,20 @@ def _same(state: LedgerState, a: Entry, b: Entry) -> int:
 
 
 def _sessions(entries: list[Entry]) -> set[str]:
-    counting = (e for e in entries if not e.written.flagged and not e.written.rollup)
-    return {entry.session.casefold() for entry in counting}
+    return {name.casefold() for name in counted_sessions(entries)}
 
 
 def _firm_groups(state: LedgerState, pattern: Pattern) -> list[list[Entry]]:
     """The entries that a firm verdict, an author, a person or an outside judge holds together."""
     rulings = (ruling for _, ruling in state.about(pattern.id).rulings)
     links = [(ruling.pattern, ruling.into) for ruling in rulings if isinstance(ruling, Merge)]
-    for place, entry in enumerate(pattern.entries):
+    for index, entry in enumerate(pattern.entries):
         own = founded_by(entry.id)
         links += ((own, founded_by(named)) for named in entry.written.fields.same_as)
-        if (join := state.joins.get(own)) and join.by.startswith(("same_as", "judge:")):
+        join = state.joins.get(own)
+        if join and join.by.startswith(("same_as", "judge:")):
             links.append((own, join.into))
-        firm = (other for other in pattern.entries[:place] if _same(state, entry, other) >= FIRM)
+        firm = (other for other in pattern.entries[:index] if _same(state, entry, other) >= FIRM)
         links += ((own, founded_by(other.id)) for other in firm)
     parents: dict[str, str] = {}
 

@@ -1,14 +1,16 @@
 """The summary's regions in the agents' instruction files."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from curator.agents import INSTRUCTION_FILES
 from curator.curation.instructions import already_said
 from curator.curation.ledger_state import LedgerState
 from curator.errors import RefusedError
 from curator.model import Change, Instruction, Memory
-from curator.render.agents import TARGETS, Target, instructions_in, with_summary
+from curator.render.agents import instructions_in, with_summary
+from curator.render.instruction_file import InstructionFile
 from curator.render.region import BEGIN, find_region, outside_region
 from curator.render.summary import Line
 from curator.store.workspace import Workspace, decode
@@ -17,7 +19,7 @@ from curator.text.phrases import counted
 
 @dataclass
 class AgentFile:
-    target: Target
+    target: InstructionFile
     path: str  # past any link
     content: bytes | None
 
@@ -40,10 +42,10 @@ class AgentFile:
         return (before == now or fresh) and not workspace.git.ignored([self.path])
 
 
-def agent_files(workspace: Workspace, adding: Collection[str] = ()) -> list[AgentFile]:
+def read_agent_files(workspace: Workspace, adding: Collection[str] = ()) -> list[AgentFile]:
     """The files that have a region, and those of the agents being added."""
     files: dict[str, AgentFile] = {}
-    for name, target in TARGETS.items():
+    for name, target in INSTRUCTION_FILES.items():
         try:
             file = AgentFile(target, workspace.real_path(target.path), workspace.read(target.path))
         except RefusedError:
@@ -62,16 +64,15 @@ def refresh(
     lines: Sequence[Line],
     state: LedgerState,
     memory: Memory,
-    alerts: list[str],
-) -> Iterator[Change]:
+) -> tuple[list[Change], list[str]]:
+    """The changes that bring each region up to date, and alerts about those that lack room."""
+    changes, alerts = [], []
     for file in files:
         news = [
             line
             for line in lines
-            if not (
-                line.pattern
-                and already_said(state, memory.patterns[line.pattern], file.instructions)
-            )
+            if not line.pattern
+            or not already_said(state, memory.patterns[line.pattern], file.instructions)
         ]
         text, left_out = with_summary(file.target, file.text, news)
         if left_out:
@@ -80,6 +81,6 @@ def refresh(
                 "Shorten its hand-written part."
             )
         if text.encode() != file.content:
-            yield Change(
-                file.path, file.content, text.encode(), commit=file.is_ours_to_commit(workspace)
-            )
+            commit = file.is_ours_to_commit(workspace)
+            changes.append(Change(file.path, file.content, text.encode(), commit=commit))
+    return changes, alerts

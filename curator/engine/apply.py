@@ -2,17 +2,21 @@
 
 import secrets
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
+from functools import wraps
+from typing import ParamSpec, TypeVar
 
 import msgspec
 
 from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.fingerprints import Fingerprints
-from curator.engine.guards import guard
-from curator.engine.overwriting import spare_summary
+from curator.engine.guards import guard_secrets, guard_summary
 from curator.engine.report import commit_message, diff_of, log_record, report_of
+from curator.engine.steps import load_draft
 from curator.errors import CuratorError, RefusedError, TransientError, as_curator_error
 from curator.model import Change, Plan
 from curator.render.summary import excess
@@ -25,22 +29,63 @@ from curator.store.transaction import locked, transact
 from curator.store.workspace import decode
 from curator.text.phrases import printable, some
 
-Planner = Callable[[Draft], Plan]
+P = ParamSpec("P")
+R = TypeVar("R")
+_will_retry = ContextVar("will_retry", default=False)
 
 
-def perform(
+def retried(command: Callable[P, R]) -> Callable[P, R]:
+    """Run a command once more, from a fresh reading, after a failure that may pass."""
+
+    @wraps(command)
+    def at_most_twice(*arguments: P.args, **options: P.kwargs) -> R:
+        token = _will_retry.set(True)
+        try:
+            return command(*arguments, **options)
+        except TransientError:
+            time.sleep(1)
+        finally:
+            _will_retry.reset(token)
+        return command(*arguments, **options)
+
+    return at_most_twice
+
+
+@dataclass(frozen=True)
+class Job:
+    """A command that holds the workspace's lock."""
+
+    draft: Draft
+    start: Report
+    began: float
+    commit: bool
+
+    def apply(self, plan: Plan) -> Report:
+        """Write and commit the plan; in a dry run, give its diff."""
+        plan = guard_summary(self.draft.context.workspace, plan)
+        report = replace(
+            report_of(plan, self.draft, self.start),
+            duration=_seconds_since(self.began),
+            files=[change.path for change in plan.changes],
+        )
+        if report.dry_run:
+            return replace(report, diff=redact(diff_of(plan.changes)))
+        return _write(self.draft, plan, report, self.commit)
+
+
+@contextmanager
+def changing(
     context: Context,
     job: str,
-    planner: Planner,
     *,
     dry_run: bool,
     commit: bool = True,
     named: Sequence[str] = (),
-    guarded: bool = True,
-) -> Report:
-    """Plan from a fresh reading and apply the plan, with one more try after a passing failure."""
-    workspace, now = context.workspace, context.now()
-    began = time.monotonic()
+    agents: Collection[str] = (),
+    allow_secrets: bool = False,
+) -> Iterator[Job]:
+    """Lock the workspace and load it. A failure within is logged, and changes nothing."""
+    workspace, now, began = context.workspace, context.now(), time.monotonic()
     start = Report(
         timestamp=now.isoformat(timespec="milliseconds"),
         job=job,
@@ -49,44 +94,32 @@ def perform(
         run=f"{now:%H%M%S}{now.microsecond // 1000:03}-{secrets.token_hex(2)}",
         dry_run=dry_run,
     )
-
-    def attempt() -> Report:
-        draft = Draft(context, named)
-        if guarded:
-            guard(draft)
-        plan = spare_summary(workspace, planner(draft))
-        report = report_of(plan, draft, start)
-        report = replace(
-            report,
-            duration=round(time.monotonic() - began, 2),
-            files=[change.path for change in plan.changes],
-        )
-        if dry_run:
-            return replace(report, diff=redact(diff_of(plan.changes)))
-        return _apply(draft, plan, report, commit)
-
     if commit and not dry_run:
         workspace.git.require_ready()
         _require_tracked(context)
     workspace.git.require_no_merge()
     with locked(workspace, lambda: context.progress("Waiting for another curator", 0, 0)):
         try:
-            try:
-                return attempt()
-            except TransientError:
-                time.sleep(1)
-                return attempt()
+            draft = load_draft(context, named, agents)
+            if not allow_secrets:
+                guard_secrets(draft)
+            yield Job(draft, start, began, commit)
         except RefusedError:
             raise
         except (CuratorError, OSError) as error:
             failure = as_curator_error(error)
-            if not dry_run:
-                elapsed = round(time.monotonic() - began, 2)
-                record = replace(start, duration=elapsed, alerts=[redact(printable(str(failure)))])
+            is_last_try = not (isinstance(error, TransientError) and _will_retry.get())
+            if is_last_try and not dry_run:
+                alerts = [redact(printable(str(failure)))]
+                record = replace(start, duration=_seconds_since(began), alerts=alerts)
                 # What a hook turned down leaves no trace in the work tree.
                 in_work_tree = not isinstance(error, CommitRefusedError)
                 keep_failure(workspace, new_log(log_record(record)), in_work_tree)
             raise failure from None
+
+
+def _seconds_since(began: float) -> float:
+    return round(time.monotonic() - began, 2)
 
 
 def _require_tracked(context: Context) -> None:
@@ -97,14 +130,15 @@ def _require_tracked(context: Context) -> None:
         )
 
 
-def _apply(draft: Draft, plan: Plan, report: Report, commit: bool) -> Report:
+def _write(draft: Draft, plan: Plan, report: Report, commit: bool) -> Report:
     workspace = draft.context.workspace
     also = _uncommitted(draft) if commit else {}
     # Even an undo that finds nothing left to revert is logged, so that the next one moves on.
     if not plan.changes and not also and report.job not in ("run", "undo"):
         return report
     changed = msgspec.to_builtins(Fingerprints(workspace).touched(plan.changes))
-    changes = [*plan.changes, new_log(log_record(report) | {"changed": changed})]
+    log = log_record(report) | {"changed": changed} | ({"undid": plan.undid} if plan.undid else {})
+    changes = [*plan.changes, new_log(log)]
     message = commit_message(replace(report, files=[*report.files, *also])) if commit else None
     transact(workspace, report.run, changes, lambda: _read_back(draft, plan), message, also)
     files = sorted({*also, *(change.path for change in changes)})
@@ -119,11 +153,11 @@ def _uncommitted(draft: Draft) -> dict[str, bytes | None]:
     hidden = filter(layout.is_generated, workspace.git.untracked(["memory/curator", "archive"]))
     files: dict[str, bytes | None] = {}
     for path in {*dirty, *hidden}:
-        if path in draft.shelf.files and layout.is_own_source(path):
-            files[path] = draft.shelf.files[path]
+        if path in draft.files.contents and layout.is_own_source(path):
+            files[path] = draft.files.contents[path]
         elif layout.is_generated(path) or (layout.is_own_source(path) and not workspace.read(path)):
             files[path] = workspace.read(path)
-    regions = {file.path: file for file in draft.agent_files}
+    regions = {file.path: file for file in draft.files.agent_files}
     for path in workspace.git.dirty(list(regions)):
         if regions[path].is_ours_to_commit(workspace):
             files[path] = regions[path].content
@@ -134,18 +168,19 @@ def _read_back(draft: Draft, plan: Plan) -> None:
     """Read the workspace afresh, as the next clone will, before anything is committed."""
     if not plan.changes:
         return
-    after = Draft(draft.context, list(draft.shelf.readings))
+    after = load_draft(draft.context, list(draft.files.parsed))
     kept = {entry.id for entry in after.entries.values() if entry.location != "gone"}
     missing = [e for e in draft.entries.values() if e.location != "gone" and e.id not in kept]
     # An undo may forget which entry an edited text belongs to; the text is what must be there.
-    texts = {written.text.strip() for written, _ in after.shelf.found} if missing else set()
+    texts = {written.text.strip() for written, _ in after.files.found} if missing else set()
     lost = [entry.id for entry in missing if entry.written.text.strip() not in texts]
     faults = [f"{some(lost)} would be lost"] if lost else []
-    if after.reviewed and not draft.reviewed and _writes(plan.changes, layout.MEMORY):
+    if after.memory_edits and not draft.memory_edits and _writes(plan.changes, layout.MEMORY):
         faults.append(f"{layout.MEMORY} does not read as it was meant")
     if plan.tokens_after and _writes(plan.changes, layout.SUMMARY):
         text = decode(layout.SUMMARY, draft.context.workspace.read(layout.SUMMARY))
-        if over := excess(text.replace("\r\n", "\n"), draft.context.settings.summary_tokens):
+        over = excess(text.replace("\r\n", "\n"), draft.context.settings.summary_tokens)
+        if over:
             faults.append(f"{layout.SUMMARY} has {over}")
     if faults:
         raise TransientError(

@@ -1,19 +1,16 @@
 """A workspace read once for searching and browsing, and again only when its files change."""
 
 from collections.abc import Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 from curator.curation.freshness import STALE, freshness
 from curator.engine.context import Context
-from curator.engine.draft import current
 from curator.engine.load import stored_paths
-from curator.model import Entry, MatchText, Pattern
+from curator.engine.scopes import scope_context
+from curator.engine.steps import read_draft
+from curator.model import SCOPES, Entry, Pattern
+from curator.recall.search_index import SearchIndex
 from curator.render.tiers import shown_text
 from curator.results import Hit
-
-if TYPE_CHECKING:
-    from curator.matching.index import Index
 
 
 class Catalogue:
@@ -21,17 +18,10 @@ class Catalogue:
         self.context, self.scope = context, scope
         self._read: Sequence[str] = ()
         self._version = self._stat()
-        self.draft = current(context)
-        self._read = list(self.draft.shelf.readings)
+        self.draft = read_draft(context)
+        self._read = list(self.draft.files.parsed)
         self._version = self._stat() | self._version
-        self.ageing = self.draft.ageing(cutting=False)
-        patterns = self.draft.memory.patterns.values()
-        self.rows = [(pattern, entry) for pattern in patterns for entry in pattern.entries]
-        # A person's rewording is searched for as well as what the entries say.
-        self.items = [entry.item for _, entry in self.rows]
-        for pattern in (p for p in patterns if p.statement != p.lead.written.statement):
-            self.rows.append((pattern, pattern.lead))
-            self.items.append(MatchText(pattern.id, pattern.statement, pattern.statement))
+        self.index = SearchIndex(scope, self.draft.ageing(), context.matcher)
 
     def is_current(self) -> bool:
         return self._stat() == self._version
@@ -46,21 +36,8 @@ class Catalogue:
                 found[path] = None
         return found
 
-    @cached_property
-    def index(self) -> "Index":
-        return self.context.matcher.index(self.items)
-
-    def scope_of(self, pattern: Pattern) -> str:
-        return pattern.lead.written.fields.scope if self.scope == "project" else self.scope
-
-    def is_advisable(self, pattern: Pattern, entry: Entry) -> bool:
-        """Whether an agent should be shown it without asking for everything."""
-        retired = pattern.status in ("rejected", "superseded", "flagged") or pattern.expired
-        trusted = self.draft.state.trusts(entry) and self.draft.state.trusts(pattern.lead)
-        return not retired and trusted and not entry.written.flagged
-
     def hit(self, pattern: Pattern, entry: Entry, score: float) -> Hit:
-        tier, fresh = self.ageing.tier(entry), freshness(pattern, self.context.today)
+        tier, fresh = self.index.ageing.tier(entry), freshness(pattern, self.context.today)
         alone = len(pattern.entries) == 1 and not pattern.promoted
         opposed = [f"others say: {self.draft.memory.statement(o)}" for o in pattern.conflicts]
         return Hit(
@@ -68,7 +45,7 @@ class Catalogue:
             statement=pattern.statement,
             freshness=round(fresh, 3),
             confidence=pattern.confidence,
-            scope=self.scope_of(pattern),
+            scope=self.index.scope_of(pattern),
             tier=tier,
             status=pattern.status,
             stale=fresh < STALE,
@@ -84,3 +61,32 @@ class Catalogue:
             elsewhere=self.scope != "project",
             workspace=str(self.context.workspace.root),
         )
+
+
+class Catalogues:
+    """Keeps each scope's catalogue between calls."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._kept: dict[str, Catalogue] = {}
+
+    def get(self, scope: str) -> Catalogue | None:
+        """None where that scope has no workspace."""
+        kept = self._kept.get(scope)
+        if not kept or not kept.is_current():
+            context = scope_context(self._context, scope)
+            if not context:
+                return None
+            kept = self._kept[scope] = Catalogue(context, scope)
+        return kept
+
+    def project(self) -> Catalogue:
+        catalogue = self.get("project")
+        assert catalogue
+        return catalogue
+
+    def all(self) -> dict[str, Catalogue]:
+        """By scope. A workspace that serves two scopes is given once, under the narrower."""
+        found = filter(None, map(self.get, reversed(SCOPES)))
+        by_root = {catalogue.context.workspace.root: catalogue for catalogue in found}
+        return {catalogue.scope: catalogue for catalogue in by_root.values()}

@@ -18,33 +18,20 @@ Stored = tuple[str, Record]
 def warm_records(draft: Draft) -> list[Stored]:
     return [
         (path, record)
-        for path, record in draft.shelf.records
-        if not cold.holds_records(path) and path not in draft.shelf.secrets
+        for path, record in draft.files.records
+        if not cold.holds_records(path) and path not in draft.files.secrets
     ]
 
 
 def due_for_cold(draft: Draft) -> list[Stored]:
-    settings, due = draft.context.settings, []
-    if not (settings.compression and settings.cold):
-        return []
-    for path, record in warm_records(draft):
-        if (draft.today - record.day).days < settings.cold_days:
-            continue
-        days = [day for _, day in draft.state.archived.get(record.id, {}).values()]
-        if (draft.today - max(days, default=record.archived)).days >= settings.cold_after_days:
-            due.append((path, record))
-    ageing = draft.ageing() if due else None
-    return [
-        s
-        for s in due
-        if not (ageing and (e := draft.entries.get(s[1].id)) and ageing.protection(e))
-    ]
+    ageing = draft.ageing()
+    return [stored for stored in warm_records(draft) if ageing.is_due_for_cold(stored[1])]
 
 
 def freeze(
     draft: Draft, stored: Sequence[Stored], arriving: Sequence[Record] = ()
-) -> tuple[list[Change], dict[tuple[str, str], str]]:
-    """Cold files for these records and for ones fresh from the inbox, and where each went."""
+) -> tuple[list[Change], dict[tuple[str, str], str], list[Archived]]:
+    """Cold files for archived and for arriving records, where each went, and the facts."""
     months: dict[str, dict[tuple[str, str], Record]] = defaultdict(dict)
     for record in (*(record for _, record in stored), *arriving):
         plain = msgspec.structs.replace(record, unterminated=False)
@@ -53,14 +40,14 @@ def freeze(
     files: dict[tuple[str, str], str] = {}
     for _, records in sorted(months.items()):
         content = cold.compose(list(records.values()))
-        path = cold.name_for(next(iter(records.values())).day, content, draft.shelf.files)
-        changes.append(Change(path, draft.shelf.files.get(path), content))
+        path = cold.name_for(next(iter(records.values())).day, content, draft.files.contents)
+        changes.append(Change(path, draft.files.contents.get(path), content))
         files |= dict.fromkeys(records, path)
-    draft.record(
+    facts = [
         Archived(r.id, files[r.id, r.text], archive.fingerprint(r.text), r.source, left=path)
         for path, r in stored
-    )
-    return changes, files
+    ]
+    return changes, files, facts
 
 
 def taken_out(draft: Draft, stored: Collection[Stored]) -> Iterator[Change]:
@@ -70,7 +57,7 @@ def taken_out(draft: Draft, stored: Collection[Stored]) -> Iterator[Change]:
         if not cold.holds_records(path):
             leaving[path].add(record)
     for path, records in sorted(leaving.items()):
-        before = draft.shelf.files[path]
+        before = draft.files.contents[path]
         text = decode(path, before) if archive.holds_records(path) else ""
         for filed in reversed(list(archive.parse(path, before))) if text else ():
             if filed.record in records:

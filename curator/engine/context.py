@@ -1,7 +1,8 @@
-"""What every use case works with: the workspace, its settings, the clock and the matcher."""
+"""What every command works with: the workspace, its settings, the clock and the matcher."""
 
 import datetime as dt
 import os
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -56,3 +57,8 @@ def day_from_environment() -> dt.date | None:
     if day and not 1970 <= day.year <= 2999:  # ages are counted back and forth from it
         raise RefusedError(f"CURATOR_TODAY is `{value}`. Set it to a day from 1970 to 2999.")
     return day
+
+
+def deadline_in(seconds: float | None) -> float | None:
+    """As a value of `time.monotonic`."""
+    return None if seconds is None else time.monotonic() + seconds

@@ -6,9 +6,9 @@ from contextlib import suppress
 
 import msgspec
 
+from curator.agents import INSTRUCTION_FILES
 from curator.errors import RefusedError
 from curator.model import Change
-from curator.render.agents import TARGETS
 from curator.render.region import find_region
 from curator.store import layout
 from curator.store.workspace import Workspace
@@ -26,7 +26,7 @@ class Touched(msgspec.Struct, frozen=True):
 class Fingerprints:
     def __init__(self, workspace: Workspace) -> None:
         self.agent_files: dict[str, str] = {}  # the agent's name, by its path past any link
-        for name, target in TARGETS.items():
+        for name, target in INSTRUCTION_FILES.items():
             with suppress(RefusedError):
                 self.agent_files.setdefault(workspace.real_path(target.path), name)
 

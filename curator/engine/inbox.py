@@ -1,24 +1,26 @@
 """Append a lesson to a session's inbox file, checked first and never twice."""
 
 import datetime as dt
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import NamedTuple, NoReturn
 
 from curator.engine.context import Context
 from curator.errors import RefusedError, for_field
-from curator.model import CONFIDENCES, ParsedEntry
+from curator.model import CONFIDENCES, ENTRY_TYPES, FEEDBACKS, ParsedEntry
 from curator.render.entry import render_entry, split_statement
 from curator.render.lines import gap_after, line_end
-from curator.screening import find_secrets
+from curator.screening import find_secrets, redact
 from curator.sources import read_screened
+from curator.store.git.history import current_branch
 from curator.store.sessions import append, appending
 from curator.text.markup import normal_form
 from curator.text.phrases import printable
 
 MAX_TEXT = 100_000
-TYPES = ("lesson", "decision", "project", "stack", "asset")
-_CHOICES = {"feedback": ("a", "b", "c"), "confidence": CONFIDENCES, "type": TYPES}
+_LONGEST_SESSION = 200
+_CHOICES = {"feedback": FEEDBACKS, "confidence": CONFIDENCES, "type": ENTRY_TYPES}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,8 +67,7 @@ def compose(text: str, session: str, day: dt.date, details: Details, path: str) 
 
 
 def _refuse_text(fault: str) -> NoReturn:
-    with for_field("text"):
-        raise RefusedError(f"The text {fault}")
+    raise RefusedError(f"The text {fault}", field="text")
 
 
 def _validate(text: str, fields: dict[str, object]) -> None:
@@ -122,7 +123,8 @@ def record(
         end = line_end(old.decode())
         gap = gap_after(old.decode())
         # In an inbox of bullets, the next one must not be taken for part of this entry.
-        closing = "---\n\n" * any(w.text.lstrip()[:2] in ("- ", "* ") for w in there)
+        has_bullets = any(w.text.lstrip()[:2] in ("- ", "* ") for w in there)
+        closing = "---\n\n" if has_bullets else ""
         addition = (gap + (entry.markdown + closing).replace("\n", end)).encode()
         keys = [w.key for w in read_screened(old + addition, path).reading.entries]
         if keys != [*(written.key for written in there), entry.written.key]:
@@ -133,3 +135,19 @@ def record(
         if not dry_run:
             append(workspace, path, addition)
     return None
+
+
+def session_and_stem(context: Context, given: str | None) -> tuple[str, str]:
+    """The session's name, and the name of its files."""
+    name = " ".join((given or os.environ.get("CURATOR_SESSION", "")).split())
+    if name != redact(printable(name)) or len(name) > _LONGEST_SESSION:
+        raise RefusedError(
+            f"`session` has at most {_LONGEST_SESSION} printable characters, and no secret "
+            "or personal data. Choose another.",
+            field="session",
+        )
+    if name:
+        return name, name
+    # One person's day is one session, but their branches must not write the same file.
+    name = f"{redact(context.workspace.git.author)} {context.today}"
+    return name, f"{name} {current_branch(context.workspace.git)}".strip()

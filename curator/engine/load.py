@@ -1,27 +1,29 @@
-"""Read all that a workspace holds: its sources and its archive."""
+"""Read all that a workspace holds: its ledger, sources, archive and instruction files."""
 
 import datetime as dt
 import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
+from curator.agents import INSTRUCTION_FILES
 from curator.curation.ageing import log_day, log_id
-from curator.curation.ledger_state import LedgerState
+from curator.curation.ownership import may_archive_from
 from curator.curation.reconcile import LocatedEntry
-from curator.curation.sessions import date_entries, needs_history
+from curator.engine.agent_files import AgentFile, read_agent_files
 from curator.engine.context import Context
 from curator.errors import RefusedError
-from curator.model import Entry, Location, ParsedEntry, ParsedFile, Problem, Use
-from curator.render.agents import TARGETS
+from curator.model import Entry, Instruction, Location, ParsedEntry, ParsedFile, Problem, Use
+from curator.render.outline import Outline, outline
 from curator.screening import redact
-from curator.sources import Screened, Secret, Segment, read_screened, secrets_in, with_hazard
+from curator.sources import Secret, Segment, read_screened, secrets_in, with_hazard
 from curator.sources.journal import MAX_FILE_BYTES, read_one
 from curator.store import archive, cold, layout
 from curator.store.cache import Cache
-from curator.store.git.line_history import Origin, line_origins
+from curator.store.facts import Archived, Restored, Seen
+from curator.store.ledger import Page, read_ledger
 from curator.store.sessions import USES, parse_uses
 from curator.store.workspace import decode, matches
 
@@ -34,89 +36,138 @@ class _Stored:
     secrets: tuple[Secret, ...]
 
 
-@dataclass
+@dataclass(frozen=True)
 class WorkspaceFiles:
+    """What was on disk when a command began."""
+
     context: Context
-    files: dict[str, bytes] = field(default_factory=dict)  # sources and archive files
-    readings: dict[str, ParsedFile] = field(default_factory=dict)  # the sources alone
-    found: list[LocatedEntry] = field(default_factory=list)
-    records: list[tuple[str, archive.Record]] = field(default_factory=list)  # with their files
-    secrets: dict[str, tuple[Secret, ...]] = field(default_factory=dict)
-    logs: dict[str, str] = field(default_factory=dict)  # of entries in archived daily logs, by key
-    dormant: set[str] = field(default_factory=set)  # restored, though a cold file still has them
-    uses: list[Use | Problem] = field(default_factory=list)
+    pages: list[Page]  # of the ledger
+    contents: dict[str, bytes]  # of sources, archive files and records of use
+    parsed: dict[str, ParsedFile]  # the sources alone
+    found: list[LocatedEntry]  # in sources and in the archive
+    records: list[tuple[str, archive.Record]]  # of the archive, with their files
+    secrets: dict[str, tuple[Secret, ...]]
+    daily_log_of: dict[str, str]  # the id of an archived entry's daily log, by the entry's key
+    restored_from_cold: set[str]  # a cold file is never rewritten, so it still has them
+    uses: list[Use]
+    problems: list[Problem]
+    memory_file: bytes | None
+    outline: Outline  # of MEMORY.md
+    agent_files: list[AgentFile]
+    segments: Cache[Segment]
 
     @cached_property
-    def segments(self) -> Cache[Segment]:
-        return Cache(self.context.workspace.cache / "sources", Segment)
+    def archivable_sources(self) -> set[str]:
+        """Git is asked on first use, because most commands never need to know."""
+        paths = [path for path in self.parsed if may_archive_from(path, self.context.settings)]
+        # The archive is committed, so a file that git is told to ignore must not feed it;
+        # nor may it spread a secret.
+        return set(paths) - self.secrets.keys() - self.context.workspace.git.ignored(paths)
 
-    def read(self, path: str, data: bytes) -> Screened:
-        return read_screened(data, path, self.segments.get)
-
-    def text(self, path: str) -> str:
-        return _searchable(path, self.files[path])
-
-    def item_of(self, entry: Entry) -> str:
-        """The archive's name for a stored entry: its own id, or its daily log's."""
-        return self.logs.get(entry.written.key, entry.id)
-
-    @property
-    def problems(self) -> tuple[Problem, ...]:
-        read = (problem for reading in self.readings.values() for problem in reading.problems)
-        return (*read, *(use for use in self.uses if isinstance(use, Problem)))
+    @cached_property
+    def instructions(self) -> dict[str, Instruction]:
+        """What people wrote by hand in the instruction files. The first file to say it wins."""
+        files = reversed(self.agent_files)
+        return {id_: rule for file in files for id_, rule in file.instructions.items()}
 
     @property
     def skipped(self) -> dict[str, int]:
-        return dict(sum((Counter(r.skipped) for r in self.readings.values()), Counter()))
+        return dict(sum((Counter(file.skipped) for file in self.parsed.values()), Counter()))
 
-    def dates(self, new: Sequence[ParsedEntry]) -> dict[str, tuple[dt.date, str]]:
-        """The day and session of entries that the ledger has not seen."""
-        if not new:
-            return {}
-        git, today = self.context.workspace.git, self.context.today
-        undated = sorted({w.source for w in new if needs_history(w) and w.source in self.readings})
-        origins = line_origins(git, undated, today)
-        uncommitted = Origin(today, git.author if undated else "curator", None)
-        dated: dict[str, tuple[dt.date, str]] = {}
-        for source in undated:
-            entries = self.readings[source].entries
-            days = date_entries(entries, origins.get(source, ()), uncommitted)
-            dated |= reversed([(w.key, day) for w, day in zip(entries, days, strict=True)])
-        rest = [written for written in new if written.key not in dated]
-        return dated | dict(
-            zip((w.key for w in rest), date_entries(rest, (), uncommitted), strict=True)
-        )
+    def parse(self, path: str, data: bytes) -> ParsedFile:
+        """Another version of a source. The parts that have not changed are not parsed again."""
+        return read_screened(data, path, self.segments.get).reading
+
+    def text(self, path: str) -> str:
+        return _searchable(path, self.contents[path])
+
+    def item_of(self, entry: Entry) -> str:
+        """The archive's name for a stored entry: its own id, or its daily log's."""
+        return self.daily_log_of.get(entry.written.key, entry.id)
 
 
-def load_shelf(context: Context, state: LedgerState, named: Sequence[str] = ()) -> WorkspaceFiles:
-    workspace, shelf = context.workspace, WorkspaceFiles(context)
-    for path in source_paths(context, state, named):
-        if (data := read_source(context, path)) is not None:
-            screened = shelf.read(path, data)
-            shelf.files[path], shelf.readings[path] = data, screened.reading
-            shelf.found += ((written, "live") for written in screened.reading.entries)
-            if screened.secrets:
-                shelf.secrets[path] = screened.secrets
-    shelf.segments.save()
-    archived = Cache(workspace.cache / "archive", _Stored)
-    shelf.dormant = state.restored.keys() - state.archived.keys()
-    for path in workspace.find(_ARCHIVE):
-        shelf.files[path] = data = workspace.read(path) or b""
-        stored = archived.get(path, data, partial(_read_archive, path, data))
-        place: Location = "cold" if cold.holds_records(path) else "archived"
+def load_workspace(
+    context: Context,
+    named: Sequence[str] = (),
+    agents: Collection[str] = (),
+    without: Collection[str] = (),
+) -> WorkspaceFiles:
+    """`named` are further sources, and `agents` further instruction files.
+
+    Undo leaves out the ledger pages in `without`, to see the memory as it was before them.
+    """
+    workspace = context.workspace
+    pages = [page for page in read_ledger(workspace) if page.path not in without]
+    segments = Cache(workspace.cache / "sources", Segment)
+    contents: dict[str, bytes] = {}
+    parsed: dict[str, ParsedFile] = {}
+    secrets: dict[str, tuple[Secret, ...]] = {}
+    found: list[LocatedEntry] = []
+    for path in _source_paths(context, pages, named):
+        # One byte past the limit is enough for the reader to refuse the file.
+        data = workspace.read(path, MAX_FILE_BYTES + 1)
+        if data is not None:
+            screened = read_screened(data, path, segments.get)
+            contents[path], parsed[path], secrets[path] = data, screened.reading, screened.secrets
+            found += ((written, "live") for written in screened.reading.entries)
+    segments.save()
+
+    restored = _restored(pages)
+    records: list[tuple[str, archive.Record]] = []
+    daily_log_of: dict[str, str] = {}
+    for path, data, stored in _archive_files(context):
+        contents[path], secrets[path] = data, stored.secrets
+        location: Location = "cold" if cold.holds_records(path) else "archived"
         for record, entries in stored.records:
-            shelf.records.append((path, record))
-            if place == "archived" or record.id not in shelf.dormant:
-                shelf.found += ((written, place) for written in entries)
+            records.append((path, record))
+            if location == "archived" or record.id not in restored:
+                found += ((written, location) for written in entries)
             if record.is_daily_log:
-                shelf.logs |= dict.fromkeys((written.key for written in entries), record.id)
-        if stored.secrets:
-            shelf.secrets[path] = stored.secrets
-    archived.save()
+                daily_log_of |= dict.fromkeys((written.key for written in entries), record.id)
+
+    uses: list[Use | Problem] = []
     for path in workspace.find([USES]):
-        shelf.files[path] = workspace.read(path) or b""
-        shelf.uses += parse_uses(path, shelf.files[path])
-    return shelf
+        contents[path] = workspace.read(path) or b""
+        uses += parse_uses(path, contents[path])
+    problems = [problem for file in parsed.values() for problem in file.problems]
+    memory_file = workspace.read(layout.MEMORY)
+    return WorkspaceFiles(
+        context=context,
+        pages=pages,
+        contents=contents,
+        parsed=parsed,
+        found=found,
+        records=records,
+        secrets={path: each for path, each in secrets.items() if each},
+        daily_log_of=daily_log_of,
+        restored_from_cold=restored,
+        uses=[use for use in uses if isinstance(use, Use)],
+        problems=problems + [use for use in uses if isinstance(use, Problem)],
+        memory_file=memory_file,
+        outline=outline(decode(layout.MEMORY, memory_file)),
+        agent_files=read_agent_files(workspace, agents),
+        segments=segments,
+    )
+
+
+def _restored(pages: Sequence[Page]) -> set[str]:
+    """The items that were restored and not archived again."""
+    items: set[str] = set()
+    for fact in (fact for page in pages for fact in page.facts):
+        if isinstance(fact, Restored):
+            items.add(fact.item)
+        elif isinstance(fact, Archived):
+            items.discard(fact.item)
+    return items
+
+
+def _archive_files(context: Context) -> Iterator[tuple[str, bytes, _Stored]]:
+    workspace = context.workspace
+    cache = Cache(workspace.cache / "archive", _Stored)
+    for path in workspace.find(_ARCHIVE):
+        data = workspace.read(path) or b""
+        yield path, data, cache.get(path, data, partial(_read_archive, path, data))
+    cache.save()
 
 
 def stored_paths(context: Context) -> list[str]:
@@ -124,23 +175,21 @@ def stored_paths(context: Context) -> list[str]:
     settings = context.settings
     sources = [*layout.USUAL_SOURCES, *settings.sources, *settings.archive_sources]
     others = [*_ARCHIVE, USES, layout.MEMORY, f"{layout.LEDGER}/**/*.jsonl"]
-    return context.workspace.find([*sources, *others, *(t.path for t in TARGETS.values())])
+    return context.workspace.find(
+        [*sources, *others, *(t.path for t in INSTRUCTION_FILES.values())]
+    )
 
 
-def source_paths(context: Context, state: LedgerState, named: Sequence[str]) -> list[str]:
+def _source_paths(context: Context, pages: Sequence[Page], named: Sequence[str]) -> list[str]:
     """The usual places, what the settings add, and any file that an earlier run was given."""
     workspace, settings = context.workspace, context.settings
     found = workspace.find([*layout.USUAL_SOURCES, *settings.sources, *settings.archive_sources])
-    remembered = {seen.source for seen in state.seen.values()}.difference(found)
+    latest = {f.entry: f.source for page in pages for f in page.facts if isinstance(f, Seen)}
+    remembered = set(latest.values()).difference(found)
     found += sorted(path for path in remembered if (workspace.root / path).is_file())
     kept = [path for path in found if not matches(path, settings.exclude)]
     real = dict.fromkeys(map(workspace.real_path, [*kept, *named]))
     return [path for path in real if not layout.is_generated(path)]
-
-
-def read_source(context: Context, path: str) -> bytes | None:
-    # One byte past the limit is enough for the reader to refuse the file.
-    return context.workspace.read(path, MAX_FILE_BYTES + 1)
 
 
 def named_files(context: Context, names: Iterable[str | Path]) -> list[Path]:

@@ -2,12 +2,14 @@
 
 import json
 import re
+import time
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import msgspec
 
 from curator.curation.ledger_state import LedgerState
+from curator.engine.draft import Draft
 from curator.model import Entry, Memory, Pair
 from curator.screening import redact
 from curator.store.facts import Fact, Joined, Opinion
@@ -32,7 +34,19 @@ class _Answer(msgspec.Struct):
     verdicts: list[_Verdict]
 
 
-def ask_judge(state: LedgerState, memory: Memory, command: str, timeout: float) -> Iterator[Fact]:
+def consult_judge(draft: Draft, command: str, deadline: float | None) -> Iterator[Fact]:
+    """A judge that fails is no reason to lose the run, so it only gives a warning."""
+    timeout = draft.context.settings.judge_timeout
+    if deadline is not None:
+        timeout = min(timeout, deadline - time.monotonic())
+    try:
+        if timeout > 0:
+            yield from _ask(draft.state, draft.memory, command, timeout)
+    except JudgeError as error:
+        draft.warn(f"The judge settled nothing: {error}. The pairs stay unsure.")
+
+
+def _ask(state: LedgerState, memory: Memory, command: str, timeout: float) -> Iterator[Fact]:
     """The caller applies each fact as it comes, since one join bears on the next."""
     askable = {id_ for id_, entry in memory.entries.items() if not entry.written.hazard}
     pairs = (entries for _, entries in memory.likeness.values() if askable.issuperset(entries))
@@ -52,7 +66,7 @@ def ask_judge(state: LedgerState, memory: Memory, command: str, timeout: float) 
     for opinion in (opinion for opinion in opinions if opinion.verdict == "same"):
         first, second = sorted(opinion.entries, key=lambda id_: memory.entries[id_].order)
         into, pattern = sorted(
-            map(state.pattern_of, (first, second)), key=lambda p: not state.about(p).anchored
+            map(state.pattern_of, (first, second)), key=lambda p: not state.about(p).has_decision
         )
         if state.resolve_pair((into, pattern)) not in map(state.resolve_pair, parted):
             yield Joined(pattern, into, by)

@@ -1,6 +1,7 @@
-"""Finish a draft: promote what has earned it, and work out every file that would change."""
+"""Work out every file that a draft would change. Planning changes nothing, not even the draft."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from curator.curation import memory_edits
 from curator.curation.summary import wanted_lines
@@ -15,7 +16,7 @@ from curator.render.memory import render_memory, stamp_of
 from curator.render.outline import outline
 from curator.render.region import with_region
 from curator.render.rulings import describe
-from curator.render.summary import Summary, render_summary
+from curator.render.summary import render_summary
 from curator.store import facts, layout
 from curator.store.ledger import new_page
 from curator.store.workspace import decode
@@ -23,75 +24,105 @@ from curator.text.phrases import shorten, some
 from curator.text.tokens import count_tokens
 
 
-def bare_plan(
-    draft: Draft, changes: Sequence[Change], notes: Sequence[str], learnt: Sequence[facts.Fact] = ()
-) -> Plan:
-    """A plan that changes these files, records these facts alone, and curates nothing."""
-    page = [new_page(draft.state.clock + 1, draft.today, learnt)] if learnt else []
-    real = tuple(change for change in (*changes, *page) if change.before != change.after)
-    return Plan(draft.memory, real, _alerts(draft), draft.shelf.skipped, notes=tuple(notes))
-
-
-def make_plan(
+def plan_memory(
     draft: Draft,
-    select: Callable[[Draft], Sequence[Move]] = lambda _: (),
-    select_cold: Callable[[Draft], Sequence[Stored]] = lambda _: (),
+    moves: Sequence[Move] = (),
+    frozen: Sequence[Stored] = (),
     straight_to_cold: bool = False,
 ) -> Plan:
-    """The `select`s pick what moves to the archive and its cold tier, once promotions are known."""
-    draft.compare_with_instructions()
-    promoted = draft.promote()
+    """MEMORY.md, the summary, the incidents and the ledger, with these moves to the archive."""
     memory = draft.memory
-    leaving, frozen = select(draft), select_cold(draft)
-    changes, moves = plan_moves(draft, leaving, frozen, straight_to_cold)
-    fresh = [c for c in memory.conflicts if c.id not in draft.state.opened]
-    draft.record(facts.Opened(conflict.id, conflict.sides) for conflict in fresh)
-    draft.alerts += _overruled_edits(draft)
-    text = memory_text(draft)
-    summaries, summary = summary_changes(draft, text)
-    old = (summaries[0].before or b"").decode(errors="replace")
-    changes += [
-        Change(layout.MEMORY, draft.memory_file, text.encode()),
-        *summaries,
-        *_incidents(draft),
-        *_ledger(draft),
+    moved = plan_moves(draft, moves, frozen, straight_to_cold)
+    opened = [conflict for conflict in memory.conflicts if conflict.id not in draft.state.opened]
+    text, rendered = memory_text(draft)
+    summary = plan_summary(draft, text)
+    new_facts = [
+        *draft.facts,
+        *moved.facts,
+        *(facts.Opened(conflict.id, conflict.sides) for conflict in opened),
+        *rendered,
     ]
-    rulings = [fact for fact in draft.facts if facts.is_ruling(fact)]
+    changes = [
+        *moved.changes,
+        Change(layout.MEMORY, draft.files.memory_file, text.encode()),
+        summary.file,
+        *summary.regions,
+        *_incidents(draft),
+        *_ledger(draft, new_facts),
+    ]
+    problems = [*draft.problems, *moved.problems]
+    rulings = filter(facts.is_ruling, draft.facts)
+    old_summary = (summary.file.before or b"").decode(errors="replace")
     return Plan(
         memory=memory,
-        changes=tuple(change for change in changes if change.before != change.after),
-        promoted=tuple(promoted),
-        moves=tuple(moves),
+        changes=_real(changes),
+        promoted=tuple(draft.promoted),
+        moves=tuple(moved.moves),
         frozen=len(frozen),
-        opened=tuple(conflict.id for conflict in fresh),
+        opened=tuple(conflict.id for conflict in opened),
         rulings=tuple(describe(ruling, draft.state.resolve, memory) for ruling in rulings),
         new_entries=draft.new_entries,
         unjudged=len(draft.entries.keys() - draft.state.judged),
-        skipped=draft.shelf.skipped,
-        alerts=_alerts(draft),
-        tokens_before=count_tokens(old.replace("\r\n", "\n")),
-        tokens_after=count_tokens(summary.text),
+        skipped=draft.files.skipped,
+        alerts=(*map(str, problems), *draft.alerts, *_overruled_edits(draft), *summary.alerts),
+        tokens_before=count_tokens(old_summary.replace("\r\n", "\n")),
+        tokens_after=summary.tokens,
     )
 
 
-def summary_changes(draft: Draft, text: str) -> tuple[list[Change], Summary]:
-    """The summary's file and then the agents' regions, for this text of MEMORY.md."""
-    memory, workspace = draft.memory, draft.context.workspace
-    summary_file = workspace.read(layout.SUMMARY)
-    old = (summary_file or b"").decode(errors="replace")
-    wanted = wanted_lines(memory, outline(text), draft.today)
-    summary = render_summary(wanted, draft.context.settings.summary_tokens, old, draft.today)
-    changes = [
-        Change(layout.SUMMARY, summary_file, summary.text.replace("\n", line_end(old)).encode()),
-        *agent_files.refresh(
-            workspace, draft.agent_files, summary.lines, draft.state, memory, draft.alerts
-        ),
-    ]
-    return changes, summary
+def plan_files(
+    draft: Draft, changes: Sequence[Change], notes: Sequence[str], learnt: Sequence[facts.Fact] = ()
+) -> Plan:
+    """Change these files and record these facts alone. The draft's facts wait for the next run."""
+    page = [new_page(draft.state.clock + 1, draft.today, learnt)] if learnt else []
+    alerts = (*map(str, draft.problems), *draft.alerts)
+    real = _real([*changes, *page])
+    return Plan(draft.memory, real, alerts, draft.files.skipped, notes=tuple(notes))
 
 
-def _alerts(draft: Draft) -> tuple[str, ...]:
-    return (*map(str, draft.problems), *draft.alerts)
+def memory_text(draft: Draft, as_read: Draft | None = None) -> tuple[str, list[facts.Rendered]]:
+    """The new MEMORY.md, and the fact that records it if it is new.
+
+    `as_read` tells which of the file's lines are curator's. Undo gives the present draft there,
+    because its earlier one does not know the lines that the undone run wrote.
+    """
+    state, as_read, old = draft.state, as_read or draft, draft.files.outline
+    shown = [pattern for pattern in draft.memory.patterns.values() if pattern.promoted]
+    shown.sort(key=lambda pattern: (pattern.promoted, pattern.entries[0].day, pattern.id))
+    ours: dict[str, set[str]] = {}
+    for pattern, lines in as_read.state.renders.lines.items():
+        ours.setdefault(state.resolve(pattern), set()).update(lines)
+    owners = {line: state.resolve(pattern) for line, pattern in as_read.owners.items()}
+    last = {*state.renders.current(), *state.renders.shown(old.stamp)}
+    absent = set(map(state.resolve, last)) - set(owners.values())
+    orphans = {line for pattern in absent for line in ours.get(pattern, ())}
+    text, bullets = render_memory(old, shown, owners, ours, orphans)
+    rendered = state.renders.fact_for(stamp_of(bullets), bullets)
+    return text, [rendered] if rendered else []
+
+
+class SummaryPlan(NamedTuple):
+    file: Change
+    regions: list[Change]  # in the agents' instruction files
+    alerts: list[str]
+    tokens: int
+
+
+def plan_summary(draft: Draft, memory_text: str) -> SummaryPlan:
+    workspace, settings = draft.context.workspace, draft.context.settings
+    before = workspace.read(layout.SUMMARY)
+    old = (before or b"").decode(errors="replace")
+    wanted = wanted_lines(draft.memory, outline(memory_text), settings.min_sessions, draft.today)
+    summary = render_summary(wanted, settings.summary_tokens, old, draft.today)
+    file = Change(layout.SUMMARY, before, summary.text.replace("\n", line_end(old)).encode())
+    regions, alerts = agent_files.refresh(
+        workspace, draft.files.agent_files, summary.lines, draft.state, draft.memory
+    )
+    return SummaryPlan(file, regions, alerts, count_tokens(summary.text))
+
+
+def _real(changes: Iterable[Change]) -> tuple[Change, ...]:
+    return tuple(change for change in changes if change.before != change.after)
 
 
 def _overruled_edits(draft: Draft) -> Iterator[str]:
@@ -103,34 +134,19 @@ def _overruled_edits(draft: Draft) -> Iterator[str]:
         found = (patterns.get(id_) for id_ in sorted(set(map(state.resolve, ids)) - ruled))
         return some([f"{p.id} ({shorten(p.statement, 60)})" for p in found if p and wanted(p)], 10)
 
-    if back := named(memory_edits.missing(state, draft.owners), lambda pattern: pattern.promoted):
+    back = named(memory_edits.missing(state, draft.owners), lambda pattern: pattern.promoted)
+    if back:
         yield (
             f"{layout.MEMORY}: put back {back}, since a merge or an emptied file rejects nothing. "
             "To reject one, delete its bullet again or run `curator reject ID`."
         )
-    kept = (draft.owners.get(b.start, "") for b in draft.outline.bullets if not b.struck)
-    if out := named(kept, lambda pattern: pattern.status in ("rejected", "superseded")):
+    kept = (draft.owners.get(b.start, "") for b in draft.files.outline.bullets if not b.struck)
+    out = named(kept, lambda pattern: pattern.status in ("rejected", "superseded"))
+    if out:
         yield (
             f"{layout.MEMORY}: took out {out}, which a ruling had retired. "
             "To bring one back, run `curator confirm ID`."
         )
-
-
-def memory_text(draft: Draft) -> str:
-    state, memory = draft.state, draft.memory
-    shown = [pattern for pattern in memory.patterns.values() if pattern.promoted]
-    shown.sort(key=lambda pattern: (pattern.promoted, pattern.entries[0].day, pattern.id))
-    ours: dict[str, set[str]] = {}
-    for pattern, lines in state.renders.lines.items():
-        ours.setdefault(state.resolve(pattern), set()).update(lines)
-    owners = {line: state.resolve(pattern) for line, pattern in draft.owners.items()}
-    last = {*state.renders.current(), *state.renders.shown(draft.outline.stamp)}
-    absent = set(map(state.resolve, last)) - set(owners.values())
-    orphans = {line for pattern in absent for line in ours.get(pattern, ())}
-    text, bullets = render_memory(draft.outline, shown, owners, ours, orphans)
-    if render := state.renders.record(stamp_of(bullets), bullets):
-        draft.record([render])
-    return text
 
 
 def _incidents(draft: Draft) -> Iterator[Change]:
@@ -144,8 +160,8 @@ def _incidents(draft: Draft) -> Iterator[Change]:
             yield Change(path, old, with_region(path, text, content).encode())
 
 
-def _ledger(draft: Draft) -> Iterator[Change]:
-    if draft.facts:
-        yield new_page(draft.state.clock + 1, draft.today, draft.facts)
+def _ledger(draft: Draft, new_facts: Sequence[facts.Fact]) -> Iterator[Change]:
+    if new_facts:
+        yield new_page(draft.state.clock + 1, draft.today, new_facts)
         if not draft.state.clock and draft.context.workspace.read(layout.ATTRIBUTES) is None:
             yield Change(layout.ATTRIBUTES, None, layout.ATTRIBUTES_TEXT)

@@ -10,11 +10,13 @@ import msgspec
 from curator.curation.shortlist import shortlist
 from curator.curation.weak_matches import doubt
 from curator.engine import views
+from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.model import Change, Plan
 from curator.render.lines import split_lines
 from curator.results import LogRecord, Report
 from curator.store import layout
+from curator.store.logs import read_logs
 from curator.text.phrases import counted, printable, shorten
 
 THIN = 5  # with fewer patterns than this in MEMORY.md, a run suggests some
@@ -36,6 +38,9 @@ def report_of(plan: Plan, draft: Draft, start: Report) -> Report:
         alerts.append(f"Time ran out: {counted(plan.unjudged, 'entry')} left for the next run.")
     if conflicts:
         alerts.append(f"{counted(len(conflicts), 'open conflict')}; see `curator pending`.")
+    notes = list(plan.notes)
+    if plan.frozen:
+        notes.append(f"moved {counted(plan.frozen, 'item')} to the cold tier")
     thin = sum(bool(pattern.promoted) for pattern in patterns) < THIN
     return replace(
         start,
@@ -58,11 +63,8 @@ def report_of(plan: Plan, draft: Draft, start: Report) -> Report:
         archived=views.move_infos(plan.moves),
         conflicts_opened=list(plan.opened),
         rulings=list(plan.rulings),
-        notes=[
-            *plan.notes,
-            *[f"moved {counted(plan.frozen, 'item')} to the cold tier"] * bool(plan.frozen),
-        ],
-        sources={path: len(reading.entries) for path, reading in draft.shelf.readings.items()},
+        notes=notes,
+        sources={path: len(reading.entries) for path, reading in draft.files.parsed.items()},
         held=[
             views.mention(memory, pattern.id, pattern.held)
             for pattern in patterns
@@ -100,7 +102,7 @@ def commit_message(report: Report) -> str:
         ("Archived", [f"{m.id} from {m.source}: {m.reason}" for m in report.archived]),
         ("Notes", report.notes),
     ):
-        more = [f"and {len(lines) - _LISTED} more, in the log"] * (len(lines) > _LISTED)
+        more = [f"and {len(lines) - _LISTED} more, in the log"] if len(lines) > _LISTED else []
         body = "".join(f"- {_inert(line)}\n" for line in lines[:_LISTED] + more)
         message += f"\n{title}:\n{body}" if lines else ""
     return message
@@ -126,3 +128,16 @@ def diff_of(changes: tuple[Change, ...]) -> str:
             line.rstrip("\n") + "\n" for line in difflib.unified_diff(old, new, source, target)
         )
     return "".join(pieces)
+
+
+def past_reports(context: Context, limit: int | None) -> list[LogRecord]:
+    """From the logs, newest first."""
+    records: list[LogRecord] = []
+    for name, content in read_logs(context.workspace):
+        if len(records) == limit:
+            break
+        try:
+            records.append(msgspec.convert(content, LogRecord))
+        except msgspec.ValidationError as error:
+            context.warn([f"{name}: this log cannot be read ({error}). Restore it with git."])
+    return records

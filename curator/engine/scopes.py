@@ -10,10 +10,10 @@ import msgspec
 
 from curator.engine.context import Context
 from curator.errors import NotFoundError, RefusedError
+from curator.model import SCOPES
 from curator.store.settings import global_folder, load_settings
 from curator.store.workspace import Workspace
 
-SCOPES = ("project", "team", "global")
 T = TypeVar("T")
 
 

@@ -1,14 +1,33 @@
-"""Put archived text back into the files that it came from."""
+"""The only code that cuts text out of a source file, or puts it back."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from curator.model import Change
+from curator.engine.load import WorkspaceFiles
+from curator.model import Change, ParsedEntry, Problem
 from curator.render.lines import gap_after
 from curator.sources import read_screened
 from curator.store import layout
 from curator.store.archive import Record
 from curator.store.workspace import Workspace
+
+
+def cut(files: WorkspaceFiles, source: str, leaving: Sequence[ParsedEntry]) -> Change | Problem:
+    """The file without these entries, provided that all the others still read as before."""
+    before = files.contents[source]
+    starts = [0, *(written.end for written in leaving)]
+    stops = [*(written.start for written in leaving), len(before)]
+    after = b"".join(before[start:stop] for start, stop in zip(starts, stops, strict=True))
+    gone = {written.start for written in leaving}
+    staying = [w.key for w in files.parsed[source].entries if w.start not in gone]
+    if [written.key for written in files.parse(source, after).entries] != staying:
+        reason = (
+            "not archived, because the entries around it would read differently without it. "
+            "Give each of them a heading of its own."
+        )
+        return Problem(source, leaving[0].line, reason)
+    spent = source.startswith(f"{layout.SESSIONS}/") and not after.strip()
+    return Change(source, before, None if spent else after, may_grow=True)
 
 
 @dataclass
@@ -45,7 +64,8 @@ class Inboxes:
             wanted = _keys(old or b"", record.source) + _keys(alone, record.source)[-1:]
             old = old or b""
             # A list item follows its list without a gap.
-            close = [old + text] * (old.endswith(b"\n") and text.lstrip()[:2] in (b"- ", b"* "))
+            is_item = old.endswith(b"\n") and text.lstrip()[:2] in (b"- ", b"* ")
+            close = [old + text] if is_item else []
             for joined in (*close, _joined(old, text), _joined(old, alone)):
                 if _keys(joined, record.source) == wanted:
                     self.put(record.source, joined)
@@ -60,8 +80,8 @@ def reinserted(content: bytes, pieces: Sequence[tuple[int, str]]) -> bytes:
     """Undo a cut. Each offset is where the piece stood before it, not counting carriage returns."""
     for offset, text in sorted(pieces):
         at = offset
-        while (short := offset + content.count(b"\r", 0, at) - at) > 0:
-            at += short
+        while at - content.count(b"\r", 0, at) < offset:
+            at = offset + content.count(b"\r", 0, at)
         content = content[:at] + text.encode() + content[at:]
     return content
 

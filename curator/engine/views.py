@@ -5,8 +5,7 @@ from collections.abc import Iterable
 import msgspec
 
 from curator.model import Conflict, Entry, Fields, Memory, Move, Pattern
-from curator.render.readable import beyond, confidence_name, tier_name
-from curator.results import ConflictInfo, EntryInfo, Hit, Mention, MoveInfo, PatternInfo
+from curator.results import ConflictInfo, EntryInfo, Mention, MoveInfo, PatternInfo
 from curator.screening import redact
 from curator.store import layout
 
@@ -88,15 +87,3 @@ def move_infos(moves: Iterable[Move]) -> list[MoveInfo]:
         MoveInfo(id=m.id, statement=m.statement, source=m.source, day=m.day, reason=m.reason)
         for m in moves
     ]
-
-
-def hit_text(hit: Hit) -> str:
-    """As it is printed, and as a token budget counts it."""
-    facts = (
-        f"{hit.id}, {hit.status} {hit.session_count}x, {confidence_name(hit.confidence)}, "
-        f"{hit.scope}, age tier: {tier_name(hit.tier)}, "
-        f"freshness {hit.freshness:.2f}{' (stale)' * hit.stale}"
-    )
-    below = [facts, *(f"Contested: {o}" for o in hit.objections)]
-    below += beyond(hit.statement, hit.text)
-    return "\n  ".join([hit.statement, *below])

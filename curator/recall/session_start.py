@@ -7,14 +7,14 @@ from curator.store import layout
 from curator.store.workspace import Workspace, find_root
 from curator.text.phrases import printable
 
-_MOST_CHARACTERS = 9_500  # past 10,000, Claude Code shows only a preview
 
-
-def greeting(folder: Path, session: str | None, command: str) -> str:
-    content = Workspace(find_root(folder)).read(layout.SUMMARY, 4 * _MOST_CHARACTERS) or b""
+def session_start_text(
+    folder: Path, session: str | None, command: str, most_characters: int
+) -> str:
+    content = Workspace(find_root(folder)).read(layout.SUMMARY, 4 * most_characters) or b""
     summary = printable(content.decode("utf-8-sig", "replace"))
-    if len(summary) > _MOST_CHARACTERS:
-        summary = summary[: summary.rfind("\n", 0, _MOST_CHARACTERS) + 1]
+    if len(summary) > most_characters:
+        summary = summary[: summary.rfind("\n", 0, most_characters) + 1]
     name = re.sub(r"[^A-Za-z0-9_.-]+", "-", session or "").strip("-.")[:100]
     option = f" --session {name}" if name else ""
     how = (

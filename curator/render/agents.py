@@ -1,10 +1,11 @@
-"""The agents' instruction files: where they are, what they can take, and what they say already."""
+"""Fit the summary into an instruction file, and read what that file says already."""
 
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from curator.model import Instruction
+from curator.render.instruction_file import InstructionFile
 from curator.render.outline import outline
 from curator.render.region import outside_region, with_region
 from curator.render.summary import Line, sections
@@ -13,25 +14,6 @@ from curator.text.digest import digest
 from curator.text.markup import inline, normal_form
 from curator.text.sentences import sentences
 
-
-class Target(NamedTuple):
-    path: str
-    opening: str = ""  # what a new file must start with
-    hard_bytes: int | None = None  # the agent reads no further
-    soft_bytes: int | None = None
-    soft_lines: int | None = None
-
-
-TARGETS = {
-    "agents": Target("AGENTS.md", hard_bytes=32 * 1024),
-    "claude": Target("CLAUDE.md", soft_lines=200),
-    "cursor": Target(
-        ".cursor/rules/curator.mdc",
-        opening="---\ndescription: Lessons confirmed in this repository\nalwaysApply: true\n---\n",
-    ),
-    "copilot": Target(".github/copilot-instructions.md", soft_bytes=4_000),
-    "gemini": Target("GEMINI.md"),
-}
 IMPORTS_AGENTS = re.compile(r"(?:^|\s)@(?:\./)?AGENTS\.md\b")
 
 _OPENING = (
@@ -42,7 +24,7 @@ _ADVICE_WORDS = range(3, 60)
 _FRONT_MATTER = re.compile(r"\A\ufeff?---\r?\n.*?\n---\r?$", re.DOTALL | re.MULTILINE)
 
 
-def with_summary(target: Target, text: str, lines: Sequence[Line]) -> tuple[str, int]:
+def with_summary(target: InstructionFile, text: str, lines: Sequence[Line]) -> tuple[str, int]:
     """The file with as many of the lines as its agent takes, and how many did not fit."""
 
     def holding(count: int) -> str:
@@ -69,7 +51,7 @@ class _Limit(NamedTuple):
         return (text.count("\n") if self.in_lines else len(text.encode())) <= self.most
 
 
-def _limits(target: Target) -> Iterator[_Limit]:
+def _limits(target: InstructionFile) -> Iterator[_Limit]:
     if target.hard_bytes:
         yield _Limit(target.hard_bytes, hard=True)
     if target.soft_bytes:

@@ -37,7 +37,7 @@ def draw(pattern: Pattern, end: str = "\n") -> Bullet:
     parts = [Part([f"  - {label}: {escape.inline(text)}{end}"]) for label, text in details if text]
     count = f"(confirmed {len(pattern.sessions)}x)"
     head = f"- **{escape.inline(pattern.statement)}** {count} <!-- {pattern.id} -->{end}"
-    kept = [part for part in parts if pattern.muted.isdisjoint((part.label, part.mark))]
+    kept = [part for part in parts if pattern.hidden_lines.isdisjoint((part.label, part.mark))]
     # The title as the next run will read it, or that run would take the difference for an edit.
     title = outline(_heading(pattern.category)).headings[0][2]
     return Bullet(0, 0, title, Part([head]), kept)

@@ -44,8 +44,9 @@ def render_summary(wanted: Sequence[Line], cap: int, old: str, today: dt.date) -
         return text if unchanged else _with_footer(_TITLE + sections(lines), left_out, today)
 
     chosen = _choose(wanted, cap, _with_footer(_TITLE, total, today))
-    while excess(text := compose(chosen), cap) and chosen:
+    while chosen and excess(compose(chosen), cap):
         chosen.pop()
+    text = compose(chosen)
     # Undoing a formatter's layout would only have it redone.
     reformatted = _LAYOUT.sub("", old) == _LAYOUT.sub("", text) and normal_form(old) == normal_form(
         text
@@ -56,9 +57,15 @@ def render_summary(wanted: Sequence[Line], cap: int, old: str, today: dt.date) -
 def sections(lines: Sequence[Line], level: int = 2) -> str:
     text = ""
     for section in (PATTERNS, DECISIONS, PROJECTS, STACK):
-        if items := "".join(_item(line) for line in lines if line.section == section):
+        items = "".join(_item(line) for line in lines if line.section == section)
+        if items:
             text += f"\n{'#' * level} {section}\n\n{items}"
     return text
+
+
+def has_footer(text: str) -> bool:
+    """Whether curator wrote this summary."""
+    return bool(_FOOTER.search(text))
 
 
 def excess(text: str, cap: int) -> str | None:
@@ -98,7 +105,8 @@ def _with_footer(body: str, left_out: int, day: dt.date) -> str:
     tokens = 0
     while True:  # the count is part of what it counts, and settles once its own length does
         text = f"{body}\n_Updated {day}. {tokens} tokens. {rest}._\n"
-        if (count := count_tokens(text)) == tokens:
+        count = count_tokens(text)
+        if count == tokens:
             return text
         tokens = count
 

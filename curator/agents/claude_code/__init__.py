@@ -1,6 +1,15 @@
 """Claude Code."""
 
-from curator.agents.base import Agent
-from curator.agents.claude_code import transcript
+from curator.agents.base import Agent, Override
+from curator.agents.claude_code import hooks, transcript
+from curator.render.instruction_file import InstructionFile
 
-AGENT = Agent("claude", transcripts=transcript)
+AGENT = Agent(
+    "claude",
+    instructions=InstructionFile("CLAUDE.md", soft_lines=200, has_imports=True),
+    override=Override(
+        "CLAUDE.md", "Claude Code reads CLAUDE.md instead. Run `curator install agents claude` too."
+    ),
+    hooks=hooks.HOOKS,
+    transcripts=transcript,
+)

@@ -1,6 +1,17 @@
 """Codex."""
 
-from curator.agents.base import Agent
+from curator.agents.base import Agent, Override
 from curator.agents.codex import transcript
+from curator.render.instruction_file import InstructionFile
 
-AGENT = Agent("codex", transcripts=transcript)
+# Most agents read this file. The limit is Codex's, which is the strictest.
+AGENTS_MD = InstructionFile("AGENTS.md", hard_bytes=32 * 1024)
+
+AGENT = Agent(
+    "codex",
+    override=Override(
+        "AGENTS.override.md",
+        "Codex reads AGENTS.override.md instead of AGENTS.md while that file exists.",
+    ),
+    transcripts=transcript,
+)

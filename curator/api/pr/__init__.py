@@ -1,41 +1,36 @@
 """`pr`: curate from the default branch onto one branch, and keep one pull request current."""
 
 import os
-import time
-from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from curator.api import run
 from curator.api.pr import merge
-from curator.curation import proposals
-from curator.curation.weak_matches import doubt
-from curator.engine.apply import perform
-from curator.engine.context import Context
-from curator.engine.draft import Draft
-from curator.engine.plan import make_plan
+from curator.api.pr.proposal import proposal_of
+from curator.api.run import run
+from curator.engine import steps
+from curator.engine.apply import changing, retried
+from curator.engine.context import Context, deadline_in
+from curator.engine.plan import plan_memory
 from curator.engine.report import log_record
 from curator.errors import CuratorError, TransientError
 from curator.render.escape import fenced
-from curator.render.pull_request import Proposal, proposals_in, render_body, title_of
-from curator.render.rulings import describe
+from curator.render.pull_request import proposals_in, render_body, title_of
 from curator.render.workflow import BRANCH
-from curator.results import Night, Report
+from curator.results import Night
 from curator.screening import redact
-from curator.store import facts, layout
+from curator.store import layout
 from curator.store.git import remote
 from curator.store.git.github import GitHub
 from curator.store.logs import new_log
 from curator.store.settings import load_settings
 from curator.store.workspace import Workspace
-from curator.text.tokens import count_tokens
 
 _SUMMARY_CHARACTERS = 500_000  # GitHub takes 1 MiB
 
 
 def night(context: Context, direct: bool, timeout: float | None, dry_run: bool) -> Night:
     context.workspace.git.require_ready()
-    deadline = None if timeout is None else time.monotonic() + timeout
+    deadline = deadline_in(timeout)
     work = _push_to_default if direct else _propose
     try:
         try:
@@ -53,7 +48,7 @@ def _push_to_default(context: Context, deadline: float | None, dry_run: bool) ->
     git = context.workspace.git
     base = remote.default_branch(git)
     with remote.checked_out(context.workspace, remote.fetch(git, base) or base) as apart:
-        report = _run(_within(context, apart), deadline)
+        report = run(_within(context, apart), deadline=deadline)
         if not dry_run:
             remote.push(apart.git, base, None)
     return Night(action="pushed", branch=base, report=replace(report, dry_run=dry_run))
@@ -74,8 +69,8 @@ def _propose(context: Context, deadline: float | None, dry_run: bool) -> Night:
     with remote.checked_out(context.workspace, pushed if current and pushed else tip) as apart:
         caught_up = bool(current) and _catch_up(_within(context, apart), tip)
         inside = _within(context, apart)
-        report = replace(_run(inside, deadline, declined), dry_run=dry_run)
-        proposal = _proposal(Draft(inside), tip)
+        report = replace(run(inside, deadline=deadline, declined=declined), dry_run=dry_run)
+        proposal = proposal_of(steps.load_draft(inside), tip)
         changed = caught_up or not all(map(layout.is_log, report.files))
         if not changed or (declined and declined.issuperset(proposal.names)):
             return Night(action="none", branch=BRANCH, url=url, report=report)
@@ -103,58 +98,21 @@ def _within(context: Context, workspace: Workspace) -> Context:
     return replace(context, workspace=workspace, settings=settings, start=workspace.root)
 
 
-def _run(context: Context, deadline: float | None, declined: Collection[str] = ()) -> Report:
-    timeout = None if deadline is None else max(deadline - time.monotonic(), 0)
-    return run.run(context, timeout=timeout, declined=declined)
-
-
 def _catch_up(context: Context, tip: str) -> bool:
     """Record the reviewers' edits, then merge; True if either calls for a push."""
-    reviewed = bool(Draft(context).reviewed)
+    reviewed = bool(steps.load_draft(context).memory_edits)
     if reviewed:
-        perform(context, "review", lambda draft: make_plan(draft.match()), dry_run=False)
+        _record_review(context)
     settled = remote.merge(context.workspace, tip, lambda c: merge.settle(c, context.settings))
     return reviewed or settled
 
 
-def _proposal(draft: Draft, tip: str) -> Proposal:
-    workspace, memory, state = draft.context.workspace, draft.memory, draft.state
-    options = ("-z", "--relative", "--name-only", "--no-renames", "--diff-filter=A")
-    added = set(workspace.git.names("diff", *options, tip, "HEAD", "--", layout.LEDGER))
-    new = [fact for page in draft.pages if page.path in added for fact in page.facts]
-    ids = dict.fromkeys(state.resolve(f.pattern) for f in new if isinstance(f, facts.Promoted))
-    promoted = [p for id_ in ids if (p := memory.patterns.get(id_)) and p.promoted]
-    moved = dict.fromkeys(fact.item for fact in new if isinstance(fact, facts.Archived))
-    records = {record.id: record for _, record in draft.shelf.records if record.id in moved}
-    rulings = [describe(fact, state.resolve, memory) for fact in new if facts.is_ruling(fact)]
-    ageing, needed = draft.ageing(), draft.context.settings.min_sessions
-    summaries = workspace.git.content(layout.SUMMARY, tip), workspace.read(layout.SUMMARY)
-    before, after = (count_tokens((text or b"").decode(errors="replace")) for text in summaries)
-    return Proposal(
-        memory=memory,
-        promoted=promoted,
-        doubts={p.id: doubt(state, p, needed) for p in promoted},
-        archived=[
-            (entry.written.statement, r.reason)
-            if (entry := draft.entries.get(id_))
-            else (r.source, "a daily log")
-            for id_, r in records.items()
-        ],
-        rulings=rulings,
-        held=[
-            p
-            for p in memory.patterns.values()
-            if p.held and not p.conflicts and len(p.sessions) >= needed
-        ],
-        tokens=(before, after),
-        names={
-            *(proposals.promotion(p.entries[0].id, len(p.sessions)) for p in promoted),
-            *map(ageing.proposal, moved),
-            *map(proposals.other, rulings),
-            *(proposals.other(fact.conflict) for fact in new if isinstance(fact, facts.Opened)),
-            proposals.other("the ledger"),
-        },
-    )
+@retried
+def _record_review(context: Context) -> None:
+    with changing(context, "review", dry_run=False) as job:
+        job.draft.record(steps.match(job.draft))
+        job.draft.record(steps.promote(job.draft))
+        job.apply(plan_memory(job.draft))
 
 
 def _job_summary(log: str) -> None:

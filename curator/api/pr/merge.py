@@ -1,14 +1,14 @@
 """Settle the files that both the nightly branch and the default branch changed."""
 
+from curator.agents import INSTRUCTION_FILES
+from curator.curation.ownership import may_archive_from
 from curator.errors import CuratorError
-from curator.render.agents import TARGETS
 from curator.render.lines import line_end
 from curator.render.memory import LABELS, OPENING
 from curator.render.outline import STAMP, outline
 from curator.store import layout
 from curator.store.git.remote import Clash
 from curator.store.settings import Settings
-from curator.store.workspace import matches
 
 
 def settle(clash: Clash, settings: Settings) -> bytes | None:
@@ -16,14 +16,14 @@ def settle(clash: Clash, settings: Settings) -> bytes | None:
     path = clash.path
     if path == layout.MEMORY:
         return _memory(clash)
-    if layout.is_own_source(path) or matches(path, settings.archive_sources):
+    if may_archive_from(path, settings):
         base = clash.base or b""
         if clash.default is not None and clash.default.startswith(base):
             return (clash.branch or b"") + clash.default[len(base) :]
         return clash.default if None in (clash.branch, clash.default) else clash.merged
     if layout.is_generated(path):
         return clash.default if clash.default is not None else clash.branch
-    if path in {target.path for target in TARGETS.values()}:
+    if path in {target.path for target in INSTRUCTION_FILES.values()}:
         return clash.merged if clash.default is not None else None
     raise CuratorError(
         f"{path.lstrip('/')} was changed both in the pull request and on the default branch. "
@@ -62,4 +62,5 @@ def _memory(clash: Clash) -> bytes:
         if number not in generated and line.strip() and line.strip() not in known
         if not STAMP.search(line) and line not in OPENING
     ]
-    return (theirs.bom + "".join(lines + added + [end] * bool(prose) + prose)).encode()
+    gap = [end] if prose else []
+    return (theirs.bom + "".join(lines + added + gap + prose)).encode()

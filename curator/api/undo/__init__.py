@@ -2,39 +2,43 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import msgspec
 
 from curator.api.undo.find import last_run
 from curator.api.undo.revert import INSTALLED, Reverter
 from curator.curation.ageing import log_id
-from curator.engine.apply import perform
-from curator.engine.archive import cut
+from curator.engine import steps
+from curator.engine.apply import changing, retried
 from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.fingerprints import Fingerprints
-from curator.engine.plan import bare_plan, memory_text, summary_changes
-from curator.engine.source_edits import Inboxes, reinserted
+from curator.engine.load import load_workspace
+from curator.engine.plan import memory_text, plan_files, plan_summary
+from curator.engine.source_edits import Inboxes, cut, reinserted
 from curator.errors import RefusedError
 from curator.model import Change, Plan
 from curator.render.memory import OPENING
 from curator.render.outline import STAMP
 from curator.results import Report
 from curator.store import archive, layout
-from curator.store.facts import Archived, Fact, Reject, Rendered, Restored, is_from_review
+from curator.store.facts import Archived, Fact, Reject, Restored, is_from_review
 from curator.store.ledger import Page
 from curator.text.phrases import counted
 
 
+@retried
 def undo(context: Context, dry_run: bool) -> Report:
-    return perform(context, "undo", _plan, dry_run=dry_run)
+    with changing(context, "undo", dry_run=dry_run) as job:
+        return job.apply(_plan(job.draft))
 
 
 def _plan(draft: Draft) -> Plan:
     workspace = draft.context.workspace
     run, prints = last_run(workspace), Fingerprints(workspace)
     back = Reverter(workspace, run, prints)
-    pages = [page for page in draft.pages if page.path in run.files]
+    pages = [page for page in draft.files.pages if page.path in run.files]
     changes = _entries_back(draft, back, pages)
     for path in sorted(run.files.keys() - {layout.MEMORY, layout.SUMMARY, *prints.agent_files}):
         if not prints.has_region(path):
@@ -43,24 +47,27 @@ def _plan(draft: Draft) -> Plan:
         elif back.can_go_back(path):
             changes.append(back.region(path))
     edits: list[Fact] = [f for page in pages for f in page.facts if is_from_review(f)]
-    edits += draft.reviewed
+    edits += draft.memory_edits
     rendered, facts = _memory_back(draft, back, pages, edits)
-    notes = [run.note, *[f"kept {counted(len(edits), 'edit')} of {layout.MEMORY}"] * bool(edits)]
+    notes = [run.note]
+    if edits:
+        notes.append(f"kept {counted(len(edits), 'edit')} of {layout.MEMORY}")
     deleted = dict.fromkeys(edit.pattern for edit in edits if isinstance(edit, Reject))
     notes += (
         f"a deleted bullet stays out; `curator confirm {id_}` brings it back" for id_ in deleted
     )
-    return bare_plan(draft, [*changes, *rendered], notes, facts)
+    return replace(plan_files(draft, [*changes, *rendered], notes, facts), undid=run.id)
 
 
 def _entries_back(draft: Draft, back: Reverter, pages: Sequence[Page]) -> list[Change]:
     workspace = draft.context.workspace
     inboxes = Inboxes(workspace)
-    records = {(r.id, archive.fingerprint(r.text)): r for _, r in draft.shelf.records}
+    records = {(r.id, archive.fingerprint(r.text)): r for _, r in draft.files.records}
     for page in pages:
         taken: dict[str, list[tuple[int, archive.Record]]] = defaultdict(list)
         for fact in (fact for fact in page.facts if isinstance(fact, Archived) and fact.at):
-            if not (record := records.get((fact.item, fact.words))):
+            record = records.get((fact.item, fact.words))
+            if not record:
                 raise RefusedError(
                     f"{fact.file}:1: {fact.item} is missing or altered. Run `curator check`."
                 )
@@ -84,47 +91,63 @@ def _entries_back(draft: Draft, back: Reverter, pages: Sequence[Page]) -> list[C
 
 def _restored_taken_out(draft: Draft, back: Reverter, items: set[str]) -> Iterator[Change]:
     """What a `restore` brought back returns to the archive, unless it was edited since."""
-    for source in draft.shelf.readings.keys() & back.run.files.keys() if items else ():
-        content = draft.shelf.files[source]
+    for source in draft.files.parsed.keys() & back.run.files.keys() if items else ():
+        content = draft.files.contents[source]
         made = draft.context.workspace.git.content(source, back.run.commit) or b""
         leaving = [
             written
-            for written in draft.shelf.readings[source].entries
+            for written in draft.files.parsed[source].entries
             if draft.state.ids[written.key] in items and written.text.strip().encode() in made
         ]
         if log_id(source) in items and back.is_as_left(source, content):
             yield Change(source, content, None, may_grow=True)
-        elif leaving and (change := cut(draft, source, leaving)):
-            yield change
+        elif leaving:
+            change = cut(draft.files, source, leaving)
+            if isinstance(change, Change):
+                yield change
+            else:
+                draft.warn(change)
 
 
 def _memory_back(
     draft: Draft, back: Reverter, pages: Sequence[Page], edits: Sequence[Fact]
 ) -> tuple[list[Change], list[Fact]]:
     """MEMORY.md is rendered again so that people's edits stay, and the summaries follow it."""
-    earlier = Draft(
-        draft.context, list(draft.shelf.readings), without=[page.path for page in pages]
-    )
-    earlier.record(edits)
-    earlier.owners = draft.owners
-    for pattern, lines in draft.state.renders.lines.items():
-        earlier.state.renders.lines[pattern] |= lines
-    text, old = memory_text(earlier), back.parent(layout.MEMORY)
+    earlier = _earlier_draft(draft, back, pages, edits)
+    text, renders = memory_text(earlier, as_read=draft)
+    old = back.parent(layout.MEMORY)
     was = old.decode(errors="replace") if old else OPENING
     as_before = not edits and STAMP.sub("", text).split() == STAMP.sub("", was).split()
-    renders = [fact for fact in earlier.facts if isinstance(fact, Rendered)]
-    memory = Change(layout.MEMORY, draft.memory_file, old if as_before else text.encode())
+    memory = Change(layout.MEMORY, draft.files.memory_file, old if as_before else text.encode())
     summaries = _summaries_back(earlier, back, text, as_before)
     return [memory, *summaries], [] if as_before else [*edits, *renders]
+
+
+def _earlier_draft(
+    draft: Draft, back: Reverter, pages: Sequence[Page], edits: Sequence[Fact]
+) -> Draft:
+    """The memory without the run's ledger pages, but with people's edits."""
+    touched = back.run.files
+    uninstalled = [
+        name
+        for path, name in back.prints.agent_files.items()
+        if path in touched and not touched[path].after
+    ]
+    without = [page.path for page in pages]
+    files = load_workspace(draft.context, list(draft.files.parsed), uninstalled, without)
+    earlier = Draft(draft.context, files)
+    earlier.record(steps.reconcile(earlier))
+    # MEMORY.md is not read for edits: what those pages made it say would pass for a person's.
+    earlier.record(edits)
+    return earlier
 
 
 def _summaries_back(earlier: Draft, back: Reverter, text: str, as_before: bool) -> list[Change]:
     """The summary and the agents' regions: from git where that is right, else rendered again."""
     workspace, files, agents = back.workspace, back.run.files, back.prints.agent_files
     touched = [files[path] for path in agents if path in files]
-    earlier.read_agent_files([agents[file.path] for file in touched if not file.after])
     settled = [f.path for f in touched if not f.before or (as_before and back.can_go_back(f.path))]
-    (summary, *regions), _ = summary_changes(earlier, text)
+    summary, regions, _, _ = plan_summary(earlier, text)
     if as_before:
         regions = [change for change in regions if change.path in files]
         if layout.SUMMARY not in files:

@@ -1,7 +1,7 @@
 """Find the run to undo. It is known by its log, which outlasts any rewriting of commits."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -10,12 +10,14 @@ from curator.engine.fingerprints import Touched
 from curator.errors import RefusedError
 from curator.screening import redact
 from curator.store import layout
+from curator.store.git.history import additions
 from curator.store.logs import parse_log
 from curator.store.workspace import Workspace
 from curator.text.phrases import printable, shorten
 
 BY_HAND = "Use `curator reject`, `confirm` or `restore` for the part that you want back"
-_UNDID = re.compile(r"undid .*, run (\S+)")
+# Logs of release 0.1.0 have no `undid`, and name the run only in a note.
+_UNDID_NOTE = re.compile(r"undid .*, run (\S+)")
 
 
 class _Log(msgspec.Struct, frozen=True):
@@ -24,6 +26,14 @@ class _Log(msgspec.Struct, frozen=True):
     status: str
     notes: list[str] = []
     changed: list[Touched] | None = None
+    undid: str | None = None
+
+    @property
+    def undone_runs(self) -> list[str]:
+        if self.undid:
+            return [self.undid]
+        notes = self.notes if self.job == "undo" else []
+        return [found[1] for found in map(_UNDID_NOTE.fullmatch, notes) if found]
 
     @property
     def changed_the_memory(self) -> bool:
@@ -42,7 +52,6 @@ class Run(NamedTuple):
 
     @property
     def note(self) -> str:
-        """For the log of its undoing, from which a later undo learns to pass it over."""
         subject = shorten(redact(printable(self.subject)), 100)
         return f"undid {self.commit[:12]} ({subject}), run {self.id}"
 
@@ -50,19 +59,19 @@ class Run(NamedTuple):
 def last_run(workspace: Workspace) -> Run:
     git, undone = workspace.git, set[str]()
 
-    def standing(paths: Sequence[str], commit: str | None) -> list[_Log]:
-        logs = [log for path in paths if (log := _read(workspace, path, commit))]
-        notes = (note for log in logs if log.job == "undo" for note in log.notes)
-        undone.update(found[1] for note in notes if (found := _UNDID.fullmatch(note)))
+    def not_undone(paths: Sequence[str], commit: str | None) -> list[_Log]:
+        logs = list(filter(None, (_read(workspace, path, commit) for path in paths)))
+        undone.update(run for log in logs for run in log.undone_runs)
         return [log for log in logs if log.changed_the_memory and log.run not in undone]
 
-    if standing(sorted({*git.dirty([layout.LOGS]), *git.untracked([layout.LOGS])}), None):
+    if not_undone(sorted({*git.dirty([layout.LOGS]), *git.untracked([layout.LOGS])}), None):
         raise RefusedError(
             "The last run is not committed yet. Commit its files, with its log in "
             f"{layout.LOGS}/, and then undo it."
         )
-    for commit, subject, paths in _commits_with_logs(workspace):
-        if not (logs := standing(paths, commit)):
+    for commit, subject, paths in additions(git, layout.LOGS):
+        logs = not_undone(paths, commit)
+        if not logs:
             continue
         if any(log.job == "scrub" for log in logs):
             raise RefusedError("The last change was a scrub, and undoing it would commit secrets.")
@@ -81,24 +90,12 @@ def last_run(workspace: Workspace) -> Run:
     raise RefusedError("There is nothing to undo: no commit of curator's has changed this memory.")
 
 
-def _commits_with_logs(workspace: Workspace) -> Iterator[tuple[str, str, list[str]]]:
-    """Newest first: each one's id, its subject and the logs that it added."""
-    if not workspace.git.head():
-        return
-    order = ("--topo-order", "--root", "--no-show-signature", "--format=%x00%H %s")
-    # With -c a merge shows only the logs that neither parent had.
-    added = ("-c", "--relative", "--name-only", "--no-renames", "--diff-filter=A")
-    for record in workspace.git.names("log", *order, *added, "--", layout.LOGS):
-        title, *paths = record.split("\n")
-        commit, _, subject = title.partition(" ")
-        yield commit, subject, [path for path in paths if path]
-
-
 def _read(workspace: Workspace, path: str, commit: str | None) -> _Log | None:
     if not path.endswith("-curation.log"):
         return None
     present = workspace.read(path)
-    if not (content := present or (commit and workspace.git.content(path, commit))):
+    content = present or (commit and workspace.git.content(path, commit))
+    if not content:
         return None
     try:
         log = msgspec.convert(parse_log(content), _Log)

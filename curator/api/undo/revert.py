@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 
+from curator.agents import INSTRUCTION_FILES, SETTINGS_FILES
 from curator.api.undo.find import BY_HAND, Run
 from curator.engine.fingerprints import Fingerprints
 from curator.errors import RefusedError
 from curator.model import Change
-from curator.render.agents import TARGETS
+from curator.render.lines import gap_after
 from curator.render.region import find_region, outside_region, without_region
 from curator.store import layout
 from curator.store.workspace import Workspace, decode
 
-INSTALLED = (".github/", ".mcp.json", ".claude/settings.json")
+INSTALLED = (".github/", *(file.path for file in SETTINGS_FILES.values()))
 
 
 @dataclass
@@ -54,7 +55,7 @@ class Reverter:
         span = find_region(path, text)
         was = find_region(path, earlier) if self.run.files[path].before else None
         agent = self.prints.agent_files.get(path)
-        bare = [[], TARGETS[agent].opening.split() if agent else []]
+        bare = [[], INSTRUCTION_FILES[agent].opening.split() if agent else []]
         rest, old_rest = (outside_region(path, each).split() for each in (text, earlier))
         alike = rest == old_rest or (rest in bare and old_rest in bare)
         after: bytes | None
@@ -68,7 +69,7 @@ class Reverter:
             after = old
         elif was:
             start, stop = span or (len(text), len(text))
-            gap = "" if span or not text else "\n" if text.endswith("\n") else "\n\n"
+            gap = "" if span else gap_after(text)
             after = (text[:start] + gap + earlier[was[0] : was[1]] + text[stop:]).encode()
         else:
             after = None if rest in bare else without_region(path, text).encode()

@@ -152,7 +152,7 @@ def print_history(records: "list[results.LogRecord]") -> None:
 
 
 def print_hits(found: "list[results.Hit]") -> None:
-    from curator.engine.views import hit_text
+    from curator.render.hit import hit_text
 
     for hit in found:
         statement, _, rest = hit_text(hit).partition("\n")

@@ -1,0 +1,8 @@
+"""GitHub Copilot."""
+
+from curator.agents.base import Agent
+from curator.render.instruction_file import InstructionFile
+
+AGENT = Agent(
+    "copilot", instructions=InstructionFile(".github/copilot-instructions.md", soft_bytes=4_000)
+)

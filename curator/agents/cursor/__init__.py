@@ -1,0 +1,12 @@
+"""Cursor."""
+
+from curator.agents.base import Agent
+from curator.render.instruction_file import InstructionFile
+
+AGENT = Agent(
+    "cursor",
+    instructions=InstructionFile(
+        ".cursor/rules/curator.mdc",
+        opening="---\ndescription: Lessons confirmed in this repository\nalwaysApply: true\n---\n",
+    ),
+)

@@ -1,0 +1,85 @@
+"""`install agents`: keep the summary in the agents' instruction files."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from curator.agents import AGENTS, INSTRUCTION_FILES
+from curator.engine import steps
+from curator.engine.apply import changing, retried
+from curator.engine.context import Context
+from curator.engine.plan import plan_files, plan_memory
+from curator.errors import RefusedError
+from curator.model import Change
+from curator.render.agents import IMPORTS_AGENTS
+from curator.render.region import without_region
+from curator.results import Report
+from curator.store.workspace import Workspace
+
+
+@retried
+def install_agents(context: Context, names: Sequence[str], remove: bool, dry_run: bool) -> Report:
+    for name in names:
+        if name not in INSTRUCTION_FILES:
+            known = ", ".join(INSTRUCTION_FILES)
+            raise RefusedError(f"`{name}` is not a known agent. Choose from {known}.")
+    return _remove(context, names, dry_run) if remove else _add(context, names, dry_run)
+
+
+def _add(context: Context, names: Sequence[str], dry_run: bool) -> Report:
+    workspace = context.workspace
+    importing = [name for name in INSTRUCTION_FILES if _imports_agents_md(workspace, name)]
+    wanted = [name for name in ("agents", *names) if name not in importing]
+    with changing(context, "install", dry_run=dry_run, agents=wanted) as job:
+        draft = job.draft
+        draft.record(steps.match(draft))
+        draft.record(steps.promote(draft))
+        plan = plan_memory(draft)
+        kept = [file.path for file in draft.files.agent_files]
+        notes = [f"keeping the summary in {path}" for path in kept]
+        notes += [
+            f"{INSTRUCTION_FILES[name].path} imports AGENTS.md, which is enough"
+            for name in importing
+            if name in names
+        ]
+        uncommitted = [
+            f"{change.path} has other uncommitted work, so commit it yourself."
+            for change in plan.changes
+            if not change.commit
+        ]
+        alerts = (*plan.alerts, *_overrides(workspace, kept, importing), *uncommitted)
+        return job.apply(replace(plan, notes=tuple(notes), alerts=alerts))
+
+
+def _remove(context: Context, names: Sequence[str], dry_run: bool) -> Report:
+    workspace = context.workspace
+    paths = {workspace.real_path(INSTRUCTION_FILES[name].path) for name in names}
+    with changing(context, "install", dry_run=dry_run) as job:
+        changes = []
+        for file in job.draft.files.agent_files:
+            if not names or file.path in paths:
+                rest = without_region(file.path, file.text)
+                after = None if rest.strip() in ("", file.target.opening.strip()) else rest.encode()
+                commit = file.is_ours_to_commit(workspace)
+                changes.append(Change(file.path, file.content, after, commit=commit))
+        notes = [f"took the summary out of {change.path}" for change in changes]
+        return job.apply(plan_files(job.draft, changes, notes))
+
+
+def _imports_agents_md(workspace: Workspace, name: str) -> bool:
+    target = INSTRUCTION_FILES[name]
+    file = workspace.root / target.path
+    if not (target.has_imports and file.is_file()):
+        return False
+    return bool(IMPORTS_AGENTS.search(file.read_text("utf-8", "replace")))
+
+
+def _overrides(
+    workspace: Workspace, kept: Sequence[str], importing: Sequence[str]
+) -> Iterator[str]:
+    """Advice on each agent that will not see the summary, because it reads another file."""
+    reached = {(workspace.root / path).resolve() for path in kept}
+    for name, agent in AGENTS.items():
+        if agent.override and name not in importing:
+            file = workspace.root / agent.override.path
+            if file.exists() and file.resolve() not in reached:
+                yield agent.override.advice

@@ -1,0 +1,73 @@
+"""`pending`: what is near promotion, and what waits for a ruling."""
+
+import datetime as dt
+
+from curator.curation.freshness import freshness
+from curator.curation.sessions import distinct_sessions
+from curator.engine import views
+from curator.engine.context import Context
+from curator.engine.steps import read_matched_draft
+from curator.model import Memory, Pattern
+from curator.results import (
+    Candidate,
+    Match,
+    Pending,
+)
+
+
+def pending(context: Context, everything: bool) -> Pending:
+    draft = read_matched_draft(context)
+    context.warn(draft.problems)
+    return _pending(draft.memory, context.settings.min_sessions, everything, context.today)
+
+
+def _pending(memory: Memory, needed: int, everything: bool, today: dt.date) -> Pending:
+    def completes(pattern: Pattern, other: str) -> bool:
+        both = pattern, memory.patterns[other]
+        apart = not any(p.promoted or len(p.sessions) >= needed for p in both)
+        return apart and len(distinct_sessions(s for p in both for s in p.sessions)) >= needed
+
+    def candidate(pattern: Pattern) -> Candidate:
+        similar = sorted(pattern.similar, key=lambda other: not completes(pattern, other))
+        notes = ["completes a promotion" if completes(pattern, o) else None for o in similar]
+        return Candidate(
+            id=pattern.id,
+            statement=pattern.statement,
+            status=pattern.status,
+            sessions=list(pattern.sessions),
+            needed=needed,
+            ready=pattern.ready,
+            held=pattern.held,
+            freshness=round(freshness(pattern, today), 3),
+            confidence=pattern.confidence,
+            conflicts=[views.mention(memory, other) for other in pattern.conflicts],
+            similar=[views.mention(memory, *row) for row in zip(similar, notes, strict=True)],
+            command=f"curator confirm {pattern.id}",
+        )
+
+    waiting = [
+        pattern
+        for pattern in memory.patterns.values()
+        if not pattern.promoted
+        and pattern.status in ("candidate", "contested")
+        and not pattern.expired
+    ]
+    listed = [p for p in waiting if everything or p.ready or len(p.sessions) > 1]
+    listed.sort(
+        key=lambda p: (not p.ready, -len(p.sessions), not any(completes(p, o) for o in p.similar))
+    )
+    matches = [
+        Match(
+            sides=[views.mention(memory, a), views.mention(memory, b)],
+            likelihood=score / 100,
+            completes=completes(memory.patterns[a], b),
+        )
+        for (a, b), (score, _) in memory.likeness.items()
+    ]
+    return Pending(
+        matches=sorted(matches, key=lambda match: not match.completes),
+        candidates=[candidate(pattern) for pattern in listed],
+        conflicts=views.open_conflicts(memory),
+        flagged=views.flagged(memory),
+        single_sightings=len(waiting) - len(listed),
+    )

@@ -1,0 +1,30 @@
+"""The health score, out of 100."""
+
+from collections.abc import Collection
+from statistics import fmean
+
+from curator.curation import quality
+from curator.curation.ageing import Ageing
+from curator.curation.freshness import UNUSED, freshness
+from curator.matching import LIKELY
+
+POINTS = {"freshness": 25, "quality": 25, "agreement": 20, "distinctness": 15, "tidiness": 15}
+
+
+def score_parts(ageing: Ageing, leaving: Collection[str] = ()) -> dict[str, int]:
+    """`leaving` are entries to count as archived already."""
+    memory = ageing.memory
+    patterns = [p for p in memory.patterns.values() if p.status not in ("rejected", "superseded")]
+    live = [
+        (e, p) for p in patterns for e in p.entries if e.location == "live" and e.id not in leaving
+    ]
+    doubled = {id_ for ids, (score, _) in memory.likeness.items() if score >= LIKELY for id_ in ids}
+    stale = {entry.id for entry in ageing.stale()}
+    shares: dict[str, list[float]] = {
+        "freshness": [min(freshness(p, ageing.today) / UNUSED, 1) for p in patterns if p.promoted],
+        "quality": [quality.score(quality.lacks(entry, p)) / 100 for entry, p in live],
+        "agreement": [not pattern.conflicts for pattern in patterns],
+        "distinctness": [pattern.id not in doubled for pattern in patterns],
+        "tidiness": [e.id not in stale for e in ageing.movable() if e.id not in leaving],
+    }
+    return {name: round(most * fmean(shares[name] or [1])) for name, most in POINTS.items()}

@@ -1,0 +1,122 @@
+"""The steps of the pipeline. Each looks at a draft and gives facts for it to record."""
+
+import datetime as dt
+from collections.abc import Collection, Iterator, Sequence
+
+from curator.curation import instructions, match_facts, memory_edits
+from curator.curation import reconcile as reconciling
+from curator.curation.author_links import AuthorLinks
+from curator.curation.sessions import date_entries, needs_history
+from curator.engine.context import Context
+from curator.engine.draft import Draft
+from curator.engine.load import load_workspace
+from curator.model import ParsedEntry
+from curator.render.lines import refuse_conflict_markers
+from curator.render.outline import ID, Outline, outline
+from curator.store import layout
+from curator.store.facts import Fact, Promoted, Reject
+from curator.store.git.history import last_removals
+from curator.store.git.line_history import Origin, line_origins
+from curator.store.git.run import Git
+from curator.store.transaction import recover
+
+
+def load_draft(context: Context, named: Sequence[str] = (), agents: Collection[str] = ()) -> Draft:
+    """The workspace, with what has changed in its files since the ledger was last written."""
+    draft = Draft(context, load_workspace(context, named, agents))
+    draft.record(reconcile(draft))
+    draft.record(read_memory_edits(draft))
+    return draft
+
+
+def read_draft(context: Context, named: Sequence[str] = ()) -> Draft:
+    """For commands that only read, and load no model."""
+    recover(context.workspace)
+    return load_draft(context, named)
+
+
+def read_matched_draft(context: Context) -> Draft:
+    """For commands that only read, and show new entries where the next run will put them."""
+    draft = read_draft(context)
+    draft.record(match(draft))
+    return draft
+
+
+def reconcile(draft: Draft) -> list[Fact]:
+    """The entries that are new, edited, moved, back or gone."""
+    files = draft.files
+    return reconciling.reconcile(
+        draft.state, files.found, files.parsed, lambda new: days_and_sessions(draft, new)
+    )
+
+
+def read_memory_edits(draft: Draft) -> Iterator[Fact]:
+    """A person's edits of MEMORY.md, as rulings."""
+    yield from list(memory_edits.rulings_in(draft.files.outline, draft.state, draft.owners))
+    yield from _past_deletions(draft)
+
+
+def match(draft: Draft, deadline: float | None = None) -> Iterator[Fact]:
+    """Compare the new and edited entries with the rest. Models load only if there are any."""
+    refuse_conflict_markers(layout.MEMORY, "".join(draft.files.outline.lines))
+    state, entries, matcher = draft.state, draft.entries, draft.context.matcher
+    yield from match_facts.reopen(state, entries, draft.edited, matcher)
+    new = match_facts.unjudged(state, entries)
+    fresh = [e for id_, e in entries.items() if id_ in draft.edited or id_ not in state.judged]
+    links = AuthorLinks(state, entries, draft.warn)
+    yield from links.before_matching(fresh, matcher)
+    if new:
+        yield from match_facts.match(state, entries, new, matcher, deadline)
+    if links.any_superseding:
+        yield from links.after_matching(draft.memory, draft.context.settings.min_sessions)
+    yield from _compare_with_instructions(draft)
+
+
+def promote(draft: Draft) -> Iterator[Fact]:
+    """The promotions that have been earned. The rule is in curation/promotion.py."""
+    # A ruling may have readied a pattern that a hand-written instruction contradicts.
+    yield from _compare_with_instructions(draft)
+    ready = [pattern for pattern in draft.memory.patterns.values() if pattern.ready]
+    yield from (Promoted(p.id, p.lead.id, p.category, p.why) for p in ready)
+
+
+def days_and_sessions(draft: Draft, new: Sequence[ParsedEntry]) -> dict[str, tuple[dt.date, str]]:
+    """By key, for entries that the ledger has not seen."""
+    if not new:
+        return {}
+    git, parsed = draft.context.workspace.git, draft.files.parsed
+    undated = sorted({w.source for w in new if needs_history(w) and w.source in parsed})
+    origins = line_origins(git, undated, draft.today)
+    uncommitted = Origin(draft.today, git.author if undated else "curator", None)
+    dated: dict[str, tuple[dt.date, str]] = {}
+    for source in undated:
+        entries = parsed[source].entries
+        days = date_entries(entries, origins.get(source, ()), uncommitted)
+        # Reversed, so that the first of two equal entries in a file decides.
+        dated |= reversed([(w.key, day) for w, day in zip(entries, days, strict=True)])
+    rest = [written for written in new if written.key not in dated]
+    dated |= zip((w.key for w in rest), date_entries(rest, (), uncommitted), strict=True)
+    return dated
+
+
+def _compare_with_instructions(draft: Draft) -> Iterator[Fact]:
+    if draft.files.instructions:
+        needed, matcher = draft.context.settings.min_sessions, draft.context.matcher
+        yield from instructions.compare(draft.state, draft.memory, needed, matcher)
+
+
+def _past_deletions(draft: Draft) -> list[Reject]:
+    """Bullets deleted in an earlier commit, which a later merge may have hidden from the stamp."""
+    git, state, now = draft.context.workspace.git, draft.state, draft.files.outline
+    missing = set(memory_edits.missing(state, draft.owners))
+    if not missing or not (draft.owners or now.stamp) or not git.head():
+        return []
+    deleted = missing & memory_edits.deleted_between(_outline_at(git, "HEAD"), now, state)
+    for commit, ids in last_removals(git, layout.MEMORY, ID, missing).items():
+        before, after = _outline_at(git, f"{commit}^"), _outline_at(git, commit)
+        deleted |= ids & memory_edits.deleted_between(before, after, state)
+    return [Reject(id_, review=True) for id_ in sorted(set(map(state.resolve, deleted)))]
+
+
+def _outline_at(git: Git, revision: str) -> Outline:
+    return outline((git.content(layout.MEMORY, revision) or b"").decode(errors="replace"))

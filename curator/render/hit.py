@@ -1,0 +1,16 @@
+"""A search hit as text."""
+
+from curator.render.readable import beyond, confidence_name, tier_name
+from curator.results import Hit
+
+
+def hit_text(hit: Hit) -> str:
+    """As it is printed, and as a token budget counts it."""
+    facts = (
+        f"{hit.id}, {hit.status} {hit.session_count}x, {confidence_name(hit.confidence)}, "
+        f"{hit.scope}, age tier: {tier_name(hit.tier)}, "
+        f"freshness {hit.freshness:.2f}{' (stale)' if hit.stale else ''}"
+    )
+    below = [facts, *(f"Contested: {o}" for o in hit.objections)]
+    below += beyond(hit.statement, hit.text)
+    return "\n  ".join([hit.statement, *below])

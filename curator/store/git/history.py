@@ -1,0 +1,78 @@
+"""Questions about past commits."""
+
+import datetime as dt
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from curator.errors import RefusedError
+from curator.store.git.run import Git, GitError, literal
+
+
+class Commit(NamedTuple):
+    id: str  # abbreviated
+    day: dt.date
+    author: str
+    message: str
+
+
+def commits(git: Git, revisions: str | None) -> Iterator[Commit]:
+    """One commit, or a range oldest first. Merges are left out."""
+    walk = [] if ".." in (revisions or "") else ["--no-walk"]
+    options = ("-z", "--reverse", "--no-merges", "--no-show-signature", "--format=%h%n%as%n%aN%n%B")
+    try:
+        log = git.run("log", *options, *walk, "--end-of-options", revisions or "HEAD", "--")
+    except GitError as error:
+        raise RefusedError(f"{error}\nGive a commit, or a range such as main..HEAD.") from error
+    for record in filter(None, log.decode(errors="replace").split("\0")):
+        id_, day, author, message = record.split("\n", 3)
+        yield Commit(id_, dt.date.fromisoformat(day), author, message)
+
+
+def last_removals(git: Git, path: str, mark: re.Pattern[str], ids: set[str]) -> dict[str, set[str]]:
+    """The ids that were last taken out of a file, not put in, by the commit that did it."""
+    history = ("--full-history", "--no-merges", "--topo-order", "--no-show-signature")
+    patches = ("-p", "-U0", "--text", "--no-color", "--no-ext-diff", "--format=%x00%H")
+    found, unseen = {}, set(ids)
+    for record in git.names("log", *history, *patches, "--", *literal([path])):
+        commit, *lines = record.split("\n")
+        added, removed = (
+            {id_ for line in lines if line.startswith(sign) for id_ in mark.findall(line)}
+            for sign in "+-"
+        )
+        gone = unseen & (removed - added)
+        if gone:
+            found[commit] = gone
+        unseen -= added ^ removed
+    return found
+
+
+def all_changes(git: Git, paths: Collection[str]) -> bytes:
+    """Every line that these paths have ever had, as one patch."""
+    if not git.folder or not git.head():
+        return b""
+    options = ("-p", "-U0", "--text", "--format=", "--no-ext-diff")
+    return git.run("log", *options, "--", *literal(paths))
+
+
+def additions(git: Git, folder: str) -> Iterator[tuple[str, str, list[str]]]:
+    """The commits that added files to a folder, newest first: id, subject and those files."""
+    if not git.head():
+        return
+    order = ("--topo-order", "--root", "--no-show-signature", "--format=%x00%H %s")
+    # With -c a merge shows only the files that neither parent had.
+    added = ("-c", "--relative", "--name-only", "--no-renames", "--diff-filter=A")
+    for record in git.names("log", *order, *added, "--", folder):
+        title, *paths = record.split("\n")
+        commit, _, subject = title.partition(" ")
+        yield commit, subject, [path for path in paths if path]
+
+
+def added_since(git: Git, commit: str, folder: str) -> set[str]:
+    options = ("-z", "--relative", "--name-only", "--no-renames", "--diff-filter=A")
+    return set(git.names("diff", *options, commit, "HEAD", "--", folder))
+
+
+def current_branch(git: Git) -> str:
+    """Empty on a detached HEAD."""
+    return git.ask("branch", "--show-current") or ""
