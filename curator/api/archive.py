@@ -57,8 +57,10 @@ def _move(draft: Draft, entry: Entry) -> Move:
     source = entry.written.source
     if source not in draft.files.archivable_sources:
         raise RefusedError(
-            f"{source}:{entry.written.line}: curator does not cut this file. It must be under "
-            "context/ or listed in `archive_sources`, not ignored by git, and free of secrets."
+            "curator does not cut this file. It must be under "
+            "context/ or listed in `archive_sources`, not ignored by git, and free of secrets.",
+            path=source,
+            line=entry.written.line,
         )
     if not layout.is_daily_log(source):
         return move_entry(entry, _BY_HAND)

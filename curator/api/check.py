@@ -14,8 +14,8 @@ from curator.render.summary import excess
 from curator.results import Fault, Verification
 from curator.sources import secrets_in
 from curator.store import archive, layout
+from curator.store.files import decode
 from curator.store.ledger import is_as_written
-from curator.store.workspace import decode
 
 _RECOVER = "Take it back from git history."
 

@@ -19,6 +19,7 @@ from curator.errors import RefusedError, disk_errors
 from curator.results import Compression, MissedFact, Recall
 from curator.screening import redact
 from curator.sources.transcripts import lasting
+from curator.store.files import read_limited, read_text
 from curator.store.sessions import session_file
 from curator.text.command import JudgeError, consult
 
@@ -39,10 +40,16 @@ def compress(context: Context, file: Path, out: Path, options: Options) -> Compr
     settings, start = context.settings, context.start
     judge = options.judge or settings.judge
     _check(options, judge, start / out)
-    thread = read_conversation(_bytes(start / file), str(file), TRANSCRIPT_FORMATS)
+    thread = read_conversation(
+        read_limited(start / file, MAX_THREAD_BYTES), str(file), TRANSCRIPT_FORMATS
+    )
     facts, snapshot = options.facts, options.resume
-    given = read_expected(_text(start / facts), str(facts)) if facts else []
-    resumed = outputs.resume(_text(start / snapshot), str(snapshot), thread) if snapshot else None
+    given = read_expected(read_text(start / facts, MAX_THREAD_BYTES), str(facts)) if facts else []
+    resumed = (
+        outputs.resume(read_text(start / snapshot, MAX_THREAD_BYTES), str(snapshot), thread)
+        if snapshot
+        else None
+    )
     policy = load_policy(options.policy and start / options.policy)
     use_model = settings.matcher != "lexical"
     compressor = Compressor(thread, options.budget, given, policy, context.models, use_model)
@@ -105,21 +112,6 @@ def _check(options: Options, judge: str | None, out: Path) -> None:
         )
     if out.exists() and not out.is_dir():
         raise RefusedError(f"{out} is a file. Name a folder with --out.")
-
-
-def _bytes(file: Path) -> bytes:
-    try:
-        with file.open("rb") as stream:
-            return stream.read(MAX_THREAD_BYTES + 1)
-    except OSError as error:
-        raise RefusedError(f"{file}: {error.strerror}. Check the name.") from error
-
-
-def _text(file: Path) -> str:
-    try:
-        return _bytes(file).decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise RefusedError(f"{file} is not UTF-8. Save it as UTF-8.") from error
 
 
 @disk_errors()

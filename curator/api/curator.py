@@ -179,7 +179,7 @@ class Curator:
 
     def summary(self) -> str:
         """MEMORY_SUMMARY.md as the last run left it."""
-        return (self._context.workspace.read(layout.SUMMARY) or b"").decode(errors="replace")
+        return self._context.workspace.read_text(layout.SUMMARY)
 
     def add(
         self,

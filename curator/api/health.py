@@ -69,7 +69,7 @@ def overview(context: Context, catalogues: Catalogues) -> Overview:
     memory = catalogue.draft.memory
     patterns = [p for p in memory.patterns.values() if p.status not in ("rejected", "superseded")]
     most_used = max((p for p in patterns if p.used), key=lambda p: len(p.used), default=None)
-    summary = (context.workspace.read(layout.SUMMARY) or b"").decode(errors="replace")
+    summary = context.workspace.read_text(layout.SUMMARY)
     # The chart counts what the list below it shows, with no filter and with "confirmed".
     listed = [p for p in patterns if any(catalogue.index.is_advisable(p, e) for e in p.entries)]
     found = Counter(min(p.entries[0].day, context.today) for p in listed)

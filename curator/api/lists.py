@@ -20,6 +20,7 @@ from curator.results import (
 from curator.sources import read_screened
 from curator.sources.journal import MAX_FILE_BYTES
 from curator.store import layout
+from curator.store.files import read_limited
 
 
 def entries(context: Context, files: Sequence[str | Path]) -> list[EntryInfo]:
@@ -45,8 +46,7 @@ def _entries_in(draft: Draft, path: Path) -> list[Entry]:
         return [entry for entry in draft.entries.values() if entry.written.source == source]
     reading = draft.files.parsed.get(source)
     if not reading:
-        with path.open("rb") as file:
-            reading = read_screened(file.read(MAX_FILE_BYTES + 1), source).reading
+        reading = read_screened(read_limited(path, MAX_FILE_BYTES), source).reading
     draft.context.warn(reading.problems)
     days = steps.days_and_sessions(
         draft, [w for w in reading.entries if w.key not in draft.state.ids]

@@ -13,7 +13,7 @@ from curator.results import Report
 from curator.screening import Finding, find_personal, find_secrets, redact
 from curator.store import archive, cold, layout
 from curator.store.facts import Archived, Fact, Scrubbed
-from curator.store.workspace import decode
+from curator.store.files import decode
 
 
 @retried

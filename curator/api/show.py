@@ -134,7 +134,7 @@ def _summary_reason(draft: Draft, pattern: Pattern) -> str:
 
 
 def _is_written(draft: Draft, line: Line) -> bool:
-    stored = (draft.context.workspace.read(layout.SUMMARY) or b"").decode(errors="replace")
+    stored = draft.context.workspace.read_text(layout.SUMMARY)
     alone = render_summary([line], draft.context.settings.summary_tokens, "", draft.today).text
     return all(
         normal_form(row) in normal_form(stored)

@@ -1,8 +1,8 @@
 """Which files curator may take text out of."""
 
 from curator.store import layout
+from curator.store.globs import matches
 from curator.store.settings import Settings
-from curator.store.workspace import matches
 
 
 def may_archive_from(path: str, settings: Settings) -> bool:

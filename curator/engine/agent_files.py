@@ -13,7 +13,8 @@ from curator.render.agents import instructions_in, with_summary
 from curator.render.instruction_file import InstructionFile
 from curator.render.region import BEGIN, find_region, outside_region
 from curator.render.summary import Line
-from curator.store.workspace import Workspace, decode
+from curator.store.files import decode
+from curator.store.workspace import Workspace
 from curator.text.phrases import counted
 
 

@@ -23,10 +23,10 @@ from curator.render.summary import excess
 from curator.results import Report
 from curator.screening import redact
 from curator.store import layout
+from curator.store.files import decode
 from curator.store.git.commit import CommitRefusedError
 from curator.store.logs import keep_failure, new_log
 from curator.store.transaction import locked, transact
-from curator.store.workspace import decode
 from curator.text.phrases import printable, some
 
 P = ParamSpec("P")

@@ -10,7 +10,7 @@ from curator.model import Change
 from curator.store import archive, cold
 from curator.store.archive import Record
 from curator.store.facts import Archived
-from curator.store.workspace import decode
+from curator.store.files import decode
 
 Stored = tuple[str, Record]
 

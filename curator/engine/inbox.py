@@ -129,8 +129,9 @@ def record(
         keys = [w.key for w in read_screened(old + addition, path).reading.entries]
         if keys != [*(written.key for written in there), entry.written.key]:
             raise RefusedError(
-                f"{path}: a new entry at its end would be taken for part of the last one. "
-                "Close its open code fence or comment, or use another session."
+                "a new entry at its end would be taken for part of the last one. "
+                "Close its open code fence or comment, or use another session.",
+                path=path,
             )
         if not dry_run:
             append(workspace, path, addition)

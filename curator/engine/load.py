@@ -23,9 +23,10 @@ from curator.sources.journal import MAX_FILE_BYTES, read_one
 from curator.store import archive, cold, layout
 from curator.store.cache import Cache
 from curator.store.facts import Archived, Restored, Seen
+from curator.store.files import decode
+from curator.store.globs import is_excluded
 from curator.store.ledger import Page, read_ledger
 from curator.store.sessions import USES, parse_uses
-from curator.store.workspace import decode, matches
 
 _ARCHIVE = (*archive.FILES, f"{layout.DAILY_ARCHIVE}/[0-9]*/**/*.md", cold.FILES)
 
@@ -187,7 +188,7 @@ def _source_paths(context: Context, pages: Sequence[Page], named: Sequence[str])
     latest = {f.entry: f.source for page in pages for f in page.facts if isinstance(f, Seen)}
     remembered = set(latest.values()).difference(found)
     found += sorted(path for path in remembered if (workspace.root / path).is_file())
-    kept = [path for path in found if not matches(path, settings.exclude)]
+    kept = [path for path in found if not is_excluded(path, settings.exclude)]
     real = dict.fromkeys(map(workspace.real_path, [*kept, *named]))
     return [path for path in real if not layout.is_generated(path)]
 
@@ -198,7 +199,9 @@ def named_files(context: Context, names: Iterable[str | Path]) -> list[Path]:
     for name in names:
         path = Path(os.path.realpath(context.start / name))
         if not path.is_dir() and not path.is_file():
-            raise RefusedError(f"{name}: there is no such file. Check the name and the folder.")
+            raise RefusedError(
+                "there is no such file. Check the name and the folder.", path=str(name)
+            )
         files += sorted(path.rglob("*.md")) if path.is_dir() else [path]
     return files
 

@@ -18,8 +18,8 @@ from curator.render.region import with_region
 from curator.render.rulings import describe
 from curator.render.summary import render_summary
 from curator.store import facts, layout
+from curator.store.files import decode
 from curator.store.ledger import new_page
-from curator.store.workspace import decode
 from curator.text.phrases import shorten, some
 from curator.text.tokens import count_tokens
 

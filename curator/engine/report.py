@@ -14,7 +14,7 @@ from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.model import Change, Plan
 from curator.render.lines import split_lines
-from curator.results import LogRecord, Report
+from curator.results import LogRecord, Report, conflict_alert
 from curator.store import layout
 from curator.store.logs import read_logs
 from curator.text.phrases import counted, printable, shorten
@@ -37,7 +37,7 @@ def report_of(plan: Plan, draft: Draft, start: Report) -> Report:
     if plan.unjudged:
         alerts.append(f"Time ran out: {counted(plan.unjudged, 'entry')} left for the next run.")
     if conflicts:
-        alerts.append(f"{counted(len(conflicts), 'open conflict')}; see `curator pending`.")
+        alerts.append(conflict_alert(len(conflicts)))
     notes = list(plan.notes)
     if plan.frozen:
         notes.append(f"moved {counted(plan.frozen, 'item')} to the cold tier")

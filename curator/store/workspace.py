@@ -8,13 +8,9 @@ from pathlib import Path
 import platformdirs
 
 from curator.errors import RefusedError
-from curator.store import files, globs
+from curator.store import globs
 from curator.store.git.run import Git
 from curator.text.digest import digest
-
-# Import these from store.files and store.globs.
-decode = files.decode
-matches = globs.is_excluded
 
 
 def find_root(start: Path) -> Path:

@@ -17,8 +17,9 @@ from curator.errors import RefusedError
 from curator.model import Change
 from curator.results import Report
 from curator.store.distribution import NAME, is_on_lasting_path, public_source
+from curator.store.files import decode
 from curator.store.git import hook as git_hook
-from curator.store.workspace import Workspace, decode
+from curator.store.workspace import Workspace
 
 HOOKS = ("git", *SETTINGS_FILES)
 

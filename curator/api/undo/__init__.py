@@ -69,7 +69,9 @@ def _entries_back(draft: Draft, back: Reverter, pages: Sequence[Page]) -> list[C
             record = records.get((fact.item, fact.words))
             if not record:
                 raise RefusedError(
-                    f"{fact.file}:1: {fact.item} is missing or altered. Run `curator check`."
+                    f"{fact.item} is missing or altered. Run `curator check`.",
+                    path=fact.file,
+                    line=1,
                 )
             taken[fact.source] += (
                 (at, msgspec.structs.replace(record, source=fact.source)) for at in fact.at

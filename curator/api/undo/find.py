@@ -101,7 +101,7 @@ def _read(workspace: Workspace, path: str, commit: str | None) -> _Log | None:
         log = msgspec.convert(parse_log(content), _Log)
     except msgspec.ValidationError as error:
         raise RefusedError(
-            f"{path}: this log cannot be read ({error}). Restore it with git."
+            f"this log cannot be read ({error}). Restore it with git.", path=path
         ) from error
     pages = [f for f in log.changed or () if f.path.startswith(layout.LEDGER)]
     # `git revert` takes a log away along with what its run, or undo, did to the ledger.

@@ -10,7 +10,8 @@ from curator.model import Change
 from curator.render.lines import gap_after
 from curator.render.region import find_region, outside_region, without_region
 from curator.store import layout
-from curator.store.workspace import Workspace, decode
+from curator.store.files import decode
+from curator.store.workspace import Workspace
 
 INSTALLED = (".github/", *(file.path for file in SETTINGS_FILES.values()))
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from support import (
+from support import PROJECT, (
     INBOX,
     MEMORY,
     OLD,
@@ -74,7 +74,7 @@ def team(repo, tmp_path, monkeypatch):
     gh = tmp_path / "bin/gh"
     gh.parent.mkdir()
     gh.write_text(
-        f'#!/bin/sh\nexec {sys.executable} -S {Path(__file__).parent}/stand_in_gh.py "$@"\n'
+        f'#!/bin/sh\nexec {sys.executable} -S {PROJECT}/tests/stand_in_gh.py "$@"\n'
     )
     gh.chmod(0o755)
     (tmp_path / "gh.json").write_text("[]")

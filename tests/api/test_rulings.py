@@ -120,3 +120,11 @@ def test_a_bad_or_slow_judge_leaves_the_pairs_unsure(near, tmp_path, body):
 def test_a_commit_cannot_name_a_judge(near):
     near.write("curator.toml", "judge = 'touch pwned'\n")
     assert near.call("run").code == 2 and "pwned" not in near.files()
+
+
+def test_split_counts_sessions_as_promotion_does(repo):
+    text = "Pin the base image by digest"
+    repo.commit(INBOX, "".join(entry(text, name) for name in ("Auth", "auth", "billing", "search")))
+    repo.run()
+    repo.ok("split", repo.ask("entries")[-1]["id"])
+    assert {pattern["status"] for pattern in repo.ask("patterns")} == {"candidate"}

@@ -1,0 +1,43 @@
+"""Entries and memories made in memory, for direct tests of the pure rules."""
+
+import datetime as dt
+
+from curator.curation.ageing import Ageing
+from curator.curation.ledger_state import LedgerState, founded_by
+from curator.curation.promotion import MemoryBuilder
+from curator.model import Entry, Fields, ParsedEntry
+from curator.store.facts import Joined, Seen
+from curator.store.settings import Settings
+
+TODAY = dt.date(2026, 6, 1)
+SOURCE = "context/learnings.md"
+PATTERN = "p-000000000000"
+
+
+def parsed(text="Use pnpm", key="e-000000000000", source=SOURCE, **given):
+    own = {name: given.pop(name) for name in list(given) if name in ParsedEntry.__slots__}
+    return ParsedEntry(key, text, text, text, source, 1, 0, 0, fields=Fields(**given), **own)
+
+
+def made(number, session, age=0, text="Use pnpm", **given):
+    id_ = f"e-{number:012}"
+    return Entry(id_, parsed(text, id_, **given), TODAY - dt.timedelta(age), session, number)
+
+
+def ageing(entries, facts=(), uses=(), **settings):
+    """The entries as one pattern, with these facts recorded."""
+    state, chosen = LedgerState(), Settings(**settings)
+    for entry in entries:
+        state.apply(
+            Seen(entry.id, entry.day, entry.session, SOURCE, entry.written.statement), TODAY
+        )
+        state.apply(Joined(founded_by(entry.id), PATTERN, "test"), TODAY)
+    for fact in facts:
+        state.apply(fact, TODAY)
+    by_id = {entry.id: entry for entry in entries}
+    memory = MemoryBuilder(state, by_id, {}, uses, chosen.min_sessions, TODAY).memory
+    return Ageing(state, memory, {SOURCE}, chosen, TODAY)
+
+
+def pattern(entries, facts=(), **options):
+    return ageing(entries, facts, **options).memory.patterns[PATTERN]
