@@ -211,7 +211,8 @@ class LedgerState:
             case f.Mute():
                 decided.hidden_lines |= {ruling.line}
             case f.Merge():
-                self._redirect(pattern, into := self.resolve(ruling.into))
+                into = self.resolve(ruling.into)
+                self._redirect(pattern, into)
                 merged = self.decided[into]
                 merged.lead, merged.combine = ruling.lead or merged.lead, ruling.combine
             case f.Split():

@@ -46,7 +46,8 @@ def _lineage(state: LedgerState, tip: str) -> set[str]:
     entries: set[str] = set()
     visited, queue = set(), [tip]
     while queue:
-        if (batch := queue.pop()) not in visited and batch in state.batches:
+        batch = queue.pop()
+        if batch not in visited and batch in state.batches:
             visited.add(batch)
             entries.update(state.batches[batch].entries)
             queue += state.batches[batch].after

@@ -6,11 +6,10 @@ import re
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 import yaml
-from support import PROJECT, (
+from support import (
     INBOX,
     MEMORY,
     OLD,
@@ -73,9 +72,7 @@ class Team:
 def team(repo, tmp_path, monkeypatch):
     gh = tmp_path / "bin/gh"
     gh.parent.mkdir()
-    gh.write_text(
-        f'#!/bin/sh\nexec {sys.executable} -S {PROJECT}/tests/stand_in_gh.py "$@"\n'
-    )
+    gh.write_text(f'#!/bin/sh\nexec {sys.executable} -S {PROJECT}/tests/stand_in_gh.py "$@"\n')
     gh.chmod(0o755)
     (tmp_path / "gh.json").write_text("[]")
     monkeypatch.setenv("PATH", f"{gh.parent}{os.pathsep}{os.environ['PATH']}")
