@@ -3,18 +3,9 @@
 import datetime as dt
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
-# The only definitions of these lists; `typing.get_args` gives their values.
-Scope = Literal["project", "team", "global"]
-Confidence = Literal["speculative", "auto", "validated"]
-EntryType = Literal["lesson", "decision", "project", "stack", "asset"]
-Feedback = Literal["a", "b", "c"]  # used as it was; used after small changes; rejected
-CaptureSource = Literal["git-hook", "ci", "pr-review"]
-SCOPES: tuple[Scope, ...] = get_args(Scope)
-CONFIDENCES: tuple[Confidence, ...] = get_args(Confidence)
-ENTRY_TYPES: tuple[EntryType, ...] = get_args(EntryType)
-FEEDBACKS: tuple[Feedback, ...] = get_args(Feedback)
+from curator.choices import Feedback, Status
 
 Pair = tuple[str, str]
 # Told what is under way, how much of it is done and how much there is.
@@ -121,8 +112,6 @@ class Verdict(NamedTuple):
 
 
 Location = Literal["live", "archived", "cold", "gone"]
-Tier = Literal["recent", "active", "archived", "cold"]
-Status = Literal["candidate", "confirmed", "contested", "flagged", "rejected", "superseded"]
 
 
 @dataclass(frozen=True, slots=True)

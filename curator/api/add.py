@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from curator.choices import SCOPES
 from curator.curation.sessions import distinct_sessions, is_sighting
 from curator.engine import views
 from curator.engine.catalogue import Catalogue, Catalogues
@@ -11,7 +12,7 @@ from curator.engine.scopes import scope_context
 from curator.errors import CuratorError, RefusedError, for_field
 from curator.matching import trigram_similarity
 from curator.matching.near_copies import plain_opposites
-from curator.model import SCOPES, ParsedEntry, Pattern
+from curator.model import ParsedEntry, Pattern
 from curator.results import Added, Mention
 from curator.store import layout
 from curator.store.sessions import session_file

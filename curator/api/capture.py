@@ -4,11 +4,11 @@ import datetime as dt
 from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
+from curator.choices import CaptureSource
 from curator.engine.context import Context
 from curator.engine.inbox import Details, compose, record, session_and_stem
 from curator.engine.steps import read_draft
 from curator.errors import RefusedError
-from curator.model import CaptureSource
 from curator.results import Capture, CapturedEntry
 from curator.screening import redact
 from curator.sources.commits import Captured, lessons_in

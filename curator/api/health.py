@@ -7,6 +7,7 @@ from functools import partial
 from itertools import accumulate
 from typing import NamedTuple, get_args
 
+from curator.choices import Tier
 from curator.curation.freshness import STALE, freshness
 from curator.curation.score import POINTS, score_parts
 from curator.engine.catalogue import Catalogues
@@ -15,7 +16,7 @@ from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.report import past_reports
 from curator.engine.steps import read_draft
-from curator.model import ParsedEntry, Tier
+from curator.model import ParsedEntry
 from curator.render.tiers import shown_text
 from curator.results import Alert, Growth, Health, LogRecord, Overview, ScorePart, TierSize
 from curator.store import layout

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from curator.model import Confidence, Scope
+from curator.choices import Confidence, Scope
 
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff and change nothing.")]
 NoCommit = Annotated[bool, typer.Option("--no-commit", help="Write the files but do not commit.")]

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from curator.choices import Tier
 from curator.curation import proposals
 from curator.curation.ledger_state import LedgerState
-from curator.model import Entry, Memory, Move, Pattern, Tier
+from curator.model import Entry, Memory, Move, Pattern
 from curator.store import layout
 from curator.store.archive import Record
 from curator.store.settings import Settings

@@ -6,12 +6,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from operator import attrgetter
 
+from curator.choices import Status
 from curator.curation import proposals
 from curator.curation.lead import clearest
 from curator.curation.ledger_state import LedgerState
 from curator.curation.links import Links, find_links
 from curator.curation.sessions import counted_sessions
-from curator.model import Entry, Instruction, Memory, Pattern, Status, Use
+from curator.model import Entry, Instruction, Memory, Pattern, Use
 from curator.store.facts import Confirm, Reject, Supersede
 from curator.text.markup import normal_form
 

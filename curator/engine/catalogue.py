@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from curator.choices import SCOPES
 from curator.curation.freshness import STALE, freshness
 from curator.engine.context import Context
 from curator.engine.load import stored_paths
 from curator.engine.scopes import scope_context
 from curator.engine.steps import read_draft
-from curator.model import SCOPES, Entry, Pattern
+from curator.model import Entry, Pattern
 from curator.recall.search_index import SearchIndex
 from curator.render.tiers import shown_text
 from curator.results import Hit

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import NamedTuple, NoReturn
 
+from curator.choices import CONFIDENCES, ENTRY_TYPES, FEEDBACKS
 from curator.engine.context import Context
 from curator.errors import RefusedError, for_field
-from curator.model import CONFIDENCES, ENTRY_TYPES, FEEDBACKS, ParsedEntry
+from curator.model import ParsedEntry
 from curator.render.entry import render_entry, split_statement
 from curator.render.lines import gap_after, line_end
 from curator.screening import find_secrets, redact

@@ -8,9 +8,9 @@ from typing import TypeVar
 
 import msgspec
 
+from curator.choices import SCOPES
 from curator.engine.context import Context
 from curator.errors import NotFoundError, RefusedError
-from curator.model import SCOPES
 from curator.store.settings import global_folder, load_settings
 from curator.store.workspace import Workspace
 

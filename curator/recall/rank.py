@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, get_args
 
+from curator.choices import CONFIDENCES, SCOPES, Status, Tier
 from curator.curation.freshness import freshness
 from curator.errors import RefusedError
 from curator.matching import Matcher, is_opposite, is_same
-from curator.model import CONFIDENCES, SCOPES, Entry, MatchText, Pattern, Status, Tier
+from curator.model import Entry, MatchText, Pattern
 from curator.recall.search_index import SearchIndex
 
 _FRESHNESS = 0.15  # the share of a score that it decides

@@ -1,6 +1,7 @@
 """What an agent is shown of an entry. The stored text is always whole."""
 
-from curator.model import ParsedEntry, Tier
+from curator.choices import Tier
+from curator.model import ParsedEntry
 from curator.screening import redact
 from curator.text.extracts import bullets_of, summary_of
 

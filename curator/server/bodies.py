@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from curator.model import CaptureSource, Confidence, EntryType, Feedback, Scope
+from curator.choices import CaptureSource, Confidence, EntryType, Feedback, Scope
 
 
 class _Strict(BaseModel):

@@ -15,8 +15,8 @@ from starlette.exceptions import HTTPException
 
 from curator import results
 from curator.api.curator import Curator
+from curator.choices import Confidence, Scope, Status, Tier
 from curator.errors import CuratorError, NotFoundError, RefusedError
-from curator.model import Confidence, Scope, Status, Tier
 from curator.server import bodies
 from curator.server.guards import Guards, failure
 

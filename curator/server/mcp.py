@@ -14,8 +14,8 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from curator.api.curator import Curator
+from curator.choices import Feedback, Scope
 from curator.errors import CuratorError
-from curator.model import Feedback, Scope
 from curator.text.tokens import count_tokens
 
 T = TypeVar("T")

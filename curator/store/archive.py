@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from curator.model import Feedback
+from curator.choices import Feedback
 from curator.store.files import decode
 from curator.store.ledger import damaged, require_known_format
 from curator.text.digest import digest

@@ -5,7 +5,7 @@ from typing import Literal, TypeGuard
 
 import msgspec
 
-from curator.model import Feedback
+from curator.choices import Feedback
 
 
 class _Fact(

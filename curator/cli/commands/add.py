@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from curator.choices import EntryType, Feedback
 from curator.cli.app import command, read_input
 from curator.cli.options import (
     ConfidenceOption,
@@ -14,7 +15,6 @@ from curator.cli.options import (
     Session,
 )
 from curator.cli.output.lists import print_added
-from curator.model import EntryType, Feedback
 
 if TYPE_CHECKING:
     from curator import Curator, results

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from curator.choices import Tier
 from curator.cli.app import command
 from curator.cli.options import (
     ConfidenceOption,
@@ -11,7 +12,6 @@ from curator.cli.options import (
     ScopeOption,
 )
 from curator.cli.output.lists import print_hits
-from curator.model import Tier
 
 if TYPE_CHECKING:
     from curator import Curator, results

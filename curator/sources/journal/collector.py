@@ -7,7 +7,8 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
-from curator.model import Feedback, ParsedEntry, ParsedFile, Problem
+from curator.choices import Feedback
+from curator.model import ParsedEntry, ParsedFile, Problem
 from curator.sources.journal.fields import Values
 from curator.sources.journal.lines import Lines
 from curator.sources.journal.names import CONTENT

@@ -4,7 +4,8 @@ import datetime as dt
 import re
 from typing import Any
 
-from curator.model import CONFIDENCES, ENTRY_TYPES, FEEDBACKS, SCOPES, Feedback, Fields
+from curator.choices import CONFIDENCES, ENTRY_TYPES, FEEDBACKS, SCOPES, Feedback
+from curator.model import Fields
 from curator.sources.journal.names import CONTENT, normal
 from curator.sources.journal.pairs import DECISIVE
 from curator.sources.journal.parts import Part
