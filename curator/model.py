@@ -38,6 +38,11 @@ class Fields:
     supersedes: tuple[str, ...] = ()
     expires: dt.date | None = None
     last_verified: dt.date | None = None
+    # Where its author says that it applies.
+    files: tuple[str, ...] = ()  # globs
+    commands: tuple[str, ...] = ()
+    errors: tuple[str, ...] = ()
+    correction: bool = False  # an agent's report of what a person told it
     other: Mapping[str, str] = field(default_factory=dict)
 
 
@@ -163,6 +168,11 @@ class Pattern:
     @property
     def pinned(self) -> bool:
         return any(entry.written.fields.pinned for entry in self.entries)
+
+    @property
+    def reported(self) -> bool:
+        """A correction that only an agent vouches for, until a person rules on it."""
+        return not self.endorsed and any(e.written.fields.correction for e in self.entries)
 
     @property
     def confidence(self) -> str:

@@ -53,8 +53,9 @@ from curator.results import (
     Verification,
 )
 from curator.store import layout
+from curator.store.local import find_root
 from curator.store.settings import load_settings
-from curator.store.workspace import Workspace, find_root
+from curator.store.workspace import Workspace
 
 
 class Curator:

@@ -11,8 +11,9 @@ from pathlib import Path
 from curator.errors import RefusedError
 from curator.matching import Matcher
 from curator.model import Progress
+from curator.store.local import cache_folder
 from curator.store.settings import Settings
-from curator.store.workspace import Workspace, cache_folder
+from curator.store.workspace import Workspace
 
 
 @dataclass

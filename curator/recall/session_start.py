@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 from curator.store import layout
-from curator.store.workspace import Workspace, find_root
+from curator.store.local import find_root
+from curator.store.workspace import Workspace
 from curator.text.phrases import printable
 
 

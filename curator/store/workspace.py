@@ -5,34 +5,18 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
-import platformdirs
-
 from curator.errors import RefusedError
 from curator.store import globs
 from curator.store.git.run import Git
+from curator.store.local import workspace_cache
 from curator.text.digest import digest
-
-
-def find_root(start: Path) -> Path:
-    """The nearest folder that curator was set up in, else the top of the repository."""
-    if not start.is_dir():
-        raise RefusedError(f"{start} is not a folder. Name your repository's folder with -C.")
-    start = start.resolve()
-    for folder in (start, *start.parents):
-        if any((folder / mark).exists() for mark in ("curator.toml", "memory/curator", ".git")):
-            return folder
-    return start
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("CURATOR_CACHE") or platformdirs.user_cache_path("curator"))
 
 
 class Workspace:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.git = Git(root)
-        self.cache = cache_folder() / "workspaces" / digest(os.fsencode(root))
+        self.cache = workspace_cache(root)
 
     @cached_property
     def private(self) -> Path:

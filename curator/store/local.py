@@ -1,0 +1,75 @@
+"""Where a workspace is, and where this machine keeps its uncommitted files about it.
+
+Every hook imports this, so it imports nothing heavy.
+"""
+
+import os
+from pathlib import Path
+
+from curator.errors import RefusedError
+from curator.text.digest import digest
+
+
+def find_root(start: Path) -> Path:
+    """The nearest folder that curator was set up in, else the top of the repository."""
+    if not start.is_dir():
+        raise RefusedError(f"{start} is not a folder. Name your repository's folder with -C.")
+    start = start.resolve()
+    for folder in (start, *start.parents):
+        if any((folder / mark).exists() for mark in ("curator.toml", "memory/curator", ".git")):
+            return folder
+    return start
+
+
+def cache_folder() -> Path:
+    chosen = os.environ.get("CURATOR_CACHE")
+    if chosen:
+        return Path(chosen)
+    import platformdirs
+
+    return platformdirs.user_cache_path("curator")
+
+
+def workspace_cache(root: Path) -> Path:
+    return cache_folder() / "workspaces" / digest(os.fsencode(root))
+
+
+def local_folders(root: Path) -> list[Path]:
+    """Where a workspace's local files may be: the cache, and its stand-in if there is one."""
+    stand_in = _stand_in(root)
+    return [workspace_cache(root), *([stand_in] if _is_private(stand_in.parent) else [])]
+
+
+def writable_folder(root: Path) -> Path | None:
+    """The cache or, where a sandbox makes that read-only, a folder among the temporary files."""
+    cache, stand_in = workspace_cache(root), _stand_in(root)
+    if _make(cache):
+        return cache
+    if _make(stand_in.parent) and _is_private(stand_in.parent) and _make(stand_in):
+        return stand_in
+    return None
+
+
+def _stand_in(root: Path) -> Path:
+    temporary = os.environ.get("TMPDIR") or os.environ.get("TEMP") or "/tmp"
+    return Path(temporary, f"curator-{_user()}", digest(os.fsencode(workspace_cache(root))))
+
+
+def _user() -> int:
+    return os.getuid() if hasattr(os, "getuid") else 0  # Windows gives each user their own TEMP
+
+
+def _is_private(folder: Path) -> bool:
+    """Other users can write among the temporary files, and must not choose what an agent reads."""
+    try:
+        return folder.lstat().st_uid == _user()
+    except OSError:
+        return False
+
+
+def _make(folder: Path) -> bool:
+    try:
+        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    except OSError:
+        return False
+    return os.access(folder, os.W_OK)
