@@ -277,6 +277,18 @@ class Hit:
 
 
 @dataclass(frozen=True, kw_only=True)
+class RecalledLesson:
+    id: str
+    entry: str  # the one whose words are shown
+    statement: str
+    reason: str  # why it came
+    sessions: int
+    source: str
+    line: int
+    scope: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Used:
     id: str
     statement: str

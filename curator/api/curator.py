@@ -15,6 +15,7 @@ from curator.api import (
     lists,
     pending,
     pr,
+    recall,
     rulings,
     run,
     scrub,
@@ -28,7 +29,7 @@ from curator.api.install.hooks import install_hooks
 from curator.api.install.workflow import install_workflow
 from curator.curation.defrag import Keep
 from curator.engine.catalogue import Catalogues
-from curator.engine.context import Context, day_from_environment, deadline_in
+from curator.engine.context import deadline_in, open_context
 from curator.engine.draft import Draft
 from curator.engine.inbox import Details
 from curator.recall.rank import Filters
@@ -48,14 +49,12 @@ from curator.results import (
     Page,
     PatternInfo,
     Pending,
+    RecalledLesson,
     Report,
     Used,
     Verification,
 )
 from curator.store import layout
-from curator.store.local import find_root
-from curator.store.settings import load_settings
-from curator.store.workspace import Workspace
 
 
 class Curator:
@@ -74,17 +73,7 @@ class Curator:
         progress: Callable[[str, int, int], None] | None = None,
         warn: Callable[[str], None] | None = None,
     ) -> None:
-        root = find_root(Path(folder))
-        overrides = {"matcher": matcher, "models": str(models) if models else None}
-        self._context = Context(
-            workspace=Workspace(root),
-            settings=load_settings(root, overrides),
-            overrides=overrides,
-            start=Path(folder).resolve(),
-            fixed_day=today or day_from_environment(),
-            progress=progress or (lambda *_: None),
-            on_warning=warn or (lambda _: None),
-        )
+        self._context = open_context(folder, today, matcher, models, progress, warn)
         self._catalogues = Catalogues(self._context)
 
     def init(self, *, dry_run: bool = False, commit: bool = True) -> Report:
@@ -154,6 +143,18 @@ class Curator:
         """The best lessons of every tier and scope, within `budget` tokens. Counts as a read."""
         filters = Filters(scope, confidence, tag, tier, everything)
         return search.search(self._context, self._catalogues, query, filters, limit, budget)
+
+    def recall(
+        self,
+        *,
+        task: str = "",
+        files: Sequence[str | Path] = (),
+        code: str = "",
+        command: str = "",
+        error: str = "",
+    ) -> list[RecalledLesson]:
+        """At most three lessons that fit what is being done, or none. Loads no model."""
+        return recall.recall(self._context, task, files, code, command, error)
 
     def browse(
         self,

@@ -26,6 +26,7 @@ PANELS = {
     "Curate": ("init", "run"),
     "Record": ("add", "used", "compress", "capture"),
     "Look": (
+        "recall",
         "search",
         "pending",
         "show",

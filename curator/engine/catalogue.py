@@ -1,41 +1,25 @@
 """A workspace read once for searching and browsing, and again only when its files change."""
 
-from collections.abc import Sequence
-
 from curator.choices import SCOPES
 from curator.curation.freshness import STALE, freshness
 from curator.engine.context import Context
-from curator.engine.load import stored_paths
 from curator.engine.scopes import scope_context
-from curator.engine.steps import read_draft
+from curator.engine.steps import read_stamped_draft
 from curator.model import Entry, Pattern
 from curator.recall.search_index import SearchIndex
 from curator.render.tiers import shown_text
 from curator.results import Hit
+from curator.store.stamps import are_current
 
 
 class Catalogue:
     def __init__(self, context: Context, scope: str) -> None:
         self.context, self.scope = context, scope
-        self._read: Sequence[str] = ()
-        self._version = self._stat()
-        self.draft = read_draft(context)
-        self._read = list(self.draft.files.parsed)
-        self._version = self._stat() | self._version
+        self.draft, self._stamps = read_stamped_draft(context)
         self.index = SearchIndex(scope, self.draft.ageing(), context.matcher)
 
     def is_current(self) -> bool:
-        return self._stat() == self._version
-
-    def _stat(self) -> dict[str, object]:
-        found: dict[str, object] = {"": self.context.today}
-        for path in {*stored_paths(self.context), *self._read}:
-            try:
-                status = (self.context.workspace.root / path).stat()
-                found[path] = status.st_mtime_ns, status.st_size, status.st_ino
-            except OSError:
-                found[path] = None
-        return found
+        return self.draft.today == self.context.today and are_current(self._stamps)
 
     def hit(self, pattern: Pattern, entry: Entry, score: float) -> Hit:
         tier, fresh = self.index.ageing.tier(entry), freshness(pattern, self.context.today)

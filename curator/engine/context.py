@@ -11,8 +11,8 @@ from pathlib import Path
 from curator.errors import RefusedError
 from curator.matching import Matcher
 from curator.model import Progress
-from curator.store.local import cache_folder
-from curator.store.settings import Settings
+from curator.store.local import cache_folder, find_root
+from curator.store.settings import Settings, load_settings
 from curator.store.workspace import Workspace
 
 
@@ -47,6 +47,27 @@ class Context:
         settings = self.settings
         cache = cache_folder() / "matching"
         return Matcher(settings.matcher, cache, self.models, settings.embedder, self.progress)
+
+
+def open_context(
+    folder: str | Path,
+    today: dt.date | None = None,
+    matcher: str | None = None,
+    models: str | Path | None = None,
+    progress: Progress | None = None,
+    warn: Callable[[str], None] | None = None,
+) -> Context:
+    root = find_root(Path(folder))
+    overrides = {"matcher": matcher, "models": str(models) if models else None}
+    return Context(
+        workspace=Workspace(root),
+        settings=load_settings(root, overrides),
+        overrides=overrides,
+        start=Path(folder).resolve(),
+        fixed_day=today or day_from_environment(),
+        progress=progress or (lambda *_: None),
+        on_warning=warn or (lambda _: None),
+    )
 
 
 def day_from_environment() -> dt.date | None:

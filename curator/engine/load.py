@@ -24,7 +24,7 @@ from curator.store import archive, cold, layout
 from curator.store.cache import Cache
 from curator.store.facts import Archived, Restored, Seen
 from curator.store.files import decode
-from curator.store.globs import is_excluded
+from curator.store.globs import find, is_excluded
 from curator.store.ledger import Page, read_ledger
 from curator.store.sessions import USES, parse_uses
 
@@ -171,14 +171,17 @@ def _archive_files(context: Context) -> Iterator[tuple[str, bytes, _Stored]]:
     cache.save()
 
 
-def stored_paths(context: Context) -> list[str]:
-    """Every file that a reading of the workspace depends on, bar sources that a run was given."""
-    settings = context.settings
+def watched_paths(context: Context) -> list[str]:
+    """Every file and folder that a reading depends on, bar sources that a run was given."""
+    settings, root = context.settings, context.workspace.root
     sources = [*layout.USUAL_SOURCES, *settings.sources, *settings.archive_sources]
-    others = [*_ARCHIVE, USES, layout.MEMORY, f"{layout.LEDGER}/**/*.jsonl"]
-    return context.workspace.find(
-        [*sources, *others, *(t.path for t in INSTRUCTION_FILES.values())]
+    others = [*_ARCHIVE, USES, layout.MEMORY, layout.SUMMARY, f"{layout.LEDGER}/**/*.jsonl"]
+    instructions = [file.path for file in INSTRUCTION_FILES.values()]
+    folders: set[str] = set()
+    found = find(
+        root, [*sources, *others, *instructions, "curator.toml", "pyproject.toml"], folders
     )
+    return [f"{root}/{path}" for path in (*found, *folders)]
 
 
 def _source_paths(context: Context, pages: Sequence[Page], named: Sequence[str]) -> list[str]:

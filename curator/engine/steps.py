@@ -9,7 +9,7 @@ from curator.curation.author_links import AuthorLinks
 from curator.curation.sessions import date_entries, needs_history
 from curator.engine.context import Context
 from curator.engine.draft import Draft
-from curator.engine.load import load_workspace
+from curator.engine.load import load_workspace, watched_paths
 from curator.model import ParsedEntry
 from curator.render.lines import refuse_conflict_markers
 from curator.render.outline import ID, Outline, outline
@@ -18,6 +18,7 @@ from curator.store.facts import Fact, Promoted, Reject
 from curator.store.git.history import last_removals
 from curator.store.git.line_history import Origin, line_origins
 from curator.store.git.run import Git
+from curator.store.stamps import stamps
 from curator.store.transaction import recover
 
 
@@ -33,6 +34,14 @@ def read_draft(context: Context, named: Sequence[str] = ()) -> Draft:
     """For commands that only read, and load no model."""
     recover(context.workspace)
     return load_draft(context, named)
+
+
+def read_stamped_draft(context: Context) -> tuple[Draft, dict[str, str]]:
+    """For a reading that is kept: with the stamps that tell when it is out of date."""
+    before = stamps(watched_paths(context))  # first, so that an edit made meanwhile shows
+    draft = read_draft(context)
+    root = context.workspace.root
+    return draft, stamps(f"{root}/{path}" for path in draft.files.parsed) | before
 
 
 def read_matched_draft(context: Context) -> Draft:

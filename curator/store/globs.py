@@ -16,9 +16,13 @@ _WILDCARDS = frozenset("*?[")
 _Parts = tuple[str, ...]
 
 
-def find(root: Path, globs: Iterable[str]) -> list[str]:
-    """The files that match, as sorted paths from the root."""
-    return sorted({path for glob in globs for path in _walk(root, "", _parts(glob))})
+def find(root: Path, globs: Iterable[str], searched: set[str] | None = None) -> list[str]:
+    """The files that match, as sorted paths from the root.
+
+    `searched` gains the folders that were listed: only a change in one can bring a new match.
+    """
+    searched = set() if searched is None else searched
+    return sorted({path for glob in globs for path in _walk(root, "", _parts(glob), searched)})
 
 
 def matches(path: str, globs: Iterable[str]) -> bool:
@@ -72,22 +76,23 @@ def _name_matcher(part: str) -> Callable[[str], bool]:
     return _matcher((part,))
 
 
-def _walk(root: Path, folder: str, parts: _Parts) -> Iterator[str]:
+def _walk(root: Path, folder: str, parts: _Parts, searched: set[str]) -> Iterator[str]:
     """Enters only folders that can hold a match. wcmatch's own walk would enter `.git`."""
     first, rest = parts[0], parts[1:]
+    searched.add(folder)
     with os.scandir(root / folder) as listing:
         children = [child for child in listing if child.name != ".git"]
     if first == "**":
-        yield from _walk(root, folder, rest)
+        yield from _walk(root, folder, rest, searched)
         for child in children:
             if child.is_dir(follow_symlinks=False):  # a link could lead round in a circle
-                yield from _walk(root, f"{folder}{child.name}/", parts)
+                yield from _walk(root, f"{folder}{child.name}/", parts, searched)
         return
     fits = _name_matcher(first)
     for child in children:
         if not fits(child.name.lower()):
             continue
         if child.is_dir():
-            yield from _walk(root, f"{folder}{child.name}/", rest or _MARKDOWN_BELOW)
+            yield from _walk(root, f"{folder}{child.name}/", rest or _MARKDOWN_BELOW, searched)
         elif not rest and child.is_file():
             yield folder + child.name

@@ -13,6 +13,7 @@ class Hunk:
     start: int  # the index of the first old line that it replaces, or goes before
     removed: int
     added: list[bytes] = field(default_factory=list)
+    removed_lines: list[bytes] = field(default_factory=list)
 
 
 @dataclass
@@ -45,6 +46,8 @@ def parse_diff(diff: bytes) -> Iterator[Patch]:
             elif patch.hunks:
                 if line.startswith(b"+"):
                     patch.hunks[-1].added.append(line[1:])
+                elif line.startswith(b"-"):
+                    patch.hunks[-1].removed_lines.append(line[1:])
             elif line.startswith(b"index "):
                 patch.old, _, patch.new = line.split()[1].partition(b"..")
             elif line.startswith(b"+++ b/"):

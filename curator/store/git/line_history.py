@@ -28,13 +28,22 @@ class Origin(NamedTuple):
     first: bool = False  # the file came with this commit
 
 
+class LineHistory(NamedTuple):
+    present: dict[str, list[Origin]]  # for each line of each file
+    by_text: dict[bytes, Origin]  # of every line that the files ever had, stripped
+
+
 _Line = tuple[bytes, Origin]
 
 
 def line_origins(git: Git, paths: Sequence[str], today: dt.date) -> dict[str, list[Origin]]:
     """An origin for each line of each file that git has."""
+    return line_history(git, paths, today).present
+
+
+def line_history(git: Git, paths: Sequence[str], today: dt.date) -> LineHistory:
     if not paths or not git.head():
-        return {}
+        return LineHistory({}, {})
     names = (
         literal({*paths, *_earlier_names(git, paths)})
         if len(paths) < _NAMED_FILES
@@ -58,11 +67,12 @@ def line_origins(git: Git, paths: Sequence[str], today: dt.date) -> dict[str, li
     uncommitted = git.run("diff", "HEAD", *_DIFF, *_PLAIN_PATHS, "--", *names)
     for patch in replay.add(Origin(today, git.author, None), uncommitted, merge=False):
         blobs[patch.path] = patch.new
-    return {
+    present = {
         path: [origin for _, origin in replay.files[blobs[path]]]
         for path in paths
         if replay.files.get(blobs.get(path, b""))
     }
+    return LineHistory(present, replay.latest)
 
 
 def _folders(paths: Sequence[str]) -> list[str]:

@@ -1,0 +1,107 @@
+"""The recall index: an SQLite file in the cache, of which a query reads only what it needs."""
+
+import json
+import os
+import sqlite3
+from array import array
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from curator.recall.moment import Lesson
+from curator.store.local import local_folders
+from curator.store.stamps import are_current, stamps
+
+FILE_NAME = "recall.sqlite"
+SCHEMA = """
+CREATE TABLE about (name TEXT PRIMARY KEY, value TEXT);
+CREATE TABLE lessons (row INTEGER PRIMARY KEY, lesson TEXT);
+CREATE TABLE postings (term TEXT PRIMARY KEY, weight REAL, rows BLOB, scores BLOB) WITHOUT ROWID;
+CREATE TABLE triggers (key TEXT, row INTEGER, detail TEXT);
+CREATE INDEX triggers_by_key ON triggers (key);
+"""
+# These choose the other scopes, so an index made under other values is out of date.
+_VARIABLES = ("CURATOR_HOME", "CURATOR_TEAM")
+
+
+class Posting(NamedTuple):
+    """The lessons that have a term."""
+
+    weight: float  # how telling the term is
+    rows: "array[int]"
+    scores: "array[float]"
+
+
+class SummaryLine(NamedTuple):
+    """A standing rule as the next run will write it."""
+
+    id: str
+    text: str  # Markdown, without the bullet
+
+
+class RecallIndex:
+    """Its methods raise `sqlite3.Error` if the file is damaged."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def about(self, name: str) -> Any:
+        return json.loads(self._one("SELECT value FROM about WHERE name = ?", name))
+
+    def lesson(self, row: int) -> Lesson:
+        return Lesson(*json.loads(self._one("SELECT lesson FROM lessons WHERE row = ?", row)))
+
+    def postings(self, terms: Iterable[str]) -> dict[str, Posting]:
+        found = self._each("SELECT * FROM postings WHERE term = ?", terms)
+        return {t: Posting(w, array("I", rows), array("f", scores)) for t, w, rows, scores in found}
+
+    def triggers(self, keys: Iterable[str]) -> list[tuple[str, int, Any]]:
+        """Each trigger that is filed under one of these keys: its key, lesson row and detail."""
+        found = self._each("SELECT * FROM triggers WHERE key = ?", keys)
+        return [(key, row, json.loads(detail)) for key, row, detail in found]
+
+    def new_standing_rules(self) -> list[SummaryLine]:
+        """Those that the stored summary lacks, because no run has seen them yet."""
+        return [SummaryLine(*line) for line in self.about("new_standing_rules")]
+
+    def is_current(self, today: str) -> bool:
+        return bool(
+            self.about("environment") == environment()
+            and self.about("from") <= today <= self.about("until")
+            and are_current(self.about("stamps"))
+        )
+
+    def _one(self, query: str, value: object) -> str:
+        found = self._database.execute(query, (value,)).fetchone()
+        if not found:
+            raise sqlite3.DatabaseError("the recall index is incomplete")
+        return str(found[0])
+
+    def _each(self, query: str, keys: Iterable[str]) -> list[Any]:
+        # Half a character, which JSON can carry, is no valid key and cannot be in the index.
+        valid = (key.encode(errors="replace").decode() for key in dict.fromkeys(keys))
+        return [row for key in valid for row in self._database.execute(query, (key,))]
+
+
+def open_index(root: Path) -> RecallIndex | None:
+    """The newest index of this workspace, whether or not its files have changed since."""
+    files = [folder / FILE_NAME for folder in local_folders(root)]
+    try:
+        newest = max(filter(Path.is_file, files), key=lambda f: f.stat().st_mtime_ns, default=None)
+        if not newest:
+            return None
+        # The file is only ever replaced whole, so it needs no lock and no writable folder.
+        address = f"{newest.absolute().as_uri()}?immutable=1"
+        index = RecallIndex(sqlite3.connect(address, uri=True))
+        return index if index.about("code") == code_version() else None
+    except (OSError, ValueError, sqlite3.Error):
+        return None
+
+
+def code_version() -> str:
+    """Changes when curator is installed again, since another version may index differently."""
+    return stamps([__file__])[__file__]
+
+
+def environment() -> list[str | None]:
+    return [os.environ.get(name) for name in _VARIABLES]

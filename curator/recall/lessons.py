@@ -1,0 +1,88 @@
+"""Which lessons an agent may be told unasked, and in what words."""
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from curator.model import Entry, Memory, ParsedEntry, Pattern
+from curator.recall.moment import Lesson
+from curator.recall.notes import note
+from curator.recall.search_index import SearchIndex
+from curator.screening import redact
+from curator.store.git.anchors import Anchor
+from curator.text.phrases import printable, shorten
+from curator.text.tokens import count_tokens
+
+_MOST_TOKENS = 230  # of one statement, so that its note always fits a reply
+
+
+class Document(NamedTuple):
+    """A lesson with all that it can be found by."""
+
+    lesson: Lesson
+    advice: str  # its statement, without the conditions
+    written: ParsedEntry
+    anchor: Anchor | None
+
+
+def documents(
+    index: SearchIndex, anchors: Mapping[str, Anchor], in_summary: Collection[str]
+) -> Iterator[Document]:
+    """One for each entry, oldest first. `anchors` are by entry."""
+    rows = {entry.id: (pattern, entry) for pattern, entry in index.rows}
+    for pattern, entry in sorted(rows.values(), key=lambda row: row[1].moment):
+        if not index.is_advisable(pattern, entry) or _is_withheld(pattern):
+            continue
+        # What people have reviewed is shown as they left it. Otherwise the entry that fits speaks
+        # for itself, since the matcher may have joined it wrongly.
+        reviewed = pattern.promoted or pattern.statement != pattern.lead.written.statement
+        shown = pattern.lead if reviewed else entry
+        advice = pattern.statement if reviewed else entry.written.statement
+        anchor = anchors.get(entry.id)
+        lesson = Lesson(
+            id=pattern.id,
+            entry=shown.id,
+            statement=_with_conditions(advice, pattern, shown, index.ageing.memory),
+            sessions=max(len(pattern.sessions), 1),
+            source=shorten(_one_line(shown.written.source), 80),
+            line=shown.written.line,
+            scope=index.scope,
+            tokens=0,
+            may_block=(pattern.endorsed or pattern.pinned) and not pattern.reported,
+            in_summary=pattern.id in in_summary,
+            commit=anchor.commit if anchor else None,
+        )
+        lesson = lesson._replace(tokens=count_tokens(f"{note(lesson, '')}\n"))
+        yield Document(lesson, advice, entry.written, anchor)
+
+
+def _is_withheld(pattern: Pattern) -> bool:
+    if not pattern.held or pattern.conflicts:  # a contested lesson is shown with its opposite
+        return False
+    # A machine's capture is often noise, until a second session has made it too.
+    return not (pattern.confidence == "auto" and len(pattern.sessions) > 1)
+
+
+def _with_conditions(advice: str, pattern: Pattern, entry: Entry, memory: Memory) -> str:
+    conditions = [f"Applies: {pattern.context}"] if pattern.context else []
+    conditions += (f"Caveat: {caveat}" for caveat in pattern.caveats)
+    opposites = [f"others say: {memory.statement(other)}" for other in pattern.conflicts]
+    conditions += (f"Contested, {objection}" for objection in pattern.objections or opposites)
+    lead = "Reported as a person's correction: " if pattern.reported else ""
+    parts = [_one_line(part) for part in (lead + advice, *conditions)]
+    text, most = _joined(parts), 1_000
+    while count_tokens(text) > _MOST_TOKENS:
+        # Every part keeps its start, so that no condition vanishes without a trace.
+        most = most * 3 // 4
+        shortened = _joined([shorten(part, most) for part in parts[:6]])
+        text = f"{shortened} Cut short; `curator show {entry.id}` has it all."
+    return text
+
+
+def _joined(parts: list[str]) -> str:
+    ended = [part if part.endswith((".", "!", "?", "。")) else f"{part}." for part in parts[:-1]]
+    return " ".join([*ended, parts[-1]])
+
+
+def _one_line(text: str) -> str:
+    """So that no lesson can pass for another note, or close the tag that an agent puts it in."""
+    return " ".join(printable(redact(text)).split()).replace("</", "<\\/")

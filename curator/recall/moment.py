@@ -1,0 +1,73 @@
+"""What an agent is doing, and a lesson that fits it. Every hook imports this."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+_MOST_CHARACTERS = 12_000
+_MOST_FILES = 50
+
+
+class Moment(NamedTuple):
+    task: str = ""
+    files: tuple[str, ...] = ()  # from the workspace's root, with forward slashes
+    code: str = ""
+    command: str = ""
+    error: str = ""
+
+
+class Match(NamedTuple):
+    row: int  # the lesson's, in the index
+    score: float  # 1 is just enough to speak; an exact command, error or path gives 3 or more
+    reason: str  # a few words. They may quote the lesson, but never the moment, which is unscreened
+    names_command: bool = False  # the moment's command is the very one that the lesson warns of
+
+
+class Lesson(NamedTuple):
+    """One entry of a lesson in force, as the index holds it."""
+
+    id: str  # the pattern's
+    entry: str
+    statement: str  # with its conditions, and its opposite if it is contested
+    sessions: int
+    source: str
+    line: int
+    scope: str
+    tokens: int  # of its note, without the reason
+    may_block: bool  # a person pinned or confirmed it
+    in_summary: bool
+    commit: str | None  # the one that taught it
+
+
+class Recalled(NamedTuple):
+    lesson: Lesson
+    reason: str
+    blocks: bool  # a hook may deny the command once
+    tokens: int
+
+    def as_json(self) -> dict[str, Any]:
+        """The fields of `results.RecalledLesson`."""
+        names = ("id", "entry", "statement", "sessions", "source", "line", "scope")
+        return {name: getattr(self.lesson, name) for name in names} | {"reason": self.reason}
+
+
+def moment_of(
+    root: Path,
+    start: Path,
+    task: str = "",
+    files: Iterable[str | Path] = (),
+    code: str = "",
+    command: str = "",
+    error: str = "",
+) -> Moment:
+    """From text of any length, and from paths that are absolute or relative to `start`."""
+    paths = (Path(os.path.realpath(start / str(file).replace("\\", "/"))) for file in files if file)
+    inside = tuple(path.relative_to(root).as_posix() for path in paths if path.is_relative_to(root))
+    return Moment(_ends(task), inside[:_MOST_FILES], _ends(code), _ends(command), _ends(error))
+
+
+def _ends(text: str) -> str:
+    """What matters in a long prompt or log is at its start or its end."""
+    half = _MOST_CHARACTERS // 2
+    return text.strip() if len(text) <= _MOST_CHARACTERS else f"{text[:half]}\n{text[-half:]}"

@@ -1,0 +1,1 @@
+"""Commands, errors and paths: the moments that are matched exactly, not by likeness."""
