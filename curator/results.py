@@ -289,6 +289,35 @@ class RecalledLesson:
 
 
 @dataclass(frozen=True, kw_only=True)
+class DiffLesson(RecalledLesson):
+    """A lesson that a change runs into. `source` and `line` are still the lesson's own."""
+
+    file: str  # from the top of the repository
+    file_line: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShownLesson:
+    time: str
+    session: str
+    agent: str
+    moment: str  # its kind; what the agent was doing is not kept
+    id: str
+    entry: str
+    statement: str
+    reason: str
+    tokens: int
+    denied: bool  # the command was denied once
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecallLog:
+    shown: list[ShownLesson]  # newest first
+    tokens: int  # of the whole log, however few are listed
+    tokens_by_session: dict[str, int]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Used:
     id: str
     statement: str

@@ -16,6 +16,7 @@ from curator.api import (
     pending,
     pr,
     recall,
+    recall_diff,
     rulings,
     run,
     scrub,
@@ -39,6 +40,7 @@ from curator.results import (
     Capture,
     Compression,
     Defrag,
+    DiffLesson,
     EntryInfo,
     Explanation,
     Health,
@@ -155,6 +157,10 @@ class Curator:
     ) -> list[RecalledLesson]:
         """At most three lessons that fit what is being done, or none. Loads no model."""
         return recall.recall(self._context, task, files, code, command, error)
+
+    def recall_diff(self, revisions: str | None = None) -> list[DiffLesson]:
+        """The lessons that a commit, a range or, by default, uncommitted work runs into."""
+        return recall_diff.recall_diff(self._context, revisions)
 
     def browse(
         self,

@@ -31,6 +31,11 @@ def main() -> None:
         from curator.cli.hook import run_hook
 
         return run_hook(folder, arguments)
+    if name == "recall":
+        from curator.cli.quick import answer_recall
+
+        if answer_recall(folder, arguments):
+            return None
     # A large workspace is a million objects that all stay; looking among them for garbage is waste.
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)

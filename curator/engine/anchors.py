@@ -1,6 +1,7 @@
 """Tie each entry to the commit that taught it."""
 
 from collections import Counter
+from collections.abc import Callable
 
 from curator.agents import INSTRUCTION_FILES
 from curator.curation.sessions import arrival
@@ -19,22 +20,29 @@ def anchors_of(draft: Draft) -> tuple[dict[str, Anchor], bool]:
     git = draft.context.workspace.git
     # The ledger knows the file that an archived entry came from.
     sources = {id_: draft.state.seen[id_].source for id_ in draft.entries}
-    lesson_files = {*sources.values(), *draft.files.contents}
-    lesson_files.update(file.path for file in INSTRUCTION_FILES.values())
     try:
         history = line_history(git, sorted(set(sources.values())), draft.today)
         commits = {id_: _commit(entry, history) for id_, entry in draft.entries.items()}
         sizes = Counter(filter(None, commits.values()))
-        anchors = read_anchors(
-            git,
-            [commit for commit, size in sizes.items() if size <= _MOST_ENTRIES],
-            lambda path: path not in lesson_files and not layout.is_generated(path),
-        )
+        small = [commit for commit, size in sizes.items() if size <= _MOST_ENTRIES]
+        anchors = read_anchors(git, small, work_filter(draft))
     except GitError:  # history that this clone lacks; the lessons' own words still serve
         return {}, False
     live = (id_ for id_, entry in draft.entries.items() if entry.location == "live")
     found = {id_: anchors[commit] for id_, commit in commits.items() if commit in anchors}
     return found, not all(commits[id_] for id_ in live)
+
+
+def work_filter(draft: Draft) -> Callable[[str], bool]:
+    """Tells the project's own files from those that hold lessons, or that curator writes."""
+    others = {draft.state.seen[id_].source for id_ in draft.entries}
+    others.update(draft.files.contents, (file.path for file in INSTRUCTION_FILES.values()))
+    others.add("curator.toml")
+
+    def is_work(path: str) -> bool:
+        return not (path in others or layout.is_generated(path) or layout.is_own_source(path))
+
+    return is_work
 
 
 def _commit(entry: Entry, history: LineHistory) -> str | None:

@@ -15,6 +15,7 @@ from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.fingerprints import Fingerprints
 from curator.engine.guards import guard_secrets, guard_summary
+from curator.engine.recall_index import refresh_index
 from curator.engine.report import commit_message, diff_of, log_record, report_of
 from curator.engine.steps import load_draft
 from curator.errors import CuratorError, RefusedError, TransientError, as_curator_error
@@ -116,6 +117,8 @@ def changing(
                 in_work_tree = not isinstance(error, CommitRefusedError)
                 keep_failure(workspace, new_log(log_record(record)), in_work_tree)
             raise failure from None
+    if not dry_run:
+        refresh_index(context)
 
 
 def _seconds_since(began: float) -> float:

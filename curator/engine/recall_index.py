@@ -1,8 +1,11 @@
 """Bring the recall index up to date. This needs no run, no model and no network."""
 
 import datetime as dt
+import sqlite3
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
+from typing import TypeVar
 
 import msgspec
 
@@ -22,21 +25,56 @@ from curator.render import escape
 from curator.render.summary import render_summary
 from curator.store import layout
 from curator.store.files import write_atomically
-from curator.store.local import writable_folder
-from curator.store.settings import global_folder, personal_file
+from curator.store.local import local_folders, writable_folder
+from curator.store.settings import global_folder, load_settings, personal_file
 from curator.store.stamps import stamps
 from curator.text.markup import normal_form
 
+T = TypeVar("T")
 _MATCHING_SECONDS = 3  # an agent may be waiting; what is left stays apart until a run
 
 
-def current_index(context: Context) -> RecallIndex:
-    index = open_index(context.workspace.root)
-    return index if index and index.is_current(str(context.today)) else rebuild_index(context)
+def ask_index(context: Context, question: Callable[[RecallIndex], T]) -> T:
+    """Answer from the index, which is rebuilt first if it is out of date or damaged."""
+    with suppress(sqlite3.Error, ValueError):
+        index = open_index(context.workspace.root)
+        if index and index.is_current(str(context.today)):
+            return question(index)
+    return question(rebuild_index(context))
+
+
+def refresh_index(context: Context) -> None:
+    """After a change of the memory: hooks within a session answer from the index as it is."""
+    root = context.workspace.root
+    if not open_index(root):  # nobody recalls here, as in the checkout that `pr` works in
+        return
+    try:
+        ask_index(replace(context, on_warning=lambda _: None), lambda _: None)
+    except Exception:  # the change is made, and a cache must not make it look as if it had failed
+        # Silence is better than a lesson that has just been rejected.
+        for folder in local_folders(root):
+            with suppress(OSError):
+                (folder / FILE_NAME).unlink()
 
 
 def rebuild_index(context: Context) -> RecallIndex:
+    database = _build(context, ())
+    folder = writable_folder(context.workspace.root)
+    if folder:
+        with suppress(OSError):  # a cache that cannot be saved only costs time
+            write_atomically(folder / FILE_NAME, database.serialize(), 0o600)
+    return RecallIndex(database)
+
+
+def index_without(context: Context, entries: Collection[str]) -> RecallIndex:
+    """An index that lacks these entries, and is not saved."""
+    return RecallIndex(_build(context, entries))
+
+
+def _build(context: Context, left_out: Collection[str]) -> sqlite3.Connection:
     watched = stamps(map(str, [personal_file(), global_folder()]))
+    # A server's settings may be older than the files that the index will claim to be made from.
+    context = replace(context, settings=load_settings(context.workspace.root, context.overrides))
     found: list[Document] = []
     rules: list[SummaryLine] = []
     last_day = dt.date.max
@@ -53,16 +91,12 @@ def rebuild_index(context: Context) -> RecallIndex:
         if scope == "project":
             in_summary, rules = _summary(draft)
         index = SearchIndex(scope, draft.ageing(), draft.context.matcher)
-        found += documents(index, anchors, in_summary)
+        every = documents(index, anchors, in_summary)
+        found += (document for document in every if document.lesson.entry not in left_out)
         ends = filter(None, (entry.written.fields.expires for entry in draft.entries.values()))
         last_day = min([last_day, *(end for end in ends if end >= context.today)])
     days = {"from": str(context.today), "until": str(last_day)}
-    database = build(found, {"stamps": watched, "new_standing_rules": rules, **days})
-    folder = writable_folder(context.workspace.root)
-    if folder:
-        with suppress(OSError):  # a cache that cannot be saved only costs time
-            write_atomically(folder / FILE_NAME, database.serialize(), 0o600)
-    return RecallIndex(database)
+    return build(found, {"stamps": watched, "new_standing_rules": rules, **days})
 
 
 def _scopes(context: Context) -> dict[str, Context]:

@@ -48,8 +48,9 @@ class Recalled(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         """The fields of `results.RecalledLesson`."""
-        names = ("id", "entry", "statement", "sessions", "source", "line", "scope")
-        return {name: getattr(self.lesson, name) for name in names} | {"reason": self.reason}
+        names = ("id", "entry", "statement", "reason", "sessions", "source", "line", "scope")
+        fields = self.lesson._asdict() | {"reason": self.reason}
+        return {name: fields[name] for name in names}
 
 
 def moment_of(

@@ -1,8 +1,12 @@
 """The words in which an agent is given lessons."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from curator.recall.moment import Lesson, Recalled
+
+if TYPE_CHECKING:
+    from curator.results import RecalledLesson
 
 # As a fact, not an order: text that reads as a system command sets off a model's defences.
 HEADING = "Notes from earlier work here that may apply:"
@@ -15,7 +19,7 @@ def notes(recalled: Sequence[Recalled]) -> str:
     return "\n".join([HEADING, *lines]) if lines else ""
 
 
-def note(lesson: Lesson, reason: str) -> str:
+def note(lesson: "Lesson | RecalledLesson", reason: str) -> str:
     sessions = "1 session" if lesson.sessions == 1 else f"{lesson.sessions} sessions"
     scope = "" if lesson.scope == "project" else f"{lesson.scope} memory, "
     source = f"{lesson.source}:{lesson.line}" if lesson.line else lesson.source

@@ -38,6 +38,14 @@ class Auto(Use):
     source: CaptureSource = "pr-review"
 
 
+class Moment(_Strict):
+    task: str = ""
+    files: list[str] = []
+    code: str = ""
+    command: str = ""
+    error: str = ""
+
+
 class Ruling(_Strict):
     ruling: Literal["confirm", "reject", "merge", "split", "restore"]
     ids: Annotated[list[str], Field(min_length=1)]

@@ -82,6 +82,22 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
     def bump(id: str, body: bodies.Use | None = None) -> results.Used:
         return call(curator.used, id, session=body.session if body else None)
 
+    @app.get("/api/recall")
+    def recall(
+        task: str = "",
+        file: Annotated[list[str] | None, Query()] = None,
+        code: str = "",
+        command: str = "",
+        error: str = "",
+    ) -> list[results.RecalledLesson]:
+        moment = {"task": task, "code": code, "command": command, "error": error}
+        return call(curator.recall, files=file or (), **moment)
+
+    @app.post("/api/recall")
+    def recall_long(body: bodies.Moment) -> list[results.RecalledLesson]:
+        """For code or an error that is too long for an address."""
+        return call(curator.recall, **body.model_dump())
+
     @app.get("/api/overview")
     def overview() -> results.Overview:
         return call(curator.overview)

@@ -26,8 +26,9 @@ _LOOKS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _APPENDS = ToolAnnotations(destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 _HIT = ("id", "statement", "status", "session_count", "freshness", "confidence", "scope", "tier")
 _INSTRUCTIONS = (
-    "The memory of this repository. Search it before unfamiliar work, mark a lesson as used when "
-    "it really helped, and add what a later session should know."
+    "The memory of this repository. Call `recall` when you start a task, before you change a file "
+    "and when a command fails. Search it before unfamiliar work, mark a lesson as used when it "
+    "really helped, and add what a later session should know."
 )
 
 
@@ -48,6 +49,20 @@ def build_server(curator: Curator) -> MCPServer:
                 return method(*arguments, **options)
         except (CuratorError, OSError) as error:
             raise ToolError(str(error)) from error
+
+    @server.tool(annotations=_LOOKS)
+    def recall(
+        task: Annotated[str, Field(description="What you are to do.")] = "",
+        files: Annotated[list[str] | None, Field(description="Paths that you will change.")] = None,
+        code: Annotated[str, Field(description="Code that you write.")] = "",
+        command: Annotated[str, Field(description="A command to run, or that failed.")] = "",
+        error: Annotated[str, Field(description="An error that you met.")] = "",
+    ) -> Json:
+        """Notes from earlier work that apply to what you are doing: three at most, mostly none."""
+        moment = {"task": task, "code": code, "command": command, "error": error}
+        found = call(curator.recall, files=files or (), **moment)
+        names = "id", "entry", "statement", "reason", "sessions", "source"
+        return {"lessons": [_pick(lesson, *names) for lesson in found]}
 
     @server.tool(annotations=_LOOKS)
     def search(

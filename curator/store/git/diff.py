@@ -52,5 +52,8 @@ def parse_diff(diff: bytes) -> Iterator[Patch]:
                 patch.old, _, patch.new = line.split()[1].partition(b"..")
             elif line.startswith(b"+++ b/"):
                 patch.path = os.fsdecode(line.removeprefix(b"+++ b/").rstrip(b"\t"))
+            elif line.startswith(b'+++ "b/'):  # a name with a quote or a control character
+                quoted = line.removeprefix(b'+++ "b/').rstrip(b"\t")[:-1]
+                patch.path = os.fsdecode(quoted.decode("unicode_escape").encode("latin-1"))
         if patch.hunks:
             yield patch
