@@ -23,7 +23,8 @@ FOR_WEIGHTS = [
     DATA / "journals/rails-performance.jsonl",
     DATA / "journals/terminal-usability.jsonl",
 ]
-FOR_ADAPTER = sorted({*DATA.glob("*/*.jsonl")} - {*HELD_OUT, *FOR_WEIGHTS})
+_ALL = {*DATA.glob("short/*.jsonl"), *DATA.glob("journals/*.jsonl")}
+FOR_ADAPTER = sorted(_ALL - {*HELD_OUT, *FOR_WEIGHTS})
 
 UNRELATED, SAME, OPPOSITE = range(3)
 Lessons = frozenset[str]
