@@ -12,7 +12,7 @@ SCRIPT = """
 import time
 time.sleep = lambda seconds: None  # the hub waits between its own tries
 from curator.errors import CuratorError
-from curator.matching.networks import EMBEDDER
+from curator.matching.models import EMBEDDER
 try:
     EMBEDDER.file("config.json", None)
 except CuratorError as error:
