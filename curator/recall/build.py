@@ -20,7 +20,7 @@ def build(documents: Sequence[Document], about: Mapping[str, object]) -> sqlite3
         "lessons VALUES (?, ?)": ((n, json.dumps(d.lesson)) for n, d in enumerate(documents)),
         "postings VALUES (?, ?, ?, ?)": (
             (term, posting.weight, posting.rows.tobytes(), posting.scores.tobytes())
-            for term, posting in sorted(postings_of(documents).items())
+            for term, posting in postings_of(documents)
         ),
         "triggers VALUES (?, ?, ?)": (
             (key, row, json.dumps(detail))

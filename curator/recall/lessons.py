@@ -7,6 +7,7 @@ from curator.model import Entry, Memory, ParsedEntry, Pattern
 from curator.recall.moment import Lesson
 from curator.recall.notes import note
 from curator.recall.search_index import SearchIndex
+from curator.recall.terms import is_test, language
 from curator.screening import redact
 from curator.store.git.anchors import Anchor
 from curator.text.phrases import printable, shorten
@@ -37,7 +38,7 @@ def documents(
         reviewed = pattern.promoted or pattern.statement != pattern.lead.written.statement
         shown = pattern.lead if reviewed else entry
         advice = pattern.statement if reviewed else entry.written.statement
-        anchor = anchors.get(entry.id)
+        anchor = _without_tests(anchors.get(entry.id))
         lesson = Lesson(
             id=pattern.id,
             entry=shown.id,
@@ -50,9 +51,20 @@ def documents(
             may_block=(pattern.endorsed or pattern.pinned) and not pattern.reported,
             in_summary=pattern.id in in_summary,
             commit=anchor.commit if anchor else None,
+            languages=languages_of(anchor),
         )
         lesson = lesson._replace(tokens=count_tokens(f"{note(lesson, '')}\n"))
         yield Document(lesson, advice, entry.written, anchor)
+
+
+def languages_of(anchor: Anchor | None) -> list[str]:
+    return sorted({language(change.path) for change in anchor.changes}) if anchor else []
+
+
+def _without_tests(anchor: Anchor | None) -> Anchor | None:
+    """A fix comes with its tests, but the mistake was in the other files, if there are any."""
+    others = tuple(c for c in anchor.changes if not is_test(c.path)) if anchor else ()
+    return anchor._replace(changes=others) if anchor and others else anchor
 
 
 def _is_withheld(pattern: Pattern) -> bool:

@@ -1,18 +1,97 @@
-"""The lessons that a task or an edit resembles."""
+"""The lessons that a task or an edit resembles. recall/postings.py weighs their terms."""
 
-from collections import Counter
-from collections.abc import Iterator
+import heapq
+import math
+from bisect import bisect_left
+from collections.abc import Collection, Iterator, Mapping
 
-from curator.recall.index import RecallIndex
-from curator.recall.moment import Match, Moment
-from curator.recall.terms import words
+from curator.recall.index import Posting, RecallIndex
+from curator.recall.moment import Lesson, Match, Moment
+from curator.recall.terms import EDIT, edit_terms, is_test, language, words
+
+# The cosines at which recall speaks. docs/recall.md says how they were set.
+TASK_THRESHOLD = 0.16
+EDIT_THRESHOLD = 0.09
+_UNKNOWN_WORD = 1.0  # the weight of a task's word that no lesson has
+_LONGEST_TASK, _LONGEST_EDIT = 99.0, 99.0  # a longer one is not marked down any further
+_OTHER_LANGUAGE, _UNKNOWN_LANGUAGE, _NOT_CODE, _TEST = 0.3, 0.8, 0.3, 0.5
+_DATA_AND_PROSE = ("md", "json", "yml", "toml", "lock", "log", "csv", "xml", "svg")
+_CANDIDATES = 30
+_MOST_POSTINGS = 30_000  # bounds the time that a query takes in a very large memory
 
 
 def match_likeness(index: RecallIndex, moment: Moment) -> Iterator[Match]:
-    shared: Counter[int] = Counter()
-    terms = set(words(f"{moment.task} {moment.code}"))
-    for posting in index.postings(terms).values():
-        shared.update(posting.rows)
-    for row, count in shared.most_common(20):
-        if count >= 3:
-            yield Match(row, count / 3, "shares words")
+    if moment.task:
+        yield from _match_task(index, moment.task)
+    if moment.code:
+        yield from _match_edit(index, moment.code, moment.files)
+
+
+def _match_task(index: RecallIndex, task: str) -> Iterator[Match]:
+    terms = words(task)
+    postings = index.postings(terms)
+    unknown = _UNKNOWN_WORD**2 * (len(terms) - len(postings))
+    for row, cosine in _best(postings, unknown, _LONGEST_TASK, TASK_THRESHOLD):
+        shared = [term for term in _rarest_first(postings) if _has(postings[term], row)]
+        if len(shared) > 1:  # one word in common is chance
+            yield Match(row, cosine / TASK_THRESHOLD, _task_reason(index.lesson(row), shared))
+
+
+def _match_edit(index: RecallIndex, code: str, files: Collection[str]) -> Iterator[Match]:
+    terms = edit_terms(code)
+    postings = index.postings(EDIT + term for term in terms)
+    for row, cosine in _best(postings, len(terms) - len(postings), _LONGEST_EDIT, EDIT_THRESHOLD):
+        lesson = index.lesson(row)
+        score = cosine * max((_fit(lesson, path) for path in files), default=1) / EDIT_THRESHOLD
+        if score >= 1:
+            yield Match(row, score, _edit_reason(lesson))
+
+
+def _best(
+    postings: Mapping[str, Posting], unknown: float, longest: float, least: float
+) -> list[tuple[int, float]]:
+    """The rows with the highest cosines. `unknown` is the squared weight of the other terms."""
+    sums: dict[int, float] = {}
+    room = _MOST_POSTINGS
+    for weight, rows, scores in map(postings.__getitem__, _rarest_first(postings)):
+        if room < 0:
+            break
+        room -= len(rows)
+        for row, score in zip(rows, scores, strict=True):
+            sums[row] = sums.get(row, 0) + weight * score
+    length = min(math.sqrt(unknown + sum(p.weight**2 for p in postings.values())), longest)
+    enough = ((total / length, row) for row, total in sums.items() if total >= least * length)
+    return [(row, cosine) for cosine, row in heapq.nlargest(_CANDIDATES, enough)]
+
+
+def _rarest_first(postings: Mapping[str, Posting]) -> list[str]:
+    return sorted(postings, key=lambda term: (-postings[term].weight, term))
+
+
+def _has(posting: Posting, row: int) -> bool:
+    at = bisect_left(posting.rows, row)
+    return at < len(posting.rows) and posting.rows[at] == row
+
+
+def _fit(lesson: Lesson, path: str) -> float:
+    """How far a likeness counts in this kind of file."""
+    kind = language(path)
+    fit = 1.0
+    if kind not in lesson.languages:
+        fit = _OTHER_LANGUAGE if lesson.languages else _UNKNOWN_LANGUAGE
+    # Unless the lesson was learnt in such a file alone, as one about a workflow is.
+    if kind in _DATA_AND_PROSE and list(lesson.languages) != [kind]:
+        fit *= _NOT_CODE
+    return fit * _TEST if is_test(path) else fit
+
+
+def _task_reason(lesson: Lesson, shared: list[str]) -> str:
+    own = words(lesson.statement)  # the task's own spelling is unscreened
+    named = [own[term] for term in shared if term in own][:3]
+    return f"the task is about {', '.join(named)}" if named else "like the task that taught it"
+
+
+def _edit_reason(lesson: Lesson) -> str:
+    if lesson.commit:
+        return f"like the code that {lesson.commit[:7]} fixed"
+    return "the code has what it names"

@@ -1,7 +1,7 @@
 """What an agent is doing, and a lesson that fits it. Every hook imports this."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -38,6 +38,7 @@ class Lesson(NamedTuple):
     may_block: bool  # a person pinned or confirmed it
     in_summary: bool
     commit: str | None  # the one that taught it
+    languages: Sequence[str] = ()  # of the files that it changed
 
 
 class Recalled(NamedTuple):

@@ -1,18 +1,107 @@
-"""Weigh the terms of each lesson."""
+"""Weigh the terms of each lesson: TF-IDF, once for tasks and once for edits.
 
+The weights are round numbers set by hand, by the method in docs/recall.md.
+"""
+
+import math
 from array import array
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from curator.recall.index import Posting
 from curator.recall.lessons import Document
-from curator.recall.terms import words
+from curator.recall.terms import EDIT, edit_terms, words
+from curator.text.markup import CODE_SPAN
+from curator.text.tokens import rarity
+
+# For a task: where in a lesson a word stands.
+_STATEMENT, _PROSE, _SUBJECT, _CHANGED_CODE = 1.0, 1.0, 0.7, 0.3
+_COMMON_WORD = 0.5  # the weight of English's commonest words, beside 1 for its rarest
+# For an edit: where a term of code stands.
+_REMOVED, _ADDED, _QUOTED, _QUOTED_MISTAKE, _QUOTED_REMEDY, _WORD = 1.0, 0.15, 1.0, 4.0, 0.3, 0.3
+# A cosine flatters a lesson of few terms, so each is taken to have this much more.
+_TASK_PADDING, _EDIT_PADDING = 4.0, 4.0
+_UNSEEN_LESSONS = 20  # keep a shared term from counting for nothing in a short journal
+_NEWEST_BONUS = 0.2
+
+Weights = Mapping[str, float]
 
 
-def postings_of(documents: Sequence[Document]) -> dict[str, Posting]:
-    found: dict[str, Posting] = {}
-    for row, document in enumerate(documents):
-        for term in set(words(document.written.prose)):
-            posting = found.setdefault(term, Posting(1, array("I"), array("f")))
-            posting.rows.append(row)
-            posting.scores.append(1)
-    return found
+def postings_of(documents: Sequence[Document]) -> Iterator[tuple[str, Posting]]:
+    spellings: dict[str, str] = {}
+    for document in documents:
+        spellings |= words(_with_subject(document))
+
+    def in_english(stem: str) -> float:
+        """A short journal cannot tell that "change" is a common word, and "webhook" is not."""
+        return _COMMON_WORD + (1 - _COMMON_WORD) * rarity(spellings.get(stem, stem))
+
+    yield from _postings(list(map(_task_weights, documents)), _TASK_PADDING, in_english)
+    for term, posting in _postings(list(map(_edit_weights, documents)), _EDIT_PADDING):
+        yield EDIT + term, posting
+
+
+def _with_subject(document: Document) -> str:
+    subject = document.anchor.subject if document.anchor else ""
+    return f"{document.written.prose} {subject}"
+
+
+def _task_weights(document: Document) -> Weights:
+    written, anchor = document.written, document.anchor
+    heading = written.text.partition("\n")[0] if written.text.startswith("#") else ""
+    weights: dict[str, float] = defaultdict(float)
+    _add(weights, words(f"{document.advice} {heading} {' '.join(written.fields.tags)}"), _STATEMENT)
+    _add(weights, words(written.prose), _PROSE)
+    if anchor:
+        _add(weights, words(anchor.subject), _SUBJECT)
+        code = " ".join(f"{change.removed} {change.added}" for change in anchor.changes)
+        _add(weights, words(code), _CHANGED_CODE)
+    return weights
+
+
+def _edit_weights(document: Document) -> Weights:
+    changes = document.anchor.changes if document.anchor else ()
+    removed = edit_terms("\n".join(change.removed for change in changes))
+    added = edit_terms("\n".join(change.added for change in changes)) - removed
+    text = f"{document.advice} {document.written.prose}"
+    quoted = edit_terms("\n".join(span[0].strip("`") for span in CODE_SPAN.finditer(text)))
+    weights: dict[str, float] = defaultdict(float)
+    _add(weights, removed, _REMOVED)
+    _add(weights, added, _ADDED)
+    # What the lesson quotes and its commit removed is the mistake itself. What it quotes and
+    # its commit added is the remedy, and code that has the remedy needs no telling.
+    _add(weights, quoted & removed, _QUOTED_MISTAKE)
+    _add(weights, quoted & added, _QUOTED_REMEDY)
+    _add(weights, quoted - removed - added, _QUOTED)
+    _add(weights, (f"~{stem}" for stem in words(text)), _WORD)
+    return weights
+
+
+def _add(weights: dict[str, float], terms: Iterable[str], weight: float) -> None:
+    for term in terms:
+        weights[term] += weight
+
+
+def _postings(
+    lessons: Sequence[Weights], padding: float, prior: Callable[[str], float] = lambda _: 1
+) -> Iterator[tuple[str, Posting]]:
+    """A query's cosine with a lesson is the sum of weight times score, over the query's length."""
+    size = len(lessons) + _UNSEEN_LESSONS
+    counts = Counter(term for weights in lessons for term in weights)
+    postings = {
+        term: Posting(prior(term) * _rareness(count, size), array("I"), array("f"))
+        for term, count in counts.items()
+    }
+    for row, weights in enumerate(lessons):
+        scores = {term: weight * postings[term].weight for term, weight in weights.items()}
+        length = math.sqrt(math.fsum(score * score for score in scores.values()) + padding)
+        scale = (1 + _NEWEST_BONUS * row / size) / length
+        for term, score in scores.items():
+            postings[term].rows.append(row)
+            postings[term].scores.append(score * scale)
+    return iter(postings.items())
+
+
+def _rareness(count: int, size: int) -> float:
+    """From 1, for a term that no lesson has, down towards 0."""
+    return math.pow(math.log(size / (count + 1)) / math.log(size), 0.75)

@@ -1,9 +1,88 @@
 """Cut prose and code into the terms by which they are compared."""
 
 import re
+from itertools import pairwise
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+EDIT = "|"  # in the index, leads the terms that edits are compared by
+
+# Words that say nothing of a subject: grammar, small talk, and the verbs of any request.
+_EMPTY = frozenset(
+    """a about above after again all also always am an and another any anything are aren around as
+    at avoid back be because been before being below better between both but by can cannot come
+    could did didn do does doesn doing don done down during each either else ensure even ever every
+    everything few fine first for from further get gets getting give go goes going good got great
+    had has have having he hello help her here hey hi him his how however if in instead into is isn
+    it its just keep know last let like ll look looks lot make makes many may maybe me might more
+    most much must my need needs never new next nice no nor not nothing now of off ok okay on once
+    one only or other our out over own please prefer put quite rather re really right said same say
+    says see seems shall she should since so some something still such sure take tell than thank
+    thanks that the their them then there these they thing things think this those though through to
+    too try two under until up upon us use used uses using ve very via want wants was wasn way we
+    well were what when whenever where whether which while who why will with within without won
+    would yeah yes yet you your""".split()  # noqa: SIM905 - a list would take a line for each
+)
+_ASCII_WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*")
+_CODE_TOKEN = re.compile(r"--?[A-Za-z][\w-]*|[A-Za-z_]\w*|\d+|[^\w\s]")
+_COMMENT = re.compile(r'(?:^|\s)(?:#|//|--) .*|^\s*(?:"""|/\*|\* ).*')
+_ENDING = re.compile(r"(?<=\w\w\w)(?:ing|ed|ies|es|(?<!s)s|e|y)$")
+_STEM_LENGTH = 6
+# Suffixes of one language, under the first of them.
+_SAME_LANGUAGE = {
+    suffix: group[0]
+    for group in map(
+        str.split,
+        (
+            "js jsx ts tsx mjs cjs vue svelte",
+            "sh bash zsh",
+            "yml yaml",
+            "css scss sass less",
+            "c h cc cpp hpp",
+            "html htm",
+            "py pyi",
+            "md mdx rst txt",
+            "java kt",
+        ),
+    )
+    for suffix in group
+}
 
 
-def words(text: str) -> list[str]:
-    return [word.lower()[:5] for word in _WORD.findall(text) if len(word) > 2]
+def words(text: str) -> dict[str, str]:
+    """Each stem, with the first word that has it. `camelCase` and `snake_case` come apart."""
+    found: dict[str, str] = {}
+    if not text.isascii():
+        from curator.recall.scripts import other_words
+
+        text, found = other_words(text)
+    for word in dict.fromkeys(_ASCII_WORD.findall(text)):
+        lower = word.lower()
+        if len(lower) > 1 and lower not in _EMPTY:
+            found.setdefault(_stem(lower), lower)
+    return found
+
+
+def _stem(word: str) -> str:
+    stem = _ENDING.sub("", word)
+    if len(stem) > 3 and stem[-1] == stem[-2]:  # "logging" meets "log"
+        stem = stem[:-1]
+    return stem[:_STEM_LENGTH]
+
+
+def edit_terms(code: str) -> set[str]:
+    """Names, their words, and pairs of tokens, so that `.lower(` is more than the word "lower"."""
+    lines = [_COMMENT.sub("", line) for line in code.split("\n")]
+    terms = {f"~{stem}" for stem in words(" ".join(lines))}
+    for tokens in map(_CODE_TOKEN.findall, lines):
+        terms.update(token for token in tokens if len(token) > 1 and not token.isdigit())
+        terms.update(f"{a} {b}" for a, b in pairwise(tokens))
+    return terms
+
+
+def language(path: str) -> str:
+    """By its suffix; a file without one, such as a Dockerfile, by its name."""
+    suffix = path.rpartition("/")[2].rpartition(".")[2].lower()
+    return _SAME_LANGUAGE.get(suffix, suffix)
+
+
+def is_test(path: str) -> bool:
+    return bool(re.search(r"(?i)(?:^|[/_.-])(?:tests?|specs?)(?:[/_.-]|$)", path))
