@@ -1,0 +1,71 @@
+"""Read an error, or a lesson's quotation of one, without what differs from run to run."""
+
+import re
+
+from curator.recall.triggers.word_set import word_set
+
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_EXIT_CODE = re.compile(r"(?i)\bexit(?:ed|s)? (?:with )?(?:code|status)?[: ]*(1[2-9]\d)\b")
+_WORD = re.compile(r"[A-Za-z]\w*")
+_CODE = re.compile(
+    r"[A-Z]{1,6}\d{3,5}|E[A-Z]{4,}|SIG[A-Z]{3,4}|[A-Z][A-Z0-9]+(?:_[A-Z0-9]+)+|exit\d{3}"
+    r"|(?:[A-Z]+[a-z0-9]+)+(?:Error|Exception|Warning)|[A-Z]{2,}(?:Error|Exception|Killed)"
+)
+FAILURE = re.compile(
+    r"(?i)error|exception|fail|fatal|panic|denied|refus|reject|cannot|can't|could ?n[o']t|unable"
+    r"|not found|no such|not exist|missing|invalid|unknown|unexpected|undefined|unsupported"
+    r"|timed? ?out|timeout|too (?:many|long|large)|out of|exceed|already|mismatch|crash|abort"
+    r"|kill|violat|deadlock|locked|throw|\braises\b|\bhangs?\b|\bdies\b|warning|\bERR|fault\b"
+    r"|\bno \w+ (?:named|left|found)|\bnot (?:a|an|defined|allowed|permitted|supported)\b|expired"
+)
+FILLER = word_set(
+    """a an the of in on at to for from by with without and or but if when while is are was were be
+    been being it its this that these those as not no do does did has have had can cannot could
+    couldn don doesn didn isn will would should must may you your we our t s n x so then than there
+    here because before after during into out up more most some any all one only also see use using
+    used please try again"""
+)
+# Words of everyday errors and of the logs around them. Alone they point at no lesson.
+GENERIC = FILLER | word_set(
+    """error errors err exception warning warn fatal fail fails failed failure failures failing
+    exit exited code status command process found find such file files directory module modules
+    named name permission denied connection refused timeout timed time invalid unknown unexpected
+    undefined null none nil true false type types object value values key attribute property
+    properties read reading open expected expect received got actual assert assertion test tests
+    passed skipped line lines call last recent traceback stack syntax token missing required
+    argument arguments function method string str int number list index range defined exist exists
+    unable run running build request response server internal bad import package script result
+    return returned non zero main src app new get set check data id user input output message
+    npm node python java go git bash sh make info debug near end operation
+    keyerror typeerror valueerror attributeerror indexerror nameerror importerror runtimeerror
+    modulenotfounderror assertionerror syntaxerror referenceerror filenotfounderror oserror
+    nullpointerexception runtimeexception illegalargumentexception illegalstateexception
+    nomethoderror timeouterror deprecationwarning enoent eacces econnrefused elifecycle"""
+)
+
+
+def plain(text: str) -> str:
+    """Without colours, and with each code as one word."""
+    text = _EXIT_CODE.sub(r"exit\1", _COLOUR.sub("", text))
+    return re.sub(r"\b([A-Z]{2,5})-(?=\d{3,5}\b)", r"\1", text)  # ORA-01555
+
+
+def tokens(text: str) -> list[str]:
+    """The words, in their own case, without paths, addresses and numbers."""
+    pieces = (piece for piece in text.split() if not _is_path(piece))
+    found = (word for piece in pieces for word in re.findall(r"\w+", piece))
+    return [word for word in found if _WORD.fullmatch(word) and not _is_hash(word)]
+
+
+def is_code(word: str) -> bool:
+    """TS2589, EMFILE, ERR_REQUIRE_ESM, or the name of an exception."""
+    return len(word) < 60 and bool(_CODE.fullmatch(word))
+
+
+def _is_path(piece: str) -> bool:
+    is_rooted = piece.lstrip("'\"`([").startswith(("/", "~/", "file:", "http"))
+    return is_rooted or piece.count("/") > 2 or "\\" in piece
+
+
+def _is_hash(word: str) -> bool:
+    return len(word) > 6 and not word.strip("0123456789abcdef") and not word.isalpha()

@@ -1,0 +1,110 @@
+"""The files, folders and globs that a lesson is about."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from curator.recall.triggers.match_files import ANY_FILE, FileTrigger
+from curator.recall.triggers.passages import Sentence, quoted
+from curator.recall.triggers.word_set import word_set
+
+_Found = Iterator[tuple[str, FileTrigger]]
+
+_MOST_IN_A_STORY = 2  # paths in one sentence; more are a list of what was changed
+_PATH = re.compile(r"(?<![\w./*:@~$<>{}-])[\w.*/][\w.*/\[\]<>{}@-]*")
+_PLACEHOLDER = re.compile(r"<[^<>/]*>|\{[^{}/]*\}")
+_SUFFIXES = word_set(
+    """py pyi ipynb js jsx mjs cjs ts tsx vue svelte astro go mod sum rs rb erb rake java kt kts
+    scala swift m h c cc cpp hpp cs csproj sln php ex exs dart lua sh ps1 sql proto graphql gql
+    prisma tf tfvars tfstate hcl json jsonc yaml yml toml ini cfg conf env xml plist pbxproj gradle
+    properties lock txt md mdx rst csv html css scss svg png po pot snap strings xcconfig bzl nix
+    cmake j2 tmpl unity prefab meta resx arb storyboard entitlements golden pem example"""
+)
+_WITHOUT_SUFFIX = re.compile(
+    r"(?:Docker|Make|Gem|Pod|Proc|Jenkins|Vagrant|Just|Rake|Fast|Caddy|Pip|Brew|Tilt)file(?:\.\w+)?"
+    r"|CODEOWNERS|\.(?:env(?:\.\w+)*|\w+(?:rc|ignore|config|attributes|modules)|[\w-]+-versions?)"
+)
+# Many folders have a file of this name, or every task touches it.
+_COMMON_NAME = re.compile(
+    r"(?:index|main|mod|lib|app|utils?|helpers?|types?|tests?|__init__|readme|page|layout|route"
+    r"|config|constants|common|base|models?|views?|node|next|nuxt|vue|react|three|d3|chart"
+    r"|agents|claude|memory)\.\w+"
+)
+_COMMON_FOLDERS = word_set(
+    "src lib app apps pkg internal cmd packages test tests spec docs components utils tmp"
+)
+# One language's files are too many for a lesson that only mentions them.
+_COMMON_GLOB = re.compile(r"(?:\*\*/)?\*\.(?:py|[jt]sx?|go|rs|rb|java|kt|cs|c|cpp|php|md|json)")
+_IS_FOLDER = re.compile(r"`? (?:folder|directory|dir)\b")
+_IN = re.compile(r"\b(?:in|under|inside|below|to|edit|touch|modify) (?:the )?$")
+_IS_KIND = re.compile(r"`? files?\b")
+_RULE = re.compile(
+    r"(?i)\b(?:never|always|must|do not|don't|should|when(?:ever)? (?:you )?"
+    r"(?:edit|chang|add|touch|modif|updat)\w*|in sync|by hand)\b"
+)
+_IS_RUN = re.compile(r"(?i)\b(?:run|call|see|use|through|via|e\.g\.,?|like) `?$")
+
+
+def stated_files(globs: Iterable[str]) -> _Found:
+    for glob in globs:
+        path = glob.replace("\\", "/").removeprefix("./").lower()
+        if path.strip("/"):
+            yield _key(path), FileTrigger(path, True, 4, f"is about {quoted(glob)}")
+
+
+def cited_files(sentences: list[Sentence]) -> _Found:
+    for text, is_central in sentences:
+        if not is_central and not _RULE.search(text):
+            continue
+        paths = list(_paths(text))
+        if not is_central and len(paths) > _MOST_IN_A_STORY:
+            continue
+        for path in paths:
+            is_one_file = "*" not in path and _is_file(path.rpartition("/")[2])
+            if is_central or is_one_file:
+                score = (3.0 if is_one_file else 2.5) if is_central else 1.2
+                trigger = FileTrigger(path.lower(), False, score, f"names {quoted(path)}")
+                yield _key(trigger.path), trigger
+
+
+def _paths(sentence: str) -> Iterator[str]:
+    for found in _PATH.finditer(sentence):
+        before, after = sentence[: found.start()], sentence[found.end() :]
+        is_code = before.count("`") % 2 == 1
+        text = found[0].rstrip(".") if is_code else found[0].rstrip(".]").removeprefix("**")
+        path = _PLACEHOLDER.sub("*", text).removeprefix("./")
+        is_argument = is_code and not before.endswith("`")
+        if is_argument or after.startswith("(") or _IS_RUN.search(before[-12:]):
+            continue
+        name = path.rpartition("/")[2]
+        if name[1:] in _SUFFIXES and name[0] == "." and name != ".env":
+            path = f"*{name}" if _IS_KIND.match(after) else ""
+        elif path and not path.endswith("/") and not _is_file(name) and "*" not in name:
+            is_path = "/" in path and (is_code or path[0] == "." or _IN.search(before[-20:]))
+            path = f"{path}/" if is_path or (_IS_FOLDER.match(after) and name != "the") else ""
+        if _is_distinctive(path):
+            yield path
+
+
+def _is_file(name: str) -> bool:
+    _, dot, suffix = name.rpartition(".")
+    return bool(dot and suffix in _SUFFIXES) or bool(_WITHOUT_SUFFIX.fullmatch(name))
+
+
+def _is_distinctive(path: str) -> bool:
+    names = [name for name in path.lower().split("/") if name.strip("*.")]
+    if not names or _COMMON_GLOB.fullmatch(path):
+        return False
+    if len(names) > 1:
+        return True
+    is_glob_of_words = "*" in names[0] and "." not in names[0]
+    return not (names[0] in _COMMON_FOLDERS or _COMMON_NAME.fullmatch(names[0]) or is_glob_of_words)
+
+
+def _key(path: str) -> str:
+    """Its last name that has no wildcard, or else its suffix."""
+    names = path.strip("/").split("/")
+    plain = [name for name in names if set(name).isdisjoint("*?[")]
+    if plain:
+        return f"file {plain[-1]}"
+    _, dot, suffix = names[-1].rpartition(".")
+    return f"file *.{suffix}" if dot and suffix.isalnum() else ANY_FILE

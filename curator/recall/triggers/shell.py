@@ -1,0 +1,226 @@
+"""Read a shell line as the commands that it runs. It never raises: half a line gives a guess."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_MOST_COMMANDS = 60
+_MOST_WORDS = 200
+_MOST_NESTING = 3
+
+_TOKEN = re.compile(
+    r"""(?P<comment>\#[^\n]*)
+    | <<<
+    | <<-?[ \t]*["'\\]?(?P<heredoc>[\w-]+)["']?
+    | (?P<redirect>[0-9&]?[<>]+&?)
+    | (?P<end>[\n;&|()`]|\$\()
+    | (?P<word>(?:"(?:[^"\\]|\\.)*"?|'[^']*'?|\\[^\n]|\$(?!\()|[^\s;&|()<>`"'\\$])+)
+    | \\\r?\n""",
+    re.VERBOSE | re.DOTALL,
+)
+_SHELLS = frozenset(("sh", "bash", "zsh", "dash", "fish"))
+_KEYWORDS = frozenset(("if", "then", "elif", "else", "while", "until", "do", "!", "{", "}"))
+# Programs that run another, each with those of its options that take a value.
+_WRAPPERS = {
+    "sudo": "-u -g",
+    "env": "-u -C",
+    "time": "",
+    "timeout": "-s -k",
+    "nohup": "",
+    "nice": "-n",
+    "exec": "",
+    "xargs": "-n -I -P -L -d",
+    "watch": "-n",
+    "npx": "-p --package",
+    "bunx": "",
+    "uvx": "--from --with --python",
+    "npm exec": "",
+    "pnpm exec": "",
+    "pnpm dlx": "",
+    "yarn dlx": "",
+    "uv run": "--with --python -p --project --directory --group --extra --package --env-file",
+    "poetry run": "",
+    "pipenv run": "",
+    "pdm run": "",
+    "pipx run": "",
+    "conda run": "-n -p",
+    "bundle exec": "",
+    "python -m": "",
+}
+_SAME_PROGRAM = {"py": "python", "py.test": "pytest", "gmake": "make"}
+_SCRIPT_RUNNERS = frozenset(("npm", "pnpm", "yarn", "bun"))
+_SAME_SUBCOMMAND = {"i": "install", "t": "test", "up": "update", "rm": "remove"}
+_INTERPRETERS = _SHELLS | {"python", "node", "ruby", "php", "perl", "tsx", "source", "."}
+# With these, `-race` is one flag and not four.
+_ONE_DASH = frozenset(
+    ("go", "terraform", "tofu", "find", "java", "xcodebuild", "ffmpeg", "openssl", "gcc", "clang")
+)
+_LONG_FLAGS = {
+    "git push": {"-f": "--force", "-u": "--set-upstream", "-d": "--delete"},
+    "git add": {"-A": "--all", "-f": "--force", "-p": "--patch", "-u": "--update"},
+    "git commit": {"-n": "--no-verify", "-a": "--all", "-s": "--signoff", "-m": "--message"},
+    "git pull": {"-r": "--rebase"},
+    "git": {"-f": "--force", "-i": "--interactive"},
+    "rm": {"-r": "--recursive", "-R": "--recursive", "-f": "--force"},
+    "chmod": {"-R": "--recursive"},
+    "sed": {"-i": "--in-place"},
+    "curl": {"-k": "--insecure", "-f": "--fail", "-L": "--location"},
+    "docker": {"-v": "--volumes", "-a": "--all", "-d": "--detach", "-t": "--tag"},
+    "kubectl": {"-n": "--namespace", "-A": "--all-namespaces", "-f": "--filename"},
+    "helm": {"-n": "--namespace", "-f": "--values"},
+    "pip": {"-U": "--upgrade", "-e": "--editable", "-r": "--requirement"},
+    "npm": {"-g": "--global", "-D": "--save-dev", "-f": "--force", "-E": "--save-exact"},
+    "pnpm": {"-g": "--global", "-D": "--save-dev", "-r": "--recursive", "-F": "--filter"},
+    "apt": {"-y": "--yes"},
+    "make": {"-j": "--jobs"},
+    "cargo": {"-p": "--package", "-r": "--release"},
+    "pytest": {"-x": "--exitfirst", "-n": "--numprocesses"},
+    "jest": {"-u": "--updateSnapshot", "-i": "--runInBand"},
+    "vitest": {"-u": "--update"},
+}
+
+
+class Command(NamedTuple):
+    """`sudo A=1 git -C x push -f` has the words x and push, and the marks sudo, A=, -C, --force."""
+
+    program: str  # without its folder
+    words: list[str]  # subcommands, operands and the values of flags
+    marks: list[str]  # flags in their long form, variables that are set, and wrappers
+    subcommand_within: int  # among so many first words, since those before may be values of flags
+
+
+def parse(line: str, nesting: int = 0) -> list[Command]:
+    found: list[Command] = []
+    for words in _split(line):
+        found += _unwrap(words[:_MOST_WORDS], nesting)
+        if len(found) >= _MOST_COMMANDS:
+            break
+    return found[:_MOST_COMMANDS]
+
+
+def _split(line: str) -> Iterator[list[str]]:
+    """The words of each simple command, without redirections, comments and heredocs."""
+    words: list[str] = []
+    heredocs: list[str] = []
+    position, is_target = 0, False
+    while token := _TOKEN.search(line, position):
+        position = token.end()
+        if token["heredoc"]:
+            heredocs.append(token["heredoc"])
+        elif token["word"] and not is_target:
+            words.append(token["word"].replace('"', "").replace("'", "") or "''")
+            if _is_script_text(words):
+                words[-1] = token["word"][1:-1] if token["word"][0] in "\"'" else token["word"]
+        elif token["end"]:
+            yield words
+            words = []
+            while token["end"] == "\n" and heredocs:
+                position = _after_heredoc(line, position, heredocs.pop(0))
+        is_target = bool(token["redirect"])
+    yield words
+
+
+def _is_script_text(words: list[str]) -> bool:
+    """Whether the last word follows `-c`, so that the quotes inside it must stay."""
+    return len(words) > 2 and _is_script_flag(words[-2])
+
+
+def _is_script_flag(word: str) -> bool:
+    return word.startswith("-") and word.endswith("c") and len(word) < 6
+
+
+def _after_heredoc(line: str, position: int, delimiter: str) -> int:
+    while position < len(line):
+        end = line.find("\n", position) + 1 or len(line)
+        text, position = line[position:end], end
+        if text.strip() == delimiter:
+            break
+    return position
+
+
+def _unwrap(words: list[str], nesting: int) -> Iterator[Command]:
+    """The command as it was typed, then each one that it runs in turn."""
+    marks: list[str] = []
+    while words:
+        first, *words = words
+        name, equals, _ = first.partition("=")
+        if equals and name.isidentifier():
+            marks.append(f"{name}=")
+            continue
+        if first in _KEYWORDS:
+            continue
+        program = program_of(first)
+        if program in _SHELLS and nesting < _MOST_NESTING:
+            script = next((n + 1 for n, word in enumerate(words[:-1]) if _is_script_flag(word)), 0)
+            if script:
+                yield from parse(words[script], nesting + 1)
+                return
+        yield _command(program, words, marks)
+        wrapper = program if program in _WRAPPERS else " ".join([program, *words[:1]])
+        if wrapper in _WRAPPERS:
+            words = _after_options(words[wrapper.count(" ") :], _WRAPPERS[wrapper].split())
+            marks.append(wrapper)
+        elif program in _INTERPRETERS and words and not words[0].startswith("-"):
+            continue  # the script is a program too
+        elif program in _SCRIPT_RUNNERS - {"npm"} and words and words[0] in _TOOLS:
+            marks.append(program)
+        else:
+            return
+
+
+# `yarn jest` runs jest.
+_TOOLS = frozenset(("jest", "vitest", "tsc", "eslint", "prettier", "prisma", "playwright", "next"))
+
+
+def _after_options(words: list[str], with_value: list[str]) -> list[str]:
+    start = 0
+    while start < len(words) and (words[start].startswith("-") or words[start][:1].isdigit()):
+        start += 2 if words[start] in with_value else 1
+    return words[start:]
+
+
+def program_of(word: str) -> str:
+    name = word.replace("\\", "/").rpartition("/")[2].lower().partition("@")[0]
+    for suffix in (".exe", ".cmd", ".bat"):
+        name = name.removesuffix(suffix)
+    if name.rstrip("0123456789.") in ("python", "pip"):
+        return name.rstrip("0123456789.")
+    return "apt" if name == "apt-get" else _SAME_PROGRAM.get(name, name)
+
+
+def _command(program: str, arguments: list[str], marks: list[str]) -> Command:
+    if program == "docker-compose":
+        program, arguments = "docker", ["compose", *arguments]
+    words: list[str] = []
+    flags: list[str] = []
+    within, follows_flag = 0, False
+    for argument in arguments:
+        is_flag = argument.startswith(("-", "+")) and len(argument) > 1
+        if is_flag:
+            flag, _, value = argument.partition("=")
+            flags.append(flag)
+            words += [value] if value else []
+        else:
+            words.append(argument.removeprefix("./").rstrip("/") or argument)
+            if not within and not follows_flag:
+                within = len(words)
+        follows_flag = is_flag and "=" not in argument and not argument.startswith("+")
+    if program in _SCRIPT_RUNNERS and words:
+        if words[0] == "run" and len(words) > 1:  # `npm run test` is `npm test`
+            del words[0]
+        words[0] = _SAME_SUBCOMMAND.get(words[0], words[0])
+    within = within or len(words)
+    return Command(program, words, marks + long_flags(program, words[:within], flags), within)
+
+
+def long_flags(program: str, subcommands: list[str], flags: list[str]) -> list[str]:
+    """Short flags one by one, each in its long form if that is known."""
+    known = dict(_LONG_FLAGS.get(program, {}))
+    for subcommand in subcommands:
+        known |= _LONG_FLAGS.get(f"{program} {subcommand}", {})
+    found = []
+    for flag in flags:
+        letters = flag[1:].rstrip("0123456789").partition(".")[0]  # -j8, -i.bak
+        is_short = flag[0] == "-" and letters.isalpha() and len(letters) < 5
+        found += [f"-{x}" for x in letters] if is_short and program not in _ONE_DASH else [flag]
+    return [known.get(flag, flag) for flag in found if flag != "--"]

@@ -1,0 +1,5 @@
+"""Write a long list of words as running text."""
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
