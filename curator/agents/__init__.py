@@ -1,19 +1,28 @@
-"""All that is particular to one coding agent. To add one, add its folder and list it here."""
+"""All that is particular to one coding agent. To add one, add its folder and list it here.
 
-from curator.agents import claude_code, codex, copilot, cursor, gemini
-from curator.agents.mcp_json import MCP_JSON
+A folder holds `AGENT` in `__init__.py`, `HOOKS` in `hooks.py` and `SETUP` in `settings.py`.
+"""
 
-AGENTS = {
-    agent.name: agent
-    for agent in (claude_code.AGENT, codex.AGENT, cursor.AGENT, copilot.AGENT, gemini.AGENT)
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from curator.agents.registry import AGENTS, INSTRUCTION_FILES, TRANSCRIPT_FORMATS
+
+__all__ = ["AGENTS", "FOLDERS", "INSTRUCTION_FILES", "TRANSCRIPT_FORMATS"]
+
+FOLDERS = {
+    "claude": "claude_code",
+    "codex": "codex",
+    "cursor": "cursor",
+    "copilot": "copilot",
+    "gemini": "gemini",
+    "opencode": "opencode",
 }
 
-# By the names that `install agents` takes.
-INSTRUCTION_FILES = {"agents": codex.AGENTS_MD} | {
-    name: agent.instructions for name, agent in AGENTS.items() if agent.instructions
-}
-# By the names that `install hooks` takes.
-SETTINGS_FILES = {name: agent.hooks.settings for name, agent in AGENTS.items() if agent.hooks} | {
-    "mcp": MCP_JSON
-}
-TRANSCRIPT_FORMATS = [agent.transcripts for agent in AGENTS.values() if agent.transcripts]
+
+def __getattr__(name: str) -> Any:
+    # On demand, so that a hook imports only the agent that calls it.
+    if name.isupper():
+        return getattr(import_module("curator.agents.registry"), name)
+    raise AttributeError(f"module 'curator.agents' has no attribute {name!r}")

@@ -1,16 +1,12 @@
-""".mcp.json, the list of MCP servers that several agents read."""
+""".mcp.json, the list of MCP servers that several agents read, and whose layout others share."""
 
-from curator.agents.base import Json, SettingsFile
-from curator.agents.json_settings import drop_if_empty
-
-
-def _edit(settings: Json, command: list[str] | None) -> None:
-    servers = settings.setdefault("mcpServers", {})
-    if command:
-        servers.setdefault("curator", {}).update(command=command[0], args=[*command[1:], "mcp"])
-    else:
-        servers.pop("curator", None)
-    drop_if_empty(settings, "mcpServers")
+from curator.agents.events import Json
+from curator.agents.json_settings import json_file, set_server
 
 
-MCP_JSON = SettingsFile(".mcp.json", _edit)
+def edit_servers(settings: Json, command: list[str] | None) -> None:
+    server = {"command": command[0], "args": [*command[1:], "mcp"]} if command else None
+    set_server(settings, "mcpServers", server)
+
+
+MCP_JSON = json_file(".mcp.json", edit_servers)

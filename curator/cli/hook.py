@@ -6,57 +6,118 @@ import select
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import cast, get_args
 
-from curator.text.phrases import printable
+from curator.agents import FOLDERS
+from curator.agents.events import STARTS, HookEvent, Hooks, Json, Kind
+from curator.recall import respond
+from curator.recall.index import SummaryLine, open_index
+from curator.store.local import find_root, is_set_up
 
-_WAIT_SECONDS = 0.1
-_MOST_BYTES = 1 << 20
+_RELEASED_AGENT = "claude"  # the one that `hook session-start` answers when none is named
+_WAIT_SECONDS = 5.0
+_WAIT_SECONDS_BY_HAND = 0.5  # with no agent named, there may be no event to wait for
+_MOST_BYTES = 16 << 20
 
 
 def run_hook(folder: Path | None, arguments: Sequence[str]) -> None:
+    name = arguments[0] if arguments else ""
+    options = dict(pairwise(arguments))
     try:
-        if arguments[:1] == ["session-start"]:
-            _session_start(folder, arguments)
-        elif arguments[:1] == ["post-commit"]:
+        if name == "post-commit":
             from curator import Curator
 
             Curator(folder or ".").capture_commits()
+        elif name in get_args(Kind) and options.get("--agent", _RELEASED_AGENT) in FOLDERS:
+            _answer(folder, cast(Kind, name), options, "--json" in arguments)
         else:
-            print("curator: the hooks are session-start and post-commit.", file=sys.stderr)
+            print("curator: there is no such hook. See `curator hook --help`.", file=sys.stderr)
     except Exception as error:  # whatever went wrong, the user's work goes on
-        print(f"curator: {printable(str(error))}", file=sys.stderr)
+        from curator.text.phrases import printable
+
+        if "--agent" not in options or os.isatty(2):
+            print(f"curator: {printable(str(error))}", file=sys.stderr)
 
 
-def _session_start(folder: Path | None, arguments: Sequence[str]) -> None:
-    from curator.agents.claude_code.hooks import HOOKS
-    from curator.recall.session_start import session_start_text
+def _answer(folder: Path | None, kind: Kind, options: dict[str, str], as_json: bool) -> None:
+    agent = options.get("--agent")
+    sent = _read_input(_WAIT_SECONDS if agent else _WAIT_SECONDS_BY_HAND)
+    hooks = _hooks_of(agent or _RELEASED_AGENT)
+    sender = hooks.sender(sent)
+    if sender:
+        hooks = _hooks_of(sender)
+    event = hooks.read_event(kind, sent) if kind in hooks.events else None
+    if not event:
+        return
+    is_plain = kind == "session-start" and not (agent or sender)
+    if is_plain:
+        event = event._replace(start="unkept")
+        if not sent:  # a person or a script is asking, and has loaded no file
+            hooks = hooks._replace(instruction_files=lambda root: [])
+    reply = _reply(_root(folder, event), hooks, event, options.get("--command", "curator"))
+    if is_plain and not as_json:
+        print(reply.text)
+    elif reply.text:
+        print(json.dumps(hooks.deny(reply.text) if reply.denies else hooks.tell(kind, reply.text)))
 
-    event = HOOKS.read_event(_event())
-    start = folder or Path(event.folder or ".")
-    if not folder and not start.is_dir():
-        start = Path()
-    command = dict(pairwise(arguments)).get("--command", "curator")
-    text = session_start_text(start, event.session, command, HOOKS.most_characters)
-    print(json.dumps(HOOKS.reply(text)) if "--json" in arguments else text)
+
+def _reply(root: Path, hooks: Hooks, event: HookEvent, command: str) -> respond.Reply:
+    if event.kind in STARTS:
+        return respond.respond_to_start(root, hooks, event, _new_rules(root), command)
+    if event.kind == "compact":
+        respond.forget(root, event)
+        return respond.Reply()
+    index = open_index(root) if event.prompt or any(event.call) else None
+    return respond.respond(root, hooks, event, index) if index else respond.Reply()
 
 
-def _event() -> dict[str, str]:
-    """What the agent sent, if it sent anything; an open, silent input is not waited for."""
+def _new_rules(root: Path) -> list[SummaryLine]:
+    """Also brings the index up to date for the session's other hooks."""
+    from curator.cli.quick import current_index
+
+    try:
+        return current_index(root).new_standing_rules()
+    except Exception:  # the stored summary is still worth giving
+        return []
+
+
+def _hooks_of(agent: str) -> Hooks:
+    return cast(Hooks, import_module(f"curator.agents.{FOLDERS[agent]}.hooks").HOOKS)
+
+
+def _root(chosen: Path | None, event: HookEvent) -> Path:
+    """The workspace where the agent started or, if that is none, the one that it is now in."""
+    if chosen:
+        return find_root(chosen)
+    folders = [Path(name) for name in (event.project, event.folder) if name and Path(name).is_dir()]
+    roots = [find_root(folder) for folder in folders or [Path()]]
+    return next(filter(is_set_up, roots), roots[0])
+
+
+def _read_input(seconds: float) -> Json:
+    """What the agent sent. It need not close the input, and may be slow to write."""
     if not sys.stdin or sys.stdin.isatty():
         return {}
-    data = b""
+    data = bytearray()
     try:
-        while len(data) < _MOST_BYTES and select.select([sys.stdin], [], [], _WAIT_SECONDS)[0]:
-            if not (more := os.read(sys.stdin.fileno(), _MOST_BYTES)):
+        while len(data) < _MOST_BYTES and select.select([sys.stdin], [], [], seconds)[0]:
+            more = os.read(sys.stdin.fileno(), 1 << 16)
+            if not more:
                 break
             data += more
+            if more.rstrip().endswith(b"}") and (sent := _parse(data)):
+                return sent
     except OSError:  # Windows selects only on sockets
-        data = sys.stdin.buffer.read(_MOST_BYTES)
-    event: Any = None
+        data += sys.stdin.buffer.read(_MOST_BYTES)
+    return _parse(data)
+
+
+def _parse(data: bytearray) -> Json:
     with suppress(ValueError, RecursionError):
-        event = json.loads(data)
-    items = event.items() if isinstance(event, dict) else ()
-    return {key: value for key, value in items if isinstance(value, str)}
+        sent = json.loads(data.decode("utf-8-sig", "replace"))
+        if isinstance(sent, dict):
+            return sent
+    return {}

@@ -1,25 +1,82 @@
 """What an agent is told when its session starts. Kept light: it runs at every start."""
 
+import os
 import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from curator.recall.index import SummaryLine
 from curator.store import layout
-from curator.store.local import find_root
-from curator.store.workspace import Workspace
 from curator.text.phrases import printable
 
+_MOST_BYTES = 1 << 20
+_MOST_IMPORTED_FILES = 30
+_NEW_RULES = "## New standing rules"
+# A bullet with the lines that it was wrapped onto, or any other line.
+_BLOCK = re.compile(r"^[-*+] .*(?:\n[ \t]+\S.*)*\n?|^.*\n?", re.MULTILINE)
+_BULLETS = ("- ", "* ", "+ ")
 
-def session_start_text(
-    folder: Path, session: str | None, command: str, most_characters: int
-) -> str:
-    content = Workspace(find_root(folder)).read(layout.SUMMARY, 4 * most_characters) or b""
-    summary = printable(content.decode("utf-8-sig", "replace"))
-    if len(summary) > most_characters:
-        summary = summary[: summary.rfind("\n", 0, most_characters) + 1]
-    name = re.sub(r"[^A-Za-z0-9_.-]+", "-", session or "").strip("-.")[:100]
+
+def loaded_bullets(root: Path, paths: Iterable[str], follows_imports: bool) -> set[str]:
+    """The wording of each bullet that an agent gets from these instruction files."""
+    files = [root / path for path in paths]
+    bullets = set()
+    for file in files:  # which grows as imports are found
+        text = _read(root, file)
+        bullets |= {wording(block) for block in _BLOCK.findall(text) if block.startswith(_BULLETS)}
+        if follows_imports and "@" in text:
+            prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", text)
+            for path in re.findall(r"(?:^|\s)@([\w./-]*\w)", prose):
+                if file.parent / path not in files and len(files) < _MOST_IMPORTED_FILES:
+                    files.append(file.parent / path)
+    return bullets
+
+
+def wording(text: str) -> str:
+    """The same however a formatter has laid the text out."""
+    return " ".join(re.findall(r"[^\W_]+", text.lower()))
+
+
+def stored_summary(root: Path, loaded: set[str]) -> str:
+    """Without the bullets that the agent has already; empty if it has them all."""
+    blocks = _BLOCK.findall(_read(root, root / layout.SUMMARY))
+    kept = [b for b in blocks if not (b.startswith(_BULLETS) and wording(b) in loaded)]
+    if len(kept) < len(blocks) and not any(block.startswith(_BULLETS) for block in kept):
+        return ""
+    return re.sub(r"(?m)^## .*\n\s*(?=^## |^[_*]Updated |\Z)", "", "".join(kept))  # empty sections
+
+
+def how_to_record(command: str, session: str) -> str:
+    name = session_name(session)
     option = f" --session {name}" if name else ""
-    how = (
+    return (
         "When you learn something that a later session should know, record it: "
         f'`{command} add "what to do" --why "the reason"{option}`'
     )
-    return f"{summary.rstrip()}\n\n{how}".lstrip()
+
+
+def session_name(session: str) -> str:
+    """The agent's id for it, made safe to paste into a command."""
+    return re.sub(r"[^A-Za-z0-9_.-]+", "-", session).strip("-.")[:100]
+
+
+def start_text(summary: str, rules: Sequence[SummaryLine], how: str, most_characters: int) -> str:
+    """If there is too much, the summary is cut at the end of a line."""
+    bullets = "\n".join(f"- {rule.text}" for rule in rules)
+    rest = [f"{_NEW_RULES}\n\n{printable(bullets)}" if rules else "", how]
+    room = max(0, most_characters - sum(len(part) + 2 for part in rest))
+    if len(summary) > room:
+        summary = summary[: summary.rfind("\n", 0, room) + 1]
+    return "\n\n".join(filter(None, [summary.strip(), *rest]))
+
+
+def _read(root: Path, file: Path) -> str:
+    """Empty if it is missing, or a link that leads out of the workspace."""
+    real = Path(os.path.realpath(file))
+    try:
+        if not real.is_relative_to(root) or ".git" in real.relative_to(root).parts:
+            return ""
+        with real.open("rb") as opened:
+            return printable(opened.read(_MOST_BYTES).decode("utf-8-sig", "replace"))
+    except OSError:
+        return ""

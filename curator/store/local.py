@@ -16,9 +16,13 @@ def find_root(start: Path) -> Path:
         raise RefusedError(f"{start} is not a folder. Name your repository's folder with -C.")
     start = start.resolve()
     for folder in (start, *start.parents):
-        if any((folder / mark).exists() for mark in ("curator.toml", "memory/curator", ".git")):
+        if is_set_up(folder) or (folder / ".git").exists():
             return folder
     return start
+
+
+def is_set_up(folder: Path) -> bool:
+    return (folder / "curator.toml").exists() or (folder / "memory/curator").exists()
 
 
 def cache_folder() -> Path:

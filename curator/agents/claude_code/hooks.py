@@ -1,54 +1,62 @@
-"""Claude Code's hooks: their settings, their input and their replies."""
+"""What Claude Code sends to a hook, and the replies that it takes."""
 
 import os
-import re
-import shlex
-from collections.abc import Mapping
-from typing import Any
+from pathlib import Path
 
-from curator.agents.base import HookEvent, Hooks, Json, SettingsFile
-from curator.agents.json_settings import drop_if_empty
+from curator.agents.events import (
+    HookEvent,
+    Hooks,
+    Json,
+    Kind,
+    Tools,
+    common_event,
+    nested_context,
+    nested_denial,
+    object_in,
+    text_in,
+)
 
-_OURS = re.compile(r"curator.* hook session-start")
-
-
-def _edit(settings: Json, command: list[str] | None) -> None:
-    hooks = settings.setdefault("hooks", {})
-    groups = hooks.setdefault("SessionStart", [])
-    wanted = _command_line(command) if command else None
-    for group in list(groups):
-        handlers = group.get("hooks", [])
-        for ours in [each for each in handlers if _OURS.search(each.get("command", ""))]:
-            if wanted:
-                ours["command"], wanted = wanted, None
-            else:
-                handlers.remove(ours)
-                if not handlers:
-                    groups.remove(group)
-    if wanted:
-        groups.append({"hooks": [{"type": "command", "command": wanted}]})
-    drop_if_empty(hooks, "SessionStart")
-    drop_if_empty(settings, "hooks")
+EVENTS: dict[Kind, str] = {
+    "session-start": "SessionStart",
+    "subagent-start": "SubagentStart",
+    "prompt": "UserPromptSubmit",
+    "before-tool": "PreToolUse",
+    "after-tool": "PostToolUse",
+    "tool-failed": "PostToolUseFailure",
+}
+TOOLS = Tools(("Bash", "PowerShell"), ("Read",), ("Edit", "MultiEdit", "Write", "NotebookEdit"))
+_OWN_FILES = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"]
 
 
-def _command_line(command: list[str]) -> str:
-    program = shlex.join(command)
-    option = "" if command == ["curator"] else f" --command {shlex.quote(program)}"
-    return f"{program} hook session-start{option}"
+def _read_event(kind: Kind, sent: Json) -> HookEvent:
+    event = common_event(kind, sent, TOOLS)
+    event = event._replace(project=os.environ.get("CLAUDE_PROJECT_DIR", ""))
+    if kind == "tool-failed":
+        return event._replace(output=text_in(sent, "error"), failed=not sent.get("is_interrupt"))
+    response = object_in(sent, "tool_response")
+    output = f"{text_in(response, 'stdout')}\n{text_in(response, 'stderr')}"
+    return event._replace(output=output, failed=False)
 
 
-def _read_event(sent: Mapping[str, Any]) -> HookEvent:
-    folder = os.environ.get("CLAUDE_PROJECT_DIR") or sent.get("cwd")
-    return HookEvent(sent.get("session_id"), folder)
+def _instruction_files(root: Path) -> list[str]:
+    return [path for path in _OWN_FILES if (root / path).is_file()] or ["AGENTS.md"]
 
 
-def _reply(text: str) -> Json:
-    return {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": text}}
+def _sender(sent: Json) -> str | None:
+    """Cursor, Copilot and VS Code run .claude/settings.json too, and set the same variables."""
+    if "cursor_version" in sent or "conversation_id" in sent:
+        return "cursor"
+    return "copilot" if sent.keys() & {"timestamp", "sessionId", "tool_result"} else None
 
 
 HOOKS = Hooks(
-    SettingsFile(".claude/settings.json", _edit),
+    "claude",
+    EVENTS,
     _read_event,
-    _reply,
-    most_characters=9_500,  # past 10,000, it shows only a preview
+    lambda kind, text: nested_context(EVENTS[kind], text),
+    nested_denial,
+    _instruction_files,
+    follows_imports=True,
+    listens_before_tool=True,
+    sender=_sender,
 )

@@ -2,14 +2,13 @@
 
 import shlex
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from importlib.util import find_spec
 
-from curator.agents import SETTINGS_FILES
-from curator.agents.base import SettingsFile
-from curator.agents.json_settings import edited
-from curator.agents.mcp_json import MCP_JSON
+from curator.agents.settings import SettingsFile, has_hooks
+from curator.agents.setups import INSTALLED_FILES, SETUPS
 from curator.engine.apply import changing, retried
 from curator.engine.context import Context
 from curator.engine.plan import plan_files
@@ -21,7 +20,7 @@ from curator.store.files import decode
 from curator.store.git import hook as git_hook
 from curator.store.workspace import Workspace
 
-HOOKS = ("git", *SETTINGS_FILES)
+HOOKS = ("git", *SETUPS)
 
 
 @retried
@@ -30,24 +29,38 @@ def install_hooks(
 ) -> Report:
     if not set(names) <= set(HOOKS):
         raise RefusedError(f"The hooks are {', '.join(HOOKS)}.")
-    workspace, chosen = context.workspace, names or HOOKS
+    workspace = context.workspace
     words = None if remove else _command(command)
     folder = ["-C", workspace.git.prefix] if workspace.git.prefix else []
     line = f"{shlex.join([*words, *folder])} hook post-commit || true" if words else None
-    hook = git_hook.hook_file(workspace) if "git" in chosen else None
+    hook = git_hook.hook_file(workspace) if "git" in names or not names else None
     if hook and git_hook.is_installed(hook, line):
         hook = None
 
     with changing(context, "install", dry_run=dry_run) as job:
-        files = [SETTINGS_FILES[name] for name in chosen if name in SETTINGS_FILES]
-        changes = [_change(workspace, file, words) for file in files]
-        touched = [change.path for change in changes if change.before != change.after]
+        chosen = (
+            [n for n in SETUPS if n in names]
+            if names
+            else _in_use(workspace, words, job.draft.warn)
+        )
+        changes = _changes(workspace, chosen, words)
+        notes = [
+            f"set up {change.path}"
+            if words and change.after
+            else f"took curator out of {change.path}"
+            for change in changes
+        ]
         if hook:
-            touched.append("git's post-commit hook")
-        for obstacle in _obstacles(words, "mcp" in chosen) if words else ():
-            job.draft.warn(obstacle)
-        verb = "took curator out of" if remove else "set up"
-        report = job.apply(plan_files(job.draft, changes, [f"{verb} {each}" for each in touched]))
+            notes.append(f"{'took curator out of' if remove else 'set up'} git's post-commit hook")
+        if words:
+            for obstacle in _obstacles(workspace, words, chosen):
+                job.draft.warn(obstacle)
+            changed = {change.path for change in changes}
+            setups = [SETUPS[name] for name in chosen]
+            notes += [
+                each.advice for each in setups if each.advice and each.files[0].path in changed
+            ]
+        report = job.apply(plan_files(job.draft, changes, notes))
     if not hook or dry_run:
         return report
     if line:
@@ -57,7 +70,71 @@ def install_hooks(
     return replace(report, files=[*report.files, str(hook)])
 
 
-def _obstacles(words: list[str], serving: bool) -> Iterator[str]:
+def _in_use(
+    workspace: Workspace, words: list[str] | None, warn: Callable[[str], None]
+) -> list[str]:
+    """What is set up when nothing is named."""
+    found = []
+    for name, setup in SETUPS.items():
+        if setup.by_default:
+            found.append(name)
+        elif any((workspace.root / sign).exists() for sign in setup.signs):
+            try:
+                for file in setup.files:
+                    _change(workspace, file, words)
+                found.append(name)
+            except RefusedError as error:  # nobody asked for this one, so it must not stop the rest
+                warn(f"{name} was left out: {error}")
+    return found
+
+
+def _changes(workspace: Workspace, chosen: Sequence[str], words: list[str] | None) -> list[Change]:
+    """Some files serve several agents, and stay while any of those has hooks."""
+    others = [name for name in SETUPS if name not in chosen and _has_hooks(workspace, name)]
+    wanted = {file.path: words for name in chosen for file in SETUPS[name].files}
+    if not words:
+        named = {SETUPS[name].files[0].path for name in chosen}
+        shared = {file.path for name in others for file in SETUPS[name].files} - named
+        wanted = {path: None for path in wanted if path not in shared}
+    changes = [_change(workspace, INSTALLED_FILES[path], its) for path, its in wanted.items()]
+
+    needed = _fewest_skills([*others, *chosen] if words else others)
+    skills = {skill.path for name in (*chosen, *others) for skill in SETUPS[name].skills}
+    ours = {skill.path for name in chosen for skill in SETUPS[name].skills}
+    for path in sorted(skills):
+        with suppress(RefusedError):  # a person's own skill of that name stays
+            if words and path in needed and path in ours:
+                changes.append(_change(workspace, INSTALLED_FILES[path], words))
+            elif ours and path not in needed and (words or not _loads(others, path)):
+                changes.append(_change(workspace, INSTALLED_FILES[path], None))
+    # One skills folder is often a link to the other.
+    real = {workspace.real_path(c.path): c for c in sorted(changes, key=lambda c: bool(c.after))}
+    return [replace(c, path=path) for path, c in real.items() if c.before != c.after]
+
+
+def _fewest_skills(names: Sequence[str]) -> set[str]:
+    """So that an agent which reads several folders finds the skill in one, where that can be."""
+    needed: set[str] = set()
+    for skills in sorted((SETUPS[name].skills for name in names), key=len):
+        if skills and not any(skill.path in needed for skill in skills):
+            needed.add(skills[0].path)
+    return needed
+
+
+def _loads(names: Sequence[str], path: str) -> bool:
+    return any(skill.path == path for name in names for skill in SETUPS[name].skills)
+
+
+def _has_hooks(workspace: Workspace, name: str) -> bool:
+    try:
+        return has_hooks(workspace.read_text(SETUPS[name].files[0].path))
+    except RefusedError:
+        return False
+
+
+def _obstacles(workspace: Workspace, words: list[str], chosen: Sequence[str]) -> Iterator[str]:
+    if workspace.git.prefix:
+        yield from filter(None, (SETUPS[name].subfolder_warning for name in chosen))
     if not is_on_lasting_path(words[0]):
         yield (
             f"`{words[0]}` will not be on PATH when the hooks run, so they will fail. Install it "
@@ -65,9 +142,9 @@ def _obstacles(words: list[str], serving: bool) -> Iterator[str]:
         )
     # Only this installation's extras can be seen from here.
     ours = words == ["curator"] or words[0].startswith(sys.prefix)
-    if serving and ours and not find_spec("mcp"):
+    if chosen and ours and not find_spec("mcp"):
         yield (
-            f"The server in {MCP_JSON.path} needs the `mcp` extra. Install curator again with "
+            "The MCP server needs the `mcp` extra. Install curator again with "
             "`[mcp]` after its path, as in `uv tool install '/path/to/curator[mcp]'`."
         )
 
@@ -86,8 +163,8 @@ def _command(given: str | None) -> list[str]:
 def _change(workspace: Workspace, file: SettingsFile, words: list[str] | None) -> Change:
     before = workspace.read(file.path)
     old = decode(file.path, before)
-    new = edited(file, old, words)
-    if new == old:
+    new = file.edit(old, words)
+    if (new or "") == old:
         return Change(file.path, before, before)
     clean = workspace.git.content(file.path) == before and not workspace.git.ignored([file.path])
     return Change(file.path, before, None if new is None else new.encode(), commit=clean)

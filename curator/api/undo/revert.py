@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from curator.agents import INSTRUCTION_FILES, SETTINGS_FILES
+from curator.agents import INSTRUCTION_FILES
+from curator.agents.setups import INSTALLED_FILES
 from curator.api.undo.find import BY_HAND, Run
 from curator.engine.fingerprints import Fingerprints
 from curator.errors import RefusedError
@@ -13,7 +14,7 @@ from curator.store import layout
 from curator.store.files import decode
 from curator.store.workspace import Workspace
 
-INSTALLED = (".github/", *(file.path for file in SETTINGS_FILES.values()))
+INSTALLED = (".github/", *INSTALLED_FILES)
 
 
 @dataclass

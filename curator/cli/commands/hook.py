@@ -11,9 +11,24 @@ from curator.cli.app import PlainCommand, app
 def hook(
     context: typer.Context,
     name: Annotated[
-        Literal["session-start", "post-commit"],
-        typer.Argument(metavar="NAME", help="session-start or post-commit."),
+        Literal[
+            "session-start",
+            "post-commit",
+            "subagent-start",
+            "prompt",
+            "before-tool",
+            "after-tool",
+            "tool-failed",
+            "compact",
+        ],
+        typer.Argument(metavar="NAME", help="The event, such as session-start or post-commit."),
     ],
+    agent: Annotated[
+        str | None,
+        typer.Option(
+            "--agent", metavar="AGENT", help="The agent whose event is on standard input."
+        ),
+    ] = None,
     run_as: Annotated[
         str,
         typer.Option(
@@ -28,4 +43,6 @@ def hook(
     from curator.cli.hook import run_hook
 
     arguments = [name, "--command", run_as]
+    if agent:
+        arguments += ["--agent", agent]
     run_hook(context.obj, [*arguments, "--json"] if as_json else arguments)

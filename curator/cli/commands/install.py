@@ -59,7 +59,11 @@ def hooks(
     curator: "Curator",
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="HOOK", help="git, claude, mcp. Default: all."),
+        typer.Argument(
+            metavar="HOOK",
+            help="git, mcp, claude, codex, copilot, cursor, gemini, opencode. "
+            "Default: the first three, and the agents that the repository uses.",
+        ),
     ] = None,
     run_as: Annotated[
         str | None,
@@ -68,5 +72,5 @@ def hooks(
     uninstall: Uninstall = False,
     dry_run: DryRun = False,
 ) -> "results.Report":
-    """Set up git's post-commit hook, Claude Code's SessionStart hook and .mcp.json."""
+    """Set up git's post-commit hook, and each agent's hooks, MCP server and skill."""
     return curator.install_hooks(*names or (), command=run_as, uninstall=uninstall, dry_run=dry_run)

@@ -1,0 +1,20 @@
+"""The files that set Claude Code up."""
+
+from curator.agents.claude_code.hooks import EVENTS, TOOLS
+from curator.agents.events import Kind
+from curator.agents.json_settings import grouped_hooks, json_file
+from curator.agents.mcp_json import MCP_JSON
+from curator.agents.settings import Setup
+from curator.agents.skill import CLAUDE_SKILL
+
+_MATCHERS: dict[Kind, str] = {
+    "before-tool": "|".join(TOOLS.shell),
+    "after-tool": "|".join(TOOLS.shell + TOOLS.read + TOOLS.edit),
+    "tool-failed": "|".join(TOOLS.shell),
+}
+
+SETUP = Setup(
+    (json_file(".claude/settings.json", grouped_hooks("claude", EVENTS, _MATCHERS)), MCP_JSON),
+    skills=(CLAUDE_SKILL,),
+    by_default=True,
+)

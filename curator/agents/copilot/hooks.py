@@ -1,0 +1,92 @@
+"""What Copilot CLI and VS Code send to a hook, and the replies that they take.
+
+Fields are in camelCase for Copilot's own hook file, and in snake_case for Claude Code's.
+"""
+
+import re
+
+from curator.agents.claude_code import hooks as claude
+from curator.agents.events import (
+    HookEvent,
+    Hooks,
+    Json,
+    Kind,
+    Tools,
+    common_event,
+    nested_context,
+    nested_denial,
+    object_in,
+    text_in,
+    tool_call,
+)
+
+EVENTS: dict[Kind, str] = {
+    "session-start": "sessionStart",
+    "subagent-start": "subagentStart",
+    "prompt": "userPromptSubmitted",
+    "before-tool": "preToolUse",
+    "after-tool": "postToolUse",
+    "tool-failed": "postToolUseFailure",
+    "compact": "preCompact",
+}
+_VS_CODE_EDITS = (
+    "editFiles",
+    "create_file",
+    "replace_string_in_file",
+    "multi_replace_string_in_file",
+)
+TOOLS = Tools(
+    ("bash", "powershell", "run_in_terminal", *claude.TOOLS.shell),
+    ("view", "read_file", *claude.TOOLS.read),
+    ("edit", "create", "str_replace_editor", "apply_patch", *_VS_CODE_EDITS, *claude.TOOLS.edit),
+)
+_INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"]
+
+
+def _read_event(kind: Kind, sent: Json) -> HookEvent | None:
+    if kind == "prompt" and "hookEventName" in sent:  # VS Code, which would drop the reply
+        return None
+    subagent = text_in(sent, "agentId", "agent_id")
+    if kind == "subagent-start" and not subagent:
+        if "sessionId" not in sent:  # nothing ties it to the same event from Copilot's own file
+            return None
+        subagent = f"started at {sent.get('timestamp')}"
+    result = object_in(sent, "toolResult", "tool_result")
+    output = text_in(result, "textResultForLlm", "text_result_for_llm")
+    output = output or text_in(sent, "error", "tool_response")
+    status = re.search(r"with exit code (-?\d+)>\s*$", output[-100:])
+    failed = status[1] != "0" if status else None
+    name, arguments = (
+        text_in(sent, "toolName", "tool_name"),
+        object_in(sent, "toolArgs", "tool_input"),
+    )
+    return common_event(kind, sent, TOOLS)._replace(
+        session=text_in(sent, "sessionId", "session_id"),
+        # The CLI gives a subagent a session of its own, and does not name it in every event.
+        subagent="" if kind == "prompt" else subagent,
+        call=tool_call(TOOLS, name, arguments),
+        output=output,
+        failed=True if kind == "tool-failed" else failed,
+    )
+
+
+# The CLI reads the outer keys and VS Code the nested ones. Each takes one copy.
+def _tell(kind: Kind, text: str) -> Json:
+    return {"additionalContext": text} | nested_context(claude.EVENTS[kind], text)
+
+
+def _deny(reason: str) -> Json:
+    return {"permissionDecision": "deny", "permissionDecisionReason": reason} | nested_denial(
+        reason
+    )
+
+
+HOOKS = Hooks(
+    "copilot",
+    EVENTS,
+    _read_event,
+    _tell,
+    _deny,
+    lambda root: _INSTRUCTION_FILES,
+    listens_before_tool=True,
+)

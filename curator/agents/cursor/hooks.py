@@ -1,0 +1,44 @@
+"""What Cursor sends to a hook, and the replies that it takes. From its documentation alone."""
+
+from curator.agents.events import (
+    HookEvent,
+    Hooks,
+    Json,
+    Kind,
+    Tools,
+    common_event,
+    has_failed,
+    object_in,
+    text_in,
+)
+
+# Cursor takes no context on a prompt, at a subagent's start or when a tool fails.
+EVENTS: dict[Kind, str] = {
+    "session-start": "sessionStart",
+    "before-tool": "preToolUse",
+    "after-tool": "postToolUse",
+    "compact": "preCompact",
+}
+TOOLS = Tools(("Shell",), ("Read",), ("Write", "Edit", "StrReplace"))
+
+
+def _read_event(kind: Kind, sent: Json) -> HookEvent:
+    result = object_in(sent, "tool_output")
+    output = [text_in(result, key) for key in ("stdout", "stderr", "output", "input")]
+    roots = sent.get("workspace_roots")
+    return common_event(kind, sent, TOOLS)._replace(
+        session=text_in(sent, "conversation_id", "session_id"),
+        project=str(roots[0]) if roots and isinstance(roots, list) else "",
+        output="\n".join(filter(None, output)),
+        failed=has_failed(result.get("exitCode")),
+    )
+
+
+HOOKS = Hooks(
+    "cursor",
+    EVENTS,
+    _read_event,
+    lambda kind, text: {"additional_context": text},
+    lambda reason: {"permission": "deny", "agent_message": reason, "user_message": reason},
+    lambda root: ["AGENTS.md", ".cursor/rules/curator.mdc"],
+)

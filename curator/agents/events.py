@@ -1,0 +1,160 @@
+"""What an agent tells a hook, in the same shape whichever agent it is. Every hook imports this."""
+
+import json
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+Json = dict[str, Any]
+# The names that `curator hook` takes.
+Kind = Literal[
+    "session-start",
+    "subagent-start",
+    "prompt",
+    "before-tool",
+    "after-tool",
+    "tool-failed",
+    "compact",
+]
+STARTS = ("session-start", "subagent-start")
+# What is in the agent's context at a start. "emptied": it was compacted or cleared. "unkept": it
+# does not keep what it is told at the start, so it must be told whenever it asks.
+Start = Literal["new", "resumed", "forked", "emptied", "unkept"]
+
+_SOURCES: dict[str, Start] = {
+    "resume": "resumed",
+    "fork": "forked",
+    "compact": "emptied",
+    "clear": "emptied",
+}
+_PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "absolute_path")
+_NEW_KEYS = ("new_string", "newString", "new_str", "new_source", "content", "contents", "file_text")
+_OLD_KEYS = ("old_string", "oldString", "old_str")
+_PATCH_KEYS = ("command", "patchText", "patch", "input")
+_PATCH_HEADS = ("*** Add File", "*** Update File", "*** Delete File", "*** Move to")
+
+
+class ToolCall(NamedTuple):
+    """A command, a read (files alone) or an edit."""
+
+    command: str = ""
+    files: tuple[str, ...] = ()
+    code: str = ""  # the new text, then the text that it replaces
+
+
+class HookEvent(NamedTuple):
+    kind: Kind
+    session: str = ""
+    subagent: str = ""  # it has a context of its own
+    folder: str = ""  # where relative paths start
+    project: str = ""  # where the agent was started, if it says
+    start: Start = "new"
+    prompt: str = ""
+    call: ToolCall = ToolCall()
+    output: str = ""  # of a command
+    failed: bool | None = None  # None if the agent gives no exit status
+
+
+class Tools(NamedTuple):
+    """An agent's names for its tools."""
+
+    shell: tuple[str, ...]
+    read: tuple[str, ...]
+    edit: tuple[str, ...]
+
+
+class Hooks(NamedTuple):
+    """How to understand an agent, and how to answer it."""
+
+    agent: str
+    events: Mapping[Kind, str]  # the agent's own names for those that are installed
+    read_event: Callable[[Kind, Json], HookEvent | None]  # None if no answer would reach the model
+    tell: Callable[[Kind, str], Json]
+    deny: Callable[[str], Json]
+    instruction_files: Callable[[Path], list[str]]  # those that it loads at the start
+    follows_imports: bool = False  # `@path` in them
+    listens_before_tool: bool = False  # else it takes only a denial then
+    most_characters: int = 9_500  # past 10,000, several agents cut the text
+    # The name of the agent that really sent an event, where others run this one's hook file.
+    sender: Callable[[Json], str | None] = lambda sent: None
+
+
+def text_in(sent: Json, *keys: str) -> str:
+    """The first of these fields that holds text."""
+    return next((sent[key] for key in keys if sent.get(key) and isinstance(sent[key], str)), "")
+
+
+def object_in(sent: Json, *keys: str) -> Json:
+    """The first of these fields, as an object. Plain text is put under "input"."""
+    value = next((sent[key] for key in keys if sent.get(key)), None)
+    if not isinstance(value, str):
+        return value if isinstance(value, dict) else {}
+    try:
+        parsed = json.loads(value)
+    except (ValueError, RecursionError):
+        parsed = None
+    return parsed if isinstance(parsed, dict) else {"input": value}
+
+
+def common_event(kind: Kind, sent: Json, tools: Tools) -> HookEvent:
+    """From the fields that most agents name as Claude Code does."""
+    return HookEvent(
+        kind,
+        session=text_in(sent, "session_id"),
+        subagent=text_in(sent, "agent_id"),
+        folder=text_in(sent, "cwd"),
+        start=_SOURCES.get(text_in(sent, "source"), "new"),
+        prompt=text_in(sent, "prompt"),
+        call=tool_call(tools, text_in(sent, "tool_name"), object_in(sent, "tool_input")),
+    )
+
+
+def has_failed(exit_status: object) -> bool | None:
+    return exit_status != 0 if isinstance(exit_status, int) else None
+
+
+def tool_call(tools: Tools, name: str, arguments: Json) -> ToolCall:
+    if name in tools.shell:
+        return ToolCall(command=text_in(arguments, "command"))
+    if name in tools.read:
+        return ToolCall(files=_paths([arguments]))
+    if name not in tools.edit:
+        return ToolCall()
+    patch = text_in(arguments, *_PATCH_KEYS)
+    if "*** Begin Patch" in patch:
+        return _patch(patch)
+    several = arguments.get("edits") or arguments.get("replacements")
+    edits = [arguments, *several] if isinstance(several, list) else [arguments]
+    edits = [edit for edit in edits if isinstance(edit, dict)]
+    texts = [text_in(edit, *keys) for keys in (_NEW_KEYS, _OLD_KEYS) for edit in edits]
+    return ToolCall(files=_paths(edits), code="\n".join(filter(None, texts)))
+
+
+def _paths(arguments: list[Json]) -> tuple[str, ...]:
+    paths = [text_in(each, *_PATH_KEYS) for each in arguments]
+    listed = arguments[0].get("files")
+    if isinstance(listed, list):
+        paths += [path for path in listed if isinstance(path, str)]
+    return tuple(dict.fromkeys(filter(None, paths)))
+
+
+def _patch(patch: str) -> ToolCall:
+    lines = patch.splitlines()
+    files = [line.partition(":")[2].strip() for line in lines if line.startswith(_PATCH_HEADS)]
+    changed = [line[1:] for sign in "+-" for line in lines if line.startswith(sign)]
+    return ToolCall(files=tuple(files), code="\n".join(changed))
+
+
+def nested_context(event: str, text: str) -> Json:
+    """Claude Code's reply, which several agents take."""
+    return {"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}
+
+
+def nested_denial(reason: str) -> Json:
+    decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+    return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **decision}}
+
+
+def first_found(root: Path, *paths: str) -> list[str]:
+    """For an agent that loads only the first of several instruction files."""
+    return [path for path in paths if (root / path).is_file()][:1]

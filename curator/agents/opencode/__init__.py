@@ -1,0 +1,5 @@
+"""OpenCode."""
+
+from curator.agents.base import Agent
+
+AGENT = Agent("opencode")

@@ -1,0 +1,129 @@
+"""From a hook's event to what the agent is told. Nothing is said twice in one context."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from curator.agents.events import HookEvent, Hooks
+from curator.recall import session_start
+from curator.recall.event_moment import moment_at
+from curator.recall.index import RecallIndex, SummaryLine
+from curator.recall.moment import Lesson, Recalled
+from curator.recall.notes import note, notes
+from curator.recall.select import recall
+from curator.recall.shown import Shown, prune_sessions, write_log
+
+_STARTED = "start"
+_DENIAL_HEADING = "This command was not run. A person here confirmed a lesson about it:"
+_DENIAL_ENDING = "If the lesson does not apply, running the same command again is allowed."
+
+
+class Reply(NamedTuple):
+    text: str = ""
+    denies: bool = False
+
+
+def respond_to_start(
+    root: Path, hooks: Hooks, event: HookEvent, rules: list[SummaryLine], command: str
+) -> Reply:
+    """The summary and the new standing rules, less what the agent has already."""
+    files = hooks.instruction_files(root)
+    loaded = session_start.loaded_bullets(root, files, hooks.follows_imports)
+    rules = [rule for rule in rules if session_start.wording(rule.text) not in loaded]
+    keys = {_STARTED, *(rule.id or rule.text for rule in rules)}
+    shown = Shown(root, event.session, event.subagent)
+    new = None if event.start == "unkept" else shown.claim(keys, forget=event.start == "emptied")
+    if event.start == "forked" or (new is None and event.start == "resumed"):
+        return Reply()
+    if new is None:
+        new = keys
+    rules = [rule for rule in rules if (rule.id or rule.text) in new]
+    summary = session_start.stored_summary(root, loaded) if _STARTED in new else ""
+    how = session_start.how_to_record(command, event.session) if _STARTED in new else ""
+
+    row = _log_row(hooks, event, event.kind)
+    rows = [
+        row
+        | {"id": rule.id, "statement": rule.text, "reason": "a new standing rule"}
+        | {"tokens": _rough_tokens(rule.text)}
+        for rule in rules
+    ]
+    if how:
+        said = "The summary, and how to record a lesson" if summary else "How to record a lesson"
+        tokens = _rough_tokens(summary + how)
+        rows.append(row | {"statement": said, "reason": "at every start", "tokens": tokens})
+    write_log(root, rows)
+    prune_sessions(root)
+    return Reply(session_start.start_text(summary, rules, how, hooks.most_characters))
+
+
+def respond(root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex) -> Reply:
+    """To a prompt or a tool call."""
+    found = moment_at(root, index, event)
+    if not found:
+        return Reply()
+    name, moment = found
+    shown = Shown(root, event.session, event.subagent)
+    known = shown.keys()
+    is_before = event.kind == "before-tool"
+
+    def is_known(lesson: Lesson, blocks: bool) -> bool:
+        if blocks and is_before:
+            return _denial_key(lesson) in known
+        return lesson.in_summary or lesson.id in known
+
+    recalled = recall(index, moment, is_known)
+    denies = is_before and any(each.blocks for each in recalled)
+    if not recalled or (is_before and not denies and not hooks.listens_before_tool):
+        return Reply()
+    recalled = _claim_denials(shown, recalled) if denies else _claim(shown, recalled, is_before)
+    if not recalled:
+        return Reply()
+    row = _log_row(hooks, event, name) | {"denied": denies}
+    write_log(root, [row | _log_fields(each) for each in recalled])
+    if not denies:
+        return Reply(notes(recalled))
+    lines = [note(each.lesson, each.reason) for each in recalled]
+    return Reply("\n".join([_DENIAL_HEADING, *lines, _DENIAL_ENDING]), denies=True)
+
+
+def forget(root: Path, event: HookEvent) -> None:
+    """The context is being compacted, so its lessons may be shown again."""
+    Shown(root, event.session, event.subagent).claim([], forget=True)
+
+
+def _claim(shown: Shown, recalled: list[Recalled], is_before: bool) -> list[Recalled]:
+    new = shown.claim(each.lesson.id for each in recalled)
+    if new is None:  # with no record, speak only after a tool, or each call would hear it twice
+        return [] if is_before else recalled
+    return [each for each in recalled if each.lesson.id in new]
+
+
+def _claim_denials(shown: Shown, recalled: list[Recalled]) -> list[Recalled]:
+    """None of them unless the denial is on record: otherwise the retry would be denied too."""
+    blocking = [each for each in recalled if each.blocks]
+    keys = [key for each in blocking for key in (each.lesson.id, _denial_key(each.lesson))]
+    new = shown.claim(keys) or set()
+    return [each for each in blocking if _denial_key(each.lesson) in new]
+
+
+def _denial_key(lesson: Lesson) -> str:
+    return f"denied {lesson.id}"
+
+
+def _log_row(hooks: Hooks, event: HookEvent, moment: str) -> dict[str, Any]:
+    session = session_start.session_name(event.session)
+    return {"session": session, "agent": hooks.agent, "moment": moment} | {
+        "id": "",
+        "entry": "",
+        "denied": False,
+    }
+
+
+def _log_fields(recalled: Recalled) -> dict[str, Any]:
+    lesson = recalled.lesson
+    about = {"id": lesson.id, "entry": lesson.entry, "statement": lesson.statement}
+    return about | {"reason": recalled.reason, "tokens": recalled.tokens}
+
+
+def _rough_tokens(text: str) -> int:
+    return len(text.encode()) // 4 + 1  # a hook cannot wait for the tokenizer
