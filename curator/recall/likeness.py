@@ -2,20 +2,23 @@
 
 import heapq
 import math
+import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Mapping
 
 from curator.recall.index import Posting, RecallIndex
 from curator.recall.moment import Lesson, Match, Moment
-from curator.recall.terms import EDIT, edit_terms, is_test, language, words
+from curator.recall.terms import EDIT, ROUTINE, TOPIC, edit_terms, is_test, language, words
 
 # The cosines at which recall speaks. docs/recall.md says how they were set.
 TASK_THRESHOLD = 0.16
 EDIT_THRESHOLD = 0.09
-_UNKNOWN_WORD = 1.0  # the weight of a task's word that no lesson has
-_LONGEST_TASK, _LONGEST_EDIT = 99.0, 99.0  # a longer one is not marked down any further
+_UNKNOWN_WORD = 0.8  # the weight of a task's word that no lesson has
+_LEAST_EVIDENCE = 0.85  # the summed weight of the words that a task and a lesson share
+_LONGEST_TASK, _LONGEST_EDIT = 4.0, 12.0  # a longer one is not marked down any further
 _OTHER_LANGUAGE, _UNKNOWN_LANGUAGE, _NOT_CODE, _TEST = 0.3, 0.8, 0.3, 0.5
 _DATA_AND_PROSE = ("md", "json", "yml", "toml", "lock", "log", "csv", "xml", "svg")
+_ADDRESS = re.compile(r"https?://\S+")
 _CANDIDATES = 30
 _MOST_POSTINGS = 30_000  # bounds the time that a query takes in a very large memory
 
@@ -28,12 +31,17 @@ def match_likeness(index: RecallIndex, moment: Moment) -> Iterator[Match]:
 
 
 def _match_task(index: RecallIndex, task: str) -> Iterator[Match]:
-    terms = words(task)
+    terms = words(_ADDRESS.sub(" ", task))
     postings = index.postings(terms)
+    topics = index.postings(TOPIC + term for term in postings)
     unknown = _UNKNOWN_WORD**2 * (len(terms) - len(postings))
     for row, cosine in _best(postings, unknown, _LONGEST_TASK, TASK_THRESHOLD):
         shared = [term for term in _rarest_first(postings) if _has(postings[term], row)]
-        if len(shared) > 1:  # one word in common is chance
+        telling = [term for term in shared if term not in ROUTINE]
+        # One word in common is chance, unless it is what the lesson is about. So are two dull ones.
+        is_topic = any(_has(topics[TOPIC + t], row) for t in telling if TOPIC + t in topics)
+        evidence = sum(postings[term].weight for term in shared)
+        if is_topic or (telling and len(shared) > 1 and evidence >= _LEAST_EVIDENCE):
             yield Match(row, cosine / TASK_THRESHOLD, _task_reason(index.lesson(row), shared))
 
 

@@ -10,17 +10,18 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from curator.recall.index import Posting
 from curator.recall.lessons import Document
-from curator.recall.terms import EDIT, edit_terms, words
+from curator.recall.terms import EDIT, ROUTINE, TOPIC, edit_terms, words
 from curator.text.markup import CODE_SPAN
 from curator.text.tokens import rarity
 
 # For a task: where in a lesson a word stands.
-_STATEMENT, _PROSE, _SUBJECT, _CHANGED_CODE = 1.0, 1.0, 0.7, 0.3
-_COMMON_WORD = 0.5  # the weight of English's commonest words, beside 1 for its rarest
+_STATEMENT, _PROSE, _SUBJECT, _CHANGED_CODE = 0.7, 1.0, 0.7, 0.3
+_COMMON_WORD = 0.3  # the weight of English's commonest words, beside 1 for its rarest
 # For an edit: where a term of code stands.
-_REMOVED, _ADDED, _QUOTED, _QUOTED_MISTAKE, _QUOTED_REMEDY, _WORD = 1.0, 0.15, 1.0, 4.0, 0.3, 0.3
+_REMOVED, _ADDED, _QUOTED, _QUOTED_MISTAKE, _QUOTED_REMEDY, _WORD = 1.0, 0.15, 1.0, 8.0, 0.3, 0.5
 # A cosine flatters a lesson of few terms, so each is taken to have this much more.
 _TASK_PADDING, _EDIT_PADDING = 4.0, 4.0
+_TOPIC_WORDS, _TOPIC_RARITY = 2, 0.9
 _UNSEEN_LESSONS = 20  # keep a shared term from counting for nothing in a short journal
 _NEWEST_BONUS = 0.2
 
@@ -34,11 +35,25 @@ def postings_of(documents: Sequence[Document]) -> Iterator[tuple[str, Posting]]:
 
     def in_english(stem: str) -> float:
         """A short journal cannot tell that "change" is a common word, and "webhook" is not."""
+        if stem in ROUTINE:
+            return _COMMON_WORD
         return _COMMON_WORD + (1 - _COMMON_WORD) * rarity(spellings.get(stem, stem))
 
     yield from _postings(list(map(_task_weights, documents)), _TASK_PADDING, in_english)
     for term, posting in _postings(list(map(_edit_weights, documents)), _EDIT_PADDING):
         yield EDIT + term, posting
+    topics: dict[str, Posting] = defaultdict(lambda: Posting(0, array("I"), array("f")))
+    for row, document in enumerate(documents):
+        for stem in _topics(document):
+            topics[TOPIC + stem].rows.append(row)
+    yield from topics.items()
+
+
+def _topics(document: Document) -> set[str]:
+    """The uncommon words that a lesson opens with, or is tagged with: what it is about."""
+    opening = list(words(document.advice).items())[:_TOPIC_WORDS]
+    named = dict(opening) | words(" ".join(document.written.fields.tags))
+    return {stem for stem, word in named.items() if rarity(word) >= _TOPIC_RARITY} - ROUTINE
 
 
 def _with_subject(document: Document) -> str:

@@ -5,6 +5,8 @@ from itertools import pairwise
 
 EDIT = "|"  # in the index, leads the terms that edits are compared by
 
+TOPIC = "^"  # leads the words that name a lesson's subject
+
 # Words that say nothing of a subject: grammar, small talk, and the verbs of any request.
 _EMPTY = frozenset(
     """a about above after again all also always am an and another any anything are aren around as
@@ -66,6 +68,18 @@ def _stem(word: str) -> str:
     if len(stem) > 3 and stem[-1] == stem[-2]:  # "logging" meets "log"
         stem = stem[:-1]
     return stem[:_STEM_LENGTH]
+
+
+# The stems of what nearly every coding task says. Alone they bring no lesson to mind.
+ROUTINE = frozenset(
+    words(
+        """add app branch bug build call change check chore clean code comment commit continue
+        create default delete doc edit error example fail feat feature file find fix folder function
+        implement improve issue line main merge method move name open pass plan pr problem project
+        push read refactor remove rename repo repository return review run script set show start
+        step stop task test time update user value version work write"""
+    )
+)
 
 
 def edit_terms(code: str) -> set[str]:
