@@ -20,7 +20,8 @@ _MOST_LINES = 120  # of a long hunk that are looked at together, as an agent's e
 _MOST_COLUMNS = 400
 # What tools write: lock files, minified files, source maps and snapshots.
 _MACHINE_MADE = re.compile(
-    r"([.-]lock(b|file|\.\w+)?|shrinkwrap\.json|\bgo(\.work)?\.sum|\.min\.\w+|\.map|\.snap)$"
+    r"(\.lock(b|file|\.hcl)?|[.-](lock|shrinkwrap)\.(json|yaml)|\bgo(\.work)?\.sum"
+    r"|\.min\.\w+|\.map|\.snap)$"
 )
 
 

@@ -27,6 +27,20 @@ def test_the_routes(repo):
         assert "/api/memories/{id}/bump" in http.get("/openapi.json").json()["paths"]
 
 
+def test_recall(repo):
+    repo.write(INBOX, "".join(entry(text, "s") for text in [*lessons(5), PIN]))
+    task = "pin the docker base image digest"
+    expected = repo.ask("recall", "--task", task, "--file", "a", "--file", "b")
+    assert [found["statement"] for found in expected] == [PIN]
+    with repo.served() as http:
+        assert http.get("/api/recall", params={"task": task, "file": ["a", "b"]}).json() == expected
+        body = {"task": task, "files": ["a", "b"], "code": " " * 100_000}
+        assert http.post("/api/recall", json=body).json() == expected
+        assert http.get("/api/recall").json() == []
+        refused = http.get("/api/recall?file=a%00")
+        assert (refused.status_code, refused.json()["field"]) == (422, "files")
+
+
 def test_refusals_are_json_that_names_the_field(repo):
     def chunks():
         yield from [b"x" * 2**19] * 3

@@ -77,3 +77,17 @@ def test_a_lesson_comes_in_three_ways_and_back_at_session_start(repo, real_model
         http.post("/api/memories", json=body).raise_for_status()
     assert repo.run()["patterns_confirmed"] == 1
     assert "pnpm" in repo.ok("hook", "session-start")
+
+
+def test_recall(repo):
+    repo.write(INBOX, "".join(entry(text, "s") for text in [*lessons(5), PIN]))
+
+    async def work():
+        async with connected(repo) as client:
+            assert "`recall`" in client.instructions
+            moments = [{"task": "pin the docker base image digest", "files": ["Dockerfile"]}, {}]
+            return [(await client.call_tool("recall", m)).structured_content for m in moments]
+
+    found, nothing = asyncio.run(work())
+    assert [lesson["statement"] for lesson in found["lessons"]] == [PIN]
+    assert nothing == {"lessons": []}
