@@ -50,7 +50,8 @@ class Lesson(NamedTuple):
 
 
 def _pool() -> list[Lesson]:
-    lines = (path.read_text("utf-8").splitlines() for path in sorted(DATA.glob("*/*.jsonl")))
+    paths = sorted([*DATA.glob("journals/*.jsonl"), *DATA.glob("short/*.jsonl")])
+    lines = (path.read_text("utf-8").splitlines() for path in paths)
     rows = [json.loads(line) for file in lines for line in file]
     return [Lesson(r["lesson"], text, tuple(r["opposes"])) for r in rows for text in r["texts"]]
 
