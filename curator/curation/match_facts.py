@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from curator.curation.ledger_state import LedgerState
 from curator.matching import Matcher, is_opposite, is_same, near_copy, trigram_similarity
+from curator.matching.near_copies import tokenize
 from curator.model import Entry, MatchText, Pair, Verdict, pair
 from curator.store.facts import Fact, Joined, Judged, Matched, Reopened
 from curator.text.digest import digest
@@ -40,6 +41,17 @@ def unjudged(state: LedgerState, entries: Collection[str]) -> list[str]:
         covered = max((_lineage(state, tip) for tip in tips), key=len)
         waiting |= state.judged - covered
     return [id_ for id_ in entries if id_ in waiting]
+
+
+def most_urgent(entries: Mapping[str, Entry], new: Sequence[str], most: int) -> list[str]:
+    """The newest `most`, and all that repeat an earlier statement, which cost nothing to match."""
+    waiting = set(new)
+    firsts: dict[tuple[str, ...], str] = {}
+    for id_ in sorted(entries, key=waiting.__contains__):
+        firsts.setdefault(tokenize(entries[id_].written.statement), id_)
+    originals = set(firsts.values())
+    postponed = set([id_ for id_ in new if id_ in originals][:-most])
+    return [id_ for id_ in new if id_ not in postponed]
 
 
 def _lineage(state: LedgerState, tip: str) -> set[str]:

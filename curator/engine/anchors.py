@@ -21,7 +21,7 @@ def anchors_of(draft: Draft) -> tuple[dict[str, Anchor], bool]:
     # The ledger knows the file that an archived entry came from.
     sources = {id_: draft.state.seen[id_].source for id_ in draft.entries}
     try:
-        history = line_history(git, sorted(set(sources.values())), draft.today)
+        history = line_history(git, sorted(set(sources.values())), draft.today, follow_copies=False)
         commits = {id_: _commit(entry, history) for id_, entry in draft.entries.items()}
         sizes = Counter(filter(None, commits.values()))
         small = [commit for commit, size in sizes.items() if size <= _MOST_ENTRIES]

@@ -13,7 +13,7 @@ from curator.choices import SCOPES
 from curator.curation.summary import wanted_lines
 from curator.engine import steps
 from curator.engine.anchors import anchors_of
-from curator.engine.context import Context, deadline_in
+from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.scopes import scope_context
 from curator.errors import RefusedError
@@ -28,10 +28,11 @@ from curator.store.files import write_atomically
 from curator.store.local import local_folders, writable_folder
 from curator.store.settings import global_folder, load_settings, personal_file
 from curator.store.stamps import stamps
+from curator.store.workspace import Workspace
 from curator.text.markup import normal_form
 
 T = TypeVar("T")
-_MATCHING_SECONDS = 3  # an agent may be waiting; what is left stays apart until a run
+_MOST_MATCHED = 2_000  # new entries. An agent may be waiting; older ones stay apart until a run
 
 
 def ask_index(context: Context, question: Callable[[RecallIndex], T]) -> T:
@@ -79,14 +80,15 @@ def _build(context: Context, left_out: Collection[str]) -> sqlite3.Connection:
     rules: list[SummaryLine] = []
     last_day = dt.date.max
     for scope, scoped in _scopes(context).items():
-        draft, its_stamps = steps.read_stamped_draft(_without_models(scoped))
+        draft, its_stamps = steps.read_stamped_draft(_offline(scoped))
         watched |= its_stamps
         # So that a copy of a rejected lesson is rejected too, and plain opposites are contested.
-        draft.record(steps.match(draft, deadline_in(_MATCHING_SECONDS)))
+        draft.record(steps.match(draft, most=_MOST_MATCHED))
         anchors, uncommitted = anchors_of(draft)
         git = scoped.workspace.git.folder
-        if git and uncommitted:
-            watched |= stamps(str(git / name) for name in ("logs/HEAD", "HEAD"))
+        if git:  # more history may bring more anchors
+            marks = ["shallow", "logs/HEAD", "HEAD"] if uncommitted else ["shallow"]
+            watched |= stamps(str(git / name) for name in marks)
         in_summary: set[str] = set()
         if scope == "project":
             in_summary, rules = _summary(draft)
@@ -113,9 +115,11 @@ def _scopes(context: Context) -> dict[str, Context]:
     return dict(found.values())
 
 
-def _without_models(context: Context) -> Context:
+def _offline(context: Context) -> Context:
+    """With no model, and a git that fetches nothing."""
+    workspace = Workspace(context.workspace.root, offline=True)
     settings = msgspec.structs.replace(context.settings, matcher="lexical")
-    return replace(context, settings=settings, progress=lambda *_: None)
+    return replace(context, workspace=workspace, settings=settings, progress=lambda *_: None)
 
 
 def _summary(draft: Draft) -> tuple[set[str], list[SummaryLine]]:

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 
 from curator.curation import instructions, match_facts, memory_edits
 from curator.curation import reconcile as reconciling
@@ -17,7 +18,7 @@ from curator.store import layout
 from curator.store.facts import Fact, Promoted, Reject
 from curator.store.git.history import last_removals
 from curator.store.git.line_history import Origin, line_origins
-from curator.store.git.run import Git
+from curator.store.git.run import Git, GitError
 from curator.store.stamps import stamps
 from curator.store.transaction import recover
 
@@ -65,12 +66,17 @@ def read_memory_edits(draft: Draft) -> Iterator[Fact]:
     yield from _past_deletions(draft)
 
 
-def match(draft: Draft, deadline: float | None = None) -> Iterator[Fact]:
-    """Compare the new and edited entries with the rest. Models load only if there are any."""
+def match(draft: Draft, deadline: float | None = None, most: int | None = None) -> Iterator[Fact]:
+    """Compare the new and edited entries with the rest. Models load only if there are any.
+
+    `most` bounds the work as `deadline` does, but with the same result on every machine.
+    """
     refuse_conflict_markers(layout.MEMORY, "".join(draft.files.outline.lines))
     state, entries, matcher = draft.state, draft.entries, draft.context.matcher
     yield from match_facts.reopen(state, entries, draft.edited, matcher)
     new = match_facts.unjudged(state, entries)
+    if most is not None and len(new) > most:
+        new = match_facts.most_urgent(entries, new, most)
     fresh = [e for id_, e in entries.items() if id_ in draft.edited or id_ not in state.judged]
     links = AuthorLinks(state, entries, draft.warn)
     yield from links.before_matching(fresh, matcher)
@@ -95,7 +101,9 @@ def days_and_sessions(draft: Draft, new: Sequence[ParsedEntry]) -> dict[str, tup
         return {}
     git, parsed = draft.context.workspace.git, draft.files.parsed
     undated = sorted({w.source for w in new if needs_history(w) and w.source in parsed})
-    origins = line_origins(git, undated, draft.today)
+    origins = {}
+    with _unless_offline(git):
+        origins = line_origins(git, undated, draft.today)
     uncommitted = Origin(draft.today, git.author if undated else "curator", None)
     dated: dict[str, tuple[dt.date, str]] = {}
     for source in undated:
@@ -121,10 +129,16 @@ def _past_deletions(draft: Draft) -> list[Reject]:
     if not missing or not (draft.owners or now.stamp) or not git.head():
         return []
     deleted = missing & memory_edits.deleted_between(_outline_at(git, "HEAD"), now, state)
-    for commit, ids in last_removals(git, layout.MEMORY, ID, missing).items():
-        before, after = _outline_at(git, f"{commit}^"), _outline_at(git, commit)
-        deleted |= ids & memory_edits.deleted_between(before, after, state)
+    with _unless_offline(git):
+        for commit, ids in last_removals(git, layout.MEMORY, ID, missing).items():
+            before, after = _outline_at(git, f"{commit}^"), _outline_at(git, commit)
+            deleted |= ids & memory_edits.deleted_between(before, after, state)
     return [Reject(id_, review=True) for id_ in sorted(set(map(state.resolve, deleted)))]
+
+
+def _unless_offline(git: Git) -> AbstractContextManager[None]:
+    """Recall does without the history that a partial clone would have to fetch."""
+    return suppress(GitError) if git.offline else nullcontext()
 
 
 def _outline_at(git: Git, revision: str) -> Outline:

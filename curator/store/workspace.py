@@ -13,9 +13,9 @@ from curator.text.digest import digest
 
 
 class Workspace:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, offline: bool = False) -> None:
         self.root = root
-        self.git = Git(root)
+        self.git = Git(root, offline)
         self.cache = workspace_cache(root)
 
     @cached_property

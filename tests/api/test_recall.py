@@ -1,6 +1,5 @@
 """Which lessons `recall` gives, and which it never does."""
 
-import json
 import random
 
 import pytest
@@ -70,6 +69,14 @@ def test_a_rejected_lesson_and_a_fresh_copy_of_it_stay_out(repo):
     repo.ok("reject", "webhook")
     assert recalled(repo) == []
     repo.append(entry(LESSON, "again") + entry(LESSON.lower() + "!", "and-again"))
+    assert recalled(repo) == []
+
+
+def test_old_copies_are_matched_however_many_entries_wait(repo, monkeypatch):
+    monkeypatch.setattr("curator.engine.recall_index._MOST_MATCHED", 1)
+    repo.write(INBOX, entry(LESSON, "once", OLD))
+    repo.ok("reject", "webhook")
+    repo.append(entry(LESSON, "again", later(-9)) + OTHERS)
     assert recalled(repo) == []
 
 
@@ -160,4 +167,4 @@ def test_being_shown_is_never_evidence(repo, monkeypatch):
 def test_the_python_api_gives_what_the_command_prints(repo):
     repo.write(INBOX, OTHERS + entry(LESSON, "once"))
     (found,) = Curator(repo.root).recall(task=TASK, files=repo.root / "hooks.py")
-    assert [vars(found)] == json.loads(repo.ok("recall", "--task", TASK, "--file=hooks.py", "--json"))
+    assert [vars(found)] == repo.ask("recall", "--task", TASK, "--file=hooks.py")

@@ -44,6 +44,13 @@ def test_the_anchor_comes_with_the_commit_and_outlives_archiving(faulty):
     assert by_code(faulty.clone("clone")) == [LESSON]
 
 
+def test_the_anchor_outlives_a_renaming_of_its_journal(faulty):
+    fix(faulty)
+    (faulty.root / INBOX).rename(faulty.root / "learnings.md")
+    faulty.commit()
+    assert by_code(faulty) == [LESSON]
+
+
 @pytest.mark.parametrize("bulk", ["files", "lessons"])
 def test_a_bulk_commit_anchors_nothing(faulty, bulk):
     for number, text in enumerate(lessons(20, seed=1)):
@@ -64,9 +71,12 @@ def test_a_missing_blob_costs_only_its_lines(faulty):
     assert commits == {None, faulty.git("rev-parse", "HEAD").strip()}
 
 
-def test_a_partial_clone_fetches_no_code(faulty):
+def test_a_partial_clone_fetches_nothing(faulty):
     blob = faulty.git("rev-parse", "HEAD:app/session.py").strip()
+    faulty.append("- An undated lesson needs its file's history\n\n", ".jules/notes.md")
     fix(faulty)
+    faulty.append("- So does this one, whose first version is not fetched\n", ".jules/notes.md")
+    faulty.commit()
     faulty.git("config", "uploadpack.allowFilter", "true")
     clone = faulty.clone("clone", "--filter=blob:none")
     missing = clone.git("rev-list", "--objects", "--missing=print", "HEAD")

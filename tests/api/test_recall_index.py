@@ -85,7 +85,7 @@ def test_an_index_that_cannot_be_refreshed_goes_and_the_command_succeeds(indexed
         lambda data: b"not a database" * 500,
         lambda data: data[: len(data) // 2],
         lambda data: data[:12_288] + bytes(len(data) - 12_288),
-        lambda data: data.replace(b'["p-', b'[[p-'),
+        lambda data: data.replace(b'["p-', b"[[p-"),
     ],
     ids=["empty", "foreign", "cut", "zeroed", "row"],
 )

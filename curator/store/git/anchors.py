@@ -18,8 +18,6 @@ _SHOW = (
     "--relative",
 )
 _PATCH = ("-p", "-U0", "--no-color", "--no-ext-diff", "--no-textconv", "--dst-prefix=b/")
-# A partial clone would fetch the blobs that it lacks.
-_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 
 
 class FileChange(NamedTuple):
@@ -75,7 +73,7 @@ def _with_lines(git: Git, anchors: dict[str, Anchor]) -> dict[str, Anchor]:
 def _log(git: Git, commits: Collection[str], *options: str) -> list[bytes]:
     if not commits:
         return []
-    output = git.run(*_SHOW, *options, stdin="\n".join([*commits, ""]).encode(), env=_OFFLINE)
+    output = git.run(*_SHOW, *options, stdin="\n".join([*commits, ""]).encode())
     return (b"\n" + output).split(b"\n\0")[1:]
 
 

@@ -5,6 +5,7 @@ and an added line that mostly repeats removed text keeps that text's origin.
 """
 
 import datetime as dt
+import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -41,14 +42,16 @@ def line_origins(git: Git, paths: Sequence[str], today: dt.date) -> dict[str, li
     return line_history(git, paths, today).present
 
 
-def line_history(git: Git, paths: Sequence[str], today: dt.date) -> LineHistory:
+def line_history(
+    git: Git, paths: Sequence[str], today: dt.date, follow_copies: bool = True
+) -> LineHistory:
+    """Without `follow_copies`, only renamed files are traced to earlier names, which is quicker."""
     if not paths or not git.head():
         return LineHistory({}, {})
-    names = (
-        literal({*paths, *_earlier_names(git, paths)})
-        if len(paths) < _NAMED_FILES
-        else _folders(paths)
-    )
+    names = _folders(paths)
+    if len(paths) < _NAMED_FILES:
+        followed = paths if follow_copies else _maybe_renamed(git, paths)
+        names = literal({*paths, *_earlier_names(git, followed)})
     log = git.run(
         *("log", "--reverse", "--topo-order", "--full-history", "--root", "--no-follow"),
         *("--diff-merges=first-parent", "--no-show-signature", "--format=%x00%H %as %P%x09%aN"),
@@ -77,6 +80,19 @@ def line_history(git: Git, paths: Sequence[str], today: dt.date) -> LineHistory:
 
 def _folders(paths: Sequence[str]) -> list[str]:
     return sorted({path.partition("/")[0] for path in paths})
+
+
+def _maybe_renamed(git: Git, paths: Sequence[str]) -> list[str]:
+    """Those that came in a commit that also deleted a file."""
+    options = ("--full-diff", "--diff-filter=AD", "--no-renames", "--name-status", "--relative")
+    log = git.run("log", "--format=%x00", "--no-show-signature", *options, "--", *literal(paths))
+    added = {
+        os.fsdecode(line.removeprefix(b"A\t"))
+        for commit in log.split(b"\0")
+        if b"\nD\t" in commit
+        for line in commit.split(b"\n")
+    }
+    return [path for path in paths if path in added]
 
 
 def _earlier_names(git: Git, paths: Sequence[str]) -> Iterator[str]:

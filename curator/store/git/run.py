@@ -16,6 +16,7 @@ _UNFINISHED = {
     "CHERRY_PICK_HEAD": "cherry-pick",
     "REVERT_HEAD": "revert",
 }
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}  # older gits know only the second
 
 
 class GitError(CuratorError):
@@ -28,8 +29,9 @@ def literal(paths: Iterable[str]) -> list[str]:
 
 
 class Git:
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, root: Path, offline: bool = False) -> None:
+        """When `offline`, a question about a blob that a partial clone lacks fails."""
+        self.root, self.offline = root, offline
 
     def run(
         self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
@@ -38,6 +40,7 @@ class Git:
             raise CuratorError("git was not found. Install it and put it on PATH.")
         import git
 
+        offline = _OFFLINE if self.offline else {}
         # Only the command line is used: GitPython's own index code mishandles real repositories.
         with tempfile.TemporaryFile() as source:
             source.write(stdin)
@@ -49,7 +52,7 @@ class Git:
                 with_exceptions=False,
                 stdout_as_string=False,
                 strip_newline_in_stdout=False,
-                env={"GIT_OPTIONAL_LOCKS": "0", **(env or {})},
+                env={"GIT_OPTIONAL_LOCKS": "0", **offline, **(env or {})},
             )
         if status:
             said = (errors or os.fsdecode(output)).strip()
