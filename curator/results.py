@@ -302,7 +302,7 @@ class ShownLesson:
     session: str
     agent: str
     moment: str  # its kind; what the agent was doing is not kept
-    id: str
+    id: str  # empty for what a session is told at its start
     entry: str
     statement: str
     reason: str

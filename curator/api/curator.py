@@ -52,6 +52,7 @@ from curator.results import (
     PatternInfo,
     Pending,
     RecalledLesson,
+    RecallLog,
     Report,
     Used,
     Verification,
@@ -161,6 +162,10 @@ class Curator:
     def recall_diff(self, revisions: str | None = None) -> list[DiffLesson]:
         """The lessons that a commit, a range or, by default, uncommitted work runs into."""
         return recall_diff.recall_diff(self._context, revisions)
+
+    def recall_log(self, *, limit: int | None = 20) -> RecallLog:
+        """What hooks have shown on this machine and why, and the tokens that it took."""
+        return recall.recall_log(self._context, limit)
 
     def browse(
         self,

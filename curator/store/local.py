@@ -4,10 +4,13 @@ Every hook imports this, so it imports nothing heavy.
 """
 
 import os
+import sys
 from pathlib import Path
 
 from curator.errors import RefusedError
 from curator.text.digest import digest
+
+_USUAL_CACHES = {"linux": "~/.cache", "darwin": "~/Library/Caches"}
 
 
 def find_root(start: Path) -> Path:
@@ -29,6 +32,13 @@ def cache_folder() -> Path:
     chosen = os.environ.get("CURATOR_CACHE")
     if chosen:
         return Path(chosen)
+    # Importing platformdirs would add half to a hook's time, so its usual answers are given here.
+    usual = _USUAL_CACHES.get(sys.platform)
+    standard = os.environ.get("XDG_CACHE_HOME", "")
+    if usual and not standard:
+        return Path(os.path.expanduser(usual), "curator")  # noqa: PTH111 - it never raises
+    if sys.platform == "linux" and standard.startswith("/"):
+        return Path(standard, "curator")
     import platformdirs
 
     return platformdirs.user_cache_path("curator")

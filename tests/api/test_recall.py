@@ -1,6 +1,8 @@
 """Which lessons `recall` gives, and which it never does."""
 
+import json
 import random
+import subprocess
 
 import pytest
 from support import INBOX, MEMORY, OLD, Repo, entry, later, sightings
@@ -168,3 +170,25 @@ def test_the_python_api_gives_what_the_command_prints(repo):
     repo.write(INBOX, OTHERS + entry(LESSON, "once"))
     (found,) = Curator(repo.root).recall(task=TASK, files=repo.root / "hooks.py")
     assert [vars(found)] == repo.ask("recall", "--task", TASK, "--file=hooks.py")
+
+
+def test_the_log_says_what_hooks_showed_and_what_it_cost(repo):
+    repo.write(INBOX, OTHERS + entry(LESSON, "once"))
+    (lesson,) = repo.ask("recall", "--task", TASK)
+    assert repo.ask("recall", "--log") == {"shown": [], "tokens": 0, "tokens_by_session": {}}
+    assert "install hooks" in repo.ok("recall", "--log")
+    for session in ("first", "second"):
+        event = {"session_id": session, "cwd": str(repo.root), "prompt": TASK}
+        with repo.spawn("hook", "prompt", "--agent", "claude", stdin=subprocess.PIPE) as hook:
+            assert LESSON in hook.communicate(json.dumps(event))[0]
+    log = repo.ask("recall", "--log", "-n", "1")
+    (last,) = log["shown"]
+    assert (last["session"], last["id"], last["reason"]) == (
+        "second",
+        lesson["id"],
+        lesson["reason"],
+    )
+    assert log["tokens_by_session"] == dict.fromkeys(["first", "second"], last["tokens"])
+    assert log["tokens"] == 2 * last["tokens"] > 0
+    text = repo.ok("recall", "--log")
+    assert text.count(f"Why: {lesson['reason']}") == 2 and "tokens in 2 sessions" in text

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 
+import platformdirs
 import pytest
 from support import INBOX, entry, later
 
@@ -13,7 +14,7 @@ from curator.engine import recall_index
 from curator.recall import select
 from curator.recall.index import FILE_NAME, open_index
 from curator.recall.moment import Moment
-from curator.store.local import workspace_cache
+from curator.store.local import cache_folder, workspace_cache
 
 LESSON = "Validate each webhook address against private network ranges before fetching"
 TASK = "validate the webhook address against private network ranges"
@@ -132,6 +133,13 @@ def test_the_quick_path_prints_what_the_full_command_prints(indexed, monkeypatch
 @pytest.mark.parametrize("arguments", [["--task"], ["--task=x", "--json=1"], ["--tas", "x"]])
 def test_bad_usage_is_left_to_the_full_command(indexed, arguments):
     assert indexed.call("recall", *arguments).code == 2
+
+
+@pytest.mark.parametrize("standard", ["", "/var/cache/ours", "relative"])
+def test_the_cache_is_where_the_platform_keeps_caches(monkeypatch, standard):
+    monkeypatch.delenv("CURATOR_CACHE")
+    monkeypatch.setenv("XDG_CACHE_HOME", standard)
+    assert cache_folder() == platformdirs.user_cache_path("curator")
 
 
 def test_the_quick_path_imports_only_the_standard_library_and_recall(indexed):

@@ -1,11 +1,12 @@
 """`curator recall`. With a current index, cli/main.py answers through cli/quick.py instead."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Any
 
 import typer
 
 from curator.cli.app import PlainCommand, app, open_curator
-from curator.cli.options import Json
+from curator.cli.options import Json, Limit
 from curator.cli.output import recall as output
 from curator.cli.output.terminal import print_json
 from curator.errors import RefusedError
@@ -36,28 +37,36 @@ def recall(
     github: Annotated[
         bool, typer.Option("--github", help="With --diff: print GitHub annotations.")
     ] = False,
+    log: Annotated[
+        bool, typer.Option("--log", help="List the last 20 things that hooks showed, and why.")
+    ] = False,
+    limit: Limit = None,
     as_json: Json = False,
 ) -> None:
     """Give the lessons that apply to a task, file, code, command or error; mostly none."""
     has_moment = bool(file) or any(text is not None for text in (task, code, command, error))
     if revisions is not None and not diff:
         raise RefusedError("A range needs --diff. For words, use `curator recall --task TEXT`.")
-    if [has_moment, diff].count(True) != 1:
+    if [has_moment, diff, log].count(True) != 1:
         raise RefusedError(
             "Say what you are doing with --task, --file, --code, --command or --error, as in "
-            '`curator recall --task "add a webhook"`. Or use --diff on its own.'
+            '`curator recall --task "add a webhook"`. Or use --diff or --log on its own.'
         )
     if github and (as_json or not diff):
         raise RefusedError("--github goes with --diff, and without --json.")
+    if limit and not log:
+        raise RefusedError("--limit goes with --log. Recall gives three lessons at most.")
     curator = open_curator(context.obj)
-    if diff:
+    show: Callable[[Any], None]
+    result: object
+    if log:
+        result = curator.recall_log(limit=limit) if limit else curator.recall_log()
+        show = output.print_log
+    elif diff:
+        result = curator.recall_diff(revisions)
         show = output.print_annotations if github else output.print_diff_lessons
-        (print_json if as_json else show)(curator.recall_diff(revisions))
-        return
-    found = curator.recall(
-        task=task or "", files=file or (), code=code or "", command=command or "", error=error or ""
-    )
-    if as_json:
-        print_json(found)
     else:
-        output.print_notes([(lesson, lesson.reason) for lesson in found])
+        texts = {"task": task, "code": code, "command": command, "error": error}
+        result = curator.recall(files=file or (), **{k: text or "" for k, text in texts.items()})
+        show = output.print_recalled
+    (print_json if as_json else show)(result)

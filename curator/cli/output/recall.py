@@ -21,6 +21,10 @@ def print_notes(found: "Sequence[tuple[Lesson | RecalledLesson, str]]") -> None:
         _print_nothing_found()
 
 
+def print_recalled(found: "Sequence[RecalledLesson]") -> None:
+    print_notes([(lesson, lesson.reason) for lesson in found])
+
+
 def print_diff_lessons(found: "Sequence[DiffLesson]") -> None:
     for lesson in found:
         say((f"{' '.join(lesson.file.splitlines())}:{lesson.file_line}", "bold"))
@@ -44,15 +48,15 @@ def print_log(log: "RecallLog") -> None:
         return
     for shown in log.shown:
         when = shown.time[:19].replace("T", " ")
-        verb = "denied" if shown.denied else "shown on"
+        verb = "denied at" if shown.denied else "shown at"
         tokens = counted(shown.tokens, "token")
         say((f"{when}  {shown.agent} {shown.session}  {verb} {shown.moment}, {tokens}", "dim"))
-        say(f"  {shown.id}  {shown.statement}")
+        say("  ", f"{shown.id}  {shown.statement}".strip())
         say(f"  Why: {shown.reason}")
     sessions = counted(len(log.tokens_by_session), "session")
     heading(f"{counted(log.tokens, 'token')} in {sessions}")
     listed = dict.fromkeys(shown.session for shown in log.shown)
-    table(([name, f"{log.tokens_by_session[name]:,}"] for name in listed), "  ")
+    table(([name or "(no session)", f"{log.tokens_by_session[name]:,}"] for name in listed), "  ")
 
 
 def _print_nothing_found() -> None:

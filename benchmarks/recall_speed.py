@@ -1,0 +1,129 @@
+"""Time and peak memory of `recall` and each kind of hook, against the start of bare Python."""
+
+import argparse
+import json
+import os
+import secrets
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+HERE = Path(__file__).parent
+# What the installed `curator` script does.
+CURATOR = [sys.executable, "-c", "import re; from curator.cli.main import main; main()"]
+TASK = "The checkout test is flaky because it sleeps; make it wait for the request with a timeout"
+CODE = """def load_orders(request):
+    query = f"SELECT * FROM orders WHERE user = {request.args['user']}"
+    for row in database.execute(query).fetchall():
+        time.sleep(1)
+        cache[row.id] = requests.get(row.url).json()
+"""
+COMMAND = "npm install left-pad && git push --force origin main"
+ERROR = "Traceback (most recent call last):\nsqlite3.OperationalError: database is locked"
+FILE = "src/orders.py"
+
+
+class Case(NamedTuple):
+    name: str
+    command: list[str]
+    event: dict | None = None
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    spoke: bool
+
+
+def cases(root: Path) -> list[Case]:
+    def recall(*options: str) -> Case:
+        return Case(f"recall {' '.join(options[::2])}", [*CURATOR, "recall", *options])
+
+    def hook(kind: str, about: str = "", **event: object) -> Case:
+        command = [*CURATOR, "hook", kind, "--agent", "claude"]
+        return Case(f"hook {kind} {about}", command, {"cwd": str(root), **event})
+
+    shell = {"tool_name": "Bash", "tool_input": {"command": COMMAND}}
+    edit = {"tool_name": "Write", "tool_input": {"file_path": str(root / FILE), "content": CODE}}
+    return [
+        Case("python -c pass", [sys.executable, "-c", "pass"]),
+        recall("--task", TASK),
+        recall("--file", FILE, "--code", CODE),
+        recall("--command", COMMAND, "--error", ERROR),
+        hook("session-start", source="startup"),
+        hook("subagent-start", agent_id="worker"),
+        hook("prompt", prompt=TASK),
+        hook("before-tool", "(command)", **shell),
+        hook("before-tool", "(edit)", **edit),
+        hook("after-tool", "(command)", **shell, tool_response={"stdout": "added 1 package"}),
+        hook("tool-failed", **shell, error=ERROR),
+    ]
+
+
+def run(case: Case, root: Path) -> Cost:
+    """Processor time, which other work on the machine disturbs less than it does wall time."""
+    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as said:
+        # A new session each time, since a hook has less to do for a lesson that it has shown.
+        given.write(json.dumps({"session_id": secrets.token_hex(8), **(case.event or {})}).encode())
+        given.seek(0)
+        process = subprocess.Popen(case.command, cwd=root, stdin=given, stdout=said)
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            raise SystemExit(f"`{case.name}` failed in {root}")
+        return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, said.tell() > 0)
+
+
+def report(root: Path, repeats: int) -> None:
+    every = cases(root)
+    run(every[1], root)  # so that the rebuild finds the lesson files parsed, as after a run
+    (root / "memory/MEMORY.md").touch()
+    began = time.perf_counter()
+    rebuild = run(every[1], root)
+    wall = time.perf_counter() - began
+    print(f"Index rebuild: {rebuild.seconds:.1f} s ({wall:.1f} s wall), {rebuild.megabytes:.0f} MB")
+    # In turns, so that a busy spell does not fall on one case alone.
+    rounds = [[run(case, root) for case in every] for _ in range(repeats)]
+    costs: list[Sequence[Cost]] = list(zip(*rounds, strict=True))
+    bare = min(costs[0]).seconds
+    for case, its in zip(every, costs, strict=True):
+        best, peak = min(its), max(cost.megabytes for cost in its)
+        figures = f"{best.seconds * 1000:6.1f} ms{best.seconds / bare:6.1f} times{peak:5.0f} MB"
+        print(f"{case.name:<32}{figures}  {'speaks' if best.spoke else ''}", flush=True)
+
+
+def make(root: Path, count: int) -> None:
+    """In a process of its own, because a child's peak memory starts from its parent's."""
+    script = "import sys, pathlib, workspaces as w; root = pathlib.Path(sys.argv[1]); "
+    script += "w.seed(root, w.make(root, int(sys.argv[2])))"
+    subprocess.run([sys.executable, "-c", script, str(root), str(count)], cwd=HERE, check=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sizes", nargs="*", type=int, default=[2_400, 24_000])
+    parser.add_argument("--repeats", type=int, default=15)
+    parser.add_argument("--keep", type=Path, help="a folder to leave, or find, the workspaces in")
+    given = parser.parse_args()
+    for name in ("PYTHONDONTWRITEBYTECODE", "CURATOR_CACHE", "CLAUDE_PROJECT_DIR"):
+        os.environ.pop(name, None)  # as for a user: with bytecode, and the cache to be looked up
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = (given.keep or Path(temporary)).resolve()
+        os.environ.update(
+            CURATOR_TODAY="2026-06-01",  # the workspaces' last day
+            CURATOR_HOME=str(folder / "home"),
+            XDG_CACHE_HOME=str(folder / "cache"),
+        )
+        for count in given.sizes:
+            root = folder / f"workspace-{count}"
+            if not root.exists():
+                make(root, count)
+            print(f"\n{count:,} entries", flush=True)
+            report(root, given.repeats)
+
+
+if __name__ == "__main__":
+    main()
