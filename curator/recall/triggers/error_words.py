@@ -29,7 +29,7 @@ FILLER = word_set(
 GENERIC = FILLER | word_set(
     """error errors err exception warning warn fatal fail fails failed failure failures failing
     exit exited code status command process found find such file files directory module modules
-    named name permission denied connection refused timeout timed time invalid unknown unexpected
+    named name permission denied connection timeout timed time invalid unknown unexpected
     undefined null none nil true false type types object value values key attribute property
     properties read reading open expected expect received got actual assert assertion test tests
     passed skipped line lines call last recent traceback stack syntax token missing required
@@ -40,7 +40,8 @@ GENERIC = FILLER | word_set(
     keyerror typeerror valueerror attributeerror indexerror nameerror importerror runtimeerror
     modulenotfounderror assertionerror syntaxerror referenceerror filenotfounderror oserror
     nullpointerexception runtimeexception illegalargumentexception illegalstateexception
-    nomethoderror timeouterror deprecationwarning enoent eacces econnrefused elifecycle"""
+    nomethoderror timeouterror deprecationwarning enoent eacces elifecycle
+    javascript typescript postgresql"""
 )
 
 

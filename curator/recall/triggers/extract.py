@@ -15,7 +15,10 @@ def triggers_of(statement: str, written: ParsedEntry) -> Iterator[tuple[str, obj
     Commands and files that an author states take the place of what the wording suggests.
     """
     sentences, fields = sentences_of(statement, written), written.fields
-    yield from stated_commands(fields.commands) if fields.commands else named_commands(sentences)
+    if fields.commands:
+        yield from stated_commands(fields.commands, sentences)
+    else:
+        yield from named_commands(sentences)
     yield from stated_files(fields.files) if fields.files else cited_files(sentences)
     yield from stated_errors(fields.errors)
     yield from quoted_errors(sentences, written.text)

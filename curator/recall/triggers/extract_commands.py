@@ -3,184 +3,179 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from curator.recall.triggers.match_commands import CommandTrigger, command_key
-from curator.recall.triggers.mentions import Mention, Role, mentions_in
+from curator.recall.triggers.match_commands import CommandTrigger, command_key, in_use_key
+from curator.recall.triggers.mentions import WARNINGS, Mention, Role, mentions_in
 from curator.recall.triggers.passages import Sentence, quoted
-from curator.recall.triggers.programs import EVERYDAY, LOOKING, PROGRAMS, WITH_SUBCOMMANDS, rivals
-from curator.recall.triggers.shell import Command, long_flags, parse
+from curator.recall.triggers.programs import (
+    EVERYDAY,
+    INSTALLERS,
+    INSTALLING,
+    LOOKING,
+    PROGRAMS,
+    WITH_SUBCOMMANDS,
+    rivals,
+)
+from curator.recall.triggers.remedies import (
+    advised_commands,
+    commands_in,
+    needed_marks,
+    option_marks,
+    wrapper_marks,
+)
+from curator.recall.triggers.shell import Command, parse
 
 _Found = Iterator[tuple[str, CommandTrigger]]
 
-_PLACEHOLDER = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\S*(?:\.\.\.|…|[$*{])\S*|\"[^\"]*\"|'[^']*'")
-_CONDITION = re.compile(r"(?i)\b(?:if|when|means|to (?:fix|debug|see|find|check)|errors?|fails?)\b")
+# Advice for one occasion, which other runs of the command need not follow.
+_CONDITION = re.compile(
+    r"(?i)\b(?:if|when|means|to (?:fix|debug|see|find|check|run|list|get)|errors?|fail\w*|single"
+    r"|just one|can|fixed|restored|after)\b"
+)
+_DEMAND = re.compile(r"(?i)\b(?:always|must|needs?|requires?|without|never|has to|pass|or it)\b")
 _BRANCH = re.compile(r"\b(?:to|on|onto|origin) (?:the )?`?(main|master|develop|trunk)\b(?!`? or)")
 
 
-def stated_commands(commands: Iterable[str]) -> _Found:
-    for text in commands:
-        for command in _commands(text):
-            yield _trigger(command, 4, f"is about {quoted(text)}", forbids=True)
+def stated_commands(texts: Iterable[str], sentences: list[Sentence]) -> _Found:
+    mentions = [m for text, is_central in sentences if is_central for m in mentions_in(text)]
+    for text in texts:
+        whole = commands_in(text)[-1:]
+        # Of a pipe only the start can be looked for, and that is too little to deny a command.
+        for command in whole or parse(text)[:1]:
+            key, trigger = _trigger(command, 4, f"is about {quoted(text)}", forbids=bool(whole))
+            yield key, trigger._replace(unless_marks=needed_marks(command, mentions))
 
 
-def named_commands(sentences: list[Sentence]) -> _Found:
-    mentions = [(sentence, mentions_in(sentence.text)) for sentence in sentences]
-    central = [m for sentence, found in mentions if sentence.is_central for m in found]
-    has_triggers = False
-    for sentence, found in mentions:
-        beside = central if sentence.is_central else found
-        for mention in found:
-            if mention.role is not Role.ADVISED and not mention.is_option:
-                for trigger in _warned(mention, sentence, beside):
-                    has_triggers = True
-                    yield trigger
-    for sentence, found in mentions:
-        if sentence.is_central and not has_triggers:
+def named_commands(sentences: list[Sentence]) -> Iterator[tuple[str, CommandTrigger | None]]:
+    mentions = {sentence: mentions_in(sentence.text) for sentence in sentences}
+    central = [m for sentence, found in mentions.items() if sentence.is_central for m in found]
+    triggers = [
+        trigger
+        for sentence, found in mentions.items()
+        for mention in found
+        if mention.role is not Role.ADVISED and not mention.is_option
+        for trigger in _named(mention, sentence, central if sentence.is_central else found)
+    ]
+    yield from triggers
+    for sentence, found in mentions.items():
+        if sentence.is_central and not triggers:
             yield from _implied(sentence, found)
+    for mention in central:
+        for command in commands_in(mention.text):
+            if mention.role not in WARNINGS and rivals(command.program):
+                yield in_use_key(command.program), None
 
 
-def _commands(text: str) -> list[Command]:
-    """Of a command with wrappers, the innermost."""
-    parts = re.split(r"&&|;", _PLACEHOLDER.sub(" ", text))
-    # The halves of a pipe are harmless alone.
-    return [found[-1] for part in parts if "|" not in part and (found := parse(part))]
-
-
-def _warned(mention: Mention, sentence: Sentence, beside: list[Mention]) -> _Found:
-    commands = _commands(mention.text)
+def _named(mention: Mention, sentence: Sentence, beside: list[Mention]) -> _Found:
+    commands = commands_in(mention.text)
     if len(commands) != 1:
         return
     command, role = commands[0], mention.role
-    advised = [c for m in beside if m.role is Role.ADVISED for c in _commands(m.text)]
-    needed = _options(command, beside, wanted=True)
-    unwanted = _options(command, beside, wanted=False)
+    unwanted = option_marks(command, beside, wanted=False)
     if unwanted and not command.marks:
         command, role = command._replace(marks=unwanted[:1]), Role.FORBIDDEN
-    for other in advised:
-        if other.program == command.program and set(command.words) <= set(other.words):
-            needed += [mark for mark in other.marks if mark not in command.marks]
-    needed += [wrapper for m in beside if m.role is Role.ADVISED for wrapper in _wrapper(m.text)]
+    advised = advised_commands(beside)
+    needed = needed_marks(command, beside)
     has_rival = any(other.program in rivals(command.program) for other in advised)
-    if not _is_telling(command, mention, role, sentence, bool(needed) or has_rival):
+    if not _is_telling(command, mention._replace(role=role), sentence, bool(needed) or has_rival):
         return
-    is_warning = role in (Role.FORBIDDEN, Role.HARMFUL)
-    # A warning is answered by a longer form of the command, an occasion by any advised command.
-    unless = [
-        [other.program, *other.words]
-        for other in advised
-        if (other.program, other.words) != (command.program, command.words)
-        and not (other.program == command.program and set(other.words) < set(command.words))
-        and (not is_warning or _extends(other, command))
-    ]
-    score = 3.0 if is_warning or needed else 2.0 if role is Role.OCCASION else 1.5
+    is_warning = role in WARNINGS
+    is_sure = is_warning or bool(needed and _DEMAND.search(sentence.text))
+    score = 3.0 if is_sure else 2.0 if role is Role.OCCASION else 1.5
     key, trigger = _trigger(
         command,
-        score if sentence.is_central else score - 1.2,
+        score if sentence.is_central else score - 1.3,
         f"{'warns of' if is_warning else 'is about'} {quoted(mention.text)}",
-        forbids=sentence.is_central and (is_warning or bool(needed)),
+        forbids=is_sure and sentence.is_central,
     )
     branch = _BRANCH.search(sentence.text)
     if branch and key == command_key("git", "push"):
         trigger = trigger._replace(branch=branch[1], words=[])
-    yield key, trigger._replace(unless_marks=needed, unless_run=unless)
+    answers = [[c.program, *c.words] for c in advised if _answers(c, command, is_warning)]
+    yield key, trigger._replace(unless_marks=needed, unless_run=answers)
 
 
-def _extends(longer: Command, command: Command) -> bool:
-    return longer.program == command.program and set(command.words) < set(longer.words)
+def _answers(advised: Command, command: Command, is_warning: bool) -> bool:
+    """A warning is answered by a longer form of the command, an occasion by any other command."""
+    is_same_program = advised.program == command.program
+    if is_warning:
+        return is_same_program and set(command.words) < set(advised.words)
+    return not (is_same_program and set(advised.words) <= set(command.words))
 
 
-def _is_telling(
-    command: Command, mention: Mention, role: Role, sentence: Sentence, has_remedy: bool
-) -> bool:
-    """Whether to speak each time this command is run."""
+def _is_telling(command: Command, mention: Mention, sentence: Sentence, has_remedy: bool) -> bool:
+    """Whether to speak whenever this command is run."""
     is_bare = not command.words and not command.marks
-    is_looking = command.program in WITH_SUBCOMMANDS and set(command.words) <= LOOKING
     if not sentence.is_central:
-        is_warning = role is Role.FORBIDDEN or (role is not Role.NAMED and has_remedy)
+        is_warning = mention.role is Role.FORBIDDEN or (
+            mention.role is not Role.NAMED and has_remedy
+        )
         return is_warning and not is_bare and mention.is_code
-    if role is Role.FORBIDDEN or has_remedy:
-        return not is_bare or command.program not in EVERYDAY or role is Role.FORBIDDEN
-    if is_bare:
-        is_general = command.program in EVERYDAY | WITH_SUBCOMMANDS
-        is_named = mention.is_code or mention.text.endswith(".sh")
-        return is_named and not is_general
-    return bool(command.marks) or not is_looking or role is Role.HARMFUL
-
-
-def _options(command: Command, mentions: list[Mention], wanted: bool) -> list[str]:
-    """The flags and variables that the lesson asks for, or those that it warns of."""
-    marks = []
-    for mention in mentions:
-        if not mention.is_option:
-            continue
-        if _is_unwanted(mention, mentions) != wanted:
-            words = mention.text.split()
-            flags = [word.partition("=")[0] for word in words if word.startswith("-")]
-            marks += long_flags(command.program, command.words, flags)
-            marks += [] if flags else [f"{mention.text.partition('=')[0]}="]
-    return marks
-
-
-def _is_unwanted(option: Mention, beside: list[Mention]) -> bool:
-    if option.role in (Role.FORBIDDEN, Role.HARMFUL):
+    if mention.role is Role.FORBIDDEN:
         return True
-    # "X with --flag wipes it", "never run X with --flag"
-    earlier = beside[: beside.index(option)][-1:]
-    is_warned = any(mention.role in (Role.FORBIDDEN, Role.HARMFUL) for mention in earlier)
-    return is_warned and bool(re.search(r"\bwith (?:the )?$", option.before))
-
-
-def _wrapper(text: str) -> list[str]:
-    """If the text is only a wrapper, such as `bundle exec`."""
-    inner = parse(f"{_PLACEHOLDER.sub(' ', text)} x")[-1:]
-    return [mark for command in inner if command.program == "x" for mark in command.marks[-1:]]
+    if is_bare and command.program in EVERYDAY | WITH_SUBCOMMANDS:
+        return has_remedy and (mention.is_code or mention.role is not Role.NAMED)
+    if is_bare:
+        is_script = "/" in mention.text or mention.text.endswith(".sh")
+        is_known = command.program in PROGRAMS and mention.is_code
+        return has_remedy or is_script or is_known or (mention.is_code and mention.role in WARNINGS)
+    is_looking = command.program in WITH_SUBCOMMANDS and set(command.words) <= LOOKING
+    return has_remedy or bool(command.marks) or not is_looking or mention.role is Role.HARMFUL
 
 
 def _implied(sentence: Sentence, mentions: list[Mention]) -> _Found:
     """A lesson that only says how to do it right is about the other ways."""
     for mention in mentions:
-        if mention.is_option and mention.text == "--no-verify" and mention.role is not Role.ADVISED:
+        if mention.text == "--no-verify" and mention.role in WARNINGS:
             for subcommand in ("commit", "push"):
                 command = Command("git", [subcommand], [mention.text], 1)
                 yield _trigger(command, 3, "warns of `--no-verify`", forbids=True)
-        if mention.role is not Role.ADVISED or mention.is_option:
-            continue
-        for command in _commands(mention.text)[:1]:
-            yield from _other_ways(command, mention, sentence, mentions)
+        elif mention.role is Role.ADVISED:
+            for command in commands_in(mention.text)[:1]:
+                reason = f"asks for {quoted(mention.text)}"
+                yield from _other_forms(command, reason, sentence, mentions)
+                if not _CONDITION.search(sentence.text):
+                    yield from _other_programs(command, reason)
 
 
-def _other_ways(
-    command: Command, mention: Mention, sentence: Sentence, beside: list[Mention]
+def _other_forms(
+    command: Command, reason: str, sentence: Sentence, beside: list[Mention]
 ) -> _Found:
-    reason = f"asks for {quoted(mention.text)}"
-    if unwanted := _options(command, beside, wanted=False):
+    if unwanted := option_marks(command, beside, wanted=False):
         yield _trigger(command._replace(marks=unwanted[:1]), 3, reason, forbids=True)
         return
-    options = _options(command, beside, wanted=True)
-    options += [wrapper for m in beside if m is not mention for wrapper in _wrapper(m.text)]
-    if _CONDITION.search(sentence.text) and not options:
-        return  # a remedy, not a habit
-    needed = command.marks + options
-    subcommand = command.words[:1] if command.program in WITH_SUBCOMMANDS else []
-    is_general = command.program in EVERYDAY and set(subcommand) <= LOOKING
-    if needed and not is_general and not _wrapper(mention.text):
-        key, trigger = _trigger(command._replace(words=subcommand, marks=[]), 2, reason)
+    if command.program in ("uv", "poetry", "bundle") and command.words in (["run"], ["exec"]):
+        return  # a wrapper with nothing to wrap
+    apart = option_marks(command, beside, wanted=True) + wrapper_marks(beside)
+    if _CONDITION.search(sentence.text) and not (apart and _DEMAND.search(sentence.text)):
+        return
+    needed = [mark for mark in command.marks + apart if not mark.startswith(("--force", "npx"))]
+    if "/" in command.spelling and command.program in PROGRAMS - {"gradlew", "mvnw"}:
+        needed.append(command.spelling_mark)
+    words = command.words[: 2 if apart else 1] if command.program in WITH_SUBCOMMANDS else []
+    words += command.words[1:2] if words == ["compose"] else []
+    if needed and not (command.program in EVERYDAY - {"python"} and set(words) <= LOOKING):
+        key, trigger = _trigger(Command(command.program, words, [], 1), 2, reason)
         yield key, trigger._replace(unless_marks=needed)
-    if command.program in PROGRAMS and (not subcommand or subcommand[0] in ("add", "install")):
-        named = {other.program for m in beside for other in _commands(m.text)}
-        for rival in sorted(rivals(command.program) - named):
-            for words in [["add"], ["install"]] if subcommand else [[]]:
-                yield _trigger(Command(rival, words, [], 1), 2, reason)
+
+
+def _other_programs(command: Command, reason: str) -> _Found:
+    if command.program in WITH_SUBCOMMANDS and not set(command.words[:1]) <= INSTALLING:
+        return
+    for rival in sorted(rivals(command.program)):
+        for words in [[word] for word in sorted(INSTALLING)] if rival in INSTALLERS else [[]]:
+            key, trigger = _trigger(Command(rival, words, [], 1), 2, reason)
+            yield key, trigger._replace(is_guess=True)
 
 
 def _trigger(
     command: Command, score: float, reason: str, forbids: bool = False
 ) -> tuple[str, CommandTrigger]:
     has_subcommand = command.program in WITH_SUBCOMMANDS and command.words
-    subcommand = command.words[command.subcommand_within - 1] if has_subcommand else ""
+    subcommand = command.words[: command.subcommand_within][-1] if has_subcommand else ""
     # How a tool is fetched does not change what it does.
-    marks = [mark for mark in command.marks if mark.startswith("-") or mark == "sudo"]
+    marks = [m for m in command.marks if m[0] == "-" or m[-1] == "=" or m == "sudo"]
     if not command.words and not marks:
         marks = command.marks
     score += min(len(command.words) + len(marks), 4) / 20  # the more exact comes first
-    trigger = CommandTrigger(command.words, marks, [], [], "", score, forbids, reason)
+    trigger = CommandTrigger(command.words, marks, [], [], "", score, forbids, False, reason)
     return command_key(command.program, subcommand), trigger

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from curator.recall.triggers.error_words import FAILURE, GENERIC, is_code, plain, tokens
+from curator.recall.triggers.error_words import FAILURE, FILLER, GENERIC, is_code, plain, tokens
 from curator.recall.triggers.match_errors import ErrorTrigger, error_key
 from curator.recall.triggers.passages import Sentence, quoted
 from curator.recall.triggers.programs import PROGRAMS
@@ -15,7 +15,9 @@ _MOST_PRINTED_LINES = 5
 _QUOTATION = re.compile(r"`([^`]+)`|\"([^\"]+)\"|“([^”]+)”|(?<!\w)'([^']+)'(?!\w)")
 _PLACEHOLDER = re.compile(r"<[^<>]*>|\{[^{}]*\}|%[sd]|\b(?:[XYN]|xxx+|foo)\b")
 _SYMPTOM = re.compile(r"(?i)\b(?:means|sees?|says?|prints?|reports?|gets?|got|comes from|caused)\b")
-_SOURCE_CODE = re.compile(r"\w\(|[;{}]\s*$| =+ |=>|^(?:if|except|raise|throw|catch|return) ")
+_SOURCE_CODE = re.compile(r"\w\(|[;{}]\s*$| =+ |=>")
+_STATEMENT = re.compile(r"(?:if|except|raise|throw|catch|return|import|def|func|const|let) ")
+_PORT = re.compile(r":\d{3,5}\b")
 _PRINTED = re.compile(
     r"(?m)^[ \t>]*(?:E +)?((?:[\w.]*(?:Error|Exception)|(?i:error|fatal|panic)(?:\[\w+\])?): .+)"
 )
@@ -37,9 +39,9 @@ def quoted_errors(sentences: list[Sentence], whole_entry: str) -> _Found:
                 yield from _trigger(quotation, 3.5 if is_central else 3)
         for word in dict.fromkeys(tokens(plain(text))):
             is_constant = "_" in word and not re.search("ERR|FAIL|INVALID|NOT_|DENIED", word)
-            is_exception = word.endswith(("Error", "Exception", "Warning"))
-            # An exception's name covers many faults, so a quoted message must match whole.
-            if is_code(word) and not is_constant and not (is_exception and word in in_messages):
+            # An exception or an errno covers many faults, so a quoted message must match whole.
+            is_broad = word.isalpha() and word in in_messages
+            if is_code(word) and not is_constant and not is_broad:
                 yield from _trigger(word, 3 if is_central else 1.5)
     for line in _PRINTED.findall(whole_entry)[:_MOST_PRINTED_LINES]:
         yield from _trigger(line, 3)
@@ -47,7 +49,7 @@ def quoted_errors(sentences: list[Sentence], whole_entry: str) -> _Found:
 
 def _is_message(quotation: str, is_symptom: bool) -> bool:
     words = quotation.split()
-    if len(words) < 2 or words[0].startswith(("-", "./")):
+    if len(words) < 2 or words[0].startswith(("-", "./")) or _STATEMENT.match(quotation):
         return False
     if FAILURE.search(quotation) and ": " in quotation:
         return True
@@ -55,14 +57,19 @@ def _is_message(quotation: str, is_symptom: bool) -> bool:
         return False
     if FAILURE.search(quotation):
         return len(words) > 4 or not _SOURCE_CODE.search(quotation)
-    return is_symptom and not _SOURCE_CODE.search(quotation)
+    is_telling = not GENERIC.issuperset(tokens(quotation.lower()))
+    return is_symptom and is_telling and not _SOURCE_CODE.search(quotation)
 
 
 def _trigger(message: str, score: float, is_stated: bool = False) -> _Found:
     words = [word.lower() for word in tokens(plain(_PLACEHOLDER.sub(" ", message)))][:_MOST_WORDS]
     telling = [word for word in words if word not in GENERIC]
-    if not words or (len(words) == 1 and " " in message.strip() and not telling):
+    if not words or (not is_stated and FILLER.issuperset(words)):
         return
-    is_generic = not telling and not is_stated
+    if len(words) == 1 and " " in message.strip() and not telling:
+        return
+    # A refused connection is told from others by its port.
+    needs_port = _PORT.search(message) and all("refused" in word for word in telling)
+    is_generic = bool(needs_port or (not telling and not is_stated))
     trigger = ErrorTrigger(words, is_generic, score + len(telling) / 50, f"names {quoted(message)}")
     yield error_key(max(telling or words, key=len)), trigger

@@ -27,13 +27,21 @@ _WITHOUT_SUFFIX = re.compile(
 _COMMON_NAME = re.compile(
     r"(?:index|main|mod|lib|app|utils?|helpers?|types?|tests?|__init__|readme|page|layout|route"
     r"|config|constants|common|base|models?|views?|node|next|nuxt|vue|react|three|d3|chart"
-    r"|agents|claude|memory)\.\w+"
+    r"|errors?|agents|claude|memory)\.\w+"
 )
 _COMMON_FOLDERS = word_set(
     "src lib app apps pkg internal cmd packages test tests spec docs components utils tmp"
 )
-# One language's files are too many for a lesson that only mentions them.
-_COMMON_GLOB = re.compile(r"(?:\*\*/)?\*\.(?:py|[jt]sx?|go|rs|rb|java|kt|cs|c|cpp|php|md|json)")
+_USUAL_FOLDERS = word_set(
+    "migrations vendor generated fixtures snapshots dist locales templates scripts legacy assets"
+    " node_modules third_party"
+)
+_OUTSIDE = re.compile(r"/(?:bin|usr|etc|tmp|var|home|opt|dev|proc|api)/|/[^.]*[^./]$")
+# These files are too many for a lesson that only mentions them in passing.
+_COMMON_GLOB = re.compile(
+    r"(?:\*\*/)?\*\.(?:py|[jt]sx?|go|rs|rb|java|kt|cs|c|cpp|php|md|json)"
+    r"|(?:\*\*/)?(?:test_\*|\*[._](?:test|spec))\.\w+"
+)
 _IS_FOLDER = re.compile(r"`? (?:folder|directory|dir)\b")
 _IN = re.compile(r"\b(?:in|under|inside|below|to|edit|touch|modify) (?:the )?$")
 _IS_KIND = re.compile(r"`? files?\b")
@@ -41,7 +49,7 @@ _RULE = re.compile(
     r"(?i)\b(?:never|always|must|do not|don't|should|when(?:ever)? (?:you )?"
     r"(?:edit|chang|add|touch|modif|updat)\w*|in sync|by hand)\b"
 )
-_IS_RUN = re.compile(r"(?i)\b(?:run|call|see|use|through|via|e\.g\.,?|like) `?$")
+_IS_RUN = re.compile(r"(?i)\b(?:run|call|see|through|via|e\.g\.,?|like) `?$")
 
 
 def stated_files(globs: Iterable[str]) -> _Found:
@@ -80,19 +88,28 @@ def _paths(sentence: str) -> Iterator[str]:
             path = f"*{name}" if _IS_KIND.match(after) else ""
         elif path and not path.endswith("/") and not _is_file(name) and "*" not in name:
             is_path = "/" in path and (is_code or path[0] == "." or _IN.search(before[-20:]))
-            path = f"{path}/" if is_path or (_IS_FOLDER.match(after) and name != "the") else ""
+            is_usual = name.strip("_") in _USUAL_FOLDERS
+            is_name = is_code or is_usual or path[0] == "."
+            is_path = is_path or (is_code and is_usual)
+            path = f"{path}/" if is_path or (is_name and _IS_FOLDER.match(after)) else ""
+        is_subject = len(before.split()) < 4 or _IN.search(before[-20:].rstrip("`"))
+        is_product = not is_code and path[:1].isupper() and path.endswith(".js")  # Node.js
+        if _OUTSIDE.match(text) or is_product or (_COMMON_GLOB.fullmatch(path) and not is_subject):
+            continue
         if _is_distinctive(path):
             yield path
 
 
 def _is_file(name: str) -> bool:
     _, dot, suffix = name.rpartition(".")
-    return bool(dot and suffix in _SUFFIXES) or bool(_WITHOUT_SUFFIX.fullmatch(name))
+    return bool(dot and suffix in _SUFFIXES and name not in ("a.m", "p.m")) or bool(
+        _WITHOUT_SUFFIX.fullmatch(name)
+    )
 
 
 def _is_distinctive(path: str) -> bool:
     names = [name for name in path.lower().split("/") if name.strip("*.")]
-    if not names or _COMMON_GLOB.fullmatch(path):
+    if not names:
         return False
     if len(names) > 1:
         return True

@@ -18,6 +18,7 @@ class CommandTrigger(NamedTuple):
     branch: str  # a push that names another branch is not meant
     score: float
     forbids: bool
+    is_guess: bool  # the lesson names only a rival of this program
     reason: str
 
 
@@ -25,13 +26,21 @@ def command_key(program: str, subcommand: str) -> str:
     return f"command {program} {subcommand}"
 
 
+def in_use_key(program: str) -> str:
+    """Filed by a lesson that takes this program for granted: a project may have it and a rival."""
+    return f"in use {program}"
+
+
 def match_commands(index: RecallIndex, line: str) -> Iterator[Match]:
     commands = parse(line)
     for command in commands:
         subcommands = ["", *command.words[: command.subcommand_within]]
+        is_in_use = bool(index.triggers([in_use_key(command.program)]))
         found = []
         for _, row, detail in index.triggers(command_key(command.program, s) for s in subcommands):
             trigger = CommandTrigger(*detail)
+            if trigger.is_guess and is_in_use:
+                continue
             if _is_named(trigger, command) and not _is_followed(trigger, command, commands):
                 is_sure = trigger.forbids and trigger.branch in ("", *_branches(command))
                 found.append(Match(row, trigger.score, trigger.reason, is_sure))
@@ -43,13 +52,19 @@ def _is_named(trigger: CommandTrigger, command: Command) -> bool:
     branches = _branches(command)
     if trigger.branch and branches and trigger.branch not in branches:
         return False
-    return set(trigger.words) <= set(command.words) and set(trigger.marks) <= set(command.marks)
+    # `rm -r web/dist/*` has the word dist.
+    paths = [f"/{word}/" for word in command.words]
+    has_words = all(any(f"/{word}/" in path for path in paths) for word in trigger.words)
+    return has_words and set(trigger.marks) <= set(command.marks)
 
 
 def _is_followed(trigger: CommandTrigger, command: Command, line: list[Command]) -> bool:
     if {"--help", "--version", "--dry-run"} & (set(command.marks) - set(trigger.marks)):
         return True
-    if trigger.unless_marks and set(trigger.unless_marks) <= set(command.marks):
+    if trigger.unless_marks and set(trigger.unless_marks) <= {
+        *command.marks,
+        command.spelling_mark,
+    }:
         return True
     return any(
         other.program == program and set(words) <= set(other.words)

@@ -1,5 +1,6 @@
 """The lessons about an error: those that quote it, and those that describe it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
@@ -32,14 +33,14 @@ def error_key(word: str) -> str:
 def match_errors(index: RecallIndex, error: str, command: str) -> Iterator[Match]:
     lines = list(dict.fromkeys(line.strip() for line in plain(error).splitlines()))
     log = [word.lower() for line in lines for word in tokens(line)]
-    messages = [tokens(line[:400]) for line in _messages(lines)]
+    messages = [_words(line[:400]) for line in _messages(lines)]
     in_command = _telling(tokens(command[:400]))
     around = in_command.union(*map(_telling, messages))
     found, quoting = [], set()
     for _, row, detail in index.triggers(map(error_key, log)):
         trigger = ErrorTrigger(*detail)
         if not _is_quoted(trigger.words, log):
-            if len(trigger.words) > 2:
+            if len(trigger.words) > 2 and not GENERIC.issuperset(set(trigger.words) - set(log)):
                 quoting.add(row)
         elif not trigger.is_generic or around & _telling(_statement(index, row)):
             found.append(Match(row, trigger.score, trigger.reason))
@@ -105,9 +106,11 @@ def _evidence(message: list[str], statement: list[str], in_command: set[str]) ->
     pairs = _pairs(message) & _pairs(statement)
     is_symptom = bool(FAILURE.search(" ".join(statement)))
     names = {word for word in {*message} & {*statement} if _is_name(word)}
-    if not shared or not (is_symptom or pairs or names):
+    if all(map(str.isdigit, shared)) or not (is_symptom or pairs or names):
         return 0
-    points = len(shared) + min(len(pairs), 3) * 0.75 + len(names) + (0.5 if is_symptom else 0)
+    points = len(shared) + min(len(pairs), 3) * 0.75 + len(names) * 2 + (0.5 if is_symptom else 0)
+    points += 0.5 if any(map(str.isdigit, shared)) else 0
+    points += 1 if _runs(message) & _runs(statement) else 0
     return points + (0.5 if (in_command & own) - shared else 0)
 
 
@@ -118,7 +121,12 @@ def _is_name(word: str) -> bool:
 
 
 def _statement(index: RecallIndex, row: int) -> list[str]:
-    return tokens(plain(index.lesson(row).statement))
+    return _words(plain(index.lesson(row).statement))
+
+
+def _words(text: str) -> list[str]:
+    """With the numbers that may be a port or an HTTP status."""
+    return tokens(text) + re.findall(r"(?<![\w.])(?:[45]\d\d|\d{3}[1-9])(?![\w]|[.:]\d)", text)
 
 
 def _telling(words: list[str]) -> set[str]:
@@ -127,6 +135,12 @@ def _telling(words: list[str]) -> set[str]:
 
 def _pairs(words: list[str]) -> set[tuple[str, str]]:
     return set(pairwise(_stem(word) for word in words if word.lower() not in FILLER))
+
+
+def _runs(words: list[str]) -> set[tuple[str, ...]]:
+    """Each three words in a row that say something: a message quoted without quotation marks."""
+    runs = (tuple(word.lower() for word in words[n : n + 3]) for n in range(len(words) - 2))
+    return {run for run in runs if not GENERIC.issuperset(run) and len(FILLER & set(run)) < 2}
 
 
 def _stem(word: str) -> str:

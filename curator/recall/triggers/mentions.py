@@ -16,6 +16,9 @@ class Role(Enum):
     NAMED = auto()
 
 
+WARNINGS = (Role.FORBIDDEN, Role.HARMFUL)
+
+
 class Mention(NamedTuple):
     text: str
     role: Role
@@ -30,7 +33,9 @@ class Mention(NamedTuple):
 
 _OPTION = re.compile(r"--?[A-Za-z]|[A-Z][A-Z0-9_]+=\S*$")
 _PIECE = re.compile(r"`([^`]+)`|((?:\./|--?)?\w(?:[\w./:=@+'-]*[\w/])?)")
-_COMMAND = re.compile(r"(?:\$ )?(?:[A-Z_0-9]+=\S* )*[a-z./~][\w./@+-]*(?: [^=(){}:].*)?$")
+_COMMAND = re.compile(r"(?:\$ )?(?:[A-Z_0-9]+=\S* )*([a-z./~][\w./@+-]*)(?: [^=(){}:].*)?$")
+_PROGRAM = re.compile(r"[a-z][a-z0-9.-]*[a-z0-9]$(?<!\.[a-z]{2})(?<!\.[a-z]{3})(?<!\.[a-z]{4})")
+_PATH_OF_PROGRAM = re.compile(r"(?:\./|(?:\S*/)?(?:\.?bin|scripts?|tools)/)\S*\w$|\S+\.sh$")
 _SCRIPT = re.compile(r"\./[\w/-]+$|[\w./-]+\.sh$")
 
 # Words that may stand between a cue and the command: "never EVER RUN A BARE x".
@@ -46,13 +51,14 @@ def _ending(cues: str) -> re.Pattern[str]:
 
 _FORBIDS = _ending(
     rf"""{_NOT}|instead\ of|rather\ than|over|in\ place\ of|replace[sd]?|away\ from|off
-    |(?:{_NOT})\ (?:[\w-]+\ ){{1,4}}(?:with|using|via|through|by\ running)
+    |(?:never|not|\w+n't|avoid)\ (?:[\w-]+\ ){{1,4}}(?:with|using|via|through|by\ running)
     |(?:switched|moved|migrated)\ from"""
 )
 _REMINDS = _ending(r"(?:never|not|\w+n't)\ (?:forget|skip|omit)|without")
 _OCCASION = _ending(r"before|after|when|whenever|while|during|if|once|until|every|each|for|on")
 _ADVISES = _ending(
     r"""uses?|using|run|prefer|call|via|through|with|try|always|pass|add|set|needs?|requires?
+    |include|export|give\ it|specify
     |stick\ to|(?:switch|move|migrate)d?\ to|only|do|then|by\ running|is"""
 )
 _TO = re.compile(r"\bto\s+$")
@@ -66,10 +72,12 @@ _BANNED = re.compile(
     r"\s*(?:is|are|must|should) (?:banned|forbidden|off.limits|not allowed|(?:never|not) be)"
 )
 _HARMS = re.compile(
-    r"""(?:\s+[^\s,;:]+){0,4}?\s+(?:break|broke|fail|hang|hung|wipe|delete|destroy|drop|remove
+    r"""(?:\s+(?!(?:to|so|for|because|when|if)\b)[^\s,;:]+){0,4}?\s+
+    (?:break|broke|fail|hang|hung|wipe|delete|destroy|drop|remove
     |overwr[io]te|clobber|corrupt|crash|lose|lost|leak|leave|left|skip|ignore|miss|kill|erase|nuke
-    |discard|rewr[io]te|picks?\ up|sweep|times?\ out|runs?\ out|silently|too|deprecated|unsafe
-    |dangerous|slow|wrong|(?:does|will|do|can|is)\ ?not|\w+n't)(?:s|es|d|ed|n|ped)?\b""",
+    |discard|rewr[io]te|picks?\ up|sweeps?\ (?:up|in)|times?\ out|runs?\ out|silently|too|deprecated|unsafe
+    |dangerous|slow|wrong|empties|resets|truncate
+    |(?:does|will|do|can|is)\ ?not|\w+n't)(?:s|es|d|ed|n|ped)?\b""",
     re.VERBOSE,
 )
 # Git's commands, as people say them.
@@ -84,7 +92,7 @@ _SPOKEN = (
     (re.compile(r"(?i)(?<=never |don't |o not )rebase\b"), "`git rebase`"),
 )
 _SPOKEN_OCCASION = re.compile(
-    r"(?i)\b(before (?:you |every |each |any )?)(push|commit)(?:t?ing)?\b"
+    r"(?i)\b((?:before|when) (?:you |every |each |any )?)(push|commit)(?:t?ing)?\b"
 )
 _CODE = re.compile(r"(`[^`]*`)")
 
@@ -96,14 +104,14 @@ def mentions_in(sentence: str) -> list[Mention]:
     for start, end, text, is_code in _spans(sentence):
         before = sentence[:start].replace("*", "")
         role = _role(before[-80:], sentence[end:])
-        if found and role is Role.NAMED and _JOINS.match(sentence[last_end:start]):
+        if found and role in (Role.NAMED, Role.HARMFUL) and _JOINS.match(sentence[last_end:start]):
             is_listed = found[-1].role in (Role.FORBIDDEN, Role.ADVISED)
             # "Never X or Y" is a list, but "Instead of X, Y does it" is not.
             if is_listed and (sentence[last_end:start].strip() != "," or " or " in sentence[end:]):
                 role = found[-1].role
         found.append(Mention(text, role, is_code, before))
         last_end = end
-    return found
+    return [mention for mention in found if not _is_only_prose(mention)]
 
 
 def _spelled_out(sentence: str) -> str:
@@ -141,7 +149,7 @@ def _spans(sentence: str) -> Iterator[tuple[int, int, str, bool]]:
         if piece.start() < taken:
             continue
         if piece[1]:
-            if _OPTION.match(piece[1]) or _COMMAND.match(piece[1]):
+            if _OPTION.match(piece[1]) or _is_command(piece[1]):
                 yield piece.start(), piece.end(), piece[1].removeprefix("$ "), True
         elif _OPTION.match(piece[2]) or _SCRIPT.match(piece[2]):
             yield piece.start(), piece.end(), piece[2], False
@@ -150,6 +158,31 @@ def _spans(sentence: str) -> Iterator[tuple[int, int, str, bool]]:
             is_bare = taken == piece.end()
             if not is_bare or piece[2].lower() not in ALSO_WORDS or piece[2] == "black":
                 yield piece.start(), taken, sentence[piece.start() : taken], False
+
+
+def _is_command(code: str) -> bool:
+    """As against an identifier or the name of a file."""
+    found = _COMMAND.match(code)
+    if not found:
+        return False
+    has_arguments = found.end(1) < len(code)
+    return bool(
+        found[1] in PROGRAMS
+        or _PATH_OF_PROGRAM.match(found[1])
+        or _PROGRAM.match(found[1])
+        or (has_arguments and " -" in code)
+    )
+
+
+def _is_only_prose(mention: Mention) -> bool:
+    """Such as "Terraform state" and "the pod restart", unless the sentence has more to say."""
+    if mention.is_code or mention.is_option or " -" in mention.text:
+        return False
+    first = mention.text.split()[0]
+    is_doubtful = first[0].isupper() or first in ALSO_WORDS - {"git", "black"}
+    if is_doubtful and mention.role is Role.ADVISED:
+        return first[0].isupper() and first != mention.text
+    return is_doubtful and mention.role is Role.NAMED
 
 
 def _end_of_command(sentence: str, pieces: list[re.Match[str]]) -> int:

@@ -8,7 +8,7 @@ WITH_SUBCOMMANDS = word_set("""
     kubectl helm terraform tofu pulumi cdk aws gcloud az make just rake rails bundle gem composer
     artisan mix dotnet flutter dart pod swift brew apt apk dnf systemctl prisma alembic dbt bazel
     manage.py ruff playwright fly heroku vercel wrangler firebase supabase expo nx turbo mise
-    flyway airflow dvc adb sbt fastlane pre-commit
+    flyway airflow dvc adb sbt fastlane
 """)
 PROGRAMS = WITH_SUBCOMMANDS | word_set("""
     npx node python pytest tox mypy black isort flake8 pylint jest vitest mocha eslint prettier tsc
@@ -18,7 +18,7 @@ PROGRAMS = WITH_SUBCOMMANDS | word_set("""
 """)
 # In prose these are commands only with a subcommand or a flag.
 ALSO_WORDS = word_set("""
-    go make just black bundle gem mix pod swift dart fly kill node python rails ninja turbo expo
+    go make black bundle gem mix pod swift dart fly kill node python rails ninja turbo expo
     aws heroku vercel firebase supabase airflow ssh mysql flutter git
 """)
 # Agents run these all day, so that the name alone says nothing.
@@ -34,13 +34,17 @@ SUBCOMMANDS = word_set("""
     down downgrade drain drop edit exec fetch fix flush fmt format freeze gc generate get image
     import init install lint lock login makemigrations merge migrate mod mv namespace new plan pr
     prune pub publish pull push rebase refresh release remove reset restart restore revert revision
-    rm rollback rollout run s3 scale seed serve start stash state stop submodule switch sync system
+    rm rollback rollout run s3 scale seed serve start stash stop submodule switch sync system
     tag taint test tidy uninstall up update upgrade vendor vet volume worktree db
 """)
+_FOR_JAVASCRIPT = word_set("npm pnpm yarn bun")
+_FOR_PYTHON = word_set("pip uv poetry pipenv pdm")
+INSTALLERS = _FOR_JAVASCRIPT | _FOR_PYTHON
+INSTALLING = word_set("add install")
 # A project uses one of each group, so a lesson that asks for one warns of the others.
 RIVALS = (
-    word_set("npm pnpm yarn bun"),
-    word_set("pip uv poetry pipenv pdm conda"),
+    _FOR_JAVASCRIPT,
+    _FOR_PYTHON,
     word_set("gradle gradlew"),
     word_set("mvn mvnw"),
     word_set("docker podman"),

@@ -49,6 +49,8 @@ _WRAPPERS = {
 }
 _SAME_PROGRAM = {"py": "python", "py.test": "pytest", "gmake": "make"}
 _SCRIPT_RUNNERS = frozenset(("npm", "pnpm", "yarn", "bun"))
+# `yarn jest` runs jest.
+_TOOLS = frozenset(("jest", "vitest", "tsc", "eslint", "prettier", "prisma", "playwright", "next"))
 _SAME_SUBCOMMAND = {"i": "install", "t": "test", "up": "update", "rm": "remove"}
 _INTERPRETERS = _SHELLS | {"python", "node", "ruby", "php", "perl", "tsx", "source", "."}
 # With these, `-race` is one flag and not four.
@@ -87,6 +89,11 @@ class Command(NamedTuple):
     words: list[str]  # subcommands, operands and the values of flags
     marks: list[str]  # flags in their long form, variables that are set, and wrappers
     subcommand_within: int  # among so many first words, since those before may be values of flags
+    spelling: str = ""  # of the program: python3, bin/rails, docker-compose
+
+    @property
+    def spelling_mark(self) -> str:
+        return f"as {self.spelling}"
 
 
 def parse(line: str, nesting: int = 0) -> list[Command]:
@@ -149,13 +156,13 @@ def _unwrap(words: list[str], nesting: int) -> Iterator[Command]:
             continue
         if first in _KEYWORDS:
             continue
-        program = program_of(first)
+        program = _program_of(first)
         if program in _SHELLS and nesting < _MOST_NESTING:
             script = next((n + 1 for n, word in enumerate(words[:-1]) if _is_script_flag(word)), 0)
             if script:
                 yield from parse(words[script], nesting + 1)
                 return
-        yield _command(program, words, marks)
+        yield _command(program, words, marks)._replace(spelling=first.removeprefix("./"))
         wrapper = program if program in _WRAPPERS else " ".join([program, *words[:1]])
         if wrapper in _WRAPPERS:
             words = _after_options(words[wrapper.count(" ") :], _WRAPPERS[wrapper].split())
@@ -168,10 +175,6 @@ def _unwrap(words: list[str], nesting: int) -> Iterator[Command]:
             return
 
 
-# `yarn jest` runs jest.
-_TOOLS = frozenset(("jest", "vitest", "tsc", "eslint", "prettier", "prisma", "playwright", "next"))
-
-
 def _after_options(words: list[str], with_value: list[str]) -> list[str]:
     start = 0
     while start < len(words) and (words[start].startswith("-") or words[start][:1].isdigit()):
@@ -179,7 +182,7 @@ def _after_options(words: list[str], with_value: list[str]) -> list[str]:
     return words[start:]
 
 
-def program_of(word: str) -> str:
+def _program_of(word: str) -> str:
     name = word.replace("\\", "/").rpartition("/")[2].lower().partition("@")[0]
     for suffix in (".exe", ".cmd", ".bat"):
         name = name.removesuffix(suffix)
