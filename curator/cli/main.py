@@ -26,6 +26,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    # A large workspace is a million objects that all stay; looking among them for garbage is waste.
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
     folder, name, arguments = _split(sys.argv[1:])
     if name == "hook" and not {"-h", "--help"} & set(arguments):
         from curator.cli.hook import run_hook
@@ -36,9 +39,6 @@ def main() -> None:
 
         if answer_recall(folder, arguments):
             return None
-    # A large workspace is a million objects that all stay; looking among them for garbage is waste.
-    gc.set_threshold(500_000)
-    atexit.register(gc.freeze)
     app = load_app()
     from curator.cli.output.terminal import say
 

@@ -98,7 +98,8 @@ def _build(context: Context, left_out: Collection[str]) -> sqlite3.Connection:
         ends = filter(None, (entry.written.fields.expires for entry in draft.entries.values()))
         last_day = min([last_day, *(end for end in ends if end >= context.today)])
     days = {"from": str(context.today), "until": str(last_day)}
-    return build(found, {"stamps": watched, "new_standing_rules": rules, **days})
+    about = {"stamps": watched, "new_standing_rules": rules, **days}
+    return build(found, about, context.workspace.cache)
 
 
 def _scopes(context: Context) -> dict[str, Context]:
