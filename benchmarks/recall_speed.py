@@ -4,10 +4,10 @@ import argparse
 import json
 import os
 import secrets
+import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -79,12 +79,11 @@ def run(case: Case, root: Path) -> Cost:
 
 def report(root: Path, repeats: int) -> None:
     every = cases(root)
-    run(every[1], root)  # so that the rebuild finds the lesson files parsed, as after a run
-    (root / "memory/MEMORY.md").touch()
-    began = time.perf_counter()
-    rebuild = run(every[1], root)
-    wall = time.perf_counter() - began
-    print(f"Index rebuild: {rebuild.seconds:.1f} s ({wall:.1f} s wall), {rebuild.megabytes:.0f} MB")
+    shutil.rmtree(Path(os.environ["XDG_CACHE_HOME"]), ignore_errors=True)
+    for name in ("Index, with no cache", "Index, after a change"):
+        (root / "memory/MEMORY.md").touch()
+        cost = run(every[1], root)
+        print(f"{name:<32}{cost.seconds:6.1f} s {cost.megabytes:17.0f} MB", flush=True)
     # In turns, so that a busy spell does not fall on one case alone.
     rounds = [[run(case, root) for case in every] for _ in range(repeats)]
     costs: list[Sequence[Cost]] = list(zip(*rounds, strict=True))

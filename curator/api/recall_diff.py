@@ -75,8 +75,8 @@ def _lessons_in(index: RecallIndex, patch: Patch, prefix: str) -> list[DiffLesso
     for added in _additions(patch):
         for each in _recall(index, added):
             if each.lesson.id not in found:
-                place = {"file": prefix + patch.path, "file_line": _line_of(index, added, each)}
-                found[each.lesson.id] = DiffLesson(**each.as_json() | place)
+                file, line = prefix + patch.path, _line_of(index, added, each)
+                found[each.lesson.id] = DiffLesson(**each.as_json(), file=file, file_line=line)
     return sorted(found.values(), key=lambda lesson: lesson.file_line)
 
 

@@ -58,7 +58,7 @@ def recall(
         raise RefusedError("--limit goes with --log. Recall gives three lessons at most.")
     curator = open_curator(context.obj)
     show: Callable[[Any], None]
-    result: object
+    result: Any
     if log:
         result = curator.recall_log(limit=limit) if limit else curator.recall_log()
         show = output.print_log
@@ -69,4 +69,6 @@ def recall(
         texts = {"task": task, "code": code, "command": command, "error": error}
         result = curator.recall(files=file or (), **{k: text or "" for k, text in texts.items()})
         show = output.print_recalled
-    (print_json if as_json else show)(result)
+    if as_json:
+        show = print_json
+    show(result)
