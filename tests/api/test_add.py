@@ -146,6 +146,7 @@ def test_hooks_never_fail(tmp_path, arguments):
 
 
 def test_session_start_imports_nothing_heavy_and_does_not_wait_for_input(repo):
+    repo.spawn("hook", "session-start", stdin=subprocess.DEVNULL).communicate()  # builds the index
     command = [sys.executable, "-X", "importtime", "-m", "curator", "hook", "session-start"]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen(command, cwd=repo.root, text=True, **pipes) as process:

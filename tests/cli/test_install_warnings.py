@@ -22,5 +22,5 @@ def test_hooks_warn_when_curator_is_only_in_a_cache(repo, tmp_path, monkeypatch,
 
 def test_hooks_warn_of_a_missing_mcp_extra(repo, monkeypatch):
     monkeypatch.setattr(hooks, "find_spec", lambda _: None)
-    assert "`mcp` extra" not in repo.call("install", "hooks", "claude").err
+    assert "`mcp` extra" not in repo.call("install", "hooks", "git").err
     assert "`mcp` extra" in repo.call("install", "hooks", "mcp").err
