@@ -7,9 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from curator.agents.events import Hooks
     from curator.agents.registry import AGENTS, INSTRUCTION_FILES, TRANSCRIPT_FORMATS
 
-__all__ = ["AGENTS", "FOLDERS", "INSTRUCTION_FILES", "TRANSCRIPT_FORMATS"]
+__all__ = ["AGENTS", "FOLDERS", "INSTRUCTION_FILES", "TRANSCRIPT_FORMATS", "hooks_of"]
 
 FOLDERS = {
     "claude": "claude_code",
@@ -19,6 +20,11 @@ FOLDERS = {
     "gemini": "gemini",
     "opencode": "opencode",
 }
+
+
+def hooks_of(name: str) -> "Hooks":
+    hooks: Hooks = import_module(f"curator.agents.{FOLDERS[name]}.hooks").HOOKS
+    return hooks
 
 
 def __getattr__(name: str) -> Any:

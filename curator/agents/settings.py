@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 from curator.agents.events import STARTS, Kind
@@ -32,6 +33,9 @@ class Setup(NamedTuple):
     by_default: bool = False
     advice: str = ""  # what is left for a person to do
     subfolder_warning: str = ""
+
+    def is_used_in(self, root: Path) -> bool:
+        return any((root / sign).exists() for sign in self.signs)
 
 
 def has_hooks(text: str) -> bool:

@@ -6,12 +6,11 @@ import select
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
 from typing import cast, get_args
 
-from curator.agents import FOLDERS
+from curator.agents import FOLDERS, hooks_of
 from curator.agents.events import STARTS, HookEvent, Hooks, Json, Kind
 from curator.recall import respond
 from curator.recall.index import SummaryLine, open_index
@@ -45,10 +44,10 @@ def run_hook(folder: Path | None, arguments: Sequence[str]) -> None:
 def _answer(folder: Path | None, kind: Kind, options: dict[str, str], as_json: bool) -> None:
     agent = options.get("--agent")
     sent = _read_input(_WAIT_SECONDS if agent else _WAIT_SECONDS_BY_HAND)
-    hooks = _hooks_of(agent or _RELEASED_AGENT)
+    hooks = hooks_of(agent or _RELEASED_AGENT)
     sender = hooks.sender(sent)
     if sender:
-        hooks = _hooks_of(sender)
+        hooks = hooks_of(sender)
     event = hooks.read_event(kind, sent) if kind in hooks.events else None
     if not event:
         return
@@ -82,10 +81,6 @@ def _new_rules(root: Path) -> list[SummaryLine]:
         return current_index(root).new_standing_rules()
     except Exception:  # the stored summary is still worth giving
         return []
-
-
-def _hooks_of(agent: str) -> Hooks:
-    return cast(Hooks, import_module(f"curator.agents.{FOLDERS[agent]}.hooks").HOOKS)
 
 
 def _root(chosen: Path | None, event: HookEvent) -> Path:

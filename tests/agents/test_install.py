@@ -124,3 +124,9 @@ def test_broken_toml_is_refused(repo, text):
     outcome = repo.call("install", "hooks", "codex")
     assert outcome.code == 2 and ".codex/config.toml" in outcome.err
     assert not (repo.root / ".codex/hooks.json").exists()
+
+
+def test_an_agent_that_loads_the_summary_several_times_is_warned_of(repo):
+    assert "times" not in str(repo.ask("install", "agents", "claude")["alerts"])
+    (alert,) = repo.ask("install", "agents", "copilot")["alerts"]
+    assert "copilot loads the summary 3 times" in alert and "--uninstall claude copilot`" in alert

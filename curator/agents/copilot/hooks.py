@@ -88,5 +88,6 @@ HOOKS = Hooks(
     _tell,
     _deny,
     lambda root: _INSTRUCTION_FILES,
+    follows_imports=True,
     listens_before_tool=True,
 )

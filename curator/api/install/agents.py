@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from curator.agents import AGENTS, INSTRUCTION_FILES
+from curator.agents import AGENTS, INSTRUCTION_FILES, hooks_of
+from curator.agents.setups import SETUPS
 from curator.engine import steps
 from curator.engine.apply import changing, retried
 from curator.engine.context import Context
@@ -46,7 +47,8 @@ def _add(context: Context, names: Sequence[str], dry_run: bool) -> Report:
             for change in plan.changes
             if not change.commit
         ]
-        alerts = (*plan.alerts, *_overrides(workspace, kept, importing), *uncommitted)
+        advice = (*_overrides(workspace, kept, importing), *_repeats(workspace, kept, names))
+        alerts = (*plan.alerts, *advice, *uncommitted)
         return job.apply(replace(plan, notes=tuple(notes), alerts=alerts))
 
 
@@ -71,6 +73,25 @@ def _imports_agents_md(workspace: Workspace, name: str) -> bool:
     if not (target.has_imports and file.is_file()):
         return False
     return bool(IMPORTS_AGENTS.search(file.read_text("utf-8", "replace")))
+
+
+def _repeats(workspace: Workspace, kept: Sequence[str], names: Sequence[str]) -> Iterator[str]:
+    """Advice on each agent in use here that loads the summary from several files.
+
+    An import in place of a copy is no cure: such an agent loads the imported text again.
+    """
+    holding = {file.path: name for name, file in INSTRUCTION_FILES.items() if file.path in kept}
+    for name in AGENTS:
+        copies = [
+            path for path in hooks_of(name).instruction_files(workspace.root) if path in holding
+        ]
+        if len(copies) > 1 and (name in names or SETUPS[name].is_used_in(workspace.root)):
+            extra = " ".join(holding[path] for path in copies[1:])
+            yield (
+                f"{name} loads the summary {len(copies)} times, from {', '.join(copies)}. For each "
+                f"agent to get it once, run `curator install agents --uninstall {extra}` and "
+                f"`curator install hooks {extra}`."
+            )
 
 
 def _overrides(

@@ -78,7 +78,7 @@ def _in_use(
     for name, setup in SETUPS.items():
         if setup.by_default:
             found.append(name)
-        elif any((workspace.root / sign).exists() for sign in setup.signs):
+        elif setup.is_used_in(workspace.root):
             try:
                 for file in setup.files:
                     _change(workspace, file, words)
