@@ -19,8 +19,9 @@ _READER = (
     r"(?:\S*/)?(?:cat|bat|head|tail|less|more|nl|sed|awk|[ef]?grep|rg|ag|jq|diff|ls|find|tree|man"
     r"|git (?:-\S+ )*(?:log|show|diff|grep|blame|status)|gh \w+ (?:view|diff|list))(?:\s|$)"
 )
+# Words that programs report errors with, but not in a path or a count of none.
 _ERROR = (
-    r"(?i)(?<!\b0 )(?<!\bno )(?<![\w/.-])"
+    r"(?i)(?<!\b0 )(?<!\bno )(?<![\w/-])"
     r"(?:\w*(?:error|exception)|fail(?:ed|ure)?|fatal|panic(?:ked)?"
     r"|traceback|err!|usage:|abort(?:ed)?|cannot|can't|could not|unable to|not found|no such"
     r"|denied|refused|rejected|timed out|invalid|unknown|unrecognized|unexpected|segmentation fault"
