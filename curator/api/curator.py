@@ -219,6 +219,10 @@ class Curator:
         related: Sequence[str] = (),
         expires: dt.date | None = None,
         last_verified: dt.date | None = None,
+        files: Sequence[str] = (),
+        commands: Sequence[str] = (),
+        errors: Sequence[str] = (),
+        correction: bool = False,
     ) -> Added:
         """Record a lesson. From `why` on, the arguments are an entry's own fields."""
         details = Details(
@@ -239,6 +243,10 @@ class Curator:
             related=related,
             expires=expires,
             last_verified=last_verified,
+            files=files,
+            commands=commands,
+            errors=errors,
+            correction=correction,
         )
         where = session, scope, to
         return add.add(self._context, self._catalogues, text, *where, details, dry_run)

@@ -34,6 +34,10 @@ class Details:
     tags: Sequence[str] = ()
     importance: int | None = None
     pinned: bool = False
+    correction: bool = False
+    files: Sequence[str] = ()
+    commands: Sequence[str] = ()
+    errors: Sequence[str] = ()
     confidence: str | None = None
     version: str | None = None
     source: str | None = None
@@ -54,6 +58,9 @@ class Composed(NamedTuple):
 
 def compose(text: str, session: str, day: dt.date, details: Details, path: str) -> Composed:
     fields = {k: list(v) if isinstance(v, tuple) else v for k, v in asdict(details).items()}
+    for name in ("files", "commands", "errors"):
+        if isinstance(fields[name], str):
+            fields[name] = [fields[name]]
     _validate(text, fields)
     statement, rest = split_statement(text)
     markdown = render_entry(statement, {"date": day, "session": session, **fields, "details": rest})
@@ -98,7 +105,13 @@ def _screen(name: str, text: str) -> None:
 
 
 def repeats(new: ParsedEntry, old: ParsedEntry) -> bool:
-    """The same words in the same session."""
+    """The same words in the same session, with nothing new on where or how firmly they hold."""
+    now, before = new.fields, old.fields
+    anchors = {*now.files, *now.commands, *now.errors}
+    if anchors.difference(before.files, before.commands, before.errors):
+        return False
+    if now.correction > before.correction or now.pinned > before.pinned:
+        return False
     return (new.session, new.feedback) == (old.session, old.feedback) and normal_form(
         new.prose
     ).casefold() == normal_form(old.prose).casefold()

@@ -15,6 +15,10 @@ _UNSET = msgspec.to_builtins(Fields())
 def entry_info(entry: Entry, pattern: str | None) -> EntryInfo:
     written = entry.written
     fields = {k: v for k, v in msgspec.to_builtins(written.fields).items() if v != _UNSET[k]}
+    # Under a key of their own, because `files` and the like give the text as it was written.
+    anchors = {k: list(fields.pop(k)) for k in ("files", "commands", "errors") if k in fields}
+    if anchors:
+        fields["anchors"] = anchors
     return EntryInfo(
         id=entry.id,
         statement=written.statement,

@@ -31,6 +31,10 @@ class Memory(Use):
     source: str | None = None
     same_as: str | None = None
     expires: dt.date | None = None
+    files: list[str] = []
+    commands: list[str] = []
+    errors: list[str] = []
+    correction: bool = False
 
 
 class Auto(Use):

@@ -104,9 +104,17 @@ def build_server(curator: Curator) -> MCPServer:
         same_as: Annotated[
             str | None, Field(description="The id of a lesson that says the same in other words.")
         ] = None,
+        files: Annotated[list[str] | None, Field(description="Globs of where it applies.")] = None,
+        commands: Annotated[list[str] | None, Field(description="Commands it warns of.")] = None,
+        errors: Annotated[list[str] | None, Field(description="Error text it explains.")] = None,
+        correction: Annotated[
+            bool, Field(description="The user told you this, as a rule that is meant to last.")
+        ] = False,
     ) -> Json:
         """Record a lesson. If one of `nearest` is the same lesson, call again with `same_as`."""
-        details = {"why": why, "tags": tags or (), "feedback": feedback, "notes": notes}
+        details: Json = {"why": why, "tags": tags or (), "feedback": feedback, "notes": notes}
+        details |= {"files": files or (), "commands": commands or (), "errors": errors or ()}
+        details["correction"] = correction
         added = call(curator.add, text, session=session, same_as=same_as, source="mcp", **details)
         nearest = [_pick(mention, "id", "statement") for mention in added.nearest]
         return _pick(added, "id", "status", "session", "progress", "held") | {"nearest": nearest}

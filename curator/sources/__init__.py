@@ -157,5 +157,12 @@ def with_hazard(written: ParsedEntry) -> ParsedEntry:
         why = written.fields.why and redact(written.fields.why)
         fields = replace(written.fields, why=why)
         written = replace(written, statement=redact(written.statement), prose=prose, fields=fields)
+    fields = written.fields
+    if fields.files or fields.commands or fields.errors:  # so can the escapes of YAML and JSON
+        files, commands, errors = (
+            tuple(map(redact, stated)) for stated in (fields.files, fields.commands, fields.errors)
+        )
+        fields = replace(fields, files=files, commands=commands, errors=errors)
+        written = replace(written, fields=fields)
     reason = hazard(f"{written.context}\n{written.text}") or hazard(written.statement)
     return replace(written, hazard=reason) if reason else written

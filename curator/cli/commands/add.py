@@ -63,6 +63,26 @@ def add(
     pinned: Annotated[
         bool, typer.Option("--pinned", help="First in the summary, and never archived.")
     ] = False,
+    correction: Annotated[
+        bool,
+        typer.Option("--correction", help="A person said it. It holds from the next session."),
+    ] = False,
+    files: Annotated[
+        list[str] | None,
+        typer.Option("--file", "--files", metavar="GLOB", help="Where it applies. Repeatable."),
+    ] = None,
+    commands: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--command", "--commands", metavar="TEXT", help="A command it is about. Repeatable."
+        ),
+    ] = None,
+    errors: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--error", "--errors", metavar="TEXT", help="An error it explains. Repeatable."
+        ),
+    ] = None,
     notes: Annotated[
         str | None, typer.Option(metavar="TEXT", help="With feedback b, this becomes a caveat.")
     ] = None,
@@ -105,6 +125,10 @@ def add(
         type=type,
         importance=importance,
         pinned=pinned,
+        correction=correction,
+        files=files or (),
+        commands=commands or (),
+        errors=errors or (),
         notes=notes,
         evidence=evidence,
         version=version,

@@ -9,7 +9,8 @@ from typing import Literal
 
 from curator.choices import Feedback
 from curator.model import ParsedEntry, ParsedFile, Problem
-from curator.sources.journal.fields import Values
+from curator.sources.journal.anchors import stated_anchors
+from curator.sources.journal.fields import Values, as_flag
 from curator.sources.journal.lines import Lines
 from curator.sources.journal.names import CONTENT
 from curator.sources.journal.parts import Part
@@ -82,6 +83,7 @@ class Collector:
         native: bool = False,
     ) -> None:
         """Raises BadValueError for an entry whose date, session or feedback is unsound."""
+        parts = [as_flag(part) for part in parts]
         said = EntrySentences(title.text, parts)
         is_asset = section.type == "asset" or any(
             part.role == "type" and part.text.lower() == "asset" for part in parts
@@ -113,6 +115,7 @@ class Collector:
             why=None if is_asset else said.reason(statement),
             category=section.category,
             type=section.type,
+            **stated_anchors(self.lines.texts[start:end], parts),
         )
         entry = ParsedEntry(
             key=entry_key("\n".join(self.lines.texts[start:end]), session or label, date),

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from dataclasses import replace
 from typing import Any
 
 from curator.choices import CONFIDENCES, ENTRY_TYPES, FEEDBACKS, SCOPES, Feedback
@@ -100,6 +101,12 @@ class Values:
         return bool(self._native.setdefault(role, value) == value)
 
 
+def as_flag(part: Part) -> Part:
+    """`correction: true` marks an entry. Any other "Correction" says how something was fixed."""
+    is_flag = part.role == "fix" and normal(part.label) == "correction"
+    return replace(part, role="correction") if is_flag and part.text.lower() in _TRUTH else part
+
+
 def _name(part: Part) -> str:
     if part.role in ("id", "location", "purpose"):
         return part.role
@@ -117,7 +124,7 @@ def _value(part: Part, text: str) -> Any:
         return lowered if lowered in _CHOICES[role] else None
     if role in ("expires", "last_verified"):
         return None if lowered == "never" else date_value(text)
-    if role == "pinned":
+    if role in ("pinned", "correction"):
         if lowered not in _TRUTH:
             raise BadValueError(f"{text[:40]!r} is neither true nor false; write one of them")
         return _TRUTH[lowered]

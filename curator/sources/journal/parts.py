@@ -39,6 +39,7 @@ class Part:
     role: str
     label: str
     pieces: list[Piece] = field(default_factory=list)
+    values: list[str] = field(default_factory=list)  # as YAML or JSON gave them
 
     @property
     def text(self) -> str:
@@ -133,7 +134,8 @@ def pair_parts(pairs: Pairs) -> list[Part]:
         clean = plain if role in _PROSE_ROLES else str.strip
         kind = "item" if len(values) > 1 else "text"
         texts = (clean(v) if "\n" in v or role not in _PROSE_ROLES else inline(v) for v in values)
-        parts.append(Part(role, name, [Piece(kind, " ".join(t.split())) for t in texts if t]))
+        pieces = [Piece(kind, " ".join(t.split())) for t in texts if t]
+        parts.append(Part(role, name, pieces, values))
     return parts
 
 
