@@ -381,3 +381,12 @@ def test_a_hook_imports_little(taught, hook):
     heavy = {"dataclasses", "msgspec", "typer", "rich", "numpy", "git", "subprocess", "tomlkit"}
     heavy |= {f"curator.{name}" for name in ("model", "engine", "agents.codex", "agents.settings")}
     assert "additionalContext" in reply and not heavy & set(modules.split())
+
+
+def test_hooks_remember_when_the_cache_cannot_be_written(taught, tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("CURATOR_CACHE", str(tmp_path / "file/cache"))
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    session = Session(taught)
+    assert DIGEST in session.told("session-start")
+    assert [bool(session.told("prompt", prompt=TASK)) for _ in range(2)] == [True, False]

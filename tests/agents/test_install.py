@@ -118,8 +118,10 @@ def test_a_persons_own_skill_stays(repo):
     assert repo.read(".claude/skills/curator/SKILL.md") == "Mine\n"
 
 
-@pytest.mark.parametrize("text", ["model = ", "mcp_servers = 3"])
-def test_broken_toml_is_refused(repo, text):
+@pytest.mark.parametrize(
+    "text", ["model = ", "mcp_servers = 3", "mcp_servers.a.command = 'a'\nb = 1"]
+)
+def test_toml_that_cannot_be_edited_is_refused(repo, text):
     repo.write(".codex/config.toml", text)
     outcome = repo.call("install", "hooks", "codex")
     assert outcome.code == 2 and ".codex/config.toml" in outcome.err
@@ -130,3 +132,12 @@ def test_an_agent_that_loads_the_summary_several_times_is_warned_of(repo):
     assert "times" not in str(repo.ask("install", "agents", "claude")["alerts"])
     (alert,) = repo.ask("install", "agents", "copilot")["alerts"]
     assert "copilot loads the summary 3 times" in alert and "--uninstall claude copilot`" in alert
+
+
+def test_skills_folders_may_be_links_to_one_another(repo):
+    repo.write(".agents/skills/other/SKILL.md", "Other\n")
+    (repo.root / ".claude").mkdir()
+    (repo.root / ".claude/skills").symlink_to("../.agents/skills")
+    for words in ("claude copilot", "claude copilot", "codex", "claude --uninstall"):
+        repo.ok("install", "hooks", *words.split())
+        assert "recall" in repo.read(".agents/skills/curator/SKILL.md")

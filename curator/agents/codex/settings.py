@@ -42,6 +42,10 @@ def _edit_config(text: str, command: list[str] | None) -> str | None:
     if config.unwrap() == before:
         return text
     new = tomlkit.dumps(config).rstrip("\n")
+    # Among dotted keys, tomlkit can put the table where it takes in the settings that follow.
+    if tomlkit.parse(new).unwrap() != config.unwrap():
+        reason = "`mcp_servers` cannot be edited safely. Write it as `[mcp_servers.NAME]` tables."
+        raise RefusedError(reason, path=_CONFIG)
     bom = BOM if text.startswith(BOM) else ""
     return bom + f"{new}\n".replace("\n", line_end(text)) if new else None
 

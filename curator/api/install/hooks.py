@@ -97,19 +97,30 @@ def _changes(workspace: Workspace, chosen: Sequence[str], words: list[str] | Non
         shared = {file.path for name in others for file in SETUPS[name].files} - named
         wanted = {path: None for path in wanted if path not in shared}
     changes = [_change(workspace, INSTALLED_FILES[path], its) for path, its in wanted.items()]
+    changes += _skill_changes(workspace, chosen, others, words)
+    return [change for change in changes if change.before != change.after]
 
-    needed = _fewest_skills([*others, *chosen] if words else others)
-    skills = {skill.path for name in (*chosen, *others) for skill in SETUPS[name].skills}
-    ours = {skill.path for name in chosen for skill in SETUPS[name].skills}
-    for path in sorted(skills):
+
+def _skill_changes(
+    workspace: Workspace, chosen: Sequence[str], others: Sequence[str], words: list[str] | None
+) -> list[Change]:
+    """Write the skill where it is needed, and take it from where the chosen agents have no use."""
+    needed = _fewest_skills([*others, *chosen]) if words else _skills_of(others)
+    if words and needed <= _skills_of(chosen) and _skills_of(chosen):
+        concerned = _skills_of([*others, *chosen])  # the copy that the others had is now a second
+    else:
+        concerned = _skills_of(chosen) | needed
+    changes: dict[str, Change] = {}
+    # By real path, and those that are needed last: one skills folder is often a link to the other.
+    for path in sorted(concerned, key=lambda path: (path in needed, path)):
         with suppress(RefusedError):  # a person's own skill of that name stays
-            if words and path in needed and path in ours:
-                changes.append(_change(workspace, INSTALLED_FILES[path], words))
-            elif ours and path not in needed and (words or not _loads(others, path)):
-                changes.append(_change(workspace, INSTALLED_FILES[path], None))
-    # One skills folder is often a link to the other.
-    real = {workspace.real_path(c.path): c for c in sorted(changes, key=lambda c: bool(c.after))}
-    return [replace(c, path=path) for path, c in real.items() if c.before != c.after]
+            skill = INSTALLED_FILES[path]._replace(path=workspace.real_path(path))
+            changes.pop(skill.path, None)
+            if path not in needed:
+                changes[skill.path] = _change(workspace, skill, None)
+            elif words and path in _skills_of(chosen):
+                changes[skill.path] = _change(workspace, skill, words)
+    return list(changes.values())
 
 
 def _fewest_skills(names: Sequence[str]) -> set[str]:
@@ -121,8 +132,8 @@ def _fewest_skills(names: Sequence[str]) -> set[str]:
     return needed
 
 
-def _loads(names: Sequence[str], path: str) -> bool:
-    return any(skill.path == path for name in names for skill in SETUPS[name].skills)
+def _skills_of(names: Sequence[str]) -> set[str]:
+    return {skill.path for name in names for skill in SETUPS[name].skills}
 
 
 def _has_hooks(workspace: Workspace, name: str) -> bool:
