@@ -6,7 +6,7 @@ from curator.recall.triggers.word_set import word_set
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _EXIT_CODE = re.compile(r"(?i)\bexit(?:ed|s)? (?:with )?(?:code|status)?[: ]*(1[2-9]\d)\b")
-_WORD = re.compile(r"[A-Za-z]\w*")
+_WORD = re.compile(r"\b[A-Za-z]\w*")
 _CODE = re.compile(
     r"[A-Z]{1,6}\d{3,5}|E[A-Z]{4,}|SIG[A-Z]{3,4}|[A-Z][A-Z0-9]+(?:_[A-Z0-9]+)+|exit\d{3}"
     r"|(?:[A-Z]+[a-z0-9]+)+(?:Error|Exception|Warning)|[A-Z]{2,}(?:Error|Exception|Killed)"
@@ -17,6 +17,7 @@ FAILURE = re.compile(
     r"|timed? ?out|timeout|too (?:many|long|large)|out of|exceed|already|mismatch|crash|abort"
     r"|kill|violat|deadlock|locked|throw|\braises\b|\bhangs?\b|\bdies\b|warning|\bERR|fault\b"
     r"|\bno \w+ (?:named|left|found)|\bnot (?:a|an|defined|allowed|permitted|supported)\b|expired"
+    r"|\bmeans\b"
 )
 FILLER = word_set(
     """a an the of in on at to for from by with without and or but if when while is are was were be
@@ -53,9 +54,9 @@ def plain(text: str) -> str:
 
 def tokens(text: str) -> list[str]:
     """The words, in their own case, without paths, addresses and numbers."""
-    pieces = (piece for piece in text.split() if not _is_path(piece))
-    found = (word for piece in pieces for word in re.findall(r"\w+", piece))
-    return [word for word in found if _WORD.fullmatch(word) and not _is_hash(word)]
+    if "/" in text or "\\" in text:
+        text = " ".join(piece for piece in text.split() if not _is_path(piece))
+    return [word for word in _WORD.findall(text) if word.isalpha() or not _is_hash(word)]
 
 
 def is_code(word: str) -> bool:
@@ -69,4 +70,4 @@ def _is_path(piece: str) -> bool:
 
 
 def _is_hash(word: str) -> bool:
-    return len(word) > 6 and not word.strip("0123456789abcdef") and not word.isalpha()
+    return len(word) > 6 and not word.strip("0123456789abcdef")

@@ -12,9 +12,10 @@ _Found = Iterator[tuple[str, ErrorTrigger]]
 
 _MOST_WORDS = 16
 _MOST_PRINTED_LINES = 5
+_MAY_QUOTE = re.compile(r"[`\"“]|\s'|^'|[A-Z]{2}|\d{3}|Error|Exception|Warning")  # only saves time
 _QUOTATION = re.compile(r"`([^`]+)`|\"([^\"]+)\"|“([^”]+)”|(?<!\w)'([^']+)'(?!\w)")
 _PLACEHOLDER = re.compile(r"<[^<>]*>|\{[^{}]*\}|%[sd]|\b(?:[XYN]|xxx+|foo)\b")
-_SYMPTOM = re.compile(r"(?i)\b(?:means|sees?|says?|prints?|reports?|gets?|got|comes from|caused)\b")
+_SYMPTOM = re.compile(r"(?i)\b(?:sees?|says?|prints?|reports?|gets?|got|comes from|caused)\b")
 _SOURCE_CODE = re.compile(r"\w\(|[;{}]\s*$| =+ |=>")
 _STATEMENT = re.compile(r"(?:if|except|raise|throw|catch|return|import|def|func|const|let) ")
 _PORT = re.compile(r":\d{3,5}\b")
@@ -30,18 +31,22 @@ def stated_errors(errors: Iterable[str]) -> _Found:
 
 def quoted_errors(sentences: list[Sentence], whole_entry: str) -> _Found:
     for text, is_central in sentences:
-        is_symptom = bool(FAILURE.search(text) or _SYMPTOM.search(text))
+        if not _MAY_QUOTE.search(text):
+            continue
+        is_symptom = is_central and bool(FAILURE.search(text) or _SYMPTOM.search(text))
         in_messages: set[str] = set()
         for found in _QUOTATION.finditer(text):
             quotation = found[found.lastindex or 0]
-            if _is_message(quotation, is_symptom and is_central):
+            if _is_message(quotation, is_symptom):
                 in_messages.update(tokens(plain(quotation)))
                 yield from _trigger(quotation, 3.5 if is_central else 3)
         for word in dict.fromkeys(tokens(plain(text))):
+            if not is_code(word):
+                continue
             is_constant = "_" in word and not re.search("ERR|FAIL|INVALID|NOT_|DENIED", word)
             # An exception or an errno covers many faults, so a quoted message must match whole.
             is_broad = word.isalpha() and word in in_messages
-            if is_code(word) and not is_constant and not is_broad:
+            if not is_constant and not is_broad:
                 yield from _trigger(word, 3 if is_central else 1.5)
     for line in _PRINTED.findall(whole_entry)[:_MOST_PRINTED_LINES]:
         yield from _trigger(line, 3)

@@ -77,6 +77,9 @@ def cited_files(sentences: list[Sentence]) -> _Found:
 def _paths(sentence: str) -> Iterator[str]:
     for found in _PATH.finditer(sentence):
         before, after = sentence[: found.start()], sentence[found.end() :]
+        is_plain_word = found[0].isalpha() and not found[0].endswith(("file", "OWNERS"))
+        if is_plain_word and found[0] not in _USUAL_FOLDERS and not after.startswith("`"):
+            continue
         is_code = before.count("`") % 2 == 1
         text = found[0].rstrip(".") if is_code else found[0].rstrip(".]").removeprefix("**")
         path = _PLACEHOLDER.sub("*", text).removeprefix("./")

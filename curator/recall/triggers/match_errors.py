@@ -1,7 +1,7 @@
 """The lessons about an error: those that quote it, and those that describe it."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from curator.recall.triggers.error_words import FAILURE, FILLER, GENERIC, plain,
 _MOST_HINTS = 2  # if more lessons mention a code in passing, it is an everyday one
 _MOST_SKIPPED = 4  # words of the log between two words of a quotation
 _MOST_LINES = 12
+_ENOUGH = 2.5  # points of evidence: two telling words, in a lesson about a failure
 _MOST_CANDIDATES = 12
 _MOST_LESSONS_WITH_A_WORD = 300
 _NOT_MESSAGES = ("at ", "File ", "from ", "#", "ok ", "PASS", "✓", "--- PASS", "=== RUN", "FAILED ")
@@ -42,13 +43,17 @@ def match_errors(index: RecallIndex, error: str, command: str) -> Iterator[Match
         if not _is_quoted(trigger.words, log):
             if len(trigger.words) > 2 and not GENERIC.issuperset(set(trigger.words) - set(log)):
                 quoting.add(row)
-        elif not trigger.is_generic or around & _telling(_statement(index, row)):
+        elif not trigger.is_generic or _is_supported(trigger, _statement(index, row), around):
             found.append(Match(row, trigger.score, trigger.reason))
     is_everyday = len({match.row for match in found if match.score < 2}) > _MOST_HINTS
     yield from (match for match in found if match.score >= 2 or not is_everyday)
     if not any(match.score >= 2 for match in found):
         # A lesson that quotes a slightly different message is about another fault.
         yield from (m for m in _described(index, messages, in_command) if m.row not in quoting)
+
+
+def _is_supported(trigger: ErrorTrigger, statement: list[str], around: set[str]) -> bool:
+    return bool((around & _telling(statement)) - _telling(trigger.words))
 
 
 def _messages(lines: list[str]) -> list[str]:
@@ -87,7 +92,7 @@ def _described(
     index: RecallIndex, messages: list[list[str]], in_command: set[str]
 ) -> Iterator[Match]:
     telling = [word for message in messages for word in message if word.lower() not in GENERIC]
-    votes: dict[int, float] = Counter()
+    votes: dict[int, float] = defaultdict(float)
     for posting in index.postings(terms.words(" ".join(telling))).values():
         if len(posting.rows) <= _MOST_LESSONS_WITH_A_WORD:
             for row in posting.rows:
@@ -95,8 +100,8 @@ def _described(
     for row in sorted(votes, key=lambda row: -votes[row])[:_MOST_CANDIDATES]:
         statement = _statement(index, row)
         evidence = max(_evidence(message, statement, in_command) for message in messages)
-        if evidence >= 3:
-            yield Match(row, min(evidence / 3, 2.5), "describes such an error")
+        if evidence >= _ENOUGH:
+            yield Match(row, min(evidence / _ENOUGH, 2.5), "describes such an error")
 
 
 def _evidence(message: list[str], statement: list[str], in_command: set[str]) -> float:

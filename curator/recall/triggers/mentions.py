@@ -61,6 +61,7 @@ _ADVISES = _ending(
     |include|export|give\ it|specify
     |stick\ to|(?:switch|move|migrate)d?\ to|only|do|then|by\ running|is"""
 )
+_ARTICLE = re.compile(r"(?i)\b(?:an?|the)\s+$")
 _TO = re.compile(r"\bto\s+$")
 _JOINS = re.compile(r"\s*(?:,|/|,?\s*(?:or|and|nor))\s*$")
 _OUTDATED = re.compile(r"\b(?:system|global|bare|plain|globally installed)\s+$", re.IGNORECASE)
@@ -75,12 +76,14 @@ _HARMS = re.compile(
     r"""(?:\s+(?!(?:to|so|for|because|when|if)\b)[^\s,;:]+){0,4}?\s+
     (?:break|broke|fail|hang|hung|wipe|delete|destroy|drop|remove
     |overwr[io]te|clobber|corrupt|crash|lose|lost|leak|leave|left|skip|ignore|miss|kill|erase|nuke
-    |discard|rewr[io]te|picks?\ up|sweeps?\ (?:up|in)|times?\ out|runs?\ out|silently|too|deprecated|unsafe
+    |discard|rewr[io]te|picks?\ up|sweeps?\ (?:up|in)|times?\ out|runs?\ out
+    |silently|too|deprecated|unsafe
     |dangerous|slow|wrong|empties|resets|truncate
     |(?:does|will|do|can|is)\ ?not|\w+n't)(?:s|es|d|ed|n|ped)?\b""",
     re.VERBOSE,
 )
 # Git's commands, as people say them.
+_MAY_BE_SPOKEN = re.compile("ush|ommit|mend|ebase")  # only saves time
 _SPOKEN = (
     (re.compile(r"(?i)\b(?:git )?force[- ]push(?:e[sd]|ing)?\b"), "`git push --force`"),
     (
@@ -98,7 +101,8 @@ _CODE = re.compile(r"(`[^`]*`)")
 
 
 def mentions_in(sentence: str) -> list[Mention]:
-    sentence = _spelled_out(sentence)
+    if _MAY_BE_SPOKEN.search(sentence):
+        sentence = _spelled_out(sentence)
     found: list[Mention] = []
     last_end = 0
     for start, end, text, is_code in _spans(sentence):
@@ -175,9 +179,15 @@ def _is_command(code: str) -> bool:
 
 
 def _is_only_prose(mention: Mention) -> bool:
-    """Such as "Terraform state" and "the pod restart", unless the sentence has more to say."""
+    """Such as "Terraform state" and "the git commit", unless the sentence has more to say."""
     if mention.is_code or mention.is_option or " -" in mention.text:
         return False
+    if (
+        mention.role is not Role.FORBIDDEN
+        and _ARTICLE.search(mention.before)
+        and " " in mention.text
+    ):
+        return True
     first = mention.text.split()[0]
     is_doubtful = first[0].isupper() or first in ALSO_WORDS - {"git", "black"}
     if is_doubtful and mention.role is Role.ADVISED:

@@ -1,0 +1,143 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import entry
+
+from curator.recall.build import build
+from curator.recall.index import RecallIndex
+from curator.recall.lessons import Document
+from curator.recall.moment import Lesson, Moment
+from curator.recall.triggers.match import match_triggers
+from curator.sources.journal import read
+
+MOMENTS = Path(__file__).parents[2] / "benchmarks/data/moments/dev.jsonl"
+STORY = "The page was slow for people with many orders, and profiling took a while. " * 6
+
+
+def index_of(*entries):
+    documents = []
+    for written in read("".join(entries).encode(), "context/learnings.md").entries:
+        key, statement = written.key, written.statement
+        lesson = Lesson(key, key, statement, 1, "", 1, "project", 9, False, False, None)
+        documents.append(Document(lesson, statement, written, None))
+    return RecallIndex(build(documents, {}))
+
+
+def matches(index, file=None, **moment):
+    return list(match_triggers(index, Moment(files=(file,) if file else (), **moment)))
+
+
+def ask(lesson, fields=None, **moment):
+    return matches(index_of(entry(lesson, "s", **(fields or {}))), **moment)
+
+
+def test_each_sample_lesson_comes_at_its_moments_and_not_at_its_near_misses():
+    rows = [json.loads(line) for line in MOMENTS.read_text(encoding="utf-8").splitlines()]
+    index = index_of(*(entry(row["lesson"], "s") for row in rows))
+    wrong = [
+        moment
+        for number, row in enumerate(rows)
+        for expected in ("fires", "quiet")
+        for moment in row[expected]
+        if "task" not in moment
+        and (number in {m.row for m in matches(index, **moment)}) != (expected == "fires")
+    ]
+    assert wrong == []
+
+
+@pytest.mark.parametrize(
+    ("lesson", "command", "is_named"),
+    [
+        ("Never force-push to main.", "git push -f origin main", True),
+        ("Never force-push to main.", "git push -f", False),
+        ("Use pnpm, not npm.", "npm ci", True),
+        ("We install with pnpm.", "npm install", False),
+        ("`uv sync` needs --frozen.", "uv sync", True),
+        ("Run `make lint` before `git push`.", "git push", False),
+        ("Always run `go test -race ./...`.", "go test ./a", False),
+    ],
+)
+def test_only_the_command_that_is_surely_warned_of_may_be_denied(lesson, command, is_named):
+    assert [match.names_command for match in ask(lesson, command=command)] == [is_named]
+
+
+@pytest.mark.parametrize(
+    ("lesson", "command"),
+    [
+        ("Never force-push to main.", "git push -f origin topic"),
+        ("Never run `cargo publish` locally.", "cargo publish --dry-run"),
+        ("Stop the stack with `make stop`.", "make stop"),
+        ("Don't forget to run `make docs`.", "make docs"),
+        ("Force-pushing is fine on your own branch.", "git push"),
+        ("If history is missing, run `git fetch --unshallow`.", "git fetch"),
+        ("Keep Terraform state in S3.", "terraform state list"),
+        ("Keep the status line short.", "git status --short"),
+    ],
+)
+def test_a_command_that_the_lesson_allows_gets_nothing(lesson, command):
+    assert ask(lesson, command=command) == []
+
+
+def test_a_rival_that_another_lesson_asks_for_is_not_questioned():
+    index = index_of(entry("Use pnpm for the site.", "a"), entry("Use Yarn for the app.", "b"))
+    assert matches(index, command="yarn add left-pad") == []
+    assert len(matches(index, command="npm install left-pad")) == 2
+
+
+def test_stated_triggers_need_no_mention_in_the_text():
+    fields = {"commands": "[make ship]", "files": "[api/**/*.sql]", "errors": "[quota spent]"}
+    index = index_of(entry("Ask the owner first.", "s", **fields))
+    assert [match.names_command for match in matches(index, command="make -j2 ship")] == [True]
+    assert matches(index, file="api/a/b/Q.sql")
+    assert matches(index, error="upload 12: Quota spent")
+    assert not matches(index, command="make", file="old/api/q.sql", error="quota is fine")
+
+
+def test_a_command_that_follows_a_lesson_is_not_denied_though_it_is_stated():
+    lesson, fields = "Always pass --frozen.", {"commands": "[uv sync]"}
+    assert ask(lesson, fields, command="uv sync")
+    assert not ask(lesson, fields, command="uv sync --frozen")
+
+
+def test_a_long_entry_is_not_about_the_files_and_commands_of_its_story():
+    body = f"{STORY}I changed `shop/orders.py` and ran `make bench`. Never edit `shop/rates.csv`."
+    index = index_of(entry("Batch the queries of a list.", "s", body=body))
+    assert not matches(index, file="shop/orders.py", command="make bench")
+    assert matches(index, file="shop/rates.csv")
+
+
+def test_an_error_in_a_code_block_is_found_in_a_long_log():
+    body = "```\nValueError: shard 3 has no leader in /srv/a/b\n```"
+    index = index_of(entry("Start the broker first.", "s", body=body))
+    progress = "".join(f"step {n} done\n" for n in range(300))
+    assert matches(index, error=f"{progress}\x1b[31mValueError\x1b[0m: shard 17 has no leader")
+    assert not matches(index, error=f"{progress}ValueError: bad input")
+
+
+def test_a_generic_error_needs_another_sign():
+    lesson = "`Permission denied` from rsync means that the share is mounted read-only."
+    assert not ask(lesson, error="a.txt: Permission denied")
+    assert ask(lesson, error="a.txt: Permission denied", command="rsync a.txt b")
+
+
+def test_a_reason_has_no_secret_of_the_entry():
+    secret = "ghp_" + "a1B2c3D4e5F6" * 3
+    body = f"```\nError: {secret} was revoked upstream\n```"
+    [match] = ask(
+        "Renew it monthly.", {"body": body}, error=f"Error: {secret} was revoked upstream"
+    )
+    assert "a1B2c3" not in match.reason
+
+
+PIECES = "` \" ' * / . : < > [ - -- --x $ = && | never use with git push npm run Error a.py A=1"
+TEXTS = st.lists(st.sampled_from([*PIECES.split(), " ", " ", " "]), max_size=25).map("".join)
+
+
+@given(TEXTS, TEXTS)
+def test_any_lesson_and_moment_give_at_most_one_match(lesson, text):
+    fields = dict.fromkeys(("commands", "files", "errors"), json.dumps([lesson]))
+    for stated in (None, fields):
+        assert len(ask(f"Note {lesson}", stated, command=text, error=text, file=text)) <= 1
