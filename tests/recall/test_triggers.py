@@ -1,4 +1,6 @@
 import json
+import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -17,13 +19,15 @@ MOMENTS = Path(__file__).parents[2] / "benchmarks/data/moments/dev.jsonl"
 STORY = "The page was slow for people with many orders, and profiling took a while. " * 6
 
 
-def index_of(*entries):
+def index_of(*entries, **stated):
     documents = []
     for written in read("".join(entries).encode(), "context/learnings.md").entries:
+        written = replace(written, fields=replace(written.fields, **stated))
         key, statement = written.key, written.statement
         lesson = Lesson(key, key, statement, 1, "", 1, "project", 9, False, False, None)
         documents.append(Document(lesson, statement, written, None))
-    return RecallIndex(build(documents, {}))
+    with tempfile.TemporaryDirectory() as cache:
+        return RecallIndex(build(documents, {}, Path(cache)))
 
 
 def matches(index, file=None, **moment):
@@ -31,7 +35,7 @@ def matches(index, file=None, **moment):
 
 
 def ask(lesson, fields=None, **moment):
-    return matches(index_of(entry(lesson, "s", **(fields or {}))), **moment)
+    return matches(index_of(entry(lesson, "s"), **(fields or {})), **moment)
 
 
 def test_each_sample_lesson_comes_at_its_moments_and_not_at_its_near_misses():
@@ -88,8 +92,8 @@ def test_a_rival_that_another_lesson_asks_for_is_not_questioned():
 
 
 def test_stated_triggers_need_no_mention_in_the_text():
-    fields = {"commands": "[make ship]", "files": "[api/**/*.sql]", "errors": "[quota spent]"}
-    index = index_of(entry("Ask the owner first.", "s", **fields))
+    fields = {"commands": ("make ship",), "files": ("api/**/*.sql",), "errors": ("quota spent",)}
+    index = index_of(entry("Ask the owner first.", "s"), **fields)
     assert [match.names_command for match in matches(index, command="make -j2 ship")] == [True]
     assert matches(index, file="api/a/b/Q.sql")
     assert matches(index, error="upload 12: Quota spent")
@@ -97,7 +101,7 @@ def test_stated_triggers_need_no_mention_in_the_text():
 
 
 def test_a_command_that_follows_a_lesson_is_not_denied_though_it_is_stated():
-    lesson, fields = "Always pass --frozen.", {"commands": "[uv sync]"}
+    lesson, fields = "Always pass --frozen.", {"commands": ("uv sync",)}
     assert ask(lesson, fields, command="uv sync")
     assert not ask(lesson, fields, command="uv sync --frozen")
 
@@ -126,9 +130,8 @@ def test_a_generic_error_needs_another_sign():
 def test_a_reason_has_no_secret_of_the_entry():
     secret = "ghp_" + "a1B2c3D4e5F6" * 3
     body = f"```\nError: {secret} was revoked upstream\n```"
-    [match] = ask(
-        "Renew it monthly.", {"body": body}, error=f"Error: {secret} was revoked upstream"
-    )
+    index = index_of(entry("Renew it monthly.", "s", body=body))
+    [match] = matches(index, error=f"Error: {secret} was revoked upstream")
     assert "a1B2c3" not in match.reason
 
 
@@ -138,6 +141,6 @@ TEXTS = st.lists(st.sampled_from([*PIECES.split(), " ", " ", " "]), max_size=25)
 
 @given(TEXTS, TEXTS)
 def test_any_lesson_and_moment_give_at_most_one_match(lesson, text):
-    fields = dict.fromkeys(("commands", "files", "errors"), json.dumps([lesson]))
+    fields = dict.fromkeys(("commands", "files", "errors"), (lesson,))
     for stated in (None, fields):
         assert len(ask(f"Note {lesson}", stated, command=text, error=text, file=text)) <= 1

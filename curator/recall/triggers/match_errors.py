@@ -14,7 +14,7 @@ from curator.recall.triggers.error_words import FAILURE, FILLER, GENERIC, plain,
 _MOST_HINTS = 2  # if more lessons mention a code in passing, it is an everyday one
 _MOST_SKIPPED = 4  # words of the log between two words of a quotation
 _MOST_LINES = 12
-_ENOUGH = 2.5  # points of evidence: two telling words, in a lesson about a failure
+_ENOUGH = 3  # points of evidence; with fewer, unrelated lessons answered real errors
 _MOST_CANDIDATES = 12
 _MOST_LESSONS_WITH_A_WORD = 300
 _NOT_MESSAGES = ("at ", "File ", "from ", "#", "ok ", "PASS", "✓", "--- PASS", "=== RUN", "FAILED ")
