@@ -158,6 +158,7 @@ class Pattern:
     endorsed: bool = False  # a person confirmed it
     ready: bool = False  # has earned a promotion that is not recorded yet
     caveats: tuple[str, ...] = ()
+    reviewer_caveats: tuple[str, ...] = ()  # those that a person wrote in MEMORY.md
     context: str | None = None  # where it applies, from a settled conflict
     objections: tuple[str, ...] = ()  # newer opposition, shown beside it
     conflicts: tuple[str, ...] = ()
@@ -228,6 +229,8 @@ class Memory:
     instructions: Mapping[str, Instruction] = field(default_factory=dict)
     # Patterns that may be one, likeliest first: the per cent, and the entries that suggest it.
     likeness: Mapping[Pair, tuple[int, Pair]] = field(default_factory=dict)
+    # A person's own bullets in MEMORY.md. They are in no ledger, and take no rulings.
+    by_hand: Mapping[str, Pattern] = field(default_factory=dict)
 
     def statement(self, side: str) -> str:
         """The words of one side of a conflict."""

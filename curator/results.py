@@ -69,6 +69,7 @@ class Candidate:
     conflicts: list[Mention]
     similar: list[Mention]
     command: str
+    reported: bool = False  # a correction that only an agent vouches for
 
 
 @dataclass(frozen=True, kw_only=True)

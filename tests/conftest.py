@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 from support import Repo, entry, sightings
 
+from curator.agents import AGENTS
 from curator.curation import match_facts
 from curator.model import Verdict
 
@@ -22,6 +23,9 @@ def isolated(monkeypatch, tmp_path_factory, shared_cache):
     for name in list(os.environ):
         if name.startswith(("CURATOR_", "GITHUB_", "GIT_")) and not name.startswith("GIT_SSL"):
             monkeypatch.delenv(name)
+    for agent in AGENTS.values():
+        if agent.session_variable:
+            monkeypatch.delenv(agent.session_variable, raising=False)
     home = tmp_path_factory.mktemp("home")
     for name, value in {
         "GIT_CONFIG_GLOBAL": os.devnull,

@@ -22,3 +22,4 @@ class Agent(NamedTuple):
     instructions: InstructionFile | None = None  # None if it reads AGENTS.md alone
     override: Override | None = None
     transcripts: TranscriptFormat | None = None
+    session_variable: str | None = None  # holds the session's id, in the commands that it runs

@@ -106,6 +106,8 @@ def _near_copies(
     opposed: dict[str, Pattern] = {}
     terms = set(new.statement.casefold().split())
     for pattern, entry in catalogue.index.rows if catalogue else ():
+        if entry.written.source == layout.MEMORY:  # a person's own bullet gathers no sightings
+            continue
         old = entry.written.statement
         # A quick look first: texts that share few words cannot be near copies, if they have words.
         if len(terms) > 3 and 3 * len(terms.intersection(old.casefold().split())) < len(terms):
@@ -144,7 +146,8 @@ def _nearest(
         if score < _WORTH_NAMING or len(found) == _NEAREST:
             break
         other = entry.written.key != new.key and pattern.id not in against
-        if other and catalogue.index.is_advisable(pattern, entry):
+        joinable = pattern.id in catalogue.draft.memory.patterns
+        if other and joinable and catalogue.index.is_advisable(pattern, entry):
             note = f"{score:.0%} alike"
             mention = views.mention(catalogue.draft.memory, pattern.id, note)
             found.setdefault(pattern.statement.casefold(), mention)

@@ -38,6 +38,7 @@ def _pending(memory: Memory, needed: int, everything: bool, today: dt.date) -> P
             needed=needed,
             ready=pattern.ready,
             held=pattern.held,
+            reported=pattern.reported,
             freshness=round(freshness(pattern, today), 3),
             confidence=pattern.confidence,
             conflicts=[views.mention(memory, other) for other in pattern.conflicts],
@@ -52,7 +53,7 @@ def _pending(memory: Memory, needed: int, everything: bool, today: dt.date) -> P
         and pattern.status in ("candidate", "contested")
         and not pattern.expired
     ]
-    listed = [p for p in waiting if everything or p.ready or len(p.sessions) > 1]
+    listed = [p for p in waiting if everything or p.ready or p.reported or len(p.sessions) > 1]
     listed.sort(
         key=lambda p: (not p.ready, -len(p.sessions), not any(completes(p, o) for o in p.similar))
     )

@@ -1,5 +1,6 @@
 """`confirm`, `reject`, `reword`, `merge`, `split` and `resolve`: a person's decisions."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Literal
 
@@ -12,6 +13,7 @@ from curator.engine.draft import Draft
 from curator.engine.plan import plan_memory
 from curator.errors import RefusedError, for_field
 from curator.model import Conflict, Pattern
+from curator.render.outline import outline
 from curator.results import Report
 from curator.screening import redact
 from curator.store import facts as f
@@ -41,8 +43,40 @@ def _named(draft: Draft, references: Sequence[str]) -> list[Pattern]:
     return list({pattern.id: pattern for pattern in map(draft.find, references)}.values())
 
 
+def _written_in(draft: Draft, reference: str) -> list[Pattern]:
+    """The patterns of a source, or of `PATH#Heading`. Empty if it names no source."""
+    path, _, heading = reference.partition("#")
+    root, start = draft.context.workspace.root, draft.context.start
+    source = os.path.relpath(os.path.normpath(start / path), root).replace(os.sep, "/")
+    if source not in draft.files.parsed:
+        return []
+    ids = [
+        draft.state.pattern_of(draft.state.ids[written.key])
+        for written in draft.files.parsed[source].entries
+        if not heading or normal_form(heading).casefold() in _headings(written.context)
+    ]
+    if not ids:
+        raise RefusedError(f"`{reference}` holds no lesson. `curator entries {path}` lists them.")
+    return [draft.memory.patterns[id_] for id_ in ids]
+
+
+def _headings(context: str) -> set[str]:
+    return {normal_form(title).casefold() for _, _, title in outline(context).headings}
+
+
 def confirm(draft: Draft, references: Sequence[str]) -> Rulings:
-    for pattern in _named(draft, references):
+    whole = {reference: _written_in(draft, reference) for reference in references}
+    named = _named(draft, [reference for reference in references if not whole[reference]])
+    for pattern in {p.id: p for found in whole.values() for p in found}.values():
+        if pattern in named or pattern.endorsed:
+            continue
+        screened = not all(map(draft.state.trusts, pattern.entries))
+        if screened or pattern.expired or pattern.status not in ("candidate", "confirmed"):
+            why = pattern.held or f"it is {pattern.status}"
+            draft.warn(f"Left out {pattern.id}: {why}. To confirm it, name it by its id.")
+        else:
+            yield f.Confirm(pattern.id)
+    for pattern in named:
         held = [draft.state.text_hash(e.id) for e in pattern.entries if not draft.state.trusts(e)]
         if held or pattern.status != "confirmed" or pattern.objections or not pattern.endorsed:
             yield f.Confirm(pattern.id, tuple(held))

@@ -32,6 +32,9 @@ def _explain(context: Context, reference: str, full: bool) -> Explanation:
     draft.record(steps.promote(draft))
     newly = draft.promoted
     memory, state = draft.memory, draft.state
+    by_hand = {id_: rule for rule in memory.by_hand.values() for id_ in (rule.id, rule.lead.id)}
+    if own := complete_id(reference, by_hand):
+        return _explain_hand_written(draft, by_hand[own])
     named = complete_id(reference, [*memory.entries, *memory.patterns, *state.redirects])
     pattern = draft.find(reference)
     chosen = [entry for entry in pattern.entries if entry.id == named] or pattern.entries
@@ -75,6 +78,33 @@ def _explain(context: Context, reference: str, full: bool) -> Explanation:
             f"{day}: {describe(ruling, state.resolve, memory)}"
             for day, ruling in state.about(pattern.id).rulings
         ],
+    )
+
+
+def _explain_hand_written(draft: Draft, rule: Pattern) -> Explanation:
+    sighting = Sighting(
+        tier="recent",
+        shown=rule.lead.written.text,
+        entry=views.entry_info(rule.lead, rule.id),
+        commit=None,
+        grouped="a person wrote it",
+    )
+    return Explanation(
+        id=rule.id,
+        pattern=views.pattern_info(rule),
+        why=None,
+        caveats=list(rule.caveats),
+        freshness=round(freshness(rule, draft.today), 3),
+        confidence=rule.confidence,
+        citations=[],
+        in_memory=True,
+        memory_reason="A person wrote it in MEMORY.md. Edit or delete it there.",
+        summary_reason=_summary_reason(draft, rule),
+        sightings=[sighting],
+        conflicts=[],
+        similar=[],
+        related=[],
+        rulings=[],
     )
 
 
@@ -122,7 +152,7 @@ def _summary_reason(draft: Draft, pattern: Pattern) -> str:
     shown = render_summary(wanted, cap, "", draft.today).lines
     ranks = [number for number, line in enumerate(wanted, 1) if line.pattern == pattern.id]
     if not ranks:
-        return "Not in the summary, which holds confirmed patterns and current typed entries."
+        return "Not in the summary, which holds standing rules, patterns and current typed entries."
     line = wanted[ranks[0] - 1]
     if line in shown:
         where = "In" if _is_written(draft, line) else "The next run puts it in"

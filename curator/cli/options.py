@@ -16,7 +16,10 @@ Timeout = Annotated[
 ScopeOption = Annotated[Scope | None, typer.Option(help="Whose memory.")]
 ConfidenceOption = Annotated[Confidence | None, typer.Option(help="How far it is trusted.")]
 Session = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Default: CURATOR_SESSION, or you and today.")
+    str | None,
+    typer.Option(
+        metavar="NAME", help="Default: CURATOR_SESSION, the agent's own, or you and today."
+    ),
 ]
 References = Annotated[
     list[str], typer.Argument(metavar="ID|TEXT", help="An id, or a few words in quotes.")

@@ -3,15 +3,18 @@
 import datetime as dt
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import zip_longest
 
 from curator.curation.freshness import freshness, last_touched
 from curator.model import Memory, Pattern
 from curator.render.outline import Outline
-from curator.render.summary import DECISIONS, PATTERNS, PROJECTS, STACK, Line
+from curator.render.summary import DECISIONS, PATTERNS, PROJECTS, STACK, STANDING, Line
 from curator.screening import redact
 
 NEWEST = 10
+MOST_REPORTED = 5
+IMPORTANT = 8
 DECISION_DAYS = 30
 _FIRST_OF_EACH = 3  # typed items that come before older patterns, so that no section starves
 _TYPES = {"decision": DECISIONS, "project": PROJECTS, "stack": STACK}
@@ -22,33 +25,90 @@ _DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b")
 def wanted_lines(memory: Memory, written: Outline, needed: int, today: dt.date) -> list[Line]:
     cutoff = today - dt.timedelta(DECISION_DAYS)
     typed: dict[str, list[Line]] = {section: [] for section in _TYPES.values()}
+    ids = {rule.statement: rule.id for rule in memory.by_hand.values()}
     for section, text in _hand_written(written):
         dates = _DATE.findall(text)
         if section != DECISIONS or not dates or max(dates) >= cutoff.isoformat():
-            typed[section].append(Line(section, text))
+            typed[section].append(Line(section, text, ids.get(text)))
     confirmed = []
+    leading, trailing = _standing(memory)
+    placed = {pattern.id for pattern in leading}
     for pattern in sorted(
         memory.patterns.values(), key=lambda p: _recency(p, needed), reverse=True
     ):
+        if pattern.id in placed:
+            continue
         section = _TYPES.get(pattern.type, PATTERNS)
         current = section != PATTERNS and (section != DECISIONS or pattern.last_seen >= cutoff)
-        if pattern.promoted and (pattern.pinned or not current):
+        if pattern.promoted and not current:
             confirmed.append(pattern)
         elif current and (pattern.promoted or (pattern.status == "candidate" and not pattern.held)):
             typed[section].append(_line(pattern, section))
-    pinned = [pattern for pattern in confirmed if pattern.pinned]
-    others = [pattern for pattern in confirmed if not pattern.pinned]
     # As of the latest evidence, not of today: a quiet night must not reorder anything.
     latest = max((last_touched(p.entries, p.used) for p in confirmed), default=today)
-    supported = sorted(others[NEWEST:], key=lambda p: -len(p.sessions) * freshness(p, latest))
+    supported = sorted(confirmed[NEWEST:], key=lambda p: -len(p.sessions) * freshness(p, latest))
     in_turn = [line for row in zip_longest(*typed.values()) for line in row if line]
     first = _FIRST_OF_EACH * len(typed)
     return [
-        *(_line(pattern, PATTERNS) for pattern in pinned + others[:NEWEST]),
+        *(_standing_line(pattern, memory) for pattern in leading),
+        *(_line(pattern, PATTERNS) for pattern in confirmed[:NEWEST]),
         *in_turn[:first],
         *(_line(pattern, PATTERNS) for pattern in supported),
         *in_turn[first:],
+        *(_standing_line(pattern, memory) for pattern in trailing),
     ]
+
+
+def _standing(memory: Memory) -> tuple[list[Pattern], list[Pattern]]:
+    """The standing rules that come before the patterns, and those that take what room is left."""
+    in_force = sorted(
+        filter(_may_stand, memory.patterns.values()), key=lambda p: p.entries[0].moment
+    )
+    # An agent can be tricked into recording a correction, so few are shown until a person rules.
+    reported = [p for p in in_force if p.reported and not p.promoted]
+    rest = [p for p in in_force if p.promoted or not p.reported]
+    leading = [
+        *(p for p in rest if p.pinned),
+        *(p for p in rest if not p.pinned and any(e.written.fields.correction for e in p.entries)),
+        *(p for p in memory.by_hand.values() if not _section_of(p.category)),
+        *reversed(reported[-MOST_REPORTED:]),
+    ]
+    leading.sort(key=lambda p: not p.pinned)
+    trailing = [
+        p
+        for p in rest
+        if not (p.promoted or p.pinned or p.held or p.endorsed or p.type in _TYPES)
+        if p.importance >= IMPORTANT or any(e.written.rollup for e in p.entries)
+    ]
+    return leading, sorted(trailing, key=lambda p: -p.importance)
+
+
+def _may_stand(pattern: Pattern) -> bool:
+    if pattern.promoted:
+        return True
+    # Opposition alone does not keep a rule out: the two sides are shown together.
+    opposed = bool(pattern.conflicts) and not pattern.entries[-1].written.flagged
+    screened = any(entry.written.hazard for entry in pattern.entries)
+    return (
+        pattern.status in ("candidate", "contested")
+        and not (pattern.expired or screened or pattern.confidence == "auto")
+        and (opposed or not pattern.held)
+        and any(entry.location != "gone" for entry in pattern.entries)
+    )
+
+
+def _standing_line(pattern: Pattern, memory: Memory) -> Line:
+    if not pattern.promoted:
+        rivals = tuple(f"others say: {memory.statement(other)}" for other in pattern.conflicts)
+        pattern = replace(pattern, objections=rivals, status="candidate")
+    line = _line(pattern, STANDING)
+    if pattern.reported and not pattern.promoted:
+        return line._replace(text=f"{line.text} (reported by an agent, not yet reviewed)")
+    return line
+
+
+def _section_of(heading: str) -> str | None:
+    return _HEADINGS.get(heading.casefold().partition("(")[0].strip(" :"))
 
 
 def _recency(pattern: Pattern, needed: int) -> tuple[dt.date, dt.date, int]:
@@ -63,6 +123,8 @@ def _line(pattern: Pattern, section: str) -> Line:
     text = pattern.statement
     if pattern.context:
         text += f" (applies: {pattern.context})"
+    for caveat in pattern.caveats:
+        text += f" (caveat: {caveat})"
     if pattern.objections:
         objections = "; ".join(pattern.objections)
         unsettled = pattern.status == "contested"
@@ -77,6 +139,6 @@ def _line(pattern: Pattern, section: str) -> Line:
 def _hand_written(written: Outline) -> Iterator[tuple[str, str]]:
     bullets = [(b.heading, b.statement) for b in written.bullets if not b.id]
     for heading, text in bullets + [(heading, text) for heading, _, text in written.prose]:
-        name = heading.casefold().partition("(")[0].strip(" :")
-        if name in _HEADINGS and text:
-            yield _HEADINGS[name], redact(text)
+        section = _section_of(heading)
+        if section and text:
+            yield section, redact(text)

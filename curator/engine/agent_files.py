@@ -73,6 +73,7 @@ def refresh(
             line
             for line in lines
             if not line.pattern
+            or line.pattern not in memory.patterns
             or not already_said(state, memory.patterns[line.pattern], file.instructions)
         ]
         text, left_out = with_summary(file.target, file.text, news)

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from curator.curation import memory_edits
 from curator.curation.ageing import Ageing
+from curator.curation.by_hand import with_hand_written
 from curator.curation.ledger_state import LedgerState
 from curator.curation.lookup import find_pattern
 from curator.curation.promotion import MemoryBuilder
@@ -31,6 +32,7 @@ class Draft:
         self._known_entries = len(self.state.seen)
         self._entries: dict[str, Entry] | None = None
         self._builder: MemoryBuilder | None = None
+        self._memory: Memory | None = None
         self._unbuilt_promotions: list[str] = []
 
     def record(self, facts: Iterable[Fact]) -> None:
@@ -40,6 +42,7 @@ class Draft:
                 self.edited[fact.entry] = self.state.seen[fact.entry].statement
             self.state.apply(fact, self.today)
             self.facts.append(fact)
+            self._memory = None
             if isinstance(fact, Seen | Gone):
                 self._entries = None
             if isinstance(fact, Promoted):
@@ -70,7 +73,11 @@ class Draft:
         elif self._unbuilt_promotions:  # far quicker than building every pattern again
             self._builder.note_promotions(self._unbuilt_promotions)
         self._unbuilt_promotions = []
-        return self._builder.memory
+        if self._memory is None:
+            self._memory = with_hand_written(
+                self._builder.memory, self.files.outline, self.owners, self.state, self.today
+            )
+        return self._memory
 
     @cached_property
     def owners(self) -> dict[int, str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import NamedTuple, NoReturn
 
+from curator.agents import AGENTS
 from curator.choices import CONFIDENCES, ENTRY_TYPES, FEEDBACKS
 from curator.engine.context import Context
 from curator.errors import RefusedError, for_field
@@ -152,9 +153,14 @@ def record(
     return None
 
 
+def _session_in_environment() -> str:
+    variables = ["CURATOR_SESSION", *(agent.session_variable for agent in AGENTS.values())]
+    return next(filter(None, (os.environ.get(name) for name in variables if name)), "")
+
+
 def session_and_stem(context: Context, given: str | None) -> tuple[str, str]:
     """The session's name, and the name of its files."""
-    name = " ".join((given or os.environ.get("CURATOR_SESSION", "")).split())
+    name = " ".join((given or _session_in_environment()).split())
     if name != redact(printable(name)) or len(name) > _LONGEST_SESSION:
         raise RefusedError(
             f"`session` has at most {_LONGEST_SESSION} printable characters, and no secret "

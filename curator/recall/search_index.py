@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 class SearchIndex:
     def __init__(self, scope: str, ageing: Ageing, matcher: Matcher) -> None:
         self.scope, self.ageing, self._matcher = scope, ageing, matcher
-        patterns = ageing.memory.patterns.values()
+        patterns = [*ageing.memory.patterns.values(), *ageing.memory.by_hand.values()]
         self.rows = [(pattern, entry) for pattern in patterns for entry in pattern.entries]
         self._texts = [entry.item for _, entry in self.rows]
         # A person's rewording is searched for as well as what the entries say.

@@ -19,6 +19,8 @@ IMPORTS_AGENTS = re.compile(r"(?:^|\s)@(?:\./)?AGENTS\.md\b")
 _OPENING = (
     "## Memory\n\nLessons from earlier sessions, kept by `curator`. "
     "To change them, edit `memory/MEMORY.md`.\n"
+    'Before a task, run `curator recall --task "…"` (or `--file`, `--command`, `--error`).\n'
+    'Record a lesson with `curator add "…"`, and `--correction` if a person told you.\n'
 )
 _ADVICE_WORDS = range(3, 60)
 _FRONT_MATTER = re.compile(r"\A\ufeff?---\r?\n.*?\n---\r?$", re.DOTALL | re.MULTILINE)

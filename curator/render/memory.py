@@ -30,7 +30,11 @@ def draw(pattern: Pattern, end: str = "\n") -> Bullet:
     details = [
         ("Applies", pattern.context),
         ("Why", pattern.why),
-        *(("Caveat", caveat) for caveat in pattern.caveats),
+        *(
+            ("Caveat", caveat)
+            for caveat in pattern.caveats
+            if caveat not in pattern.reviewer_caveats
+        ),
         *(("Contested", objection) for objection in pattern.objections),
         ("Evidence", evidence(pattern.sessions)),
     ]

@@ -61,6 +61,11 @@ def render_body(proposal: Proposal) -> str:
             f"- {_both(memory, c.sides, 'against')}\n  See `{layout.incident(c.id)}`"
             for c in conflicts
         ],
+        "Corrections that an agent reported": [
+            f"- {_text(p.statement)}\n  `curator confirm {p.id}` or `curator reject {p.id}`"
+            for p in memory.patterns.values()
+            if p.reported and p.status in ("candidate", "contested") and not p.expired
+        ],
         "Held for a person": [
             f"- {_text(p.statement)}\n  `{p.id}`: {_text(p.held or '')}" for p in proposal.held
         ],

@@ -12,6 +12,7 @@ from curator.text.tokens import count_tokens
 
 MAX_CHARACTERS = 9_000
 MAX_LINES = 200
+STANDING = "Standing rules"
 PATTERNS = "Patterns"
 DECISIONS = "Key Decisions (last 30 days)"
 PROJECTS = "Active Projects"
@@ -56,7 +57,7 @@ def render_summary(wanted: Sequence[Line], cap: int, old: str, today: dt.date) -
 
 def sections(lines: Sequence[Line], level: int = 2) -> str:
     text = ""
-    for section in (PATTERNS, DECISIONS, PROJECTS, STACK):
+    for section in (STANDING, PATTERNS, DECISIONS, PROJECTS, STACK):
         items = "".join(_item(line) for line in lines if line.section == section)
         if items:
             text += f"\n{'#' * level} {section}\n\n{items}"

@@ -1,7 +1,6 @@
 """The MCP server. An agent may look, add and report use; rulings are for people."""
 
 import json
-import secrets
 import threading
 from collections.abc import Callable, Iterable
 from importlib.metadata import version
@@ -39,8 +38,7 @@ def build_server(curator: Curator) -> MCPServer:
         version=version("wisdom-curator"),
         log_level="WARNING",
     )
-    # The server names the session, so that one agent cannot supply three.
-    session = f"mcp-{secrets.token_hex(2)}x{secrets.token_hex(2)}"
+    # No tool takes a session, so that one agent cannot supply three. It is the command line's.
     lock = threading.Lock()  # tools run in threads, and share one `Curator`
 
     def call(method: Callable[..., T], *arguments: Any, **options: Any) -> T:
@@ -115,14 +113,14 @@ def build_server(curator: Curator) -> MCPServer:
         details: Json = {"why": why, "tags": tags or (), "feedback": feedback, "notes": notes}
         details |= {"files": files or (), "commands": commands or (), "errors": errors or ()}
         details["correction"] = correction
-        added = call(curator.add, text, session=session, same_as=same_as, source="mcp", **details)
+        added = call(curator.add, text, same_as=same_as, source="mcp", **details)
         nearest = [_pick(mention, "id", "statement") for mention in added.nearest]
         return _pick(added, "id", "status", "session", "progress", "held") | {"nearest": nearest}
 
     @server.tool(annotations=_APPENDS)
     def mark_used(id: str) -> Json:
         """Say that a lesson really helped, which keeps it fresh for the whole team."""
-        return _pick(call(curator.used, id, session=session), "id", "statement")
+        return _pick(call(curator.used, id), "id", "statement")
 
     @server.tool(annotations=_LOOKS)
     def list_pending(budget: Budget = 1_500) -> Json:

@@ -4,7 +4,7 @@ import datetime as dt
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 
 import filelock
 
@@ -12,6 +12,7 @@ from curator.errors import disk_errors
 from curator.model import Problem, Use
 from curator.store import layout
 from curator.store.files import decode
+from curator.store.local import writable_folder
 from curator.store.workspace import Workspace
 from curator.text.digest import digest
 
@@ -31,8 +32,12 @@ def session_file(name: str, suffix: str) -> str:
 def appending(workspace: Workspace) -> Iterator[None]:
     """Orders those who look before they append. A run need not wait for them, nor they for it."""
     with disk_errors():
-        workspace.private.mkdir(parents=True, exist_ok=True)
-        with filelock.FileLock(workspace.private / "append-lock"):
+        with suppress(OSError):
+            workspace.private.mkdir(parents=True, exist_ok=True)
+        # A sandbox may make `.git` read-only. With nowhere to lock, the lesson still matters more.
+        is_writable = os.access(workspace.private, os.W_OK)
+        folder = workspace.private if is_writable else writable_folder(workspace.root)
+        with filelock.FileLock(folder / "append-lock") if folder else nullcontext():
             yield
 
 

@@ -64,7 +64,7 @@ def locked(workspace: Workspace, waiting: Callable[[], None]) -> Iterator[None]:
 
 def recover(workspace: Workspace) -> None:
     """For commands that only read: settle an interrupted run, but wait for no live one."""
-    if _journal_file(workspace).exists():
+    if _journal_file(workspace).exists() and os.access(workspace.private, os.W_OK):
         with suppress(filelock.Timeout), filelock.FileLock(workspace.private / "lock", timeout=5):
             _settle(workspace)
 

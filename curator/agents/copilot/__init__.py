@@ -4,5 +4,7 @@ from curator.agents.base import Agent
 from curator.render.instruction_file import InstructionFile
 
 AGENT = Agent(
-    "copilot", instructions=InstructionFile(".github/copilot-instructions.md", soft_bytes=4_000)
+    "copilot",
+    session_variable="COPILOT_AGENT_SESSION_ID",
+    instructions=InstructionFile(".github/copilot-instructions.md", soft_bytes=4_000),
 )

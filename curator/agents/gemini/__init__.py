@@ -3,4 +3,8 @@
 from curator.agents.base import Agent
 from curator.render.instruction_file import InstructionFile
 
-AGENT = Agent("gemini", instructions=InstructionFile("GEMINI.md", has_imports=True))
+AGENT = Agent(
+    "gemini",
+    session_variable="GEMINI_SESSION_ID",
+    instructions=InstructionFile("GEMINI.md", has_imports=True),
+)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 @command(print_change, uses_matcher=True)
 def confirm(curator: "Curator", patterns: References, dry_run: DryRun = False) -> "Report":
-    """Promote patterns now, or take a rejection back."""
+    """Promote patterns, or all of a PATH or PATH#Heading, now; or take a rejection back."""
     return curator.confirm(*patterns, dry_run=dry_run)
 
 
