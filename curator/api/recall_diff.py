@@ -18,6 +18,7 @@ from curator.store.git.diff import Patch
 
 _MOST_LINES = 120  # of a long hunk that are looked at together, as an agent's edit would be
 _MOST_COLUMNS = 400
+_LEAST_SCORE = 1.5  # every hunk is a query, so a hook's threshold would multiply the false alarms
 # What tools write: lock files, minified files, source maps and snapshots.
 _MACHINE_MADE = re.compile(
     r"(\.lock(b|file|\.hcl)?|[.-](lock|shrinkwrap)\.(json|yaml)|\bgo(\.work)?\.sum"
@@ -93,7 +94,8 @@ def _additions(patch: Patch) -> Iterator[_Added]:
 
 
 def _recall(index: RecallIndex, added: _Added) -> list[Recalled]:
-    return select.recall(index, Moment(files=(added.path,), code="\n".join(added.lines).strip()))
+    moment = Moment(files=(added.path,), code="\n".join(added.lines).strip())
+    return select.recall(index, moment, least_score=_LEAST_SCORE)
 
 
 def _line_of(index: RecallIndex, added: _Added, found: Recalled) -> int:

@@ -1,6 +1,7 @@
 """Which lessons an agent may be told unasked, and in what words."""
 
 from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from curator.model import Entry, Memory, ParsedEntry, Pattern
@@ -95,6 +96,7 @@ def _joined(parts: list[str]) -> str:
     return " ".join([*ended, parts[-1]])
 
 
+@lru_cache(maxsize=1 << 12)  # most entries share their file's name
 def _one_line(text: str) -> str:
     """So that no lesson can pass for another note, or close the tag that an agent puts it in."""
     return " ".join(printable(redact(text)).split()).replace("</", "<\\/")

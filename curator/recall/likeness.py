@@ -12,12 +12,12 @@ from curator.recall.terms import EDIT, ROUTINE, TOPIC, edit_terms, is_test, lang
 
 # The cosines at which recall speaks. docs/recall.md says how they were set.
 TASK_THRESHOLD = 0.16
-EDIT_THRESHOLD = 0.09
+EDIT_THRESHOLD = 0.1
 _UNKNOWN_WORD = 0.8  # the weight of a task's word that no lesson has
 _LEAST_EVIDENCE = 0.85  # the summed weight of the words that a task and a lesson share
 _LONGEST_TASK, _LONGEST_EDIT = 4.0, 12.0  # a longer one is not marked down any further
 _OTHER_LANGUAGE, _UNKNOWN_LANGUAGE, _NOT_CODE, _TEST = 0.3, 0.8, 0.3, 0.5
-_DATA_AND_PROSE = ("md", "json", "yml", "toml", "lock", "log", "csv", "xml", "svg")
+_DATA = ("json", "yml", "toml", "lock", "log", "csv", "xml", "svg")
 _ADDRESS = re.compile(r"https?://\S+")
 _CANDIDATES = 30
 _MOST_POSTINGS = 30_000  # bounds the time that a query takes in a very large memory
@@ -87,8 +87,8 @@ def _fit(lesson: Lesson, path: str) -> float:
     fit = 1.0
     if kind not in lesson.languages:
         fit = _OTHER_LANGUAGE if lesson.languages else _UNKNOWN_LANGUAGE
-    # Unless the lesson was learnt in such a file alone, as one about a workflow is.
-    if kind in _DATA_AND_PROSE and list(lesson.languages) != [kind]:
+    # Data counts in full only for a lesson learnt in such files alone, such as workflows.
+    if kind == "md" or (kind in _DATA and list(lesson.languages) != [kind]):
         fit *= _NOT_CODE
     return fit * _TEST if is_test(path) else fit
 

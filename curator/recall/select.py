@@ -17,6 +17,7 @@ def recall(
     index: RecallIndex,
     moment: Moment,
     is_known: Callable[[Lesson, bool], bool] = lambda lesson, blocks: False,
+    least_score: float = 1,
 ) -> list[Recalled]:
     """Best first. `is_known` says what the agent need not be told, given whether it would block.
 
@@ -26,7 +27,7 @@ def recall(
     best: list[Lesson] = []
     room = MOST_TOKENS - HEADING_TOKENS
     for match, lesson in _ranked(index, moment):
-        if any(_says_the_same(lesson, other) for other in best):
+        if match.score < least_score or any(_says_the_same(lesson, other) for other in best):
             continue
         blocks = match.names_command and lesson.may_block
         # Hooks cannot wait for the tokenizer. This errs on the high side for paths and code.
