@@ -22,7 +22,7 @@ from curator.recall.index import FILE_NAME, RecallIndex, SummaryLine, open_index
 from curator.recall.lessons import Document, documents
 from curator.recall.search_index import SearchIndex
 from curator.render import escape
-from curator.render.summary import render_summary
+from curator.render.summary import STANDING, render_summary
 from curator.store import layout
 from curator.store.files import write_atomically
 from curator.store.local import local_folders, writable_folder
@@ -130,6 +130,6 @@ def _summary(draft: Draft) -> tuple[set[str], list[SummaryLine]]:
     wanted = wanted_lines(draft.memory, draft.files.outline, settings.min_sessions, draft.today)
     lines = render_summary(wanted, settings.summary_tokens, "", draft.today).lines
     written = [line for line in lines if normal_form(escape.block(line.text)) in stored]
-    new = [line for line in lines if line.section == "Standing rules" and line not in written]
+    new = [line for line in lines if line.section == STANDING and line not in written]
     ids = {line.pattern for line in written + new if line.pattern}
     return ids, [SummaryLine(line.pattern or "", escape.block(line.text)) for line in new]
