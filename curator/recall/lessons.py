@@ -1,5 +1,6 @@
 """Which lessons an agent may be told unasked, and in what words."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,12 +9,13 @@ from curator.model import Entry, Memory, ParsedEntry, Pattern
 from curator.recall.moment import Lesson
 from curator.recall.notes import note
 from curator.recall.search_index import SearchIndex
-from curator.recall.terms import is_test, language
+from curator.recall.terms import ROUTINE, is_test, language, words
 from curator.screening import redact
 from curator.store.git.anchors import Anchor
 from curator.text.phrases import printable, shorten
-from curator.text.tokens import count_tokens
+from curator.text.tokens import count_tokens, rarity
 
+_TOPIC_WORDS, _TOPIC_RARITY = 2, 0.9
 _MOST_TOKENS = 230  # of one statement, so that its note always fits a reply
 
 
@@ -52,10 +54,22 @@ def documents(
             may_block=(pattern.endorsed or pattern.pinned) and not pattern.reported,
             in_summary=pattern.id in in_summary,
             commit=anchor.commit if anchor else None,
+            topics=topics_of(advice, entry.written),
             languages=languages_of(anchor),
         )
         lesson = lesson._replace(tokens=count_tokens(f"{note(lesson, '')}\n"))
         yield Document(lesson, advice, entry.written, anchor)
+
+
+def topics_of(advice: str, written: ParsedEntry) -> list[str]:
+    """The uncommon words that a lesson opens with, repeats or is tagged with: its subject."""
+    opening = list(words(advice).items())[:_TOPIC_WORDS]
+    named = dict(opening) | words(" ".join(written.fields.tags))
+    said = [words(sentence) for sentence in written.prose.split(". ")]
+    counts = Counter(stem for sentence in said for stem in sentence)
+    named |= {stem: word for each in said for stem, word in each.items() if counts[stem] > 1}
+    uncommon = (word for stem, word in named.items() if stem not in ROUTINE)
+    return [word for word in uncommon if rarity(word) >= _TOPIC_RARITY]
 
 
 def languages_of(anchor: Anchor | None) -> list[str]:

@@ -11,9 +11,10 @@ from curator.recall.moment import Lesson, Match, Moment
 from curator.recall.terms import EDIT, ROUTINE, TOPIC, edit_terms, is_test, language, words
 
 # The cosines at which recall speaks. docs/recall.md says how they were set.
-TASK_THRESHOLD = 0.16
+TASK_THRESHOLD = 0.17
 EDIT_THRESHOLD = 0.1
 _UNKNOWN_WORD = 0.8  # the weight of a task's word that no lesson has
+_TOPIC_BONUS = 1.5  # for a task that names a lesson's subject
 _LEAST_EVIDENCE = 0.85  # the summed weight of the words that a task and a lesson share
 _LONGEST_TASK, _LONGEST_EDIT = 4.0, 12.0  # a longer one is not marked down any further
 _OTHER_LANGUAGE, _UNKNOWN_LANGUAGE, _NOT_CODE, _TEST = 0.3, 0.8, 0.3, 0.5
@@ -35,14 +36,16 @@ def _match_task(index: RecallIndex, task: str) -> Iterator[Match]:
     postings = index.postings(terms)
     topics = index.postings(TOPIC + term for term in postings)
     unknown = _UNKNOWN_WORD**2 * (len(terms) - len(postings))
-    for row, cosine in _best(postings, unknown, _LONGEST_TASK, TASK_THRESHOLD):
+    for row, cosine in _best(postings, unknown, _LONGEST_TASK, TASK_THRESHOLD / _TOPIC_BONUS):
         shared = [term for term in _rarest_first(postings) if _has(postings[term], row)]
         telling = [term for term in shared if term not in ROUTINE]
         # One word in common is chance, unless it is what the lesson is about. So are two dull ones.
         is_topic = any(_has(topics[TOPIC + t], row) for t in telling if TOPIC + t in topics)
         evidence = sum(postings[term].weight for term in shared)
-        if is_topic or (telling and len(shared) > 1 and evidence >= _LEAST_EVIDENCE):
-            yield Match(row, cosine / TASK_THRESHOLD, _task_reason(index.lesson(row), shared))
+        is_enough = is_topic or (telling and len(shared) > 1 and evidence >= _LEAST_EVIDENCE)
+        score = cosine * (_TOPIC_BONUS if is_topic else 1) / TASK_THRESHOLD
+        if is_enough and score >= 1:
+            yield Match(row, score, _task_reason(index.lesson(row), telling))
 
 
 def _match_edit(index: RecallIndex, code: str, files: Collection[str]) -> Iterator[Match]:
@@ -94,7 +97,9 @@ def _fit(lesson: Lesson, path: str) -> float:
 
 
 def _task_reason(lesson: Lesson, shared: list[str]) -> str:
-    own = words(lesson.statement)  # the task's own spelling is unscreened
+    own = words(
+        " ".join([*lesson.topics, lesson.statement])
+    )  # the task's own spelling is unscreened
     named = [own[term] for term in shared if term in own][:3]
     return f"the task is about {', '.join(named)}" if named else "like the task that taught it"
 

@@ -39,6 +39,7 @@ class Lesson(NamedTuple):
     in_summary: bool
     commit: str | None  # the one that taught it
     languages: Sequence[str] = ()  # of the files that it changed
+    topics: Sequence[str] = ()  # the uncommon words that name its subject
 
 
 class Recalled(NamedTuple):

@@ -21,7 +21,6 @@ _COMMON_WORD = 0.3  # the weight of English's commonest words, beside 1 for its 
 _REMOVED, _ADDED, _QUOTED, _QUOTED_MISTAKE, _QUOTED_REMEDY, _WORD = 1.0, 0.15, 1.0, 8.0, 0.3, 0.5
 # A cosine flatters a lesson of few terms, so each is taken to have this much more.
 _TASK_PADDING, _EDIT_PADDING = 4.0, 4.0
-_TOPIC_WORDS, _TOPIC_RARITY = 2, 0.9
 _UNSEEN_LESSONS = 20  # keep a shared term from counting for nothing in a short journal
 _NEWEST_BONUS = 0.2
 
@@ -44,16 +43,9 @@ def postings_of(documents: Sequence[Document]) -> Iterator[tuple[str, Posting]]:
         yield EDIT + term, posting
     topics: dict[str, Posting] = defaultdict(lambda: Posting(0, array("I"), array("f")))
     for row, document in enumerate(documents):
-        for stem in _topics(document):
+        for stem in words(" ".join(document.lesson.topics)):
             topics[TOPIC + stem].rows.append(row)
     yield from topics.items()
-
-
-def _topics(document: Document) -> set[str]:
-    """The uncommon words that a lesson opens with, or is tagged with: what it is about."""
-    opening = list(words(document.advice).items())[:_TOPIC_WORDS]
-    named = dict(opening) | words(" ".join(document.written.fields.tags))
-    return {stem for stem, word in named.items() if rarity(word) >= _TOPIC_RARITY} - ROUTINE
 
 
 def _with_subject(document: Document) -> str:
@@ -98,7 +90,9 @@ def _add(weights: dict[str, float], terms: Iterable[str], weight: float) -> None
 
 
 def _postings(
-    lessons: Sequence[Weights], padding: float, prior: Callable[[str], float] = lambda _: 1
+    lessons: Sequence[Weights],
+    padding: float,
+    prior: Callable[[str], float] = lambda _: 1,
 ) -> Iterator[tuple[str, Posting]]:
     """A query's cosine with a lesson is the sum of weight times score, over the query's length."""
     size = len(lessons) + _UNSEEN_LESSONS
