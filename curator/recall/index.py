@@ -48,6 +48,10 @@ class RecallIndex:
     def about(self, name: str) -> Any:
         return json.loads(self._one("SELECT value FROM about WHERE name = ?", name))
 
+    def size(self) -> int:
+        """How many rows there are."""
+        return int(self._database.execute("SELECT max(row) + 1 FROM lessons").fetchone()[0] or 0)
+
     def lesson(self, row: int) -> Lesson:
         return Lesson(*json.loads(self._one("SELECT lesson FROM lessons WHERE row = ?", row)))
 

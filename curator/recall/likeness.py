@@ -11,10 +11,11 @@ from curator.recall.moment import Lesson, Match, Moment
 from curator.recall.terms import EDIT, ROUTINE, TOPIC, edit_terms, is_test, language, words
 
 # The cosines at which recall speaks. docs/recall.md says how they were set.
-TASK_THRESHOLD = 0.17
+TASK_THRESHOLD = 0.18
 EDIT_THRESHOLD = 0.1
-_UNKNOWN_WORD = 0.8  # the weight of a task's word that no lesson has
-_TOPIC_BONUS = 1.5  # for a task that names a lesson's subject
+_UNKNOWN_WORD = 0.6  # the weight of a task's word that no lesson has
+_TOPIC_BONUS = 1.25  # for a task that names a lesson's subject
+_MANY_LESSONS = 200
 _LEAST_EVIDENCE = 0.85  # the summed weight of the words that a task and a lesson share
 _LONGEST_TASK, _LONGEST_EDIT = 4.0, 12.0  # a longer one is not marked down any further
 _OTHER_LANGUAGE, _UNKNOWN_LANGUAGE, _NOT_CODE, _TEST = 0.3, 0.8, 0.3, 0.5
@@ -35,14 +36,16 @@ def _match_task(index: RecallIndex, task: str) -> Iterator[Match]:
     terms = words(_ADDRESS.sub(" ", task))
     postings = index.postings(terms)
     topics = index.postings(TOPIC + term for term in postings)
-    unknown = _UNKNOWN_WORD**2 * (len(terms) - len(postings))
+    # The fewer lessons there are, the less likely two words are to meet one by chance.
+    least_evidence = _LEAST_EVIDENCE * min(math.log(index.size() + 1, _MANY_LESSONS), 1)
+    unknown = _UNKNOWN_WORD**2 * len(terms.keys() - postings.keys() - ROUTINE)
     for row, cosine in _best(postings, unknown, _LONGEST_TASK, TASK_THRESHOLD / _TOPIC_BONUS):
         shared = [term for term in _rarest_first(postings) if _has(postings[term], row)]
         telling = [term for term in shared if term not in ROUTINE]
         # One word in common is chance, unless it is what the lesson is about. So are two dull ones.
         is_topic = any(_has(topics[TOPIC + t], row) for t in telling if TOPIC + t in topics)
         evidence = sum(postings[term].weight for term in shared)
-        is_enough = is_topic or (telling and len(shared) > 1 and evidence >= _LEAST_EVIDENCE)
+        is_enough = is_topic or (telling and len(shared) > 1 and evidence >= least_evidence)
         score = cosine * (_TOPIC_BONUS if is_topic else 1) / TASK_THRESHOLD
         if is_enough and score >= 1:
             yield Match(row, score, _task_reason(index.lesson(row), telling))

@@ -26,7 +26,8 @@ _EMPTY = frozenset(
 _ASCII_WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*")
 _CODE_TOKEN = re.compile(r"--?[A-Za-z][\w-]*|[A-Za-z_]\w*|\d+|[^\w\s]")
 _COMMENT = re.compile(r'(?:^|\s)(?:#|//|--) .*|^\s*(?:"""|/\*|\* ).*')
-_ENDING = re.compile(r"(?<=\w\w\w)(?:ing|(?<!e)ed|ies|es|(?<!s)s|e|y)$")
+# "query", "queries", "queried" and "querying" all end up as "quer".
+_ENDING = re.compile(r"(?<=\w\w\w)(?:[iy]?(?:ing|(?<!e)ed|es)|y?(?<!s)s|e|y)$")
 _STEM_LENGTH = 6
 # Suffixes of one language, under the first of them.
 _SAME_LANGUAGE = {
