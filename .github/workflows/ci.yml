@@ -22,4 +22,6 @@ jobs:
           key: models-${{ hashFiles('curator/inference/download.py') }}
           restore-keys: models-
       - uses: mamba-org/setup-micromamba@v2
+      # The agents' programs run in namespaces of their own, which Ubuntu denies to plain users.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run
