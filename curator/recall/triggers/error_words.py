@@ -9,7 +9,8 @@ _EXIT_CODE = re.compile(r"(?i)\bexit(?:ed|s)? (?:with )?(?:code|status)?[: ]*(1[
 _WORD = re.compile(r"\b[A-Za-z]\w*")
 _CODE = re.compile(
     r"[A-Z]{1,6}\d{3,5}|E[A-Z]{4,}|SIG[A-Z]{3,4}|[A-Z][A-Z0-9]+(?:_[A-Z0-9]+)+|exit\d{3}"
-    r"|(?:[A-Z]+[a-z0-9]+)+(?:Error|Exception|Warning)|[A-Z]{2,}(?:Error|Exception|Killed)"
+    r"|(?:[A-Z]+[a-z0-9]+)+(?:Error|Exception|Warning|Timeout|Denied|Exceeded|NotFound)"
+    r"|[A-Z]{2,}(?:Error|Exception|Killed)"
 )
 FAILURE = re.compile(
     r"(?i)error|exception|fail|fatal|panic|denied|refus|reject|cannot|can't|could ?n[o']t|unable"
