@@ -65,7 +65,11 @@ def _answer(folder: Path | None, kind: Kind, options: dict[str, str], as_json: b
 
 def _reply(root: Path, hooks: Hooks, event: HookEvent, command: str) -> respond.Reply:
     if event.kind in STARTS:
-        return respond.respond_to_start(root, hooks, event, _new_rules(root), command)
+        start = respond.respond_to_start(root, hooks, event, _new_rules(root), command)
+        if not event.prompt:
+            return start
+        notes = _reply(root, hooks, event._replace(kind="prompt"), command)
+        return respond.Reply(f"{start.text}\n\n{notes.text}".strip())
     if event.kind == "compact":
         respond.forget(root, event)
         return respond.Reply()

@@ -390,3 +390,25 @@ def test_hooks_remember_when_the_cache_cannot_be_written(taught, tmp_path, monke
     session = Session(taught)
     assert DIGEST in session.told("session-start")
     assert [bool(session.told("prompt", prompt=TASK)) for _ in range(2)] == [True, False]
+
+
+def test_copilots_first_prompt_comes_before_its_start(repo):
+    repo.commit(INBOX, LESSONS)
+    session = Session(repo, "copilot")
+    said = session.told("prompt", prompt=TASK)  # there is no index yet
+    said += session.told("session-start", source="new", initialPrompt=TASK)
+    assert said.count(WEBHOOK) == 1
+
+
+def test_a_copilot_subagent_is_one_context_under_two_session_ids(taught):
+    marks = {"agentId": "helper", "parentAgentId": "s-1"}
+    start = Session(taught, "copilot").told("subagent-start", **marks)
+    subagent = Session(taught, "copilot", "helper")
+    # Copilot puts the start's reply in front of the task. Our own words must recall nothing.
+    echoed = start.replace(DIGEST, TASK)
+    assert TASK in echoed
+    assert subagent.told("prompt", prompt=f"{echoed}\n\nGo on", **marks) == ""
+    assert WEBHOOK in subagent.told("prompt", prompt=TASK, **marks)
+    assert (
+        subagent.told("after-tool", **camel_tool("edit", path="a.py", new_str=TASK), **marks) == ""
+    )

@@ -61,9 +61,11 @@ def _read_event(kind: Kind, sent: Json) -> HookEvent | None:
         object_in(sent, "toolArgs", "tool_input"),
     )
     return common_event(kind, sent, TOOLS)._replace(
-        session=text_in(sent, "sessionId", "session_id"),
-        # The CLI gives a subagent a session of its own, and does not name it in every event.
-        subagent="" if kind == "prompt" else subagent,
+        # Once it has started, a subagent gives its own id as the session's.
+        session=text_in(sent, "parentAgentId", "parent_agent_id", "sessionId", "session_id"),
+        subagent=subagent,
+        # The first prompt's own event comes before the start, so a fresh clone has no index yet.
+        prompt=text_in(sent, "prompt", "initialPrompt", "initial_prompt"),
         call=tool_call(TOOLS, name, arguments),
         output=output,
         failed=True if kind == "tool-failed" else failed,
@@ -72,6 +74,8 @@ def _read_event(kind: Kind, sent: Json) -> HookEvent | None:
 
 # The CLI reads the outer keys and VS Code the nested ones. Each takes one copy.
 def _tell(kind: Kind, text: str) -> Json:
+    if kind == "subagent-start":  # it comes back as part of the task, where recall must skip it
+        text = f"<hook_context>\n{text}\n</hook_context>"
     return {"additionalContext": text} | nested_context(claude.EVENTS[kind], text)
 
 
