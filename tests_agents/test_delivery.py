@@ -11,7 +11,7 @@ from lessons import FOR_EDIT, FOR_FAILURE, FOR_PROMPT, FOR_SUBAGENT, PATTERN, PI
 def session(request, driver, clone):
     """`after[step]` is the first request that the model got after that step."""
     if request.param == "alone":
-        project = clone([driver.name])
+        project = clone([driver.name], instruction_files=driver.instruction_files)
     else:
         files = ["claude", "gemini", "copilot", "cursor"]
         project = clone(lessons.EVERY_AGENT, instruction_files=files)
@@ -28,7 +28,8 @@ def session(request, driver, clone):
         "search": [agent.mcp("search", query="tooltips opacity")],
     }
     calls = [call for step in steps.values() for call in step]
-    requests = agent.run(PROMPT, calls, subagents={TASK: [agent.shell("touch subagent.done")]})
+    work = [agent.shell("dbtool upgrade"), agent.shell("touch subagent.done")]
+    requests = agent.run(PROMPT, calls, subagents={TASK: work})
     after, done = {}, 0
     for name, step in steps.items():
         done += len(step)
@@ -76,6 +77,13 @@ def test_a_subagent_gets_the_summary_once(session):
     assert session.subagent[-1].count(PATTERN) == 1
 
 
+@pytest.mark.only("claude", "codex", "copilot", "opencode")  # Gemini does not mark its calls
+def test_a_subagent_gets_a_lesson_that_its_parent_had(session):
+    assert session.subagent[0].count(FOR_FAILURE) == 0
+    assert session.subagent[-1].count(FOR_FAILURE) == 1
+
+
+@pytest.mark.only("copilot", "opencode")  # the others send no event for the task as a prompt
 def test_a_subagent_gets_the_lesson_for_its_task(session):
     assert session.subagent[-1].count(FOR_SUBAGENT) == 1
     assert session.subagent[-1].count(lessons.UNRELATED) == 0

@@ -16,7 +16,7 @@ def test_hooks_alone_bring_the_summary_once_even_after_a_resume(driver, clone):
 
 
 def test_a_teammate_without_curator_can_work(driver, clone):
-    project = clone(lessons.EVERY_AGENT)
+    project = clone(lessons.EVERY_AGENT, instruction_files=driver.instruction_files)
     project.uninstall_curator()
     agent = driver(project)
     edit = agent.edit("billing/invoice.py", "total = 100", "total = 200")

@@ -21,6 +21,7 @@ class Driver:
     name: str  # as `curator install hooks` knows it
     program: str  # within the agent's node_modules
     resume: tuple[str, ...]  # the flags that go on with the last session
+    instruction_files = ()  # what `curator install agents` must write beside AGENTS.md
 
     def __init__(self, project):
         self.project = project

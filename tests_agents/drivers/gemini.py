@@ -8,6 +8,7 @@ class Gemini(Driver):
     name = "gemini"
     program = ".bin/gemini"
     resume = ("--resume", "latest")
+    instruction_files = ("gemini",)
 
     def set_up(self):
         settings = {
