@@ -412,3 +412,11 @@ def test_a_copilot_subagent_is_one_context_under_two_session_ids(taught):
     assert (
         subagent.told("after-tool", **camel_tool("edit", path="a.py", new_str=TASK), **marks) == ""
     )
+
+
+def test_copilot_is_told_the_summary_again_on_a_resume_and_once(taught):
+    session = Session(taught, "copilot")
+    assert DIGEST in session.told("session-start", source="new", timestamp=1798282931944)
+    assert DIGEST in session.told("session-start", source="resume", timestamp=1798282936075)
+    same = {"source": "resume", "timestamp": "2026-12-26T11:02:16.075Z"}
+    assert session.send("session-start", through="claude", **same) is None

@@ -60,7 +60,7 @@ def _read_event(kind: Kind, sent: Json) -> HookEvent | None:
         text_in(sent, "toolName", "tool_name"),
         object_in(sent, "toolArgs", "tool_input"),
     )
-    return common_event(kind, sent, TOOLS)._replace(
+    event = common_event(kind, sent, TOOLS)._replace(
         # Once it has started, a subagent gives its own id as the session's.
         session=text_in(sent, "parentAgentId", "parent_agent_id", "sessionId", "session_id"),
         subagent=subagent,
@@ -70,6 +70,20 @@ def _read_event(kind: Kind, sent: Json) -> HookEvent | None:
         output=output,
         failed=True if kind == "tool-failed" else failed,
     )
+    if event.start == "resumed":
+        # A resume keeps the conversation but drops the start's reply, so that is told afresh.
+        return event._replace(start="new", subagent=f"resumed at {_milliseconds(sent)}", prompt="")
+    return event
+
+
+def _milliseconds(sent: Json) -> object:
+    """An event's time, the same from both hook files."""
+    time = sent.get("timestamp")
+    if not isinstance(time, str):
+        return time
+    from datetime import datetime
+
+    return round(datetime.fromisoformat(time).timestamp() * 1000)
 
 
 # The CLI reads the outer keys and VS Code the nested ones. Each takes one copy.
