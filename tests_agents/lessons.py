@@ -6,7 +6,7 @@ EVERY_AGENT = ("claude", "codex", "gemini", "copilot", "cursor", "opencode")
 
 # In the summary: one was seen in three sessions, and a person pinned the other.
 PATTERN = "Write changelog entries in the past tense"
-PINNED = "Take a snapshot before running `dbtool reset`, which empties the staging tables"
+PINNED = "Never run `dbtool reset`, which empties the staging tables"
 
 # Each was seen once, so only recall can bring it.
 FOR_PROMPT = "Check webhook URLs against private address ranges before delivery, to prevent SSRF"

@@ -36,8 +36,8 @@ def test_add_and_used_work_in_the_sandbox(driver, clone):
     assert exits == ["git 1", "home 1", "add 0", "used 0"]
     assert any(NEW in text for text in new_session_files(project))
     project.run("curator", "run")
-    shown = json.loads(project.run("curator", "show", lessons.PATTERN, "--json"))
-    print(shown)
+    [hit, *_] = json.loads(project.run("curator", "search", lessons.PATTERN, "--json"))
+    assert (hit["statement"], hit["uses"]) == (lessons.PATTERN, 1)
 
 
 @pytest.mark.only("claude")

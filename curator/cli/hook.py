@@ -64,6 +64,10 @@ def _answer(folder: Path | None, kind: Kind, options: dict[str, str], as_json: b
 
 
 def _reply(root: Path, hooks: Hooks, event: HookEvent, command: str) -> respond.Reply:
+    if event.kind == "session-start" and hooks.agent == "claude":
+        from curator.agents.claude_code import current_session
+
+        current_session.note(root, event.session)
     if event.kind in STARTS:
         start = respond.respond_to_start(root, hooks, event, _new_rules(root), command)
         if not event.prompt:

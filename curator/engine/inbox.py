@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from typing import NamedTuple, NoReturn
 
 from curator.agents import AGENTS
+from curator.agents.claude_code import current_session
 from curator.choices import CONFIDENCES, ENTRY_TYPES, FEEDBACKS
 from curator.engine.context import Context
 from curator.errors import RefusedError, for_field
@@ -153,14 +154,16 @@ def record(
     return None
 
 
-def _session_in_environment() -> str:
-    variables = ["CURATOR_SESSION", *(agent.session_variable for agent in AGENTS.values())]
-    return next(filter(None, (os.environ.get(name) for name in variables if name)), "")
+def _session_in_environment(context: Context) -> str:
+    variables = [agent.session_variable for agent in AGENTS.values()]
+    given = next(filter(None, (os.environ.get(name) for name in variables if name)), "")
+    noted = current_session.noted(context.workspace.root) if given else ""
+    return os.environ.get("CURATOR_SESSION") or noted or given
 
 
 def session_and_stem(context: Context, given: str | None) -> tuple[str, str]:
     """The session's name, and the name of its files."""
-    name = " ".join((given or _session_in_environment()).split())
+    name = " ".join((given or _session_in_environment(context)).split())
     if name != redact(printable(name)) or len(name) > _LONGEST_SESSION:
         raise RefusedError(
             f"`session` has at most {_LONGEST_SESSION} printable characters, and no secret "

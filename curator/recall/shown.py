@@ -70,7 +70,7 @@ class Shown:
 
 def prune_sessions(root: Path) -> None:
     for folder in local_folders(root):
-        for file in (folder / _SESSIONS).glob("*.jsonl"):
+        for file in (folder / _SESSIONS).glob("*"):
             with suppress(OSError):
                 if file.stat().st_mtime < time.time() - _KEPT_SECONDS:
                     file.unlink()

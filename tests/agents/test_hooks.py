@@ -420,3 +420,14 @@ def test_copilot_is_told_the_summary_again_on_a_resume_and_once(taught):
     assert DIGEST in session.told("session-start", source="resume", timestamp=1798282936075)
     same = {"source": "resume", "timestamp": "2026-12-26T11:02:16.075Z"}
     assert session.send("session-start", through="claude", **same) is None
+
+
+def test_claude_codes_mcp_server_follows_a_resumed_session(taught, monkeypatch):
+    monkeypatch.delenv("CLAUDE_PID", raising=False)
+    monkeypatch.setenv("CLAUDE_CODE_MESSAGING_SOCKET", "this-process")
+    monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", "at-launch")
+    Session(taught, id="resumed").send("session-start", source="resume")
+    add = ("add", "Quote every variable in deployment scripts", "--json")
+    assert json.loads(taught.call(*add).out)["session"] == "resumed"
+    monkeypatch.setenv("CLAUDE_CODE_MESSAGING_SOCKET", "another-process")
+    assert json.loads(taught.call(*add).out)["session"] == "at-launch"
