@@ -47,6 +47,6 @@ def test_the_readmes_commands_run_and_print_what_it_shows(repo, real_models):
     lines = [line.rpartition("&& .venv/bin/")[2] for s in fenced("sh") for line in s.splitlines()]
     commands = [shlex.split(line, comments=True) for line in lines if line.startswith("curator ")]
     first, *rest = (repo.ok(*command[1:]) for command in commands)
-    assert re.sub(r"Committed \w+", "", first) == re.sub(r"Committed \w+", "", fenced("text")[0])
+    assert first == fenced("text")[0]
     assert fenced("markdown")[0] in repo.read("memory/MEMORY.md")
     assert "Use pnpm, not npm" in rest[-1]

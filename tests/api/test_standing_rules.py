@@ -58,3 +58,15 @@ def test_add_and_used_work_when_git_and_the_cache_are_read_only(repo):
     )
     subprocess.run([*unshare, "sh", "-ec", script, "sh", *CURATOR], cwd=repo.root, check=True)
     assert len(repo.files()) == 2
+
+
+def test_a_correction_stands_beside_the_pattern_that_it_opposes(repo):
+    repo.commit(INBOX, sightings("Always squash commits before merging"))
+    repo.run()
+    repo.ok("add", "Never squash commits before merging", "--correction", "--session", "x")
+    assert len(repo.run()["conflicts"]) == 1
+    summary = repo.read(SUMMARY)
+    assert "Always squash" in summary and "Never squash" in summary
+    assert [c["statement"] for c in repo.ask("pending")["candidates"] if c["reported"]] == [
+        "Never squash commits before merging"
+    ]

@@ -91,3 +91,19 @@ def test_recall(repo):
     found, nothing = asyncio.run(work())
     assert [lesson["statement"] for lesson in found["lessons"]] == [PIN]
     assert nothing == {"lessons": []}
+
+
+def test_one_session_counts_once_across_the_command_line_and_restarts(repo, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", "3f2a9c1e-7b4d-4e8a-9c55-0d1e2f3a4b5c")
+    repo.ok("add", PIN)
+
+    async def add(text):
+        async with connected(repo) as client:
+            arguments = {"text": text, "commands": ["docker pull"], "correction": True}
+            assert not (await client.call_tool("add", arguments)).is_error
+
+    for text in (f"{PIN} too", f"{PIN} now"):
+        asyncio.run(add(text))
+    assert len({entry["session"] for entry in repo.ask("entries")}) == 1
+    assert repo.run()["promoted"] == []
+    assert PIN in repo.ok("recall", "--command", "docker pull node")
