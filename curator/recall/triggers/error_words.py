@@ -16,7 +16,7 @@ FAILURE = re.compile(
     r"(?i)error|exception|fail|fatal|panic|denied|refus|reject|cannot|can't|could ?n[o']t|unable"
     r"|not found|no such|not exist|missing|invalid|unknown|unexpected|undefined|unsupported"
     r"|timed? ?out|timeout|too (?:many|long|large)|out of|exceed|already|mismatch|crash|abort"
-    r"|kill|violat|deadlock|locked|throw|\braises\b|\bhangs?\b|\bdies\b|warning|\bERR|fault\b"
+    r"|kill|violat|deadlock|locked|throw|\braises\b|\bhangs?\b|\bdie[sd]?\b|warning|\bERR|fault\b"
     r"|\bno \w+ (?:named|left|found)|\bnot (?:a|an|defined|allowed|permitted|supported)\b|expired"
     r"|\bmeans\b"
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from curator.recall.triggers.match_commands import CommandTrigger, command_key, in_use_key
-from curator.recall.triggers.mentions import WARNINGS, Mention, Role, mentions_in
+from curator.recall.triggers.mentions import Mention, mentions_in
 from curator.recall.triggers.passages import Sentence, quoted
 from curator.recall.triggers.programs import (
     EVERYDAY,
@@ -22,6 +22,7 @@ from curator.recall.triggers.remedies import (
     option_marks,
     wrapper_marks,
 )
+from curator.recall.triggers.roles import WARNINGS, Role
 from curator.recall.triggers.shell import Command, parse
 
 _Found = Iterator[tuple[str, CommandTrigger]]
@@ -46,7 +47,11 @@ def stated_commands(texts: Iterable[str], sentences: list[Sentence]) -> _Found:
 
 
 def named_commands(sentences: list[Sentence]) -> Iterator[tuple[str, CommandTrigger | None]]:
-    mentions = {sentence: mentions_in(sentence.text) for sentence in sentences}
+    following = [sentence.text for sentence in sentences[1:]]
+    mentions = {
+        sentence: mentions_in(sentence.text, after)
+        for sentence, after in zip(sentences, [*following, ""], strict=False)
+    }
     central = [m for sentence, found in mentions.items() if sentence.is_central for m in found]
     triggers = [
         trigger
@@ -80,6 +85,8 @@ def _named(mention: Mention, sentence: Sentence, beside: list[Mention]) -> _Foun
         return
     is_warning = role in WARNINGS
     is_sure = is_warning or bool(needed and _DEMAND.search(sentence.text))
+    # A lesson that also asks for this very command has been misread, or has a condition.
+    is_sure = is_sure and not any(_is_same(other, command) for other in advised)
     score = 3.0 if is_sure else 2.0 if role is Role.OCCASION else 1.5
     key, trigger = _trigger(
         command,
@@ -92,6 +99,10 @@ def _named(mention: Mention, sentence: Sentence, beside: list[Mention]) -> _Foun
         trigger = trigger._replace(branch=branch[1], words=[])
     answers = [[c.program, *c.words] for c in advised if _answers(c, command, is_warning)]
     yield key, trigger._replace(unless_marks=needed, unless_run=answers)
+
+
+def _is_same(one: Command, other: Command) -> bool:
+    return (one.spelling, one.words, one.marks) == (other.spelling, other.words, other.marks)
 
 
 def _answers(advised: Command, command: Command, is_warning: bool) -> bool:

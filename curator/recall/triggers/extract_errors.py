@@ -15,7 +15,6 @@ _MOST_PRINTED_LINES = 5
 _MAY_QUOTE = re.compile(r"[`\"“]|\s'|^'|[A-Z]{2}|\d{3}|Error|Exception|Warning")  # only saves time
 _QUOTATION = re.compile(r"`([^`]+)`|\"([^\"]+)\"|“([^”]+)”|(?<!\w)'([^']+)'(?!\w)")
 _PLACEHOLDER = re.compile(r"<[^<>]*>|\{[^{}]*\}|%[sd]|\b(?:[XYN]|xxx+|foo)\b")
-_SYMPTOM = re.compile(r"(?i)\b(?:sees?|says?|prints?|reports?|gets?|got|comes from|caused)\b")
 _SOURCE_CODE = re.compile(r"\w\(|[;{}]\s*$| =+ |=>")
 _STATEMENT = re.compile(r"(?:if|except|raise|throw|catch|return|import|def|func|const|let) ")
 _PORT = re.compile(r":\d{3,5}\b")
@@ -33,11 +32,10 @@ def quoted_errors(sentences: list[Sentence], whole_entry: str) -> _Found:
     for text, is_central in sentences:
         if not _MAY_QUOTE.search(text):
             continue
-        is_symptom = is_central and bool(FAILURE.search(text) or _SYMPTOM.search(text))
         in_messages: set[str] = set()
         for found in _QUOTATION.finditer(text):
             quotation = found[found.lastindex or 0]
-            if _is_message(quotation, is_symptom):
+            if _is_message(quotation, is_central):
                 in_messages.update(tokens(plain(quotation)))
                 yield from _trigger(quotation, 3.5 if is_central else 3)
         for word in dict.fromkeys(tokens(plain(text))):
@@ -52,7 +50,7 @@ def quoted_errors(sentences: list[Sentence], whole_entry: str) -> _Found:
         yield from _trigger(line, 3)
 
 
-def _is_message(quotation: str, is_symptom: bool) -> bool:
+def _is_message(quotation: str, is_central: bool) -> bool:
     words = quotation.split()
     if len(words) < 2 or words[0].startswith(("-", "./")) or _STATEMENT.match(quotation):
         return False
@@ -62,8 +60,11 @@ def _is_message(quotation: str, is_symptom: bool) -> bool:
         return False
     if FAILURE.search(quotation):
         return len(words) > 4 or not _SOURCE_CODE.search(quotation)
-    is_telling = not GENERIC.issuperset(tokens(quotation.lower()))
-    return is_symptom and is_telling and not _SOURCE_CODE.search(quotation)
+    said = tokens(quotation.lower())
+    is_telling = len(said) > 1 and not GENERIC.issuperset(said)
+    # Any other phrase that the lesson quotes counts, since only a log that has it can match.
+    is_typed = " -" in quotation or _SOURCE_CODE.search(quotation)
+    return is_central and is_telling and not is_typed
 
 
 def _trigger(message: str, score: float, is_stated: bool = False) -> _Found:

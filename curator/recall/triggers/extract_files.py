@@ -44,7 +44,12 @@ _COMMON_GLOB = re.compile(
 )
 _IS_FOLDER = re.compile(r"`? (?:folder|directory|dir)\b")
 _IN = re.compile(r"\b(?:in|under|inside|below|to|edit|touch|modify) (?:the )?$")
-_IS_KIND = re.compile(r"`? files?\b")
+# `.lock` and `.json` are also members of objects.
+_IS_MEMBER = re.compile(r"`? (?:attribute|propert|method|field|call|accessor|class|on\b|of\b)")
+_IS_KIND = re.compile(r"`? (?:file|\w{3,}s)\b")
+_BEFORE_KIND = re.compile(r"(?i)(?:^|\(|\b(?:an?|the|any|every|each|all|our|new) )`?$")
+# Suffixes are too many to list. If this is no file after all, no path will match it.
+_MAY_BE_FILE = re.compile(r"(?:[\w-]{2,}[\w.-]*)?\.[a-z][a-z0-9]{1,11}")
 _RULE = re.compile(
     r"(?i)\b(?:never|always|must|do not|don't|should|when(?:ever)? (?:you )?"
     r"(?:edit|chang|add|touch|modif|updat)\w*|in sync|by hand)\b"
@@ -64,7 +69,8 @@ def cited_files(sentences: list[Sentence]) -> _Found:
         if not is_central and not _RULE.search(text):
             continue
         paths = list(_paths(text))
-        if not is_central and len(paths) > _MOST_IN_A_STORY:
+        known = [path for path in paths if _is_file(path.rpartition("/")[2]) or "/" in path]
+        if not is_central and len(known) > _MOST_IN_A_STORY:
             continue
         for path in paths:
             is_one_file = "*" not in path and _is_file(path.rpartition("/")[2])
@@ -88,19 +94,29 @@ def _paths(sentence: str) -> Iterator[str]:
             continue
         name = path.rpartition("/")[2]
         if name[1:] in _SUFFIXES and name[0] == "." and name != ".env":
-            path = f"*{name}" if _IS_KIND.match(after) else ""
+            path = f"*{name}" if _is_kind(before, after) else ""
         elif path and not path.endswith("/") and not _is_file(name) and "*" not in name:
             is_path = "/" in path and (is_code or path[0] == "." or _IN.search(before[-20:]))
             is_usual = name.strip("_") in _USUAL_FOLDERS
             is_name = is_code or is_usual or path[0] == "."
             is_path = is_path or (is_code and is_usual)
-            path = f"{path}/" if is_path or (is_name and _IS_FOLDER.match(after)) else ""
+            if _MAY_BE_FILE.fullmatch(name) and not _IS_FOLDER.match(after) and not is_path:
+                path = f"*{name}" if path[0] == "." and _is_kind(before, after) else path
+            else:
+                path = f"{path}/" if is_path or (is_name and _IS_FOLDER.match(after)) else ""
         is_subject = len(before.split()) < 4 or _IN.search(before[-20:].rstrip("`"))
         is_product = not is_code and path[:1].isupper() and path.endswith(".js")  # Node.js
         if _OUTSIDE.match(text) or is_product or (_COMMON_GLOB.fullmatch(path) and not is_subject):
             continue
         if _is_distinctive(path):
             yield path
+
+
+def _is_kind(before: str, after: str) -> bool:
+    """Whether a suffix between these stands for all files that have it."""
+    return bool(_IS_KIND.match(after) or _BEFORE_KIND.search(before)) and not _IS_MEMBER.match(
+        after
+    )
 
 
 def _is_file(name: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from curator.recall import terms
@@ -17,6 +17,7 @@ _MOST_LINES = 12
 _ENOUGH = 3  # points of evidence; with fewer, unrelated lessons answered real errors
 _MOST_CANDIDATES = 12
 _MOST_LESSONS_WITH_A_WORD = 300
+_BEFORE_A_CAUSE = ("because", "when", "if", "means", "unless", "after", "since", "until")
 _NOT_MESSAGES = ("at ", "File ", "from ", "#", "ok ", "PASS", "✓", "--- PASS", "=== RUN", "FAILED ")
 
 
@@ -116,7 +117,15 @@ def _evidence(message: list[str], statement: list[str], in_command: set[str]) ->
     points = len(shared) + min(len(pairs), 3) * 0.75 + len(names) * 2 + (0.5 if is_symptom else 0)
     points += 0.5 if any(map(str.isdigit, shared)) else 0
     points += 1 if _runs(message) & _runs(statement) else 0
+    points += 1 if _has_whole_symptom(statement, shared | in_command) else 0
     return points + (0.5 if (in_command & own) - shared else 0)
+
+
+def _has_whole_symptom(statement: list[str], seen: set[str]) -> bool:
+    """A lesson tells what is seen, then why. Only the first part can be in the error."""
+    symptom = statement[:1] + list(takewhile(lambda w: w not in _BEFORE_A_CAUSE, statement[1:]))
+    subject = _telling([word for word in symptom if not FAILURE.search(word)])
+    return bool(subject) and subject <= seen and bool(FAILURE.search(" ".join(symptom)))
 
 
 def _is_name(word: str) -> bool:

@@ -2,21 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from enum import Enum, auto
 from typing import NamedTuple
 
-from curator.recall.triggers.programs import ALSO_WORDS, PROGRAMS, SUBCOMMANDS, WITH_SUBCOMMANDS
-
-
-class Role(Enum):
-    FORBIDDEN = auto()  # "never run X"
-    HARMFUL = auto()  # "X wipes the table"
-    ADVISED = auto()  # "use X"
-    OCCASION = auto()  # "before X", "X needs ..."
-    NAMED = auto()
-
-
-WARNINGS = (Role.FORBIDDEN, Role.HARMFUL)
+from curator.recall.triggers.error_words import FILLER
+from curator.recall.triggers.programs import (
+    ALSO_WORDS,
+    DATABASE_CLIENTS,
+    PROGRAMS,
+    SUBCOMMANDS,
+    WITH_SUBCOMMANDS,
+)
+from curator.recall.triggers.roles import WARNINGS, Role, is_adverse, role_of
 
 
 class Mention(NamedTuple):
@@ -38,50 +34,13 @@ _PROGRAM = re.compile(r"[a-z][a-z0-9.-]*[a-z0-9]$(?<!\.[a-z]{2})(?<!\.[a-z]{3})(
 _PATH_OF_PROGRAM = re.compile(r"(?:\./|(?:\S*/)?(?:\.?bin|scripts?|tools)/)\S*\w$|\S+\.sh$")
 _SCRIPT = re.compile(r"\./[\w/-]+$|[\w./-]+\.sh$")
 
-# Words that may stand between a cue and the command: "never EVER RUN A BARE x".
-_FILLER = r"""(?:\s+(?:ever|just|use|using|run|running|call|calling|invoke|do|doing|try|a|an|the|
-    bare|plain|raw|global|system|with|via|through|to|pass|passing|add|adding|set|setting|you|we|
-    reach\ for|command|any|be|every|each|your|flag))*\s*$"""
-_NOT = r"never|not|\w+n't|dont|avoid|stop|no|no\ longer|nobody\ should|forbid|ban"
-
-
-def _ending(cues: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{cues}){_FILLER}", re.IGNORECASE | re.VERBOSE)
-
-
-_FORBIDS = _ending(
-    rf"""{_NOT}|instead\ of|rather\ than|over|in\ place\ of|replace[sd]?|away\ from|off
-    |(?:never|not|\w+n't|avoid)\ (?:[\w-]+\ ){{1,4}}(?:with|using|via|through|by\ running)
-    |(?:switched|moved|migrated)\ from"""
-)
-_REMINDS = _ending(r"(?:never|not|\w+n't)\ (?:forget|skip|omit)|without")
-_OCCASION = _ending(r"before|after|when|whenever|while|during|if|once|until|every|each|for|on")
-_ADVISES = _ending(
-    r"""uses?|using|run|prefer|call|via|through|with|try|always|pass|add|set|needs?|requires?
-    |include|export|give\ it|specify
-    |stick\ to|(?:switch|move|migrate)d?\ to|only|do|then|by\ running|is"""
-)
 _ARTICLE = re.compile(r"(?i)\b(?:an?|the)\s+$")
-_TO = re.compile(r"\bto\s+$")
 _JOINS = re.compile(r"\s*(?:,|/|,?\s*(?:or|and|nor))\s*$")
-_OUTDATED = re.compile(r"\b(?:system|global|bare|plain|globally installed)\s+$", re.IGNORECASE)
-_NEEDS = re.compile(r"\s*(?:\w+ )?(?:needs?|requires?|must|should|has to|without|only)\b(?! n)")
-_HELPS = re.compile(
-    r"\s*(?:instead\b(?! of)|fixe[sd]|solve[sd]|works\b|is (?:the \w+|fine|safe|faster|enough))"
+_ENDS_PHRASE = re.compile(
+    r"(?: flag| option)?(?:\s*$|[,;.)]| (?:in|on|for|when|after|here|too|to|so|or)\b)"
 )
-_BANNED = re.compile(
-    r"\s*(?:is|are|must|should) (?:banned|forbidden|off.limits|not allowed|(?:never|not) be)"
-)
-_HARMS = re.compile(
-    r"""(?:\s+(?!(?:to|so|for|because|when|if)\b)[^\s,;:]+){0,4}?\s+
-    (?:break|broke|fail|hang|hung|wipe|delete|destroy|drop|remove
-    |overwr[io]te|clobber|corrupt|crash|lose|lost|leak|leave|left|skip|ignore|miss|kill|erase|nuke
-    |discard|rewr[io]te|picks?\ up|sweeps?\ (?:up|in)|times?\ out|runs?\ out
-    |silently|too|deprecated|unsafe
-    |dangerous|slow|wrong|empties|resets|truncate
-    |(?:does|will|do|can|is)\ ?not|\w+n't)(?:s|es|d|ed|n|ped)?\b""",
-    re.VERBOSE,
-)
+_WORDS_AND_FLAGS = re.compile(r"[a-z][\w-]+(?: [a-z][\w-]+){0,2}(?: --?[a-zA-Z][\w=-]*)+")
+_RUNS = re.compile(r"(?i)\b(?:run|ran|running|typed?) $")
 # Git's commands, as people say them.
 _MAY_BE_SPOKEN = re.compile("ush|ommit|mend|ebase")  # only saves time
 _SPOKEN = (
@@ -100,14 +59,20 @@ _SPOKEN_OCCASION = re.compile(
 _CODE = re.compile(r"(`[^`]*`)")
 
 
-def mentions_in(sentence: str) -> list[Mention]:
+def mentions_in(sentence: str, following: str = "") -> list[Mention]:
     if _MAY_BE_SPOKEN.search(sentence):
         sentence = _spelled_out(sentence)
     found: list[Mention] = []
     last_end = 0
     for start, end, text, is_code in _spans(sentence):
         before = sentence[:start].replace("*", "")
-        role = _role(before[-80:], sentence[end:])
+        role = role_of(before, sentence[end:], following)
+        # A flag that follows its command, with nothing said against it, is asked for.
+        is_plain_flag = (
+            role is Role.NAMED and _OPTION.match(text) and _ENDS_PHRASE.match(sentence, end)
+        )
+        if is_plain_flag and found and _is_neutral(found[-1], sentence[last_end:start]):
+            role = Role.ADVISED
         if found and role in (Role.NAMED, Role.HARMFUL) and _JOINS.match(sentence[last_end:start]):
             is_listed = found[-1].role in (Role.FORBIDDEN, Role.ADVISED)
             # "Never X or Y" is a list, but "Instead of X, Y does it" is not.
@@ -118,6 +83,10 @@ def mentions_in(sentence: str) -> list[Mention]:
     return [mention for mention in found if not _is_only_prose(mention)]
 
 
+def _is_neutral(command: Mention, between: str) -> bool:
+    return not command.is_option and command.role not in WARNINGS and not is_adverse(between)
+
+
 def _spelled_out(sentence: str) -> str:
     parts = _CODE.split(sentence)
     for n in range(0, len(parts), 2):
@@ -126,24 +95,6 @@ def _spelled_out(sentence: str) -> str:
         if len(parts) > 1:  # only beside a command to run; much else is done "before pushing"
             parts[n] = _SPOKEN_OCCASION.sub(r"\1`git \2`", parts[n])
     return "".join(parts)
-
-
-def _role(before: str, after: str) -> Role:
-    if _REMINDS.search(before):
-        return Role.ADVISED
-    if _FORBIDS.search(before) or _BANNED.match(after):
-        return (
-            Role.OCCASION if re.search(r"\b(?:without|unless|until)\b", after) else Role.FORBIDDEN
-        )
-    if _OCCASION.search(before):
-        return Role.OCCASION
-    if _OUTDATED.search(before):
-        return Role.HARMFUL
-    if _ADVISES.search(before) or _HELPS.match(after):
-        return Role.ADVISED
-    if _NEEDS.match(after) or _TO.search(before):
-        return Role.OCCASION
-    return Role.HARMFUL if _HARMS.match(after) else Role.NAMED
 
 
 def _spans(sentence: str) -> Iterator[tuple[int, int, str, bool]]:
@@ -157,7 +108,11 @@ def _spans(sentence: str) -> Iterator[tuple[int, int, str, bool]]:
                 yield piece.start(), piece.end(), piece[1].removeprefix("$ "), True
         elif _OPTION.match(piece[2]) or _SCRIPT.match(piece[2]):
             yield piece.start(), piece.end(), piece[2], False
-        elif piece[2].lower() in PROGRAMS:
+        elif piece[2].lower() not in PROGRAMS:
+            if end := _end_of_unknown_command(sentence, piece.start()):
+                taken = end
+                yield piece.start(), end, sentence[piece.start() : end], False
+        else:
             taken = _end_of_command(sentence, pieces[n : n + 8])
             is_bare = taken == piece.end()
             if not is_bare or piece[2].lower() not in ALSO_WORDS or piece[2] == "black":
@@ -182,6 +137,8 @@ def _is_only_prose(mention: Mention) -> bool:
     """Such as "Terraform state" and "the git commit", unless the sentence has more to say."""
     if mention.is_code or mention.is_option or " -" in mention.text:
         return False
+    if " " in mention.text and _RUNS.search(mention.before):
+        return False
     if (
         mention.role is not Role.FORBIDDEN
         and _ARTICLE.search(mention.before)
@@ -199,12 +156,25 @@ def _end_of_command(sentence: str, pieces: list[re.Match[str]]) -> int:
     """Without backticks, a command goes on while its words are subcommands or flags."""
     last, *rest = pieces
     takes_subcommand = last[0].lower() in WITH_SUBCOMMANDS or last[0].lower() == "docker-compose"
+    is_client = last[0] in DATABASE_CLIENTS
+    is_run = bool(_RUNS.search(sentence[: last.start()]))
     for piece in rest:
         word = piece[2] or ""
-        is_subcommand = takes_subcommand and (word in SUBCOMMANDS or ":" in word)
+        is_name = ":" in word or (is_run and not set(word[1:]).isdisjoint("-_."))
+        is_subcommand = takes_subcommand and (word in SUBCOMMANDS or is_name)
+        is_subcommand = is_subcommand or (is_client and word.isupper())
         is_next = sentence[last.end() : piece.start()] == " "
         if not is_next or not (is_subcommand or word.startswith("-") or word.isdigit()):
             break
         takes_subcommand = is_subcommand
         last = piece
     return last.end()
+
+
+def _end_of_unknown_command(sentence: str, start: int) -> int:
+    """In "ran restic forget --prune", the verb and the flag show a command. Else 0."""
+    if not _RUNS.search(sentence[max(start - 10, 0) : start]):
+        return 0
+    found = _WORDS_AND_FLAGS.match(sentence, start)
+    is_prose = found and not (FILLER | PROGRAMS | {"plain", "bare"}).isdisjoint(found[0].split())
+    return found.end() if found and not is_prose else 0

@@ -2,7 +2,8 @@
 
 import re
 
-from curator.recall.triggers.mentions import WARNINGS, Mention, Role
+from curator.recall.triggers.mentions import Mention
+from curator.recall.triggers.roles import WARNINGS, Role
 from curator.recall.triggers.shell import Command, long_flags, parse
 
 _PLACEHOLDER = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\S*(?:\.\.\.|…|[$*{])\S*|\"[^\"]*\"|'[^']*'")
