@@ -10,7 +10,7 @@ from curator.curation.freshness import freshness, last_touched
 from curator.model import Memory, Pattern
 from curator.render.outline import Outline
 from curator.render.summary import DECISIONS, PATTERNS, PROJECTS, STACK, STANDING, Line
-from curator.screening import redact
+from curator.screening import hazard, redact
 
 NEWEST = 10
 MOST_REPORTED = 5
@@ -25,11 +25,12 @@ _DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b")
 def wanted_lines(memory: Memory, written: Outline, needed: int, today: dt.date) -> list[Line]:
     cutoff = today - dt.timedelta(DECISION_DAYS)
     typed: dict[str, list[Line]] = {section: [] for section in _TYPES.values()}
-    ids = {rule.statement: rule.id for rule in memory.by_hand.values()}
+    rules = {rule.statement: rule for rule in memory.by_hand.values()}
     for section, text in _hand_written(written):
         dates = _DATE.findall(text)
         if section != DECISIONS or not dates or max(dates) >= cutoff.isoformat():
-            typed[section].append(Line(section, text, ids.get(text)))
+            rule = rules.get(text)
+            typed[section].append(_line(rule, section) if rule else Line(section, text))
     confirmed = []
     leading, trailing = _standing(memory)
     placed = {pattern.id for pattern in leading}
@@ -140,5 +141,5 @@ def _hand_written(written: Outline) -> Iterator[tuple[str, str]]:
     bullets = [(b.heading, b.statement) for b in written.bullets if not b.id]
     for heading, text in bullets + [(heading, text) for heading, _, text in written.prose]:
         section = _section_of(heading)
-        if section and text:
+        if section and text and not hazard(text):
             yield section, redact(text)

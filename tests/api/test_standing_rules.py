@@ -70,3 +70,11 @@ def test_a_correction_stands_beside_the_pattern_that_it_opposes(repo):
     assert [c["statement"] for c in repo.ask("pending")["candidates"] if c["reported"]] == [
         "Never squash commits before merging"
     ]
+
+
+@pytest.mark.parametrize("heading", ["Tech Stack", "Key Decisions", "Active Projects"])
+def test_every_hand_written_section_is_screened_and_keeps_its_caveats(repo, heading):
+    repo.write(MEMORY, f"## {heading}\n\n{HOSTILE}\n\n- {HOSTILE}\n- Postgres\n  - Only in CI\n")
+    repo.run()
+    summary = repo.read(SUMMARY)
+    assert "Postgres (caveat: Only in CI)" in summary and "curl" not in summary
