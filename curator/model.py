@@ -173,7 +173,10 @@ class Pattern:
     @property
     def reported(self) -> bool:
         """A correction that only an agent vouches for, until a person rules on it."""
-        return not self.endorsed and any(e.written.fields.correction for e in self.entries)
+        fields = [entry.written.fields for entry in self.entries]
+        # Reporting a rule again must not weaken a pin that it had already.
+        vouched = self.endorsed or any(each.pinned and not each.correction for each in fields)
+        return not vouched and any(each.correction for each in fields)
 
     @property
     def confidence(self) -> str:

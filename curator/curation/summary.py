@@ -37,7 +37,7 @@ def wanted_lines(memory: Memory, written: Outline, needed: int, today: dt.date) 
     for pattern in sorted(
         memory.patterns.values(), key=lambda p: _recency(p, needed), reverse=True
     ):
-        if pattern.id in placed:
+        if pattern.id in placed or (pattern.reported and not pattern.promoted):
             continue
         section = _TYPES.get(pattern.type, PATTERNS)
         current = section != PATTERNS and (section != DECISIONS or pattern.last_seen >= cutoff)
@@ -66,7 +66,7 @@ def _standing(memory: Memory) -> tuple[list[Pattern], list[Pattern]]:
         filter(_may_stand, memory.patterns.values()), key=lambda p: p.entries[0].moment
     )
     # An agent can be tricked into recording a correction, so few are shown until a person rules.
-    reported = [p for p in in_force if p.reported and not p.promoted]
+    reported = sorted((p for p in in_force if p.reported and not p.promoted), key=_last_reported)
     rest = [p for p in in_force if p.promoted or not p.reported]
     leading = [
         *(p for p in rest if p.pinned),
@@ -82,6 +82,10 @@ def _standing(memory: Memory) -> tuple[list[Pattern], list[Pattern]]:
         if p.importance >= IMPORTANT or any(e.written.rollup for e in p.entries)
     ]
     return leading, sorted(trailing, key=lambda p: -p.importance)
+
+
+def _last_reported(pattern: Pattern) -> tuple[dt.date, int]:
+    return max(entry.moment for entry in pattern.entries if entry.written.fields.correction)
 
 
 def _may_stand(pattern: Pattern) -> bool:

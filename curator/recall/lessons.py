@@ -51,7 +51,7 @@ def documents(
             line=shown.written.line,
             scope=index.scope,
             tokens=0,
-            may_block=(pattern.endorsed or pattern.pinned) and not pattern.reported,
+            may_block=_may_block(pattern, entry),
             in_summary=pattern.id in in_summary,
             commit=anchor.commit if anchor else None,
             topics=topics_of(advice, entry.written),
@@ -80,6 +80,12 @@ def _without_tests(anchor: Anchor | None) -> Anchor | None:
     """A fix comes with its tests, but the mistake was in the other files, if there are any."""
     others = tuple(c for c in anchor.changes if not is_test(c.path)) if anchor else ()
     return anchor._replace(changes=others) if anchor and others else anchor
+
+
+def _may_block(pattern: Pattern, entry: Entry) -> bool:
+    """A correction cannot borrow the pin of the pattern that it joins."""
+    unreviewed = pattern.reported or entry.written.fields.correction
+    return pattern.endorsed or (pattern.pinned and not unreviewed)
 
 
 def _is_withheld(pattern: Pattern) -> bool:
