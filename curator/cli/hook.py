@@ -13,7 +13,7 @@ from typing import cast, get_args
 from curator.agents import FOLDERS, hooks_of
 from curator.agents.events import STARTS, HookEvent, Hooks, Json, Kind
 from curator.recall import respond
-from curator.recall.index import SummaryLine, open_index
+from curator.recall.index import Opening, open_index
 from curator.store.local import find_root, is_set_up
 
 _RELEASED_AGENT = "claude"  # the one that `hook session-start` answers when none is named
@@ -69,7 +69,7 @@ def _reply(root: Path, hooks: Hooks, event: HookEvent, command: str) -> respond.
 
         current_session.note(root, event.session)
     if event.kind in STARTS:
-        start = respond.respond_to_start(root, hooks, event, _new_rules(root), command)
+        start = respond.respond_to_start(root, hooks, event, _opening(root), command)
         if not event.prompt:
             return start
         notes = _reply(root, hooks, event._replace(kind="prompt"), command)
@@ -81,14 +81,14 @@ def _reply(root: Path, hooks: Hooks, event: HookEvent, command: str) -> respond.
     return respond.respond(root, hooks, event, index) if index else respond.Reply()
 
 
-def _new_rules(root: Path) -> list[SummaryLine]:
+def _opening(root: Path) -> Opening:
     """Also brings the index up to date for the session's other hooks."""
     from curator.cli.quick import current_index
 
     try:
-        return current_index(root).new_standing_rules()
+        return current_index(root).opening()
     except Exception:  # the stored summary is still worth giving
-        return []
+        return Opening()
 
 
 def _root(chosen: Path | None, event: HookEvent) -> Path:

@@ -18,11 +18,12 @@ from curator.engine.draft import Draft
 from curator.engine.scopes import scope_context
 from curator.errors import RefusedError
 from curator.recall.build import build
-from curator.recall.index import FILE_NAME, RecallIndex, SummaryLine, open_index
+from curator.recall.index import FILE_NAME, Opening, RecallIndex, SummaryLine, open_index
 from curator.recall.lessons import Document, documents
 from curator.recall.search_index import SearchIndex
 from curator.render import escape
-from curator.render.summary import STANDING, render_summary
+from curator.render.outline import outline
+from curator.render.summary import STANDING, has_footer, render_summary, sections
 from curator.store import layout
 from curator.store.files import write_atomically
 from curator.store.local import local_folders, writable_folder
@@ -30,6 +31,7 @@ from curator.store.settings import global_folder, load_settings, personal_file
 from curator.store.stamps import stamps
 from curator.store.workspace import Workspace
 from curator.text.markup import normal_form
+from curator.text.tokens import count_tokens
 
 T = TypeVar("T")
 _MOST_MATCHED = 2_000  # new entries. An agent may be waiting; older ones stay apart until a run
@@ -77,7 +79,7 @@ def _build(context: Context, left_out: Collection[str]) -> sqlite3.Connection:
     # A server's settings may be older than the files that the index will claim to be made from.
     context = replace(context, settings=load_settings(context.workspace.root, context.overrides))
     found: list[Document] = []
-    rules: list[SummaryLine] = []
+    opening = Opening()
     last_day = dt.date.max
     for scope, scoped in _scopes(context).items():
         draft, its_stamps = steps.read_stamped_draft(_offline(scoped))
@@ -91,14 +93,14 @@ def _build(context: Context, left_out: Collection[str]) -> sqlite3.Connection:
             watched |= stamps(str(git / name) for name in marks)
         in_summary: set[str] = set()
         if scope == "project":
-            in_summary, rules = _summary(draft)
+            in_summary, opening = _summary(draft)
         index = SearchIndex(scope, draft.ageing(), draft.context.matcher)
         every = documents(index, anchors, in_summary)
         found += (document for document in every if document.lesson.entry not in left_out)
         ends = filter(None, (entry.written.fields.expires for entry in draft.entries.values()))
         last_day = min([last_day, *(end for end in ends if end >= context.today)])
     days = {"from": str(context.today), "until": str(last_day)}
-    about = {"stamps": watched, "new_standing_rules": rules, **days}
+    about = {"stamps": watched, "opening": opening, **days}
     return build(found, about, context.workspace.cache)
 
 
@@ -123,13 +125,24 @@ def _offline(context: Context) -> Context:
     return replace(context, workspace=workspace, settings=settings, progress=lambda *_: None)
 
 
-def _summary(draft: Draft) -> tuple[set[str], list[SummaryLine]]:
-    """The lessons that a session starts with, and those of them that no run has written yet."""
+def _summary(draft: Draft) -> tuple[set[str], Opening]:
+    """The lessons that a session starts with, and what has changed since a run wrote them."""
     settings = draft.context.settings
-    stored = normal_form(draft.context.workspace.read_text(layout.SUMMARY))
+    text = draft.context.workspace.read_text(layout.SUMMARY)
+    stored = normal_form(text)
     wanted = wanted_lines(draft.memory, draft.files.outline, settings.min_sessions, draft.today)
     lines = render_summary(wanted, settings.summary_tokens, "", draft.today).lines
     written = [line for line in lines if normal_form(escape.block(line.text)) in stored]
     new = [line for line in lines if line.section == STANDING and line not in written]
+    # A lesson may have expired since, or a person may have deleted or reworded its bullet.
+    in_force = {normal_form(escape.block(line.text)) for line in wanted}
+    said = {normal_form(bullet.head.text) for bullet in outline(text).bullets}
+    corrected = None
+    if has_footer(text) and not said <= in_force:
+        room = settings.summary_tokens - count_tokens(sections(new))
+        rest = [line for line in wanted if line not in new]
+        summary = render_summary(rest, room, "", draft.today)
+        corrected, written = summary.text, list(summary.lines)
     ids = {line.pattern for line in written + new if line.pattern}
-    return ids, [SummaryLine(line.pattern or "", escape.block(line.text)) for line in new]
+    rules = [SummaryLine(line.pattern or "", escape.block(line.text)) for line in new]
+    return ids, Opening(rules, corrected)

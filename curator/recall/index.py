@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -39,6 +39,13 @@ class SummaryLine(NamedTuple):
     text: str  # Markdown, without the bullet
 
 
+class Opening(NamedTuple):
+    """What a session's start needs beyond the stored summary."""
+
+    new_rules: Sequence[SummaryLine] = ()  # no run has seen them yet
+    summary: str | None = None  # replaces the stored one, if that says what no longer holds
+
+
 class RecallIndex:
     """Its methods raise `sqlite3.Error` if the file is damaged."""
 
@@ -64,9 +71,9 @@ class RecallIndex:
         found = self._each("SELECT * FROM triggers WHERE key = ?", keys)
         return [(key, row, json.loads(detail)) for key, row, detail in found]
 
-    def new_standing_rules(self) -> list[SummaryLine]:
-        """Those that the stored summary lacks, because no run has seen them yet."""
-        return [SummaryLine(*line) for line in self.about("new_standing_rules")]
+    def opening(self) -> Opening:
+        rules, summary = self.about("opening")
+        return Opening([SummaryLine(*rule) for rule in rules], summary)
 
     def is_current(self, today: str) -> bool:
         return bool(

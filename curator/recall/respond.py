@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from curator.agents.events import HookEvent, Hooks
 from curator.recall import session_start
 from curator.recall.event_moment import moment_at
-from curator.recall.index import RecallIndex, SummaryLine
+from curator.recall.index import Opening, RecallIndex
 from curator.recall.moment import Lesson, Recalled
 from curator.recall.notes import note, notes
 from curator.recall.select import recall
@@ -23,12 +23,12 @@ class Reply(NamedTuple):
 
 
 def respond_to_start(
-    root: Path, hooks: Hooks, event: HookEvent, rules: list[SummaryLine], command: str
+    root: Path, hooks: Hooks, event: HookEvent, opening: Opening, command: str
 ) -> Reply:
     """The summary and the new standing rules, less what the agent has already."""
     files = hooks.instruction_files(root)
     loaded = session_start.loaded_bullets(root, files, hooks.follows_imports)
-    rules = [rule for rule in rules if session_start.wording(rule.text) not in loaded]
+    rules = [rule for rule in opening.new_rules if session_start.wording(rule.text) not in loaded]
     keys = {_STARTED, *(rule.id or rule.text for rule in rules)}
     shown = Shown(root, event.session, event.subagent)
     new = None if event.start == "unkept" else shown.claim(keys, forget=event.start == "emptied")
@@ -37,7 +37,7 @@ def respond_to_start(
     if new is None:
         new = keys
     rules = [rule for rule in rules if (rule.id or rule.text) in new]
-    summary = session_start.stored_summary(root, loaded) if _STARTED in new else ""
+    summary = session_start.summary(root, opening.summary, loaded) if _STARTED in new else ""
     how = session_start.how_to_record(command, event.session) if _STARTED in new else ""
 
     row = _log_row(hooks, event, event.kind)

@@ -37,9 +37,9 @@ def wording(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", text.lower()))
 
 
-def stored_summary(root: Path, loaded: set[str]) -> str:
+def summary(root: Path, corrected: str | None, loaded: set[str]) -> str:
     """Without the bullets that the agent has already; empty if it has them all."""
-    blocks = _BLOCK.findall(_read(root, root / layout.SUMMARY))
+    blocks = _BLOCK.findall(printable(corrected or _read(root, root / layout.SUMMARY)))
     kept = [b for b in blocks if not (b.startswith(_BULLETS) and wording(b) in loaded)]
     if len(kept) < len(blocks) and not any(block.startswith(_BULLETS) for block in kept):
         return ""

@@ -103,3 +103,27 @@ def test_a_correction_neither_weakens_a_pin_nor_borrows_it(repo):
 
     repo.ok("recall", "--task", "database")  # builds the index
     assert denies("prisma migrate reset") and not denies("make deploy")
+
+
+def test_the_start_drops_what_stopped_holding_since_the_last_run(repo):
+    said = lessons(10)
+    repo.write(MEMORY, "## Ours\n\n- Deploy only on weekdays\n")
+    repo.write(
+        INBOX,
+        sightings("Close every file handle")
+        + sightings("Pin the compiler version")
+        + sightings("Cache the wheels in CI")
+        + sightings("Use the legacy endpoint", expires=later(1))
+        + "".join(entry(text, "s", correction="true") for text in said[:5]),
+    )
+    repo.run()
+    repo.delete_bullet("file handle")
+    repo.delete_bullet("weekdays")
+    repo.replace(MEMORY, "the compiler", "the linker")
+    repo.append("".join(entry(text, "t", correction="true") for text in said[5:]))
+    repo.today = later(2)
+    with repo.spawn("hook", "session-start", stdin=subprocess.DEVNULL) as hook:
+        told = hook.communicate()[0]
+    gone = ["file handle", "weekdays", "compiler", "legacy", *said[:5]]
+    assert [text for text in gone if text in told] == []
+    assert all(told.count(text) == 1 for text in ["linker", "wheels", *said[5:]])
