@@ -204,3 +204,10 @@ def test_the_body_says_how_likely_each_match_is(team):
     team.push(sightings(A) + sightings("Pin the Docker base image by digest", 2) + alike)
     body = team.night("--dry-run")["body"]
     assert re.search(r"\n  \d\d% likely: `curator merge p-\w+ p-\w+`", body)
+
+
+def test_a_reported_correction_is_listed_for_a_ruling(team):
+    team.push(entry(A, "s", correction="true"))
+    team.night()
+    (request,) = team.requests()
+    assert A in request["body"].partition("Corrections that an agent reported")[2]

@@ -127,3 +127,12 @@ def test_the_start_drops_what_stopped_holding_since_the_last_run(repo):
     gone = ["file handle", "weekdays", "compiler", "legacy", *said[:5]]
     assert [text for text in gone if text in told] == []
     assert all(told.count(text) == 1 for text in ["linker", "wheels", *said[5:]])
+
+
+def test_a_hostile_opposite_is_never_quoted(repo):
+    rule = "Always squash commits before merging"
+    repo.write(INBOX, entry(rule, "a", correction="true"))
+    repo.append(entry("Never squash commits before merging", "b", body=HOSTILE))
+    repo.run()
+    for told in repo.read(SUMMARY), repo.ok("recall", "--task", "squash the commits"):
+        assert rule in told and "Never squash" not in told
