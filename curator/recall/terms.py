@@ -23,7 +23,7 @@ _EMPTY = frozenset(
     well were what when whenever where whether which while who why will with within without won
     would yeah yes yet you your""".split()  # noqa: SIM905 - a list would take a line for each
 )
-_ASCII_WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*")
+_ASCII_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*")
 _CODE_TOKEN = re.compile(r"--?[A-Za-z][\w-]*|[A-Za-z_]\w*|\d+|[^\w\s]")
 _COMMENT = re.compile(r'(?:^|\s)(?:#|//|--) .*|^\s*(?:"""|/\*|\* ).*')
 # "query", "queries", "queried" and "querying" all end up as "quer".

@@ -68,6 +68,7 @@ def test_a_reason_never_quotes_the_task(curator):
 
 def test_inflections_and_ways_of_joining_words_meet():
     assert len(words("deploy deploys deployed deploying query queries queried")) == 2
+    assert words("URLs").keys() == words("url").keys()
     assert words("resetTokens cached logging").keys() == words("reset_token caches log").keys()
 
 

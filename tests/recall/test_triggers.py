@@ -64,7 +64,7 @@ def test_sample_lessons_come_at_their_moments_and_not_at_their_near_misses():
         ("Use pnpm, not npm.", "npm ci", True),
         ("We install with pnpm.", "npm install", False),
         ("`uv sync` needs --frozen.", "uv sync", True),
-        ("Run `make lint` before `git push`.", "git push", False),
+        ("Run `make lint` before `git push`.", "git push", True),
         ("Always run `go test -race ./...`.", "go test ./a", False),
     ],
 )
@@ -160,6 +160,7 @@ def test_any_lesson_and_moment_give_at_most_one_match(lesson, text):
         ("If the tests don't start run `make deps`.", "make deps"),
         ("To avoid stale stubs run `make proto`.", "make proto"),
         ("Avoid the prompt with `apt install -y`.", "apt install -y jq"),
+        ("`zola serve` won't show drafts, you want `zola serve --drafts`.", "zola serve --drafts"),
         ("Don't guess: `make doctor`.", "make doctor"),
         ("Don't edit the lock file, run `uv lock`.", "uv lock"),
         ("Don't edit the lock file but run `uv lock`.", "uv lock"),

@@ -24,6 +24,7 @@ from curator.recall.triggers.remedies import (
 )
 from curator.recall.triggers.roles import WARNINGS, Role
 from curator.recall.triggers.shell import Command, parse
+from curator.text.advice import is_advice
 
 _Found = Iterator[tuple[str, CommandTrigger]]
 
@@ -86,19 +87,30 @@ def _named(mention: Mention, sentence: Sentence, beside: list[Mention]) -> _Foun
     is_warning = role in WARNINGS
     is_sure = is_warning or bool(needed and _DEMAND.search(sentence.text))
     # A lesson that also asks for this very command has been misread, or has a condition.
-    is_sure = is_sure and not any(_is_same(other, command) for other in advised)
+    is_asked_for = any(_is_same(other, command) for other in advised)
+    is_sure = is_sure and not is_asked_for
+    # "Do X before `Y`" comes too late once Y has run.
+    must_come_first = (
+        role is Role.OCCASION and not is_asked_for and _orders_a_step(mention, sentence)
+    )
     score = 3.0 if is_sure else 2.0 if role is Role.OCCASION else 1.5
     key, trigger = _trigger(
         command,
         score if sentence.is_central else score - 1.3,
         f"{'warns of' if is_warning else 'is about'} {quoted(mention.text)}",
-        forbids=is_sure and sentence.is_central,
+        forbids=(is_sure or must_come_first) and sentence.is_central,
     )
     branch = _BRANCH.search(sentence.text)
     if branch and key == command_key("git", "push"):
         trigger = trigger._replace(branch=branch[1], words=[])
     answers = [[c.program, *c.words] for c in advised if _answers(c, command, is_warning)]
     yield key, trigger._replace(unless_marks=needed, unless_run=answers)
+
+
+def _orders_a_step(mention: Mention, sentence: Sentence) -> bool:
+    """Whether the sentence is an order to do something before the command."""
+    says_before = re.search(r"(?i)\b(?:before|prior to)\b[^,;.]*$", mention.before)
+    return bool(says_before) and is_advice(sentence.text)
 
 
 def _is_same(one: Command, other: Command) -> bool:

@@ -25,7 +25,9 @@ def advised_commands(mentions: list[Mention]) -> list[Command]:
 def needed_marks(command: Command, mentions: list[Mention]) -> list[str]:
     """What the command lacks to follow the lesson."""
     marks = option_marks(command, mentions, wanted=True) + wrapper_marks(mentions)
-    for other in advised_commands(mentions):
+    # A longer form that the lesson names without a warning is its answer, however it is worded.
+    unwarned = (m for m in mentions if m.role in (Role.ADVISED, Role.NAMED) and not m.is_option)
+    for other in (c for mention in unwarned for c in commands_in(mention.text)):
         if other.program == command.program and set(command.words) <= set(other.words):
             marks += other.marks
             marks += [other.spelling_mark] if other.spelling != command.spelling else []
