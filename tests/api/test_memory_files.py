@@ -74,7 +74,7 @@ def test_typed_entries_and_hand_written_sections_reach_the_summary(repo):
     )
     repo.run()
     assert repo.read(SUMMARY).startswith(
-        "# Memory summary\n\n## Key Decisions (last 30 days)\n\n"
+        "# Memory summary\n\n## Standing rules\n\n- Private\n\n## Key Decisions (last 30 days)\n\n"
         "- Keep the queue in the main database\n\n## Tech Stack\n\n- Python 3.12\n\n_Updated"
     )
 
