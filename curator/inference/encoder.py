@@ -16,12 +16,21 @@ from typing import Any
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from tokenizers import Tokenizer
 
+from curator.errors import CuratorError
 from curator.inference.download import Model
+
+try:
+    import onnxruntime
+except ImportError as error:
+    raise CuratorError(
+        f"The models cannot run here, because onnxruntime does not load ({error}). It has no "
+        "build for Alpine or Python 3.15, nor for Python 3.14 on Intel Macs. Install curator with "
+        "`uv tool install --python 3.13`, or match near copies alone with `--matcher lexical`."
+    ) from error
 
 Floats = NDArray[np.float32]
 
