@@ -1,13 +1,13 @@
 """Run the command that a person named as their judge. Callers redact what they send."""
 
 import os
-import shlex
 import signal
 import subprocess
 from contextlib import suppress
 from pathlib import Path
 
 from curator.errors import CuratorError
+from curator.text.command_line import split_command
 
 
 class JudgeError(CuratorError):
@@ -48,7 +48,7 @@ def consult(command: str, prompt: str, timeout: float) -> str:
 
 def _words(command: str) -> list[str]:
     try:
-        words = shlex.split(command)
+        words = split_command(command)
     except ValueError as error:
         raise JudgeError(f"its command line cannot be read ({error})") from error
     if all("=" in word for word in words):

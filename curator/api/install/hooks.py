@@ -19,6 +19,7 @@ from curator.store.distribution import NAME, is_on_lasting_path, public_source
 from curator.store.files import decode
 from curator.store.git import hook as git_hook
 from curator.store.workspace import Workspace
+from curator.text.command_line import split_command
 
 HOOKS = ("git", *SETUPS)
 
@@ -164,7 +165,7 @@ def _command(given: str | None) -> list[str]:
     """One that works in every clone: these files are committed."""
     if given:
         try:
-            return shlex.split(given) or ["curator"]
+            return split_command(given) or ["curator"]
         except ValueError as error:
             raise RefusedError(f"--command cannot be read: {error}. Check its quotes.") from error
     source = public_source()
