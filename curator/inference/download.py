@@ -36,12 +36,31 @@ class Model:
             cached = try_to_load_from_cache(self.name, filename, revision=self.revision)
             if isinstance(cached, str):
                 return Path(cached)
+            self._reach_hub(filename)
             return Path(hf_hub_download(self.name, filename, revision=self.revision))
+        except CuratorError:
+            raise
         # The hub passes on its HTTP library's errors, which share no base class with its own.
         except Exception as error:
             passing = not is_offline_mode() and _may_pass(error)
             cause = error.__cause__ or error
             raise self.unusable(cause, TransientError if passing else CuratorError) from error
+
+    def _reach_hub(self, filename: str) -> None:
+        """Ask once. With no network, a download would try again and again for half a minute."""
+        from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
+        from huggingface_hub.errors import HfHubHTTPError
+
+        address = hf_hub_url(self.name, filename, revision=self.revision)
+        try:
+            get_hf_file_metadata(address, timeout=constants.HF_HUB_ETAG_TIMEOUT)
+        except HfHubHTTPError:
+            return  # the hub answered, and the download knows which answers are worth a wait
+        except Exception as error:
+            reason = str(error).partition("\n")[0]
+            raise self.unusable(
+                f"it is not on this machine, and asking for it failed: {reason}"
+            ) from error
 
 
 def _may_pass(error: BaseException) -> bool:

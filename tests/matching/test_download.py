@@ -1,6 +1,7 @@
 """A hub that fails, played by a local server."""
 
 import os
+import socket
 import subprocess
 import sys
 import threading
@@ -44,3 +45,19 @@ def test_a_failed_download_says_whether_to_try_again(tmp_path, status, offline, 
         server.shutdown()
     assert said.startswith(f"{kind} Cannot get the model sentence-transformers/all-MiniLM-L6-v2")
     assert "--matcher lexical" in said
+
+
+def test_a_hub_that_cannot_be_reached_is_not_waited_for(tmp_path):
+    script = SCRIPT.replace("lambda seconds: None", "lambda seconds: print('waited')")
+    with socket.socket() as closed:  # bound and not listening, so it refuses
+        closed.bind(("127.0.0.1", 0))
+        hub = {
+            "HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}",
+            "HF_HUB_CACHE": str(tmp_path),
+            "HF_HUB_OFFLINE": "0",
+            "no_proxy": "127.0.0.1",
+        }
+        command = [sys.executable, "-c", script]
+        said = subprocess.check_output(command, env=os.environ | hub, text=True)
+    assert said.startswith("CuratorError Cannot get the model")
+    assert "--matcher lexical" in said and "--models DIR" in said
