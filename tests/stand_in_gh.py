@@ -1,4 +1,4 @@
-"""A stand-in for `gh pr list`, `create` and `edit`, with its state in a JSON file."""
+"""A stand-in for the `gh` commands that curator uses, with its state in a JSON file."""
 
 import argparse
 import json
@@ -8,16 +8,16 @@ import sys
 from pathlib import Path
 
 parser = argparse.ArgumentParser()
-parser.add_argument("noun", choices=["pr"])
-parser.add_argument("verb", choices=["list", "create", "edit"])
-parser.add_argument("number", nargs="?", type=int)
-for option in ("head", "base", "title", "body-file", "json"):
+parser.add_argument("noun", choices=["pr", "api"])
+parser.add_argument("verb", help="or the API's endpoint")
+for option in ("head", "base", "title", "body-file", "json", "hostname", "method", "input"):
     parser.add_argument(f"--{option}")
 parser.add_argument("--state", default="open", choices=["open", "closed", "merged", "all"])
 given = parser.parse_args()
 file = Path(os.environ["STAND_IN_GH"])
 requests = json.loads(file.read_text())
-body = sys.stdin.read() if given.body_file == "-" else ""
+changes = json.load(sys.stdin) if given.input == "-" else {}
+body = sys.stdin.read() if given.body_file == "-" else changes.get("body", "")
 if len(body) > 65_536:
     sys.exit("GraphQL: Body is too long (maximum is 65536 characters)")
 same = [r for r in requests if (r["headRefName"], r["baseRefName"]) == (given.head, given.base)]
@@ -45,5 +45,13 @@ elif given.verb == "create":
     )
     print(url)
 else:
-    requests[given.number - 1] |= {"title": given.title, "body": body}
+    folder, _, number = given.verb.rpartition("/")
+    if (given.method, given.hostname, folder) != (
+        "PATCH",
+        "github.example",
+        "repos/org/repo/pulls",
+    ):
+        sys.exit("gh: Not Found (HTTP 404)")
+    requests[int(number) - 1] |= changes
+    print(json.dumps(requests[int(number) - 1]))
 file.write_text(json.dumps(requests))

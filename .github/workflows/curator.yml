@@ -28,11 +28,15 @@ jobs:
           ref: ${{ github.event.repository.default_branch }}
           fetch-depth: 0
       - uses: astral-sh/setup-uv@v10.0.1
-      - name: Cache the models
-        uses: actions/cache@v6
+        with:
+          version: "0.13.15"
+      - name: Restore the models
+        id: restored
+        uses: actions/cache/restore@v6
         with:
           path: ~/.cache/huggingface
-          key: curator-models-${{ hashFiles('.github/workflows/curator.yml', 'curator.toml') }}
+          key: curator-models-
+          restore-keys: curator-models-
       - name: Cache the index
         uses: actions/cache@v6
         with:
@@ -44,3 +48,18 @@ jobs:
         env:
           SOURCE: "."
           GH_TOKEN: ${{ github.token }}
+          # This job can write, so it installs no release of any package that is newer than this.
+          UV_EXCLUDE_NEWER: "2026-12-26T00:00:00Z"
+      # A saved cache cannot change, so its key is made from the files that it holds.
+      - name: List the models
+        id: models
+        run: |
+          mkdir -p ~/.cache/huggingface
+          digest=$(find ~/.cache/huggingface -path '*/snapshots/*' | sort | sha256sum | cut -c1-16)
+          echo "key=curator-models-$digest" >> "$GITHUB_OUTPUT"
+      - name: Save the models
+        if: steps.models.outputs.key != steps.restored.outputs.cache-matched-key
+        uses: actions/cache/save@v6
+        with:
+          path: ~/.cache/huggingface
+          key: ${{ steps.models.outputs.key }}

@@ -1,11 +1,13 @@
 """The GitHub Actions workflow. Its logic lives in `curator pr`."""
 
 import json
+from datetime import date
 
 PATH = ".github/workflows/curator.yml"
 BRANCH = "curator/memory"
 FIRST_LINE = "# Written by `curator install workflow`; run that again to update it."
 
+_UV_VERSION = "0.13.15"
 _PUSH = f"""\
   # A reviewer's push refreshes the summary. The job's own pushes trigger nothing.
   push:
@@ -13,7 +15,8 @@ _PUSH = f"""\
 """
 
 
-def render_workflow(source: str, direct: bool) -> str:
+def render_workflow(source: str, direct: bool, pinned_on: date) -> str:
+    """Dependencies are pinned by date, since the runner may need other ones than this machine."""
     flags = " --direct" if direct else ""
     review = "" if direct else "      pull-requests: write\n"
     return f"""\
@@ -43,11 +46,15 @@ jobs:
           ref: ${{{{ github.event.repository.default_branch }}}}
           fetch-depth: 0
       - uses: astral-sh/setup-uv@v10.0.1
-      - name: Cache the models
-        uses: actions/cache@v6
+        with:
+          version: "{_UV_VERSION}"
+      - name: Restore the models
+        id: restored
+        uses: actions/cache/restore@v6
         with:
           path: ~/.cache/huggingface
-          key: curator-models-${{{{ hashFiles('{PATH}', 'curator.toml') }}}}
+          key: curator-models-
+          restore-keys: curator-models-
       - name: Cache the index
         uses: actions/cache@v6
         with:
@@ -59,4 +66,19 @@ jobs:
         env:
           SOURCE: {json.dumps(source)}
           GH_TOKEN: ${{{{ github.token }}}}
+          # This job can write, so it installs no release of any package that is newer than this.
+          UV_EXCLUDE_NEWER: "{pinned_on}T00:00:00Z"
+      # A saved cache cannot change, so its key is made from the files that it holds.
+      - name: List the models
+        id: models
+        run: |
+          mkdir -p ~/.cache/huggingface
+          digest=$(find ~/.cache/huggingface -path '*/snapshots/*' | sort | sha256sum | cut -c1-16)
+          echo "key=curator-models-$digest" >> "$GITHUB_OUTPUT"
+      - name: Save the models
+        if: steps.models.outputs.key != steps.restored.outputs.cache-matched-key
+        uses: actions/cache/save@v6
+        with:
+          path: ~/.cache/huggingface
+          key: ${{{{ steps.models.outputs.key }}}}
 """

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from datetime import date
 
 import pytest
 import yaml
@@ -23,9 +24,14 @@ from support import (
     sightings,
 )
 
-from curator.render.workflow import BRANCH, PATH, render_workflow
+from curator.render.workflow import BRANCH, FIRST_LINE, PATH, render_workflow
 
 A, B, C, *MORE = lessons(20)
+
+
+def step(workflow, name):
+    steps = yaml.safe_load(workflow)["jobs"]["curate"]["steps"]
+    return next(each for each in steps if each.get("name") == name)
 
 
 class Team:
@@ -183,7 +189,41 @@ def test_the_body_names_a_weak_match(team, weak_match):
 
 
 def test_our_own_workflow_is_the_one_that_users_get():
-    assert (PROJECT / PATH).read_text() == render_workflow(".", direct=False)
+    ours = (PROJECT / PATH).read_text()
+    pinned_on = date.fromisoformat(step(ours, "Curate")["env"]["UV_EXCLUDE_NEWER"][:10])
+    assert ours == render_workflow(".", False, pinned_on)
+
+
+def test_installing_again_pins_an_older_workflow_and_undo_takes_that_back(repo):
+    older = f"{FIRST_LINE}\nname: curator\n"
+    repo.append(older, PATH)
+    repo.commit()
+    repo.today = later(3)
+    repo.ok("install", "workflow", "--from", "git+https://git.example/curator@v1")
+    assert step(repo.read(PATH), "Curate")["env"]["UV_EXCLUDE_NEWER"] == f"{later(3)}T00:00:00Z"
+    repo.ok("undo")
+    assert repo.read(PATH) == older
+
+
+def test_the_model_caches_key_changes_only_with_the_models(tmp_path):
+    script = step(render_workflow(".", False, date(2026, 1, 1)), "List the models")["run"]
+    output = tmp_path / "output"
+    variables = os.environ | {"HOME": str(tmp_path), "GITHUB_OUTPUT": str(output)}
+    for folder in ("a/snapshots/1/config", "a/logs/today", "b/snapshots/1/config"):
+        (tmp_path / ".cache/huggingface/hub" / folder).mkdir(parents=True)
+        subprocess.run(["bash", "-e", "-c", script], env=variables, check=True)
+    first, same_models, one_more = output.read_text().splitlines()
+    assert first == same_models != one_more
+
+
+def test_a_push_refused_for_its_workflow_changes_gets_a_hint(team):
+    team.push(sightings(A))
+    hook = team.remote.root / "hooks/pre-receive"
+    said = "refusing to allow a GitHub App to create or update workflow ci.yml"
+    hook.write_text(f"#!/bin/sh\necho {said}\nexit 1\n")
+    hook.chmod(0o755)
+    refused = team.fresh().call("pr")
+    assert refused.code == 1 and "may write workflows" in " ".join(refused.err.split())
 
 
 @pytest.mark.parametrize("options", [[], ["--direct"]])
@@ -191,7 +231,8 @@ def test_the_installed_workflow_is_valid_and_its_source_is_there(repo, options, 
     assert "MB) is committed" in repo.ok("install", "workflow", *options)
     job = yaml.safe_load(repo.read(PATH))["jobs"]["curate"]
     assert ("pull-requests" in job["permissions"]) == (not options) and repo.status() == ""
-    zipfile.ZipFile(repo.root / job["steps"][-1]["env"]["SOURCE"]).extractall(tmp_path / "unpacked")
+    source = step(repo.read(PATH), "Curate")["env"]["SOURCE"]
+    zipfile.ZipFile(repo.root / source).extractall(tmp_path / "unpacked")
     assert (tmp_path / "unpacked/curator/matching/weights.json").exists()
     assert repo.call("install", "workflow", "--from", "wisdom-curator").code == 2
     subprocess.run([program("actionlint"), PATH], cwd=repo.root, check=True)

@@ -53,8 +53,13 @@ def install_workflow(
                 packed = [_PACKED.format(len(wheel) / 1e6)]
             elif chosen.startswith(f"./{WHEELS}/"):
                 wanted.pop(chosen[2:], None)
-            wanted[workflow.PATH] = workflow.render_workflow(chosen, direct).encode()
+            wanted[workflow.PATH] = workflow.render_workflow(
+                chosen, direct, job.draft.today
+            ).encode()
             notes = [f"wrote {workflow.PATH}, which installs curator from {chosen}", *packed]
+            notes.append(
+                f"its dependencies stay as they were on {job.draft.today}, until you run this again"
+            )
             if not direct:
                 notes.append(_PERMISSION)
         changes = [Change(path, workspace.read(path), after) for path, after in wanted.items()]

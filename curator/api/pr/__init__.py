@@ -79,7 +79,7 @@ def _propose(context: Context, deadline: float | None, dry_run: bool) -> Night:
         if not dry_run:
             remote.push(apart.git, BRANCH, None if current else pushed)
             if current:
-                github.edit(current.number, title, body)
+                github.edit(current, title, body)
             else:
                 url = github.create(BRANCH, base, title, body)
     return Night(

@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import msgspec
 
@@ -34,7 +35,7 @@ class GitHub:
         """The open pull request from this branch, or else the last one."""
         fields = "number,state,url,body,isCrossRepository"
         answer = self._gh(
-            "list", "--head", branch, "--base", base, "--state", "all", "--json", fields
+            "pr list", "--head", branch, "--base", base, "--state", "all", "--json", fields
         )
         try:
             found = msgspec.json.decode(answer, type=list[PullRequest])
@@ -50,15 +51,21 @@ class GitHub:
 
     def create(self, branch: str, base: str, title: str, body: str) -> str:
         options = ("--head", branch, "--base", base, "--title", title, "--body-file", "-")
-        return self._gh("create", *options, stdin=body).strip().rpartition("\n")[2]
+        return self._gh("pr create", *options, stdin=body).strip().rpartition("\n")[2]
 
-    def edit(self, number: int, title: str, body: str) -> None:
-        self._gh("edit", str(number), "--title", title, "--body-file", "-", stdin=body)
+    def edit(self, request: PullRequest, title: str, body: str) -> None:
+        # Not `gh pr edit`: in older versions it asks for classic Projects, which GitHub refuses.
+        address = urlsplit(request.url)
+        repository = address.path.rpartition("/pull/")[0]
+        endpoint = f"repos{repository}/pulls/{request.number}"
+        options = ("--hostname", address.netloc, "--method", "PATCH", "--input", "-")
+        changes = msgspec.json.encode({"title": title, "body": body}).decode()
+        self._gh("api", endpoint, *options, stdin=changes)
 
-    def _gh(self, *arguments: str, stdin: str = "") -> str:
+    def _gh(self, command: str, *arguments: str, stdin: str = "") -> str:
         try:
             done = subprocess.run(
-                ["gh", "pr", *arguments],
+                ["gh", *command.split(), *arguments],
                 cwd=self._root,
                 input=stdin,
                 capture_output=True,
@@ -71,8 +78,8 @@ class GitHub:
                 "`--direct` needs none, but pushes to the default branch without review."
             ) from error
         except subprocess.TimeoutExpired as error:
-            raise CuratorError(f"`gh pr {arguments[0]}` gave no answer. Try again.") from error
+            raise CuratorError(f"`gh {command}` gave no answer. Try again.") from error
         if done.returncode:
             hint = _PERMISSION_HINT if "not permitted to create" in done.stderr else ""
-            raise CuratorError(f"`gh pr {arguments[0]}` failed: {done.stderr.strip()}{hint}")
+            raise CuratorError(f"`gh {command}` failed: {done.stderr.strip()}{hint}")
         return done.stdout

@@ -13,6 +13,8 @@ from curator.store.git.run import Git, GitError, literal
 from curator.store.workspace import Workspace
 
 REMOTE = "origin"
+# GitHub's words to a token that may not change workflows, such as the nightly job's own.
+_WORKFLOW_REFUSAL = "to create or update workflow"
 
 
 class Clash(NamedTuple):
@@ -105,4 +107,10 @@ def push(git: Git, branch: str, replacing: str | None) -> None:
         overtaken = any(s in str(error) for s in ("fetch first", "non-fast-forward", "stale info"))
         if overtaken:
             raise TransientError(str(error)) from error
+        if _WORKFLOW_REFUSAL in str(error):
+            raise CuratorError(
+                f"{error}\nThe push carries changes to .github/workflows from the default branch, "
+                f"and this token may not push those. Merge the default branch into `{branch}` "
+                "yourself, or use a token that may write workflows. Then run this again."
+            ) from error
         raise CuratorError(str(error)) from error
