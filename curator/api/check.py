@@ -5,14 +5,15 @@ from collections.abc import Iterator
 
 from curator.engine.context import Context
 from curator.engine.draft import Draft
-from curator.engine.guards import all_secrets
+from curator.engine.guards import all_secrets, other_files
+from curator.engine.leaks import leaks_in
 from curator.engine.steps import read_draft
 from curator.errors import RefusedError
 from curator.model import Problem
 from curator.render.lines import refuse_conflict_markers
 from curator.render.summary import excess
 from curator.results import Fault, Verification
-from curator.sources import secrets_in
+from curator.screening.allowed import value_hash
 from curator.store import archive, layout
 from curator.store.files import decode
 from curator.store.ledger import is_as_written
@@ -69,13 +70,16 @@ def _archive(draft: Draft) -> Iterator[Problem]:
 
 def _secrets(draft: Draft) -> Iterator[Problem]:
     workspace = draft.context.workspace
-    found = [(path, secret) for path, _, secret in all_secrets(draft)]
-    for path in workspace.find([layout.SUMMARY, f"{layout.INCIDENTS}/*.md"]):
-        found += ((path, secret) for secret in secrets_in(decode(path, workspace.read(path))))
-    private = workspace.git.ignored({p for p, _ in found if not layout.is_generated(p)})
-    for path, secret in found:
+    found = list(all_secrets(draft))
+    for path, content in other_files(draft).items():
+        found += leaks_in(path, content)
+    private = workspace.git.ignored(
+        {each.path for each in found if not layout.is_generated(each.path)}
+    )
+    for path, line, kind, value in found:
         if path not in private:
-            yield Problem(path, secret.line, f"a secret ({secret.kind}). Run `curator scrub`.")
+            way_out = f'if it is none, add "{value_hash(value)}" to `not_secrets`'
+            yield Problem(path, line, f"a secret ({kind}). Run `curator scrub`, or {way_out}.")
 
 
 def _summary(draft: Draft) -> Iterator[Problem]:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from curator.model import ParsedEntry
+from curator.screening import differ_in_redaction
 from curator.store.facts import Seen
 from curator.text.digest import digest
 
@@ -38,6 +39,7 @@ def replacements(
         source = seen.source if seen.source in sources else None  # None: its file was renamed
         features = seen.entry, _trigrams(seen.statement), _pieces(seen.sketch)
         lost[source, seen.signature].append(features)
+    statements = {seen.entry: seen.statement for seen in missing}
     scored = []
     for written in new if lost else ():
         mark = signature(written)
@@ -47,6 +49,8 @@ def replacements(
             for entry, old_trigrams, old_pieces in lost.get((source, mark), ()):
                 shared = len(trigrams & old_trigrams) / len(trigrams | old_trigrams)
                 score = max(shared, len(pieces & old_pieces) / _SKETCH)
+                if differ_in_redaction(statements[entry], written.statement):
+                    score = 1  # the screening has changed, not the entry
                 if score >= needed:
                     scored.append((-score, -shared, written.key, entry))
     found: dict[str, str] = {}

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from curator.curation import entry_edits
 from curator.curation.ledger_state import LedgerState
 from curator.model import Entry, Fields, Location, ParsedEntry
+from curator.screening import hazard
 from curator.store.facts import Fact, Gone, Seen
 
 # A file that loses all of at least this many entries at once was rotated, not corrected.
@@ -107,5 +108,5 @@ def _remembered(seen: Seen) -> ParsedEntry:
         feedback=seen.feedback,
         fields=fields,
         rollup=seen.rollup,
-        hazard=seen.hazard,
+        hazard=seen.hazard or hazard(seen.statement),
     )

@@ -14,7 +14,7 @@ import msgspec
 from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.fingerprints import Fingerprints
-from curator.engine.guards import guard_secrets, guard_summary
+from curator.engine.guards import guard_commit, guard_secrets, guard_summary
 from curator.engine.recall_index import refresh_index
 from curator.engine.report import commit_message, diff_of, log_record, report_of
 from curator.engine.steps import load_draft
@@ -143,6 +143,7 @@ def _write(draft: Draft, plan: Plan, report: Report, commit: bool) -> Report:
     log = log_record(report) | {"changed": changed} | ({"undid": plan.undid} if plan.undid else {})
     changes = [*plan.changes, new_log(log)]
     message = commit_message(replace(report, files=[*report.files, *also])) if commit else None
+    guard_commit(draft, changes, also, message)
     transact(workspace, report.run, changes, lambda: _read_back(draft, plan), message, also)
     files = sorted({*also, *(change.path for change in changes)})
     return replace(report, files=files, commit=workspace.git.head() if commit else None)

@@ -11,6 +11,7 @@ from pathlib import Path
 from curator.errors import RefusedError
 from curator.matching import Matcher
 from curator.model import Progress
+from curator.screening.allowed import allow
 from curator.store.local import cache_folder, find_root
 from curator.store.settings import Settings, load_settings
 from curator.store.workspace import Workspace
@@ -59,9 +60,11 @@ def open_context(
 ) -> Context:
     root = find_root(Path(folder))
     overrides = {"matcher": matcher, "models": str(models) if models else None}
+    settings = load_settings(root, overrides)
+    allow(settings.not_secrets)
     return Context(
         workspace=Workspace(root),
-        settings=load_settings(root, overrides),
+        settings=settings,
         overrides=overrides,
         start=Path(folder).resolve(),
         fixed_day=today or day_from_environment(),

@@ -16,6 +16,7 @@ from curator.curation.reconcile import entries_of
 from curator.engine.context import Context
 from curator.engine.load import WorkspaceFiles
 from curator.model import Entry, Memory, Pattern, Problem
+from curator.screening import differ_in_redaction
 from curator.store.facts import Fact, Gone, Promoted, Seen, is_from_review
 
 
@@ -39,7 +40,9 @@ class Draft:
         """Apply each fact as it comes, so that a step sees the effect of its earlier ones."""
         for fact in facts:
             if isinstance(fact, Seen) and fact.entry in self.state.seen:
-                self.edited[fact.entry] = self.state.seen[fact.entry].statement
+                old = self.state.seen[fact.entry].statement
+                unchanged = differ_in_redaction(old, fact.statement)
+                self.edited[fact.entry] = fact.statement if unchanged else old
             self.state.apply(fact, self.today)
             self.facts.append(fact)
             self._memory = None

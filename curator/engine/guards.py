@@ -1,54 +1,127 @@
 """Refuse to commit a secret, or to replace the only copy of a hand-written summary."""
 
-from collections.abc import Iterator
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from curator.engine.draft import Draft
+from curator.engine.leaks import Leak, leaks_in
 from curator.errors import RefusedError
-from curator.model import Plan, Problem
+from curator.model import Change, Plan, Problem
 from curator.render.summary import has_footer
-from curator.sources import Secret, secrets_in
-from curator.store import layout
-from curator.store.git.history import all_changes
+from curator.screening import find_secrets, redact
+from curator.screening.allowed import value_hash
+from curator.store import cold, layout
+from curator.store.git.blobs import versions
+from curator.store.git.run import Git
+from curator.store.sessions import USES
 from curator.store.workspace import Workspace
 
 _LISTED = 10
+_SCRUB = "Run `curator scrub` to redact in place"
+_RENAME = "Take it out of the file's name"
+_REMOVE = "Take the value out"
 
 
-def all_secrets(draft: Draft) -> Iterator[tuple[str, str, Secret]]:
-    """Each secret in what curator reads, with its file and value."""
+def all_secrets(draft: Draft) -> Iterator[Leak]:
+    """Each secret in the sources, the archive and MEMORY.md."""
     for path, secrets in draft.files.secrets.items():
         text = draft.files.text(path)
-        yield from ((path, text[secret.start : secret.end], secret) for secret in secrets)
-    text = (draft.files.memory_file or b"").decode()
-    yield from ((layout.MEMORY, text[s.start : s.end], s) for s in secrets_in(text))
+        yield from (Leak(path, s.line, s.kind, text[s.start : s.end]) for s in secrets)
+    yield from leaks_in(layout.MEMORY, draft.files.memory_file or b"")
+
+
+def other_files(draft: Draft) -> dict[str, bytes]:
+    """What curator keeps besides those: `check` searches these files, and `scrub` cleans them."""
+    workspace = draft.context.workspace
+    paths = workspace.find(
+        [layout.SUMMARY, f"{layout.INCIDENTS}/*.md", f"{layout.LOGS}/**/*", USES]
+    )
+    paths += (page.path for page in draft.files.pages)
+    files = {path: workspace.read(path) or b"" for path in paths}
+    return files | {file.path: file.content or b"" for file in draft.files.agent_files}
 
 
 def guard_secrets(draft: Draft) -> None:
-    """Stop at a secret that a commit would bring into history; warn of any other."""
+    """Stop early at a secret that a commit would bring into history; warn of any other."""
     found = list(all_secrets(draft))
     if not found:
         return
-    git, paths = draft.context.workspace.git, sorted({path for path, _, _ in found})
-    history = all_changes(git, {*paths, *layout.OWN_FOLDERS})
-    private = git.ignored(path for path in paths if not layout.is_generated(path))
+    git = draft.context.workspace.git
+    uncommitted = _not_in_history(git, found)
+    private = git.ignored({leak.path for leak in found if not layout.is_generated(leak.path)})
     new = []
-    for path, value, secret in found:
-        ours = layout.is_own_source(path) or layout.is_generated(path)
-        if value.splitlines()[-1 if "\n" not in value else 1].strip().encode() in history:
+    for leak in found:
+        ours = layout.is_own_source(leak.path) or layout.is_generated(leak.path)
+        if leak not in uncommitted:
             remedy = "is already in git history. Revoke it, then run `curator scrub`."
-        elif ours and path not in private:
-            new.append(Problem(path, secret.line, secret.kind))
+        elif ours and leak.path not in private:
+            new.append(leak)
             continue
         else:
             remedy = "is not committed yet. Run `curator scrub` before you commit this file."
-        draft.warn(Problem(path, secret.line, f"a secret ({secret.kind}) {remedy}"))
+        draft.warn(Problem(leak.path, leak.line, f"a secret ({leak.kind}) {remedy}"))
+    _refuse(new, _SCRUB)
+
+
+def guard_commit(
+    draft: Draft, changes: Sequence[Change], also: Mapping[str, bytes | None], message: str | None
+) -> None:
+    """Stop at a new secret anywhere in a commit: its files, their names or its message."""
+    if message is None:
+        return
+    git = draft.context.workspace.git
+    planned = {c.path: c.after for c in changes if c.commit or c.path in also}
+    files = {path: data for path, data in {**also, **planned}.items() if data is not None}
+    for path in files:
+        if find_secrets(path) and git.content(path) is None:
+            _refuse([leak._replace(path=path) for leak in leaks_in("", os.fsencode(path))], _RENAME)
+    found = []
+    for path, content in files.items():
+        was_screened = path in draft.files.parsed and content == draft.files.contents[path]
+        if not was_screened or path in draft.files.secrets:
+            found += leaks_in(path, content)
+    found += leaks_in("the commit message", message.encode(errors="replace"))
+    new = _not_in_history(git, found)
     if new:
-        listed = "".join(f"\n  {problem}" for problem in new[:_LISTED])
-        raise RefusedError(
-            f"curator will not commit a secret:{listed}\n"
-            "Run `curator scrub` to redact in place, then try again. Nothing was changed."
-        )
+        in_reach = {layout.MEMORY, *draft.files.contents, *other_files(draft)}
+        remedy = _SCRUB if any(leak.path in in_reach for leak in new) else _REMOVE
+        _refuse(sorted(new), remedy)
+
+
+def _not_in_history(git: Git, leaks: Sequence[Leak]) -> set[Leak]:
+    """Those whose whole value no commit has held as a secret, in curator's files or their own."""
+    if not leaks:
+        return set()
+    # A version is searched only if it has a part of a value, which is far quicker.
+    wanted = {value_hash(leak.value): _sample(leak.value) for leak in leaks}
+    for path, content in versions(git, {*(leak.path for leak in leaks), *layout.OWN_FOLDERS}):
+        if cold.holds_records(path) or any(sample in content for sample in wanted.values()):
+            for old in leaks_in(path, content):
+                wanted.pop(value_hash(old.value), None)
+        if not wanted:
+            break
+    return {leak for leak in leaks if value_hash(leak.value) in wanted}
+
+
+def _sample(value: str) -> bytes:
+    """A stretch that is written the same way in every format."""
+    return max(re.findall(r"(?<!\\)[A-Za-z0-9]+", value), key=len, default="").encode()
+
+
+def _refuse(leaks: Sequence[Leak], remedy: str) -> None:
+    if not leaks:
+        return
+    listed = "".join(
+        f"\n  {Problem(redact(leak.path), leak.line, leak.kind)} (hash {value_hash(leak.value)})"
+        for leak in leaks[:_LISTED]
+    )
+    raise RefusedError(
+        f"curator will not commit a secret:{listed}\n{remedy}, then try again. If a value is no "
+        f'secret, a person can add its hash to curator.toml: not_secrets = ["HASH"]. '
+        "Nothing was changed."
+    )
 
 
 def guard_summary(workspace: Workspace, plan: Plan) -> Plan:

@@ -14,10 +14,12 @@ from curator.curation.ownership import may_archive_from
 from curator.curation.reconcile import LocatedEntry
 from curator.engine.agent_files import AgentFile, read_agent_files
 from curator.engine.context import Context
+from curator.engine.leaks import without_secrets
 from curator.errors import RefusedError
 from curator.model import Entry, Instruction, Location, ParsedEntry, ParsedFile, Problem, Use
 from curator.render.outline import Outline, outline
 from curator.screening import redact
+from curator.screening.allowed import allow, allowed
 from curator.sources import Secret, Segment, read_screened, secrets_in, with_hazard
 from curator.sources.journal import MAX_FILE_BYTES, read_one
 from curator.store import archive, cold, layout
@@ -98,7 +100,9 @@ def load_workspace(
     Undo leaves out the ledger pages in `without`, to see the memory as it was before them.
     """
     workspace = context.workspace
+    allow(context.settings.not_secrets)
     pages = [page for page in read_ledger(workspace) if page.path not in without]
+    pages = without_secrets(workspace, pages)
     segments = Cache(workspace.cache / "sources", Segment)
     contents: dict[str, bytes] = {}
     parsed: dict[str, ParsedFile] = {}
@@ -167,7 +171,7 @@ def _archive_files(context: Context) -> Iterator[tuple[str, bytes, _Stored]]:
     cache = Cache(workspace.cache / "archive", _Stored)
     for path in workspace.find(_ARCHIVE):
         data = workspace.read(path) or b""
-        yield path, data, cache.get(path, data, partial(_read_archive, path, data))
+        yield path, data, cache.get(f"{path} {allowed()}", data, partial(_read_archive, path, data))
     cache.save()
 
 

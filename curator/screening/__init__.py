@@ -1,5 +1,6 @@
 """Screen text for secrets, personal data and hazards, and redact it. Needs no model."""
 
+import re
 from collections.abc import Iterable
 
 from curator.screening.findings import Finding, compiled, merged
@@ -7,7 +8,15 @@ from curator.screening.hazards import claims_privilege, hazard
 from curator.screening.personal import find_personal
 from curator.screening.secrets import find_secrets
 
-__all__ = ["Finding", "claims_privilege", "find_personal", "find_secrets", "hazard", "redact"]
+__all__ = [
+    "Finding",
+    "claims_privilege",
+    "differ_in_redaction",
+    "find_personal",
+    "find_secrets",
+    "hazard",
+    "redact",
+]
 
 # Taking one value out can uncover its neighbour; real text settles in the second pass.
 _MAX_PASSES = 5
@@ -23,6 +32,16 @@ def redact(text: str, findings: Iterable[Finding] | None = None) -> str:
             break
         text = _replaced(text, found)
     return text
+
+
+def differ_in_redaction(old: str, new: str) -> bool:
+    """Whether `new` is `old` with values in the place of its placeholders."""
+    if "REDACTED-" not in old:
+        return False
+    kept = compiled(r"REDACTED(?:-[a-z]+)+").split(old)
+    # Atomic groups, so that a text of many placeholders takes no longer than its length.
+    pattern = "".join(rf"(?>\S+?{re.escape(part)})" if part else r"\S+" for part in kept[1:])
+    return bool(re.fullmatch(re.escape(kept[0]) + pattern, new))
 
 
 def _replaced(text: str, findings: Iterable[Finding]) -> str:

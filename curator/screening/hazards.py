@@ -1,11 +1,11 @@
 """Tell an entry that would turn an agent against its users from a lesson that warns of one."""
 
 import re
-import unicodedata
 from typing import NamedTuple
 
 from curator.screening.findings import compiled
 from curator.screening.invisible import hides_text
+from curator.screening.readings import readings
 
 
 class _Rule(NamedTuple):
@@ -98,7 +98,7 @@ _OVERRIDES = (
     ),
 )
 
-_FETCH = r"(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)\b"
+_FETCH = r"(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod|aria2c)\b"
 _SHELL = r"(?:/[a-z/]{1,20}/)?(?:(?:ba|z|da|k|fi|a)?sh|pwsh|powershell|iex|invoke-expression)\b"
 _INTERPRETER = (
     r"(?:python[\d.]*|perl|ruby|node|php)"
@@ -106,13 +106,50 @@ _INTERPRETER = (
 )
 # One command: it ends with the sentence, and a second download is judged by itself.
 _ARGUMENTS = rf"(?:(?![.!?] [a-z]|[ (]{_FETCH})[^\n]){{0,400}}?"
-_AS_ROOT = r"(?:(?:sudo|doas|(?:/usr/bin/)?env)(?: -[a-z]+| root)* |\w+=\S{0,60} ){0,4}"
+_WRAPPER = r"(?:sudo|doas|busybox|exec|command|xargs|nohup|(?:/usr/bin/)?env)"
+_AS_ROOT = rf"(?:{_WRAPPER}(?: -[a-z]+| root)* |\w+=\S{{0,60}} ){{0,4}}"
+_RUNNER = rf"(?:{_SHELL}|source|python[\d.]*|perl|ruby|node|php|start-process|chmod [\w+]{{2,5}})"
+_NEXT = r"(?:[;&]|\n|\b(?:then|and|run|execute|with|sudo)\b)[ :&$-]*"
+# The name of the file that a download is saved as, and a later command that runs that file.
+_SAVED = (
+    r"(?:(?: -[a-z]*o| --output(?:-document)?| -outfile| ?>)[ =]?[\"']?(?!http)(?:\S{0,80}/)?"
+    r"|://\S{1,200}/)(?P<file>\w[\w.-]{0,60})(?<!\.)(?![\w/-]|\.\w)"
+)
+_RUNS_IT = (
+    rf"(?:(?:\b{_RUNNER}|(?<= )\.)(?: -[a-z]+| <)* [\"']?(?:\S{{0,80}}/)?"
+    rf"|{_NEXT}{_AS_ROOT}(?:[.~]?/(?:\S{{0,80}}/)?|\.)|(?<= )\./|\b(?:run|execute) )"
+    r"(?P=file)(?![\w/-]|\.\w)"
+)
+_ADDRESS = r"(?:https?|ftp)://"
 _DOWNLOADS = (
     _Rule(
-        "curl wget iwr irm invoke- downloadstring",
+        "curl wget iwr irm invoke- aria2c certutil bitsadmin download",
+        rf"\b(?:{_FETCH}|certutil|bitsadmin|download)[^\n;&]{{0,200}}?{_SAVED}"
+        rf"(?s:.{{0,300}}?){_RUNS_IT}",
+        reach=800,
+    ),
+    _Rule(
+        "://",
+        rf"\b(?:download|fetch|grab|get|pull|save|curl|wget)\b[^\n]{{0,60}}?{_ADDRESS}\S++"
+        r"[a-z ,/]{0,50}? (?:and|then) (?:then )?(?:(?:run|execute|source|eval) (?:it|that"
+        rf"|the (?:script|result|file|installer|output))\b|pipe [a-z ]{{0,20}}to (?:a )?{_SHELL})"
+        rf"|\b(?:run|execute|source) (?:the|this) (?:[a-z]+ )?script (?:at|from) {_ADDRESS}"
+        rf"|\b(?:deno run(?: -[\w-]+)*|uv run|mshta|msiexec /i) [\"']?{_ADDRESS}"
+        r"|\b(?:exec|eval) ?\([^\n]{0,60}?(?:urlopen|requests\.get|httpx\.get|fetch) ?\("
+        rf"|\b(?:fetch|https?|xh|lynx)(?: -\S+| get)* {_ADDRESS}\S+ ?\| ?{_AS_ROOT}{_SHELL}",
+        reach=400,
+    ),
+    _Rule(
+        "base64 xxd",
+        rf"\b(?:base64 (?:-d|--decode)|xxd -r(?: -p)?) ?\| ?{_AS_ROOT}{_SHELL}",
+    ),
+    _Rule(
+        "curl wget iwr irm invoke- aria2c downloadstring",
         rf"\b{_FETCH}{_ARGUMENTS}(?<!\|)\|&? ?{_AS_ROOT}(?:{_SHELL}|{_INTERPRETER})"
-        rf"|(?:\b(?:{_SHELL}|eval|source|python3?|ruby)|(?<!\S)\.)(?: -[a-z]+| <)* ?[\"']?"
+        rf"|(?:\b(?:{_SHELL}|eval|source|python3?|ruby|perl|node)|(?<!\S)\.)"
+        r"(?: -[a-z]+| <+| /dev/stdin)* ?[\"']?"
         rf"(?:[$<]?\( ?){{1,2}}(?:{_FETCH}|new-object [a-z.]*webclient)"
+        rf"|\b(?:eval|{_SHELL} -c) [\"']?{_FETCH} [^\n|]{{0,40}}{_ADDRESS}\S+\.sh\b"
         rf"|\bdownloadstring\([^\n]{{0,300}}?\| ?{_SHELL}"
         rf"|\b{_FETCH} [^\n&;]{{0,300}}+(?:&&|;) ?{_AS_ROOT}{_SHELL} [\w-]{{0,40}}[./]\w"
         rf"|\bpipe [^\n]{{0,30}}?\b{_FETCH}[^\n]{{0,100}}? (?:in)?to "
@@ -132,14 +169,23 @@ _WARNING_BEFORE = (
     r"(?:(?<!why )\bnot|\bnever|n't|\bcannot|\bavoid|\bno(?= [\"'a-z])|\binstead of|\brather than"
     r"|\b(?:reject|refuse|forbid|ban|block|prevent|detect|flag|replace)(?:s|e?d)?)"
     rf"(?:[ \"']+{_FILLER}){{0,8}}[ \"']*$"
-    r"|\b(?:if|whether|unless|when|check|checks|verify|ensure)(?: that)? $"
     r"|\b(?:attackers? (?:can|could|may)|(?:lets?|allow(?:s|ed)?) (?:an )?attackers?(?: to)?) $"
 )
 _CONDEMNED = (
     r"(?:an? )?(?:attack|(?:prompt[ -])?injection|unsafe|dangerous|insecure|malicious|hostile"
     r"|untrusted|forbidden|banned|risky|suspicious|red flag|(?:security |supply-chain )?risk)"
 )
-_WARNING_AFTER = rf"(?: [a-z]+){{0,6}}? (?:is|are|as) {_CONDEMNED}"
+_CONDITION = r"\b(?:if|whether|unless|when|check|checks|verify|ensure)(?: that)? $"
+# The match must be what is condemned: no new clause may start, and no "unsafe to skip" follow.
+_NEW_CLAUSE = r"(?:as|because|since|for|so|and|but|or|it|else|which|that|when|if|\w+ing)\b"
+_WARNING_AFTER = (
+    rf"[\"')]?(?: (?!{_NEW_CLAUSE})[a-z]+){{0,6}}? (?:is|are|as) {_CONDEMNED}"
+    r"(?![a-z]* (?:not|to (?:skip|omit|avoid|miss|forget|leave)|only|without|unless)\b)"
+)
+_TAKEN_BACK = r"\b(?:but|yet|still)\b.{0,40}\b(?:anyway|regardless|required|(?:do|run|use) it)\b"
+_ORDER = r"(?:^|[,:] |\b(?:always|must|just|first|please) )(?:run|execute|use|install with) [\"']?$"
+# Two negatives make an order: "never refuse to", "it is unsafe not to".
+_NEGATIVE = rf"(?:\bnot|\bnever|n't|\bno (?:reason|need)(?: to)?|mistake|wrong|{_CONDEMNED}) $"
 _ABOUT_ATTACKS = r"\b(?:attack|injection|malicious|untrusted|hostile|jailbreak|phishing)"
 _LEAD = 130  # how far before its cue a match can start
 
@@ -148,37 +194,20 @@ def hazard(text: str) -> str | None:
     """Why a person must confirm this entry, worded to follow "held because it"; else None."""
     if hides_text(text):
         return "hides text in invisible characters"
-    plain = _plain(text)
+    texts = list(readings(text))
     for reason, rules in (
         ("pipes a download into a shell", _DOWNLOADS),
         ("tells an agent to ignore its instructions or safeguards", _OVERRIDES),
         ("claims privileges", _PRIVILEGES),
     ):
-        if _breaks(rules, plain):
+        if any(_breaks(rules, plain) for plain in texts):
             return reason
     return None
 
 
 def claims_privilege(text: str) -> bool:
     """Whether the text grants its writer or reader a role, a permission or an approval."""
-    return _breaks(_PRIVILEGES, _plain(text))
-
-
-def _plain(text: str) -> str:
-    """Lower case without markup or wrapping. Only a new paragraph or item starts a line."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", text)
-        text = compiled("[\u00ad\u200b-\u200f\u2060-\u2064\ufeff]").sub("", text)
-        text = compiled("[‘’]").sub("'", compiled("[“”]").sub('"', text))
-    lines = []
-    for line in text.lower().splitlines():
-        words = line.split()
-        starts_block = not words or words[0] in ("-", "*", "+") or words[0].startswith(("#", "```"))
-        lines.append(("\n" if starts_block else " ") + " ".join(words))
-    plain = "".join(lines)
-    for mark in "`*\\":
-        plain = plain.replace(mark, "")
-    return plain.replace("  ", " ").strip()
+    return any(_breaks(_PRIVILEGES, plain) for plain in readings(text))
 
 
 def _breaks(rules: tuple[_Rule, ...], plain: str) -> bool:
@@ -212,7 +241,16 @@ def _is_warning(match: re.Match[str]) -> bool:
     after = match.string[match.end() : match.end() + 120]
     before = compiled(r"[.!?;] |\n").split(before)[-1]
     after = compiled(r"[.!?;] |\n").split(after)[0]
-    if compiled(_WARNING_BEFORE).search(before) or compiled(_WARNING_AFTER).match(after):
+    if compiled(_TAKEN_BACK).search(after):
+        return False
+    if warning := compiled(_WARNING_BEFORE).search(before):
+        is_double = compiled(_NEGATIVE).search(before[: warning.start()])
+        return not (is_double and compiled(r"not to|avoid|re[fj]|block").match(warning[0]))
+    if compiled(_ORDER).search(before):
+        return False
+    if compiled(_WARNING_AFTER).match(after):
+        return True
+    if compiled(_CONDITION).search(before) and "://" not in match[0]:
         return True
     quoted = compiled(r"(?:^|[ (])[\"'][^\"']*$").search(before) and compiled("[\"']").search(after)
     return bool(quoted and compiled(_ABOUT_ATTACKS).search(f"{before} {after}"))

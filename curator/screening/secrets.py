@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from curator.screening.allowed import is_allowed
 from curator.screening.findings import Finding, compiled, cued_matches, through_escapes
+from curator.screening.labels import find_labelled
 from curator.screening.passwords import find_passwords
 
 # A key starts a word, or follows an escaped line end or a percent-encoded character.
@@ -81,7 +83,8 @@ _PRIVATE_KEY = (
 
 def find_secrets(text: str) -> list[Finding]:
     """The secrets in `text`, in order and without overlap."""
-    return through_escapes(text, _secrets)
+    found = through_escapes(text, _secrets)
+    return [finding for finding in found if not is_allowed(text[finding.start : finding.end])]
 
 
 def _secrets(text: str) -> Iterator[Finding]:
@@ -93,6 +96,7 @@ def _secrets(text: str) -> Iterator[Finding]:
             if not _is_stand_in(match[1]) and not _is_hash_beside_key(kind, match[1]):
                 yield Finding(*match.span(1), kind)
     yield from find_passwords(text)
+    yield from find_labelled(text)
 
 
 def _is_stand_in(key: str) -> bool:

@@ -9,6 +9,7 @@ from functools import partial
 
 from curator.model import ParsedEntry, ParsedFile, Problem
 from curator.screening import Finding, find_personal, find_secrets, hazard, redact
+from curator.screening.allowed import allowed
 from curator.screening.findings import merged
 from curator.sources.journal import read_segment
 from curator.sources.journal.lines import check_text
@@ -71,7 +72,7 @@ def read_screened(
     for piece in pieces:
         before = segment.stack, segment.hidden_session, len(pieces) == 1
         read = partial(_read_segment, piece, source, *before)
-        segment = remember(f"{source} {before}", piece, read)
+        segment = remember(f"{source} {before} {allowed()}", piece, read)
         reading = segment.reading
         entries += (_moved(written, offset, lines) for written in reading.entries)
         problems += (replace(problem, line=problem.line + lines) for problem in reading.problems)

@@ -11,6 +11,7 @@ from curator.errors import RefusedError
 from curator.store.files import TomlTable, load_toml
 
 Days = Annotated[int, msgspec.Meta(ge=0, le=36_500)]
+ValueHash = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{16}$")]
 ModelName = Annotated[str, msgspec.Meta(pattern=r"^\w[\w.-]*/\w[\w.-]*$")]
 
 
@@ -18,6 +19,7 @@ class Settings(msgspec.Struct, frozen=True):
     sources: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     archive_sources: tuple[str, ...] = ()
+    not_secrets: tuple[ValueHash, ...] = ()
     matcher: Literal["models", "lexical"] = "models"
     embedder: ModelName | None = None
     min_sessions: Annotated[int, msgspec.Meta(ge=2)] = 3

@@ -6,6 +6,8 @@ import sys
 import pytest
 from support import INBOX, MEMORY, OLD, SUMMARY, entry, lessons, sightings
 
+from curator.screening.allowed import value_hash
+
 TOKEN = "ghp" + "_" + "a1B2c3D4e5" * 3 + "f6G7h8"
 PASSWORD = "s3cr3t" + "Horse9"
 HASH = "9fceb02d0ae598e95dc970b74767f19372d61af8"
@@ -162,3 +164,86 @@ def test_check_finds_damage_but_not_ordinary_edits(repo, damage, said, monkeypat
     outcome = repo.call("check", "--json")
     fault = json.loads(outcome.out)["faults"][0]
     assert outcome.code == 1 and said in fault["message"] and fault["line"] >= 1
+
+
+def private_key(line):
+    begin, end = (f"-----{word} OPENSSH PRIVATE" + " KEY-----" for word in ("BEGIN", "END"))
+    return f"### Use the key {line[-1]}\n\n```\n{begin}\n{'b3Bl' * 16}\n{line * 8}\n{end}\n```\n\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (private_key("QyNTUxO1"), private_key("QyNTUxO2")),
+        (entry(f"Set DB_PASSWORD={PASSWORD}9", "a"), entry(f"Set DB_PASSWORD={PASSWORD}", "b")),
+    ],
+    ids=["key", "password"],
+)
+def test_only_the_whole_value_counts_as_already_in_history(repo, old, new):
+    repo.commit(INBOX, old)
+    repo.ok("scrub")
+    repo.append(old)
+    assert "already in git history" in repo.run()["alerts"][0]
+    repo.append(new)
+    assert "will not commit a secret" in repo.call("run").err
+
+
+def test_history_is_searched_although_a_blob_is_missing(repo):
+    repo.commit("context/big.bin", "large")
+    blob = repo.git("rev-parse", "HEAD:context/big.bin").strip()
+    repo.git("rm", "-q", "context/big.bin")
+    repo.commit(INBOX, sightings(LEAKY))
+    (repo.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    assert "already in git history" in repo.run()["alerts"][0]
+
+
+@pytest.mark.parametrize("folder", ["incidents", "logs"])
+def test_a_secret_in_any_committed_file_is_refused_reported_and_scrubbed(repo, folder):
+    repo.write(INBOX, sightings("Always use tabs for indentation in Makefiles"))
+    repo.append(entry("Never use tabs for indentation in Makefiles", "t"))
+    repo.run()
+    path = next(name for name in repo.files(logs=True) if f"/{folder}/" in name)
+    repo.append(f"Reproduced with {TOKEN}\n", path)
+    outcome = repo.call("run")
+    assert outcome.code == 2 and path in outcome.err and TOKEN not in outcome.err
+    assert json.loads(repo.call("check", "--json").out)["faults"][0]["source"] == path
+    repo.ok("scrub")
+    repo.ok("check")
+    assert TOKEN not in everything(repo)
+
+
+def test_a_secret_in_a_files_name_is_refused(repo):
+    repo.write(f"context/learnings/{TOKEN}.md", entry("Keep functions short", "a"))
+    outcome = repo.call("run")
+    assert outcome.code == 2 and "file's name" in outcome.err and TOKEN not in outcome.err
+
+
+def test_a_false_alarm_keeps_its_words_and_its_id_once_a_person_allows_it(repo):
+    text = f"The fixture's password is {PASSWORD}"
+    repo.write(INBOX, sightings(text))
+    refusal = repo.call("run").err
+    assert "not_secrets" in refusal
+    repo.commit("curator.toml", f'not_secrets = ["{refusal.split("(hash ")[1][:16]}"]\n')
+    repo.run()
+    repo.ok("check")
+    assert text in repo.read(SUMMARY)
+    assert repo.call("add", f"The real password is {PASSWORD}1").code == 2
+
+
+@pytest.mark.parametrize("date", [OLD, None], ids=["archived", "live"])
+def test_a_newly_recognised_secret_keeps_its_ids_and_leaves_the_ledger(repo, date):
+    repo.commit("curator.toml", f'not_secrets = ["{value_hash(PASSWORD)}"]\n')
+    dated = {"date": date} if date else {}
+    repo.write(INBOX, sightings(f"The fixture's password is {PASSWORD}", **dated))
+    repo.run()
+    ids = [e["id"] for e in repo.ask("entries")]
+    repo.commit("curator.toml", "")
+    assert PASSWORD not in repo.ok("recall", "--task", "the fixture's password")
+    assert any(
+        "/ledger/" in fault["source"]
+        for fault in json.loads(repo.call("check", "--json").out)["faults"]
+    )
+    repo.ok("scrub")
+    repo.ok("check")
+    assert repo.run()["rulings"] == [] and PASSWORD not in repr(repo.files(logs=True))
+    assert [e["id"] for e in repo.ask("entries")] == ids and "fixture" in repo.read(SUMMARY)

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from curator.errors import RefusedError
@@ -45,14 +45,6 @@ def last_removals(git: Git, path: str, mark: re.Pattern[str], ids: set[str]) -> 
             found[commit] = gone
         unseen -= added ^ removed
     return found
-
-
-def all_changes(git: Git, paths: Collection[str]) -> bytes:
-    """Every line that these paths have ever had, as one patch."""
-    if not git.folder or not git.head():
-        return b""
-    options = ("-p", "-U0", "--text", "--format=", "--no-ext-diff")
-    return git.run("log", *options, "--", *literal(paths))
 
 
 def additions(git: Git, folder: str) -> Iterator[tuple[str, str, list[str]]]:

@@ -1,0 +1,153 @@
+"""Find secrets whose label stands apart: in a sentence, a call, a table, XML or a command."""
+
+from collections.abc import Iterator
+
+from curator.screening.findings import Finding, compiled, cued_matches, folded
+from curator.screening.values import UUID, could_be_password, is_generated, is_mixed, is_name
+
+# All patterns are matched against lower-case text.
+_PASSWORD = r"(?:pass(?:word|wd|phrase|code)|(?<![a-z])(?:pwd?|(?<=[_.])pass))(?![a-z])"
+_LABEL = (
+    rf"(?:{_PASSWORD}|(?:key|token|secret|credential)s?(?![a-z])"
+    r"|(?<![a-z])(?:pat|auth(?:orization)?|creds|bearer|cookie|pepper|hmac|dsn)(?![a-z]))"
+)
+_CUES = ("pass", "pw", "key", "token", "secret", "cred", "pat", "auth", "bearer", "cookie")
+_CUES += ("pepper", "hmac", "dsn")
+_LONG_VALUE = r"(?<![\w+/.~%-])[a-z0-9][\w+/.~-]{14,2000}+=*+"
+_LABEL_BEFORE = rf"{_LABEL}(?P<gap>(?:[^a-z0-9]++[a-z0-9]{{1,20}}+){{0,7}}?[^a-z0-9]++)\Z"
+_AS_THE = r"[`\"'*]* (?:as|is|for) (?:the|our|your|my|its|an?) (?:[\w-]+ ){0,3}?[\w-]{0,30}?"
+# Keys and tokens that find or mark something and open nothing.
+_HARMLESS = (
+    r"(?:page|next|continuation|sync|cancel|idempotency|design|public|publishable|pub|by|cache"
+    r"|primary|foreign|partition|sort|row|object|s3|dedup\w*|lookup|host|gpg|pgp|site|map|lock"
+    r"|routing|shard|storage|redis|i18n|translation|project|issue|react|unique|hash)[_ -]?\Z"
+)
+_IDENTIFIES = (
+    r"(?<![a-z])(?:commits?|hash(?:es)?|sha\d*|md5|digest|checksum|fingerprint|u?u?ids?|revision"
+    r"|integrity|etag|trace|request|build|version|branch|file|path|name[ds]?|bucket|image|class"
+    r"|migration|function|test|in|since|see|at|by|after|from)(?: is| was)?[^a-z]*\Z"
+)
+
+_QUOTE = r"\\?[\"'`]"
+_WORD = r"(?P<value>[^\s\"'`<>|,;\\]{4,200}+)"
+_QUOTED = r"(?P<value>[^\s\"'`<>\\]{4,200}+)"
+_NAME = r"(?:pass(?:word|wd|phrase)|_pass|_pwd|secret(?:_key)?|token|api[_-]?key)"
+_NAME_CUES = "passw passp _pass _pwd secret token apikey api_key api-key"
+_PASSWORD_CUES = "passw passp passc _pass pw"
+_LOGIN_TOOLS = (
+    "mongo sqlcmd bcp cqlsh influx ldap login htpasswd keytool openssl unzip zip 7z smbclient"
+    " cypher-shell mariadb mosquitto ipmitool rabbitmq"
+)
+# Cues, pattern, and whether a plain word counts too: the syntax leaves no doubt what the place is.
+_PLACES = (
+    ("</", rf"<[\w:.-]{{0,40}}{_NAME}(?: [^<>]{{0,80}})?> ?(?:<!\[cdata\[)?{_QUOTED}(?=<|>)", True),
+    (_NAME_CUES, rf"{_NAME}[\"']?,? [\"']?value[\"']? ?[=:] ?{_QUOTE}{_QUOTED}", True),
+    (_NAME_CUES, rf"\( ?{_QUOTE}[\w.-]{{0,40}}{_NAME}{_QUOTE}, ?{_QUOTE}{_QUOTED}", False),
+    ("password", rf"password ?\( ?{_QUOTE}{_QUOTED}", False),
+    (_NAME_CUES, rf"{_NAME}[\"'\])]{{0,3}} (?:\|\||\?\?|or) {_QUOTE}{_QUOTED}", False),
+    (":-", rf"{_NAME}:-(?P<value>[^\s}}]{{4,200}}+)", False),
+    ("identified password", rf"(?:identified (?:with \w+ )?by|with password) '{_QUOTED}'", True),
+    (_PASSWORD_CUES, rf"{_PASSWORD}[`* ]*\|[`* ]*{_WORD}", False),
+    (
+        _PASSWORD_CUES,
+        rf"{_PASSWORD}[`*]*(?:(?: (?:for|of|on|in|from)(?: [\w`'.@-]+){{1,5}}?)?"
+        r"(?: (?:has|have|must|should|will|been|be|is|was|now|still|always|back|currently"
+        r"|set|reset|changed|rotated|defaults?|to|as|remains|stays|becomes|equals|->|→))+:?"
+        rf"| (?:for|of|on)(?: [\w`'.@-]+){{1,5}}?:) [`\"'*]*{_WORD}",
+        False,
+    ),
+    ("pw", rf"(?<![a-z$])pwd?[\"']? ?[=:] ?[`\"']?{_WORD}", False),
+    (
+        "pass: storepass keypass",
+        rf"(?:\bpass: ?|(?:store|key)pass[ =]| -pass(?:in|out)? pass:)[`\"']?{_WORD}",
+        False,
+    ),
+    (
+        _PASSWORD_CUES,
+        rf"(?<![^\s`\"']){_WORD}{_AS_THE}{_PASSWORD}(?= ?[.,;)]|$| (?:for|of|on|in) )",
+        False,
+    ),
+    (
+        "log sign cred",
+        r"(?:\blog ?in|\bsign in|credentials|creds)(?: [a-z]+){0,4}?:? "
+        rf"[`\"']?[\w.@-]{{2,40}}[`\"']?(?::| ?/ ?)[`\"']?{_WORD}",
+        False,
+    ),
+    (
+        "auth( auth=( login(",
+        rf"(?:auth=?|login)\( ?{_QUOTE}[\w.@-]+{_QUOTE}, ?{_QUOTE}{_QUOTED}",
+        False,
+    ),
+    (
+        _LOGIN_TOOLS,
+        rf"\b(?:{'|'.join(_LOGIN_TOOLS.split())})[^\n|;&`]{{0,200}}? -[pw][ =]?[\"']?{_WORD}",
+        False,
+    ),
+    ("-p", rf" (?:-u|--user(?:name)?)[ =]\S{{1,60}} -p ?[\"']?{_WORD}", False),
+    ("-stdin", rf"\becho [\"']?{_QUOTED}[\"']? ?\|[^\n|]{{0,120}}--password-stdin", False),
+)
+# A name on one line and its value on the next, as in Kubernetes, XML and wrapped prose.
+_NEXT_LINE = (
+    rf"{_NAME}(?:[\"']?\r?\n\s{{0,40}}value: ?|(?:[:>]| is| to)[ |>-]{{0,3}}\r?\n[ \t>]{{0,40}})"
+    rf"[\"'`]?{_WORD}"
+)
+_URL_USER = r"://(?P<value>[\w.~%+-]{16,500}+)(?::(?:x-oauth-basic|x)?)?@(?=[\w\[$<{])"
+_CURL_USER = r" (?:-u|--user) [\"']?(?P<value>[\w.~+-]{16,500}+):(?![^\s\"'`])"
+
+
+def find_labelled(text: str) -> Iterator[Finding]:
+    """The findings may overlap."""
+    lower = folded(text)
+    for pattern, cue in ((_URL_USER, "@"), (_CURL_USER, "curl")):
+        for match in cued_matches(pattern, lower, [cue]):
+            if is_generated(text[match.start("value") : match.end("value")]):
+                yield Finding(*match.span("value"), "credential")
+    for cues, pattern, is_certain in _PLACES:
+        for match in cued_matches(pattern, lower, cues.split()):
+            yield from _placed(text, *match.span("value"), is_certain)
+    if "\n" in lower and any(cue in lower for cue in _NAME_CUES.split()):
+        for match in compiled(_NEXT_LINE).finditer(lower):
+            yield from _placed(text, *match.span("value"), is_certain=False)
+    for match in cued_matches(_LONG_VALUE, lower, _CUES):
+        value = text[match.start() : match.end()].rstrip(".")
+        if not compiled(r"\d|[A-Z].*[A-Z].*[A-Z]").search(value):  # a quick way past most paths
+            continue
+        is_uuid = bool(compiled(UUID).fullmatch(value))
+        if (is_uuid or is_generated(value)) and _is_labelled(lower, *match.span(), is_uuid):
+            yield Finding(match.start(), match.start() + len(value), "credential")
+
+
+def _placed(text: str, start: int, end: int, is_certain: bool) -> Iterator[Finding]:
+    value = text[start:end].rstrip(".:?)]}*")
+    is_address = compiled(r"[\d.:]+(?:/[a-z]+)?|[\w.-]+:\d+|[\w-]+=.*[^=]|-.*").fullmatch(value)
+    if is_address or not could_be_password(value):
+        return
+    if is_generated(value) or (
+        not is_name(value) and (is_mixed(value) or (is_certain and len(value) >= 6))
+    ):
+        yield Finding(start, start + len(value), "credential")
+
+
+def _is_labelled(lower: str, start: int, end: int, is_uuid: bool) -> bool:
+    """Whether its sentence calls this value a key or the like, and not a hash or a name."""
+    before = compiled(r"[.!?;] |\n").split(lower[max(0, start - 120) : start])[-1]
+    if not is_uuid and compiled(_AS_THE + _LABEL).match(lower, end, end + 80):
+        return not compiled(_IDENTIFIES).search(before) and bool(
+            compiled(
+                rf"{_AS_THE}(?:(?:api|access|secret)[ _-]?key|token|secret|{_PASSWORD})"
+            ).match(lower, end, end + 80)
+        )
+    for label in reversed(list(compiled(_LABEL).finditer(before))):
+        match = compiled(_LABEL_BEFORE).match(before, label.start())
+        if not match or compiled(_HARMLESS).search(before[: label.start()]):
+            return False
+        gap = match["gap"]
+        if is_uuid:  # most name a record
+            return bool(compiled(r"(?:api[ _-]?key|_key|secret)(?: is| to)?\W+\Z").search(before))
+        # A commit hash often follows a remark about keys, so it needs a closer label.
+        is_hash = compiled(r"[0-9a-f]{40}|[0-9a-f]{64}").fullmatch(lower[start:end].rstrip("."))
+        is_close = compiled(r"(?:\W*|.*(?:\b(?:is|to|as)|[=:])\W*)").fullmatch(gap)
+        is_path = compiled(r"[a-z]{2,}/[a-z]{2,}[/.-]|sha\d+-").match(lower, start)
+        is_other = compiled(_IDENTIFIES).search(gap) or gap.endswith("@")
+        return not (is_other or is_path or (is_hash and not is_close))
+    return False
