@@ -47,6 +47,12 @@ def for_field(field: str) -> Iterator[None]:
         raise
 
 
+def with_note(error: CuratorError, note: str) -> CuratorError:
+    return type(error)(
+        f"{error.reason}\n{note}", path=error.path, line=error.line, field=error.field
+    )
+
+
 def as_curator_error(error: CuratorError | OSError) -> CuratorError:
     if isinstance(error, CuratorError):
         return error

@@ -55,7 +55,7 @@ def _entries_in(draft: Draft, path: Path) -> list[Entry]:
     for written in reading.entries:
         id_ = draft.state.ids.get(written.key, written.key)
         seen = draft.state.seen.get(id_)
-        day, session = (seen.day, seen.session) if seen else days[id_]
+        day, session = (seen.day, seen.session) if seen else days[id_][:2]
         found.setdefault(id_, Entry(id_, written, day, session, len(found)))
     return list(found.values())
 

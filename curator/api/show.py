@@ -1,5 +1,7 @@
 """Why a pattern is what and where it is."""
 
+from contextlib import suppress
+
 from curator.curation.freshness import freshness
 from curator.curation.ledger_state import founded_by
 from curator.curation.lookup import complete_id
@@ -19,6 +21,7 @@ from curator.results import Explanation, Sighting
 from curator.store import layout
 from curator.store.facts import Merge, Split
 from curator.store.git.line_history import line_origins
+from curator.store.git.run import GitError
 from curator.text.markup import normal_form
 from curator.text.phrases import counted
 
@@ -40,7 +43,9 @@ def _explain(context: Context, reference: str, full: bool) -> Explanation:
     chosen = [entry for entry in pattern.entries if entry.id == named] or pattern.entries
     # With the file that it came from, an archived entry is traced to its first commit.
     paths = {path for e in chosen for path in (e.written.source, state.seen[e.id].source)}
-    origins = line_origins(context.workspace.git, sorted(paths), draft.today)
+    origins = {}
+    with suppress(GitError):  # history that this clone lacks
+        origins = line_origins(context.workspace.git, sorted(paths), draft.today)
 
     ageing, whole = draft.ageing(), full or not context.settings.compression
 

@@ -161,7 +161,9 @@ class LedgerState:
 
     def _see(self, fact: f.Seen) -> None:
         if first := self.seen.get(fact.entry):
-            fact = msgspec.structs.replace(fact, day=first.day, session=first.session)
+            if not first.provisional:
+                kept = {"day": first.day, "session": first.session, "provisional": False}
+                fact = msgspec.structs.replace(fact, **kept)
             self.gone.pop(fact.entry, None)
         self.seen[fact.entry] = fact
         self.ids[fact.entry] = self.ids[fact.key or fact.entry] = fact.entry

@@ -1,11 +1,11 @@
 """Compare the files with the ledger, to find new, edited and deleted entries."""
 
-import datetime as dt
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from curator.curation import entry_edits
 from curator.curation.ledger_state import LedgerState
+from curator.curation.sessions import Dated
 from curator.model import Entry, Fields, Location, ParsedEntry
 from curator.screening import hazard
 from curator.store.facts import Fact, Gone, Seen
@@ -14,7 +14,7 @@ from curator.store.facts import Fact, Gone, Seen
 ROTATION = 5
 
 LocatedEntry = tuple[ParsedEntry, Location]
-Dating = Callable[[Sequence[ParsedEntry]], Mapping[str, tuple[dt.date, str]]]
+Dating = Callable[[Sequence[ParsedEntry]], Mapping[str, Dated]]
 
 
 def reconcile(
@@ -37,13 +37,17 @@ def reconcile(
     for key, entry in replaced.items():
         present[entry] = new.pop(key), "live"
     facts: list[Fact] = []
+    unsure = [w for e, (w, at) in present.items() if at == "live" and state.seen[e].provisional]
+    dates = date([*new.values(), *unsure])
     for entry, (written, location) in present.items():
         seen = state.seen[entry]
+        dated = Dated(seen.day, seen.session, seen.provisional)
         changed = written.key != (seen.key or entry) or written.source != seen.source
+        if written.key in dates and not dates[written.key].provisional:
+            dated, changed = dates[written.key], True
         if entry in state.gone or (location == "live" and changed):
-            facts.append(_seen(entry, written, seen.day, seen.session))
-    days = date(list(new.values()))
-    facts += (_seen(key, written, *days[key]) for key, written in new.items())
+            facts.append(_seen(entry, written, dated))
+    facts += (_seen(key, written, dates[key]) for key, written in new.items())
     lost = Counter(seen.source for seen in missing if seen.entry not in present)
     kept = {written.source for written, location in present.values() if location == "live"}
     for seen in (seen for seen in missing if seen.entry not in present):
@@ -67,11 +71,12 @@ def entries_of(state: LedgerState, found: Sequence[LocatedEntry]) -> dict[str, E
     return entries
 
 
-def _seen(entry: str, written: ParsedEntry, day: dt.date, session: str) -> Seen:
+def _seen(entry: str, written: ParsedEntry, dated: Dated) -> Seen:
     return Seen(
         entry=entry,
-        day=day,
-        session=session,
+        day=dated.day,
+        session=dated.session,
+        provisional=dated.provisional,
         source=written.source,
         statement=written.statement,
         key=None if written.key == entry else written.key,

@@ -5,7 +5,8 @@ Agents invent dates and seldom name sessions, so git's history is preferred to w
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from curator.model import Entry, ParsedEntry
 from curator.screening import redact
@@ -13,6 +14,12 @@ from curator.store.git.line_history import Origin
 
 CREDIBLE_DAYS = 30
 BULK_IMPORT = 10  # this many entries in one commit were not written in one sitting
+
+
+class Dated(NamedTuple):
+    day: dt.date
+    session: str
+    provisional: bool = False  # the clone lacks the history that would tell
 
 
 def counted_sessions(entries: Iterable[Entry]) -> tuple[str, ...]:
@@ -38,9 +45,15 @@ def needs_history(written: ParsedEntry) -> bool:
 
 
 def date_entries(
-    entries: Sequence[ParsedEntry], lines: Sequence[Origin], uncommitted: Origin
-) -> list[tuple[dt.date, str]]:
-    """The day and session of each of one file's entries; `lines` is empty if git lacks it."""
+    entries: Sequence[ParsedEntry],
+    lines: Sequence[Origin],
+    uncommitted: Origin,
+    cut_off: Collection[str | None] = (),
+) -> list[Dated]:
+    """The day and session of each of one file's entries; `lines` is empty if git lacks it.
+
+    `cut_off` holds the commits before which the clone has no history.
+    """
     origins = [arrival(written, lines) if lines else uncommitted for written in entries]
     sizes = Counter(origins)
     dated = []
@@ -52,7 +65,8 @@ def date_entries(
             written.session or blind or -1 <= (origin.day - written.date).days <= CREDIBLE_DAYS
         ):
             day = written.date
-        dated.append((day, written.session or f"{written.label or redact(origin.author)} {day}"))
+        session = written.session or f"{written.label or redact(origin.author)} {day}"
+        dated.append(Dated(day, session, needs_history(written) and origin.commit in cut_off))
     return dated
 
 

@@ -15,17 +15,18 @@ from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.fingerprints import Fingerprints
 from curator.engine.guards import guard_commit, guard_secrets, guard_summary
+from curator.engine.preflight import require_safe_to_write, require_whole_workspace
 from curator.engine.recall_index import refresh_index
 from curator.engine.report import commit_message, diff_of, log_record, report_of
 from curator.engine.steps import load_draft
-from curator.errors import CuratorError, RefusedError, TransientError, as_curator_error
+from curator.errors import CuratorError, RefusedError, TransientError, as_curator_error, with_note
 from curator.model import Change, Plan
 from curator.render.summary import excess
 from curator.results import Report
 from curator.screening import redact
 from curator.store import layout
 from curator.store.files import decode
-from curator.store.git.commit import CommitRefusedError
+from curator.store.git.commit import CommitRefusedError, IndexLockedError
 from curator.store.logs import keep_failure, new_log
 from curator.store.transaction import locked, transact
 from curator.text.phrases import printable, some
@@ -70,6 +71,7 @@ class Job:
             files=[change.path for change in plan.changes],
         )
         if report.dry_run:
+            require_safe_to_write(self.draft.context.workspace, plan.changes, {}, self.commit)
             return replace(report, diff=redact(diff_of(plan.changes)))
         return _write(self.draft, plan, report, self.commit)
 
@@ -95,10 +97,7 @@ def changing(
         run=f"{now:%H%M%S}{now.microsecond // 1000:03}-{secrets.token_hex(2)}",
         dry_run=dry_run,
     )
-    if commit and not dry_run:
-        workspace.git.require_ready()
-        _require_tracked(context)
-    workspace.git.require_no_merge()
+    require_whole_workspace(workspace, committing=commit and not dry_run)
     with locked(workspace, lambda: context.progress("Waiting for another curator", 0, 0)):
         try:
             draft = load_draft(context, named, agents)
@@ -113,24 +112,16 @@ def changing(
             if is_last_try and not dry_run:
                 alerts = [redact(printable(str(failure)))]
                 record = replace(start, duration=_seconds_since(began), alerts=alerts)
-                # What a hook turned down leaves no trace in the work tree.
-                in_work_tree = not isinstance(error, CommitRefusedError)
+                # What git turned down leaves no trace in the work tree.
+                in_work_tree = not isinstance(error, CommitRefusedError | IndexLockedError)
                 keep_failure(workspace, new_log(log_record(record)), in_work_tree)
-            raise failure from None
+            raise with_note(failure, "Nothing was changed.") from None
     if not dry_run:
         refresh_index(context)
 
 
 def _seconds_since(began: float) -> float:
     return round(time.monotonic() - began, 2)
-
-
-def _require_tracked(context: Context) -> None:
-    if context.workspace.git.ignored([layout.MEMORY]):
-        raise RefusedError(
-            f"git is told to ignore {layout.MEMORY}, so there is nothing to review. Take it out "
-            "of .gitignore, or use `curator run --no-commit`."
-        )
 
 
 def _write(draft: Draft, plan: Plan, report: Report, commit: bool) -> Report:
@@ -142,6 +133,7 @@ def _write(draft: Draft, plan: Plan, report: Report, commit: bool) -> Report:
     changed = msgspec.to_builtins(Fingerprints(workspace).touched(plan.changes))
     log = log_record(report) | {"changed": changed} | ({"undid": plan.undid} if plan.undid else {})
     changes = [*plan.changes, new_log(log)]
+    require_safe_to_write(workspace, changes, also, commit)
     message = commit_message(replace(report, files=[*report.files, *also])) if commit else None
     guard_commit(draft, changes, also, message)
     transact(workspace, report.run, changes, lambda: _read_back(draft, plan), message, also)
@@ -188,7 +180,7 @@ def _read_back(draft: Draft, plan: Plan) -> None:
             faults.append(f"{layout.SUMMARY} has {over}")
     if faults:
         raise TransientError(
-            f"The check before the commit failed: {'; '.join(faults)}. Nothing was changed. "
+            f"The check before the commit failed: {'; '.join(faults)}. "
             "If nobody was editing these files, please report it as a bug."
         )
 

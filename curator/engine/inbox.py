@@ -17,6 +17,7 @@ from curator.render.lines import gap_after, line_end
 from curator.screening import find_secrets, redact
 from curator.sources import read_screened
 from curator.store.git.history import current_branch
+from curator.store.git.states import left_out, not_checked_out
 from curator.store.sessions import append, appending
 from curator.text.markup import normal_form
 from curator.text.phrases import printable
@@ -131,6 +132,8 @@ def record(
     workspace = context.workspace
     with appending(workspace):
         old = workspace.read(path) or b""
+        if not old and path in left_out(workspace.git, [path]):
+            raise not_checked_out(path)
         there = read_screened(old, path).reading.entries
         for other in (*there, *known):
             says_more = insisting and entry.written.fields.same_as != other.fields.same_as

@@ -1,13 +1,12 @@
 """The steps of the pipeline. Each looks at a draft and gives facts for it to record."""
 
-import datetime as dt
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import suppress
 
 from curator.curation import instructions, match_facts, memory_edits
 from curator.curation import reconcile as reconciling
 from curator.curation.author_links import AuthorLinks
-from curator.curation.sessions import date_entries, needs_history
+from curator.curation.sessions import Dated, date_entries, needs_history
 from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.load import load_workspace, watched_paths
@@ -21,12 +20,21 @@ from curator.store.git.line_history import Origin, line_origins
 from curator.store.git.run import Git, GitError
 from curator.store.stamps import stamps
 from curator.store.transaction import recover
+from curator.text.phrases import counted
 
 
 def load_draft(context: Context, named: Sequence[str] = (), agents: Collection[str] = ()) -> Draft:
     """The workspace, with what has changed in its files since the ledger was last written."""
     draft = Draft(context, load_workspace(context, named, agents))
     draft.record(reconcile(draft))
+    unsure = sum(
+        draft.state.seen[e.id].provisional for e in draft.entries.values() if e.location == "live"
+    )
+    if unsure:
+        draft.warn(
+            f"This clone is shallow or partial, so the sessions of {counted(unsure, 'entry')} are "
+            "a guess. The first run with the whole history (`git fetch --unshallow`) corrects them."
+        )
     draft.record(read_memory_edits(draft))
     return draft
 
@@ -95,25 +103,27 @@ def promote(draft: Draft) -> Iterator[Fact]:
     yield from (Promoted(p.id, p.lead.id, p.category, p.why) for p in ready)
 
 
-def days_and_sessions(draft: Draft, new: Sequence[ParsedEntry]) -> dict[str, tuple[dt.date, str]]:
-    """By key, for entries that the ledger has not seen."""
+def days_and_sessions(draft: Draft, new: Sequence[ParsedEntry]) -> dict[str, Dated]:
+    """By key, for entries whose day and session the ledger does not know for sure."""
     if not new:
         return {}
     git, parsed = draft.context.workspace.git, draft.files.parsed
     undated = sorted({w.source for w in new if needs_history(w) and w.source in parsed})
-    origins = {}
-    with _unless_offline(git):
+    cut_off: set[str | None] = {*git.shallow_roots()} if undated else set()
+    try:
         origins = line_origins(git, undated, draft.today)
+    except GitError:  # a partial clone that cannot reach its remote: all looks uncommitted
+        origins, cut_off = {}, {None}
     uncommitted = Origin(draft.today, git.author if undated else "curator", None)
-    dated: dict[str, tuple[dt.date, str]] = {}
+    dated: dict[str, Dated] = {}
     for source in undated:
         entries = parsed[source].entries
-        days = date_entries(entries, origins.get(source, ()), uncommitted)
+        days = date_entries(entries, origins.get(source, ()), uncommitted, cut_off)
         # Reversed, so that the first of two equal entries in a file decides.
         dated |= reversed([(w.key, day) for w, day in zip(entries, days, strict=True)])
     rest = [written for written in new if written.key not in dated]
     dated |= zip((w.key for w in rest), date_entries(rest, (), uncommitted), strict=True)
-    return dated
+    return {written.key: dated[written.key] for written in new}
 
 
 def _compare_with_instructions(draft: Draft) -> Iterator[Fact]:
@@ -129,16 +139,11 @@ def _past_deletions(draft: Draft) -> list[Reject]:
     if not missing or not (draft.owners or now.stamp) or not git.head():
         return []
     deleted = missing & memory_edits.deleted_between(_outline_at(git, "HEAD"), now, state)
-    with _unless_offline(git):
+    with suppress(GitError):  # history that this clone lacks; the bullets are then put back
         for commit, ids in last_removals(git, layout.MEMORY, ID, missing).items():
             before, after = _outline_at(git, f"{commit}^"), _outline_at(git, commit)
             deleted |= ids & memory_edits.deleted_between(before, after, state)
     return [Reject(id_, review=True) for id_ in sorted(set(map(state.resolve, deleted)))]
-
-
-def _unless_offline(git: Git) -> AbstractContextManager[None]:
-    """Recall does without the history that a partial clone would have to fetch."""
-    return suppress(GitError) if git.offline else nullcontext()
 
 
 def _outline_at(git: Git, revision: str) -> Outline:

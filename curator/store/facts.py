@@ -17,7 +17,8 @@ class _Fact(
 class Seen(_Fact, frozen=True):
     """An entry, with enough of it to stand as evidence if its file goes.
 
-    A later line for the same entry updates all but its day and session.
+    A later line for the same entry updates all but its day and session, unless they are
+    provisional.
     """
 
     entry: str
@@ -36,6 +37,9 @@ class Seen(_Fact, frozen=True):
     rollup: bool = False
     hazard: str | None = None
     expires: dt.date | None = None
+    provisional: bool = (
+        False  # dated in a clone that lacked history, so a later line may correct it
+    )
 
 
 class Gone(_Fact, frozen=True):

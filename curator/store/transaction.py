@@ -2,12 +2,13 @@
 
 A journal is written first. Each replaced file lives on as a hard link until the end, which
 makes rolling back a rename (possible on a full disk) and catches text that an agent appends
-to the old file in the last moment. Whoever next takes the lock settles an abandoned journal.
+to the old file in the last moment. Without hard links it is renamed aside instead.
+Whoever next takes the lock settles an abandoned journal.
 """
 
 import os
 import shutil
-import time
+import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -18,7 +19,14 @@ import msgspec
 
 from curator.errors import CuratorError, TransientError
 from curator.model import Change
-from curator.store.git.commit import commit, sync_index
+from curator.store.git.commit import (
+    IndexLockedError,
+    commit,
+    require_unlocked,
+    sync_index,
+    take_back,
+)
+from curator.store.git.run import GitError
 from curator.store.workspace import Workspace
 from curator.text.markup import normal_form
 
@@ -65,7 +73,8 @@ def locked(workspace: Workspace, waiting: Callable[[], None]) -> Iterator[None]:
 def recover(workspace: Workspace) -> None:
     """For commands that only read: settle an interrupted run, but wait for no live one."""
     if _journal_file(workspace).exists() and os.access(workspace.private, os.W_OK):
-        with suppress(filelock.Timeout), filelock.FileLock(workspace.private / "lock", timeout=5):
+        busy = filelock.Timeout, IndexLockedError
+        with suppress(*busy), filelock.FileLock(workspace.private / "lock", timeout=5):
             _settle(workspace)
 
 
@@ -78,6 +87,8 @@ def transact(
     also: Mapping[str, bytes | None],
 ) -> None:
     """Under the lock: write, verify and, given a message, commit along with `also`."""
+    if message is not None:
+        require_unlocked(workspace.git)
     changes = [replace(change, path=workspace.real_path(change.path)) for change in changes]
     staged = {**also, **{change.path: change.after for change in changes if change.commit}}
     # Text lands in its new file before it leaves the old one.
@@ -101,8 +112,23 @@ def transact(
             _finish(workspace, journal)
         else:
             commit(workspace, staged, f"{message.rstrip()}\n\n{TRAILER}: {run}\n")
-    finally:
+            _sync_or_take_back(workspace, journal)
+    except BaseException:
         _settle(workspace)
+        raise
+    # It is done. What cannot be tidied now, the next command will.
+    with suppress(OSError):
+        if message is not None:
+            _finish(workspace, journal)
+        shutil.rmtree(scratch)
+
+
+def _sync_or_take_back(workspace: Workspace, journal: Journal) -> None:
+    try:
+        sync_index(workspace.git, journal.staged, journal.head, is_late=False)
+    except (IndexLockedError, GitError, OSError):
+        take_back(workspace.git, journal.head)
+        raise
 
 
 def _shrinkage(change: Change) -> tuple[bool, int]:
@@ -144,6 +170,11 @@ def _apply(file: Path, change: Change, old: Path) -> None:
             os.link(new, file)  # unlike a rename, never replaces a file that has just appeared
         except FileExistsError as error:
             raise _changed_meanwhile(change) from error
+        except OSError:  # no hard links here, as on FAT and some network drives
+            _write(old.with_suffix(".copy"), change.after or b"")
+            if file.exists():
+                raise _changed_meanwhile(change) from None
+            old.with_suffix(".copy").replace(file)
         return
     if _appended(change, change.before, _content(file)) is None:
         raise _changed_meanwhile(change)
@@ -151,7 +182,10 @@ def _apply(file: Path, change: Change, old: Path) -> None:
         file.replace(old)
     else:
         shutil.copymode(file, new)
-        os.link(file, old)
+        try:
+            os.link(file, old)
+        except OSError:
+            file.replace(old)  # it is missing for a moment; after a crash the journal puts it back
         new.replace(file)
 
 
@@ -163,23 +197,32 @@ def _read_back(workspace: Workspace, changes: Sequence[Change]) -> None:
 
 def _settle(workspace: Workspace) -> None:
     """Finish the journal's run if its commit was made, and roll it back if not."""
-    saved = _content(_journal_file(workspace))
-    if saved is not None:
-        journal = msgspec.msgpack.decode(saved, type=Journal)
+    journal = _read_journal(workspace)
+    if journal:
         if _was_committed(workspace, journal):
-            _sync_index(workspace, journal.staged)
+            sync_index(workspace.git, journal.staged, journal.head, is_late=True)
         else:
             _roll_back(workspace, journal)
         _finish(workspace, journal)
     shutil.rmtree(_scratch(workspace), ignore_errors=True)
 
 
-def _sync_index(workspace: Workspace, paths: Sequence[str]) -> None:
+def _read_journal(workspace: Workspace) -> Journal | None:
+    file, scratch = _journal_file(workspace), _scratch(workspace)
+    saved = _content(file)
     try:
-        sync_index(workspace.git, paths)
-    except TransientError:  # an editor's git may hold the index for a moment
-        time.sleep(1)
-        sync_index(workspace.git, paths)
+        return None if saved is None else msgspec.msgpack.decode(saved, type=Journal)
+    except ValueError as error:
+        kept = None
+        if scratch.is_dir() and any(scratch.iterdir()):
+            kept = shutil.move(scratch, tempfile.mkdtemp(prefix="kept-", dir=workspace.private))
+        file.unlink()
+        if not kept:
+            return None
+        raise CuratorError(
+            "A run was interrupted, and its journal is damaged, so it cannot be rolled back. The "
+            f"files that it replaced are kept in {kept}. Look at `git status`, then try again."
+        ) from error
 
 
 def _was_committed(workspace: Workspace, journal: Journal) -> bool:
@@ -194,7 +237,10 @@ def _applied(workspace: Workspace, journal: Journal) -> Iterator[tuple[Path, Cha
         file, old = workspace.root / change.path, _scratch(workspace) / str(number)
         if change.before is None:
             new = old.with_suffix(".new")
-            if new.exists() and file.exists() and (new.samefile(file) or not change.may_grow):
+            if not (new.exists() and file.exists()):
+                continue
+            is_ours = new.samefile(file) or file.read_bytes().startswith(change.after or b"")
+            if is_ours or not change.may_grow:
                 yield file, change, old
         elif old.exists() and not (file.exists() and old.samefile(file)):
             yield file, change, old

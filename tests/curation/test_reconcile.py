@@ -8,7 +8,7 @@ from builders import SOURCE, TODAY, parsed
 from curator.curation.ledger_state import LedgerState
 from curator.curation.lookup import complete_id
 from curator.curation.reconcile import reconcile
-from curator.curation.sessions import date_entries
+from curator.curation.sessions import Dated, date_entries
 from curator.errors import RefusedError
 from curator.store.facts import Gone
 from curator.store.git.line_history import Origin
@@ -18,7 +18,7 @@ OLD = parsed("Run the migrations before you deploy", "e-1")
 
 def changes(state, entries, sources=(SOURCE,)):
     found = [(entry, "live") for entry in entries]
-    facts = reconcile(state, found, sources, lambda new: {e.key: (TODAY, "s") for e in new})
+    facts = reconcile(state, found, sources, lambda new: {e.key: Dated(TODAY, "s") for e in new})
     for fact in facts:
         state.apply(fact, TODAY)
     return facts
@@ -48,7 +48,7 @@ def test_a_deleted_entry_counts_only_if_its_whole_file_went(state, sources, coun
 @pytest.mark.parametrize(("days_before", "believed"), [(30, True), (31, False), (-2, False)])
 def test_a_written_date_is_believed_near_its_commit(days_before, believed):
     written, origin = TODAY - dt.timedelta(days_before), Origin(TODAY, "bot", "abc")
-    ((day, session),) = date_entries([parsed(date=written)], [origin], origin)
+    ((day, session, _),) = date_entries([parsed(date=written)], [origin], origin)
     assert (day, session) == (written if believed else TODAY, f"bot {day}")
 
 

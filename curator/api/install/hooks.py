@@ -64,10 +64,16 @@ def install_hooks(
         report = job.apply(plan_files(job.draft, changes, notes))
     if not hook or dry_run:
         return report
-    if line:
-        git_hook.install(hook, line)
-    else:
-        git_hook.uninstall(hook)
+    try:
+        if line:
+            git_hook.install(hook, line)
+        else:
+            git_hook.uninstall(hook)
+    except OSError as error:
+        if not report.commit:
+            raise
+        alert = f"The rest is committed, but {hook} could not be changed: {error.strerror}."
+        return replace(report, alerts=[*report.alerts, alert])
     return replace(report, files=[*report.files, str(hook)])
 
 

@@ -75,7 +75,7 @@ def last_run(workspace: Workspace) -> Run:
             continue
         if any(log.job == "scrub" for log in logs):
             raise RefusedError("The last change was a scrub, and undoing it would commit secrets.")
-        if git.is_shallow_root(commit):
+        if commit in git.shallow_roots():
             raise RefusedError(
                 "This clone is too shallow to undo. Run `git fetch --unshallow` first."
             )

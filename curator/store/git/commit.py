@@ -2,15 +2,38 @@
 
 import os
 import shutil
+import time
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
-from curator.errors import CuratorError
+from curator.errors import CuratorError, TransientError
 from curator.store.git.run import Git, GitError, literal
+from curator.store.git.states import staged_only
 from curator.store.workspace import Workspace
+
+_PAUSES = (0, 0.2, 1, 2)  # seconds
+_EVERY_PATH = ("ls-files", "-z", "--full-name", "--", ":/")
 
 
 class CommitRefusedError(CuratorError):
     """A hook, or signing, stopped the commit."""
+
+
+class IndexLockedError(TransientError):
+    """Another git holds the user's index, or a crashed one left its lock behind."""
+
+
+def require_unlocked(git: Git) -> None:
+    """A commit that the index does not hear of would be reverted by the user's next one."""
+    if (git.require_ready() / "index.lock").exists():
+        raise _locked(git)
+
+
+def _locked(git: Git) -> IndexLockedError:
+    return IndexLockedError(
+        f"git's index is locked. Wait for the other git to finish or, if none is running, delete "
+        f"{git.folder}/index.lock."
+    )
 
 
 def commit(workspace: Workspace, files: Mapping[str, bytes | None], message: str) -> None:
@@ -35,14 +58,44 @@ def commit(workspace: Workspace, files: Mapping[str, bytes | None], message: str
         git.run("commit", "--quiet", "--allow-empty", "--file=-", stdin=message.encode(), env=env)
     except GitError as error:
         raise CommitRefusedError(
-            f"{error}\nNothing was changed. Mend what git reports, or use `run --no-commit`."
+            f"{error}\nMend what git reports, or use `run --no-commit`."
         ) from error
 
 
-def sync_index(git: Git, paths: Iterable[str]) -> None:
-    """Tell the user's index about the files just committed."""
-    if listed := _listed(literal(paths)):
-        git.run("reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul", stdin=listed)
+def sync_index(git: Git, paths: Iterable[str], before: str | None, is_late: bool) -> None:
+    """Tell the user's index of the commit that followed `before`: our files, and a hook's.
+
+    When `is_late`, after a crash, the user may have staged other text in our files since.
+    """
+    ours = set(paths)
+    if is_late:
+        ours -= {path for path, _ in staged_only(git, ours) if git.content(path, ":0") is not None}
+    named = literal(ours) if is_late else [*literal(ours), *_added_by_hooks(git, ours, before)]
+    options = ("--quiet", "--pathspec-from-file=-", "--pathspec-file-nul")
+    for pause in _PAUSES if named else ():  # an editor's git may hold the index for a moment
+        time.sleep(pause)
+        with suppress(TransientError):
+            git.run("reset", *options, stdin=_listed(named))
+            return
+    if named:
+        raise _locked(git)
+
+
+def take_back(git: Git, before: str | None) -> None:
+    """Move the branch back from the commit just made. The index and the files stay as they are."""
+    target = ["HEAD", before] if before else ["-d", "HEAD"]
+    git.run("update-ref", "-m", "curator: the index was locked", *target)
+
+
+def _added_by_hooks(git: Git, ours: set[str], before: str | None) -> list[str]:
+    """As pathspecs, leaving out those in which the user has staged something else."""
+    options = ("-z", "--name-only", "--no-renames", "--no-relative")
+    in_commit = git.names("diff-tree", "-r", "--root", "--no-commit-id", *options, "HEAD")
+    others = set(in_commit) - {git.prefix + path for path in ours}
+    if others:
+        staged = ("diff", "--cached", *options, before) if before else _EVERY_PATH
+        others -= set(git.names(*staged))
+    return [f":(top,literal){path}" for path in others]
 
 
 def _stage(git: Git, path: str, content: bytes | None, env: Mapping[str, str]) -> None:

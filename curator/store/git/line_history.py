@@ -9,10 +9,11 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from curator.store.git.diff import Patch, parse_diff
-from curator.store.git.run import Git, literal
+from curator.store.git.run import Git, GitError, literal
 
 _WORD = re.compile(r"[^\W_]+")
 _DIFF = ("-p", "-U0", "-M", "--full-index", "--no-color", "--no-ext-diff", "--no-textconv")
@@ -48,6 +49,7 @@ def line_history(
     """Without `follow_copies`, only renamed files are traced to earlier names, which is quicker."""
     if not paths or not git.head():
         return LineHistory({}, {})
+    git.require_version()
     names = _folders(paths)
     if len(paths) < _NAMED_FILES:
         followed = paths if follow_copies else _maybe_renamed(git, paths)
@@ -96,9 +98,15 @@ def _maybe_renamed(git: Git, paths: Sequence[str]) -> list[str]:
 
 
 def _earlier_names(git: Git, paths: Sequence[str]) -> Iterator[str]:
+    # To find where a file came from, git reads other files, which this clone may lack and must
+    # not fetch. An exact rename it can see without them.
+    offline = Git(git.root, offline=True)
+    options = ("-z", "--follow", "--name-only", "--relative", "--format=", "--no-show-signature")
     for path in paths[:_FOLLOWED_FILES]:
-        options = ("--follow", "--name-only", "--relative", "--format=", "--no-show-signature")
-        yield from git.names("log", "-z", *options, "--", *literal([path]))
+        for likeness in ("-M50%", "-M100%"):
+            with suppress(GitError):
+                yield from offline.names("log", *options, likeness, "--", *literal([path]))
+                break
 
 
 class _Replay:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from curator.store.git.run import Git, literal
+from curator.store.git.run import Git, GitError, literal
 
 _MOST_PATHS = 500
 _MOST_STEPS = 10
@@ -43,8 +43,12 @@ def _followed(git: Git, path: str, moves: dict[str, str | None]) -> str | None:
 
 
 def _moves(git: Git, command: str, *arguments: str) -> dict[str, str | None]:
-    options = ("-z", "-M", "--relative", "--name-status", "--diff-filter=DR")
-    cells = iter(git.names(command, *options, *arguments))
+    options = ("-z", "--relative", "--name-status", "--diff-filter=DR")
+    offline = Git(git.root, offline=True)
+    try:
+        cells = iter(offline.names(command, *options, "-M", *arguments))
+    except GitError:  # this clone lacks a blob; exact renames need none
+        cells = iter(git.names(command, *options, "-M100%", *arguments))
     moves: dict[str, str | None] = {}
     for status in cells:
         old = next(cells)

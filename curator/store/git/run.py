@@ -1,6 +1,7 @@
 """Small, named questions to git. Paths are relative to the workspace."""
 
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,12 +10,17 @@ from pathlib import Path
 
 from curator.errors import CuratorError, RefusedError, TransientError
 
+OLDEST_VERSION = (2, 31)
+# What git keeps in its folder during an operation, that operation, and how to leave it.
 _UNFINISHED = {
-    "MERGE_HEAD": "merge",
-    "rebase-merge": "rebase",
-    "rebase-apply": "rebase",
-    "CHERRY_PICK_HEAD": "cherry-pick",
-    "REVERT_HEAD": "revert",
+    "MERGE_HEAD": ("A merge", "merge --abort"),
+    "rebase-apply/applying": ("A `git am`", "am --abort"),
+    "rebase-merge": ("A rebase", "rebase --abort"),
+    "rebase-apply": ("A rebase", "rebase --abort"),
+    "CHERRY_PICK_HEAD": ("A cherry-pick", "cherry-pick --abort"),
+    "REVERT_HEAD": ("A revert", "revert --abort"),
+    "sequencer": ("A cherry-pick or revert", "cherry-pick --quit"),
+    "BISECT_LOG": ("A bisect", "bisect reset"),
 }
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}  # older gits know only the second
 
@@ -90,8 +96,10 @@ class Git:
     def is_shallow(self) -> bool:
         return self.ask("rev-parse", "--is-shallow-repository") == "true"
 
-    def is_shallow_root(self, commit: str) -> bool:
-        return self.is_shallow() and not self.ask("rev-parse", "--verify", "--quiet", f"{commit}^")
+    def shallow_roots(self) -> set[str]:
+        """The commits at which a shallow clone's history is cut off."""
+        roots = self.ask("rev-list", "--max-parents=0", "HEAD") if self.is_shallow() else None
+        return set((roots or "").split())
 
     @cached_property
     def author(self) -> str:
@@ -116,16 +124,26 @@ class Git:
                 f"{self.root} is not in a git repository that you own. Run `git init` there, "
                 "or use `curator run --no-commit`."
             )
-        self.require_no_merge()
+        self.require_version()
+        self.require_no_operation()
         return self.folder
 
-    def require_no_merge(self) -> None:
-        for mark, operation in _UNFINISHED.items():
+    def require_no_operation(self) -> None:
+        for mark, (operation, way_out) in _UNFINISHED.items():
             if self.folder and (self.folder / mark).exists():
                 raise RefusedError(
-                    f"A {operation} is under way. Finish it, or run `git {operation} --abort`, "
+                    f"{operation} is under way. Finish it, or run `git {way_out}`, "
                     "and then try again."
                 )
+
+    def require_version(self) -> None:
+        if self._version and self._version < OLDEST_VERSION:
+            found, needed = (".".join(map(str, each)) for each in (self._version, OLDEST_VERSION))
+            raise RefusedError(f"curator needs git {needed} or newer, not {found}. Upgrade git.")
+
+    @cached_property
+    def _version(self) -> tuple[int, ...]:
+        return tuple(map(int, re.findall(r"\d+", self.ask("version") or "")[:2]))
 
     def dirty(self, paths: Sequence[str]) -> list[str]:
         """Files under these paths that differ from HEAD, leaving out ignored ones."""
