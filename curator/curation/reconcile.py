@@ -1,5 +1,6 @@
 """Compare the files with the ledger, to find new, edited and deleted entries."""
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 
@@ -84,8 +85,9 @@ def _seen(entry: str, written: ParsedEntry, dated: Dated) -> Seen:
         sketch=entry_edits.sketch(written),
         feedback=written.feedback,
         notes=written.fields.notes if written.feedback in ("b", "c") else None,
-        type=written.fields.type,
-        confidence=written.fields.confidence,
+        # msgspec omits a default only if it is the same object, which a cached value is not.
+        type=sys.intern(written.fields.type),
+        confidence=sys.intern(written.fields.confidence),
         pinned=written.fields.pinned,
         rollup=written.rollup,
         hazard=written.hazard,

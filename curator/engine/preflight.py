@@ -39,7 +39,8 @@ def require_safe_to_write(
     states.require_writable(workspace.git, real.keys(), committed.keys())
     for path, content in committed.items():
         # Markers in a code example, or that git has already, are not from an unfinished merge.
-        markers = _markers(content)
+        # As it was read, since archiving an entry would carry half of a conflict away.
+        markers = _markers(real[path].before if path in real else content)
         known = _markers(workspace.git.content(path)) if markers else {}
         new = [line for marker, line in markers.items() if marker not in known]
         if new:
