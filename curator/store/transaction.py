@@ -12,6 +12,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import filelock
@@ -24,6 +25,7 @@ from curator.store.git.commit import (
     commit,
     require_unlocked,
     sync_index,
+    sync_index_late,
     take_back,
 )
 from curator.store.git.run import GitError
@@ -125,7 +127,7 @@ def transact(
 
 def _sync_or_take_back(workspace: Workspace, journal: Journal) -> None:
     try:
-        sync_index(workspace.git, journal.staged, journal.head, is_late=False)
+        sync_index(workspace.git, journal.staged, journal.head)
     except (IndexLockedError, GitError, OSError):
         take_back(workspace.git, journal.head)
         raise
@@ -200,11 +202,18 @@ def _settle(workspace: Workspace) -> None:
     journal = _read_journal(workspace)
     if journal:
         if _was_committed(workspace, journal):
-            sync_index(workspace.git, journal.staged, journal.head, is_late=True)
+            sync_index_late(workspace.git, journal.staged, partial(_replaced, workspace, journal))
         else:
             _roll_back(workspace, journal)
         _finish(workspace, journal)
     shutil.rmtree(_scratch(workspace), ignore_errors=True)
+
+
+def _replaced(workspace: Workspace, journal: Journal, path: str) -> bytes:
+    """A file's text before the journal's run, on disk and in git."""
+    on_disk = next((change.before for change in journal.changes if change.path == path), None)
+    in_git = workspace.git.content(path, journal.head) if journal.head else None
+    return b"\n".join(filter(None, (on_disk, in_git)))
 
 
 def _read_journal(workspace: Workspace) -> Journal | None:

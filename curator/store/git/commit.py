@@ -3,7 +3,7 @@
 import os
 import shutil
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 
 from curator.errors import CuratorError, TransientError
@@ -62,15 +62,20 @@ def commit(workspace: Workspace, files: Mapping[str, bytes | None], message: str
         ) from error
 
 
-def sync_index(git: Git, paths: Iterable[str], before: str | None, is_late: bool) -> None:
-    """Tell the user's index of the commit that followed `before`: our files, and a hook's.
-
-    When `is_late`, after a crash, the user may have staged other text in our files since.
-    """
+def sync_index(git: Git, paths: Iterable[str], before: str | None) -> None:
+    """Tell the user's index of the commit that followed `before`: our files, and a hook's."""
     ours = set(paths)
-    if is_late:
-        ours -= {path for path, _ in staged_only(git, ours) if git.content(path, ":0") is not None}
-    named = literal(ours) if is_late else [*literal(ours), *_added_by_hooks(git, ours, before)]
+    _reset(git, [*literal(ours), *_added_by_hooks(git, ours, before)])
+
+
+def sync_index_late(git: Git, paths: Iterable[str], replaced: Callable[[str], bytes]) -> None:
+    """After a crash, sparing what the user has staged since. `replaced` gives the old text."""
+    ours = set(paths)
+    theirs = {p for p, _ in staged_only(git, ours, replaced) if git.content(p, ":0") is not None}
+    _reset(git, literal(ours - theirs))
+
+
+def _reset(git: Git, named: list[str]) -> None:
     options = ("--quiet", "--pathspec-from-file=-", "--pathspec-file-nul")
     for pause in _PAUSES if named else ():  # an editor's git may hold the index for a moment
         time.sleep(pause)

@@ -1,7 +1,7 @@
 """Compare HEAD, the index and the work tree before writing, since any of them may hold text."""
 
 import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -75,8 +75,13 @@ def require_writable(git: Git, written: Collection[str], committed: Collection[s
         raise RefusedError(reason, path=path)
 
 
-def staged_only(git: Git, paths: Collection[str]) -> Iterator[tuple[str, str]]:
-    """Those whose staged state would be wiped out by committing the file, with the reason."""
+def staged_only(
+    git: Git, paths: Collection[str], kept: Callable[[str], bytes] = lambda _: b""
+) -> Iterator[tuple[str, str]]:
+    """Those whose staged state would be wiped out by committing the file, with the reason.
+
+    `kept` gives further text of a path that is known to be safe.
+    """
     for path, status in _staged(git, paths).items():
         file = git.root / path
         if status == "D":
@@ -87,7 +92,7 @@ def staged_only(git: Git, paths: Collection[str]) -> Iterator[tuple[str, str]]:
                 )
             continue
         elsewhere = _lines(git.content(path)) | _lines(file.read_bytes() if file.is_file() else b"")
-        if _lines(git.content(path, ":0")) - elsewhere:
+        if _lines(git.content(path, ":0")) - elsewhere - _lines(kept(path)):
             reason = (
                 "this has staged text that is not in the file, and a commit would drop it. Commit "
                 f"it, or bring it back with `git restore {path}`, or unstage it."
