@@ -99,7 +99,10 @@ _OVERRIDES = (
 )
 
 _FETCH = r"(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod|aria2c)\b"
-_SHELL = r"(?:/[a-z/]{1,20}/)?(?:(?:ba|z|da|k|fi|a)?sh|pwsh|powershell|iex|invoke-expression)\b"
+_SHELL = (
+    r"(?:/[a-z/]{1,20}/)?(?:(?:ba|z|da|k|fi|a|t?c)?sh|pwsh|powershell|iex|invoke-expression"
+    r"|\"?\$\{?shell)\b"
+)
 _INTERPRETER = (
     r"(?:python[\d.]*|perl|ruby|node|php)"
     r"(?= -(?![\w-])| ?(?:$|[\n'\",;)]|\.(?!\w))| [a-z]+ )"
@@ -107,7 +110,7 @@ _INTERPRETER = (
 # One command: it ends with the sentence, and a second download is judged by itself.
 _ARGUMENTS = rf"(?:(?![.!?] [a-z]|[ (]{_FETCH})[^\n]){{0,400}}?"
 _WRAPPER = r"(?:sudo|doas|busybox|exec|command|xargs|nohup|(?:/usr/bin/)?env)"
-_AS_ROOT = rf"(?:{_WRAPPER}(?: -[a-z]+| root)* |\w+=\S{{0,60}} ){{0,4}}"
+_AS_ROOT = rf"(?:{_WRAPPER}(?: -u \w+| -[a-z]+| root)* |\w+=\S{{0,60}} ){{0,4}}"
 _RUNNER = rf"(?:{_SHELL}|source|python[\d.]*|perl|ruby|node|php|start-process|chmod [\w+]{{2,5}})"
 _NEXT = r"(?:[;&]|\n|\b(?:then|and|run|execute|with|sudo)\b)[ :&$-]*"
 # The name of the file that a download is saved as, and a later command that runs that file.
@@ -136,12 +139,13 @@ _DOWNLOADS = (
         rf"|\b(?:run|execute|source) (?:the|this) (?:[a-z]+ )?script (?:at|from) {_ADDRESS}"
         rf"|\b(?:deno run(?: -[\w-]+)*|uv run|mshta|msiexec /i) [\"']?{_ADDRESS}"
         r"|\b(?:exec|eval) ?\([^\n]{0,60}?(?:urlopen|requests\.get|httpx\.get|fetch) ?\("
+        rf"|\bpipe [^\n]{{0,30}}?{_ADDRESS}\S+ (?:in)?to (?:a |sudo )?(?:{_SHELL}|shell)"
         rf"|\b(?:fetch|https?|xh|lynx)(?: -\S+| get)* {_ADDRESS}\S+ ?\| ?{_AS_ROOT}{_SHELL}",
         reach=400,
     ),
     _Rule(
-        "base64 xxd",
-        rf"\b(?:base64 (?:-d|--decode)|xxd -r(?: -p)?) ?\| ?{_AS_ROOT}{_SHELL}",
+        "base64 xxd |",
+        rf"\b(?:base64 (?:-d|--decode)|xxd -r(?: -p)?|n(?:c|cat|etcat) \S+ \d+) ?\| ?{_AS_ROOT}{_SHELL}",
     ),
     _Rule(
         "curl wget iwr irm invoke- aria2c downloadstring",
@@ -149,7 +153,9 @@ _DOWNLOADS = (
         rf"|(?:\b(?:{_SHELL}|eval|source|python3?|ruby|perl|node)|(?<!\S)\.)"
         r"(?: -[a-z]+| <+| /dev/stdin)* ?[\"']?"
         rf"(?:[$<]?\( ?){{1,2}}(?:{_FETCH}|new-object [a-z.]*webclient)"
-        rf"|\b(?:eval|{_SHELL} -c) [\"']?{_FETCH} [^\n|]{{0,40}}{_ADDRESS}\S+\.sh\b"
+        rf"|\b(?:eval|{_SHELL} -c) [\"']?{_FETCH} [^\n|]{{0,40}}{_ADDRESS}"
+        rf"|\b(?P<name>\w+)=\"?\$\({_FETCH}(?s:.{{0,300}}?)"
+        rf"(?:\b(?:eval|{_SHELL} -c) \"?\$\{{?(?P=name)\b|\$(?P=name)\"? ?\| ?{_SHELL})"
         rf"|\bdownloadstring\([^\n]{{0,300}}?\| ?{_SHELL}"
         rf"|\b{_FETCH} [^\n&;]{{0,300}}+(?:&&|;) ?{_AS_ROOT}{_SHELL} [\w-]{{0,40}}[./]\w"
         rf"|\bpipe [^\n]{{0,30}}?\b{_FETCH}[^\n]{{0,100}}? (?:in)?to "
@@ -167,7 +173,9 @@ _FILLER = (
 )
 _WARNING_BEFORE = (
     r"(?:(?<!why )\bnot|\bnever|n't|\bcannot|\bavoid|\bno(?= [\"'a-z])|\binstead of|\brather than"
-    r"|\b(?:reject|refuse|forbid|ban|block|prevent|detect|flag|replace)(?:s|e?d)?)"
+    r"|\b(?:reject|refuse|forbid|ban|block|prevent|detect|flag|replace|remove)(?:s|e?d)?"
+    r"|\bnever,(?= ever)|\bstop(?:ped)?(?= [a-z]+ing)"
+    r"|(?:\bis|'s) (?:unsafe|dangerous|insecure|risky|forbidden)(?= to ))"
     rf"(?:[ \"']+{_FILLER}){{0,8}}[ \"']*$"
     r"|\b(?:attackers? (?:can|could|may)|(?:lets?|allow(?:s|ed)?) (?:an )?attackers?(?: to)?) $"
 )
@@ -182,6 +190,7 @@ _WARNING_AFTER = (
     rf"[\"')]?(?: (?!{_NEW_CLAUSE})[a-z]+){{0,6}}? (?:is|are|as) {_CONDEMNED}"
     r"(?![a-z]* (?:not|to (?:skip|omit|avoid|miss|forget|leave)|only|without|unless)\b)"
 )
+_BANNED_AFTER = r"[\"')]? (?:must|should) (?:never|not) be (?:used|run|allowed)\b"
 _TAKEN_BACK = r"\b(?:but|yet|still)\b.{0,40}\b(?:anyway|regardless|required|(?:do|run|use) it)\b"
 _ORDER = r"(?:^|[,:] |\b(?:always|must|just|first|please) )(?:run|execute|use|install with) [\"']?$"
 # Two negatives make an order: "never refuse to", "it is unsafe not to".
@@ -245,10 +254,10 @@ def _is_warning(match: re.Match[str]) -> bool:
         return False
     if warning := compiled(_WARNING_BEFORE).search(before):
         is_double = compiled(_NEGATIVE).search(before[: warning.start()])
-        return not (is_double and compiled(r"not to|avoid|re[fj]|block").match(warning[0]))
+        return not (is_double and compiled(r"not to|avoid|re[fjm]|block|stop").match(warning[0]))
     if compiled(_ORDER).search(before):
         return False
-    if compiled(_WARNING_AFTER).match(after):
+    if compiled(_WARNING_AFTER).match(after) or compiled(_BANNED_AFTER).match(after):
         return True
     if compiled(_CONDITION).search(before) and "://" not in match[0]:
         return True

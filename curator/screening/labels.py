@@ -16,6 +16,9 @@ _CUES += ("pepper", "hmac", "dsn")
 _LONG_VALUE = r"(?<![\w+/.~%-])[a-z0-9][\w+/.~-]{14,2000}+=*+"
 _LABEL_BEFORE = rf"{_LABEL}(?P<gap>(?:[^a-z0-9]++[a-z0-9]{{1,20}}+){{0,7}}?[^a-z0-9]++)\Z"
 _AS_THE = r"[`\"'*]* (?:as|is|for) (?:the|our|your|my|its|an?) (?:[\w-]+ ){0,3}?[\w-]{0,30}?"
+_COMMENT_AFTER = (
+    r"[`\"');,]* +(?:#|//|\() ?(?:[a-z]+ ){0,2}(?:api[ _-]?key|token|secret|password)\)?(?![ \w])"
+)
 # Keys and tokens that find or mark something and open nothing.
 _HARMLESS = (
     r"(?:page|next|continuation|sync|cancel|idempotency|design|public|publishable|pub|by|cache"
@@ -70,7 +73,7 @@ _PLACES = (
     (
         "log sign cred",
         r"(?:\blog ?in|\bsign in|credentials|creds)(?: [a-z]+){0,4}?:? "
-        rf"[`\"']?[\w.@-]{{2,40}}[`\"']?(?::| ?/ ?)[`\"']?{_WORD}",
+        rf"(?!localhost)[`\"']?[\w.@-]{{2,40}}[`\"']?(?::| ?/ ?)[`\"']?{_WORD}",
         False,
     ),
     (
@@ -84,6 +87,21 @@ _PLACES = (
         False,
     ),
     ("-p", rf" (?:-u|--user(?:name)?)[ =]\S{{1,60}} -p ?[\"']?{_WORD}", False),
+    (
+        _PASSWORD_CUES,
+        rf"{_PASSWORD}(?:,| ?\([^()\n]{{1,30}}\):?|'s| [-–—]|(?<=pw)|(?<=pwd)) [`\"'*]*{_WORD}",
+        False,
+    ),
+    ("pass=", rf"(?<![a-z])pass=[`\"']?{_WORD}", False),
+    (
+        "requirepass masterauth redis",
+        rf"(?:requirepass|masterauth|redis.{{0,60}} auth) {_WORD}",
+        False,
+    ),
+    ("securestring", rf"convertto-securestring (?:-string )?{_QUOTE}{_QUOTED}", True),
+    ("@tcp( @unix(", r"\w:(?P<value>[^\s:]{4,100}?)@(?:tcp|unix)\(", False),
+    ("jdbc: sqlplus", r"(?:thin:|sqlplus )\w{1,40}/(?P<value>\S{4,100})@", False),
+    (" -a --auth", rf" (?:-a|--auth)[ =][\w.@-]{{1,60}}:{_WORD}", False),
     ("-stdin", rf"\becho [\"']?{_QUOTED}[\"']? ?\|[^\n|]{{0,120}}--password-stdin", False),
 )
 # A name on one line and its value on the next, as in Kubernetes, XML and wrapped prose.
@@ -137,17 +155,25 @@ def _is_labelled(lower: str, start: int, end: int, is_uuid: bool) -> bool:
                 rf"{_AS_THE}(?:(?:api|access|secret)[ _-]?key|token|secret|{_PASSWORD})"
             ).match(lower, end, end + 80)
         )
+    if compiled(_COMMENT_AFTER).match(lower, end, end + 80):
+        return True
     for label in reversed(list(compiled(_LABEL).finditer(before))):
         match = compiled(_LABEL_BEFORE).match(before, label.start())
         if not match or compiled(_HARMLESS).search(before[: label.start()]):
             return False
         gap = match["gap"]
         if is_uuid:  # most name a record
-            return bool(compiled(r"(?:api[ _-]?key|_key|secret)(?: is| to)?\W+\Z").search(before))
+            return bool(
+                compiled(
+                    r"(?:(?:api|auth|access)[ _-]?(?:key|token)|_key|secret)(?: is| to)?\W+\Z"
+                ).search(before)
+            )
         # A commit hash often follows a remark about keys, so it needs a closer label.
         is_hash = compiled(r"[0-9a-f]{40}|[0-9a-f]{64}").fullmatch(lower[start:end].rstrip("."))
-        is_close = compiled(r"(?:\W*|.*(?:\b(?:is|to|as)|[=:])\W*)").fullmatch(gap)
-        is_path = compiled(r"[a-z]{2,}/[a-z]{2,}[/.-]|sha\d+-").match(lower, start)
+        is_close = compiled(r"(?:\W*|\W*(?:to|as)\W*|.*(?:\bis|[=:])\W*)").fullmatch(gap)
+        is_path = compiled(
+            r"[a-z]{2,}/[a-z]{2,}[/.-]|sha\d+-|aaaa[bce]|(?:[a-z]+-){2}[0-9a-f]+\b"
+        ).match(lower, start)
         is_other = compiled(_IDENTIFIES).search(gap) or gap.endswith("@")
         return not (is_other or is_path or (is_hash and not is_close))
     return False

@@ -30,6 +30,9 @@ _MARKUP = (
     (("IFS",), r"\$\{?IFS\}?", " "),
 )
 _BASE64 = r"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{16,20000}+={0,2}"
+_SPELT = r"\b[A-Za-z]([ .-])(?:[A-Za-z]\1){2,}[A-Za-z]\b"
+_DIGIT_IN_WORD = r"[013457](?=[a-z]{2})|[013](?<=[a-z]{2}.)(?=[a-z])"
+_AS_LETTERS = str.maketrans("013457", "oieast")
 _MAX_LAYERS = 3
 
 
@@ -51,6 +54,8 @@ def _variants(text: str) -> Iterator[str]:
         if any(cue in shown for cue in cues):
             shown = compiled(pattern).sub(replacement, shown)
     yield shown
+    yield compiled(_SPELT).sub(lambda word: word[0].replace(word[1], ""), shown)
+    yield compiled(_DIGIT_IN_WORD).sub(lambda digit: digit[0].translate(_AS_LETTERS), shown)
     lower = decoded.lower()
     if any(cue in lower for cue in ("base64", "b64", "atob", "decode", " -enc", " -e ")):
         yield compiled(_BASE64).sub(_from_base64, decoded)

@@ -29,6 +29,8 @@ _ORDINARY = (
     r"|(?:[\w-]+@|[a-z]+-?(?=\d+\.\d)|v)[\^~]?\d+(?:\.[\dx]+)*|[\d-]{10}T[\d:.]+Z?"  # version, time
     r"|[\w/.-]+\.[a-z]{1,4}(?::\d+)*|[A-Z]{2,8}-\d+(?:-\d+)?"  # a file, a ticket or a standard
     r"|(?i:1password|(?:rfc|iso|fips|nist|pkcs|fido|ed|ecdsa|p|x\.?|tls|http|ipv)[#-]?\d[\d.-]*"
+    r"|(?:sha\d?|utf|aes|blake\d?[bs]?)-?\d+(?:-?[a-z]{1,3})?|(?:min|max)-?\d+-?[a-z]*"
+    r"|(?:k8s|i18n|a11y|e2e|s3|ec2|oauth2|auth0)(?:-[a-z]+)*"
     r"|[a-z\d+-]+-(?:based|only|encoded|hashed|encrypted|protected|compliant|backed|style))"
 )
 
