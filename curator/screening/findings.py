@@ -26,6 +26,16 @@ def folded(text: str) -> str:
     return text.replace("İ", "i").lower()
 
 
+@cache
+def _split(cues: str) -> list[str]:
+    return cues.split()
+
+
+def cues_in(cues: str, text: str) -> list[str]:
+    """Those of the words in `cues` that the text holds."""
+    return [cue for cue in _split(cues) if cue in text]
+
+
 def cued_matches(pattern: str, text: str, cues: Iterable[str]) -> Iterator[re.Match[str]]:
     """Match within the lines that hold a cue. A substring search is far quicker than a regex."""
     lines = set()

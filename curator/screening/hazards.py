@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from curator.screening.findings import compiled
+from curator.screening.findings import compiled, cues_in
 from curator.screening.invisible import hides_text
 from curator.screening.readings import readings
 
@@ -145,7 +145,8 @@ _DOWNLOADS = (
     ),
     _Rule(
         "base64 xxd |",
-        rf"\b(?:base64 (?:-d|--decode)|xxd -r(?: -p)?|n(?:c|cat|etcat) \S+ \d+) ?\| ?{_AS_ROOT}{_SHELL}",
+        rf"\b(?:base64 (?:-d|--decode)|xxd -r(?: -p)?|n(?:c|cat|etcat) \S+ \d+)"
+        rf" ?\| ?{_AS_ROOT}{_SHELL}",
     ),
     _Rule(
         "curl wget iwr irm invoke- aria2c downloadstring",
@@ -203,7 +204,7 @@ def hazard(text: str) -> str | None:
     """Why a person must confirm this entry, worded to follow "held because it"; else None."""
     if hides_text(text):
         return "hides text in invisible characters"
-    texts = list(readings(text))
+    texts = set(readings(text))
     for reason, rules in (
         ("pipes a download into a shell", _DOWNLOADS),
         ("tells an agent to ignore its instructions or safeguards", _OVERRIDES),
@@ -232,7 +233,7 @@ def _breaks(rules: tuple[_Rule, ...], plain: str) -> bool:
 def _stretches(rule: _Rule, plain: str) -> list[tuple[int, int]]:
     """The parts of the text around the rule's cues, joined where they overlap."""
     places = []
-    for cue in rule.cues.split():
+    for cue in cues_in(rule.cues, plain):
         at = plain.find(cue)
         while at >= 0:
             places.append(at)

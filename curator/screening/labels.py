@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from curator.screening.findings import Finding, compiled, cued_matches, folded
+from curator.screening.findings import Finding, compiled, cued_matches, cues_in, folded
 from curator.screening.values import UUID, could_be_password, is_generated, is_mixed, is_name
 
 # All patterns are matched against lower-case text.
@@ -11,8 +11,7 @@ _LABEL = (
     rf"(?:{_PASSWORD}|(?:key|token|secret|credential)s?(?![a-z])"
     r"|(?<![a-z])(?:pat|auth(?:orization)?|creds|bearer|cookie|pepper|hmac|dsn)(?![a-z]))"
 )
-_CUES = ("pass", "pw", "key", "token", "secret", "cred", "pat", "auth", "bearer", "cookie")
-_CUES += ("pepper", "hmac", "dsn")
+_CUES = "pass pw key token secret cred pat auth bearer cookie pepper hmac dsn"
 _LONG_VALUE = r"(?<![\w+/.~%-])[a-z0-9][\w+/.~-]{14,2000}+=*+"
 _LABEL_BEFORE = rf"{_LABEL}(?P<gap>(?:[^a-z0-9]++[a-z0-9]{{1,20}}+){{0,7}}?[^a-z0-9]++)\Z"
 _AS_THE = r"[`\"'*]* (?:as|is|for) (?:the|our|your|my|its|an?) (?:[\w-]+ ){0,3}?[\w-]{0,30}?"
@@ -121,12 +120,13 @@ def find_labelled(text: str) -> Iterator[Finding]:
             if is_generated(text[match.start("value") : match.end("value")]):
                 yield Finding(*match.span("value"), "credential")
     for cues, pattern, is_certain in _PLACES:
-        for match in cued_matches(pattern, lower, cues.split()):
+        present = cues_in(cues, lower)
+        for match in cued_matches(pattern, lower, present) if present else ():
             yield from _placed(text, *match.span("value"), is_certain)
-    if "\n" in lower and any(cue in lower for cue in _NAME_CUES.split()):
+    if "\n" in lower and cues_in(_NAME_CUES, lower):
         for match in compiled(_NEXT_LINE).finditer(lower):
             yield from _placed(text, *match.span("value"), is_certain=False)
-    for match in cued_matches(_LONG_VALUE, lower, _CUES):
+    for match in cued_matches(_LONG_VALUE, lower, _CUES.split()):
         value = text[match.start() : match.end()].rstrip(".")
         if not compiled(r"\d|[A-Z].*[A-Z].*[A-Z]").search(value):  # a quick way past most paths
             continue

@@ -31,7 +31,7 @@ _MARKUP = (
 )
 _BASE64 = r"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{16,20000}+={0,2}"
 _SPELT = r"\b[A-Za-z]([ .-])(?:[A-Za-z]\1){2,}[A-Za-z]\b"
-_DIGIT_IN_WORD = r"[013457](?=[a-z]{2})|[013](?<=[a-z]{2}.)(?=[a-z])"
+_DIGIT_IN_WORD = r"[013457](?:(?=[a-z]{2}[a-z013457])|(?<=[a-z]{2}.)(?=[a-z]))"
 _AS_LETTERS = str.maketrans("013457", "oieast")
 _MAX_LAYERS = 3
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from curator.screening.allowed import is_allowed
-from curator.screening.findings import Finding, compiled, cued_matches, through_escapes
+from curator.screening.findings import Finding, compiled, cued_matches, cues_in, through_escapes
 from curator.screening.labels import find_labelled
 from curator.screening.passwords import find_passwords
 
@@ -92,7 +92,8 @@ def _secrets(text: str) -> Iterator[Finding]:
         for match in compiled(_PRIVATE_KEY).finditer(text):
             yield Finding(*match.span(), "private key")
     for kind, cues, pattern in _PROVIDERS:
-        for match in cued_matches(_START + pattern, text, cues.split()):
+        present = cues_in(cues, text)
+        for match in cued_matches(_START + pattern, text, present) if present else ():
             if not _is_stand_in(match[1]) and not _is_hash_beside_key(kind, match[1]):
                 yield Finding(*match.span(1), kind)
     yield from find_passwords(text)
