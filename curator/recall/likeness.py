@@ -12,7 +12,7 @@ from curator.recall.terms import EDIT, ROUTINE, TOPIC, edit_terms, is_test, lang
 
 # The cosines at which recall speaks. docs/recall.md says how they were set.
 TASK_THRESHOLD = 0.18
-EDIT_THRESHOLD = 0.1
+EDIT_THRESHOLD = 0.09
 _UNKNOWN_WORD = 0.6  # the weight of a task's word that no lesson has
 _TOPIC_BONUS = 1.25  # for a task that names a lesson's subject
 _MANY_LESSONS = 200
