@@ -7,6 +7,7 @@ from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.guards import all_secrets, other_files
 from curator.engine.leaks import leaks_in
+from curator.engine.own_files import is_ours
 from curator.engine.steps import read_draft
 from curator.errors import RefusedError
 from curator.model import Problem
@@ -83,8 +84,10 @@ def _secrets(draft: Draft) -> Iterator[Problem]:
 
 
 def _summary(draft: Draft) -> Iterator[Problem]:
-    text = decode(layout.SUMMARY, draft.context.workspace.read(layout.SUMMARY))
     refuse_conflict_markers(layout.MEMORY, "".join(draft.files.outline.lines))
+    if not is_ours(draft.context.workspace, layout.SUMMARY, ()):
+        return
+    text = decode(layout.SUMMARY, draft.context.workspace.read(layout.SUMMARY))
     refuse_conflict_markers(layout.SUMMARY, text)
     # A formatter's wrapping is not held against it.
     unwrapped = re.sub(r"\n {2}(?=\S)", " ", text.replace("\r\n", "\n"))

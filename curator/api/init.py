@@ -22,7 +22,7 @@ def init(context: Context, dry_run: bool, commit: bool) -> Report:
     workspace = context.workspace
     with changing(context, "init", dry_run=dry_run, commit=commit) as job:
         wanted = {layout.INBOX: _INBOX.encode(), layout.ATTRIBUTES: layout.ATTRIBUTES_TEXT}
-        new = {path: text for path, text in wanted.items() if not workspace.find([path])}
+        new = {path: text for path, text in wanted.items() if not workspace.is_taken(path)}
         ignored = workspace.git.ignored(new)
         changes = [Change(p, None, text, commit=p not in ignored) for p, text in new.items()]
         return job.apply(plan_files(job.draft, changes, [f"created {path}" for path in new]))

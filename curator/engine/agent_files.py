@@ -13,6 +13,7 @@ from curator.render.agents import instructions_in, with_summary
 from curator.render.instruction_file import InstructionFile
 from curator.render.region import BEGIN, find_region, outside_region
 from curator.render.summary import Line
+from curator.store import layout
 from curator.store.files import decode
 from curator.store.workspace import Workspace
 from curator.text.phrases import counted
@@ -43,6 +44,11 @@ class AgentFile:
         return (before == now or fresh) and not workspace.git.ignored([self.path])
 
 
+def is_memory_itself(workspace: Workspace, real_path: str) -> bool:
+    """An instruction file that is a link to MEMORY.md or the summary needs no region."""
+    return real_path in map(workspace.real_path, (layout.MEMORY, layout.SUMMARY))
+
+
 def read_agent_files(workspace: Workspace, adding: Collection[str] = ()) -> list[AgentFile]:
     """The files that have a region, and those of the agents being added."""
     files: dict[str, AgentFile] = {}
@@ -54,7 +60,7 @@ def read_agent_files(workspace: Workspace, adding: Collection[str] = ()) -> list
                 raise
             continue
         marked = BEGIN.encode() in (file.content or b"") and find_region(file.path, file.text)
-        if marked or name in adding:
+        if (marked or name in adding) and not is_memory_itself(workspace, file.path):
             files.setdefault(file.path, file)
     return list(files.values())
 

@@ -1,5 +1,6 @@
 """The one way a workspace changes: lock, plan, write, read back, log and commit."""
 
+import os
 import secrets
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -11,10 +12,12 @@ from typing import ParamSpec, TypeVar
 
 import msgspec
 
+from curator.curation.ownership import archive_files
 from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.fingerprints import Fingerprints
 from curator.engine.guards import guard_commit, guard_secrets, guard_summary
+from curator.engine.own_files import is_ours, own_folders, was_ours
 from curator.engine.preflight import require_safe_to_write, require_whole_workspace
 from curator.engine.recall_index import refresh_index
 from curator.engine.report import commit_message, diff_of, log_record, report_of
@@ -144,15 +147,21 @@ def _write(draft: Draft, plan: Plan, report: Report, commit: bool) -> Report:
 def _uncommitted(draft: Draft) -> dict[str, bytes | None]:
     """The workspace's own files that git does not have yet, as they were when they were read."""
     workspace = draft.context.workspace
-    dirty = workspace.git.dirty(layout.OWN_FOLDERS)
+    folders, archived = own_folders(workspace), archive_files(draft.files.pages)
     # Many repositories ignore `*.log`, `logs/` or `archive/` with other things in mind.
-    hidden = filter(layout.is_generated, workspace.git.untracked(["memory/curator", "archive"]))
+    hidden = filter(layout.is_generated, workspace.git.untracked(folders))
     files: dict[str, bytes | None] = {}
-    for path in {*dirty, *hidden}:
-        if path in draft.files.contents and layout.is_own_source(path):
-            files[path] = draft.files.contents[path]
-        elif layout.is_generated(path) or (layout.is_own_source(path) and not workspace.read(path)):
-            files[path] = workspace.read(path)
+    for path in {*workspace.git.dirty(folders), *hidden}:
+        usual = layout.usual_spelling(path)
+        is_gone = not os.path.lexists(workspace.root / path)
+        if layout.is_own_source(path):
+            if is_gone or path in draft.files.contents:
+                files[path] = draft.files.contents.get(path)
+        elif is_gone:
+            if was_ours(workspace, path, draft.files.pages):
+                files[path] = None
+        elif workspace.spelling(usual) == path and is_ours(workspace, usual, archived):
+            files[workspace.real_path(path)] = workspace.read(path)
     regions = {file.path: file for file in draft.files.agent_files}
     for path in workspace.git.dirty(list(regions)):
         if regions[path].is_ours_to_commit(workspace):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from curator.engine.cold_tier import Stored, freeze
+from curator.engine.cold_tier import Stored, free_name, freeze
 from curator.engine.draft import Draft
 from curator.engine.source_edits import cut
 from curator.model import Change, Move, ParsedEntry, Problem
@@ -58,6 +58,10 @@ def plan_moves(
         Archived(id_, filed[id_, text], archive.fingerprint(text), source, tuple(at))
         for (id_, text, source), at in offsets.items()
     )
+    for change in changes:
+        if obstacle := draft.context.workspace.obstacle(change.path):
+            reason = "nothing is archived, because this is not a folder. Rename it."
+            return MovePlan([], [], [], [Problem(obstacle, 1, reason)])
     done = {each.record.id for each in taken}
     return MovePlan(changes, facts, [move for move in moves if move.id in done], problems)
 
@@ -105,7 +109,7 @@ def _new_files(
             yield Change(destination, None, records[0].text.encode()), records
         else:
             content = archive.compose(records)
-            path = f"{destination}/{draft.today}-{digest(content, 8)}.md"
+            path = free_name(draft, f"{destination}/{draft.today}-{digest(content, 8)}.md", content)
             yield Change(path, None, content), records
 
 
@@ -137,5 +141,9 @@ def _record(draft: Draft, move: Move, written: ParsedEntry) -> archive.Record:
 def _log_path(draft: Draft, move: Move, content: bytes) -> str:
     folder = f"{layout.DAILY_ARCHIVE}/{move.day.year}/Q{(move.day.month + 2) // 3}"
     name = move.source.rpartition("/")[2]
-    second = f"{folder}/{name}" in draft.files.contents  # another log for that day
-    return f"{folder}/{digest(content, 8)}/{name}" if second else f"{folder}/{name}"
+    path, number = f"{folder}/{name}", 0
+    while draft.context.workspace.is_taken(path):  # by another log for that day, or a person's file
+        # The name stays as it is, because the log's id is made from it.
+        path = f"{folder}/{digest(content, 8 + number)}/{name}"
+        number += 1
+    return path

@@ -28,6 +28,17 @@ def due_for_cold(draft: Draft) -> list[Stored]:
     return [stored for stored in warm_records(draft) if ageing.is_due_for_cold(stored[1])]
 
 
+def free_name(draft: Draft, path: str, content: bytes) -> str:
+    """The path, or one like it if another file is there."""
+    folder, _, name = path.rpartition("/")
+    stem, _, suffix = name.partition(".")
+    number = 1
+    while draft.context.workspace.is_taken(path) and draft.files.contents.get(path) != content:
+        number += 1
+        path = f"{folder}/{stem}-{number}.{suffix}"
+    return path
+
+
 def freeze(
     draft: Draft, stored: Sequence[Stored], arriving: Sequence[Record] = ()
 ) -> tuple[list[Change], dict[tuple[str, str], str], list[Archived]]:
@@ -36,11 +47,13 @@ def freeze(
     for record in (*(record for _, record in stored), *arriving):
         plain = msgspec.structs.replace(record, unterminated=False)
         months[f"{record.day:%Y-%m}"][record.id, record.text] = plain
+    workspace = draft.context.workspace
     changes = list(taken_out(draft, stored))
     files: dict[tuple[str, str], str] = {}
     for _, records in sorted(months.items()):
         content = cold.compose(list(records.values()))
-        path = cold.name_for(next(iter(records.values())).day, content, draft.files.contents)
+        path = cold.name_for(next(iter(records.values())).day, content, workspace.is_taken)
+        path = free_name(draft, path, content)
         changes.append(Change(path, draft.files.contents.get(path), content))
         files |= dict.fromkeys(records, path)
     facts = [

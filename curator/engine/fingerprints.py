@@ -7,6 +7,7 @@ from contextlib import suppress
 import msgspec
 
 from curator.agents import INSTRUCTION_FILES
+from curator.engine.agent_files import is_memory_itself
 from curator.errors import RefusedError
 from curator.model import Change
 from curator.render.region import find_region
@@ -28,7 +29,9 @@ class Fingerprints:
         self.agent_files: dict[str, str] = {}  # the agent's name, by its path past any link
         for name, target in INSTRUCTION_FILES.items():
             with suppress(RefusedError):
-                self.agent_files.setdefault(workspace.real_path(target.path), name)
+                path = workspace.real_path(target.path)
+                if not is_memory_itself(workspace, path):
+                    self.agent_files.setdefault(path, name)
 
     def has_region(self, path: str) -> bool:
         return path in self.agent_files or path.startswith(f"{layout.INCIDENTS}/")

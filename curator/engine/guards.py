@@ -1,15 +1,16 @@
-"""Refuse to commit a secret, or to replace the only copy of a hand-written summary."""
+"""Refuse to commit a secret, or to replace a hand-written summary."""
 
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from curator.curation.ownership import wrote
 from curator.engine.draft import Draft
 from curator.engine.leaks import Leak, leaks_in
+from curator.engine.own_files import is_ours
 from curator.errors import RefusedError
 from curator.model import Change, Plan, Problem
-from curator.render.summary import has_footer
 from curator.screening import find_secrets, redact
 from curator.screening.allowed import value_hash
 from curator.store import cold, layout
@@ -35,9 +36,11 @@ def all_secrets(draft: Draft) -> Iterator[Leak]:
 def other_files(draft: Draft) -> dict[str, bytes]:
     """What curator keeps besides those: `check` searches these files, and `scrub` cleans them."""
     workspace = draft.context.workspace
-    paths = workspace.find(
-        [layout.SUMMARY, f"{layout.INCIDENTS}/*.md", f"{layout.LOGS}/**/*", USES]
+    named = workspace.find_generated(
+        [layout.SUMMARY, f"{layout.INCIDENTS}/*.md", f"{layout.LOGS}/*/*"]
     )
+    paths = [path for path in named if is_ours(workspace, path, ())]
+    paths += (path for path in workspace.find([USES]) if path in draft.files.contents)
     paths += (page.path for page in draft.files.pages)
     files = {path: workspace.read(path) or b"" for path in paths}
     return files | {file.path: file.content or b"" for file in draft.files.agent_files}
@@ -125,17 +128,15 @@ def _refuse(leaks: Sequence[Leak], remedy: str) -> None:
 
 
 def guard_summary(workspace: Workspace, plan: Plan) -> Plan:
-    """Refuse to replace a hand-written summary that git lacks; if git has it, say so."""
-    old = next((c.before for c in plan.changes if c.path == layout.SUMMARY), None)
-    if not old or not old.strip() or has_footer(old.decode(errors="replace")):
+    """The plan without its summary, if the file of that name is somebody else's."""
+    change = next((c for c in plan.changes if c.path == layout.SUMMARY), None)
+    if not change or not (change.before or b"").strip():
         return plan
-    if old.split() != (workspace.git.content(layout.SUMMARY) or b"").split():
-        raise RefusedError(
-            f"{layout.SUMMARY} is hand-written and not committed, and curator writes that file. "
-            f"Move its text to {layout.MEMORY}, where it is kept, or rename the file."
-        )
+    if wrote(layout.SUMMARY, change.before or b"", ()):
+        return plan
     alert = (
-        f"The hand-written {layout.SUMMARY} is replaced. To keep its text, copy it to "
-        f"{layout.MEMORY} from `git log -p -- {layout.SUMMARY}`."
+        f"{layout.SUMMARY} is hand-written, so it is left alone and agents get no summary from "
+        f"it. Move its text to {layout.MEMORY} and delete it, or rename it."
     )
-    return replace(plan, alerts=(*plan.alerts, alert))
+    others = tuple(other for other in plan.changes if other is not change)
+    return replace(plan, changes=others, alerts=(*plan.alerts, alert))

@@ -4,17 +4,19 @@ import datetime as dt
 import os
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
 from curator.agents import INSTRUCTION_FILES
 from curator.curation.ageing import log_day, log_id
-from curator.curation.ownership import may_archive_from
+from curator.curation.ownership import archive_files, may_archive_from
 from curator.curation.reconcile import LocatedEntry
 from curator.engine.agent_files import AgentFile, read_agent_files
 from curator.engine.context import Context
 from curator.engine.leaks import without_secrets
+from curator.engine.own_files import ARCHIVE, own_archive
 from curator.errors import RefusedError
 from curator.model import Entry, Instruction, Location, ParsedEntry, ParsedFile, Problem, Use
 from curator.render.outline import Outline, outline
@@ -29,8 +31,6 @@ from curator.store.files import decode
 from curator.store.globs import find, is_excluded
 from curator.store.ledger import Page, read_ledger
 from curator.store.sessions import USES, parse_uses
-
-_ARCHIVE = (*archive.FILES, f"{layout.DAILY_ARCHIVE}/[0-9]*/**/*.md", cold.FILES)
 
 
 @dataclass(frozen=True)
@@ -101,17 +101,23 @@ def load_workspace(
     """
     workspace = context.workspace
     allow(context.settings.not_secrets)
-    pages = [page for page in read_ledger(workspace) if page.path not in without]
+    ledger = read_ledger(workspace)
+    pages = [page for page in ledger if page.path not in without]
     pages = without_secrets(workspace, pages)
     segments = Cache(workspace.cache / "sources", Segment)
     contents: dict[str, bytes] = {}
     parsed: dict[str, ParsedFile] = {}
     secrets: dict[str, tuple[Secret, ...]] = {}
     found: list[LocatedEntry] = []
+    unread: list[Problem] = []
+    known = {f.source for page in pages for f in page.facts if isinstance(f, Seen)}
     for path in _source_paths(context, pages, named):
         # One byte past the limit is enough for the reader to refuse the file.
         data = workspace.read(path, MAX_FILE_BYTES + 1)
-        if data is not None:
+        stray = None if path in known or path in named else _stray(path, data or b"")
+        if stray:
+            unread.append(stray)
+        elif data is not None:
             screened = read_screened(data, path, segments.get)
             contents[path], parsed[path], secrets[path] = data, screened.reading, screened.secrets
             found += ((written, "live") for written in screened.reading.entries)
@@ -120,7 +126,7 @@ def load_workspace(
     restored = _restored(pages)
     records: list[tuple[str, archive.Record]] = []
     daily_log_of: dict[str, str] = {}
-    for path, data, stored in _archive_files(context):
+    for path, data, stored in _archive_files(context, archive_files(ledger)):
         contents[path], secrets[path] = data, stored.secrets
         location: Location = "cold" if cold.holds_records(path) else "archived"
         for record, entries in stored.records:
@@ -132,9 +138,13 @@ def load_workspace(
 
     uses: list[Use | Problem] = []
     for path in workspace.find([USES]):
-        contents[path] = workspace.read(path) or b""
-        uses += parse_uses(path, contents[path])
-    problems = [problem for file in parsed.values() for problem in file.problems]
+        data = workspace.read(path) or b""
+        if stray := _stray(path, data):
+            unread.append(stray)
+        else:
+            contents[path] = data
+            uses += parse_uses(path, data)
+    problems = [*unread, *(problem for file in parsed.values() for problem in file.problems)]
     memory_file = workspace.read(layout.MEMORY)
     return WorkspaceFiles(
         context=context,
@@ -155,6 +165,20 @@ def load_workspace(
     )
 
 
+def _stray(path: str, data: bytes) -> Problem | None:
+    """Why a file that only happens to lie among curator's is passed over, if it is."""
+    lower = path.lower()
+    if lower == layout.INBOX or lower.partition("/")[0] not in layout.OWN_FOLDERS:
+        return None
+    if b"\0" not in data:
+        with suppress(UnicodeDecodeError):
+            data.decode()
+            return None
+    if len(data) > MAX_FILE_BYTES:  # cut short, perhaps within a character; the reader refuses it
+        return None
+    return Problem(path, 1, "not read, because it is not UTF-8 text. Save it as UTF-8.")
+
+
 def _restored(pages: Sequence[Page]) -> set[str]:
     """The items that were restored and not archived again."""
     items: set[str] = set()
@@ -166,11 +190,10 @@ def _restored(pages: Sequence[Page]) -> set[str]:
     return items
 
 
-def _archive_files(context: Context) -> Iterator[tuple[str, bytes, _Stored]]:
+def _archive_files(context: Context, archived: set[str]) -> Iterator[tuple[str, bytes, _Stored]]:
     workspace = context.workspace
     cache = Cache(workspace.cache / "archive", _Stored)
-    for path in workspace.find(_ARCHIVE):
-        data = workspace.read(path) or b""
+    for path, data in own_archive(workspace, archived):
         yield path, data, cache.get(f"{path} {allowed()}", data, partial(_read_archive, path, data))
     cache.save()
 
@@ -179,7 +202,7 @@ def watched_paths(context: Context) -> list[str]:
     """Every file and folder that a reading depends on, bar sources that a run was given."""
     settings, root = context.settings, context.workspace.root
     sources = [*layout.USUAL_SOURCES, *settings.sources, *settings.archive_sources]
-    others = [*_ARCHIVE, USES, layout.MEMORY, layout.SUMMARY, f"{layout.LEDGER}/**/*.jsonl"]
+    others = [*ARCHIVE, USES, layout.MEMORY, layout.SUMMARY, f"{layout.LEDGER}/**/*.jsonl"]
     instructions = [file.path for file in INSTRUCTION_FILES.values()]
     folders: set[str] = set()
     found = find(
@@ -197,7 +220,8 @@ def _source_paths(context: Context, pages: Sequence[Page], named: Sequence[str])
     found += sorted(path for path in remembered if (workspace.root / path).is_file())
     kept = [path for path in found if not is_excluded(path, settings.exclude)]
     real = dict.fromkeys(map(workspace.real_path, [*kept, *named]))
-    return [path for path in real if not layout.is_generated(path)]
+    shared = {workspace.real_path(path) for path in (layout.MEMORY, layout.SUMMARY)}
+    return [path for path in real if not layout.is_generated(path) and path not in shared]
 
 
 def named_files(context: Context, names: Iterable[str | Path]) -> list[Path]:

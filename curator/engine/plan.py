@@ -58,7 +58,7 @@ def plan_memory(
         changes=_real(changes),
         promoted=tuple(draft.promoted),
         moves=tuple(moved.moves),
-        frozen=len(frozen),
+        frozen=len(frozen) if moved.facts else 0,
         opened=tuple(conflict.id for conflict in opened),
         rulings=tuple(describe(ruling, draft.state.resolve, memory) for ruling in rulings),
         new_entries=draft.new_entries,
@@ -163,5 +163,5 @@ def _incidents(draft: Draft) -> Iterator[Change]:
 def _ledger(draft: Draft, new_facts: Sequence[facts.Fact]) -> Iterator[Change]:
     if new_facts:
         yield new_page(draft.state.clock + 1, draft.today, new_facts)
-        if not draft.state.clock and draft.context.workspace.read(layout.ATTRIBUTES) is None:
+        if not draft.state.clock and not draft.context.workspace.is_taken(layout.ATTRIBUTES):
             yield Change(layout.ATTRIBUTES, None, layout.ATTRIBUTES_TEXT)

@@ -18,7 +18,7 @@ def require_whole_workspace(workspace: Workspace, committing: bool) -> None:
     git = workspace.git
     if committing:
         git.require_ready()
-        if git.ignored([layout.MEMORY]):
+        if git.ignored([workspace.real_path(layout.MEMORY)]):
             raise RefusedError(
                 f"git is told to ignore {layout.MEMORY}, so there is nothing to review. Take it "
                 "out of .gitignore, or use `curator run --no-commit`."

@@ -17,9 +17,10 @@ from curator.store import layout
 from curator.store.facts import Fact, Promoted, Reject
 from curator.store.git.history import last_removals
 from curator.store.git.line_history import Origin, line_origins
-from curator.store.git.run import Git, GitError
+from curator.store.git.run import GitError
 from curator.store.stamps import stamps
 from curator.store.transaction import recover
+from curator.store.workspace import Workspace
 from curator.text.phrases import counted
 
 
@@ -134,17 +135,19 @@ def _compare_with_instructions(draft: Draft) -> Iterator[Fact]:
 
 def _past_deletions(draft: Draft) -> list[Reject]:
     """Bullets deleted in an earlier commit, which a later merge may have hidden from the stamp."""
-    git, state, now = draft.context.workspace.git, draft.state, draft.files.outline
+    workspace = draft.context.workspace
+    git, state, now = workspace.git, draft.state, draft.files.outline
     missing = set(memory_edits.missing(state, draft.owners))
     if not missing or not (draft.owners or now.stamp) or not git.head():
         return []
-    deleted = missing & memory_edits.deleted_between(_outline_at(git, "HEAD"), now, state)
+    deleted = missing & memory_edits.deleted_between(_outline_at(workspace, "HEAD"), now, state)
     with suppress(GitError):  # history that this clone lacks; the bullets are then put back
-        for commit, ids in last_removals(git, layout.MEMORY, ID, missing).items():
-            before, after = _outline_at(git, f"{commit}^"), _outline_at(git, commit)
+        path = workspace.real_path(layout.MEMORY)
+        for commit, ids in last_removals(git, path, ID, missing).items():
+            before, after = _outline_at(workspace, f"{commit}^"), _outline_at(workspace, commit)
             deleted |= ids & memory_edits.deleted_between(before, after, state)
     return [Reject(id_, review=True) for id_ in sorted(set(map(state.resolve, deleted)))]
 
 
-def _outline_at(git: Git, revision: str) -> Outline:
-    return outline((git.content(layout.MEMORY, revision) or b"").decode(errors="replace"))
+def _outline_at(workspace: Workspace, revision: str) -> Outline:
+    return outline((workspace.committed(layout.MEMORY, revision) or b"").decode(errors="replace"))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from curator.recall.index import SummaryLine
 from curator.store import layout
+from curator.store.local import spelling
 from curator.text.phrases import printable
 
 _MOST_BYTES = 1 << 20
@@ -39,7 +40,8 @@ def wording(text: str) -> str:
 
 def summary(root: Path, corrected: str | None, loaded: set[str]) -> str:
     """Without the bullets that the agent has already; empty if it has them all."""
-    blocks = _BLOCK.findall(printable(corrected or _read(root, root / layout.SUMMARY)))
+    file = root / spelling(root, layout.SUMMARY)
+    blocks = _BLOCK.findall(printable(corrected or _read(root, file)))
     kept = [b for b in blocks if not (b.startswith(_BULLETS) and wording(b) in loaded)]
     if len(kept) < len(blocks) and not any(block.startswith(_BULLETS) for block in kept):
         return ""
@@ -75,6 +77,8 @@ def _read(root: Path, file: Path) -> str:
     real = Path(os.path.realpath(file))
     try:
         if not real.is_relative_to(root) or ".git" in real.relative_to(root).parts:
+            return ""
+        if not real.is_file():  # opening a named pipe would wait for ever
             return ""
         with real.open("rb") as opened:
             return printable(opened.read(_MOST_BYTES).decode("utf-8-sig", "replace"))

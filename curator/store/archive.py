@@ -110,6 +110,10 @@ def rewritten(path: str, content: bytes, change: Callable[[str], str]) -> bytes:
     return text.encode()
 
 
+def has_header(content: bytes) -> bool:
+    return bool(_HEADER.match(content.decode(errors="replace")))
+
+
 def holds_records(path: str) -> bool:
     return path.startswith(("archive/learnings/", "archive/assets/"))
 

@@ -3,8 +3,9 @@
 import datetime as dt
 import gzip
 import io
+import re
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Sequence
 
 import msgspec
 
@@ -16,6 +17,7 @@ from curator.text.digest import digest
 FORMAT = 1
 FILES = f"{layout.COLD}/*.json.gz"
 _MOST_BYTES = 256 * 2**20
+_HEADER = re.compile(rb'\{"format":\d+,"records":\[\{"id":"[de]-[0-9a-f]{12}"')
 
 
 class _Version(msgspec.Struct):
@@ -30,6 +32,14 @@ def holds_records(path: str) -> bool:
     return path.startswith(f"{layout.COLD}/")
 
 
+def has_header(start: bytes) -> bool:
+    """Whether a file that starts with these bytes is a cold file."""
+    try:
+        return bool(_HEADER.match(zlib.decompressobj(wbits=31).decompress(start, 64)))  # 31: gzip
+    except zlib.error:
+        return False
+
+
 def compose(records: Sequence[Record]) -> bytes:
     ordered = sorted(records, key=lambda record: (record.day, record.id, record.text))
     packed = io.BytesIO()
@@ -39,9 +49,9 @@ def compose(records: Sequence[Record]) -> bytes:
     return packed.getvalue()
 
 
-def name_for(month: dt.date, content: bytes, taken: Collection[str]) -> str:
+def name_for(month: dt.date, content: bytes, is_taken: Callable[[str], bool]) -> str:
     first = f"{layout.COLD}/{month:%Y-%m}.json.gz"
-    return further_name(first, content) if first in taken else first
+    return further_name(first, content) if is_taken(first) else first
 
 
 def further_name(first: str, content: bytes) -> str:

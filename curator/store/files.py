@@ -1,5 +1,6 @@
 """Read a file with a limit, decode it or refuse it, and write it by renaming."""
 
+import errno
 import os
 import re
 import threading
@@ -10,6 +11,19 @@ from typing import Any, BinaryIO, NamedTuple
 from curator.errors import RefusedError
 
 _MOST_TOML_BYTES = 32 << 20
+
+
+def require_regular(file: Path) -> None:
+    """Opening a named pipe would wait for ever. A missing file passes."""
+    if file.exists() and not file.is_file():
+        raise OSError(errno.EINVAL, "Not a regular file", str(file))
+
+
+def read_regular(file: Path, limit: int = -1) -> bytes:
+    """For a file that curator looks for by itself. One that the user names may be a pipe."""
+    require_regular(file)
+    with file.open("rb") as stream:
+        return stream.read(limit)
 
 
 def read_limited(file: Path, limit: int) -> bytes:
@@ -82,6 +96,8 @@ class TomlTable(NamedTuple):  # no dataclass: that import would slow the hooks
 def load_toml(file: Path) -> TomlTable:
     import tomllib
 
+    if file.exists() and not file.is_file():
+        raise RefusedError("this is not a regular file. Move it away.", path=str(file))
     text = read_text(file, _MOST_TOML_BYTES)
     try:
         return TomlTable(str(file), text, tomllib.loads(text))

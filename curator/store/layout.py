@@ -39,10 +39,33 @@ OWN_FOLDERS = ("context", "memory", "archive")
 _OWN_SOURCE = re.compile(
     r"context/(learnings\.md|assets\.md|learnings/[^/]+\.(md|used)|daily/[^/]+\.md)", re.IGNORECASE
 )
-_GENERATED = re.compile(
-    r"memory/(MEMORY\.md|MEMORY_SUMMARY\.md|curator/.+)"
-    r"|archive/((learnings|assets|daily)/\d{4}/.+\.md|cold/[^/]+\.json\.gz)"
+_HASH = "[0-9a-f]{12}"
+_PAGE = re.compile(rf"{LEDGER}/\d{{4}}/{_DAY}-{_HASH}\.jsonl")
+_LOG = re.compile(rf"{LOGS}/\d{{4}}/{_DAY}-\d{{9}}-[0-9a-f]{{4}}-curation\.log")
+_INCIDENT = re.compile(rf"{INCIDENTS}/c-{_HASH}\.md")
+_ARCHIVE = re.compile(r"archive/((learnings|assets|daily)/\d{4}/.+\.(?i:md)|cold/[^/]+\.json\.gz)")
+_FIXED_NAMES = (MEMORY, SUMMARY, ATTRIBUTES)
+_FIXED_FOLDERS = (
+    LEDGER,
+    LOGS,
+    INCIDENTS,
+    DAILY_ARCHIVE,
+    COLD,
+    "archive/learnings",
+    "archive/assets",
 )
+
+
+def usual_spelling(path: str) -> str:
+    """`Archive/cold/x` as `archive/cold/x`: on macOS and Windows they are one file."""
+    lower = path.lower()
+    for name in _FIXED_NAMES:
+        if lower == name.lower():
+            return name
+    for folder in _FIXED_FOLDERS:
+        if lower.startswith(f"{folder}/"):
+            return folder + path[len(folder) :]
+    return path
 
 
 def is_own_source(path: str) -> bool:
@@ -50,7 +73,22 @@ def is_own_source(path: str) -> bool:
 
 
 def is_generated(path: str) -> bool:
-    return bool(_GENERATED.fullmatch(path))
+    """Whether curator gives its files such a name. See curation/ownership.py for who wrote it."""
+    path = usual_spelling(path)
+    kinds = (is_page, is_log, is_incident, is_in_archive)
+    return path in _FIXED_NAMES or any(is_kind(path) for is_kind in kinds)
+
+
+def is_page(path: str) -> bool:
+    return bool(_PAGE.fullmatch(usual_spelling(path)))
+
+
+def is_incident(path: str) -> bool:
+    return bool(_INCIDENT.fullmatch(usual_spelling(path)))
+
+
+def is_in_archive(path: str) -> bool:
+    return bool(_ARCHIVE.fullmatch(usual_spelling(path)))
 
 
 def is_daily_log(path: str) -> bool:
@@ -58,7 +96,7 @@ def is_daily_log(path: str) -> bool:
 
 
 def is_log(path: str) -> bool:
-    return path.startswith(f"{LOGS}/")
+    return bool(_LOG.fullmatch(usual_spelling(path)))
 
 
 def incident(conflict: str) -> str:

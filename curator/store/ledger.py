@@ -37,7 +37,7 @@ class Page(NamedTuple):
 
 def read_ledger(workspace: Workspace) -> list[Page]:
     """Every page, in an order that does not depend on how branches were merged."""
-    paths = workspace.find([f"{layout.LEDGER}/**/*.jsonl"])
+    paths = workspace.find_generated([f"{layout.LEDGER}/*/*.jsonl"])
     return sorted(_parse(path, workspace.read(path) or b"") for path in paths)
 
 

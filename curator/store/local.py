@@ -25,7 +25,24 @@ def find_root(start: Path) -> Path:
 
 
 def is_set_up(folder: Path) -> bool:
-    return (folder / "curator.toml").exists() or (folder / "memory/curator").exists()
+    own_folder = folder / spelling(folder, "memory/curator")
+    return (folder / "curator.toml").exists() or own_folder.exists()
+
+
+def spelling(root: Path, path: str) -> str:
+    """The path, with each missing name replaced by one that differs only in letter case.
+
+    A second spelling beside the first could not be checked out on macOS or Windows.
+    """
+    if os.path.lexists(f"{root}{os.sep}{path}"):
+        return path
+    folder, _, name = path.rpartition("/")
+    folder = f"{spelling(root, folder)}/" if folder else ""
+    try:
+        names = [child.name for child in (root / folder).iterdir()]
+    except (OSError, ValueError):
+        return folder + name
+    return folder + min((other for other in names if other.lower() == name.lower()), default=name)
 
 
 def cache_folder() -> Path:

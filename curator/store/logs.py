@@ -44,7 +44,8 @@ def keep_failure(workspace: Workspace, log: Change, in_work_tree: bool) -> None:
 
 def read_logs(workspace: Workspace) -> Iterator[tuple[str, object]]:
     """Each log's name and content, newest first; the content is None if it is not YAML."""
-    files = [workspace.locate(p) for p in workspace.find([f"{layout.LOGS}/*/*-curation.log"])]
+    paths = workspace.find_generated([f"{layout.LOGS}/*/*-curation.log"])
+    files = [workspace.locate(path) for path in paths]
     files += (workspace.private / "failed").glob("*-curation.log")
     for file in sorted(files, key=lambda file: file.name, reverse=True):
         yield file.name, parse_log(file.read_bytes())

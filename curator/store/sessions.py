@@ -11,7 +11,7 @@ import filelock
 from curator.errors import disk_errors
 from curator.model import Problem, Use
 from curator.store import layout
-from curator.store.files import decode
+from curator.store.files import decode, require_regular
 from curator.store.local import writable_folder
 from curator.store.workspace import Workspace
 from curator.text.digest import digest
@@ -44,6 +44,7 @@ def appending(workspace: Workspace) -> Iterator[None]:
 def append(workspace: Workspace, path: str, text: bytes) -> None:
     file = workspace.locate(path)
     file.parent.mkdir(parents=True, exist_ok=True)
+    require_regular(file)
     with file.open("ab", buffering=0) as stream:
         size = stream.tell()
         try:

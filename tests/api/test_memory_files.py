@@ -96,14 +96,3 @@ def test_escaped_text_reads_back_as_the_same_text(text):
     ((paragraph,),) = [item["children"] for item in listed["children"]]
     assert {token["type"] for token in paragraph["children"]} == {"text"}
     assert "".join(token["raw"] for token in paragraph["children"]) == " ".join(text.split())
-
-
-def test_a_hand_written_summary_is_replaced_only_once_git_has_it(repo):
-    repo.write(INBOX, sightings("Run TypeScript tests with tsx"))
-    repo.write(SUMMARY, "My own notes\n")
-    before, refused = repo.files(), repo.call("run")
-    assert refused.code == 2 and MEMORY in refused.err and repo.files() == before
-    repo.commit()
-    assert "hand-written" in repo.run()["alerts"][0]
-    repo.ok("undo")
-    assert repo.files() == before

@@ -1,11 +1,13 @@
 """`install agents`: keep the summary in the agents' instruction files."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from curator.agents import AGENTS, INSTRUCTION_FILES, hooks_of
 from curator.agents.setups import SETUPS
 from curator.engine import steps
+from curator.engine.agent_files import is_memory_itself
 from curator.engine.apply import changing, retried
 from curator.engine.context import Context
 from curator.engine.plan import plan_files, plan_memory
@@ -14,6 +16,7 @@ from curator.model import Change
 from curator.render.agents import IMPORTS_AGENTS
 from curator.render.region import without_region
 from curator.results import Report
+from curator.store import layout
 from curator.store.workspace import Workspace
 
 
@@ -42,19 +45,30 @@ def _add(context: Context, names: Sequence[str], dry_run: bool) -> Report:
             for name in importing
             if name in names
         ]
+        real = {INSTRUCTION_FILES[name].path: _real_path(workspace, name) for name in wanted}
+        notes += [
+            f"{path} is the memory's own file, by a link, which is enough"
+            for path in real
+            if is_memory_itself(workspace, real[path])
+        ]
+        misspelt = [
+            f"Where letter case counts, agents look for {path}. Rename {real[path]} with `git mv`."
+            for path in real
+            if real[path] != path and workspace.spelling(path) != path
+        ]
         uncommitted = [
             f"{change.path} has other uncommitted work, so commit it yourself."
             for change in plan.changes
             if not change.commit
         ]
         advice = (*_overrides(workspace, kept, importing), *_repeats(workspace, kept, names))
-        alerts = (*plan.alerts, *advice, *uncommitted)
+        alerts = (*plan.alerts, *advice, *misspelt, *uncommitted)
         return job.apply(replace(plan, notes=tuple(notes), alerts=alerts))
 
 
 def _remove(context: Context, names: Sequence[str], dry_run: bool) -> Report:
     workspace = context.workspace
-    paths = {workspace.real_path(INSTRUCTION_FILES[name].path) for name in names}
+    paths = {_real_path(workspace, name) for name in names}
     with changing(context, "install", dry_run=dry_run) as job:
         changes = []
         for file in job.draft.files.agent_files:
@@ -65,6 +79,10 @@ def _remove(context: Context, names: Sequence[str], dry_run: bool) -> Report:
                 changes.append(Change(file.path, file.content, after, commit=commit))
         notes = [f"took the summary out of {change.path}" for change in changes]
         return job.apply(plan_files(job.draft, changes, notes))
+
+
+def _real_path(workspace: Workspace, name: str) -> str:
+    return workspace.real_path(INSTRUCTION_FILES[name].path)
 
 
 def _imports_agents_md(workspace: Workspace, name: str) -> bool:
@@ -98,9 +116,11 @@ def _overrides(
     workspace: Workspace, kept: Sequence[str], importing: Sequence[str]
 ) -> Iterator[str]:
     """Advice on each agent that will not see the summary, because it reads another file."""
-    reached = {(workspace.root / path).resolve() for path in kept}
+    reached = {workspace.locate(path) for path in (*kept, layout.MEMORY, layout.SUMMARY)}
     for name, agent in AGENTS.items():
         if agent.override and name not in importing:
             file = workspace.root / agent.override.path
-            if file.exists() and file.resolve() not in reached:
+            with suppress(RefusedError):  # a link that leads out of the workspace
+                file = workspace.locate(agent.override.path)
+            if file.exists() and file not in reached:
                 yield agent.override.advice

@@ -13,7 +13,7 @@ from curator.store.settings import Settings
 
 def settle(clash: Clash, settings: Settings) -> bytes | None:
     """The run that follows renders generated files again, and archives what came back."""
-    path = clash.path
+    path = layout.usual_spelling(clash.path)
     if path == layout.MEMORY:
         return _memory(clash)
     if may_archive_from(path, settings):

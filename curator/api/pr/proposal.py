@@ -12,7 +12,8 @@ from curator.text.tokens import count_tokens
 
 def proposal_of(draft: Draft, tip: str) -> Proposal:
     workspace, memory, state = draft.context.workspace, draft.memory, draft.state
-    added = added_since(workspace.git, tip, layout.LEDGER)
+    ledger = workspace.spelling(layout.LEDGER)
+    added = set(map(layout.usual_spelling, added_since(workspace.git, tip, ledger)))
     new = [fact for page in draft.files.pages if page.path in added for fact in page.facts]
     ids = dict.fromkeys(state.resolve(f.pattern) for f in new if isinstance(f, facts.Promoted))
     promoted = [p for p in map(memory.patterns.get, ids) if p and p.promoted]
@@ -23,7 +24,7 @@ def proposal_of(draft: Draft, tip: str) -> Proposal:
         draft.ageing(draft.files.archivable_sources),
         draft.context.settings.min_sessions,
     )
-    summaries = workspace.git.content(layout.SUMMARY, tip), workspace.read(layout.SUMMARY)
+    summaries = workspace.committed(layout.SUMMARY, tip), workspace.read(layout.SUMMARY)
     before, after = (count_tokens((text or b"").decode(errors="replace")) for text in summaries)
     return Proposal(
         memory=memory,

@@ -15,6 +15,7 @@ from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.fingerprints import Fingerprints
 from curator.engine.load import load_workspace
+from curator.engine.own_files import is_ours
 from curator.engine.plan import memory_text, plan_files, plan_summary
 from curator.engine.source_edits import Inboxes, cut, reinserted
 from curator.errors import RefusedError
@@ -77,7 +78,7 @@ def _entries_back(draft: Draft, back: Reverter, pages: Sequence[Page]) -> list[C
                 (at, msgspec.structs.replace(record, source=fact.source)) for at in fact.at
             )
         for source, pieces in taken.items():
-            committed = workspace.git.content(source, back.run.commit)
+            committed = workspace.committed(source, back.run.commit)
             now, left = inboxes.get(source) or b"", committed or b""
             whole = reinserted(left, [(at, record.text) for at, record in pieces])
             late = now[len(left) :]
@@ -95,7 +96,7 @@ def _restored_taken_out(draft: Draft, back: Reverter, items: set[str]) -> Iterat
     """What a `restore` brought back returns to the archive, unless it was edited since."""
     for source in draft.files.parsed.keys() & back.run.files.keys() if items else ():
         content = draft.files.contents[source]
-        made = draft.context.workspace.git.content(source, back.run.commit) or b""
+        made = draft.context.workspace.committed(source, back.run.commit) or b""
         leaving = [
             written
             for written in draft.files.parsed[source].entries
@@ -157,9 +158,9 @@ def _summaries_back(earlier: Draft, back: Reverter, text: str, as_before: bool) 
         elif back.can_go_back(summary.path):
             old = back.parent(summary.path) if files[summary.path].before else None
             summary = Change(summary.path, summary.before, old)
-    if summary.before and summary.before != summary.after:
-        committed = workspace.git.content(summary.path) or b""
-        if summary.before.split() != committed.split():
+    if summary.before != summary.after and is_ours(workspace, summary.path, ()):
+        committed = workspace.committed(summary.path) or b""
+        if (summary.before or b"").split() != committed.split():
             raise RefusedError(
                 f"{summary.path} has uncommitted edits, and undoing would lose them. Move them "
                 f"to {layout.MEMORY}, run `git restore {summary.path}`, and try again."

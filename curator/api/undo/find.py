@@ -64,12 +64,13 @@ def last_run(workspace: Workspace) -> Run:
         undone.update(run for log in logs for run in log.undone_runs)
         return [log for log in logs if log.changed_the_memory and log.run not in undone]
 
-    if not_undone(sorted({*git.dirty([layout.LOGS]), *git.untracked([layout.LOGS])}), None):
+    folder = workspace.spelling(layout.LOGS)
+    if not_undone(sorted({*git.dirty([folder]), *git.untracked([folder])}), None):
         raise RefusedError(
             "The last run is not committed yet. Commit its files, with its log in "
             f"{layout.LOGS}/, and then undo it."
         )
-    for commit, subject, paths in additions(git, layout.LOGS):
+    for commit, subject, paths in additions(git, folder):
         logs = not_undone(paths, commit)
         if not logs:
             continue
@@ -91,7 +92,7 @@ def last_run(workspace: Workspace) -> Run:
 
 
 def _read(workspace: Workspace, path: str, commit: str | None) -> _Log | None:
-    if not path.endswith("-curation.log"):
+    if not layout.is_log(path):
         return None
     present = workspace.read(path)
     content = present or (commit and workspace.git.content(path, commit))

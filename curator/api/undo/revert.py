@@ -24,7 +24,7 @@ class Reverter:
     prints: Fingerprints
 
     def parent(self, path: str) -> bytes | None:
-        return self.workspace.git.content(path, f"{self.run.commit}^")
+        return self.workspace.committed(path, f"{self.run.commit}^")
 
     def is_as_left(self, path: str, content: bytes | None) -> bool:
         return (
@@ -48,7 +48,7 @@ class Reverter:
             )
         if not self.can_go_back(path):
             raise RefusedError(f"git does not have {path} as it was before that run. {instead}.")
-        commit = layout.is_generated(path) or self.workspace.git.content(path) == now
+        commit = layout.is_generated(path) or self.workspace.committed(path) == now
         return Change(path, now, self.parent(path) if before else None, commit=commit)
 
     def region(self, path: str) -> Change:
@@ -65,7 +65,7 @@ class Reverter:
             after = now
         elif (
             alike
-            and now == self.workspace.git.content(path, self.run.commit)
+            and now == self.workspace.committed(path, self.run.commit)
             and self.prints.of(path, old) == self.run.files[path].before
         ):
             after = old
@@ -75,5 +75,5 @@ class Reverter:
             after = (text[:start] + gap + earlier[was[0] : was[1]] + text[stop:]).encode()
         else:
             after = None if rest in bare else without_region(path, text).encode()
-        commit = layout.is_generated(path) or self.workspace.git.content(path) == now
+        commit = layout.is_generated(path) or self.workspace.committed(path) == now
         return Change(path, now, after, commit=commit)
