@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from curator.engine.cold_tier import Stored, free_name, freeze
 from curator.engine.draft import Draft
-from curator.engine.source_edits import cut
+from curator.engine.source_edits import cut, without_footer
 from curator.model import Change, Move, ParsedEntry, Problem
 from curator.store import archive, layout
 from curator.store.facts import Archived
@@ -73,7 +73,11 @@ def _take_entries(
     by_id = {move.id: move for move in moves if move.id in draft.entries}
     for source in sorted(draft.files.archivable_sources) if by_id else ():
         entries = draft.files.parsed[source].entries
-        leaving = [written for written in entries if draft.state.ids[written.key] in by_id]
+        leaving = [
+            without_footer(written, is_last=written is entries[-1])
+            for written in entries
+            if draft.state.ids[written.key] in by_id
+        ]
         if not leaving or layout.is_daily_log(source):  # a daily log only moves whole
             continue
         change = cut(draft.files, source, leaving)

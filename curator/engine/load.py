@@ -114,7 +114,9 @@ def load_workspace(
     for path in _source_paths(context, pages, named):
         # One byte past the limit is enough for the reader to refuse the file.
         data = workspace.read(path, MAX_FILE_BYTES + 1)
-        stray = None if path in known or path in named else _stray(path, data or b"")
+        stray = _misnamed(path)
+        if not stray and path not in known and path not in named:
+            stray = _stray(path, data or b"")
         if stray:
             unread.append(stray)
         elif data is not None:
@@ -139,7 +141,7 @@ def load_workspace(
     uses: list[Use | Problem] = []
     for path in workspace.find([USES]):
         data = workspace.read(path) or b""
-        if stray := _stray(path, data):
+        if stray := _misnamed(path) or _stray(path, data):
             unread.append(stray)
         else:
             contents[path] = data
@@ -163,6 +165,14 @@ def load_workspace(
         agent_files=read_agent_files(workspace, agents),
         segments=segments,
     )
+
+
+def _misnamed(path: str) -> Problem | None:
+    """The ledger is UTF-8, so it could not say where such a file's entries came from."""
+    shown = os.fsencode(path).decode(errors="replace")
+    if shown == path:
+        return None
+    return Problem(shown, 1, "not read, because its name is not UTF-8. Rename it.")
 
 
 def _stray(path: str, data: bytes) -> Problem | None:

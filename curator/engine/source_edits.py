@@ -1,7 +1,8 @@
 """The only code that cuts text out of a source file, or puts it back."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from curator.engine.load import WorkspaceFiles
 from curator.model import Change, ParsedEntry, Problem
@@ -11,6 +12,30 @@ from curator.store import layout
 from curator.store.archive import Record
 from curator.store.workspace import Workspace
 
+_LINK_DEFINITION = re.compile(r" {0,3}\[[^\]]+\]:\s*\S+(\s+[\"'(].*)?")
+
+
+def without_footer(written: ParsedEntry, is_last: bool) -> ParsedEntry:
+    """The entry without the link definitions below it and, at the file's end, the comments.
+
+    The reader takes them for part of the entry, but they belong to the whole file.
+    """
+    lines = written.text.splitlines(keepends=True)
+    keep = len(lines)
+    in_comment = False
+    for number in range(len(lines) - 1, 0, -1):
+        line = lines[number].strip()
+        if in_comment or (is_last and line.endswith("-->")):
+            in_comment = "<!--" not in line
+            if not in_comment and not lines[number].startswith("<!--"):
+                break
+        elif line and not _LINK_DEFINITION.fullmatch(line):
+            break
+        if line and not in_comment and not lines[number - 1].strip():
+            keep = number
+    text = "".join(lines[:keep])
+    return replace(written, text=text, end=written.start + len(text.encode()))
+
 
 def cut(files: WorkspaceFiles, source: str, leaving: Sequence[ParsedEntry]) -> Change | Problem:
     """The file without these entries, provided that all the others still read as before."""
@@ -19,8 +44,8 @@ def cut(files: WorkspaceFiles, source: str, leaving: Sequence[ParsedEntry]) -> C
     stops = [*(written.start for written in leaving), len(before)]
     after = b"".join(before[start:stop] for start, stop in zip(starts, stops, strict=True))
     gone = {written.start for written in leaving}
-    staying = [w.key for w in files.parsed[source].entries if w.start not in gone]
-    if [written.key for written in files.parse(source, after).entries] != staying:
+    staying = [w for w in files.parsed[source].entries if w.start not in gone]
+    if not _read_alike(staying, files.parse(source, after).entries):
         reason = (
             "not archived, because the entries around it would read differently without it. "
             "Give each of them a heading of its own."
@@ -28,6 +53,18 @@ def cut(files: WorkspaceFiles, source: str, leaving: Sequence[ParsedEntry]) -> C
         return Problem(source, leaving[0].line, reason)
     spent = source.startswith(f"{layout.SESSIONS}/") and not after.strip()
     return Change(source, before, None if spent else after, may_grow=True)
+
+
+def _read_alike(before: Sequence[ParsedEntry], after: Sequence[ParsedEntry]) -> bool:
+    """An entry may gain a footer that stayed behind. That counts as an edit, so its id holds."""
+
+    def said(written: ParsedEntry) -> tuple[object, ...]:
+        text = without_footer(written, is_last=True).text.strip()
+        return text, written.statement, written.session, written.label, written.date
+
+    return len(before) == len(after) and all(
+        old.key == new.key or said(old) == said(new) for old, new in zip(before, after, strict=True)
+    )
 
 
 @dataclass
@@ -82,6 +119,8 @@ def reinserted(content: bytes, pieces: Sequence[tuple[int, str]]) -> bytes:
         at = offset
         while at - content.count(b"\r", 0, at) < offset:
             at = offset + content.count(b"\r", 0, at)
+        while content[at : at + 1] == b"\r" and content[at + 1 : at + 2] != b"\n":
+            at += 1  # a carriage return alone ends the line before
         content = content[:at] + text.encode() + content[at:]
     return content
 

@@ -68,6 +68,8 @@ def _entries_back(draft: Draft, back: Reverter, pages: Sequence[Page]) -> list[C
         taken: dict[str, list[tuple[int, archive.Record]]] = defaultdict(list)
         for fact in (fact for fact in page.facts if isinstance(fact, Archived) and fact.at):
             record = records.get((fact.item, fact.words))
+            if _is_back(draft, fact):
+                continue
             if not record:
                 raise RefusedError(
                     f"{fact.item} is missing or altered. Run `curator check`.",
@@ -90,6 +92,15 @@ def _entries_back(draft: Draft, back: Reverter, pages: Sequence[Page]) -> list[C
                     inboxes.append(record)
     restored = {f.item for page in pages for f in page.facts if isinstance(f, Restored)}
     return inboxes.changes() + list(_restored_taken_out(draft, back, restored))
+
+
+def _is_back(draft: Draft, fact: Archived) -> bool:
+    """As when two merged branches archived the same text, and one run is undone already."""
+    entry = draft.entries.get(fact.item)
+    if entry:
+        return entry.location == "live" and entry.written.source == fact.source
+    log = draft.files.contents.get(fact.source)
+    return log is not None and archive.fingerprint(log.decode()) == fact.words
 
 
 def _restored_taken_out(draft: Draft, back: Reverter, items: set[str]) -> Iterator[Change]:

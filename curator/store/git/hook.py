@@ -26,11 +26,23 @@ def hook_file(workspace: Workspace) -> Path:
         "--show-toplevel",
     )
     hooks, *own = map(Path, folders.decode().splitlines())
+    # Husky writes its `_` folder afresh on every install, and runs the scripts beside it.
+    if hooks.name == "_" and (hooks.parent.name == ".husky" or (hooks / "h").is_file()):
+        hooks = hooks.parent
     file = (hooks / "post-commit").resolve()
+    if file.exists() and not file.is_file():
+        raise RefusedError("this is not a regular file. Move it away.", path=str(file))
     if not any(file.is_relative_to(folder.resolve()) for folder in own):
         raise RefusedError(
             f"{file} is shared with other repositories. Add `curator hook post-commit` to it "
             "yourself, and install the rest with `curator install hooks claude mcp`."
+        )
+    in_work_tree = not file.is_relative_to(own[0].resolve())
+    if in_work_tree and is_installed(file, None) and git.ignored([str(file)]):
+        raise RefusedError(
+            f"{file} is ignored by git, so a tool probably generates it and would drop curator's "
+            "line. Add `curator hook post-commit` to that tool's settings, and install the rest "
+            "with `curator install hooks claude mcp`."
         )
     return file
 
