@@ -110,7 +110,8 @@ def _texts(user, snapshot):
 
 def _place(path):
     """An entry may move between the inbox, the archive and the cold tier. Other text stays put."""
-    return "entries" if path.startswith(_ENTRY_FOLDERS) and not _is_foreign(path) else path
+    holds_entries = path.lower().startswith(_ENTRY_FOLDERS) and not _is_foreign(path)
+    return "entries" if holds_entries else path
 
 
 def _readable(content):
