@@ -259,6 +259,8 @@ def _roll_back(workspace: Workspace, journal: Journal) -> None:
     applied = list(_applied(workspace, journal))
     if any(_was_edited(change, _content(file)) for file, change, _ in applied):
         return  # someone has built on the new files, so they stay, and the next run commits them
+    if _user_committed(workspace, journal, [change for _, change, _ in applied]):
+        return  # taking them back now would look like the user's own deletion
     for file, change, old in applied:
         late = _appended(change, change.after, _content(file)) or b""
         if change.before is not None:
@@ -272,6 +274,13 @@ def _roll_back(workspace: Workspace, journal: Journal) -> None:
     for folder in reversed(journal.new_folders):
         with suppress(OSError):
             (workspace.root / folder).rmdir()
+
+
+def _user_committed(workspace: Workspace, journal: Journal, applied: Sequence[Change]) -> bool:
+    git = workspace.git
+    if git.head() == journal.head:
+        return False
+    return any(c.after is not None and git.content(c.path) == c.after for c in applied)
 
 
 def _was_edited(change: Change, now: bytes | None) -> bool:

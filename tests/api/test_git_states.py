@@ -150,6 +150,19 @@ def test_without_hard_links_a_kill_at_each_write_loses_nothing(seeded, monkeypat
     assert 10 < point < 190
 
 
+def test_what_a_killed_run_left_is_not_rolled_back_once_the_user_has_committed_it(seeded):
+    for point in range(2, 200, 6):
+        clone = seeded.clone(f"killed-{point}")
+        assert with_fault(clone, ["run"], point, "kill")
+        if ".jsonl" in clone.status():
+            break
+    clone.commit()
+    clone.run()
+    clone.ok("check")
+    assert clone.status() == ""
+    assert len(clone.ask("entries")) == 3 and MONEY not in clone.read(INBOX)
+
+
 @pytest.fixture
 def three_days(repo):
     for day, text in enumerate(DAYS):
