@@ -282,3 +282,12 @@ class Plan:
     unjudged: int = 0
     tokens_before: int = 0
     tokens_after: int = 0
+
+
+class Shrunk(NamedTuple):
+    """A journal brought within a token budget."""
+
+    change: Change
+    leaving: list[ParsedEntry]
+    tokens_before: int
+    tokens_after: int

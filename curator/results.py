@@ -174,6 +174,20 @@ class Report(LogRecord):
     flagged: list[Mention] = field(default_factory=list)
     conflicts: list[ConflictInfo] = field(default_factory=list)
     shortlist: list[Mention] = field(default_factory=list)
+    journal_tokens: dict[str, int] = field(default_factory=dict)  # by file, after a run
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShrunkFile:
+    path: str
+    tokens_before: int
+    tokens_after: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shrinkage:
+    files: list[ShrunkFile]
+    report: Report
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -229,6 +243,7 @@ class Health:
     stale_share: float
     last_run: str | None
     alerts: list[Alert]
+    journal_tokens: dict[str, int] = field(default_factory=dict)  # by file
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -77,7 +77,8 @@ def restore(context: Context, references: Sequence[str], dry_run: bool) -> Repor
         inboxes, notes = Inboxes(context.workspace), []
         for record in {(r.id, r.text): r for _, r in stored}.values():
             # The archive is committed text, so the place that it names is not taken on trust.
-            if not may_archive_from(record.source, context.settings):
+            is_read = record.source in draft.files.parsed
+            if not is_read and not may_archive_from(record.source, context.settings):
                 record = msgspec.structs.replace(record, source=layout.INBOX)
             notes.append(f"restored {record.id} to {inboxes.append(record)}")
         changes = [*inboxes.changes(), *taken_out(draft, stored)]

@@ -22,6 +22,7 @@ from curator.api import (
     scrub,
     search,
     show,
+    shrink,
     undo,
     used,
 )
@@ -54,6 +55,7 @@ from curator.results import (
     RecalledLesson,
     RecallLog,
     Report,
+    Shrinkage,
     Used,
     Verification,
 )
@@ -308,6 +310,10 @@ class Curator:
     def restore(self, *references: str, dry_run: bool = False) -> Report:
         """Bring entries back from any tier, byte for byte."""
         return archive.restore(self._context, references, dry_run)
+
+    def shrink(self, *files: str | Path, tokens: int = 1500, dry_run: bool = False) -> Shrinkage:
+        """Bring journals (default: all) within `tokens` each. What is cut goes to the archive."""
+        return shrink.shrink(self._context, files, tokens, dry_run)
 
     def defrag(
         self, *steps: str, strategy: Keep = "combine", apply: bool = False, dry_run: bool = False

@@ -15,6 +15,7 @@ from curator.engine.citations import broken_citations
 from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.report import past_reports
+from curator.engine.shrink import journal_tokens
 from curator.engine.steps import read_draft
 from curator.model import ParsedEntry
 from curator.render.tiers import shown_text
@@ -59,6 +60,7 @@ def health(context: Context) -> Health:
         stale_share=round(stale / max(len(ageing.movable()), 1), 2),
         last_run=last.timestamp if last else None,
         alerts=[],
+        journal_tokens=journal_tokens(draft),
     )
     alerts = list(_alerts(found, draft, last))
     worst = min((alert.severity for alert in alerts), default=None)

@@ -1,16 +1,17 @@
 """`run`, the main job: the whole pipeline, from top to bottom."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from curator.engine import steps
 from curator.engine.apply import changing, retried
 from curator.engine.cold_tier import due_for_cold
 from curator.engine.context import Context
-from curator.engine.load import named_files
+from curator.engine.load import named_sources
 from curator.engine.outside_judge import consult_judge
 from curator.engine.plan import plan_memory
-from curator.errors import RefusedError
+from curator.engine.shrink import journal_tokens, shrink_as_set
 from curator.results import Report
 from curator.store.facts import Declined, Rematched
 
@@ -28,7 +29,7 @@ def run(
     declined: Collection[str] = (),
 ) -> Report:
     """`declined` is what a pull request proposed when it was closed unmerged."""
-    named = [_inside(context, path) for path in named_files(context, files)]
+    named = named_sources(context, files)
     judge = judge or context.settings.judge
     with changing(context, "run", dry_run=dry_run, commit=commit, named=named) as job:
         draft = job.draft  # loaded and reconciled, with edits of MEMORY.md recorded
@@ -42,14 +43,7 @@ def run(
             draft.record(consult_judge(draft, judge, deadline))
         draft.record(steps.promote(draft))
         moves = draft.ageing(draft.files.archivable_sources).due()
-        return job.apply(plan_memory(draft, moves, due_for_cold(draft)))
-
-
-def _inside(context: Context, path: Path) -> str:
-    root = context.workspace.root
-    if not path.is_relative_to(root):
-        raise RefusedError(
-            f"{path} is outside {root}, so other clones could not read it. Copy it into the "
-            "repository, or look at it with `curator entries FILE`."
-        )
-    return path.relative_to(root).as_posix()
+        shrunk = shrink_as_set(draft)
+        report = job.apply(plan_memory(draft, moves, due_for_cold(draft), shrunk=shrunk))
+        sizes = journal_tokens(draft) | {each.change.path: each.tokens_after for each in shrunk}
+        return replace(report, journal_tokens=sizes)

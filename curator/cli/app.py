@@ -23,7 +23,7 @@ _MOST_BYTES = 32 << 20
 _PRINTING_FLAGS = ("verbose", "review", "full")  # flags that also change how a result is printed
 # The sections of --help. The reference follows the same order.
 PANELS = {
-    "Curate": ("init", "run"),
+    "Curate": ("init", "run", "shrink"),
     "Record": ("add", "used", "compress", "capture"),
     "Look": (
         "recall",

@@ -125,6 +125,11 @@ def _recency(pattern: Pattern, needed: int) -> tuple[dt.date, dt.date, int]:
 
 
 def _line(pattern: Pattern, section: str) -> Line:
+    return Line(section, line_text(pattern), pattern.id, bool(pattern.promoted))
+
+
+def line_text(pattern: Pattern) -> str:
+    """The statement with all that qualifies it."""
     text = pattern.statement
     if pattern.context:
         text += f" (applies: {pattern.context})"
@@ -138,7 +143,7 @@ def _line(pattern: Pattern, section: str) -> Line:
             if unsettled
             else f"{text} (contested, {objections})"
         )
-    return Line(section, text, pattern.id, bool(pattern.promoted))
+    return text
 
 
 def _hand_written(written: Outline) -> Iterator[tuple[str, str]]:

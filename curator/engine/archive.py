@@ -1,16 +1,19 @@
 """Work out the file changes that move entries and daily logs to the archive."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from curator.curation.ageing import move_entry
 from curator.engine.cold_tier import Stored, free_name, freeze
 from curator.engine.draft import Draft
-from curator.engine.source_edits import cut, without_footer
-from curator.model import Change, Move, ParsedEntry, Problem
+from curator.engine.source_edits import cut, without, without_footer
+from curator.model import Change, Move, ParsedEntry, Problem, Shrunk
 from curator.store import archive, layout
 from curator.store.facts import Archived
 from curator.text.digest import digest
+
+_SHRUNK = "its journal was shrunk"
 
 
 class MovePlan(NamedTuple):
@@ -29,13 +32,27 @@ class _Taken(NamedTuple):
 
 
 def plan_moves(
-    draft: Draft, moves: Sequence[Move], frozen: Sequence[Stored], straight_to_cold: bool
+    draft: Draft,
+    moves: Sequence[Move],
+    frozen: Sequence[Stored],
+    straight_to_cold: bool,
+    shrunk: Sequence[Shrunk],
 ) -> MovePlan:
     """Take `moves` out of their sources, and `frozen` from the archive to the cold tier."""
-    changes, taken, problems = _take_entries(draft, moves)
+    # A file is cut once in a run. What is due in a shrunk one waits for the next.
+    journals = {each.change.path for each in shrunk}
+    moves = [move for move in moves if move.source not in journals]
+    changes, taken, problems = _take_entries(draft, moves, journals)
     for move in (move for move in moves if move.id not in draft.entries):
         changes.append(Change(move.source, draft.files.contents[move.source], None, may_grow=True))
         taken.append(_take_daily_log(draft, move))
+    for each in shrunk:
+        ids = dict.fromkeys(draft.state.ids[written.key] for written in each.leaving)
+        own = {id_: move_entry(draft.entries[id_], _SHRUNK) for id_ in ids}
+        moves += own.values()
+        changes.append(each.change)
+        taken += _take(draft, each.change, each.leaving, own)
+        taken.append(_take_rest(draft, each))
 
     # The file that holds each text. After a merge or a crash, one may be archived already.
     filed = {(record.id, record.text): path for path, record in draft.files.records}
@@ -67,11 +84,12 @@ def plan_moves(
 
 
 def _take_entries(
-    draft: Draft, moves: Sequence[Move]
+    draft: Draft, moves: Sequence[Move], spared: set[str]
 ) -> tuple[list[Change], list[_Taken], list[Problem]]:
-    changes, taken, problems = [], [], []
+    changes, problems = [], []
+    taken: list[_Taken] = []
     by_id = {move.id: move for move in moves if move.id in draft.entries}
-    for source in sorted(draft.files.archivable_sources) if by_id else ():
+    for source in sorted(draft.files.archivable_sources - spared) if by_id else ():
         entries = draft.files.parsed[source].entries
         leaving = [
             without_footer(written, is_last=written is entries[-1])
@@ -85,12 +103,27 @@ def _take_entries(
             problems.append(change)
             continue
         changes.append(change)
-        for written, offset in zip(leaving, _offsets(change.before or b"", leaving), strict=True):
-            move = by_id[draft.state.ids[written.key]]
-            kind = "assets" if written.fields.type == "asset" else "learnings"
-            folder = f"archive/{kind}/{move.day:%Y/%m}"
-            taken.append(_Taken(_record(draft, move, written), offset, folder))
+        taken += _take(draft, change, leaving, by_id)
     return changes, taken, problems
+
+
+def _take(
+    draft: Draft, change: Change, leaving: Sequence[ParsedEntry], moves: Mapping[str, Move]
+) -> Iterator[_Taken]:
+    for written, offset in zip(leaving, _offsets(change.before or b"", leaving), strict=True):
+        move = moves[draft.state.ids[written.key]]
+        kind = "assets" if written.fields.type == "asset" else "learnings"
+        yield _Taken(_record(draft, move, written), offset, f"archive/{kind}/{move.day:%Y/%m}")
+
+
+def _take_rest(draft: Draft, shrunk: Shrunk) -> _Taken:
+    """It holds the headings and notes that were cut, and lets `undo` rebuild the very bytes."""
+    source, before, today = shrunk.change.path, shrunk.change.before or b"", draft.today
+    id_ = f"r-{digest(source.encode() + before, 12)}"
+    text = without(before, shrunk.leaving).decode()
+    reason = "the rest of the journal, as it was before it was shrunk"
+    record = archive.Record(id_, source, today, today, reason, text)
+    return _Taken(record, 0, f"archive/learnings/{today:%Y/%m}")
 
 
 def _take_daily_log(draft: Draft, move: Move) -> _Taken:

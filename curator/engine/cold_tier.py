@@ -20,6 +20,7 @@ def warm_records(draft: Draft) -> list[Stored]:
         (path, record)
         for path, record in draft.files.records
         if not cold.holds_records(path) and path not in draft.files.secrets
+        if not record.is_rest
     ]
 
 
@@ -75,5 +76,4 @@ def taken_out(draft: Draft, stored: Collection[Stored]) -> Iterator[Change]:
         for filed in reversed(list(archive.parse(path, before))) if text else ():
             if filed.record in records:
                 text = text[: filed.start] + text[filed.end :]
-        spent = text.split() in ([], archive.compose([]).decode().split())
-        yield Change(path, before, None if spent else text.encode())
+        yield Change(path, before, None if archive.is_empty(text) else text.encode())

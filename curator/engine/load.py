@@ -211,7 +211,7 @@ def _archive_files(context: Context, archived: set[str]) -> Iterator[tuple[str, 
 def watched_paths(context: Context) -> list[str]:
     """Every file and folder that a reading depends on, bar sources that a run was given."""
     settings, root = context.settings, context.workspace.root
-    sources = [*layout.USUAL_SOURCES, *settings.sources, *settings.archive_sources]
+    sources = [*layout.USUAL_SOURCES, *settings.all_sources]
     others = [*ARCHIVE, USES, layout.MEMORY, layout.SUMMARY, f"{layout.LEDGER}/**/*.jsonl"]
     instructions = [file.path for file in INSTRUCTION_FILES.values()]
     folders: set[str] = set()
@@ -224,7 +224,7 @@ def watched_paths(context: Context) -> list[str]:
 def _source_paths(context: Context, pages: Sequence[Page], named: Sequence[str]) -> list[str]:
     """The usual places, what the settings add, and any file that an earlier run was given."""
     workspace, settings = context.workspace, context.settings
-    found = workspace.find([*layout.USUAL_SOURCES, *settings.sources, *settings.archive_sources])
+    found = workspace.find([*layout.USUAL_SOURCES, *settings.all_sources])
     latest = {f.entry: f.source for page in pages for f in page.facts if isinstance(f, Seen)}
     remembered = set(latest.values()).difference(found)
     found += sorted(path for path in remembered if (workspace.root / path).is_file())
@@ -247,6 +247,18 @@ def named_files(context: Context, names: Iterable[str | Path]) -> list[Path]:
     return files
 
 
+def named_sources(context: Context, names: Iterable[str | Path]) -> list[str]:
+    """The same, as paths within the workspace."""
+    root, files = context.workspace.root, named_files(context, names)
+    for path in files:
+        if not path.is_relative_to(root):
+            raise RefusedError(
+                f"{path} is outside {root}, so other clones could not read it. Copy it into the "
+                "repository, or look at it with `curator entries FILE`."
+            )
+    return [path.relative_to(root).as_posix() for path in files]
+
+
 def _searchable(path: str, data: bytes) -> str:
     if cold.holds_records(path):
         return "\n".join(record.context + record.text for record in cold.parse(path, data))
@@ -267,6 +279,8 @@ def _read_archive(path: str, data: bytes) -> _Stored:
 
 
 def _entries_of(record: archive.Record, path: str, line: int) -> tuple[ParsedEntry, ...]:
+    if record.is_rest:
+        return ()
     if record.is_daily_log:
         entries = read_screened(record.text.encode(), record.source).reading.entries
         return tuple(replace(written, source=path) for written in entries)

@@ -9,7 +9,7 @@ from curator.engine import agent_files
 from curator.engine.archive import plan_moves
 from curator.engine.cold_tier import Stored
 from curator.engine.draft import Draft
-from curator.model import Change, Move, Pattern, Plan
+from curator.model import Change, Move, Pattern, Plan, Shrunk
 from curator.render.incident import OPEN, render_incident
 from curator.render.lines import line_end
 from curator.render.memory import render_memory, stamp_of
@@ -29,10 +29,11 @@ def plan_memory(
     moves: Sequence[Move] = (),
     frozen: Sequence[Stored] = (),
     straight_to_cold: bool = False,
+    shrunk: Sequence[Shrunk] = (),
 ) -> Plan:
     """MEMORY.md, the summary, the incidents and the ledger, with these moves to the archive."""
     memory = draft.memory
-    moved = plan_moves(draft, moves, frozen, straight_to_cold)
+    moved = plan_moves(draft, moves, frozen, straight_to_cold, shrunk)
     opened = [conflict for conflict in memory.conflicts if conflict.id not in draft.state.opened]
     text, rendered = memory_text(draft)
     summary = plan_summary(draft, text)
@@ -67,6 +68,11 @@ def plan_memory(
         alerts=(*map(str, problems), *draft.alerts, *_overruled_edits(draft), *summary.alerts),
         tokens_before=count_tokens(old_summary.replace("\r\n", "\n")),
         tokens_after=summary.tokens,
+        notes=tuple(
+            f"shrank {s.change.path} from {s.tokens_before:,} to {s.tokens_after:,} tokens"
+            for s in shrunk
+            if s.change in moved.changes
+        ),
     )
 
 

@@ -40,9 +40,7 @@ def without_footer(written: ParsedEntry, is_last: bool) -> ParsedEntry:
 def cut(files: WorkspaceFiles, source: str, leaving: Sequence[ParsedEntry]) -> Change | Problem:
     """The file without these entries, provided that all the others still read as before."""
     before = files.contents[source]
-    starts = [0, *(written.end for written in leaving)]
-    stops = [*(written.start for written in leaving), len(before)]
-    after = b"".join(before[start:stop] for start, stop in zip(starts, stops, strict=True))
+    after = without(before, leaving)
     gone = {written.start for written in leaving}
     staying = [w for w in files.parsed[source].entries if w.start not in gone]
     if not _read_alike(staying, files.parse(source, after).entries):
@@ -53,6 +51,12 @@ def cut(files: WorkspaceFiles, source: str, leaving: Sequence[ParsedEntry]) -> C
         return Problem(source, leaving[0].line, reason)
     spent = source.startswith(f"{layout.SESSIONS}/") and not after.strip()
     return Change(source, before, None if spent else after, may_grow=True)
+
+
+def without(content: bytes, leaving: Sequence[ParsedEntry]) -> bytes:
+    starts = [0, *(written.end for written in leaving)]
+    stops = [*(written.start for written in leaving), len(content)]
+    return b"".join(content[start:stop] for start, stop in zip(starts, stops, strict=True))
 
 
 def _read_alike(before: Sequence[ParsedEntry], after: Sequence[ParsedEntry]) -> bool:

@@ -34,7 +34,7 @@ def documents(
     """One for each entry, oldest first. `anchors` are by entry."""
     rows = {entry.id: (pattern, entry) for pattern, entry in index.rows}
     for pattern, entry in sorted(rows.values(), key=lambda row: row[1].moment):
-        if not index.is_advisable(pattern, entry) or _is_withheld(pattern):
+        if not may_be_shown(index, pattern, entry):
             continue
         # What people have reviewed is shown as they left it. Otherwise the entry that fits speaks
         # for itself, since the matcher may have joined it wrongly.
@@ -59,6 +59,10 @@ def documents(
         )
         lesson = lesson._replace(tokens=count_tokens(f"{note(lesson, '')}\n"))
         yield Document(lesson, advice, entry.written, anchor)
+
+
+def may_be_shown(index: SearchIndex, pattern: Pattern, entry: Entry) -> bool:
+    return index.is_advisable(pattern, entry) and not _is_withheld(pattern)
 
 
 def topics_of(advice: str, written: ParsedEntry) -> list[str]:

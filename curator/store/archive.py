@@ -17,16 +17,17 @@ from curator.text.digest import digest
 from curator.text.fences import backticks_for
 from curator.text.markup import normal_form
 
-FORMAT = 1
+FORMAT = 2  # which added the rest of a shrunk journal; a file without one is still format 1
 FILES = ("archive/learnings/[0-9]*/*/*.md", "archive/assets/[0-9]*/*/*.md")
 
+_TITLE = "# Archived entries"
 _HEADER = re.compile(r"\ufeff?<!-- curator:archive format=(\d{1,9}) -->")
 _LABEL = re.compile(r"^<!-- curator:entry (.*) -->\r?$", re.MULTILINE)
 _FENCE = re.compile(r"^(`{3,})text\r?\n", re.MULTILINE)
 
 
 class Record(msgspec.Struct, frozen=True, omit_defaults=True):
-    """An archived entry or daily log, with what its old surroundings said about it."""
+    """An entry, a daily log or the rest of a journal, with what its surroundings said of it."""
 
     id: str
     source: str
@@ -45,6 +46,15 @@ class Record(msgspec.Struct, frozen=True, omit_defaults=True):
     def is_daily_log(self) -> bool:
         return self.id.startswith("d-")
 
+    @property
+    def is_rest(self) -> bool:
+        """A journal as it was before a shrink, without the entries that were archived then."""
+        return self.id.startswith("r-")
+
+    @property
+    def is_entry(self) -> bool:
+        return not self.is_daily_log and not self.is_rest
+
 
 class Filed(NamedTuple):
     record: Record
@@ -58,8 +68,14 @@ def fingerprint(text: str) -> str:
 
 
 def compose(records: Sequence[Record]) -> bytes:
-    header = f"<!-- curator:archive format={FORMAT} -->\n\n# Archived entries\n"
+    number = FORMAT if any(record.is_rest for record in records) else 1
+    header = f"<!-- curator:archive format={number} -->\n\n{_TITLE}\n"
     return (header + "".join(map(compose_record, records))).encode()
+
+
+def is_empty(text: str) -> bool:
+    """Whether all its records have been taken out."""
+    return _HEADER.sub("", text).split() in ([], _TITLE.split())
 
 
 def compose_record(record: Record) -> str:

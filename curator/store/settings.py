@@ -10,6 +10,8 @@ import platformdirs
 from curator.errors import RefusedError
 from curator.store.files import TomlTable, load_toml
 
+LEAST_TOKENS = 100  # of a shrunk journal
+
 Days = Annotated[int, msgspec.Meta(ge=0, le=36_500)]
 ValueHash = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{16}$")]
 ModelName = Annotated[str, msgspec.Meta(pattern=r"^\w[\w.-]*/\w[\w.-]*$")]
@@ -19,6 +21,7 @@ class Settings(msgspec.Struct, frozen=True):
     sources: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     archive_sources: tuple[str, ...] = ()
+    shrink: dict[str, Annotated[int, msgspec.Meta(ge=LEAST_TOKENS)]] = {}
     not_secrets: tuple[ValueHash, ...] = ()
     matcher: Literal["models", "lexical"] = "models"
     embedder: ModelName | None = None
@@ -39,10 +42,14 @@ class Settings(msgspec.Struct, frozen=True):
     judge: str | None = None
     judge_timeout: Annotated[float, msgspec.Meta(gt=0)] = 120
 
+    @property
+    def all_sources(self) -> tuple[str, ...]:
+        return *self.sources, *self.archive_sources, *self.shrink
+
 
 # These name a command or a folder outside the repository, so a commit may not set them.
 PERSONAL = ("models", "judge", "team")
-_GLOBS = ("sources", "exclude", "archive_sources")
+_GLOBS = ("sources", "exclude", "archive_sources", "shrink")
 
 
 def personal_file() -> Path:

@@ -8,6 +8,7 @@ from curator.render.memory import LABELS, OPENING
 from curator.render.outline import STAMP, outline
 from curator.store import layout
 from curator.store.git.remote import Clash
+from curator.store.globs import matches
 from curator.store.settings import Settings
 
 
@@ -16,11 +17,13 @@ def settle(clash: Clash, settings: Settings) -> bytes | None:
     path = layout.usual_spelling(clash.path)
     if path == layout.MEMORY:
         return _memory(clash)
-    if may_archive_from(path, settings):
+    is_shrunk = matches(path, settings.shrink)
+    if is_shrunk or may_archive_from(path, settings):
         base = clash.base or b""
         if clash.default is not None and clash.default.startswith(base):
             return (clash.branch or b"") + clash.default[len(base) :]
-        return clash.default if None in (clash.branch, clash.default) else clash.merged
+        # A merge by lines could tear a shrunk journal's region apart.
+        return clash.default if is_shrunk or None in (clash.branch, clash.default) else clash.merged
     if layout.is_generated(path):
         return clash.default if clash.default is not None else clash.branch
     if path in {target.path for target in INSTRUCTION_FILES.values()}:

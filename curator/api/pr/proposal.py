@@ -33,7 +33,7 @@ def proposal_of(draft: Draft, tip: str) -> Proposal:
         archived=[
             (draft.entries[id_].written.statement, r.reason)
             if id_ in draft.entries
-            else (r.source, "a daily log")
+            else (r.source, "a daily log" if r.is_daily_log else r.reason)
             for id_, r in records.items()
         ],
         rulings=rulings,

@@ -22,9 +22,12 @@ from curator.errors import RefusedError
 from curator.model import Change, Plan
 from curator.render.memory import OPENING
 from curator.render.outline import STAMP
+from curator.render.region import without_region
 from curator.results import Report
 from curator.store import archive, layout
 from curator.store.facts import Archived, Fact, Reject, Restored, is_from_review
+from curator.store.files import decode
+from curator.store.git.diff import union
 from curator.store.ledger import Page
 from curator.text.phrases import counted
 
@@ -82,16 +85,26 @@ def _entries_back(draft: Draft, back: Reverter, pages: Sequence[Page]) -> list[C
         for source, pieces in taken.items():
             committed = workspace.committed(source, back.run.commit)
             now, left = inboxes.get(source) or b"", committed or b""
-            whole = reinserted(left, [(at, record.text) for at, record in pieces])
+            rest = next((record.text.encode() for _, record in pieces if record.is_rest), None)
+            texts = [(at, record.text) for at, record in pieces if not record.is_rest]
+            whole = reinserted(left if rest is None else rest, texts)
             late = now[len(left) :]
             intact = back.is_as_left(source, committed) and now.startswith(left)
             if intact and (not late or whole.endswith(b"\n")):
                 inboxes.put(source, whole + late)
+            elif rest is not None:
+                inboxes.put(source, _unshrunk(draft, source, left, now, whole))
             else:  # edited since, so the old places mean nothing
                 for _, record in sorted(pieces, key=lambda piece: piece[0]):
                     inboxes.append(record)
     restored = {f.item for page in pages for f in page.facts if isinstance(f, Restored)}
     return inboxes.changes() + list(_restored_taken_out(draft, back, restored))
+
+
+def _unshrunk(draft: Draft, source: str, left: bytes, now: bytes, whole: bytes) -> bytes:
+    """The journal as it was before a shrink, with the edits that it has had since."""
+    base, edited = (without_region(source, decode(source, each)).encode() for each in (left, now))
+    return union(draft.context.workspace.git, base, edited, whole)
 
 
 def _is_back(draft: Draft, fact: Archived) -> bool:

@@ -19,6 +19,7 @@ from curator.cli.commands import (
     search,
     serve,
     show,
+    shrink,
     used,
 )
 
@@ -41,5 +42,6 @@ __all__ = [
     "search",
     "serve",
     "show",
+    "shrink",
     "used",
 ]

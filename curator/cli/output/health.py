@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from curator.cli.output.report import print_ending
+from curator.cli.output.report import print_ending, print_journal_size
 from curator.cli.output.terminal import heading, say, status, table
 from curator.text.phrases import counted, shorten
 
@@ -36,6 +36,7 @@ def print_health(found: "results.Health") -> None:
     ]
     table([("Age tier", "Entries", "Bytes", "Tokens saved"), *sizes], "  ")
     say(("  A tier sets how much is shown. An old entry may still be in its own file.", "dim"))
+    print_journal_size(found.journal_tokens)
     for alert in found.alerts:
         say()
         say(status(alert.severity), ": ", alert.message)

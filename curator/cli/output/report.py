@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _BRIEF = 10
+_LONG_JOURNAL = 2_000  # tokens
 
 
 def print_init(report: "Report") -> None:
@@ -54,6 +55,19 @@ def print_run(report: "Report", verbose: bool = False) -> None:
     print_ending(report, verbose)
     if not report.dry_run:
         _shortlist(report, verbose)
+    print_journal_size(report.journal_tokens)
+
+
+def print_journal_size(tokens: dict[str, int]) -> None:
+    """With an offer to shrink, if any journal is long."""
+    long = [path for path, count in tokens.items() if count > _LONG_JOURNAL]
+    total = f"The journals hold {counted(sum(tokens.values()), 'token')}"
+    if long:
+        longest = max(long, key=tokens.__getitem__)
+        say(f"{total}, of which {tokens[longest]:,} are in {longest}. To cut them down:")
+        say(("  curator shrink --tokens 1500 --dry-run", "bold"))
+    elif any(tokens.values()):
+        say((f"{total}.", "dim"))
 
 
 def _shortlist(report: "Report", verbose: bool) -> None:

@@ -1,0 +1,50 @@
+"""`shrink`: bring journals within a token budget. What is cut goes to the archive."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from curator.engine import steps
+from curator.engine.apply import changing, retried
+from curator.engine.context import Context
+from curator.engine.load import named_sources
+from curator.engine.plan import plan_files, plan_memory
+from curator.engine.shrink import journal_tokens, shrink_journals
+from curator.errors import RefusedError
+from curator.results import Shrinkage, ShrunkFile
+from curator.store import layout
+from curator.store.settings import LEAST_TOKENS
+
+_FEWEST_ENTRIES = 3  # a file with fewer is a write-up, and is shrunk only by name
+
+
+@retried
+def shrink(context: Context, files: Sequence[str | Path], tokens: int, dry_run: bool) -> Shrinkage:
+    if tokens < LEAST_TOKENS:
+        raise RefusedError(f"Give at least {LEAST_TOKENS} tokens; 1500 suits most.", field="tokens")
+    named = named_sources(context, files)
+    with changing(context, "shrink", dry_run=dry_run, named=named) as job:
+        draft = job.draft
+        for path in named:
+            if path not in draft.files.parsed or layout.is_daily_log(path):
+                reason = (
+                    "this is no journal. Name a file of lessons; daily logs are archived whole."
+                )
+                raise RefusedError(reason, path=path)
+        chosen = named or [
+            path
+            for path, file in draft.files.parsed.items()
+            if not layout.is_daily_log(path)
+            if len(file.entries) >= _FEWEST_ENTRIES
+            or b"curator:begin" in draft.files.contents[path]
+        ]
+        before = journal_tokens(draft)
+        draft.record(steps.match(draft))
+        draft.record(steps.promote(draft))
+        shrunk = list(shrink_journals(draft, dict.fromkeys(chosen, tokens)))
+        plan = plan_memory(draft, shrunk=shrunk) if shrunk else plan_files(draft, [], [])
+        after = {each.change.path: each.tokens_after for each in shrunk}
+        rows = [
+            ShrunkFile(path=p, tokens_before=before[p], tokens_after=after.get(p, before[p]))
+            for p in chosen
+        ]
+        return Shrinkage(files=rows, report=job.apply(plan))
