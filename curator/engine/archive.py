@@ -51,8 +51,9 @@ def plan_moves(
         own = {id_: move_entry(draft.entries[id_], _SHRUNK) for id_ in ids}
         moves += own.values()
         changes.append(each.change)
-        taken += _take(draft, each.change, each.leaving, own)
-        taken.append(_take_rest(draft, each))
+        leaving = _one_spelling_each(draft, each.leaving)
+        taken += _take(draft, each.change, leaving, own)
+        taken.append(_take_rest(draft, each.change, leaving))
 
     # The file that holds each text. After a merge or a crash, one may be archived already.
     filed = {(record.id, record.text): path for path, record in draft.files.records}
@@ -116,11 +117,19 @@ def _take(
         yield _Taken(_record(draft, move, written), offset, f"archive/{kind}/{move.day:%Y/%m}")
 
 
-def _take_rest(draft: Draft, shrunk: Shrunk) -> _Taken:
+def _one_spelling_each(draft: Draft, leaving: Sequence[ParsedEntry]) -> list[ParsedEntry]:
+    """The ledger cannot tell apart copies that differ only in layout, so those stay in the rest."""
+    texts = {(r.id, archive.fingerprint(r.text)): r.text for _, r in draft.files.records}
+    names = [(draft.state.ids[w.key], archive.fingerprint(w.text)) for w in leaving]
+    pairs = zip(names, leaving, strict=True)
+    return [w for name, w in pairs if texts.setdefault(name, w.text) == w.text]
+
+
+def _take_rest(draft: Draft, change: Change, leaving: Sequence[ParsedEntry]) -> _Taken:
     """It holds the headings and notes that were cut, and lets `undo` rebuild the very bytes."""
-    source, before, today = shrunk.change.path, shrunk.change.before or b"", draft.today
+    source, before, today = change.path, change.before or b"", draft.today
     id_ = f"r-{digest(source.encode() + before, 12)}"
-    text = without(before, shrunk.leaving).decode()
+    text = without(before, leaving).decode()
     reason = "the rest of the journal, as it was before it was shrunk"
     record = archive.Record(id_, source, today, today, reason, text)
     return _Taken(record, 0, f"archive/learnings/{today:%Y/%m}")
