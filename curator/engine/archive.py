@@ -46,14 +46,14 @@ def plan_moves(
     for move in (move for move in moves if move.id not in draft.entries):
         changes.append(Change(move.source, draft.files.contents[move.source], None, may_grow=True))
         taken.append(_take_daily_log(draft, move))
-    for each in shrunk:
-        ids = dict.fromkeys(draft.state.ids[written.key] for written in each.leaving)
+    for journal in shrunk:
+        ids = dict.fromkeys(draft.state.ids[written.key] for written in journal.leaving)
         own = {id_: move_entry(draft.entries[id_], _SHRUNK) for id_ in ids}
         moves += own.values()
-        changes.append(each.change)
-        leaving = _one_spelling_each(draft, each.leaving)
-        taken += _take(draft, each.change, leaving, own)
-        taken.append(_take_rest(draft, each.change, leaving))
+        changes.append(journal.change)
+        leaving = _one_spelling_each(draft, journal.leaving)
+        taken += _take(draft, journal.change, leaving, own)
+        taken.append(_take_rest(draft, journal.change, leaving))
 
     # The file that holds each text. After a merge or a crash, one may be archived already.
     filed = {(record.id, record.text): path for path, record in draft.files.records}
