@@ -116,6 +116,13 @@ class Verdict(NamedTuple):
     opposite: int
 
 
+class Repeat(NamedTuple):
+    """Another day on which an undated entry was written, in the same words."""
+
+    day: dt.date
+    session: str
+
+
 Location = Literal["live", "archived", "cold", "gone"]
 
 
@@ -129,6 +136,7 @@ class Entry:
     session: str
     order: int  # its position in the ledger, which tells apart entries of one day
     location: Location = "live"
+    repeats: tuple[Repeat, ...] = ()
 
     @property
     def moment(self) -> tuple[dt.date, int]:
@@ -199,7 +207,8 @@ class Pattern:
 
     @property
     def last_seen(self) -> dt.date:
-        return self.entries[-1].day
+        repeated = [repeat.day for entry in self.entries for repeat in entry.repeats]
+        return max([self.entries[-1].day, *repeated])
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,8 +2,8 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 
 from curator.choices import Tier
 from curator.curation import proposals
@@ -26,6 +26,7 @@ class Ageing:
     archivable_sources: Collection[str]  # the files that curator may take text from
     settings: Settings
     today: dt.date
+    misnamed_logs: Mapping[str, dt.date] = field(default_factory=dict)  # with their true days
 
     def pattern(self, entry: Entry) -> Pattern:
         return self.memory.patterns[self.state.pattern_of(entry.id)]
@@ -77,6 +78,7 @@ class Ageing:
                     moves.append(move_entry(entry, reason))
         for source in filter(layout.is_daily_log, self.archivable_sources):
             day = log_day(source) or max((entry.day for entry in logs[source]), default=self.today)
+            day = self.misnamed_logs.get(source, day)
             restored = self.state.restored.get(log_id(source), day)
             if self.is_old(max(day, restored)) and not any(map(self.protection, logs[source])):
                 reason = f"a daily log, {(self.today - day).days} days old"

@@ -68,7 +68,9 @@ def entries_of(state: LedgerState, found: Sequence[LocatedEntry]) -> dict[str, E
         if entry in state.gone and not state.gone[entry].counts:
             continue
         written, location = present.get(entry) or (_remembered(seen), "gone")
-        entries[entry] = Entry(entry, written, seen.day, seen.session, order, location)
+        entries[entry] = Entry(
+            entry, written, seen.day, seen.session, order, location, seen.repeats
+        )
     return entries
 
 

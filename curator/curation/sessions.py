@@ -4,8 +4,8 @@ Agents invent dates and seldom name sessions, so git's history is preferred to w
 """
 
 import datetime as dt
-from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from curator.model import Entry, ParsedEntry
@@ -14,6 +14,9 @@ from curator.store.git.line_history import Origin
 
 CREDIBLE_DAYS = 30
 BULK_IMPORT = 10  # this many entries in one commit were not written in one sitting
+SLIP_DAYS = 14  # a date this near its arrival, but for the year, has the wrong year
+
+Corrections = Mapping[tuple[Origin, dt.date], dt.date]
 
 
 class Dated(NamedTuple):
@@ -24,7 +27,12 @@ class Dated(NamedTuple):
 
 def counted_sessions(entries: Iterable[Entry]) -> tuple[str, ...]:
     """The sessions that count towards a promotion, in the order of the entries."""
-    return distinct_sessions(entry.session for entry in entries if is_sighting(entry.written))
+    names = []
+    for entry in entries:
+        if is_sighting(entry.written):
+            names.append(entry.session)
+            names += (repeat.session for repeat in entry.repeats)
+    return distinct_sessions(names)
 
 
 def is_sighting(written: ParsedEntry) -> bool:
@@ -49,6 +57,7 @@ def date_entries(
     lines: Sequence[Origin],
     uncommitted: Origin,
     cut_off: Collection[str | None] = (),
+    corrections: Corrections | None = None,
 ) -> list[Dated]:
     """The day and session of each of one file's entries; `lines` is empty if git lacks it.
 
@@ -65,9 +74,61 @@ def date_entries(
             written.session or blind or -1 <= (origin.day - written.date).days <= CREDIBLE_DAYS
         ):
             day = written.date
-        session = written.session or f"{written.label or redact(origin.author)} {day}"
+            if corrections and not written.session:
+                day = corrections.get((origin, day), day)
+        session = session_of(written, origin, day)
         dated.append(Dated(day, session, needs_history(written) and origin.commit in cut_off))
     return dated
+
+
+def session_of(written: ParsedEntry, origin: Origin, day: dt.date) -> str:
+    return written.session or f"{written.label or redact(origin.author)} {day}"
+
+
+def new_file_corrections(
+    files: Iterable[tuple[Sequence[ParsedEntry], Sequence[Origin]]],
+    uncommitted: Origin,
+    began: dt.date | None,
+) -> Corrections:
+    """For `date_entries`, from the entries and lines of files that may have come together."""
+    together: dict[Origin, list[dt.date]] = defaultdict(list)
+    for entries, lines in files if began else ():
+        for written in entries:
+            origin = arrival(written, lines) if lines else uncommitted
+            if written.date and (origin.first or not lines):
+                together[origin].append(written.date)
+    return {
+        (origin, date): day
+        for origin, dates in together.items()
+        if began and len(dates) < BULK_IMPORT
+        for date, day in corrected_dates(set(dates), origin, began).items()
+    }
+
+
+def corrected_dates(
+    dates: Collection[dt.date], origin: Origin, began: dt.date
+) -> dict[dt.date, dt.date]:
+    """The true day for each date that new files brought at once; none if they may be old notes.
+
+    `began` is the day of the repository's first commit.
+    """
+    if origin.day <= began:
+        return {}
+    slips = {date: day for date in dates if (day := _with_year_mended(date, origin.day))}
+    if len(slips) == len(dates):
+        return slips
+    # An import brings many days. One alone, from before there was a project, was made up.
+    if origin.commit and len(dates) == 1 and (began - min(dates)).days > CREDIBLE_DAYS:
+        return dict.fromkeys(dates, origin.day)
+    return {}
+
+
+def _with_year_mended(date: dt.date, arrived: dt.date) -> dt.date | None:
+    for ago in range(-1, SLIP_DAYS + 1):
+        day = arrived - dt.timedelta(ago)
+        if (day.month, day.day) == (date.month, date.day) and day.year != date.year:
+            return min(day, arrived)
+    return None
 
 
 def arrival(written: ParsedEntry, lines: Sequence[Origin]) -> Origin:

@@ -108,4 +108,5 @@ class Draft:
     def ageing(self, archivable_sources: Collection[str] = ()) -> Ageing:
         """Without sources it can still tell each entry's tier, but finds nothing to move."""
         sources = dict.fromkeys(sorted(archivable_sources))
-        return Ageing(self.state, self.memory, sources, self.context.settings, self.today)
+        logs = self.files.misnamed_logs if sources else {}
+        return Ageing(self.state, self.memory, sources, self.context.settings, self.today, logs)

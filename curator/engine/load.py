@@ -16,6 +16,7 @@ from curator.curation.reconcile import LocatedEntry
 from curator.engine.agent_files import AgentFile, read_agent_files
 from curator.engine.context import Context
 from curator.engine.leaks import without_secrets
+from curator.engine.log_days import misnamed_logs
 from curator.engine.own_files import ARCHIVE, own_archive
 from curator.errors import RefusedError
 from curator.model import Entry, Instruction, Location, ParsedEntry, ParsedFile, Problem, Use
@@ -66,6 +67,10 @@ class WorkspaceFiles:
         # The archive is committed, so a file that git is told to ignore must not feed it;
         # nor may it spread a secret.
         return set(paths) - self.secrets.keys() - self.context.workspace.git.ignored(paths)
+
+    @cached_property
+    def misnamed_logs(self) -> dict[str, dt.date]:
+        return misnamed_logs(self.context, self.parsed)
 
     @cached_property
     def instructions(self) -> dict[str, Instruction]:

@@ -6,7 +6,8 @@ from contextlib import suppress
 from curator.curation import instructions, match_facts, memory_edits
 from curator.curation import reconcile as reconciling
 from curator.curation.author_links import AuthorLinks
-from curator.curation.sessions import Dated, date_entries, needs_history
+from curator.curation.repeats import Origins, with_repeats
+from curator.curation.sessions import Dated, date_entries, needs_history, new_file_corrections
 from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.load import load_workspace, watched_paths
@@ -15,7 +16,7 @@ from curator.render.lines import refuse_conflict_markers
 from curator.render.outline import ID, Outline, outline
 from curator.store import layout
 from curator.store.facts import Fact, Promoted, Reject
-from curator.store.git.history import last_removals
+from curator.store.git.history import first_day, last_removals
 from curator.store.git.line_history import Origin, line_origins
 from curator.store.git.run import GitError
 from curator.store.stamps import stamps
@@ -64,9 +65,10 @@ def read_matched_draft(context: Context) -> Draft:
 def reconcile(draft: Draft) -> list[Fact]:
     """The entries that are new, edited, moved, back or gone."""
     files = draft.files
-    return reconciling.reconcile(
+    facts = reconciling.reconcile(
         draft.state, files.found, files.parsed, lambda new: days_and_sessions(draft, new)
     )
+    return with_repeats(facts, draft.state, files.parsed, lambda paths: _origins(draft, paths))
 
 
 def read_memory_edits(draft: Draft) -> Iterator[Fact]:
@@ -110,21 +112,28 @@ def days_and_sessions(draft: Draft, new: Sequence[ParsedEntry]) -> dict[str, Dat
         return {}
     git, parsed = draft.context.workspace.git, draft.files.parsed
     undated = sorted({w.source for w in new if needs_history(w) and w.source in parsed})
-    cut_off: set[str | None] = {*git.shallow_roots()} if undated else set()
-    try:
-        origins = line_origins(git, undated, draft.today)
-    except GitError:  # a partial clone that cannot reach its remote: all looks uncommitted
-        origins, cut_off = {}, {None}
+    origins, cut_off = _origins(draft, undated)
     uncommitted = Origin(draft.today, git.author if undated else "curator", None)
+    files = [(parsed[source].entries, origins.get(source, ())) for source in undated]
+    corrections = new_file_corrections(files, uncommitted, first_day(git) if undated else None)
     dated: dict[str, Dated] = {}
-    for source in undated:
-        entries = parsed[source].entries
-        days = date_entries(entries, origins.get(source, ()), uncommitted, cut_off)
-        # Reversed, so that the first of two equal entries in a file decides.
-        dated |= reversed([(w.key, day) for w, day in zip(entries, days, strict=True)])
+    for entries, lines in files:
+        days = date_entries(entries, lines, uncommitted, cut_off, corrections)
+        for written, found in zip(entries, days, strict=True):
+            # Of two equal entries, the older decides.
+            if written.key not in dated or found.day < dated[written.key].day:
+                dated[written.key] = found
     rest = [written for written in new if written.key not in dated]
     dated |= zip((w.key for w in rest), date_entries(rest, (), uncommitted), strict=True)
     return {written.key: dated[written.key] for written in new}
+
+
+def _origins(draft: Draft, paths: Sequence[str]) -> Origins:
+    git = draft.context.workspace.git
+    try:
+        return Origins(line_origins(git, paths, draft.today), git.shallow_roots() if paths else ())
+    except GitError:  # a partial clone that cannot reach its remote: all looks uncommitted
+        return Origins({}, {None})
 
 
 def _compare_with_instructions(draft: Draft) -> Iterator[Fact]:

@@ -6,6 +6,7 @@ from typing import Literal, TypeGuard
 import msgspec
 
 from curator.choices import Feedback
+from curator.model import Repeat
 
 
 class _Fact(
@@ -40,6 +41,8 @@ class Seen(_Fact, frozen=True):
     provisional: bool = (
         False  # dated in a clone that lacked history, so a later line may correct it
     )
+    repeats: tuple[Repeat, ...] = ()
+    copies: int = 1  # how often its text stood in the sources when `repeats` was worked out
 
 
 class Gone(_Fact, frozen=True):

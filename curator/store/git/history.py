@@ -2,10 +2,11 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from curator.errors import RefusedError
+from curator.store.git.line_history import Origin
 from curator.store.git.run import Git, GitError, literal
 
 
@@ -58,6 +59,25 @@ def additions(git: Git, folder: str) -> Iterator[tuple[str, str, list[str]]]:
         title, *paths = record.split("\n")
         commit, _, subject = title.partition(" ")
         yield commit, subject, [path for path in paths if path]
+
+
+def first_day(git: Git) -> dt.date | None:
+    """Of the repository's first commit, if this clone has it."""
+    days = git.ask("log", "--max-parents=0", "--no-show-signature", "--format=%as", "HEAD", "--")
+    return dt.date.fromisoformat(min(days.split())) if days and not git.is_shallow() else None
+
+
+def first_additions(git: Git, folders: Collection[str]) -> dict[str, Origin]:
+    """The commit that first added each file that these folders have had. Nothing is fetched."""
+    order = ("--topo-order", "--root", "--no-show-signature", "--format=%x00%H %as %aN")
+    added = ("--relative", "--name-only", "--no-renames", "--diff-filter=A")
+    found = {}
+    for record in Git(git.root, offline=True).names("log", *order, *added, "--", *literal(folders)):
+        title, *paths = record.split("\n")
+        commit, day, author = title.split(" ", 2)
+        origin = Origin(dt.date.fromisoformat(day), author, commit, first=True)
+        found.update(dict.fromkeys(filter(None, paths), origin))
+    return found
 
 
 def added_since(git: Git, commit: str, folder: str) -> set[str]:

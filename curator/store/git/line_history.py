@@ -7,7 +7,7 @@ and an added line that mostly repeats removed text keeps that text's origin.
 import datetime as dt
 import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -112,18 +112,24 @@ def _earlier_names(git: Git, paths: Sequence[str]) -> Iterator[str]:
 class _Replay:
     def __init__(self) -> None:
         self.files: dict[bytes, list[_Line]] = {}  # by blob id, so branches and renames just work
-        self.removed: dict[bytes, Origin] = {}
+        # By a line's letters. Each copy of a repeated line keeps its own origin when it comes back.
+        self.removed: dict[str, deque[Origin]] = defaultdict(deque)
+        self.just_removed: set[str] = set()
         self.latest: dict[bytes, Origin] = {}
 
     def add(self, origin: Origin, diff: bytes, merge: bool) -> list[Patch]:
         patches = list(parse_diff(diff))
         replaced: dict[str, Origin] = {}
+        self.just_removed = set()
         for patch in patches:
             old = self.files.get(patch.old, [])
             for hunk in patch.hunks:
                 for text, source in old[hunk.start : hunk.start + hunk.removed]:
-                    self.removed.setdefault(text.strip(), source)
-                    replaced.update(dict.fromkeys(_shingles(text), source))
+                    letters = _letters(text)
+                    if not merge or letters not in self.removed:  # else its branch removed it
+                        self.removed[letters].append(source)
+                    self.just_removed.add(letters)
+                    replaced.update(dict.fromkeys(_shingles(letters), source))
         for patch in patches:
             if patch.new in self.files or patch.deletes_file:
                 continue
@@ -139,10 +145,13 @@ class _Replay:
         return patches
 
     def _origin(self, text: bytes, own: Origin, replaced: dict[str, Origin], merge: bool) -> Origin:
-        key = text.strip()
-        known = self.latest.get(key) if merge else self.removed.pop(key, None)
-        if not known and replaced:
-            shingles = _shingles(text)
+        key, letters = text.strip(), _letters(text) if self.removed else ""
+        known = self.latest.get(key) if merge else None
+        if not merge and self.removed.get(letters):
+            known = self.removed[letters].popleft()
+        # One copy more than was removed is a new line, not an edit.
+        if not known and replaced and (merge or letters not in self.just_removed):
+            shingles = _shingles(letters)
             votes = Counter(replaced[shingle] for shingle in shingles if shingle in replaced)
             if votes.total() * 2 > len(shingles):
                 known = votes.most_common(1)[0][0]
@@ -150,6 +159,9 @@ class _Replay:
         return known or own
 
 
-def _shingles(line: bytes) -> list[str]:
-    letters = "".join(_WORD.findall(line.decode(errors="replace").lower()))
+def _letters(line: bytes) -> str:
+    return "".join(_WORD.findall(line.decode(errors="replace").lower()))
+
+
+def _shingles(letters: str) -> list[str]:
     return [letters[i : i + _SHINGLE] for i in range(max(len(letters) - _SHINGLE + 1, 1))]
