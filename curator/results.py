@@ -200,12 +200,13 @@ class Alert:
 
 @dataclass(frozen=True, kw_only=True)
 class Citation:
-    """A lesson cites a file that is no longer there."""
+    """A lesson cites a path or an identifier that is no longer there."""
 
     pattern: str
     statement: str
-    path: str
+    path: str  # or the identifier
     moved_to: str | None
+    kind: Literal["path", "identifier"] = "path"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -290,6 +291,7 @@ class Hit:
     source: str
     workspace: str
     elsewhere: bool  # from the team's or the global workspace
+    outdated: str = ""  # what it cites that is no longer in the repository
 
 
 @dataclass(frozen=True, kw_only=True)

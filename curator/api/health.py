@@ -11,13 +11,14 @@ from curator.choices import Tier
 from curator.curation.freshness import STALE, freshness
 from curator.curation.score import POINTS, score_parts
 from curator.engine.catalogue import Catalogues
-from curator.engine.citations import broken_citations
+from curator.engine.citations import citations_in_force
 from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.report import past_reports
 from curator.engine.shrink import journal_tokens
 from curator.engine.steps import read_draft
 from curator.model import ParsedEntry
+from curator.render.outdated import fate
 from curator.render.tiers import shown_text
 from curator.results import Alert, Growth, Health, LogRecord, Overview, ScorePart, TierSize
 from curator.store import layout
@@ -27,6 +28,7 @@ from curator.text.tokens import count_tokens
 
 LARGE_SUMMARY = 1_500
 _CHART_POINTS = 60
+_MOST_CITATIONS = 20
 _RATE_DAYS = 28
 _LOGS_CONSULTED = 20
 
@@ -41,9 +43,7 @@ def health(context: Context) -> Health:
         score=sum(parts.values()),
         score_parts={name: ScorePart(points=parts[name], out_of=n) for name, n in POINTS.items()},
         tiers=_tiers(draft),
-        citations=broken_citations(
-            context.workspace, (p for p in memory.patterns.values() if p.promoted)
-        ),
+        citations=citations_in_force(draft),
         summary_tokens=_summary_tokens(context),
         summary_cap=context.settings.summary_tokens,
         entries=len(memory.entries),
@@ -178,12 +178,15 @@ def _alerts(found: Health, draft: Draft, last: LogRecord | None) -> Iterator[Ale
             f"{counted(found.conflicts, 'conflict')} waiting for a ruling.",
             "Settle them with `curator pending --review`.",
         )
-    for cited in found.citations:
-        fate = f"is now {cited.moved_to}" if cited.moved_to else "was deleted"
+    for cited in found.citations[:_MOST_CITATIONS]:
+        lesson = f"{cited.pattern} ({shorten(cited.statement, 80)})"
         yield warning(
-            "missing-file",
-            f"{cited.pattern} ({shorten(cited.statement, 80)}) cites {cited.path}, which {fate}.",
-            "Reword its bullet in MEMORY.md, or delete it.",
+            "missing-file" if cited.kind == "path" else "missing-identifier",
+            f"{lesson} cites {cited.path}, which {fate(cited)}.",
+            "Reword or delete it: in MEMORY.md if it is there, or else in its own file.",
         )
+    if rest := found.citations[_MOST_CITATIONS:]:
+        message = f"Lessons cite {counted(len(rest), 'more name')} that the repository has lost."
+        yield warning("missing-more", message, "`curator health --json` lists all as `citations`.")
     for problem in draft.problems:
         yield warning("unreadable-entry", str(problem), "Until then it does not count.")

@@ -6,9 +6,8 @@ from curator.curation.freshness import freshness
 from curator.curation.ledger_state import founded_by
 from curator.curation.lookup import complete_id
 from curator.curation.sessions import arrival
-from curator.curation.summary import wanted_lines
 from curator.engine import steps, views
-from curator.engine.citations import broken_citations
+from curator.engine.citations import broken_citations, summary_lines
 from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.scopes import in_any_scope
@@ -69,7 +68,7 @@ def _explain(context: Context, reference: str, full: bool) -> Explanation:
         caveats=list(pattern.caveats),
         freshness=round(freshness(pattern, draft.today), 3),
         confidence=pattern.confidence,
-        citations=broken_citations(context.workspace, [pattern]),
+        citations=broken_citations(draft).of(pattern),
         in_memory=bool(pattern.promoted) and pattern.id not in newly,
         memory_reason=_memory_reason(draft, pattern, pattern.id in newly),
         summary_reason=_summary_reason(draft, pattern),
@@ -101,7 +100,7 @@ def _explain_hand_written(draft: Draft, rule: Pattern) -> Explanation:
         caveats=list(rule.caveats),
         freshness=round(freshness(rule, draft.today), 3),
         confidence=rule.confidence,
-        citations=[],
+        citations=broken_citations(draft).of(rule),
         in_memory=True,
         memory_reason="A person wrote it in MEMORY.md. Edit or delete it there.",
         summary_reason=_summary_reason(draft, rule),
@@ -150,9 +149,7 @@ def _memory_reason(draft: Draft, pattern: Pattern, newly: bool) -> str:
 
 
 def _summary_reason(draft: Draft, pattern: Pattern) -> str:
-    wanted = wanted_lines(
-        draft.memory, draft.files.outline, draft.context.settings.min_sessions, draft.today
-    )
+    wanted = summary_lines(draft, draft.files.outline)
     cap = draft.context.settings.summary_tokens
     shown = render_summary(wanted, cap, "", draft.today).lines
     ranks = [number for number, line in enumerate(wanted, 1) if line.pattern == pattern.id]

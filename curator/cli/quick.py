@@ -51,7 +51,7 @@ def answer_recall(folder: Path | None, arguments: Sequence[str]) -> bool:
     try:
         root = find_root(start)
         index = index_if_current(root)
-        if not index:
+        if not index or not index.knows_the_code():
             return False
         moment = moment_of(root, start, task, options.get("--file", ()), code, command, error)
         found = recall(index, moment)

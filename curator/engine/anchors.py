@@ -1,7 +1,7 @@
 """Tie each entry to the commit that taught it."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from curator.agents import INSTRUCTION_FILES
 from curator.curation.sessions import arrival
@@ -10,7 +10,7 @@ from curator.model import Entry
 from curator.store import layout
 from curator.store.git.anchors import Anchor, read_anchors
 from curator.store.git.line_history import LineHistory, line_history
-from curator.store.git.run import GitError
+from curator.store.git.run import Git, GitError
 
 _MOST_ENTRIES = 4  # a commit that brings more is an import or a tidying, and fixed none of them
 
@@ -18,11 +18,8 @@ _MOST_ENTRIES = 4  # a commit that brings more is an import or a tidying, and fi
 def anchors_of(draft: Draft) -> tuple[dict[str, Anchor], bool]:
     """By entry; and whether a later commit may bring more, as some entries are uncommitted."""
     git = draft.context.workspace.git
-    # The ledger knows the file that an archived entry came from.
-    sources = {id_: draft.state.seen[id_].source for id_ in draft.entries}
     try:
-        history = line_history(git, sorted(set(sources.values())), draft.today, follow_copies=False)
-        commits = {id_: _commit(entry, history) for id_, entry in draft.entries.items()}
+        commits = arrival_commits(draft, git, draft.entries.values())
         sizes = Counter(filter(None, commits.values()))
         small = [commit for commit, size in sizes.items() if size <= _MOST_ENTRIES]
         anchors = read_anchors(git, small, work_filter(draft))
@@ -31,6 +28,15 @@ def anchors_of(draft: Draft) -> tuple[dict[str, Anchor], bool]:
     live = (id_ for id_, entry in draft.entries.items() if entry.location == "live")
     found = {id_: anchors[commit] for id_, commit in commits.items() if commit in anchors}
     return found, not all(commits[id_] for id_ in live)
+
+
+def arrival_commits(draft: Draft, git: Git, entries: Iterable[Entry]) -> dict[str, str | None]:
+    """The commit that added each entry, by its id; None while it is uncommitted."""
+    by_id, seen = {entry.id: entry for entry in entries}, draft.state.seen
+    # The ledger knows the file that an archived entry came from.
+    sources = {seen[id_].source if id_ in seen else e.written.source for id_, e in by_id.items()}
+    history = line_history(git, sorted(sources), draft.today, follow_copies=False)
+    return {id_: _commit(entry, history) for id_, entry in by_id.items()}
 
 
 def work_filter(draft: Draft) -> Callable[[str], bool]:

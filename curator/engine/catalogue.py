@@ -2,11 +2,13 @@
 
 from curator.choices import SCOPES
 from curator.curation.freshness import STALE, freshness
+from curator.engine.citations import broken_citations
 from curator.engine.context import Context
 from curator.engine.scopes import scope_context
 from curator.engine.steps import read_stamped_draft
 from curator.model import Entry, Pattern
 from curator.recall.search_index import SearchIndex
+from curator.render.outdated import outdated_note
 from curator.render.tiers import shown_text
 from curator.results import Hit
 from curator.store.stamps import are_current
@@ -25,6 +27,8 @@ class Catalogue:
         tier, fresh = self.index.ageing.tier(entry), freshness(pattern, self.context.today)
         alone = len(pattern.entries) == 1 and not pattern.promoted
         opposed = [f"others say: {self.draft.memory.statement(o)}" for o in pattern.conflicts]
+        citations = broken_citations(self.draft)
+        self._stamps |= citations.stamps
         return Hit(
             id=entry.id if alone else pattern.id,
             statement=pattern.statement,
@@ -41,6 +45,7 @@ class Catalogue:
             entry=entry.id,
             text=shown_text(entry.written, tier if self.context.settings.compression else "recent"),
             objections=list(pattern.objections or opposed),
+            outdated=outdated_note(citations.of(pattern) or citations.by_entry.get(entry.id, [])),
             tags=list(pattern.tags),
             source=entry.written.source,
             elsewhere=self.scope != "project",

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from curator.curation import memory_edits
-from curator.curation.summary import wanted_lines
 from curator.engine import agent_files
 from curator.engine.archive import plan_moves
+from curator.engine.citations import broken_citations, summary_lines
 from curator.engine.cold_tier import Stored
 from curator.engine.draft import Draft
 from curator.model import Change, Move, Pattern, Plan, Shrunk
@@ -102,7 +102,8 @@ def memory_text(draft: Draft, as_read: Draft | None = None) -> tuple[str, list[f
     last = {*state.renders.current(), *state.renders.shown(old.stamp)}
     absent = set(map(state.resolve, last)) - set(owners.values())
     orphans = {line for pattern in absent for line in ours.get(pattern, ())}
-    text, bullets = render_memory(old, shown, owners, ours, orphans)
+    notes = broken_citations(draft).notes
+    text, bullets = render_memory(old, shown, owners, ours, orphans, notes)
     rendered = state.renders.fact_for(stamp_of(bullets), bullets)
     return text, [rendered] if rendered else []
 
@@ -118,7 +119,7 @@ def plan_summary(draft: Draft, memory_text: str) -> SummaryPlan:
     workspace, settings = draft.context.workspace, draft.context.settings
     before = workspace.read(layout.SUMMARY)
     old = (before or b"").decode(errors="replace")
-    wanted = wanted_lines(draft.memory, outline(memory_text), settings.min_sessions, draft.today)
+    wanted = summary_lines(draft, outline(memory_text))
     summary = render_summary(wanted, settings.summary_tokens, old, draft.today)
     file = Change(layout.SUMMARY, before, summary.text.replace("\n", line_end(old)).encode())
     regions, alerts = agent_files.refresh(

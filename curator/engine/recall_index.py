@@ -10,9 +10,9 @@ from typing import TypeVar
 import msgspec
 
 from curator.choices import SCOPES
-from curator.curation.summary import wanted_lines
 from curator.engine import steps
 from curator.engine.anchors import anchors_of
+from curator.engine.citations import broken_citations, summary_lines
 from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.scopes import scope_context
@@ -41,7 +41,7 @@ def ask_index(context: Context, question: Callable[[RecallIndex], T]) -> T:
     """Answer from the index, which is rebuilt first if it is out of date or damaged."""
     with suppress(sqlite3.Error, ValueError):
         index = open_index(context.workspace.root)
-        if index and index.is_current(str(context.today)):
+        if index and index.is_current(str(context.today)) and index.knows_the_code():
             return question(index)
     return question(rebuild_index(context))
 
@@ -79,6 +79,7 @@ def _build(context: Context, left_out: Collection[str]) -> sqlite3.Connection:
     # A server's settings may be older than the files that the index will claim to be made from.
     context = replace(context, settings=load_settings(context.workspace.root, context.overrides))
     found: list[Document] = []
+    commits: dict[str, str] = {}
     opening = Opening()
     last_day = dt.date.max
     for scope, scoped in _scopes(context).items():
@@ -95,12 +96,14 @@ def _build(context: Context, left_out: Collection[str]) -> sqlite3.Connection:
         if scope == "project":
             in_summary, opening = _summary(draft)
         index = SearchIndex(scope, draft.ageing(), draft.context.matcher)
-        every = documents(index, anchors, in_summary)
+        citations = broken_citations(draft)
+        commits |= citations.stamps
+        every = documents(index, anchors, in_summary, citations.notes)
         found += (document for document in every if document.lesson.entry not in left_out)
         ends = filter(None, (entry.written.fields.expires for entry in draft.entries.values()))
         last_day = min([last_day, *(end for end in ends if end >= context.today)])
     days = {"from": str(context.today), "until": str(last_day)}
-    about = {"stamps": watched, "opening": opening, **days}
+    about = {"stamps": watched, "commits": commits, "opening": opening, **days}
     return build(found, about, context.workspace.cache)
 
 
@@ -130,7 +133,7 @@ def _summary(draft: Draft) -> tuple[set[str], Opening]:
     settings = draft.context.settings
     text = draft.context.workspace.read_text(layout.SUMMARY)
     stored = normal_form(text)
-    wanted = wanted_lines(draft.memory, draft.files.outline, settings.min_sessions, draft.today)
+    wanted = summary_lines(draft, draft.files.outline)
     lines = render_summary(wanted, settings.summary_tokens, "", draft.today).lines
     written = [line for line in lines if normal_form(escape.block(line.text)) in stored]
     new = [line for line in lines if line.section == STANDING and line not in written]

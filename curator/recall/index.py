@@ -82,6 +82,10 @@ class RecallIndex:
             and are_current(self.about("stamps"))
         )
 
+    def knows_the_code(self) -> bool:
+        """Whether no commit has come since it checked what the lessons cite. Hooks do not ask."""
+        return are_current(self.about("commits"))
+
     def _one(self, query: str, value: object) -> str:
         found = self._database.execute(query, (value,)).fetchone()
         if not found:

@@ -10,6 +10,7 @@ from curator.recall.moment import Lesson
 from curator.recall.notes import note
 from curator.recall.search_index import SearchIndex
 from curator.recall.terms import ROUTINE, is_test, language, words
+from curator.render import outdated
 from curator.screening import redact
 from curator.store.git.anchors import Anchor
 from curator.text.phrases import printable, shorten
@@ -29,9 +30,12 @@ class Document(NamedTuple):
 
 
 def documents(
-    index: SearchIndex, anchors: Mapping[str, Anchor], in_summary: Collection[str]
+    index: SearchIndex,
+    anchors: Mapping[str, Anchor],
+    in_summary: Collection[str],
+    outdated_notes: Mapping[str, str],
 ) -> Iterator[Document]:
-    """One for each entry, oldest first. `anchors` are by entry."""
+    """One for each entry, oldest first. `anchors` and `outdated_notes` are by entry."""
     rows = {entry.id: (pattern, entry) for pattern, entry in index.rows}
     for pattern, entry in sorted(rows.values(), key=lambda row: row[1].moment):
         if not may_be_shown(index, pattern, entry):
@@ -45,7 +49,9 @@ def documents(
         lesson = Lesson(
             id=pattern.id,
             entry=shown.id,
-            statement=_with_conditions(advice, pattern, shown, index.ageing.memory),
+            statement=_with_conditions(
+                advice, pattern, shown, index.ageing.memory, outdated_notes.get(shown.id)
+            ),
             sessions=max(len(pattern.sessions), 1),
             source=shorten(_one_line(shown.written.source), 80),
             line=shown.written.line,
@@ -99,8 +105,11 @@ def _is_withheld(pattern: Pattern) -> bool:
     return not (pattern.confidence == "auto" and len(pattern.sessions) > 1)
 
 
-def _with_conditions(advice: str, pattern: Pattern, entry: Entry, memory: Memory) -> str:
-    conditions = [f"Applies: {pattern.context}"] if pattern.context else []
+def _with_conditions(
+    advice: str, pattern: Pattern, entry: Entry, memory: Memory, outdated_note: str | None
+) -> str:
+    conditions = [f"{outdated.LABEL}: {outdated_note}"] if outdated_note else []
+    conditions += [f"Applies: {pattern.context}"] if pattern.context else []
     conditions += (f"Caveat: {caveat}" for caveat in pattern.caveats)
     opposites = [f"others say: {memory.statement(other)}" for other in pattern.conflicts]
     conditions += (f"Contested, {objection}" for objection in pattern.objections or opposites)

@@ -1,5 +1,6 @@
 """A search hit as text."""
 
+from curator.render.outdated import LABEL
 from curator.render.readable import beyond, confidence_name, tier_name
 from curator.results import Hit
 
@@ -12,5 +13,7 @@ def hit_text(hit: Hit) -> str:
         f"freshness {hit.freshness:.2f}{' (stale)' if hit.stale else ''}"
     )
     below = [facts, *(f"Contested: {o}" for o in hit.objections)]
+    if hit.outdated:
+        below.append(f"{LABEL}: {hit.outdated}")
     below += beyond(hit.statement, hit.text)
     return "\n  ".join([hit.statement, *below])

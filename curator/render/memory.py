@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from curator.model import Pattern
-from curator.render import escape
+from curator.render import escape, outdated
 from curator.render.lines import line_end
 from curator.render.outline import COUNT, STAMP, Bullet, Outline, Part, outline
 from curator.screening import find_secrets, redact
@@ -15,7 +15,7 @@ from curator.text.digest import digest
 from curator.text.markup import normal_form
 from curator.text.phrases import some
 
-LABELS = ("Applies", "Why", "Caveat", "Contested", "Evidence")
+LABELS = ("Applies", "Why", "Caveat", "Contested", outdated.LABEL, "Evidence")
 _DATED = re.compile(r"(.+) (\d{4}-\d\d-\d\d)")
 OPENING = (
     "# Memory\n\n"
@@ -25,7 +25,7 @@ OPENING = (
 NOTES = "- Notes on a bullet that was removed:"
 
 
-def draw(pattern: Pattern, end: str = "\n") -> Bullet:
+def draw(pattern: Pattern, end: str = "\n", outdated_note: str = "") -> Bullet:
     """The bullet that a pattern should have."""
     details = [
         ("Applies", pattern.context),
@@ -36,6 +36,7 @@ def draw(pattern: Pattern, end: str = "\n") -> Bullet:
             if caveat not in pattern.reviewer_caveats
         ),
         *(("Contested", objection) for objection in pattern.objections),
+        (outdated.LABEL, outdated_note),
         ("Evidence", evidence(pattern.sessions)),
     ]
     parts = [Part([f"  - {label}: {escape.inline(text)}{end}"]) for label, text in details if text]
@@ -76,17 +77,21 @@ def render_memory(
     owners: Mapping[int, str],
     ever_shown: Mapping[str, Collection[str]],
     orphans: Collection[str],
+    outdated_notes: Mapping[str, str],
 ) -> tuple[str, dict[str, Shown]]:
     """The new text and what it shows.
 
     `owners` gives each of our bullets' pattern, by line; `orphans` are the marks of the lines
-    that stood under bullets which are now gone.
+    that stood under bullets which are now gone. `outdated_notes` are by entry.
     """
     if not "".join(old.lines).strip():
         old, owners = outline(OPENING), {}
     end = line_end("".join(old.lines))
     present = {owners.get(bullet.start): bullet for bullet in reversed(old.bullets)}
-    wanted = {p.id: draw(_as_typed(p, present.get(p.id)), end) for p in patterns}
+    wanted = {
+        p.id: draw(_as_typed(p, present.get(p.id)), end, outdated_notes.get(p.lead.id, ""))
+        for p in patterns
+    }
     rank = {pattern.id: number for number, pattern in enumerate(patterns)}
     slots = [[line] for line in old.lines]
     before: dict[int, list[str]] = defaultdict(list)

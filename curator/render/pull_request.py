@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from curator.model import Memory, Pattern
 from curator.render import escape
 from curator.render.memory import evidence
+from curator.render.outdated import outdated_note
+from curator.results import Citation
 from curator.store import layout
 from curator.text.phrases import counted, shorten
 
@@ -33,6 +36,7 @@ class Proposal(NamedTuple):
     held: Sequence[Pattern]
     tokens: tuple[int, int]
     names: Collection[str]
+    citations: Sequence[Citation] = ()
 
 
 def title_of(proposal: Proposal) -> str:
@@ -61,6 +65,7 @@ def render_body(proposal: Proposal) -> str:
             f"- {_both(memory, c.sides, 'against')}\n  See `{layout.incident(c.id)}`"
             for c in conflicts
         ],
+        "Lessons that may be outdated": _outdated(proposal.citations),
         "Corrections that an agent reported": [
             f"- {_text(p.statement)}\n  `curator confirm {p.id}` or `curator reject {p.id}`"
             for p in memory.patterns.values()
@@ -105,6 +110,14 @@ def _promoted(pattern: Pattern, doubt: str | None) -> str:
     sessions = f"{counted(len(pattern.sessions), 'session')}: {_text(evidence(pattern.sessions))}"
     warning = f"\n  - It {_text(doubt)}" if doubt else ""
     return f"- **{_text(pattern.statement)}** `{pattern.id}`\n  - {sessions}{warning}{wordings}"
+
+
+def _outdated(citations: Sequence[Citation]) -> list[str]:
+    lessons = groupby(citations, key=lambda cited: (cited.pattern, cited.statement))
+    return [
+        f"- {_text(statement)}\n  `{id_}`: {_text(outdated_note(list(gone)))}"
+        for (id_, statement), gone in lessons
+    ]
 
 
 def _both(memory: Memory, sides: tuple[str, str], word: str) -> str:

@@ -15,6 +15,7 @@ from pydantic import Field
 from curator.api.curator import Curator
 from curator.choices import Feedback, Scope
 from curator.errors import CuratorError
+from curator.render.outdated import outdated_note
 from curator.text.tokens import count_tokens
 
 T = TypeVar("T")
@@ -24,6 +25,7 @@ Budget = Annotated[int, Field(ge=100, le=20_000, description="The most tokens to
 _LOOKS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _APPENDS = ToolAnnotations(destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 _HIT = ("id", "statement", "status", "session_count", "freshness", "confidence", "scope", "tier")
+_WARNINGS = ("objections", "outdated")
 _INSTRUCTIONS = (
     "The memory of this repository. Call `recall` when you start a task, before you change a file "
     "and when a command fails. Search it before unfamiliar work, mark a lesson as used when it "
@@ -72,8 +74,7 @@ def build_server(curator: Curator) -> MCPServer:
         """Find lessons by words and meaning, best first."""
         hits = call(curator.search, query, scope=scope, tag=tag, budget=budget)
         rows = [
-            (_pick(hit, *_HIT, "objections", "text"), _pick(hit, *_HIT, "objections"))
-            for hit in hits
+            (_pick(hit, *_HIT, *_WARNINGS, "text"), _pick(hit, *_HIT, *_WARNINGS)) for hit in hits
         ]
         return _fitted({}, "results", rows, budget)
 
@@ -83,6 +84,8 @@ def build_server(curator: Curator) -> MCPServer:
         found = call(curator.show, id, full=full)
         head = _pick(found.pattern, "id", "statement", "status")
         head |= _pick(found, "freshness", "confidence", "memory_reason")
+        if found.citations:
+            head["outdated"] = outdated_note(found.citations)
         brief = [_pick(s.entry, "id", "session", "day", "source") for s in found.sightings]
         rows = [
             (row | {"text": s.shown}, row) for row, s in zip(brief, found.sightings, strict=True)

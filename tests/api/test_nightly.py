@@ -112,6 +112,18 @@ def test_a_pull_request_stays_current_for_two_weeks(team):
     assert team.night()["action"] == "opened" and "Promoted (1)" in team.requests()[1]["body"]
 
 
+def test_a_pull_request_names_a_lesson_whose_code_has_gone(team):
+    team.dev.write("laps.py", "def sum_laps(): ...\n")
+    team.push(sightings("Add up times with `sum_laps` only"))
+    team.night()
+    team.squash()
+    team.dev.write("laps.py", "def total(): ...\n")
+    team.push("")
+    assert team.night()["action"] == "opened"
+    note = "`sum_laps` is no longer in the repository"
+    assert note in team.requests()[-1]["body"] and note in team.proposed(MEMORY)
+
+
 def test_edits_on_both_branches_last(team):
     team.push(sightings(A) + sightings(B))
     team.night()

@@ -79,6 +79,22 @@ def test_a_lesson_comes_in_three_ways_and_back_at_session_start(repo, real_model
     assert "pnpm" in repo.ok("hook", "session-start")
 
 
+def test_an_agent_is_told_that_a_cited_name_has_gone(repo):
+    repo.write("laps.py", "def sum_laps(): ...\n")
+    repo.commit(INBOX, entry("Add up lap times with `sum_laps` only", "s1"))
+    repo.commit("laps.py", "def total(): ...\n")
+
+    async def work():
+        async with connected(repo) as client:
+            found = await client.call_tool("search", {"query": "lap times"})
+            (hit,) = found.structured_content["results"]
+            shown = await client.call_tool("show", {"id": hit["id"]})
+            note = "`sum_laps` is no longer in the repository"
+            assert hit["outdated"] == shown.structured_content["outdated"] == note
+
+    asyncio.run(work())
+
+
 def test_recall(repo):
     repo.write(INBOX, "".join(entry(text, "s") for text in [*lessons(5), PIN]))
 

@@ -2,6 +2,7 @@
 
 from curator.curation import proposals
 from curator.curation.weak_matches import doubt
+from curator.engine.citations import citations_in_force
 from curator.engine.draft import Draft
 from curator.render.pull_request import Proposal
 from curator.render.rulings import describe
@@ -42,6 +43,7 @@ def proposal_of(draft: Draft, tip: str) -> Proposal:
             for p in memory.patterns.values()
             if p.held and not p.conflicts and len(p.sessions) >= needed
         ],
+        citations=citations_in_force(draft),
         tokens=(before, after),
         names={
             *(proposals.promotion(p.entries[0].id, len(p.sessions)) for p in promoted),

@@ -78,6 +78,7 @@ def _candidate(candidate: "results.Candidate", odds: Mapping[frozenset[str], flo
 
 
 def print_explanation(found: "results.Explanation", full: bool = False) -> None:
+    from curator.render.outdated import fate
     from curator.render.readable import confidence_name, tier_name, unchopped
 
     pattern = found.pattern
@@ -92,8 +93,7 @@ def print_explanation(found: "results.Explanation", full: bool = False) -> None:
             say(f"{label}: {text}")
     say(f"Freshness {found.freshness:.2f}; {confidence_name(found.confidence)}.")
     for cited in found.citations:
-        fate = f"is now {cited.moved_to}" if cited.moved_to else "was deleted"
-        say((f"It cites {cited.path}, which {fate}.", "yellow"))
+        say((f"It cites {cited.path}, which {fate(cited)}.", "yellow"))
     say(found.memory_reason)
     say(found.summary_reason)
     heading("Evidence")

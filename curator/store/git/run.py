@@ -96,6 +96,11 @@ class Git:
     def is_shallow(self) -> bool:
         return self.ask("rev-parse", "--is-shallow-repository") == "true"
 
+    def has_whole_history(self) -> bool:
+        """Neither shallow nor partial."""
+        partial = self.ask("config", "--get-regexp", r"^remote\..*\.promisor$|\.partialclone$")
+        return not partial and not self.is_shallow()
+
     def shallow_roots(self) -> set[str]:
         """The commits at which a shallow clone's history is cut off."""
         roots = self.ask("rev-list", "--max-parents=0", "HEAD") if self.is_shallow() else None
