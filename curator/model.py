@@ -287,6 +287,7 @@ class Plan:
     rulings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()  # what else it does, in words
     undid: str | None = None  # the run that an undo takes back
+    left_to_history: frozenset[str] = frozenset()  # the entries of a `recover` that it takes back
     new_entries: int = 0
     unjudged: int = 0
     tokens_before: int = 0

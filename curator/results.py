@@ -244,6 +244,7 @@ class Health:
     stale_share: float
     last_run: str | None
     alerts: list[Alert]
+    lost_lessons: int = 0  # those that only git history holds
     journal_tokens: dict[str, int] = field(default_factory=dict)  # by file
 
 

@@ -17,6 +17,7 @@ from curator.api import (
     pr,
     recall,
     recall_diff,
+    recover,
     rulings,
     run,
     scrub,
@@ -314,6 +315,10 @@ class Curator:
     def shrink(self, *files: str | Path, tokens: int = 1500, dry_run: bool = False) -> Shrinkage:
         """Bring journals (default: all) within `tokens` each. What is cut goes to the archive."""
         return shrink.shrink(self._context, files, tokens, dry_run)
+
+    def recover(self, *, dry_run: bool = False) -> Report:
+        """Archive the lessons that git history holds and the files have lost."""
+        return recover.recover(self._context, dry_run)
 
     def defrag(
         self, *steps: str, strategy: Keep = "combine", apply: bool = False, dry_run: bool = False

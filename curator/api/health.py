@@ -14,6 +14,7 @@ from curator.engine.catalogue import Catalogues
 from curator.engine.citations import citations_in_force
 from curator.engine.context import Context
 from curator.engine.draft import Draft
+from curator.engine.lost_lessons import lost_lessons
 from curator.engine.report import past_reports
 from curator.engine.shrink import journal_tokens
 from curator.engine.steps import read_draft
@@ -56,6 +57,7 @@ def health(context: Context) -> Health:
             len(data) for p, data in draft.files.contents.items() if layout.is_generated(p)
         ),
         patterns_per_week=_weekly_rate(draft),
+        lost_lessons=len(lost_lessons(draft)),
         stale=stale,
         stale_share=round(stale / max(len(ageing.movable()), 1), 2),
         last_run=last.timestamp if last else None,

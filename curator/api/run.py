@@ -9,6 +9,7 @@ from curator.engine.apply import changing, retried
 from curator.engine.cold_tier import due_for_cold
 from curator.engine.context import Context
 from curator.engine.load import named_sources
+from curator.engine.lost_lessons import tell_of_lost_lessons
 from curator.engine.outside_judge import consult_judge
 from curator.engine.plan import plan_memory
 from curator.engine.shrink import journal_tokens, shrink_as_set
@@ -33,6 +34,7 @@ def run(
     judge = judge or context.settings.judge
     with changing(context, "run", dry_run=dry_run, commit=commit, named=named) as job:
         draft = job.draft  # loaded and reconciled, with edits of MEMORY.md recorded
+        tell_of_lost_lessons(draft)
         newly_declined = set(declined) - draft.state.declined
         if newly_declined:
             draft.record([Declined(tuple(sorted(newly_declined)))])

@@ -37,7 +37,7 @@ PANELS = {
         "health",
     ),
     "Decide": ("confirm", "reject", "reword", "merge", "split", "resolve"),
-    "Look after": ("undo", "check", "scrub", "archive", "restore", "defrag"),
+    "Look after": ("undo", "check", "scrub", "archive", "restore", "recover", "defrag"),
     "Connect": ("pr", "hook", "mcp", "serve", "install"),
 }
 

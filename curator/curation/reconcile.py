@@ -47,8 +47,8 @@ def reconcile(
         if written.key in dates and not dates[written.key].provisional:
             dated, changed = dates[written.key], True
         if entry in state.gone or (location == "live" and changed):
-            facts.append(_seen(entry, written, dated))
-    facts += (_seen(key, written, dates[key]) for key, written in new.items())
+            facts.append(seen_fact(entry, written, dated, seen))
+    facts += (seen_fact(key, written, dates[key]) for key, written in new.items())
     lost = Counter(seen.source for seen in missing if seen.entry not in present)
     kept = {written.source for written, location in present.values() if location == "live"}
     for seen in (seen for seen in missing if seen.entry not in present):
@@ -74,7 +74,8 @@ def entries_of(state: LedgerState, found: Sequence[LocatedEntry]) -> dict[str, E
     return entries
 
 
-def _seen(entry: str, written: ParsedEntry, dated: Dated) -> Seen:
+def seen_fact(entry: str, written: ParsedEntry, dated: Dated, old: Seen | None = None) -> Seen:
+    """`old` is the line that it updates."""
     return Seen(
         entry=entry,
         day=dated.day,
@@ -94,6 +95,8 @@ def _seen(entry: str, written: ParsedEntry, dated: Dated) -> Seen:
         rollup=written.rollup,
         hazard=written.hazard,
         expires=written.fields.expires,
+        repeats=old.repeats if old else (),
+        copies=old.copies if old else 1,
     )
 
 

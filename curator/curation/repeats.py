@@ -33,9 +33,6 @@ def with_repeats(
 ) -> list[Fact]:
     """`reconcile`'s facts, with repeats. Git is asked only when a number of copies has changed."""
     fresh = {fact.entry: fact for fact in facts if isinstance(fact, Seen)}
-    for entry in fresh.keys() & state.seen.keys():
-        old = state.seen[entry]
-        fresh[entry] = msgspec.structs.replace(fresh[entry], repeats=old.repeats, copies=old.copies)
     ids = state.ids | {seen.key or entry: entry for entry, seen in fresh.items()}
     known = state.seen | fresh
     copies: dict[str, list[ParsedEntry]] = defaultdict(list)

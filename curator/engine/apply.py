@@ -179,6 +179,7 @@ def _read_back(draft: Draft, plan: Plan) -> None:
         return
     after = load_draft(draft.context, list(draft.files.parsed))
     kept = {entry.id for entry in after.entries.values() if entry.location != "gone"}
+    kept |= plan.left_to_history
     missing = [e for e in draft.entries.values() if e.location != "gone" and e.id not in kept]
     # An undo may forget which entry an edited text belongs to; the text is what must be there.
     texts = {written.text.strip() for written, _ in after.files.found} if missing else set()

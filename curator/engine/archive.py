@@ -84,6 +84,18 @@ def plan_moves(
     return MovePlan(changes, facts, [move for move in moves if move.id in done], problems)
 
 
+def plan_arrivals(draft: Draft, arriving: Sequence[tuple[Move, ParsedEntry]]) -> MovePlan:
+    """Archive entries that no file holds, so that there is nothing to cut or to put back."""
+    taken = [_Taken(_record(draft, move, w), 0, _folder(move, w)) for move, w in arriving]
+    files = list(_new_files(draft, taken))
+    facts = [
+        Archived(record.id, change.path, archive.fingerprint(record.text), record.source)
+        for change, records in files
+        for record in records
+    ]
+    return MovePlan([change for change, _ in files], facts, [move for move, _ in arriving], [])
+
+
 def _take_entries(
     draft: Draft, moves: Sequence[Move], spared: set[str]
 ) -> tuple[list[Change], list[_Taken], list[Problem]]:
@@ -113,8 +125,12 @@ def _take(
 ) -> Iterator[_Taken]:
     for written, offset in zip(leaving, _offsets(change.before or b"", leaving), strict=True):
         move = moves[draft.state.ids[written.key]]
-        kind = "assets" if written.fields.type == "asset" else "learnings"
-        yield _Taken(_record(draft, move, written), offset, f"archive/{kind}/{move.day:%Y/%m}")
+        yield _Taken(_record(draft, move, written), offset, _folder(move, written))
+
+
+def _folder(move: Move, written: ParsedEntry) -> str:
+    kind = "assets" if written.fields.type == "asset" else "learnings"
+    return f"archive/{kind}/{move.day:%Y/%m}"
 
 
 def _one_spelling_each(draft: Draft, leaving: Sequence[ParsedEntry]) -> list[ParsedEntry]:

@@ -46,6 +46,19 @@ class Cache(Generic[T]):
             self._used[key] = msgspec.Raw(msgspec.msgpack.encode(value))
         return value
 
+    def update(self, name: str, change: Callable[[T | None], T]) -> T:
+        """For a result that is built on the last one, which `change` is given if there is one."""
+        key = f"{_code_version()} {digest(name)}"
+        last = None
+        with suppress(KeyError, ValueError):
+            last = self._decoder.decode(self._saved[key])
+        value = change(last)
+        if value is not last:
+            self._saved.pop(key, None)
+            with suppress(UnicodeEncodeError):
+                self._used[key] = msgspec.Raw(msgspec.msgpack.encode(value))
+        return value
+
     def save(self) -> None:
         if self._used.keys() - self._saved.keys():
             with suppress(OSError):

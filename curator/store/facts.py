@@ -118,6 +118,11 @@ class Archived(_Fact, frozen=True):
     was: str | None = None  # the hash that this one replaces, after a scrub
     left: str | None = None  # the archive file that it moved from
 
+    @property
+    def is_recovered(self) -> bool:
+        """It came from git history: it was cut from no source, and updates no earlier line."""
+        return not (self.at or self.was or self.left)
+
 
 class Restored(_Fact, frozen=True):
     item: str

@@ -60,7 +60,10 @@ def _plan(draft: Draft) -> Plan:
     notes += (
         f"a deleted bullet stays out; `curator confirm {id_}` brings it back" for id_ in deleted
     )
-    return replace(plan_files(draft, [*changes, *rendered], notes, facts), undid=run.id)
+    archived = (fact for page in pages for fact in page.facts if isinstance(fact, Archived))
+    recovered = frozenset(fact.item for fact in archived if fact.is_recovered)
+    plan = plan_files(draft, [*changes, *rendered], notes, facts)
+    return replace(plan, undid=run.id, left_to_history=recovered)
 
 
 def _entries_back(draft: Draft, back: Reverter, pages: Sequence[Page]) -> list[Change]:

@@ -28,6 +28,9 @@ def print_health(found: "results.Health") -> None:
         "Stale": f"{found.stale:,} ({found.stale_share:.0%} of what may be archived)",
         "Last run": found.last_run[:16].replace("T", " ") if found.last_run else "never",
     }
+    if found.lost_lessons:
+        lost = counted(found.lost_lessons, "lesson")
+        rows["Lost"] = f"{lost} only in git history; `curator recover` archives them"
     table(rows.items(), "  ")
     say()
     sizes = [

@@ -1,6 +1,7 @@
 """Past versions of files, as far as this clone has them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 
 from curator.store.git.run import Git, GitError, literal
 
@@ -24,15 +25,41 @@ def versions(git: Git, paths: Collection[str]) -> Iterator[tuple[str, bytes]]:
     for first in range(0, len(named), _AT_ONCE):
         batch = named[first : first + _AT_ONCE]
         try:
-            output = local.run(
-                "cat-file", "--batch", stdin="".join(f"{id_}\n" for id_, _ in batch).encode()
-            )
+            contents = _read(local, [id_ for id_, _ in batch])
         except GitError:
             continue
-        at = 0
-        for _, path in batch:
-            start = output.index(b"\n", at) + 1
-            _, kind, *size = output[at:start].split()
-            at = start + int(size[0]) + 1 if size else start
-            if kind == b"blob":
-                yield path, output[start : at - 1]
+        yield from ((path, contents[id_]) for id_, path in batch if id_ in contents)
+
+
+class Blobs:
+    """Contents by blob id. What a partial clone lacks is left out, and never fetched."""
+
+    def __init__(self, git: Git) -> None:
+        self._git = Git(git.root, offline=True)
+
+    @cached_property
+    def is_partial(self) -> bool:
+        marks = r"^(remote\..*\.promisor|extensions\.partialclone)$"
+        return bool(self._git.ask("config", "--get-regexp", marks))
+
+    def read(self, ids: Collection[str]) -> dict[str, bytes]:
+        # Asked for one that it cannot fetch, git gives up on the rest too.
+        here = [id_ for id_ in ids if not self.is_partial or id_ in self._present]
+        return _read(self._git, here) if here else {}
+
+    @cached_property
+    def _present(self) -> set[str]:
+        options = ("--batch-all-objects", "--unordered", "--batch-check=%(objectname)")
+        return set(self._git.run("cat-file", *options).decode().split())
+
+
+def _read(git: Git, ids: Sequence[str]) -> dict[str, bytes]:
+    output = git.run("cat-file", "--batch", stdin="".join(f"{id_}\n" for id_ in ids).encode())
+    contents, at = {}, 0
+    for id_ in ids:
+        start = output.index(b"\n", at) + 1
+        _, kind, *size = output[at:start].split()
+        at = start + int(size[0]) + 1 if size else start
+        if kind == b"blob":
+            contents[id_] = output[start : at - 1]
+    return contents

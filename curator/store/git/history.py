@@ -80,6 +80,18 @@ def first_additions(git: Git, folders: Collection[str]) -> dict[str, Origin]:
     return found
 
 
+def first_addition_of(git: Git, blob: str) -> Origin | None:
+    """The oldest commit that gave a file this content. Nothing is fetched."""
+    options = ("--reverse", "--no-renames", "--no-patch", "--no-show-signature")
+    log = Git(git.root, offline=True).ask(
+        "log", *options, "--format=%H %as %aN", f"--find-object={blob}"
+    )
+    if not log:
+        return None
+    commit, day, author = log.partition("\n")[0].split(" ", 2)
+    return Origin(dt.date.fromisoformat(day), author, commit)
+
+
 def added_since(git: Git, commit: str, folder: str) -> set[str]:
     options = ("-z", "--relative", "--name-only", "--no-renames", "--diff-filter=A")
     return set(git.names("diff", *options, commit, "HEAD", "--", folder))

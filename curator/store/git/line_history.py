@@ -8,7 +8,7 @@ import datetime as dt
 import os
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -54,17 +54,7 @@ def line_history(
     if len(paths) < _NAMED_FILES:
         followed = paths if follow_copies else _maybe_renamed(git, paths)
         names = literal({*paths, *_earlier_names(git, followed)})
-    log = git.run(
-        *("log", "--reverse", "--topo-order", "--full-history", "--root", "--no-follow"),
-        *("--diff-merges=first-parent", "--no-show-signature", "--format=%x00%H %as %P%x09%aN"),
-        *(*_DIFF, *_PLAIN_PATHS, "--", *names),
-    )
-    replay = _Replay()
-    for record in (b"\n" + log).split(b"\n\0")[1:]:
-        header, _, diff = record.partition(b"\n")
-        ids, _, author = header.decode(errors="replace").partition("\t")
-        commit, day, *parents = ids.split()
-        replay.add(Origin(dt.date.fromisoformat(day), author, commit), diff, len(parents) > 1)
+    replay = _replayed(git, names)
     blobs = {}
     for row in git.names("ls-tree", "-r", "-z", "HEAD", "--", *_folders(paths)):
         details, _, path = row.partition("\t")
@@ -78,6 +68,33 @@ def line_history(
         if replay.files.get(blobs.get(path, b""))
     }
     return LineHistory(present, replay.latest)
+
+
+def past_origins(git: Git, paths: Sequence[str], blobs: Collection[str]) -> dict[str, list[Origin]]:
+    """By blob id, for past versions of these files. None if the clone would have to fetch."""
+    offline = Git(git.root, offline=True)
+    try:
+        few = len(paths) < _NAMED_FILES
+        names = literal({*paths, *_earlier_names(git, paths)}) if few else _folders(paths)
+        files = _replayed(offline, names).files
+    except GitError:
+        return {}
+    return {blob: [origin for _, origin in files.get(blob.encode(), ())] for blob in blobs}
+
+
+def _replayed(git: Git, names: Sequence[str]) -> "_Replay":
+    log = git.run(
+        *("log", "--reverse", "--topo-order", "--full-history", "--root", "--no-follow"),
+        *("--diff-merges=first-parent", "--no-show-signature", "--format=%x00%H %as %P%x09%aN"),
+        *(*_DIFF, *_PLAIN_PATHS, "--", *names),
+    )
+    replay = _Replay()
+    for record in (b"\n" + log).split(b"\n\0")[1:]:
+        header, _, diff = record.partition(b"\n")
+        ids, _, author = header.decode(errors="replace").partition("\t")
+        commit, day, *parents = ids.split()
+        replay.add(Origin(dt.date.fromisoformat(day), author, commit), diff, len(parents) > 1)
+    return replay
 
 
 def _folders(paths: Sequence[str]) -> list[str]:
