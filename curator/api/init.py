@@ -2,6 +2,7 @@
 
 from curator.engine.apply import changing, retried
 from curator.engine.context import Context
+from curator.engine.discovery import suggestion
 from curator.engine.plan import plan_files
 from curator.model import Change
 from curator.results import Report
@@ -25,4 +26,6 @@ def init(context: Context, dry_run: bool, commit: bool) -> Report:
         new = {path: text for path, text in wanted.items() if not workspace.is_taken(path)}
         ignored = workspace.git.ignored(new)
         changes = [Change(p, None, text, commit=p not in ignored) for p, text in new.items()]
+        for message in suggestion(context, job.draft.files.parsed):
+            job.draft.warn(message)
         return job.apply(plan_files(job.draft, changes, [f"created {path}" for path in new]))

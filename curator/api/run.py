@@ -8,6 +8,7 @@ from curator.engine import steps
 from curator.engine.apply import changing, retried
 from curator.engine.cold_tier import due_for_cold
 from curator.engine.context import Context
+from curator.engine.discovery import suggestion
 from curator.engine.load import named_sources
 from curator.engine.lost_lessons import tell_of_lost_lessons
 from curator.engine.outside_judge import consult_judge
@@ -35,6 +36,9 @@ def run(
     with changing(context, "run", dry_run=dry_run, commit=commit, named=named) as job:
         draft = job.draft  # loaded and reconciled, with edits of MEMORY.md recorded
         tell_of_lost_lessons(draft)
+        if not draft.state.clock:  # the first run
+            for message in suggestion(context, draft.files.parsed):
+                draft.warn(message)
         newly_declined = set(declined) - draft.state.declined
         if newly_declined:
             draft.record([Declined(tuple(sorted(newly_declined)))])

@@ -4,12 +4,12 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 
-from curator.curation import entry_edits
+from curator.curation import entry_edits, rereading
 from curator.curation.ledger_state import LedgerState
 from curator.curation.sessions import Dated
 from curator.model import Entry, Fields, Location, ParsedEntry
 from curator.screening import hazard
-from curator.store.facts import Fact, Gone, Seen
+from curator.store.facts import Confirm, Fact, Gone, Joined, Seen
 
 # A file that loses all of at least this many entries at once was rotated, not corrected.
 ROTATION = 5
@@ -19,7 +19,11 @@ Dating = Callable[[Sequence[ParsedEntry]], Mapping[str, Dated]]
 
 
 def reconcile(
-    state: LedgerState, found: Sequence[LocatedEntry], sources: Collection[str], date: Dating
+    state: LedgerState,
+    found: Sequence[LocatedEntry],
+    sources: Collection[str],
+    date: Dating,
+    contents: Mapping[str, bytes] | None = None,
 ) -> list[Fact]:
     """Facts for the entries that are new, edited, moved, back or gone."""
     present: dict[str, LocatedEntry] = {}
@@ -34,10 +38,17 @@ def reconcile(
         for entry, seen in state.seen.items()
         if entry not in present and entry not in state.gone and entry not in state.archived
     ]
+    facts: list[Fact] = []
+    reread: set[str] = set()
+    for key, olds in rereading.predecessors(list(new.values()), missing, contents or {}).items():
+        heir = max(olds, key=lambda entry: _standing(state, entry))
+        present[heir] = new.pop(key), "live"
+        facts += (fact for old in olds if old != heir for fact in _absorbed(state, old, heir))
+        reread.update(olds)
+    missing = [seen for seen in missing if seen.entry not in reread]
     replaced = entry_edits.replacements(list(new.values()), missing, sources)
     for key, entry in replaced.items():
         present[entry] = new.pop(key), "live"
-    facts: list[Fact] = []
     unsure = [w for e, (w, at) in present.items() if at == "live" and state.seen[e].provisional]
     dates = date([*new.values(), *unsure])
     for entry, (written, location) in present.items():
@@ -47,7 +58,7 @@ def reconcile(
         if written.key in dates and not dates[written.key].provisional:
             dated, changed = dates[written.key], True
         if entry in state.gone or (location == "live" and changed):
-            facts.append(seen_fact(entry, written, dated, seen))
+            facts.append(seen_fact(entry, written, dated, seen, reread=entry in reread))
     facts += (seen_fact(key, written, dates[key]) for key, written in new.items())
     lost = Counter(seen.source for seen in missing if seen.entry not in present)
     kept = {written.source for written, location in present.values() if location == "live"}
@@ -74,7 +85,26 @@ def entries_of(state: LedgerState, found: Sequence[LocatedEntry]) -> dict[str, E
     return entries
 
 
-def seen_fact(entry: str, written: ParsedEntry, dated: Dated, old: Seen | None = None) -> Seen:
+def _standing(state: LedgerState, entry: str) -> tuple[bool, bool, bool]:
+    """Of entries that become one, the one with the most to lose gives it its id."""
+    decided = state.about(state.pattern_of(entry))
+    last = decided.last_ruling
+    in_force = isinstance(last.ruling, Confirm) if last else bool(decided.promotion)
+    return in_force, decided.has_decision, bool(decided.rulings)
+
+
+def _absorbed(state: LedgerState, entry: str, heir: str) -> list[Fact]:
+    """An entry is now part of its heir. Its rulings go along, unless they would overturn any."""
+    pattern, into = state.pattern_of(entry), state.pattern_of(heir)
+    decided = state.about(pattern)
+    if pattern != into and decided.rulings and not decided.has_decision:
+        return [Joined(pattern, into, "reading"), Gone(entry)]
+    return [Gone(entry, counts=pattern != into and decided.has_decision)]
+
+
+def seen_fact(
+    entry: str, written: ParsedEntry, dated: Dated, old: Seen | None = None, reread: bool = False
+) -> Seen:
     """`old` is the line that it updates."""
     return Seen(
         entry=entry,
@@ -97,6 +127,7 @@ def seen_fact(entry: str, written: ParsedEntry, dated: Dated, old: Seen | None =
         expires=written.fields.expires,
         repeats=old.repeats if old else (),
         copies=old.copies if old else 1,
+        reread=reread,
     )
 
 

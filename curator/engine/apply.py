@@ -183,7 +183,8 @@ def _read_back(draft: Draft, plan: Plan) -> None:
     missing = [e for e in draft.entries.values() if e.location != "gone" and e.id not in kept]
     # An undo may forget which entry an edited text belongs to; the text is what must be there.
     texts = {written.text.strip() for written, _ in after.files.found} if missing else set()
-    lost = [entry.id for entry in missing if entry.written.text.strip() not in texts]
+    # It may now be a part of a longer entry, as a restored title is.
+    lost = [e.id for e in missing if not any(e.written.text.strip() in text for text in texts)]
     faults = [f"{some(lost)} would be lost"] if lost else []
     if after.memory_edits and not draft.memory_edits and _writes(plan.changes, layout.MEMORY):
         faults.append(f"{layout.MEMORY} does not read as it was meant")

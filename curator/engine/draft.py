@@ -41,7 +41,8 @@ class Draft:
         for fact in facts:
             if isinstance(fact, Seen) and fact.entry in self.state.seen:
                 old = self.state.seen[fact.entry].statement
-                unchanged = differ_in_redaction(old, fact.statement)
+                same_text = (fact.key or fact.entry) == self.state.text_hash(fact.entry)
+                unchanged = same_text or fact.reread or differ_in_redaction(old, fact.statement)
                 self.edited[fact.entry] = fact.statement if unchanged else old
             self.state.apply(fact, self.today)
             self.facts.append(fact)

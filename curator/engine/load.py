@@ -15,6 +15,7 @@ from curator.curation.ownership import archive_files, may_archive_from
 from curator.curation.reconcile import LocatedEntry
 from curator.engine.agent_files import AgentFile, read_agent_files
 from curator.engine.context import Context
+from curator.engine.discovery import usual_files
 from curator.engine.leaks import without_secrets
 from curator.engine.log_days import misnamed_logs
 from curator.engine.own_files import ARCHIVE, own_archive
@@ -24,12 +25,12 @@ from curator.render.outline import Outline, outline
 from curator.screening import redact
 from curator.screening.allowed import allow, allowed
 from curator.sources import Secret, Segment, read_screened, secrets_in, with_hazard
-from curator.sources.journal import MAX_FILE_BYTES, read_one
+from curator.sources.journal import MAX_FILE_BYTES, NO_ENTRY, read_one
 from curator.store import archive, cold, layout
 from curator.store.cache import Cache
 from curator.store.facts import Archived, Restored, Seen
 from curator.store.files import decode
-from curator.store.globs import find, is_excluded
+from curator.store.globs import find, is_excluded, matches
 from curator.store.ledger import Page, read_ledger
 from curator.store.sessions import USES, parse_uses
 
@@ -121,7 +122,7 @@ def load_workspace(
         data = workspace.read(path, MAX_FILE_BYTES + 1)
         stray = _misnamed(path)
         if not stray and path not in known and path not in named:
-            stray = _stray(path, data or b"")
+            stray = _stray(path, data or b"", _source_globs(context))
         if stray:
             unread.append(stray)
         elif data is not None:
@@ -152,6 +153,8 @@ def load_workspace(
             contents[path] = data
             uses += parse_uses(path, data)
     problems = [*unread, *(problem for file in parsed.values() for problem in file.problems)]
+    emptied = {record.source for _, record in records}  # their entries are in the archive
+    problems = [p for p in problems if p.message != NO_ENTRY or p.source not in emptied]
     memory_file = workspace.read(layout.MEMORY)
     return WorkspaceFiles(
         context=context,
@@ -180,17 +183,20 @@ def _misnamed(path: str) -> Problem | None:
     return Problem(shown, 1, "not read, because its name is not UTF-8. Rename it.")
 
 
-def _stray(path: str, data: bytes) -> Problem | None:
-    """Why a file that only happens to lie among curator's is passed over, if it is."""
+def _stray(path: str, data: bytes, asked_for: Sequence[str] = ()) -> Problem | None:
+    """Why a file is passed over that only lies among curator's, or only has a usual name."""
     lower = path.lower()
-    if lower == layout.INBOX or lower.partition("/")[0] not in layout.OWN_FOLDERS:
-        return None
-    if b"\0" not in data:
+    among_ours = lower.partition("/")[0] in layout.OWN_FOLDERS
+    is_large = len(data) > MAX_FILE_BYTES  # and so cut short, perhaps within a character
+    if not is_large and b"\0" not in data:
         with suppress(UnicodeDecodeError):
             data.decode()
             return None
-    if len(data) > MAX_FILE_BYTES:  # cut short, perhaps within a character; the reader refuses it
+    # The reader refuses these, which stops the command.
+    if lower == layout.INBOX or (is_large if among_ours else matches(path, asked_for)):
         return None
+    if is_large:
+        return Problem(path, 1, "not read, because it is too large. Split it up.")
     return Problem(path, 1, "not read, because it is not UTF-8 text. Save it as UTF-8.")
 
 
@@ -215,21 +221,26 @@ def _archive_files(context: Context, archived: set[str]) -> Iterator[tuple[str, 
 
 def watched_paths(context: Context) -> list[str]:
     """Every file and folder that a reading depends on, bar sources that a run was given."""
-    settings, root = context.settings, context.workspace.root
-    sources = [*layout.USUAL_SOURCES, *settings.all_sources]
+    root, sources = context.workspace.root, _source_globs(context)
     others = [*ARCHIVE, USES, layout.MEMORY, layout.SUMMARY, f"{layout.LEDGER}/**/*.jsonl"]
     instructions = [file.path for file in INSTRUCTION_FILES.values()]
     folders: set[str] = set()
     found = find(
         root, [*sources, *others, *instructions, "curator.toml", "pyproject.toml"], folders
     )
-    return [f"{root}/{path}" for path in (*found, *folders)]
+    usual = usual_files(context.workspace)
+    folders.update(os.path.dirname(path) for path in usual)  # noqa: PTH120
+    return [f"{root}/{path}" for path in (*found, *usual, *folders)]
+
+
+def _source_globs(context: Context) -> list[str]:
+    return [*layout.USUAL_SOURCES, *context.settings.all_sources]
 
 
 def _source_paths(context: Context, pages: Sequence[Page], named: Sequence[str]) -> list[str]:
     """The usual places, what the settings add, and any file that an earlier run was given."""
     workspace, settings = context.workspace, context.settings
-    found = workspace.find([*layout.USUAL_SOURCES, *settings.all_sources])
+    found = sorted({*workspace.find(_source_globs(context)), *usual_files(workspace)})
     latest = {f.entry: f.source for page in pages for f in page.facts if isinstance(f, Seen)}
     remembered = set(latest.values()).difference(found)
     found += sorted(path for path in remembered if (workspace.root / path).is_file())

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from curator.curation import instructions, match_facts, memory_edits
 from curator.curation import reconcile as reconciling
@@ -66,7 +67,7 @@ def reconcile(draft: Draft) -> list[Fact]:
     """The entries that are new, edited, moved, back or gone."""
     files = draft.files
     facts = reconciling.reconcile(
-        draft.state, files.found, files.parsed, lambda new: days_and_sessions(draft, new)
+        draft.state, files.found, files.parsed, partial(days_and_sessions, draft), files.contents
     )
     return with_repeats(facts, draft.state, files.parsed, lambda paths: _origins(draft, paths))
 

@@ -11,7 +11,7 @@ from curator.model import ParsedEntry, ParsedFile, Problem
 from curator.screening import Finding, find_personal, find_secrets, hazard, redact
 from curator.screening.allowed import allowed
 from curator.screening.findings import merged
-from curator.sources.journal import read_segment
+from curator.sources.journal import NO_ENTRY, read_segment
 from curator.sources.journal.lines import check_text
 from curator.sources.journal.segments import segments
 from curator.sources.journal.walk import Stack
@@ -83,6 +83,8 @@ def read_screened(
         skipped.update(reading.skipped)
         offset, characters = offset + len(piece), characters + len(piece.decode())
         lines += len(piece.splitlines()) if len(pieces) > 1 else 0
+    if len(pieces) > 1 and not entries and not problems:
+        problems.append(Problem(source, 1, NO_ENTRY))
     whole = ParsedFile(tuple(_kept_apart(entries)), dict(skipped), tuple(problems))
     return Screened(whole, tuple(secrets))
 

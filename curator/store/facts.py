@@ -43,6 +43,7 @@ class Seen(_Fact, frozen=True):
     )
     repeats: tuple[Repeat, ...] = ()
     copies: int = 1  # how often its text stood in the sources when `repeats` was worked out
+    reread: bool = False  # its key changed with the reader's idea of its extent, not by an edit
 
 
 class Gone(_Fact, frozen=True):

@@ -7,10 +7,16 @@ from curator.sources.journal.blocks import blocks_of
 from curator.sources.journal.collector import MAX_ENTRY_BYTES, Collector, entry_key
 from curator.sources.journal.lines import MAX_FILE_BYTES, split_lines
 from curator.sources.journal.list_entries import LOOSE_PROSE
+from curator.sources.journal.non_prose import Block
 from curator.sources.journal.walk import Stack, Walk, file_section
 from curator.text.markup import plain
 
-__all__ = ["MAX_ENTRY_BYTES", "MAX_FILE_BYTES", "read", "read_one", "read_segment"]
+__all__ = ["MAX_ENTRY_BYTES", "MAX_FILE_BYTES", "NO_ENTRY", "read", "read_one", "read_segment"]
+
+NO_ENTRY = (
+    "the file holds text but no entry was found; "
+    "write each lesson as a bullet, or under a heading of its own"
+)
 
 
 def read(data: bytes, source: str) -> ParsedFile:
@@ -33,15 +39,23 @@ def read_segment(
         walk.resume(stack)
     else:
         walk.read(section)
-    recognised = found.entries or found.problems or set(found.skipped) - {LOOSE_PROSE}
-    text = (block for block in blocks if block.kind in ("paragraph", "item", "table", "quote"))
-    if is_whole and not recognised and section.expects != "diary" and (first := next(text, None)):
-        found.warn(
-            first.start,
-            "the file holds text but no entry was found; "
-            "write each lesson as a bullet, or under a heading of its own",
-        )
+    is_silent = is_whole and not found.entries and not found.problems
+    if is_silent and section.expects != "diary" and (unread := _unread(blocks, found)):
+        found.warn(unread[0].start, NO_ENTRY)
     return found.reading(), walk.stack
+
+
+def _unread(blocks: list[Block], found: Collector) -> list[Block]:
+    """The text of a file without entries, unless it is all an index or a form yet to be filled."""
+    text = [block for block in blocks if block.kind not in ("heading", "rule", "marker", "own")]
+    skipped = found.skipped
+    if skipped["placeholder"] and set(skipped) <= {"placeholder", "introduction", LOOSE_PROSE}:
+        return []
+    explained = skipped["index line"] + min(skipped["introduction"], 2)
+    # A form says what to write, perhaps in a comment, and may quote an example.
+    is_form = explained or b"<!--" in found.lines.data
+    rest = [block for block in text if block.kind not in ("quote", "code", "yaml")]
+    return [] if is_form and len(rest) <= explained else text
 
 
 def read_one(text: str, source: str, context: str = "") -> ParsedEntry:

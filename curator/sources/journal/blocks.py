@@ -83,6 +83,8 @@ def _tree(tokens: list["Token"], kept: list[int], prose: list[str]) -> list[Bloc
             stack[-1].children.append(block)
             if kind == "heading":
                 block.level = int(token.tag[1])
+            elif kind == "item" and token.info.isdecimal():
+                block.number = int(token.info)
             if token.type in _OPENS:
                 stack.append(block)
     return stack[0].children

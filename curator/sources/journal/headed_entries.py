@@ -2,6 +2,7 @@
 
 import re
 
+from curator.sources.journal.bold_titles import bold_title
 from curator.sources.journal.collector import SectionContext
 from curator.sources.journal.names import ADVICE, CONTENT, normal, role_of, section_kind
 from curator.sources.journal.non_prose import Block
@@ -65,6 +66,8 @@ def begins_record(blocks: list[Block], index: int, title: Title, section: Sectio
         return False
     if section.type == "asset":
         return any(b.kind == "paragraph" or label_roles(b) for b in body) and bool(index)
+    if _lists_bold_titles(body, title, is_file_title=not index and blocks[index].level == 1):
+        return False
     if _has_fields(body, _field_headings(blocks, index + len(body) + 1, blocks[index]), section):
         return not title.label or any(b.kind == "paragraph" and label_roles(b) for b in body[:1])
     if title.label or section.expects in ("diary", "nothing"):
@@ -84,6 +87,8 @@ def begins_record(blocks: list[Block], index: int, title: Title, section: Sectio
     prose = [b for b in body if b.kind in ("paragraph", "item") and not _is_fact(b)]
     if not prose or prose[0].kind == "item" or re.fullmatch(r"\*\*[^*]+\*\*:?", prose[0].text):
         return False
+    if re.match(r"\d+[.)] ", blocks[index].text):  # one of a numbered series, with its own prose
+        return True
     return length(title.text) > 3 or all(block.kind == "paragraph" for block in prose)
 
 
@@ -107,6 +112,8 @@ def record_end(blocks: list[Block], index: int, *, native: bool) -> int:
             has_yaml = True
         if native and _is_dated_item(block):
             break
+        if block.number > 1 and _resumes_outer_list(block, blocks[index + 1 : at]):
+            break
         if not native and block.kind == "paragraph" and (roles := label_roles(block)):
             # A second Learning after the Action is an entry that has lost its heading.
             if roles[0] == "lesson" and {"lesson", "action"} <= seen:
@@ -114,6 +121,22 @@ def record_end(blocks: list[Block], index: int, *, native: bool) -> int:
             seen.update(roles)
         end = at + 1
     return end
+
+
+def _lists_bold_titles(body: list[Block], title: Title, *, is_file_title: bool) -> bool:
+    """Whether the fields below a heading belong to entries with bold titles, and not to it."""
+    titles = [number for number, block in enumerate(body) if bold_title(block)]
+    if not titles or is_advice(title.text) or any(map(label_roles, body[: titles[0]])):
+        return False
+    return is_file_title or (len(titles) > 1 and not is_claim(title.text) and not title.date)
+
+
+def _resumes_outer_list(item: Block, before: list[Block]) -> bool:
+    """Whether a rule, appended after a write-up, takes its number from a list above that."""
+    if not lead_text(item).startswith("**") or label_roles(item)[:1] == ["problem"]:
+        return False
+    has_prose = any(block.kind == "paragraph" for block in before)
+    return has_prose and all(block.number not in (item.number - 1, item.number) for block in before)
 
 
 def _is_dated_item(block: Block) -> bool:

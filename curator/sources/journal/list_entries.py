@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from curator.sources.journal.bold_titles import adds_to_title, bold_title, is_title_alone
 from curator.sources.journal.collector import Collector, SectionContext
 from curator.sources.journal.fields import Values
 from curator.sources.journal.headed_entries import TEACHING, label_roles, stands_alone
@@ -18,7 +19,8 @@ from curator.sources.journal.parts import (
     pair_parts,
     parts_of,
 )
-from curator.sources.journal.titles import Title, lead_title
+from curator.sources.journal.tables import guessed_roles
+from curator.sources.journal.titles import Title, heading_title, lead_title
 from curator.text.advice import is_advice, is_claim, is_report, length, teaches, why_no_lesson
 from curator.text.dates import BadValueError
 from curator.text.markup import inline
@@ -31,6 +33,7 @@ _LESSON_TAGS = (
     "keep|improve|fix|insight|avoid|lesson|learning|learned|til|gotcha|tip|pattern|rule|hard rule"
     "|important|note|warning|remember|mistake|bug|decision"
 )
+_WORK_DONE = re.compile(r"(?i)\b(?:summary|changes|implemented|completed?|remaining)\b")
 _LEAD = re.compile(r"(.{1,48}?)(?: ?[:：]| [-–—]+(?= ))\s*")
 _LINK_TO_NOTE = re.compile(
     r"\**(?:\[[^\]]+\]\((?:#[^)]*|[^)]+\.md)\)|\[\[[^\]]+\]\])\**(?:\s*[-–—:]|$)"
@@ -46,6 +49,8 @@ def entered(section: SectionContext, name: str, written: str) -> SectionContext:
     """The context below a heading or a label of this name."""
     kind = section_kind(name)
     section = replace(section, context=section.context + written)
+    if section.expects == "log" and not kind and _WORK_DONE.search(name):
+        return replace(section, expects="diary")
     if kind == "noise":
         return replace(section, expects="nothing")
     if kind in ("decision", "project", "stack", "asset"):
@@ -84,6 +89,9 @@ class ListReader:
                 elif self._states_facts(block):
                     section = self.stamped(section, [block])
                     here = section
+                elif (titled := _titled_end(blocks, index, here)) > end:
+                    end = titled
+                    self._titled_entry(blocks[index:end], here)
                 elif name := self._bare_label(block, blocks[end : end + 1]):
                     self._group(block, name, section if block.kind == "paragraph" else here)
                     if block.kind == "paragraph" or len(block.children) == 1:
@@ -191,19 +199,34 @@ class ListReader:
             section = replace(section, type="decision")
         return self.found.add(span, title, parts, section)
 
+    def _titled_entry(self, run: list[Block], section: SectionContext) -> None:
+        span = (run[0].start, run[-1].end)
+        if not is_title_alone(run[0]):
+            self._entry(run, section, preamble=False)
+        elif not self.found.too_large(*span):
+            title = heading_title(bold_title(run[0]))
+            title.date = title.date or lead_title(inline(lead_text(run[1]))).date
+            self.found.add(span, title, parts_of(run[1:]), section)
+
     def _table(self, table: Block, section: SectionContext) -> None:
         head, *rows = table.children
         names = [inline(cell.text) for cell in head.children]
+        roles: list[str] = []
         if section.type not in ("asset", "project", "stack"):
-            if TEACHING.isdisjoint(map(role_of, names)) or section.expects == "nothing":
+            if TEACHING.isdisjoint(map(role_of, names)):
+                roles = guessed_roles(names, rows) if _is_for_lessons(section) else []
+                if not roles:
+                    return
+            if section.expects == "nothing":
                 return
         elif "title" not in map(role_of, names):
             names = ["name", *(name if role_of(name) else "purpose" for name in names[1:])]
         header = self.found.lines.written(head.start, head.end + 1)
         section = replace(section, context=section.context + header)
+        roles = roles or [role_of(name) or "other" for name in names]
         for row in rows:
-            pairs = [(n, [inline(c.text)]) for n, c in zip(names, row.children, strict=False)]
-            parts = [Part(role_of(n) or "other", n, [Piece("text", v)]) for n, (v,) in pairs if v]
+            cells = zip(roles, names, (inline(cell.text) for cell in row.children), strict=False)
+            parts = [Part(role, name, [Piece("text", text)]) for role, name, text in cells if text]
             try:
                 if not self.found.too_large(row.start, row.end):
                     self.found.add((row.start, row.end), Title(""), parts, section)
@@ -215,6 +238,25 @@ def _closing_label(block: Block, section: SectionContext) -> str | None:
     """The "Learnings:" that ends a paragraph of a work log and heads the list below it."""
     found = _LAST_LABEL.search(block.text) if section.expects in ("log", "diary") else None
     return found[1] if found and section_kind(found[1]) == "lessons" else None
+
+
+def _is_for_lessons(section: SectionContext) -> bool:
+    """Whether the nearest heading says so, or there is none but the file's title."""
+    return section.expects == "lessons" or (section.expects == "notes" and not section.category)
+
+
+def _titled_end(blocks: list[Block], index: int, section: SectionContext) -> int:
+    """The end of the entry whose bold title is at `index`, or `index` if there is none."""
+    if section.expects not in ("lessons", "notes") or not bold_title(blocks[index]):
+        return index
+    end = index + 1
+    while end < len(blocks):
+        block = blocks[end]
+        is_code = block.kind in ("code", "unclosed") and not stands_alone(block)
+        if bold_title(block) or not (is_code or adds_to_title(block, blocks[end - 1])):
+            break
+        end += 1
+    return end
 
 
 def _run_end(blocks: list[Block], index: int) -> int:

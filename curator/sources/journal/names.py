@@ -17,32 +17,37 @@ CONTENT = frozenset(
 FIELDS = _table(
     rule="""rule, the rule, new rule, hard rule, golden rule, general rule, rule of thumb,
         rule for next time, prevention rule, principle, guideline, statement, advice, instruction,
-        directive, 规则, 規則, ルール, regel, règle, regla, regra, правило""",
+        directive, 规则, 規則, ルール, regel, règle, regla, regra, правило, regola,
+        규칙, 방지 규칙""",
     action="""action, actions, next action, action item, prevention, prevention guidance,
         prevention strategy, prevention strategies, prevention tips, prevent, how to prevent,
         how to avoid, next time, for next time, going forward, in future, from now on, do instead,
         instead, what to do, what to do instead, what to do differently, do differently,
         recommendation, guidance, correct approach, right approach, better approach,
         correct behavior, correct behaviour, best practice,
-        正确做法, 行动, 预防, 建议, 対策, 再発防止""",
+        正确做法, 行动, 预防, 建议, 対策, 再発防止, 대책, 예방, 재발 방지,
+        prevención, prévention""",
     summary="summary, tl dr, tldr, one liner, gist, in short, 摘要, 总结, 概要",
     lesson="""learning, learnings, lesson, lessons, lesson learned, lessons learned, lesson learnt,
         learned, learnt, what i learned, what we learned, key learning, key learnings, key lesson,
         insight, key insight, takeaway, key takeaway, takeaways, key takeaways, finding, discovery,
         til, tip, gotcha, pattern, decision, observation, content, text, memory, fact,
-        教训, 经验, 学び, 教訓, lektion, leçon, lección, урок""",
+        教训, 经验, 学び, 教訓, lektion, leçon, lección, урок, 교훈, 배운 점,
+        lição, lezione""",
     fix="""fix, the fix, fix applied, suggested fix, suggested action, solution, the solution,
         solution implemented, working solution, resolution, remedy, remediation, mitigation,
         workaround, correction, correct, right, do,
-        修复, 解决, 解决方案, 解決策, lösung, решение""",
+        修复, 解决, 解决方案, 解決策, lösung, решение, 해결, 해결책, 해결 방법, solución, solução,
+        soluzione""",
     apply="how to apply, application, apply, when to apply, usage, corollary, implication",
     why="""why, reason, reasons, reasoning, because, rationale, root cause, root causes, cause,
         root cause analysis, why it matters, why this matters, why this works, why it failed,
-        motivation, 原因, 根因, 理由, warum, grund, pourquoi, причина, почему""",
+        motivation, 原因, 根因, 理由, warum, grund, pourquoi, причина, почему,
+        원인, 이유, causa, ursache""",
     problem="""problem, the problem, problem description, problem statement, vulnerability, mistake,
         the mistake, what happened, what went wrong, issue, error, symptom, symptoms, bug, failure,
         failure mode, anti pattern, wrong, incident, challenge, risk, bottleneck,
-        问题, 错误, 行为, 现象, 問題, проблема""",
+        问题, 错误, 行为, 现象, 問題, проблема, 문제, 실수, 증상, problema, problème, fehler""",
     details="""details, detail, description, context, background, explanation, situation, scenario,
         impact, result, consequence, consequences, what didnt work, investigation, example,
         examples, alternatives, message, 详情, 背景, 詳細""",
@@ -112,10 +117,15 @@ _LESSON_WORD = re.compile(
     r"\b(?:lessons?|learnings?|learn(?:ed|t)|gotchas?|pitfalls?|mistakes?|insights?|takeaways?|til"
     r"|findings|discoveries|(?:anti )?patterns|conventions|tips|corrections|reflections?|rules"
     r"|best practices|principles|caveats|preferences|guidelines|retro(?:spective)?)\b"
-    r"|教训|经验|踩坑|心得|学び|教訓|уроки"
+    r"|教训|经验|踩坑|心得|学び|教訓|уроки|교훈|lecciones|lições|leçons|lektionen"
 )
-# The heading of a legend: "What these tags mean".
-_LEGEND = re.compile(r"what (?:\w+ ){1,3}mean|meanings? of the \w+s")
+# The heading of a legend, or of a file's own manual: "What these tags mean", "Adding an entry".
+_LEGEND = re.compile(
+    r"what (?:\w+ ){1,3}mean|meanings? of the \w+s"
+    r"|(?:(?:how|when) to (?:add|write|record)|adding|recording|(?:template|format) for)"
+    r"(?: an?)?(?: new)? (?:entry|entries|lessons?|learnings?|gotchas?)"
+    r"|(?:how to (?:use|update|maintain)|using|updating|maintaining) this (?:file|document|log)"
+)
 _FILLER = re.compile(
     r"\b(?:key|main|new|my|our|the|a|and|or|i|we|what|made|for|future|iterations?|today|todays|log"
     r"|per|build|project|session|important|general|other|common|critical|discovered|encountered"

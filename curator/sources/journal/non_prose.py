@@ -37,6 +37,7 @@ class Block:
     text: str = ""
     level: int = 0
     language: str = ""
+    number: int = 0  # of an item in a numbered list
     children: list["Block"] = field(default_factory=list)
 
 
@@ -56,10 +57,13 @@ class NonProse:
         self._fences = {n: fence for n, text in enumerate(texts) if (fence := fences.parse(text))}
         self._fence_indexes = list(self._fences)
         self._missing: set[str] = set()
+        wrapper_end = self._unwrap()
         index = 0
         while index < len(texts):
             line = texts[index].lstrip()
-            if line and (json_lines or re.match(r'\{ ?"', texts[index])):
+            if index == wrapper_end:
+                index = self._lift(Block("marker", index, index + 1))
+            elif line and (json_lines or re.match(r'\{ ?"', texts[index])):
                 index = self._lift(Block("json", index, index + 1, line))
             elif fence := _fence_on_bullet(line):
                 # The parser reads it; its closing line must only not be taken for an opening.
@@ -68,6 +72,26 @@ class NonProse:
                 index = self._scan_line(index, line)
             else:
                 index += 1
+
+    def _unwrap(self) -> int | None:
+        """A file that opens with a Markdown fence was pasted with it. Give its closing line."""
+        first = next((n for n, text in enumerate(self.texts) if text), 0)
+        fence = self._fences.get(first)
+        if not fence or fence.language not in ("", "md", "markdown"):
+            return None
+        if not fence.language and not "".join(self.texts[first + 1 : first + 2]).startswith("# "):
+            return None
+        self._blank(first, first + 1)
+        # Fences within it come in pairs, so its own is the one left over.
+        inner = None
+        for index in self._fence_indexes[1:]:
+            if inner is None:
+                inner = index
+            elif self._fences[index].info and not self._fences[inner].info:
+                break  # a sample in an entry that was appended later
+            elif self._fences[index].closes(self._fences[inner]):
+                inner = None
+        return inner if inner is not None and not self._fences[inner].info else None
 
     def _scan_line(self, index: int, line: str) -> int:
         """Lift what starts on this line, if anything does; give the next line to look at."""

@@ -1,0 +1,89 @@
+"""Which files hold lessons, going by their paths alone."""
+
+import re
+from collections.abc import Sequence
+
+# Somebody else's text, samples, and lessons that are taught rather than learnt.
+_NOT_OURS = re.compile(
+    r"node-modules|bower-components|site-packages|\.?venv|vendor(?:ed|s)?|(?:third|3rd)-?party"
+    r"|externals?|deps|dist|build|target|\.?cache|\.?worktrees|(?:.*[-.])?templates?|boilerplates?"
+    r"|scaffolds?|skeletons?|examples?|samples?|demos?|tests?|test-?data|fixtures?|snapshots"
+    r"|courses?|curriculum|tutorials?|exercises?|chapters?|blogs?|posts|i18n|locales?|translations"
+)
+# Put aside by their authors, or the manual of a tool: named to the user, but not read unasked.
+_ASIDE = re.compile(
+    r"\.?(?:archived?|archives|backups?|old|deprecated|drafts?)|references?|commands|prompts"
+    r"|content|lessons|rules"
+)
+_OWNER = (
+    r"(?:agents?|ai|llm|claude|codex|copilot|cursor|gemini|project|repo|team|dev|development"
+    r"|engineering|technical|session|my|our|common|known|key|past|shared|global|\d+)"
+)
+_LESSON_FILE = re.compile(
+    rf"(?:{_OWNER}-)*(?:lessons|mistakes|pitfalls|footguns|napkin|learned|learning-log|til)"
+    r"(?:-log|-[\d-]+)?\.md"
+    r"|(?:\w+-){0,2}(?:learnings|gotchas|lessons?-?learn(?:ed|t))(?:-\w+|-[\d-]+)?\.md"
+    r"|(?:learnings|lessons-learn(?:ed|t))\.(?:txt|jsonl)|progress\.txt"
+)
+_LESSON_FOLDER = re.compile(
+    r"(?:^|/)(?:\.jules|\.?learnings|\.lessons|\.?lessons-learn(?:ed|t)|gotchas|\.?memory-bank"
+    r"|(?:\.[\w-]+|tasks|memory)/lessons|\.[\w-]+/(?:memory|notepads)"
+    r"|(?:docs/solutions|\.claude/(?:agent-)?memory|\.learnings)(?:/[^/]+)*)$"
+)
+# What stands beside the lessons in such a folder: its manual, and the state of the work.
+_NO_LESSONS = re.compile(
+    r"(?:readme|index|changelog|constitution|todo|tasks?|plan|progress|project-?brief"
+    r"|(?:active|product|tech)-?context|skill|agents|claude)\.md|.*\b(?:template|example)\b.*"
+)
+_DAILY_LOG = re.compile(r"\d{4}-\d\d-\d\d.*\.md")
+_LIKELY = re.compile(
+    r"\b(?:lessons|learnings|learn(?:ed|t)|gotchas?|pitfalls|mistakes|napkin|journal|notepads?"
+    r"|retros?|retrospectives?|post-?mortems?|insights|troubleshooting|known-issues|quirks"
+    r"|scratchpad|memories|corrections|anti-?patterns)\b"
+)
+
+
+def is_usual(path: str) -> bool:
+    """Whether people and agents keep lessons under such a name, in any project or sub-project."""
+    *folders, name = _names(path)
+    if not could_be_ours(path):
+        return False
+    folder = "/".join(folders)
+    in_lesson_folder = bool(_LESSON_FOLDER.search(folder))
+    if any(map(_ASIDE.fullmatch, folders[:-1] if in_lesson_folder else folders)):
+        return False
+    if _LESSON_FILE.fullmatch(name.removeprefix(".")):
+        return True
+    if in_lesson_folder:
+        return name.endswith(".md") and not _NO_LESSONS.fullmatch(name)
+    return _is_a_tools_journal(folders, name)
+
+
+def is_likely(path: str) -> bool:
+    """Whether its name only hints at lessons."""
+    return bool(_LIKELY.search("/".join(_names(path)[-3:]))) and could_be_ours(path)
+
+
+def could_be_ours(path: str) -> bool:
+    """Whether a file lies outside dependencies, samples and teaching material."""
+    folders = _names(path)[:-1]
+    # Below a tool's own folder, "build" or "tests" is the subject of the lessons.
+    own = next((n for n, name in enumerate(folders) if name in ("solutions", "notepads")), None)
+    return not any(map(_NOT_OURS.fullmatch, folders[:own]))
+
+
+def _is_a_tools_journal(folders: Sequence[str], name: str) -> bool:
+    parent = folders[-1] if folders else ""
+    in_tool_folder = bool(folders) and folders[0].startswith(".")
+    if name == "memory.md":  # elsewhere, as in docs/, it is about the other kind of memory
+        return not folders or in_tool_folder
+    if name == "journal.md":
+        return in_tool_folder
+    if "ralph" in parent:
+        return bool(re.fullmatch(r"(?:.+-)?progress(?:-.+)?\.(?:txt|md)|guardrails\.md", name))
+    return parent == "memory" and bool(_DAILY_LOG.fullmatch(name))
+
+
+def _names(path: str) -> list[str]:
+    """`Lessons_Learned.md` and `lessons learned.md` are one name."""
+    return [name.strip("-") for name in re.sub(r"[_ ]+", "-", path.lower()).split("/")]
