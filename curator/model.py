@@ -43,6 +43,7 @@ class Fields:
     commands: tuple[str, ...] = ()
     errors: tuple[str, ...] = ()
     correction: bool = False  # an agent's report of what a person told it
+    superseded: bool = False  # its author marked it as no longer true
     other: Mapping[str, str] = field(default_factory=dict)
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from operator import attrgetter
 
 from curator.choices import Status
-from curator.curation import proposals
+from curator.curation import proposals, quality
 from curator.curation.lead import clearest
 from curator.curation.ledger_state import LedgerState
 from curator.curation.links import Links, find_links
@@ -34,10 +34,16 @@ class Evidence:
         self.decided = decided = state.about(id_)
         # Held by the screening; none of their words is shown.
         self.suspect = [e for e in entries if e.written.hazard and not state.trusts(e)]
-        self.support = [entry for entry in entries if not entry.written.flagged]
-        self.quotable = [entry for entry in self.support if entry not in self.suspect]
         self.ruling = decided.last_ruling.ruling if decided.last_ruling else None
-        self.retired = isinstance(self.ruling, Reject | Supersede)
+        self.support = [entry for entry in entries if not entry.written.flagged]
+        # Its author's mark retires a lesson, unless a person has confirmed it.
+        self.marked = bool(self.support) and self.support[-1].written.fields.superseded
+        self.retired = isinstance(self.ruling, Reject | Supersede) or (
+            self.marked and not isinstance(self.ruling, Confirm)
+        )
+        if not self.marked:
+            self.support = [entry for entry in self.support if not entry.written.fields.superseded]
+        self.quotable = [entry for entry in self.support if entry not in self.suspect]
         self.expired = self._expired(today)
         self.sessions = self._sessions()
         self.lead = self._lead()
@@ -61,7 +67,8 @@ class Evidence:
     def _lead(self) -> Entry:
         chosen = self.decided.lead or (self.decided.promotion and self.decided.promotion.lead)
         for entry in self.entries if chosen else ():
-            if entry.id == chosen and entry not in self.suspect:
+            replaced = entry.written.fields.superseded and not self.marked
+            if entry.id == chosen and entry not in self.suspect and not replaced:
                 return entry
         present = [entry for entry in self.quotable if entry.location != "gone"]
         return clearest(present or self.quotable or self.entries)
@@ -158,6 +165,8 @@ def _pattern(
     objections = [f"others say: {rival.statement}" for rival in rivals if rival in newer + strong]
     rules = [instructions[other] for other in opponents if other in instructions]
     objections += [f"{rule.source} says: {rule.statement}" for rule in rules]
+    if own.marked and not own.retired:
+        objections.append("its author marked it as superseded")
     if flag:
         note = flag.written.fields.notes
         objections.append(f"rejected in {flag.session}" + (f": {note}" if note else ""))
@@ -199,6 +208,8 @@ def _hold(
         return "it is in an open conflict"
     if flag:
         return f"its latest sighting, in {flag.session}, was rejected (feedback c)"
+    if own.support and all(map(quality.says_nothing, own.support)):
+        return "it only says how a session went"
     if all(entry.written.fields.confidence == "auto" for entry in own.support):
         return "only machines have captured it"
     return None

@@ -3,7 +3,8 @@
 import re
 
 from curator.model import Entry, Pattern
-from curator.text.advice import is_advice
+from curator.text.advice import advises
+from curator.text.filler import is_filler
 
 LOW = 50
 POINTS = {
@@ -22,7 +23,7 @@ _TYPED = re.compile(r"^\W*type\W*:", re.IGNORECASE | re.MULTILINE)
 def lacks(entry: Entry, pattern: Pattern) -> list[str]:
     written, fields = entry.written, entry.written.fields
     has = {
-        "advice": is_advice(written.statement),
+        "advice": advises(written.statement),
         "reason": fields.why or _REASON.search(written.prose),
         "type": fields.category or fields.type != "lesson" or _TYPED.search(written.text),
         "tags": fields.tags,
@@ -31,6 +32,11 @@ def lacks(entry: Entry, pattern: Pattern) -> list[str]:
         "verification": fields.last_verified or pattern.used or pattern.promoted,
     }
     return [name for name, present in has.items() if not present]
+
+
+def says_nothing(entry: Entry) -> bool:
+    """Filler stays an entry, with its id and any ruling, but does not earn a promotion."""
+    return is_filler(entry.written.statement) and not entry.written.fields.pinned
 
 
 def score(lacking: list[str]) -> int:

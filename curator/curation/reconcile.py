@@ -122,6 +122,7 @@ def seen_fact(
         type=sys.intern(written.fields.type),
         confidence=sys.intern(written.fields.confidence),
         pinned=written.fields.pinned,
+        superseded=written.fields.superseded,
         rollup=written.rollup,
         hazard=written.hazard,
         expires=written.fields.expires,
@@ -137,6 +138,7 @@ def _remembered(seen: Seen) -> ParsedEntry:
         type=seen.type,
         confidence=seen.confidence,
         pinned=seen.pinned,
+        superseded=seen.superseded,
         expires=seen.expires,
     )
     return ParsedEntry(

@@ -36,7 +36,8 @@ class SearchIndex:
         state = self.ageing.state
         retired = pattern.status in ("rejected", "superseded", "flagged") or pattern.expired
         trusted = state.trusts(entry) and state.trusts(pattern.lead)
-        return not retired and trusted and not entry.written.flagged
+        replaced = entry.written.fields.superseded and not pattern.endorsed
+        return not (retired or replaced or entry.written.flagged) and trusted
 
     @cached_property
     def _index(self) -> "Index":

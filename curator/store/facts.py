@@ -38,6 +38,7 @@ class Seen(_Fact, frozen=True):
     rollup: bool = False
     hazard: str | None = None
     expires: dt.date | None = None
+    superseded: bool = False
     provisional: bool = (
         False  # dated in a clone that lacked history, so a later line may correct it
     )

@@ -1,7 +1,9 @@
 """Tell advice from topics, status lines and placeholders by their wording."""
 
 import re
+from functools import lru_cache
 
+from curator.text.imperative import is_imperative
 from curator.text.markup import CJK, CODE_SPAN
 
 
@@ -92,9 +94,21 @@ _POINTS_BACK = re.compile(
     r"|with|everywhere|pattern|approach|technique|way)\b))"
     r"|(?:it|this|that|these|those|they|instead|otherwise|also|then|so|but|same|ditto)\b"
 )
+_WARNING = re.compile(
+    r"(?:however|but|beware|be (?:careful|aware)|careful|caution|warning|caveat|important|watch out"
+    r"|(?:also )?note(?: that|:)|keep in mind|except|unless|only (?:if|when|do|use))\b(?<!:)"
+    r"|(?:note|nb):|⚠|注意|但是|ただし"
+    r"|(?:this|that|it) (?:only (?:works|applies|holds)|(?:works|applies|holds|is safe) only"
+    r"|(?:does not|doesn't|won't|will not) (?:work|apply)|(?:fails|breaks|crashes) (?:if|when|on))"
+)
+_LIMIT = re.compile(
+    r"\b(?:only|unless|except|otherwise|not|never|cannot|requires?|needs?|crash\w*)\b|n't\b"
+)
+_PAST = re.compile(r"\b(?:i|my|was|were|had|did|didn't|wasn't|came|went|took|broke|got)\b")
 _CJK_CHARACTER = re.compile(f"[{CJK}]")
 
 
+@lru_cache(maxsize=256)
 def _bare(text: str) -> str:
     """Lower-case wording, with each code span reduced to a word."""
     text = text[:1000]
@@ -123,13 +137,52 @@ def _is_imperative(clause: str) -> bool:
     )
 
 
+@lru_cache(maxsize=256)
 def is_advice(sentence: str) -> bool:
-    """Whether a sentence says what to do."""
+    """Whether a sentence plainly says what to do.
+
+    This decides where entries begin, so a change to it changes ids. `advises` accepts more.
+    """
     text = _bare(sentence)
     if _is_imperative(text) or _MODAL.search(text):
         return True
     breaks = r"[,;:—–] | - " if _OPENER.match(text) else r"[;:—–] | - |, so "
     return any(map(_is_imperative, re.split(breaks, text)[1:]))
+
+
+def opens_with_order(sentence: str) -> bool:
+    """Whether a sentence begins with a verb in the imperative."""
+    text = re.sub(r"^\(?(?:\d|[a-c])\) ", "", _bare(sentence))
+    return _is_imperative(text) or is_imperative(text)
+
+
+@lru_cache(maxsize=256)
+def advises(sentence: str) -> bool:
+    """Whether a sentence says what to do, in set phrases or by the mood of any clause."""
+    if is_advice(sentence):
+        return True
+    text = _bare(sentence)
+    opened = _OPENER.match(text) or re.search(r"[:;—] (?:before|after|when|if) ", text)
+    breaks = r"[,;:—–] | - " if opened else r"[;:—–] | - |, so |[.!?] "
+    return any(map(opens_with_order, re.split(breaks, text)))
+
+
+def warns(sentence: str) -> bool:
+    """Whether a sentence opens as a warning or an exception to what came before."""
+    text = _bare(sentence)
+    is_contrast = text.startswith(("however", "but "))
+    return bool(_WARNING.match(text)) and not (is_contrast and is_story(sentence))
+
+
+def limits(sentence: str) -> bool:
+    """Whether a sentence has a restriction or a negation in it."""
+    return bool(_LIMIT.search(_bare(sentence)))
+
+
+def is_story(sentence: str) -> bool:
+    """Whether a sentence tells what happened once, rather than what holds."""
+    opening = re.split(r"[;:—] |, so ", _bare(sentence))
+    return bool(_PAST.search(opening[0])) and not any(map(opens_with_order, opening))
 
 
 def is_claim(title: str) -> bool:
@@ -183,6 +236,7 @@ def why_no_lesson(said: list[str], *, vouched: bool) -> str | None:
     if length(label) <= 3 and value[:1].isalpha() and is_placeholder(value):
         return "status line"  # a template's field that had nothing to report
     is_setting = bool(value) and length(value) < 3 and not vouched  # "Default branch: main"
-    if not is_claim(text) and (length(text) < 4 or is_setting):
+    is_short = length(text) < 4 and not opens_with_order(text)
+    if not is_claim(text) and (is_short or is_setting):
         return "reference fact"
     return None

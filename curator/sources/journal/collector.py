@@ -4,17 +4,19 @@ import datetime as dt
 import hashlib
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from curator.choices import Feedback
 from curator.model import ParsedEntry, ParsedFile, Problem
 from curator.sources.journal.anchors import stated_anchors
 from curator.sources.journal.fields import Values, as_flag
+from curator.sources.journal.headings import headings_of
 from curator.sources.journal.lines import Lines
 from curator.sources.journal.names import CONTENT
 from curator.sources.journal.parts import Part
 from curator.sources.journal.statement import EntrySentences
+from curator.sources.journal.superseded import is_note_on_previous, is_superseded
 from curator.sources.journal.titles import Title
 from curator.text.advice import is_placeholder, why_no_lesson
 from curator.text.dates import BadValueError
@@ -109,12 +111,18 @@ class Collector:
         session = values.session or title.session or section.session
         label = title.label or section.label
         start, end = span[0], self._with_blank_lines(*span)
+        headings, lines = headings_of(section.context), self.lines.texts[start:end]
+        if not is_asset:
+            statement = said.in_context(statement, headings)
+        if is_note_on_previous(lines[0]):
+            self._supersede_previous(start)
         fields = values.fields(
             title.tags,
             title.id,
             why=None if is_asset else said.reason(statement),
             category=section.category,
             type=section.type,
+            superseded=is_superseded(lines, parts, headings),
             **stated_anchors(self.lines.texts[start:end], parts),
         )
         entry = ParsedEntry(
@@ -135,6 +143,11 @@ class Collector:
             rollup=section.rollup,
         )
         return self.entries.append(entry)
+
+    def _supersede_previous(self, start: int) -> None:
+        if self.entries and self.entries[-1].end == self.lines.offsets[start]:
+            last = self.entries[-1]
+            self.entries[-1] = replace(last, fields=replace(last.fields, superseded=True))
 
     def _with_blank_lines(self, start: int, end: int) -> int:
         texts, after = self.lines.texts, end

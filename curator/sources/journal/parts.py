@@ -22,6 +22,7 @@ _PLAIN_LABEL = re.compile(
 _RUN_IN_TITLE = re.compile(
     r"^\*\*(?:\d+\.\s)?((?:[^*\s]+\s){2,20}[^*\s]*\w)\*\*\s(?=[A-Z][a-z]*\s)"
 )
+_BOLD = re.compile(r"\*\*(?=\S)(.{4,400}?)\*\*", re.S)
 _PROSE_ROLES = CONTENT | {"notes", "evidence", "purpose"}
 
 
@@ -40,6 +41,7 @@ class Part:
     label: str
     pieces: list[Piece] = field(default_factory=list)
     values: list[str] = field(default_factory=list)  # as YAML or JSON gave them
+    bold: list[str] = field(default_factory=list)  # the stretches that its author stressed
 
     @property
     def text(self) -> str:
@@ -194,6 +196,7 @@ class _Body:
                 self._open = None
             if value := inline(markdown):
                 self._current().pieces.append(Piece("text" if label else kind, value))
+                self._current().bold += map(inline, _BOLD.findall(markdown)[:10])
                 if label and self._current().role not in _PROSE_ROLES:
                     self._open = None
 
