@@ -63,6 +63,7 @@ def test_a_heading_does_not_turn_a_remedy_round(heading, bullet):
         ("| When | Rule |\n|-|-|\n| the disk is full | Prune the images |\n", "When the disk is full: Prune the images"),
         ("| Mistake | Fix |\n|-|-|\n| Push to main | Open a pull request |\n", "Avoid: Push to main. Open a pull request"),
         ("## CI\n**Action:** make -j1 when the linker runs out of memory", "make -j1 when the linker runs out of memory"),
+        ("## Queues\n**Solution:** Use a managed queue.\n**Prevention:** Test with two workers.", "Queues: Use a managed queue. Test with two workers."),
         ("- Sign release tags", "Sign release tags"),
     ],
 )  # fmt: skip

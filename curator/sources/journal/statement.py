@@ -16,12 +16,14 @@ from curator.text.advice import (
     leans_back,
     length,
     limits,
+    opens_with_order,
     warns,
 )
 from curator.text.filler import is_filler
 from curator.text.imperative import is_verb
 from curator.text.sentences import sentences
 
+_TERSE = 120
 _SHORT = 300  # background is added up to here,
 _ROOM = 400  # further advice up to here,
 _ROOM_FOR_WARNINGS = 600  # and warnings up to here
@@ -137,6 +139,11 @@ class EntrySentences:
 
     def _advice(self, *, native: bool) -> list[str]:
         title = self.title
+        fix = self.first("fix")
+        if fix and opens_with_order(fix[0]) and self.first("action") and not self.first("rule"):
+            # In a write-up, the solution comes before the tips on prevention.
+            chosen = _led("" if native else self._subject(), fix[:1])
+            return chosen + self._orders(chosen, "action", "fix")
         if action := self.first(*ADVICE):
             return self._from_action(action)
         listed = self.first("body")
@@ -146,10 +153,12 @@ class EntrySentences:
             return [title]
         for role in ("summary", "lesson"):
             if any(map(is_advice, self.first(role))):
-                return self._with_fix(self._from_prose(self.first(role), titled=False))
+                # A terse lesson leaves its subject to the title.
+                is_terse = _size(self.first(role)) < _TERSE and not native
+                return self._with_fix(self._from_prose(self.first(role), titled=is_terse))
         if native and title and not any(map(is_advice, self.first("fix", "body", "details"))):
             return [title]
-        if fix := self.first("fix"):
+        if fix:
             subject = self._subject()
             return _led(subject, self._chosen(fix, len(subject), is_remedy=True))
         if said := self.first("summary", "lesson"):
@@ -228,7 +237,7 @@ class EntrySentences:
         orders = [n for n in numbers if advises(said[n]) and not is_story(said[n])]
         orders = orders or [n for n in numbers if advises(said[n])]
         bold = bold if background else [n for n in bold if n in orders]
-        lead = [0] if is_remedy else bold[:1]
+        lead = [0] if is_remedy else [n for n in bold if n < 2 or n in orders][:1]
         chosen = set(lead or orders[:1] or [0])
 
         def add(wanted: Iterable[int], room: int) -> None:
@@ -239,7 +248,8 @@ class EntrySentences:
                     chosen.update(more)
 
         add(sorted(chosen), _ROOM_FOR_WARNINGS)
-        stressed = [n for n in bold if n in orders]
+        direct = [n for n in orders if opens_with_order(said[n])]
+        stressed = [n for n in bold if n in orders] or direct
         add((stressed or orders)[:1], _ROOM if chosen & {*orders} else _ROOM_FOR_WARNINGS)
         add((n for n in numbers if n > min(chosen) and warns(said[n])), _ROOM_FOR_WARNINGS)
         add([*bold, *orders], _ROOM)
