@@ -50,12 +50,12 @@ def print_run(report: "Report", verbose: bool = False) -> None:
         _rest(ranked, verbose)
         say("  Settle them with ", ("curator pending --review", "bold"))
     _mentions("Flagged with feedback c", report.flagged, verbose)
+    print_journal_size(report.journal_tokens)
     if report.dry_run:
         _shortlist(report, verbose)
     print_ending(report, verbose)
     if not report.dry_run:
         _shortlist(report, verbose)
-    print_journal_size(report.journal_tokens)
 
 
 def print_journal_size(tokens: dict[str, int]) -> None:
