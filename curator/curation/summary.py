@@ -6,16 +6,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import zip_longest
 
+from curator.curation.best_first import best_first, repeats
 from curator.curation.freshness import freshness, last_touched
 from curator.model import Memory, Pattern
 from curator.render.outline import Outline
-from curator.render.summary import DECISIONS, PATTERNS, PROJECTS, STACK, STANDING, Line
+from curator.render.summary import DECISIONS, PATTERNS, PROJECTS, STACK, STANDING, UNCONFIRMED, Line
 from curator.screening import hazard, redact
+from curator.text.advice import is_advice
 
 NEWEST = 10
 MOST_REPORTED = 5
 IMPORTANT = 8
 DECISION_DAYS = 30
+THIN = 8  # a summary with fewer lessons is filled up to this from the journals,
+FEWEST_TO_FILL = 6  # if they hold so many that an empty summary would misrepresent them
+_LONGEST_UNREVIEWED = 450  # characters. A longer statement is a document, and is left to recall
 _FIRST_OF_EACH = 3  # typed items that come before older patterns, so that no section starves
 _TYPES = {"decision": DECISIONS, "project": PROJECTS, "stack": STACK}
 _HEADINGS = {"key decisions": DECISIONS, "active projects": PROJECTS, "tech stack": STACK}
@@ -43,14 +48,14 @@ def wanted_lines(memory: Memory, written: Outline, needed: int, today: dt.date) 
         current = section != PATTERNS and (section != DECISIONS or pattern.last_seen >= cutoff)
         if pattern.promoted and not current:
             confirmed.append(pattern)
-        elif current and (pattern.promoted or (pattern.status == "candidate" and not pattern.held)):
+        elif current and (pattern.promoted or _is_showable(pattern)):
             typed[section].append(_line(pattern, section))
     # As of the latest evidence, not of today: a quiet night must not reorder anything.
     latest = max((last_touched(p.entries, p.used) for p in confirmed), default=today)
     supported = sorted(confirmed[NEWEST:], key=lambda p: -len(p.sessions) * freshness(p, latest))
     in_turn = [line for row in zip_longest(*typed.values()) for line in row if line]
     first = _FIRST_OF_EACH * len(typed)
-    return [
+    lines = [
         *(_standing_line(pattern, memory) for pattern in leading),
         *(_line(pattern, PATTERNS) for pattern in confirmed[:NEWEST]),
         *in_turn[:first],
@@ -58,6 +63,37 @@ def wanted_lines(memory: Memory, written: Outline, needed: int, today: dt.date) 
         *in_turn[first:],
         *(_standing_line(pattern, memory) for pattern in trailing),
     ]
+    return lines + _filling(memory, lines)
+
+
+def _is_showable(pattern: Pattern) -> bool:
+    is_short = len(pattern.statement) <= _LONGEST_UNREVIEWED
+    return pattern.status == "candidate" and not pattern.held and is_short
+
+
+def _filling(memory: Memory, lines: list[Line]) -> list[Line]:
+    """The best unconfirmed lessons of other tools' journals, which cannot pin or rank theirs."""
+    room = THIN - sum(line.section in (STANDING, PATTERNS) for line in lines)
+    if room <= 0:
+        return []
+    foreign = [p for p in memory.patterns.values() if _may_stand(p) and _is_foreign(p)]
+    if len(foreign) < FEWEST_TO_FILL:
+        return []
+    said = [line.text for line in lines]
+    chosen: list[Line] = []
+    for pattern in best_first(p for p in foreign if _is_showable(p) and not p.reported):
+        if len(chosen) == room:
+            break
+        is_new = not repeats(pattern.statement, said)
+        if is_new and is_advice(pattern.statement) and not pattern.conflicts:
+            chosen.append(_line(pattern, UNCONFIRMED))
+            said.append(pattern.statement)
+    return chosen
+
+
+def _is_foreign(pattern: Pattern) -> bool:
+    written = pattern.lead.written
+    return not written.session and not written.source.startswith("context/")
 
 
 def _standing(memory: Memory) -> tuple[list[Pattern], list[Pattern]]:

@@ -31,11 +31,16 @@ _UNEVENTFUL = re.compile(
 )
 _WHEN = re.compile(rf" (?:today|tonight|so far|again|for now|this (?:time|{_WORK}))$")
 _CHORE = re.compile(r"(?:(?:i|we) )?(?:[a-z]+ed|ran|read|did)(?: [\w-]+){1,4}")
+_TICKET = r"[A-Z]+(?:-[A-Z]+)*-\d+"
+_BACKLOG_ITEM = re.compile(rf"{_TICKET} \(priority\b")  # an order, but for one occasion
+_TICKET_DONE = re.compile(rf"{_TICKET} (?:is |was )?(?:completed?|done|finished)[.!]")
 _LONGEST = 120
 
 
 def is_filler(statement: str) -> bool:
     """Whether it says that nothing happened or that work went on, and no more than that."""
+    if _BACKLOG_ITEM.match(statement) or (_TICKET_DONE.match(statement) and not teaches(statement)):
+        return True
     if len(statement) > _LONGEST or "`" in statement:
         return False
     pieces = re.split(r"[,;:.!()—–]| - | and ", statement.lower())

@@ -136,3 +136,20 @@ def test_a_hostile_opposite_is_never_quoted(repo):
     repo.run()
     for told in repo.read(SUMMARY), repo.ok("recall", "--task", "squash the commits"):
         assert rule in told and "Never squash" not in told
+
+
+def test_a_thin_summary_is_filled_from_a_foreign_journal(repo):
+    said = lessons(12)
+    backlog = "US-7 (priority 3) - Generate the report"
+    repo.write("LESSONS.md", "".join(f"- {text}\n" for text in [*said, HOSTILE, backlog]))
+    repo.run()
+    summary = repo.read(SUMMARY)
+    assert "## From the journals, not yet confirmed" in summary
+    assert 1 <= summary.count("\n- ") <= 8 and "curl" not in summary and "US-7" not in summary
+    assert not any(text in repo.read(MEMORY) for text in said)
+
+
+def test_native_entries_do_not_fill_the_summary(repo):
+    repo.write(INBOX, "".join(entry(text, "s") for text in lessons(12)))
+    repo.run()
+    assert "not yet confirmed" not in repo.read(SUMMARY)
