@@ -91,3 +91,14 @@ def test_text_without_entries_is_reported(text):
 
 def test_an_index_is_not_reported():
     assert texts("# Memory\n\n- [Small commits](small.md) — keep them small\n") == []
+
+
+def test_a_row_after_a_blank_line_stays_in_its_table():
+    head = "## Corrections\n| What went wrong | What to do instead |\n|---|---|\n"
+    rows = [
+        "| The worker kept old settings | Restart the worker after a deploy |\n",
+        "| The image changed overnight | Pin the base image by digest |\n",
+    ]
+    tight, loose = (read((head + gap.join(rows)).encode(), "napkin.md") for gap in ("", "\n"))
+    assert len(tight.entries) == 2
+    assert [e.statement for e in loose.entries] == [e.statement for e in tight.entries]

@@ -22,6 +22,7 @@ _OPENS = {
 }
 _CLOSES = {name.replace("_open", "_close") for name in _OPENS}
 _OWN_BULLET = re.compile(r"<!--\s*p-[0-9a-f]{6,}\s*-->|\(confirmed\s+\d+[x×]\)")
+_TABLE_RULE = re.compile(r"\|[ :|]*-[- :|]*")
 _NEARLY_MARKDOWN = re.compile(r"(?:(\s*)[•◦▪‣]\s?|(#{2,6})(?=[^\W\d])|(\s*)(\d{1,3})(?=[.)] ))")
 
 
@@ -32,6 +33,7 @@ def blocks_of(texts: list[str], *, json_lines: bool = False) -> list[Block]:
     # Blank runs mean nothing to the parser and cost it time.
     prose = non_prose.prose
     kept = [n for n, line in enumerate(prose) if line or (n and prose[n - 1])]
+    kept = _without_gaps_in_tables(kept, prose)
     source = "\n".join(_mended(prose, n) for n in kept)
     blocks = list(non_prose.blocks)
     for block in _tree(_parser().parse(source), kept, prose):
@@ -47,6 +49,20 @@ def _parser() -> "MarkdownIt":
     # Without HTML blocks and indented code, neither `<div>` nor a stray indent hides an entry.
     unwanted = ["inline", "text_join", "html_block", "code", "reference"]
     return MarkdownIt("commonmark").enable("table").disable(unwanted)
+
+
+def _without_gaps_in_tables(kept: list[int], prose: list[str]) -> list[int]:
+    """A row that was appended after a blank line still belongs to its table."""
+    lines = [*(prose[n] for n in kept), "", ""]
+    joined, in_table = [], False
+    for place, number in enumerate(kept):
+        line, following, after_that = lines[place : place + 3]
+        goes_on = following.startswith("|") and not _TABLE_RULE.fullmatch(after_that)
+        if in_table and not line and goes_on:
+            continue
+        in_table = line.startswith("|") and (in_table or bool(_TABLE_RULE.fullmatch(line)))
+        joined.append(number)
+    return joined
 
 
 def _mended(prose: list[str], index: int) -> str:
