@@ -11,7 +11,8 @@ from curator.engine.steps import read_draft
 from curator.errors import RefusedError
 from curator.results import Capture, CapturedEntry
 from curator.screening import redact
-from curator.sources.commits import Captured, lessons_in
+from curator.sources.commits import lessons_in
+from curator.sources.prose import Captured
 from curator.sources.test_reports import failures_in
 from curator.store.failures import seen_before
 from curator.store.git import history
@@ -58,7 +59,10 @@ def text(
             f"`text` has more than {most:,} characters. Give less at a time.", field="text"
         )
     name, _ = session_and_stem(context, session)
-    lessons = _recurring(context, content, dry_run) if source == "ci" else lessons_in(content)
+    if source == "ci":
+        lessons = _recurring(context, content, dry_run)
+    else:
+        lessons = lessons_in(content, is_review=source == "pr-review")
     return _write(context, [_Find(each, source, name, context.today) for each in lessons], dry_run)
 
 

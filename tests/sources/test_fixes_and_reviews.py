@@ -1,0 +1,48 @@
+"""Lessons that nobody labelled: a fix told in prose, and a reviewer's correction."""
+
+import pytest
+
+from curator.sources.commits import lessons_in
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        (
+            "The pool hands out stale connections after a fork, so workers hung.\n"
+            "Create the pool in each worker.",
+            "Create the pool in each worker.",
+        ),
+        (
+            "`strptime` silently drops the zone. Switched to `fromisoformat`.",
+            "`strptime` silently drops the zone. Switched to `fromisoformat`.",
+        ),
+        ("The export failed on empty files. Add a regression test.", None),
+        ("Move the helper into its own module. Rename two variables.", None),
+    ],
+)
+def test_a_fix_in_prose(body, text):
+    found = lessons_in(f"fix: the importer\n\n{body}")
+    assert [lesson.text for lesson in found] == ([text] if text else [])
+
+
+@pytest.mark.parametrize(
+    ("comment", "text"),
+    [
+        ("Always pass timeout= to the client.", "Always pass timeout= to the client."),
+        ("nit: please use `pathlib` here, not `os.path`", "Use `pathlib`, not `os.path`"),
+        ("Thanks! We never log request bodies.", "We never log request bodies."),
+        ("Don't catch bare exceptions. They hide interrupts.", "Don't catch bare exceptions."),
+        ("Every migration must be reversible.", "Every migration must be reversible."),
+        ("Looks good to me.", None),
+        ("Please rename this variable.", None),
+        ("Don't merge yet, I am still testing.", None),
+        ("Should we always retry?", None),
+        ("Never mind, I misread the diff.", None),
+        ("> Always retry on errors\n\nI disagree.", None),
+        ("## Changes\n- Use a queue instead of a list", None),
+    ],
+)
+def test_a_review_correction(comment, text):
+    found = lessons_in(comment, is_review=True)
+    assert [lesson.text for lesson in found] == ([text] if text else [])
