@@ -11,6 +11,7 @@ from curator.text.markup import inline
 from curator.text.sentences import sentences
 
 _TRAILER = re.compile(rf"(?:[-*] )?\**{LESSON_LABEL}\**\s*:\**\s*(\S.*)", re.IGNORECASE)
+_EDITS_NOTES = re.compile(r"(?:add|document|record|note|update|log|capture) ")
 
 
 def lessons_in(message: str, *, is_review: bool = False) -> list[Captured]:
@@ -28,11 +29,13 @@ def lessons_in(message: str, *, is_review: bool = False) -> list[Captured]:
 
 def _named(pieces: list[str]) -> Iterator[str]:
     inside = listed = False
-    for piece in pieces:
+    for number, piece in enumerate(pieces):
         if LESSON_SECTION.fullmatch(piece):
             inside, listed = True, False
         elif trailer := _TRAILER.fullmatch(piece):
-            yield trailer[1]
+            # In a subject, "lessons: add two" names the file that was changed.
+            if number or piece[0].isupper() or not _EDITS_NOTES.match(trailer[1]):
+                yield trailer[1]
         elif inside and (item := ITEM.match(piece)):
             listed = True
             yield piece[item.end() :]

@@ -20,14 +20,15 @@ _GOES_WRONG = re.compile(
 )
 _REMEDIED = re.compile(
     r"(?i)(?:we |i )?(?:switched|changed|moved|replaced|wrapped|pinned|used|passed"
-    r"|fixed (?:\w+ )?by|the (?:fix|solution) (?:is|was))\b|(?:\S+ ){0,3}now \w"
+    r"|fixed (?:\w+ )?by|the (?:fix|solution) (?:is|was))\b|(?:we now|now we) "
     r"|\w+ing .{3,80} (?:fixes|avoids|prevents|solves|resolves) "
 )
 # What else a commit did, which is no remedy: "Add a regression test", "Update the docs".
 _CHORE = re.compile(
-    r"(?i)^also |\b(?:tests?|specs?|coverage|docs?|documentation|comments?|readme|changelog|wording)\b"
+    r"(?i)^(?:also|review) "
+    r"|\b(?:tests?|specs?|coverage|docs?|documentation|comments?|readme|changelog|wording)\b"
 )
-# The words of a lesson that holds for this change alone.
+# A subject that answers a reviewer or a linter: what follows holds for this change alone.
 _REVIEW_ROUND = re.compile(r"(?i)\b(?:review(?:er)?s?|feedback|typos?|lint\w*|format\w*)\b")
 _LONGEST = 420  # characters, of the cause and the remedy together
 
