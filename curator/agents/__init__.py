@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from curator.agents.events import Hooks
-    from curator.agents.registry import AGENTS, INSTRUCTION_FILES, TRANSCRIPT_FORMATS
+    from curator.agents.registry import AGENTS, INSTRUCTION_FILES
+    from curator.agents.sessions import TRANSCRIPT_FORMATS
 
 __all__ = ["AGENTS", "FOLDERS", "INSTRUCTION_FILES", "TRANSCRIPT_FORMATS", "hooks_of"]
 
@@ -29,6 +30,8 @@ def hooks_of(name: str) -> "Hooks":
 
 def __getattr__(name: str) -> Any:
     # On demand, so that a hook imports only the agent that calls it.
+    if name == "TRANSCRIPT_FORMATS":
+        return import_module("curator.agents.sessions").TRANSCRIPT_FORMATS
     if name.isupper():
         return getattr(import_module("curator.agents.registry"), name)
     raise AttributeError(f"module 'curator.agents' has no attribute {name!r}")

@@ -1,13 +1,8 @@
 """What curator must know of a coding agent."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from curator.render.instruction_file import InstructionFile
-
-if TYPE_CHECKING:
-    from curator.conversations.reader import TranscriptFormat
 
 
 class Override(NamedTuple):
@@ -21,5 +16,5 @@ class Agent(NamedTuple):
     name: str
     instructions: InstructionFile | None = None  # None if it reads AGENTS.md alone
     override: Override | None = None
-    transcripts: TranscriptFormat | None = None
+    has_transcripts: bool = False  # then its folder has a `transcript` module
     session_variable: str | None = None  # holds the session's id, in the commands that it runs

@@ -14,4 +14,3 @@ AGENTS: dict[str, Agent] = {
 INSTRUCTION_FILES = {"agents": AGENTS_MD} | {
     name: agent.instructions for name, agent in AGENTS.items() if agent.instructions
 }
-TRANSCRIPT_FORMATS = [agent.transcripts for agent in AGENTS.values() if agent.transcripts]

@@ -3,14 +3,35 @@
 import re
 
 _TAGS = (
-    "system-reminder|environment_context|user_instructions|turn_aborted|user_shell_command"
+    "system[-_](?:reminder|instruction)|environment_context|user_instructions|turn_aborted|user_shell_command"
     "|subagent_notification|task-notification|user-prompt-submit-hook|session-start-hook"
     "|command-(?:name|message|args)|local-command-(?:stdout|stderr|caveat)"
     "|bash-(?:input|stdout|stderr)|ide_(?:opened_file|selection|diagnostics)"
     "|tool_(?:result|response|use_error)|function_results"
+    "|agent-notification|bash-notification|teammate-message|hook_context|session_context"
 )
 _OPENING = re.compile(rf"<({_TAGS})(?: [^<>\n]{{0,200}})?>")
-_NOTICES = ("[Request interrupted by user", "# AGENTS.md instructions for ")
+_NOTICES = (
+    "[Request interrupted by user",
+    "# AGENTS.md instructions for ",
+    # Logs that lack the marks, such as old ones and exports, show these as the person's.
+    "Base directory for this skill:",
+    "Caveat: The messages below were generated",
+    "This session is being continued from a previous conversation",
+    "Stop hook feedback:",
+    "Unknown skill:",
+    "Unknown slash command:",
+    "Read the output file to retrieve the result",
+    "Full transcript available at:",
+    "The user wants to clarify these questions",
+)
+_PLACEHOLDER = re.compile(r"Warmup|\[Image: [^\]]*\]|@agent (?:Continue|Try Again)\b.*")
+_SLASH_NAME = re.compile(r"<command-name>([^<]*)</command-name>")
+# These set the program up. What follows them is not said to the agent.
+_SETTINGS = re.compile(
+    r"/(?:add-dir|agents|config|effort|export|login|mcp|model|output-style|permissions|plugins?"
+    r"|rename|resume|theme)"
+)
 
 
 def without_injected(text: str) -> str:
@@ -29,4 +50,13 @@ def without_injected(text: str) -> str:
             kept.append(text[done:start])
             done = len(text)
     own = "".join([*kept, text[done:]]).strip()
-    return "" if own.startswith(_NOTICES) else own
+    if not own and text.lstrip().startswith(("<command-", "<local-command-caveat>")):
+        return _slash_command(text)
+    return "" if own.startswith(_NOTICES) or _PLACEHOLDER.fullmatch(own) else own
+
+
+def _slash_command(text: str) -> str:
+    """The command as it was typed, if words followed it."""
+    name = _SLASH_NAME.search(text)
+    words = text.partition("<command-args>")[2].partition("</command-args>")[0].strip()
+    return f"{name[1]} {words}" if name and words and not _SETTINGS.fullmatch(name[1]) else ""

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from pathlib import PurePath
 from typing import Any, Protocol
 
-from curator.conversations.messages import Position, Record, Transcript
+from curator.conversations import specstory
+from curator.conversations.messages import Position, Record, Records, Transcript
 from curator.conversations.turns import Conversation, turns_hash
 from curator.errors import RefusedError
 from curator.store.files import decode
@@ -25,8 +26,8 @@ class TranscriptFormat(Protocol):
     def is_line(self, record: Record) -> bool:
         """Whether only this agent writes such a line."""
 
-    def read(self, records: list[tuple[Position, Record]], transcript: Transcript) -> object:
-        """Add the session's turns, and give its id."""
+    def read(self, records: Records, transcript: Transcript) -> object:
+        """Add the session's turns, and give its id. `records` can be gone through again."""
 
 
 def read_conversation(
@@ -34,27 +35,42 @@ def read_conversation(
 ) -> Conversation:
     """The conversation in `data`. `source` names the file in messages."""
     transcript = Transcript(source)
-    name, records = _records(_decoded(data, source), transcript)
-    for format_ in formats:
-        if any(format_.is_line(record) for _, record in records):
-            name = format_.read(records, transcript) or name
-            break
+    text = _decoded(data, source)
+    if specstory.is_export(text):
+        name: object = specstory.read(text.split("\n"), transcript)
     else:
-        for position, record in records:
-            transcript.add_message(record, position)
+        name, records = _records(text, transcript)
+        name = _read_records(records, transcript, formats) or name
     if not any(turn.role in ("user", "assistant") for turn in transcript.turns):
         reasons = ", ".join(f"{reason}: {n}" for reason, n in transcript.skipped.items())
         detail = f" (skipped {reasons})" if reasons else ""
         raise RefusedError(
             f"no user or assistant turn was found{detail}. {_EXPECTED}", path=source, line=1
         )
+    return _conversation(name, transcript)
+
+
+def _read_records(
+    records: Records, transcript: Transcript, formats: Iterable[TranscriptFormat]
+) -> object:
+    for format_ in formats:
+        if any(format_.is_line(record) for _, record in records):
+            return format_.read(records, transcript)
+    for position, record in records:
+        transcript.add_message(record, position)
+    return None
+
+
+def _conversation(name: object, transcript: Transcript) -> Conversation:
     if not isinstance(name, str | int) or name == "":
         # Many threads are saved as thread.json, and each must be a session of its own.
-        name = f"{PurePath(source).stem}-{turns_hash(transcript.turns[:2])[:6]}"
+        name = f"{PurePath(transcript.source).stem}-{turns_hash(transcript.turns[:2])[:6]}"
     return Conversation(
         str(name).encode(errors="replace").decode(),
         tuple(transcript.turns),
         dict(transcript.skipped),
+        transcript.folder,
+        tuple(transcript.told),
     )
 
 

@@ -10,6 +10,7 @@ from typing import Literal
 from curator.text.digest import digest
 
 Role = Literal["user", "assistant", "tool", "system"]
+Via = Literal["prompt", "queued", "refusal"]
 # A hash of a card or phone number could be reversed by trying them all.
 _GUESSABLE = re.compile(r"\d(?:[ ().-]{0,2}\d){6,}|(?<![\w.+-])[\w.+-]{1,64}@[\w.-]+")
 
@@ -30,7 +31,7 @@ class Turn:
     time: dt.datetime | None = None  # always with a zone
     files: tuple[str, ...] = ()  # those that the assistant's tool calls wrote to
     id: str = ""  # the same in each fork or export that copies the turn
-    via: Literal["prompt", "queued", "refusal"] = "prompt"  # how a person's words were typed
+    via: Via = "prompt"  # how a person's words were typed
     command: Command | None = None  # on the tool turn that holds its output
 
 

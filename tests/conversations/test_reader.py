@@ -112,11 +112,21 @@ def test_unknown_lines_are_skipped_and_counted():
     assert thread.skipped == {"unknown role": 1, "not a message": 2, "not JSON": 1}
 
 
-def test_long_tool_output_is_cut_at_a_line_end():
-    thread = document([{"role": "user", "text": "Hi"}, {"role": "tool", "text": "a line\n" * 900}])
-    *lines, note = thread.turns[1].text.split("\n")
-    assert set(lines) == {"a line"}
+def tool_output(text):
+    return document([{"role": "user", "text": "Hi"}, {"role": "tool", "text": text}]).turns[1].text
+
+
+def test_long_tool_output_keeps_whole_lines_from_its_start_and_its_end():
+    lines = tool_output("first\n" + "a line\n" * 900 + "error: last").split("\n")
+    first, note, last = (line for line in lines if line != "a line")
+    assert (first, last) == ("first", "error: last")
     assert note.endswith("more characters]")
+
+
+def test_the_end_of_long_output_does_not_start_inside_a_key():
+    output = tool_output("a line\n" * 200 + "QUJD\n" * 900 + "-----END PRIVATE KEY-----\nDone")
+    assert "QUJD" not in output
+    assert output.endswith("Done")
 
 
 def test_a_byte_order_mark_crlf_and_odd_characters():

@@ -1,7 +1,6 @@
 """Claude Code."""
 
 from curator.agents.base import Agent, Override
-from curator.agents.claude_code import transcript
 from curator.render.instruction_file import InstructionFile
 
 AGENT = Agent(
@@ -11,5 +10,5 @@ AGENT = Agent(
     override=Override(
         "CLAUDE.md", "Claude Code reads CLAUDE.md instead. Run `curator install agents claude` too."
     ),
-    transcripts=transcript,
+    has_transcripts=True,
 )

@@ -1,87 +1,150 @@
-"""Claude Code transcripts: a tree of lines, of which one branch is the conversation."""
+"""Claude Code transcripts. A person's words are prompts, queued prompts and refusals."""
 
-from __future__ import annotations
+import re
+from collections import deque
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:  # hooks import this module, and must start fast
-    from curator.conversations.messages import Position, Record, Transcript
+from curator.agents.claude_code import branches
+from curator.conversations.messages import (
+    Position,
+    Record,
+    Records,
+    Transcript,
+    record_of,
+    records_of,
+    text_of,
+)
+from curator.text.digest import digest
 
 _NOT_SPOKEN = {
-    "issidechain": "subagent",
     "ismeta": "added by the agent",
     "isapierrormessage": "added by the agent",
     "iscompactsummary": "earlier summary",
 }
+# Older versions mark a call that never ran by these words alone.
+_REFUSED = "The user doesn't want to"
+_NOT_RUN = re.compile(
+    rf"{_REFUSED}|<tool_use_error>|\[Request interrupted|Permission (?:to use|for this)"
+    r"|PreToolUse:|Claude requested permissions|This (?:Bash )?command .{0,40}approval"
+)
+_APPROVED_PLAN = "Implement the following plan:"
 
 
 def is_line(record: Record) -> bool:
     return record.get("type") in ("user", "assistant") and isinstance(record.get("message"), dict)
 
 
-def read(records: list[tuple[Position, Record]], transcript: Transcript) -> object:
+def read(records: Records, transcript: Transcript) -> object:
     """Add the live branch's turns, and give the session's id."""
-    live = _live([line for _, line in records if not line.get("issidechain")])
+    is_subagent = all(line.get("issidechain") for _, line in records if is_line(line))
+    live, delivered = _survey(records, is_subagent)
     read_already = set()
     session = None
     for position, line in records:
-        uuid = _uuid(line)
-        if not is_line(line):
+        uuid = str(line.get("uuid") or "")
+        if not (is_line(line) or _queued(line) or _hook_text(line)):
             transcript.skip("not a message")
-        elif reason := next((why for flag, why in _NOT_SPOKEN.items() if line.get(flag)), None):
+        elif line.get("issidechain") and not is_subagent:
+            transcript.skip("subagent")
+        elif reason := _not_spoken(line):
             transcript.skip(reason)
         elif uuid and uuid not in live:
             transcript.skip("abandoned branch")
-        elif uuid and uuid in read_already:
+        elif uuid in read_already or position in delivered:
             transcript.skip("repeated line")
         else:
-            read_already.add(uuid)
+            read_already.update([uuid] if uuid else [])
             session = session or line.get("sessionid")
-            spoken = {"role": line["type"], "timestamp": line.get("timestamp")}
-            transcript.add_message(line["message"] | spoken, position)
+            transcript.works_in(line.get("cwd"))
+            _add(line, position, transcript)
     return session
 
 
-def _uuid(line: Record, key: str = "uuid") -> str:
-    return str(line.get(key) or "")
+def _survey(records: Records, is_subagent: bool) -> tuple[set[str], set[Position]]:
+    """The live branch, and the queued prompts that a later line holds again."""
+    nodes: dict[str, branches.Node] = {}
+    waiting: deque[tuple[Position, str]] = deque(maxlen=20)
+    delivered: set[Position] = set()
+    for position, line in records:
+        if line.get("issidechain") and not is_subagent:
+            continue
+        if line.get("uuid"):
+            nodes.setdefault(str(line["uuid"]), branches.node_of(line))
+        said = text_of(_content(line)) if line.get("type") == "user" else _queued(line)
+        if said and line.get("type") == "queue-operation":
+            waiting.append((position, said))
+        elif said:
+            # Prompts that waited together arrive as one, each on lines of its own.
+            lines = f"\n{said.strip()}\n"
+            delivered.update(at for at, text in waiting if f"\n{text}\n" in lines)
+    return branches.live(nodes), delivered
 
 
-def _live(lines: list[Record]) -> set[str]:
-    """The last message and its ancestors."""
-    nodes: dict[str, Record] = {}
-    for line in lines:
-        if _uuid(line):
-            nodes.setdefault(_uuid(line), line)
-    order = list(nodes)
-    indexes = {uuid: index for index, uuid in enumerate(order)}
-    live: set[str] = set()
-    at = earliest = max((indexes[u] for u, line in nodes.items() if is_line(line)), default=-1)
-    while at >= 0:
-        line = nodes[order[at]]
-        live.add(order[at])
-        earliest = min(earliest, at)
-        parent = _uuid(line, "parentuuid") or _uuid(line, "logicalparentuuid")
-        compacted = line.get("subtype") == "compact_boundary" or line.get("iscompactsummary")
-        if parent in indexes and parent not in live:
-            at = indexes[parent]
-        elif parent or compacted or "parentuuid" not in line:
-            at = earliest - 1  # the link is lost, so the order of the file stands in for it
-        else:
-            break
-    return live | _parallel_calls(nodes, live)
+def _not_spoken(line: Record) -> str | None:
+    if line.get("type") == "user" and not _results(line):
+        if line.get("issidechain"):
+            return "subagent"  # the parent wrote its prompt
+        if not _is_human(line):
+            return "added by the agent"
+    return next((why for flag, why in _NOT_SPOKEN.items() if line.get(flag)), None)
 
 
-def _parallel_calls(nodes: dict[str, Record], live: set[str]) -> set[str]:
-    """Tool calls made in one reply fork the tree, though nothing was abandoned."""
-    replies = {
-        uuid: _uuid(line["message"], "id")
-        for uuid, line in nodes.items()
-        if is_line(line) and line["type"] == "assistant"
-    }
-    live_replies = {reply for uuid, reply in replies.items() if reply and uuid in live}
-    calls = {uuid for uuid, reply in replies.items() if reply in live_replies}
-    return calls | {
-        uuid
-        for uuid, line in nodes.items()
-        if "tooluseresult" in line and _uuid(line, "parentuuid") in calls
-    }
+def _add(line: Record, position: Position, transcript: Transcript) -> None:
+    time, queued = line.get("timestamp"), _queued(line)
+    transcript.at(position, time, line.get("uuid") or (queued and digest(f"{time}{queued}")))
+    if queued:
+        transcript.person(queued, "queued")
+    elif not is_line(line):
+        transcript.hook(_hook_text(line))
+    elif results := _results(line):
+        for block in results:
+            _add_result(block, line, transcript)
+        if not line.get("issidechain"):
+            transcript.person(text_of(_content(line)))
+    elif line["type"] == "user" and (text := text_of(_content(line))).startswith(_APPROVED_PLAN):
+        transcript.agent(text.removeprefix(_APPROVED_PLAN))  # the agent wrote the plan
+    else:
+        spoken = {"role": line["type"], "timestamp": time, "uuid": line.get("uuid")}
+        transcript.add_message(line["message"] | spoken, position)
+
+
+def _add_result(block: Record, line: Record, transcript: Transcript) -> None:
+    output, failed = text_of(block.get("content")), bool(block.get("is_error"))
+    ran = not (failed and (line.get("tooldenialkind") or _NOT_RUN.match(output)))
+    feedback = text_of(line.get("userfeedback"))
+    if not ran and output.startswith(_REFUSED):
+        feedback = feedback or output.partition("the user said:")[2].partition("\n\nNote: The ")[0]
+        output = ""
+    transcript.result(block.get("tool_use_id"), "" if feedback else output, failed=failed, ran=ran)
+    transcript.person(feedback, "refusal")
+
+
+def _queued(line: Record) -> str:
+    """What the person typed while the agent worked."""
+    attachment = record_of(line.get("attachment"))
+    if line.get("type") == "queue-operation" and line.get("operation") == "enqueue":
+        text = text_of(line.get("content")).strip()
+        return "" if text.startswith(("<", "{", "/")) else text  # notices wait in the same queue
+    if attachment.get("type") == "queued_command" and not line.get("issidechain"):
+        typed = _is_human(attachment) and attachment.get("commandMode", "prompt") == "prompt"
+        return text_of(attachment.get("prompt")).strip() if typed else ""
+    return ""
+
+
+def _hook_text(line: Record) -> str:
+    attachment = record_of(line.get("attachment"))
+    from_hook = attachment.get("type") in ("hook_additional_context", "hook_success")
+    return text_of(attachment.get("content")) if from_hook else ""
+
+
+def _is_human(record: Record) -> bool:
+    """Old versions and headless runs give no origin."""
+    origin = record_of(record.get("origin")).get("kind", "human")
+    return origin == "human" and record.get("rowsource") != "harness"
+
+
+def _content(line: Record) -> object:
+    return record_of(line.get("message")).get("content")
+
+
+def _results(line: Record) -> list[Record]:
+    return [block for block in records_of(_content(line)) if block.get("type") == "tool_result"]

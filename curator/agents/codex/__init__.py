@@ -1,7 +1,6 @@
 """Codex."""
 
 from curator.agents.base import Agent, Override
-from curator.agents.codex import transcript
 from curator.render.instruction_file import InstructionFile
 
 # Most agents read this file. The limit is Codex's, which is the strictest.
@@ -14,5 +13,5 @@ AGENT = Agent(
         "AGENTS.override.md",
         "Codex reads AGENTS.override.md instead of AGENTS.md while that file exists.",
     ),
-    transcripts=transcript,
+    has_transcripts=True,
 )

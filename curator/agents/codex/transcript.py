@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # hooks import this module, and must start fast
-    from curator.conversations.messages import Position, Record, Transcript
+    from curator.conversations.messages import Record, Records, Transcript
 
 
 def is_line(record: Record) -> bool:
@@ -13,7 +13,7 @@ def is_line(record: Record) -> bool:
     return kind in ("session_meta", "response_item") and isinstance(payload, dict)
 
 
-def read(records: list[tuple[Position, Record]], transcript: Transcript) -> object:
+def read(records: Records, transcript: Transcript) -> object:
     """Add the rollout's turns, and give the session's id."""
     session = None
     for position, line in records:
