@@ -78,7 +78,10 @@ def _reply(root: Path, hooks: Hooks, event: HookEvent, command: str) -> respond.
         respond.forget(root, event)
         return respond.Reply()
     index = open_index(root) if event.prompt or any(event.call) else None
-    return respond.respond(root, hooks, event, index) if index else respond.Reply()
+    reply = respond.respond(root, hooks, event, index) if index else respond.Reply()
+    if event.kind == "prompt" and (line := respond.ask_to_record(root, hooks, event, command)):
+        return respond.Reply(f"{reply.text}\n\n{line}".strip())
+    return reply
 
 
 def _opening(root: Path) -> Opening:

@@ -43,7 +43,7 @@ def moment_at(root: Path, index: RecallIndex, event: HookEvent) -> tuple[str, Mo
     """With its name in the log."""
     start, call = Path(event.folder or root), event.call
     if event.kind == "prompt":
-        return "prompt", moment_of(root, start, task=re.sub(_INJECTED, " ", event.prompt))
+        return "prompt", moment_of(root, start, task=typed_prompt(event))
     if call.command:
         return _command_moment(root, event)
     if event.kind != "after-tool":
@@ -51,6 +51,10 @@ def moment_at(root: Path, index: RecallIndex, event: HookEvent) -> tuple[str, Mo
     moment = moment_of(root, start, files=call.files, code=call.code)
     files = tuple(path for path in moment.files if not _holds_lessons(root, index, path))
     return ("edit" if call.code else "read", moment._replace(files=files)) if files else None
+
+
+def typed_prompt(event: HookEvent) -> str:
+    return re.sub(_INJECTED, " ", event.prompt)
 
 
 def _command_moment(root: Path, event: HookEvent) -> tuple[str, Moment] | None:

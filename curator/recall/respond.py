@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 from curator.agents.events import HookEvent, Hooks
 from curator.recall import session_start
-from curator.recall.event_moment import moment_at
+from curator.recall.event_moment import moment_at, typed_prompt
 from curator.recall.index import Opening, RecallIndex
 from curator.recall.moment import Lesson, Recalled
 from curator.recall.notes import note, notes
 from curator.recall.select import recall
 from curator.recall.shown import Shown, prune_sessions, write_log
+from curator.text.digest import digest
 
 _STARTED = "start"
 _DENIAL_HEADING = "This command was not run. A person here confirmed a lesson about it:"
@@ -84,6 +85,21 @@ def respond(root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex) -> R
         return Reply(notes(recalled))
     lines = [note(each.lesson, each.reason) for each in recalled]
     return Reply("\n".join([_DENIAL_HEADING, *lines, _DENIAL_ENDING]), denies=True)
+
+
+def ask_to_record(root: Path, hooks: Hooks, event: HookEvent, command: str) -> str:
+    """The line for a prompt that looks like a correction. It needs no lessons and no index."""
+    if event.subagent:  # its prompts come from another agent
+        return ""
+    from curator.recall.corrections import request_to_record  # tool calls need not compile its cues
+
+    line = request_to_record(typed_prompt(event), command, event.session)
+    # One prompt can arrive through two hook files.
+    if not line or Shown(root, event.session).claim([f"asked {digest(event.prompt)}"]) == set():
+        return ""
+    about = {"statement": "How to record a correction", "reason": "the prompt looks like one"}
+    write_log(root, [_log_row(hooks, event, "prompt") | about | {"tokens": _rough_tokens(line)}])
+    return line
 
 
 def forget(root: Path, event: HookEvent) -> None:

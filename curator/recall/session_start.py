@@ -49,12 +49,15 @@ def summary(root: Path, corrected: str | None, loaded: set[str]) -> str:
 
 
 def how_to_record(command: str, session: str) -> str:
-    name = session_name(session)
-    option = f" --session {name}" if name else ""
     return (
         "When you learn something that a later session should know, record it: "
-        f'`{command} add "what to do" --why "the reason"{option}`'
+        f'`{command} add "what to do" --why "the reason"{session_option(session)}`'
     )
+
+
+def session_option(session: str) -> str:
+    name = session_name(session)
+    return f" --session {name}" if name else ""
 
 
 def session_name(session: str) -> str:

@@ -1,0 +1,107 @@
+"""Which of a person's turns state a standing rule. The turns are model-written."""
+
+import json
+import random
+
+import pytest
+
+from curator.conversations.analysis import analyse
+from curator.conversations.turns import Conversation, Turn
+from curator.sources.transcripts import lasting, rules_in
+from curator.text.rule_cues import CUES
+from curator.text.said_rules import WEIGHTS, said_rule
+
+RULE = "Never import from the legacy package."
+
+
+def offered(text, role="user"):
+    return [rule.statement for rule in rules_in(Conversation("c", (Turn(0, role, text),)))]
+
+
+def learnt(text, is_coding):
+    return [statement for statement, _ in lasting(analyse([Turn(0, "user", text)]), is_coding)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "from now on squash your fixups",
+        "i told you, the fixtures live in conftest",
+        "why didnt you run the type checker",
+        "DON’T WRAP EVERYTHING IN A CLASS",
+        "we use loguru in this repo",
+        "use httpx, not requests",
+    ],
+)
+def test_a_rule_or_a_reproach_is_offered(text):
+    assert offered(text) == [text]
+    assert offered(text, "assistant") == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "add a retry to the uploader",
+        "don't touch the parser yet",
+        "the banner should always be visible",
+        "the query never returns",
+        'change the label to "Never show this again"',
+        f"what is this?\n```\n{RULE}\n```",
+        f"> {RULE}\n\nis that true?",
+        f"it says:\nWARNING: {RULE}\nlint.py:12: {RULE}",
+    ],
+)
+def test_tasks_reports_and_pasted_text_are_not(text):
+    assert offered(text) == []
+
+
+def test_the_statement_is_the_rule_without_the_task_around_it():
+    assert offered(f"\ufeffFix the build.\r\n\r\n- {RULE}\r\n- Then tag it.") == [RULE]
+    assert offered("Looks fine. Prices are in cents\nremember that") == [
+        "Prices are in cents. remember that"
+    ]
+
+
+def test_a_long_paste_is_read_only_at_its_ends():
+    log = "one more line of output\n" * 5000
+    assert offered(log + RULE) == offered(f"{RULE}\n{log}") == [RULE]
+    assert offered(f"{log}{RULE}\n{log}") == []
+
+
+def test_any_text_gets_a_score_and_only_its_own_words():
+    pieces = [*RULE.split(), "```", "\n", "\r\n", '"', "(", "?", "\0", "é", "- ", "remember that"]
+    chance = random.Random(1)
+    for _ in range(300):
+        text = " ".join(chance.choices(pieces, k=chance.randrange(25)))
+        statement, score = said_rule(text)
+        assert 0 <= score <= 1
+        assert all(word.rstrip(".") in text for word in statement.split())
+
+
+def test_each_cue_has_a_weight():
+    assert set(json.loads(WEIGHTS.read_bytes())) == {"bias", *CUES}
+
+
+@pytest.mark.parametrize("is_coding", [True, False])
+@pytest.mark.parametrize(
+    ("text", "statements"),
+    [
+        ("I told you last week, use structlog, not print.", ["Use structlog, not print."]),
+        ("Like I said on Monday: no raw SQL in views.", ["No raw SQL in views."]),
+        ("I told you yesterday to use tabs, not spaces.", ["Use tabs, not spaces."]),
+        ("Do not push to main.", ["Do not push to main."]),
+        ("Commit this but do not push, I want to read it first.", []),
+        ("Don't merge the branch.", []),
+        ("Do not deploy to staging until I am back.", []),
+        ("Why didn't you run the tests?", []),
+        ("Put that in AGENTS.md.", []),
+    ],
+)
+def test_only_a_rule_that_stands_alone_is_learnt(text, statements, is_coding):
+    assert learnt(text, is_coding) == statements
+
+
+def test_a_coding_sessions_order_is_not_taken_for_a_taste():
+    assert learnt("No, use the second branch.", is_coding=True) == []
+    assert learnt("I usually take the aisle seat.", is_coding=False) != []
