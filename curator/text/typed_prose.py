@@ -8,6 +8,7 @@ from curator.text.sentences import sentences
 
 # People put their own words before or after a long paste, so only the ends are read.
 _MOST_AT_EACH_END = 3000
+_MOST_SCANNED = 50_000  # at each end, for the fences of code blocks
 _LONGEST_SENTENCE = 500
 _LIST_MARK = re.compile(r"^(?:[-*•]|\d{1,2}[.)]) +")
 _PASTED_LINE = re.compile(
@@ -19,7 +20,9 @@ _PASTED_LINE = re.compile(
 
 def typed_sentences(prompt: str) -> Iterator[str]:
     """Leaves out code blocks, quoted replies, headings, and lines of logs or code."""
-    lines = prompt.lstrip("\ufeff").splitlines()
+    if len(prompt) > 2 * _MOST_SCANNED:
+        prompt = f"{prompt[:_MOST_SCANNED]}\n{prompt[-_MOST_SCANNED:]}"
+    lines = [line for line in prompt.lstrip("\ufeff").splitlines() if line.strip()]
     end, size = 0, sum(map(len, lines))
     for line, is_code in zip(lines, in_code(lines), strict=True):
         start, end = end, end + len(line)
