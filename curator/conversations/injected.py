@@ -9,6 +9,7 @@ _TAGS = (
     "|bash-(?:input|stdout|stderr)|ide_(?:opened_file|selection|diagnostics)"
     "|tool_(?:result|response|use_error)|function_results"
     "|agent-notification|bash-notification|teammate-message|hook_context|session_context"
+    "|state_snapshot|skill|user_action"
 )
 _OPENING = re.compile(rf"<({_TAGS})(?: [^<>\n]{{0,200}})?>")
 _NOTICES = (
@@ -19,6 +20,7 @@ _NOTICES = (
     "Caveat: The messages below were generated",
     "This session is being continued from a previous conversation",
     "Stop hook feedback:",
+    "System: Please continue.",
     "Unknown skill:",
     "Unknown slash command:",
     "Read the output file to retrieve the result",

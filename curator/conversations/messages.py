@@ -26,7 +26,7 @@ _ROLES: dict[str, Role] = {
     "system": "system",
     "developer": "system",
 }
-_TEXT_BLOCKS = ("text", "input_text", "output_text", "Text")
+_TEXT_BLOCKS = ("text", "input_text", "output_text")
 _FIRST_MILLISECONDS = 1e11  # as seconds this is the year 5138, as milliseconds 1973
 
 
@@ -139,6 +139,23 @@ class Transcript:
         if len(self.turns) == before:
             self.skip("no text of its own")
 
+    def name_by_content(self) -> str:
+        """Give turns that lack one an id that every copy agrees on, and return the opening's.
+
+        The opening includes the first reply, since two sessions can start with the same prompt.
+        """
+        firsts = (
+            next((turn.text for turn in self.turns if turn.role == role and turn.text), "")
+            for role in ("user", "assistant")
+        )
+        opening = last = digest("\n".join(firsts))
+        since = 0
+        for turn in self.turns:
+            if turn.role == "user":
+                last, since = digest(last + " ".join(turn.text.split())), turn.index
+            self.turns[turn.index] = replace(turn, id=turn.id or f"{last}-{turn.index - since}")
+        return opening
+
     def _expect(self, call_id: object, tool: object, arguments: object) -> tuple[str, ...]:
         files = tuple(map(_clean, written(str(tool), arguments)))
         if call_id is not None:
@@ -170,6 +187,10 @@ def record_of(value: object) -> Record:
 
 def records_of(value: object) -> list[Record]:
     return [part for part in value if isinstance(part, dict)] if isinstance(value, list) else []
+
+
+def lower_keys(record: Record) -> Record:
+    return {key.strip().lower(): value for key, value in record.items()}
 
 
 def _clean(text: str) -> str:

@@ -1,12 +1,13 @@
 """Bytes to JSON records, and each kind of record to its reader."""
 
 import json
-from collections.abc import Iterable
-from pathlib import PurePath
+from collections.abc import Sequence
+from pathlib import Path, PurePath
 from typing import Any, Protocol
 
 from curator.conversations import specstory
-from curator.conversations.messages import Position, Record, Records, Transcript
+from curator.conversations.log_file import LogFile
+from curator.conversations.messages import Position, Record, Records, Transcript, lower_keys
 from curator.conversations.turns import Conversation, turns_hash
 from curator.errors import RefusedError
 from curator.store.files import decode
@@ -16,7 +17,7 @@ MAX_THREAD_BYTES = 64 * 2**20
 _PACKED = {b"\x28\xb5\x2f\xfd": "zstd -d", b"\x1f\x8b": "gunzip"}
 _EXPECTED = (
     'Give a JSON list of messages such as {"role": "user", "text": "Hello"}, bare or under '
-    '"turns" or "messages", or a Claude Code or Codex transcript.'
+    '"turns" or "messages", or a coding agent\'s transcript.'
 )
 
 
@@ -31,7 +32,7 @@ class TranscriptFormat(Protocol):
 
 
 def read_conversation(
-    data: bytes, source: str, formats: Iterable[TranscriptFormat] = ()
+    data: bytes, source: str, formats: Sequence[TranscriptFormat] = ()
 ) -> Conversation:
     """The conversation in `data`. `source` names the file in messages."""
     transcript = Transcript(source)
@@ -39,7 +40,7 @@ def read_conversation(
     if specstory.is_export(text):
         name: object = specstory.read(text.split("\n"), transcript)
     else:
-        name, records = _records(text, transcript)
+        name, records = _records(text, transcript, formats)
         name = _read_records(records, transcript, formats) or name
     if not any(turn.role in ("user", "assistant") for turn in transcript.turns):
         reasons = ", ".join(f"{reason}: {n}" for reason, n in transcript.skipped.items())
@@ -47,21 +48,41 @@ def read_conversation(
         raise RefusedError(
             f"no user or assistant turn was found{detail}. {_EXPECTED}", path=source, line=1
         )
-    return _conversation(name, transcript)
+    return conversation_of(name, transcript)
+
+
+def read_log(path: Path, formats: Sequence[TranscriptFormat]) -> Conversation:
+    """A JSON Lines file of any size. It may have no turns: agents leave such files."""
+    log, transcript = LogFile(path), Transcript(str(path))
+    name = _read_records(log, transcript, formats)
+    if log.torn and not transcript.turns and not transcript.skipped:
+        raise RefusedError(
+            "this is not JSON Lines in UTF-8. Export the conversation again.",
+            path=str(path),
+            line=min(log.torn),
+        )
+    transcript.skipped.update("not JSON" for _ in log.torn)
+    return conversation_of(name, transcript)
+
+
+def read_export(path: Path) -> Conversation:
+    """A SpecStory file of any size."""
+    transcript = Transcript(str(path))
+    return conversation_of(specstory.read(LogFile(path).lines(), transcript), transcript)
 
 
 def _read_records(
-    records: Records, transcript: Transcript, formats: Iterable[TranscriptFormat]
+    records: Records, transcript: Transcript, formats: Sequence[TranscriptFormat]
 ) -> object:
-    for format_ in formats:
-        if any(format_.is_line(record) for _, record in records):
-            return format_.read(records, transcript)
+    known = (format_ for _, record in records for format_ in formats if format_.is_line(record))
+    if format_ := next(known, None):
+        return format_.read(records, transcript)
     for position, record in records:
         transcript.add_message(record, position)
     return None
 
 
-def _conversation(name: object, transcript: Transcript) -> Conversation:
+def conversation_of(name: object, transcript: Transcript) -> Conversation:
     if not isinstance(name, str | int) or name == "":
         # Many threads are saved as thread.json, and each must be a session of its own.
         name = f"{PurePath(transcript.source).stem}-{turns_hash(transcript.turns[:2])[:6]}"
@@ -89,7 +110,9 @@ def _decoded(data: bytes, source: str) -> str:
     return text
 
 
-def _records(text: str, transcript: Transcript) -> tuple[object, list[tuple[Position, Record]]]:
+def _records(
+    text: str, transcript: Transcript, formats: Sequence[TranscriptFormat]
+) -> tuple[object, list[tuple[Position, Record]]]:
     """The conversation's id if it has one, and each record with its position in the file."""
     source = transcript.source
     name = None
@@ -99,7 +122,9 @@ def _records(text: str, transcript: Transcript) -> tuple[object, list[tuple[Posi
         values = _lines(text, transcript, error)
     else:
         if isinstance(document, dict):
-            top = _lower_keys(document)
+            top = lower_keys(document)
+            if any(format_.is_line(top) for format_ in formats):
+                return None, [(Position(source, 1), top)]
             name = top.get("thread_id") or top.get("id")
             document = top.get("turns", top.get("messages", [document]))
             if top.get("system"):
@@ -112,7 +137,7 @@ def _records(text: str, transcript: Transcript) -> tuple[object, list[tuple[Posi
     records = []
     for position, value in values:
         if isinstance(value, dict):
-            records.append((position, _lower_keys(value)))
+            records.append((position, lower_keys(value)))
         else:
             transcript.skip("not a message")
     return name, records
@@ -147,7 +172,3 @@ def _not_json(source: str, error: Exception, line: int | None = None) -> Refused
     return RefusedError(
         f"{cause}. Correct it, or export the conversation again.", path=source, line=line or 1
     )
-
-
-def _lower_keys(record: Record) -> Record:
-    return {key.strip().lower(): value for key, value in record.items()}

@@ -3,10 +3,8 @@
 import html
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from curator.conversations.messages import Position, Transcript
-from curator.text.digest import digest
 
 _SPEAKER = re.compile(r"^_\*\*(User|Assistant|Agent)\b(.{0,200})\*\*_[ \t\r]*$", re.MULTILINE)
 _SESSION = re.compile(r"<!-- [\w ]{1,30} Session ([\w-]+)")
@@ -42,7 +40,7 @@ def read(lines: Iterable[str], transcript: Transcript) -> str | None:
         else:
             for part in _parts(body):
                 _add_part(part, transcript)
-    opening = _name_turns(transcript)
+    opening = transcript.name_by_content()
     return session[1] if session else f"specstory-{opening}"
 
 
@@ -129,22 +127,3 @@ def _code_blocks(part: str) -> list[tuple[str, str]]:
         elif fence:
             blocks[-1][1].append(line)
     return [(language, "\n".join(lines)) for language, lines in blocks]
-
-
-def _name_turns(transcript: Transcript) -> str:
-    """Give ids that every export of the session agrees on, and return the opening's.
-
-    The opening includes the first reply, since two sessions can start with the same prompt.
-    """
-    turns = transcript.turns
-    firsts = (
-        next((t.text for t in turns if t.role == role and t.text), "")
-        for role in ("user", "assistant")
-    )
-    opening = last = digest("\n".join(firsts))
-    since = 0
-    for turn in turns:
-        if turn.role == "user":
-            last, since = digest(last + " ".join(turn.text.split())), turn.index
-        turns[turn.index] = replace(turn, id=f"{last}-{turn.index - since}")
-    return opening

@@ -19,7 +19,7 @@ def command_line(tool: str, arguments: object) -> str:
     """What a shell tool was asked to run. Empty for any other tool."""
     if not _SHELL_TOOL.fullmatch(tool):
         return ""
-    named = _named(arguments)
+    named = fields(arguments)
     command = named.get("command") or named.get("cmd")
     if isinstance(command, list):
         words = [str(word) for word in command]
@@ -30,7 +30,7 @@ def command_line(tool: str, arguments: object) -> str:
 
 def written(tool: str, arguments: object) -> list[str]:
     """The files that a tool call writes: its path argument, or those named in a patch."""
-    named = _named(arguments)
+    named = fields(arguments)
     if _WRITING_TOOL.search(tool) and named.get("command") != "view":
         for key in ("file_path", "filePath", "notebook_path", "path"):
             if isinstance(path := named.get(key), str) and path.strip():
@@ -55,7 +55,8 @@ def clipped(output: str) -> str:
     return f"{head}\n[{len(output) - len(head) - len(tail)} more characters]\n{tail}"
 
 
-def _named(arguments: object) -> dict[str, Any]:
+def fields(arguments: object) -> dict[str, Any]:
+    """A JSON object, which may come as text. Anything else is under "input"."""
     if isinstance(arguments, str):
         with suppress(ValueError, RecursionError):  # a patch comes as plain text
             arguments = json.loads(arguments)

@@ -91,4 +91,4 @@ def test_codex_rollout():
         ("assistant", "Done"),
     ]
     assert (thread.turns[1].files, thread.turns[1].time) == (("app.py",), NINE)
-    assert thread.skipped == {"not a message": 2, "added by the agent": 1, "no text of its own": 1}
+    assert thread.skipped == {"not a message": 2, "added by the agent": 2}

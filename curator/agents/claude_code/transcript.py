@@ -2,8 +2,12 @@
 
 import re
 from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
 
 from curator.agents.claude_code import branches
+from curator.agents.places import Repository, agent_home
+from curator.conversations.log_file import first_in
 from curator.conversations.messages import (
     Position,
     Record,
@@ -27,6 +31,13 @@ _NOT_RUN = re.compile(
     r"|PreToolUse:|Claude requested permissions|This (?:Bash )?command .{0,40}approval"
 )
 _APPROVED_PLAN = "Implement the following plan:"
+
+
+def find(repository: Repository) -> Iterator[Path]:
+    """By the lines' own `cwd`, since a folder's name can be cut short or stand for two paths."""
+    for path in (agent_home("CLAUDE_CONFIG_DIR", ".claude") / "projects").rglob("*.jsonl"):
+        if repository.holds(first_in(path, lambda line: line.get("cwd"))):
+            yield path
 
 
 def is_line(record: Record) -> bool:
@@ -116,6 +127,8 @@ def _add_result(block: Record, line: Record, transcript: Transcript) -> None:
         output = ""
     transcript.result(block.get("tool_use_id"), "" if feedback else output, failed=failed, ran=ran)
     transcript.person(feedback, "refusal")
+    if not ran and output.startswith("PreToolUse:"):
+        transcript.hook(output)
 
 
 def _queued(line: Record) -> str:

@@ -5,6 +5,7 @@ from curator.render.instruction_file import InstructionFile
 
 AGENT = Agent(
     "copilot",
+    has_transcripts=True,
     session_variable="COPILOT_AGENT_SESSION_ID",
     instructions=InstructionFile(".github/copilot-instructions.md", soft_bytes=4_000),
 )

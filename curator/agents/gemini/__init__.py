@@ -5,6 +5,7 @@ from curator.render.instruction_file import InstructionFile
 
 AGENT = Agent(
     "gemini",
+    has_transcripts=True,
     session_variable="GEMINI_SESSION_ID",
     instructions=InstructionFile("GEMINI.md", has_imports=True),
 )

@@ -2,4 +2,4 @@
 
 from curator.agents.base import Agent
 
-AGENT = Agent("opencode")
+AGENT = Agent("opencode", has_transcripts=True)
