@@ -35,7 +35,7 @@ def test_any_text_comes_back_from_the_archive_and_the_cold_tier(texts):
     ("parse", "content", "line", "words"),
     [
         (archive.parse, archive.compose([record("a\n")]).removesuffix(b"```\n"), 5, "damaged"),
-        (archive.parse, b"<!-- curator:archive format=2 -->\n", 1, "Upgrade"),
+        (archive.parse, b"<!-- curator:archive format=3 -->\n", 1, "Upgrade"),
         (cold.parse, cold.compose([record("a")])[:-9], 1, "damaged"),
         (cold.parse, gzip.compress(b'{"format": 2}', mtime=0), 1, "Upgrade"),
     ],
