@@ -5,21 +5,21 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from curator.agents import TRANSCRIPT_FORMATS
+from curator.agents import sessions
 from curator.compress import outputs
 from curator.compress.abstractive import NotKeptError, rewritten
 from curator.compress.compressor import MIN_BUDGET, Compressor, best
 from curator.compress.expected import read_expected
 from curator.compress.verification import Score
 from curator.conversations.privacy import load_policy
-from curator.conversations.reader import MAX_THREAD_BYTES, read_conversation
+from curator.conversations.reader import MAX_THREAD_BYTES
 from curator.engine.context import Context
 from curator.engine.inbox import Details, compose, record, session_and_stem
 from curator.errors import RefusedError, disk_errors
 from curator.results import Compression, MissedFact, Recall
 from curator.screening import redact
 from curator.sources.transcripts import lasting
-from curator.store.files import read_limited, read_text
+from curator.store.files import read_text
 from curator.store.sessions import session_file
 from curator.text.command import JudgeError, consult
 
@@ -40,9 +40,7 @@ def compress(context: Context, file: Path, out: Path, options: Options) -> Compr
     settings, start = context.settings, context.start
     judge = options.judge or settings.judge
     _check(options, judge, start / out)
-    thread = read_conversation(
-        read_limited(start / file, MAX_THREAD_BYTES), str(file), TRANSCRIPT_FORMATS
-    )
+    thread = sessions.read_thread(start / file, str(file), start)
     facts, snapshot = options.facts, options.resume
     given = read_expected(read_text(start / facts, MAX_THREAD_BYTES), str(facts)) if facts else []
     resumed = (
