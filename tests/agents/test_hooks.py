@@ -369,7 +369,8 @@ def test_the_log_is_bounded_and_old_sessions_go(taught, monkeypatch):
 
 
 @pytest.mark.parametrize("hook", ["session-start", "prompt", "after-tool"])
-def test_a_hook_imports_little(taught, hook):
+def test_a_hook_imports_little(taught, hook, monkeypatch):
+    monkeypatch.delenv("COVERAGE_PROCESS_CONFIG", raising=False)  # measuring has imports of its own
     code = "import sys; from curator.cli.main import main; main(); print(*sys.modules)"
     event = Session(taught).event(prompt=TASK, **SAMPLES["claude"].edit)
     reply, modules = subprocess.check_output(
