@@ -408,6 +408,26 @@ class Capture:
 
 
 @dataclass(frozen=True, kw_only=True)
+class TranscriptLesson:
+    """One sighting."""
+
+    kind: str  # "command" or "rule"
+    statement: str
+    quote: str  # the failed command or the person's words, redacted
+    session: str
+    transcript: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class TranscriptCapture:
+    lessons: list[TranscriptLesson]
+    added: list[CapturedEntry]
+    read: int  # transcripts
+    unchanged: int  # those that were passed over, since they had been read to their end
+    dry_run: bool
+
+
+@dataclass(frozen=True, kw_only=True)
 class Page:
     items: list[Hit]
     total: int

@@ -57,6 +57,7 @@ from curator.results import (
     RecallLog,
     Report,
     Shrinkage,
+    TranscriptCapture,
     Used,
     Verification,
 )
@@ -268,6 +269,12 @@ class Curator:
     ) -> Capture:
         """Draw lessons from a pull request's text; with source "ci", from a test report."""
         return capture.text(self._context, text, source, session, dry_run)
+
+    def capture_transcripts(self, *paths: str | Path, dry_run: bool = False) -> TranscriptCapture:
+        """Draw lessons from these transcripts or folders, or from this repository's sessions."""
+        from curator.api.capture_transcripts import capture_transcripts
+
+        return capture_transcripts(self._context, paths, dry_run)
 
     def compress(
         self,

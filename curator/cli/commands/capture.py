@@ -11,14 +11,15 @@ from curator.cli.options import (
     Session,
 )
 from curator.cli.output.lists import print_capture
+from curator.cli.output.transcripts import print_transcripts
 
 if TYPE_CHECKING:
     from curator import Curator
-    from curator.results import Capture
+    from curator.results import Capture, TranscriptCapture
 
 
 capture = typer.Typer(
-    help="Draw lessons from commits, test results or a pull request.", no_args_is_help=True
+    help="Draw lessons from sessions, commits, tests or a pull request.", no_args_is_help=True
 )
 app.add_typer(capture, name="capture")
 
@@ -54,3 +55,18 @@ def pr(
 ) -> "Capture":
     """From a pull request's description or comments."""
     return curator.capture_text(read_input(file), session=session, dry_run=dry_run)
+
+
+@command(print_transcripts, group=capture)
+def transcripts(
+    curator: "Curator",
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="PATH", help="Files or folders. Default: this repository's sessions."
+        ),
+    ] = None,
+    dry_run: DryRun = False,
+) -> "TranscriptCapture":
+    """From coding agents' own sessions."""
+    return curator.capture_transcripts(*paths or (), dry_run=dry_run)

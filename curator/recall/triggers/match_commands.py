@@ -7,6 +7,8 @@ from curator.recall.index import RecallIndex
 from curator.recall.moment import Match
 from curator.recall.triggers.shell import Command, parse
 
+DIRECT = "run directly"  # the mark of a command that no runner, such as `uv run`, starts
+_RUNNERS = ("npx", "bunx", "uvx", "pnpm", "yarn", "bun")  # the others have two words
 _MOST_HINTS = 3  # if more lessons mention a command in passing, it is an everyday one
 
 
@@ -41,11 +43,15 @@ def match_commands(index: RecallIndex, line: str) -> Iterator[Match]:
             trigger = CommandTrigger(*detail)
             if trigger.is_guess and is_in_use:
                 continue
-            if _is_named(trigger, command) and not _is_followed(trigger, command, commands):
+            if applies(trigger, command, commands):
                 is_sure = trigger.forbids and trigger.branch in ("", *_branches(command))
                 found.append(Match(row, trigger.score, trigger.reason, is_sure))
         is_everyday = len({match.row for match in found if match.score < 2}) > _MOST_HINTS
         yield from (match for match in found if match.score >= 2 or not is_everyday)
+
+
+def applies(trigger: CommandTrigger, command: Command, line: list[Command]) -> bool:
+    return _is_named(trigger, command) and not _is_followed(trigger, command, line)
 
 
 def _is_named(trigger: CommandTrigger, command: Command) -> bool:
@@ -55,7 +61,9 @@ def _is_named(trigger: CommandTrigger, command: Command) -> bool:
     # `rm -r web/dist/*` has the word dist.
     paths = [f"/{word}/" for word in command.words]
     has_words = all(any(f"/{word}/" in path for path in paths) for word in trigger.words)
-    return has_words and set(trigger.marks) <= set(command.marks)
+    has_runner = any(" " in mark or mark in _RUNNERS for mark in command.marks)
+    marks = {*command.marks, command.spelling_mark, "" if has_runner else DIRECT}
+    return has_words and set(trigger.marks) <= marks
 
 
 def _is_followed(trigger: CommandTrigger, command: Command, line: list[Command]) -> bool:

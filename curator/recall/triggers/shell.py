@@ -98,14 +98,14 @@ class Command(NamedTuple):
 
 def parse(line: str, nesting: int = 0) -> list[Command]:
     found: list[Command] = []
-    for words in _split(line):
+    for words in split(line):
         found += _unwrap(words[:_MOST_WORDS], nesting)
         if len(found) >= _MOST_COMMANDS:
             break
     return found[:_MOST_COMMANDS]
 
 
-def _split(line: str) -> Iterator[list[str]]:
+def split(line: str) -> Iterator[list[str]]:
     """The words of each simple command, without redirections, comments and heredocs."""
     words: list[str] = []
     heredocs: list[str] = []

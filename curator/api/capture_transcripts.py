@@ -1,0 +1,106 @@
+"""`capture transcripts`: lessons from the agents' own sessions."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from curator.agents import sessions
+from curator.conversations.turns import Conversation
+from curator.engine.context import Context
+from curator.engine.recall_index import refresh_index
+from curator.engine.wrong_commands.entries import write_entries
+from curator.engine.wrong_commands.sightings import Sighting, sightings_in, surest
+from curator.errors import CuratorError, RefusedError
+from curator.results import TranscriptCapture, TranscriptLesson
+from curator.store.read_transcripts import ReadTranscripts, mark_of
+
+
+def capture_transcripts(
+    context: Context, paths: Sequence[str | Path], dry_run: bool
+) -> TranscriptCapture:
+    root = context.workspace.root
+    marks = ReadTranscripts(context.workspace)
+    found = _named(context, paths) if paths else sessions.find(root)
+    # What a person names is always read. Oldest first, so that a session comes before its forks.
+    due = sorted((path for path in found if paths or not marks.is_read(path)), key=_age)
+    sightings: dict[str, tuple[Path, Sighting]] = {}
+    spoken: list[tuple[Path, Conversation]] = []
+    for path, conversation in _read(context, due, marks, None if paths else root):
+        for sighting in sightings_in(conversation, str(root)):
+            sightings.setdefault(sighting.turn, (path, sighting))
+        spoken.append((path, _without_output(conversation)))
+
+    kept = surest([each for _, each in sightings.values()])
+    added, statements = write_entries(context, kept, dry_run)
+    lessons = _command_rows([sightings[each.turn] for each in kept], statements)
+    if not dry_run:
+        marks.save()
+        if added:
+            refresh_index(context)
+    return TranscriptCapture(
+        lessons=lessons,
+        added=added,
+        read=len({path for path, _ in spoken}),
+        unchanged=len(found) - len(due),
+        dry_run=dry_run,
+    )
+
+
+def _named(context: Context, paths: Sequence[str | Path]) -> list[Path]:
+    files: dict[Path, Path] = {}
+    for given in paths:
+        path = context.start / Path(given).expanduser()
+        if not path.exists():
+            raise RefusedError("there is no such file or folder. Check the path.", path=str(given))
+        files |= {file.resolve(): file for file in sessions.files_in(path)}
+    return list(files.values())
+
+
+def _age(path: Path) -> tuple[float, Path]:
+    with suppress(OSError):
+        return path.stat().st_mtime, path
+    return 0, path
+
+
+def _read(
+    context: Context, files: Sequence[Path], marks: ReadTranscripts, root: Path | None
+) -> Iterator[tuple[Path, Conversation]]:
+    """One at a time. `root` leaves out other repositories' sessions, where a file holds many."""
+    for done, path in enumerate(files):
+        context.progress("Reading transcripts", done, len(files))
+        mark = mark_of(path)
+        try:
+            for conversation in sessions.read(path, root):
+                yield path, conversation
+        except (CuratorError, OSError) as error:
+            if len(files) == 1 and not root:
+                raise
+            context.warn([f"One transcript was passed over. {error}"])
+        else:
+            marks.note(path, mark)
+    if files:
+        context.progress("Reading transcripts", len(files), len(files))
+
+
+def _without_output(conversation: Conversation) -> Conversation:
+    """Tools' output is most of a transcript, and too much to keep for them all."""
+    turns = (replace(t, text="") if t.role == "tool" else t for t in conversation.turns)
+    return replace(conversation, turns=tuple(turns))
+
+
+def _command_rows(
+    sightings: Sequence[tuple[Path, Sighting]], statements: dict[str, str]
+) -> list[TranscriptLesson]:
+    """One for each mistake in each session."""
+    rows: dict[tuple[str, str], TranscriptLesson] = {}
+    for path, each in sightings:
+        row = TranscriptLesson(
+            kind="command",
+            statement=statements[each.topic],
+            quote=each.quote,
+            session=each.session,
+            transcript=str(path),
+        )
+        rows.setdefault((each.topic, each.session), row)
+    return list(rows.values())

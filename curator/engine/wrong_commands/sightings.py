@@ -1,0 +1,137 @@
+"""Find in a conversation each usage error that a similar command then put right."""
+
+import datetime as dt
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from curator.conversations.turns import Conversation, Turn
+from curator.engine.wrong_commands.mending import Mend, mend
+from curator.engine.wrong_commands.steps import has_all, steps_of
+from curator.recall.triggers.captured import would_recall
+from curator.screening import redact
+from curator.sources.usage_errors import UsageError, is_help, usage_error
+from curator.text.digest import digest
+from curator.text.markup import code_span
+from curator.text.phrases import printable, shorten
+from curator.text.private_paths import without_private_paths
+
+_MOST_TRIES = 5  # commands after the failure, among which one must work
+_LONGEST_LINE = 8_000
+_LONGEST_QUOTE, _LONGEST_ERROR, _LONGEST_SESSION = 300, 100, 100
+_TOLD_BY_NAME = ("program", "option", "subcommand", "ignored", "glob")
+
+
+class Sighting(NamedTuple):
+    """All its text is redacted, and has no path of the person's machine."""
+
+    topic: str  # how the statement opens; the same for each sighting of one mistake
+    statement: str
+    command: str  # the wrong form; empty if only the error tells it from the right one
+    error: str
+    quote: str
+    turn: str  # the same in each fork that copies it
+    session: str
+    day: dt.date | None
+    is_marked: bool  # the log says that the command failed, and not only its output
+
+
+def sightings_in(conversation: Conversation, root: str) -> Iterator[Sighting]:
+    def clean(text: str) -> str:
+        text = without_private_paths(text[:_LONGEST_LINE], [conversation.folder, root])
+        return redact(printable(text))
+
+    for position, turn in enumerate(conversation.turns):
+        error = _error_in(turn)
+        if not turn.command or not error:
+            continue
+        retries = list(_retries(conversation.turns, position, error))
+        if not retries:
+            continue
+        lines = [clean(line) for line in error.lines[:8]]
+        error = error._replace(message=clean(error.message), lines=lines)
+        failed = clean(turn.command.line)
+        for worked in map(clean, retries):
+            if mended := mend(error, failed, worked):
+                if mended.is_wrong_form and not _tells_apart(mended, worked):
+                    mended = mended._replace(is_wrong_form=False)
+                if mended.is_wrong_form or _message(error):
+                    yield _sighting(conversation, turn, failed, error, mended)
+                break
+
+
+def surest(sightings: Sequence[Sighting]) -> list[Sighting]:
+    """A complaint with no failure may be a log that was printed. It counts where proof is short."""
+    marked = Counter(topic for topic, _ in {(s.topic, s.session) for s in sightings if s.is_marked})
+    return [each for each in sightings if each.is_marked or marked[each.topic] < 2]
+
+
+def _tells_apart(mended: Mend, worked: str) -> bool:
+    """Whether recall would speak before the wrong command, and not before the right one."""
+    form, remedy = mended.subject, mended.remedy
+    return would_recall(form, remedy, form) and not would_recall(form, remedy, worked)
+
+
+def _error_in(turn: Turn) -> UsageError | None:
+    if not turn.command:
+        return None
+    return usage_error(turn.text, turn.command.failed) or (
+        UsageError("other", "", [""]) if turn.command.failed else None
+    )
+
+
+def _retries(turns: Sequence[Turn], position: int, error: UsageError) -> Iterator[str]:
+    """The commands that worked soon after."""
+    is_certain = error.fault in _TOLD_BY_NAME or is_help(error.message)
+    left = 1 if error.fault == "other" else _MOST_TRIES
+    failed = turns[position].command
+    steps = steps_of(failed.line[:_LONGEST_LINE]) if failed else []
+    for turn in (turns[n] for n in range(position + 1, len(turns))):
+        if turn.files and not is_certain:
+            return  # the edit may be what made it work
+        if not turn.command:
+            continue
+        again = _error_in(turn)
+        if not again:
+            yield turn.command.line
+        is_past_it = not again or again.fault != error.fault
+        if is_past_it and has_all(steps, steps_of(turn.command.line[:_LONGEST_LINE])):
+            return  # so the call was right, and something else was missing
+        left -= 1
+        if not left:
+            return
+
+
+def _sighting(
+    conversation: Conversation, turn: Turn, failed: str, error: UsageError, mended: Mend
+) -> Sighting:
+    message = _message(error)
+    said = f" with {code_span(message)}" if message else ""
+    subject = code_span(shorten(" ".join(mended.subject.split()), _LONGEST_ERROR))
+    topic = f"{subject} fails here" if mended.is_wrong_form else f"{subject} can fail here{said}"
+    session = " ".join(conversation.id.split())
+    if not session or len(session) > _LONGEST_SESSION or not re.fullmatch(r"[\w .:-]+", session):
+        session = digest(session or conversation.turns[0].text)
+    return Sighting(
+        topic=topic,
+        statement=f"{topic}{said if mended.is_wrong_form else ''}. {mended.remedy}",
+        command=mended.subject if mended.is_wrong_form else "",
+        error=message,
+        quote=shorten(" ".join(failed.split()), _LONGEST_QUOTE),
+        turn=digest(turn.id or f"{turn.time or session} {turn.index} {failed}"),
+        session=session if redact(session) == session else digest(session),
+        day=turn.time.date() if turn.time else None,
+        is_marked=bool(turn.command and turn.command.failed),
+    )
+
+
+def _message(error: UsageError) -> str:
+    """Without what differs from one time to the next."""
+    if is_help(error.message):
+        return ""
+    if error.fault == "glob":
+        return "no matches found"
+    message = re.sub(r'^\{\s*"\w+":\s*"', "", error.message)  # an answer in JSON
+    message = re.split(r"\. |\.?\\n| \(| at <|; ", message)[0]
+    return shorten(" ".join(message.split()).strip(" .:*"), _LONGEST_ERROR)

@@ -1,0 +1,84 @@
+"""The simple commands of a shell line, and the short forms by which a lesson names them."""
+
+import re
+from itertools import takewhile
+from typing import NamedTuple
+
+from curator.recall.triggers.programs import WITH_SUBCOMMANDS
+from curator.recall.triggers.shell import parse, split
+from curator.recall.triggers.word_set import word_set
+
+# They shape the output of the command that matters, or look around.
+PLUMBING = word_set("cd echo printf head tail grep wc sort tee true ls pwd which type export sleep")
+# Subcommands that have subcommands of their own.
+_GROUPS = word_set("""
+    run compose pip mod tool pr issue repo release workflow stash remote worktree submodule
+    container image volume network config
+""")
+_NAME = re.compile(r"[a-z][\w:-]*")
+_MOST_STEPS, _MOST_WORDS = 30, 200
+
+
+class Step(NamedTuple):
+    words: list[str]
+    start: int  # of the program, after the variables and wrappers
+
+    @property
+    def program(self) -> str:
+        return self.words[self.start]
+
+    @property
+    def name(self) -> str:
+        """The same for `python`, `python3` and `.venv/bin/python`."""
+        return self.program.rpartition("/")[2].rstrip("0123456789.")
+
+    @property
+    def arguments(self) -> list[str]:
+        return self.words[self.start + 1 :]
+
+    @property
+    def flags(self) -> list[str]:
+        return [word.partition("=")[0] for word in self.arguments if is_flag(word)]
+
+    def head(self, help_text: str = "") -> list[str]:
+        """The program and its subcommands. Its help tells those of an unknown program."""
+        head = [self.program]
+        for word in takewhile(_NAME.fullmatch, self.arguments):
+            has_more = self.name in WITH_SUBCOMMANDS if len(head) == 1 else head[-1] in _GROUPS
+            if not has_more and f"{' '.join(head)} {word} " not in help_text:
+                break
+            head.append(word)
+        return head
+
+
+def steps_of(line: str) -> list[Step]:
+    found = [words[:_MOST_WORDS] for words in split(line) if words][:_MOST_STEPS]
+    return [Step(words, _start(words)) for words in found]
+
+
+def has_all(old: list[Step], new: list[Step]) -> bool:
+    """Whether the second line runs, unchanged, each command of the first that matters."""
+    return all(step in new for step in old if step.name not in PLUMBING) and (
+        any(step.name not in PLUMBING for step in old) or old == new
+    )
+
+
+def is_flag(word: str) -> bool:
+    return bool(re.match(r"--?[A-Za-z]", word))
+
+
+def likeness(one: list[Step], other: list[Step]) -> float:
+    """The share of their words that two commands have in common, from 0 to 1."""
+    first, second = (
+        {part for step in steps for word in step.words for part in word.split()}
+        for steps in (one, other)
+    )
+    return 2 * len(first & second) / (len(first) + len(second) or 1)
+
+
+def _start(words: list[str]) -> int:
+    run = parse(" ".join(word if len(word.split()) == 1 else "x" for word in words))
+    # An interpreter's script is left as an argument, so that `python x.py` is about python.
+    wrapped = [c for c in run if set(c.marks[:9]) & {" ".join(words[:n]) for n in (1, 2)}]
+    spelling = (wrapped or run)[-1 if wrapped else 0].spelling if run else ""
+    return next((n for n, word in enumerate(words) if word.removeprefix("./") == spelling), 0)
