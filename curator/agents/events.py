@@ -15,6 +15,7 @@ Kind = Literal[
     "after-tool",
     "tool-failed",
     "compact",
+    "session-end",
 ]
 STARTS = ("session-start", "subagent-start")
 # What is in the agent's context at a start. "emptied": it was compacted or cleared. "unkept": it

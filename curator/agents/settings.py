@@ -33,6 +33,7 @@ class Setup(NamedTuple):
     by_default: bool = False
     advice: str = ""  # what is left for a person to do
     subfolder_warning: str = ""
+    session_end: SettingsFile | None = None  # the hook that captures, in the first of `files`
 
     def is_used_in(self, root: Path) -> bool:
         return any((root / sign).exists() for sign in self.signs)
@@ -78,4 +79,6 @@ def powershell_line(command: list[str], agent: str, kind: Kind) -> str:
 
 
 def timeout_seconds(kind: Kind) -> int:
+    if kind == "session-end":
+        return 3  # it only starts another process, and agents allow little at their exit
     return 60 if kind in STARTS else 10  # a start may have to build the index

@@ -406,11 +406,12 @@ class Curator:
         self,
         *names: str,
         command: str | None = None,
+        capture_sessions: bool | None = None,
         uninstall: bool = False,
         dry_run: bool = False,
     ) -> Report:
         """Set up the "git", "claude" and "mcp" hooks (default: all), keeping what is there."""
-        return install_hooks(self._context, names, command, uninstall, dry_run)
+        return install_hooks(self._context, names, command, uninstall, dry_run, capture_sessions)
 
     def _rule(self, job: str, decide: Callable[[Draft], rulings.Rulings], dry_run: bool) -> Report:
         return rulings.rule(self._context, job, decide, dry_run)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import cast, get_args
 
 from curator.agents import FOLDERS, hooks_of
-from curator.agents.events import STARTS, HookEvent, Hooks, Json, Kind
+from curator.agents.events import STARTS, HookEvent, Hooks, Json, Kind, text_in
 from curator.recall import respond
 from curator.recall.index import Opening, open_index
 from curator.store.local import find_root, is_set_up
@@ -30,6 +30,8 @@ def run_hook(folder: Path | None, arguments: Sequence[str]) -> None:
             from curator import Curator
 
             Curator(folder or ".").capture_commits()
+        elif name == "session-end":
+            _capture_later(folder, _read_input(_WAIT_SECONDS_BY_HAND))
         elif name in get_args(Kind) and options.get("--agent", _RELEASED_AGENT) in FOLDERS:
             _answer(folder, cast(Kind, name), options, "--json" in arguments)
         else:
@@ -39,6 +41,22 @@ def run_hook(folder: Path | None, arguments: Sequence[str]) -> None:
 
         if "--agent" not in options or os.isatty(2):
             print(f"curator: {printable(str(error))}", file=sys.stderr)
+
+
+def _capture_later(folder: Path | None, sent: Json) -> None:
+    """In a process of its own, which the agent does not wait for."""
+    import subprocess
+
+    from curator.store import session_capture
+    from curator.store.workspace import Workspace
+
+    project = os.environ.get("CLAUDE_PROJECT_DIR", "")
+    root = _root(folder, HookEvent("session-end", folder=text_in(sent, "cwd"), project=project))
+    if session_capture.is_on(Workspace(root)):
+        # -P, or a folder of the project's that is named curator would be run instead.
+        words = [sys.executable, "-P", "-m", "curator", "-C", str(root), "capture", "transcripts"]
+        nowhere = subprocess.DEVNULL
+        subprocess.Popen(words, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True)
 
 
 def _answer(folder: Path | None, kind: Kind, options: dict[str, str], as_json: bool) -> None:

@@ -27,6 +27,9 @@ _WORDINGS: dict[Fault, str] = {
     r"|flag provided but not defined|wasn't expected|option \S+ does not exist"
     r"|(?:option|flag) \S+ (?:is )?(?:not recognized|unknown|not supported|no longer|was removed)"
     r"|parameter cannot be found|unknown json field",
+    "syntax": r"^(?:\S*sh|\(eval\)|jq|yq|sed|awk|grep|rg):.*"
+    r"(?:(?:parse|syntax) error|bad substitution|invalid|unterminated|extra characters)"
+    r"|^failed to parse \w+ expression",
     "subcommand": rf"{_UNKNOWN} {_TASK}|is not an? \S+ command|invalid choice|missing script"
     rf"|{_TASK} \S+ (?:was )?(?:not found|is not defined|does not exist)|{_TASK} not found"
     rf"|no {_TASK} (?:named )?\S+ found|no rule to make target|don't know how to build"
@@ -40,9 +43,6 @@ _WORDINGS: dict[Fault, str] = {
     "module": r"no module named|cannot find (?:module|package)|cannot load such file"
     r"|externally.managed.environment|build constraints exclude",
     "glob": r"^(?:\S*sh|\(eval\)):.*no matches found",
-    "syntax": r"^(?:\S*sh|\(eval\)|jq|yq|sed|awk|grep|rg):.*"
-    r"(?:(?:parse|syntax) error|bad substitution|invalid|unterminated|extra characters)"
-    r"|^failed to parse \w+ expression",
     "usage": r"^usage:|arguments? (?:is|are) required|required (?:argument|option|flag)"
     r"|missing (?:required )?(?:argument|operand|option)|requires (?:an? |at least )\w* ?(?:arg|val)"
     r"|must be (?:provided|specified|given|run|used)|must (?:provide|specify)|mutually exclusive"
@@ -55,6 +55,7 @@ _TESTS_FAILED = re.compile(
     r"(?m)^\W*(?:FAIL|--- FAIL|not ok)\b|\b[1-9]\d* (?:fail(?:ed|ing|ures?)?|problems?)\b"
     r"|AssertionError|^CONFLICT"
 )
+_IN_SOURCE = re.compile(r"\S+\.\w+[:(]\d+[:,]\d+")  # a compiler's complaint of the code
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _STATUS = re.compile(r"(?i)(?:error: )?exit (?:code|status):? \d+")
 _LABEL = re.compile(
@@ -93,4 +94,6 @@ def is_help(message: str) -> bool:
 
 
 def _fault_in(line: str) -> Fault | None:
+    if _IN_SOURCE.match(line):
+        return None
     return next((fault for fault, wording in _FAULTS.items() if wording.search(line)), None)

@@ -23,6 +23,7 @@ SETUP = Setup(
     (json_file(_HOOKS, listed_hooks(EVENTS, _entry)), MCP_JSON),
     skills=(SHARED_SKILL, CLAUDE_SKILL),
     signs=(".github/copilot-instructions.md", ".github/instructions", ".github/hooks"),
+    session_end=json_file(_HOOKS, listed_hooks({"session-end": "sessionEnd"}, _entry)),
     subfolder_warning=(
         f"Copilot looks for hooks at the top of the repository. Copy {_HOOKS} there, "
         "and start Copilot in this folder."

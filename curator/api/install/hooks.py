@@ -15,6 +15,7 @@ from curator.engine.plan import plan_files
 from curator.errors import RefusedError
 from curator.model import Change
 from curator.results import Report
+from curator.store import session_capture
 from curator.store.distribution import NAME, is_on_lasting_path, public_source
 from curator.store.files import decode
 from curator.store.git import hook as git_hook
@@ -26,7 +27,7 @@ HOOKS = ("git", *SETUPS)
 
 @retried
 def install_hooks(
-    context: Context, names: Sequence[str], command: str | None, remove: bool, dry_run: bool
+    context: Context, names: Sequence[str], command: str | None, remove: bool, dry_run: bool, captures: bool | None = None
 ) -> Report:
     if not set(names) <= set(HOOKS):
         raise RefusedError(f"The hooks are {', '.join(HOOKS)}.")
@@ -44,13 +45,20 @@ def install_hooks(
             if names
             else _in_use(workspace, words, job.draft.warn)
         )
-        changes = _changes(workspace, chosen, words)
+        if captures and words and not any(SETUPS[name].session_end for name in chosen):
+            able = ", ".join(name for name, setup in SETUPS.items() if setup.session_end)
+            raise RefusedError(f"--capture-sessions needs one of these hooks: {able}.")
+        changes = _changes(workspace, chosen, words, bool(captures))
         notes = [
             f"set up {change.path}"
             if words and change.after
             else f"took curator out of {change.path}"
             for change in changes
         ]
+        wanted = False if remove and not names else captures if words else None
+        switches = wanted is not None and wanted != session_capture.is_on(workspace)
+        if switches:
+            notes.append(f"turned {'on' if wanted else 'off'} the capture of sessions in this clone")
         if hook:
             notes.append(f"{'took curator out of' if remove else 'set up'} git's post-commit hook")
         if words:
@@ -62,6 +70,8 @@ def install_hooks(
                 each.advice for each in setups if each.advice and each.files[0].path in changed
             ]
         report = job.apply(plan_files(job.draft, changes, notes))
+    if switches and not dry_run:
+        session_capture.switch(workspace, bool(wanted))
     if not hook or dry_run:
         return report
     try:
@@ -95,7 +105,7 @@ def _in_use(
     return found
 
 
-def _changes(workspace: Workspace, chosen: Sequence[str], words: list[str] | None) -> list[Change]:
+def _changes(workspace: Workspace, chosen: Sequence[str], words: list[str] | None, captures: bool) -> list[Change]:
     """Some files serve several agents, and stay while any of those has hooks."""
     others = [name for name in SETUPS if name not in chosen and _has_hooks(workspace, name)]
     wanted = {file.path: words for name in chosen for file in SETUPS[name].files}
@@ -103,9 +113,23 @@ def _changes(workspace: Workspace, chosen: Sequence[str], words: list[str] | Non
         named = {SETUPS[name].files[0].path for name in chosen}
         shared = {file.path for name in others for file in SETUPS[name].files} - named
         wanted = {path: None for path in wanted if path not in shared}
-    changes = [_change(workspace, INSTALLED_FILES[path], its) for path, its in wanted.items()]
+    files = dict(INSTALLED_FILES)
+    for ending in filter(None, (SETUPS[name].session_end for name in chosen)):
+        files[ending.path] = _with_session_end(files[ending.path], ending, captures)
+    changes = [_change(workspace, files[path], its) for path, its in wanted.items()]
     changes += _skill_changes(workspace, chosen, others, words)
     return [change for change in changes if change.before != change.after]
+
+
+def _with_session_end(file: SettingsFile, ending: SettingsFile, is_asked: bool) -> SettingsFile:
+    """Once there, that hook stays with the others: a teammate may have turned it on."""
+
+    def edit(text: str, words: list[str] | None) -> str | None:
+        new = file.edit(text, words)
+        is_there = " hook session-end --agent " in text
+        return ending.edit(new, words) if new and (is_asked or is_there) else new
+
+    return SettingsFile(file.path, edit)
 
 
 def _skill_changes(

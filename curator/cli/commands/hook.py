@@ -20,6 +20,7 @@ def hook(
             "after-tool",
             "tool-failed",
             "compact",
+            "session-end",
         ],
         typer.Argument(metavar="NAME", help="The event, such as session-start or post-commit."),
     ],

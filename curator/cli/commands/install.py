@@ -69,8 +69,15 @@ def hooks(
         str | None,
         typer.Option("--command", metavar="COMMAND", help="How the hooks start curator."),
     ] = None,
+    capture_sessions: Annotated[
+        bool | None,
+        typer.Option(
+            "--capture-sessions/--no-capture-sessions",
+            help="In this clone, run `capture transcripts` when a session ends.",
+        ),
+    ] = None,
     uninstall: Uninstall = False,
     dry_run: DryRun = False,
 ) -> "results.Report":
     """Set up git's post-commit hook, and each agent's hooks, MCP server and skill."""
-    return curator.install_hooks(*names or (), command=run_as, uninstall=uninstall, dry_run=dry_run)
+    return curator.install_hooks(*names or (), command=run_as, capture_sessions=capture_sessions, uninstall=uninstall, dry_run=dry_run)

@@ -75,7 +75,7 @@ def _culprit(error: UsageError, step: Step) -> str | None:
         operands = [word for word in step.arguments if not is_flag(word)]
         return next((word for word in operands[:3] if word in named), None)
     # getopt and git leave the dashes out, and a letter may stand among others, as in `-oP`.
-    bare = re.findall(r"(?:-- ['‘]?|[`'‘])(\w[\w-]*)", error.message)
+    bare = re.findall(r"(?:-- ['‘]?|[`'‘\"])(\w[\w-]*)", error.message)
     named |= {f"-{name}" if len(name) == 1 else f"--{name}" for name in bare}
     letters = [f"-{x}" for flag in step.flags if re.fullmatch(r"-\w{2,4}", flag) for x in flag[1:]]
     whole = {flag: flag for flag in step.flags} | {flag[:2]: flag for flag in step.flags[::-1]}
@@ -97,6 +97,8 @@ def _replaced(
     help_text = " ".join(error.lines[:6])
     head = step.head(help_text)
     if error.fault == "program":
+        if twin.name == step.name and twin.start == 0 < step.start:
+            return Mend(culprit, f"Leave {code_span(culprit)} out.")
         # An alias or a variable may be all that was missing, and no form shows that.
         is_other = twin.words[: twin.start + 1] != step.words[: step.start + 1]
         right = twin.words[: twin.start + 1] if twin.name == step.name else _form(twin, step)
@@ -132,11 +134,11 @@ def _stand_in(
 ) -> Step | None:
     """The step of the second line that does the failed one's job."""
     rest = step._replace(words=[word for word in step.words if word != culprit])
-    fresh = [s for s in new if s not in old and (s.name not in PLUMBING or s.name == step.name)]
+    fresh = [other for other in new if other not in old]
     for other in sorted(fresh, key=lambda other: -likeness([step], [other])):
         is_like = likeness([rest], [other]) >= _SIMILAR
         if other.name != step.name:
-            is_new = all(other.name != each.name for each in old)
+            is_new = other.name not in PLUMBING.union(each.name for each in old)
             is_rival = other.name in rivals(step.name) and step.words[-1] in other.arguments
             fits = is_rival or likeness([rest], [other]) > _SIMILAR
             fits = fits or (is_new and len(old) > 1 and likeness(old, new) >= _SIMILAR)
@@ -219,6 +221,8 @@ def _rewritten(error: UsageError, failed: str, worked: str) -> Mend | None:
         is_quoted = re.search(rf"{pattern}['\"]", worked)
         remedy = "Quote an argument that holds `?`, `*` or `[`."
         return Mend(subject, remedy, is_wrong_form=False) if is_quoted else None
+    if len(worked) <= _LONGEST_CODE:
+        return Mend(subject, _use([worked]), is_wrong_form=False)
     _, start, end, new_start, new_end = next(c for c in matcher.get_opcodes() if c[0] != "equal")
     was = " ".join("".join(old[max(start - 4, 0) : end + 8]).split())[:_LONGEST_CODE]
     now = " ".join("".join(new[max(new_start - 4, 0) : new_end + 8]).split())[:_LONGEST_CODE]

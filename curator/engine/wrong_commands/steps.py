@@ -78,7 +78,7 @@ def likeness(one: list[Step], other: list[Step]) -> float:
 
 def _start(words: list[str]) -> int:
     run = parse(" ".join(word if len(word.split()) == 1 else "x" for word in words))
-    # An interpreter's script is left as an argument, so that `python x.py` is about python.
-    wrapped = [c for c in run if set(c.marks[:9]) & {" ".join(words[:n]) for n in (1, 2)}]
-    spelling = (wrapped or run)[-1 if wrapped else 0].spelling if run else ""
+    # The first of the most wrapped, so that `uv run python x.py` is about python.
+    inner = max(run, key=lambda c: sum(m[0].isalpha() and m[-1] != "=" for m in c.marks), default=None)
+    spelling = inner.spelling if inner else ""
     return next((n for n, word in enumerate(words) if word.removeprefix("./") == spelling), 0)

@@ -1,0 +1,123 @@
+"""Which failed commands are lessons, and what each says."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from curator.conversations.turns import Command, Conversation, Turn
+from curator.engine.wrong_commands.sightings import sightings_in, surest
+from curator.text.private_paths import without_private_paths
+
+EDIT = None
+
+
+def sightings(*calls, session="s", is_marked=True):
+    """A call is a command that works, one with its error, or an edit."""
+    turns = []
+    for n, call in enumerate(calls):
+        if call is EDIT:
+            turns.append(Turn(n, "assistant", "", files=("a.py",)))
+        else:
+            line, error = (call, "") if isinstance(call, str) else call
+            turns.append(Turn(n, "tool", error, command=Command(line, bool(error) and is_marked)))
+    return list(sightings_in(Conversation(session, tuple(turns), folder="/srv/app"), "/srv/app"))
+
+
+# The failed command, its error, the one that worked; then `commands:` and the remedy.
+LESSONS = """
+grep -oP 'a+' f.txt | grep: invalid option -- P | grep -oE 'a+' f.txt | grep -P | `grep -oE`
+git log --no-body -3 | fatal: unrecognized argument: --no-body | git log -3 | git log --no-body | Leave
+go test -cover-all ./a | flag provided but not defined: -cover-all | go test -cover ./a | go test -cover-all | `go test -cover`
+pytest --timeout=9 t | pytest: error: unrecognized arguments: --timeout=9 | pytest t | pytest --timeout | Leave
+jest --testPathPattern a | Unrecognized option "testPathPattern". | jest --testPathPatterns a | jest --testPathPattern | `jest --testPathPatterns`
+find . -printf x | find: -printf: unknown primary or operator | find . -print | find -printf | `find -print`
+make tests | make: *** No rule to make target 'tests'.  Stop. | make test | make tests | `make test`
+pnpm typecheck | ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL Command "typecheck" not found | pnpm type-check | pnpm typecheck | `pnpm type-check`
+./gradlew unitTest | Task 'unitTest' not found in root project 'a'. | ./gradlew test | ./gradlew unitTest | `./gradlew test`
+cargo nextest run | error: no such command: `nextest` | cargo test | cargo nextest | `cargo test`
+docker-compose up -d | bash: docker-compose: command not found | docker compose up -d | docker-compose | `docker compose up`
+yarn build | bash: yarn: command not found | npm run build | yarn | `npm run build`
+pip install rich | zsh: command not found: pip | uv pip install rich | pip | `uv pip install`
+timeout 9 make test | zsh: command not found: timeout | make test | timeout | Leave `timeout`
+rg -n word src | sh: 1: rg: not found | grep -rn word src | rg | `grep -rn`
+pytest t | ModuleNotFoundError: No module named 'app' | PYTHONPATH=src pytest t | pytest | `PYTHONPATH=src pytest`
+python3 a.py | ModuleNotFoundError: No module named 'rich' | uv run python a.py | python3 | `uv run python`
+rspec spec | cannot load such file -- rails (LoadError) | bundle exec rspec spec | rspec | `bundle exec rspec`
+git add a.c out/a.o | The following paths are ignored by one of your .gitignore files:\\nout | git add a.c | git add out | Leave `out`
+cargo build | error: could not find `Cargo.toml` in `/srv/app` | cd core && cargo build | - | `cd core` first
+npm run e2e | npm error Missing script: "e2e" | cd /srv/app && npm run e2e | - | top folder
+npm install | npm error code ERESOLVE | npm install --legacy-peer-deps | - | `npm install --legacy-peer-deps`
+curl a.test/b?c=1 | zsh: no matches found: a.test/b?c=1 | curl 'a.test/b?c=1' | - | Quote
+sed -i s/a/b/ f.txt | sed: 1: "f.txt": invalid command code f | sed -i '' s/a/b/ f.txt | - | `sed -i '' s/a/b/ f.txt`
+"""
+
+
+@pytest.mark.parametrize("row", LESSONS.strip().splitlines())
+def test_a_usage_error_and_its_mending_make_a_lesson(row):
+    wrong, error, right, form, remedy = row.replace("\\n", "\n").split(" | ")
+    (found,) = sightings((wrong, error), right)
+    assert (found.command or "-") == form
+    assert remedy in found.statement
+
+
+MISSING = "ModuleNotFoundError: No module named 'rich'"
+
+
+@pytest.mark.parametrize(
+    "calls",
+    [
+        [("pytest", "FAILED t.py::a\n1 failed"), EDIT, "pytest"],
+        [("pytest t", "error: invalid argument\n1 failed"), "pytest t --lf"],
+        [("python a.py", MISSING), EDIT, "uv run python a.py"],
+        [("python a.py", MISSING), "pip install rich", "python a.py"],
+        [("python a.py", MISSING), "pip install rich && python a.py"],
+        [("jq . a.json", "sh: jq: command not found"), "brew install jq", "jq . a.json"],
+        [("git push", "error: failed to push some refs"), "git push --force"],
+        [("git commit -m a", "error: hook declined"), "git commit -m a --no-verify"],
+        [("git add out", "The following paths are ignored by git:\nout"), "git add -f out"],
+        [("tool --all", "unknown flag: --all"), "tool --help"],
+        [("tool --all", "unknown flag: --all"), "git status"],
+        [("make docs", "No rule to make target 'docs'"), "make clean"],
+        [("go build ./...", "a.go:1: undefined: b"), "go fmt ./..."],
+        [("cat a.txt", "cat: a.txt: No such file or directory"), "cat b.txt"],
+        [("ruff check .", "error: 3 errors"), "ruff check . --fix"],
+        [("tsc", "a.ts(1,2): error TS2307: Cannot find module 'b'"), "tsc --noEmit a.ts"],
+    ],
+)
+def test_other_failures_make_none(calls):
+    assert not sightings(*calls)
+
+
+def test_a_failure_that_a_pipe_hides_counts_until_two_plain_ones_are_known():
+    calls = ("cat -A a | head", "cat: illegal option -- A"), "cat -v a | head"
+    hidden = sightings(*calls, is_marked=False)
+    plain = [*sightings(*calls, session="a"), *sightings(*calls, session="b")]
+    assert len(surest(hidden + plain[:1])) == 2
+    assert surest(hidden + plain) == plain
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("cat /srv/app/a/b.py", "cat a/b.py"),
+        ("cd /srv/app && ls /srv/app2/x", "cd . && ls …/x"),
+        ("ls /Users/ada ~/notes/a.md /usr/bin/env", "ls … …/a.md /usr/bin/env"),
+        ("PATH=/usr/bin:/home/ada/bin cc -I/home/ada/inc", "PATH=/usr/bin:…/bin cc -I…/inc"),
+        (r"type C:\Users\Ada King\a.txt", "type …/a.txt"),
+        ("see file:///home/ada/a.js, https://a.test/b/c", "see file://…/a.js, https://a.test/b/c"),
+    ],
+)
+def test_private_paths_are_left_out(text, left):
+    assert without_private_paths(text, ["/srv/app", ""]) == left
+
+
+_WORDS = ["git", "add", "-A", "--x", "bun", "run", "uv", "|", "&&", "'", "cd", "A=1", "\n", "`"]
+_LINES = st.lists(st.sampled_from(_WORDS), max_size=7).map(" ".join)
+_ERRORS = ["unknown flag", "unknown command", "sh: command not found:", "usage:", "sh: parse error"]
+
+
+@given(_LINES, st.sampled_from(_ERRORS), st.sampled_from(_WORDS), _LINES)
+def test_any_line_gives_at_most_one_statement_of_one_line(wrong, error, word, right):
+    found = sightings((wrong, f"{error} {word}"), right)
+    assert len(found) <= 1
+    assert all("\n" not in each.statement for each in found)
