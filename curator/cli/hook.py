@@ -56,7 +56,9 @@ def _capture_later(folder: Path | None, sent: Json) -> None:
         # -P, or a folder of the project's that is named curator would be run instead.
         words = [sys.executable, "-P", "-m", "curator", "-C", str(root), "capture", "transcripts"]
         nowhere = subprocess.DEVNULL
-        subprocess.Popen(words, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True)
+        subprocess.Popen(
+            words, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True
+        )
 
 
 def _answer(folder: Path | None, kind: Kind, options: dict[str, str], as_json: bool) -> None:

@@ -44,7 +44,8 @@ _WORDINGS: dict[Fault, str] = {
     r"|externally.managed.environment|build constraints exclude",
     "glob": r"^(?:\S*sh|\(eval\)):.*no matches found",
     "usage": r"^usage:|arguments? (?:is|are) required|required (?:argument|option|flag)"
-    r"|missing (?:required )?(?:argument|operand|option)|requires (?:an? |at least )\w* ?(?:arg|val)"
+    r"|missing (?:required )?(?:argument|operand|option)|requires (?:an? |at least )"
+    r"\w* ?(?:arg|val)"
     r"|must be (?:provided|specified|given|run|used)|must (?:provide|specify)|mutually exclusive"
     r"|cannot be used (?:with|together)|too (?:many|few) arguments|accepts .{0,12}\d+ arg"
     r"|invalid (?:value|request)|(?:is|are) not trusted|not a (?:tty|terminal)",

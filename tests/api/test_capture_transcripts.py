@@ -126,7 +126,9 @@ def test_a_bad_file_among_many_is_passed_over(repo, logs):
     mistake(logs, "a")
     (logs / "bad.jsonl").write_bytes(b"\x00\xff not a log")
     warnings = []
-    done = Curator(repo.root, warn=warnings.append).capture_transcripts(logs / "a.jsonl", logs / "bad.jsonl")
+    done = Curator(repo.root, warn=warnings.append).capture_transcripts(
+        logs / "a.jsonl", logs / "bad.jsonl"
+    )
     assert len(done.added) == 1
     assert "bad.jsonl" in warnings[0]
     with pytest.raises(RefusedError, match="no such file"):
@@ -137,7 +139,13 @@ def test_a_bad_file_among_many_is_passed_over(repo, logs):
 def own_logs(repo, tmp_path, monkeypatch):
     """Where Claude Code keeps this repository's sessions, in a home of the test's."""
     home = tmp_path / "home"
-    for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME", "XDG_DATA_HOME"):
+    for name in (
+        "CLAUDE_CONFIG_DIR",
+        "CODEX_HOME",
+        "COPILOT_HOME",
+        "GEMINI_CLI_HOME",
+        "XDG_DATA_HOME",
+    ):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("HOME", str(home))
     return home / ".claude/projects" / re.sub(r"[^A-Za-z0-9]", "-", str(repo.root))

@@ -1,5 +1,7 @@
 """Which failed commands are lessons, and what each says."""
 
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -24,38 +26,14 @@ def sightings(*calls, session="s", is_marked=True):
 
 
 # The failed command, its error, the one that worked; then `commands:` and the remedy.
-LESSONS = """
-grep -oP 'a+' f.txt | grep: invalid option -- P | grep -oE 'a+' f.txt | grep -P | `grep -oE`
-git log --no-body -3 | fatal: unrecognized argument: --no-body | git log -3 | git log --no-body | Leave
-go test -cover-all ./a | flag provided but not defined: -cover-all | go test -cover ./a | go test -cover-all | `go test -cover`
-pytest --timeout=9 t | pytest: error: unrecognized arguments: --timeout=9 | pytest t | pytest --timeout | Leave
-jest --testPathPattern a | Unrecognized option "testPathPattern". | jest --testPathPatterns a | jest --testPathPattern | `jest --testPathPatterns`
-find . -printf x | find: -printf: unknown primary or operator | find . -print | find -printf | `find -print`
-make tests | make: *** No rule to make target 'tests'.  Stop. | make test | make tests | `make test`
-pnpm typecheck | ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL Command "typecheck" not found | pnpm type-check | pnpm typecheck | `pnpm type-check`
-./gradlew unitTest | Task 'unitTest' not found in root project 'a'. | ./gradlew test | ./gradlew unitTest | `./gradlew test`
-cargo nextest run | error: no such command: `nextest` | cargo test | cargo nextest | `cargo test`
-docker-compose up -d | bash: docker-compose: command not found | docker compose up -d | docker-compose | `docker compose up`
-yarn build | bash: yarn: command not found | npm run build | yarn | `npm run build`
-pip install rich | zsh: command not found: pip | uv pip install rich | pip | `uv pip install`
-timeout 9 make test | zsh: command not found: timeout | make test | timeout | Leave `timeout`
-rg -n word src | sh: 1: rg: not found | grep -rn word src | rg | `grep -rn`
-pytest t | ModuleNotFoundError: No module named 'app' | PYTHONPATH=src pytest t | pytest | `PYTHONPATH=src pytest`
-python3 a.py | ModuleNotFoundError: No module named 'rich' | uv run python a.py | python3 | `uv run python`
-rspec spec | cannot load such file -- rails (LoadError) | bundle exec rspec spec | rspec | `bundle exec rspec`
-git add a.c out/a.o | The following paths are ignored by one of your .gitignore files:\\nout | git add a.c | git add out | Leave `out`
-cargo build | error: could not find `Cargo.toml` in `/srv/app` | cd core && cargo build | - | `cd core` first
-npm run e2e | npm error Missing script: "e2e" | cd /srv/app && npm run e2e | - | top folder
-npm install | npm error code ERESOLVE | npm install --legacy-peer-deps | - | `npm install --legacy-peer-deps`
-curl a.test/b?c=1 | zsh: no matches found: a.test/b?c=1 | curl 'a.test/b?c=1' | - | Quote
-sed -i s/a/b/ f.txt | sed: 1: "f.txt": invalid command code f | sed -i '' s/a/b/ f.txt | - | `sed -i '' s/a/b/ f.txt`
-"""
+LESSONS = Path(__file__).with_name("wrong_commands.txt").read_text().strip().split("\n\n")
 
 
-@pytest.mark.parametrize("row", LESSONS.strip().splitlines())
+@pytest.mark.parametrize("row", LESSONS, ids=lambda row: row.partition("\n")[0])
 def test_a_usage_error_and_its_mending_make_a_lesson(row):
-    wrong, error, right, form, remedy = row.replace("\\n", "\n").split(" | ")
-    (found,) = sightings((wrong, error), right)
+    wrong, *error, right, expected = (line.removeprefix("$ ") for line in row.splitlines())
+    form, remedy = expected.split(" | ")
+    (found,) = sightings((wrong, "\n".join(error)), right)
     assert (found.command or "-") == form
     assert remedy in found.statement
 

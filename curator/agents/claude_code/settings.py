@@ -17,5 +17,7 @@ SETUP = Setup(
     (json_file(".claude/settings.json", grouped_hooks("claude", EVENTS, _MATCHERS)), MCP_JSON),
     skills=(CLAUDE_SKILL,),
     by_default=True,
-    session_end=json_file(".claude/settings.json", grouped_hooks("claude", {"session-end": "SessionEnd"}, {})),
+    session_end=json_file(
+        ".claude/settings.json", grouped_hooks("claude", {"session-end": "SessionEnd"}, {})
+    ),
 )

@@ -58,5 +58,7 @@ SETUP = Setup(
     skills=(SHARED_SKILL,),
     signs=(".codex", "AGENTS.override.md"),
     advice="Codex runs these hooks once each person has trusted them, with /hooks",
-    session_end=json_file(".codex/hooks.json", grouped_hooks("codex", {"session-end": "SessionEnd"}, {})),
+    session_end=json_file(
+        ".codex/hooks.json", grouped_hooks("codex", {"session-end": "SessionEnd"}, {})
+    ),
 )

@@ -17,5 +17,8 @@ SETUP = Setup(
     (json_file(".gemini/settings.json", _edit_hooks, edit_servers),),
     skills=(SHARED_SKILL,),
     signs=(".gemini", "GEMINI.md"),
-    session_end=json_file(".gemini/settings.json", grouped_hooks("gemini", {"session-end": "SessionEnd"}, {}, per_second=1000)),
+    session_end=json_file(
+        ".gemini/settings.json",
+        grouped_hooks("gemini", {"session-end": "SessionEnd"}, {}, per_second=1000),
+    ),
 )

@@ -27,7 +27,12 @@ HOOKS = ("git", *SETUPS)
 
 @retried
 def install_hooks(
-    context: Context, names: Sequence[str], command: str | None, remove: bool, dry_run: bool, captures: bool | None = None
+    context: Context,
+    names: Sequence[str],
+    command: str | None,
+    remove: bool,
+    dry_run: bool,
+    captures: bool | None = None,
 ) -> Report:
     if not set(names) <= set(HOOKS):
         raise RefusedError(f"The hooks are {', '.join(HOOKS)}.")
@@ -58,7 +63,9 @@ def install_hooks(
         wanted = False if remove and not names else captures if words else None
         switches = wanted is not None and wanted != session_capture.is_on(workspace)
         if switches:
-            notes.append(f"turned {'on' if wanted else 'off'} the capture of sessions in this clone")
+            notes.append(
+                f"turned {'on' if wanted else 'off'} the capture of sessions in this clone"
+            )
         if hook:
             notes.append(f"{'took curator out of' if remove else 'set up'} git's post-commit hook")
         if words:
@@ -105,7 +112,9 @@ def _in_use(
     return found
 
 
-def _changes(workspace: Workspace, chosen: Sequence[str], words: list[str] | None, captures: bool) -> list[Change]:
+def _changes(
+    workspace: Workspace, chosen: Sequence[str], words: list[str] | None, captures: bool
+) -> list[Change]:
     """Some files serve several agents, and stay while any of those has hooks."""
     others = [name for name in SETUPS if name not in chosen and _has_hooks(workspace, name)]
     wanted = {file.path: words for name in chosen for file in SETUPS[name].files}

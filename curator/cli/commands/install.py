@@ -80,4 +80,10 @@ def hooks(
     dry_run: DryRun = False,
 ) -> "results.Report":
     """Set up git's post-commit hook, and each agent's hooks, MCP server and skill."""
-    return curator.install_hooks(*names or (), command=run_as, capture_sessions=capture_sessions, uninstall=uninstall, dry_run=dry_run)
+    return curator.install_hooks(
+        *names or (),
+        command=run_as,
+        capture_sessions=capture_sessions,
+        uninstall=uninstall,
+        dry_run=dry_run,
+    )

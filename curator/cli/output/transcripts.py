@@ -33,4 +33,5 @@ def print_transcripts(done: "TranscriptCapture") -> None:
             say(f"  and {len(ranked) - _MOST_SHOWN:,} more; --json lists them all")
     unchanged = f"; {done.unchanged:,} had nothing new" if done.unchanged else ""
     verb = "Would add" if done.dry_run else "Added"
-    say(f"Read {counted(done.read, 'transcript')}{unchanged}. {verb} {counted(len(done.added), 'entry')}.")
+    read, added = counted(done.read, "transcript"), counted(len(done.added), "entry")
+    say(f"Read {read}{unchanged}. {verb} {added}.")

@@ -19,7 +19,7 @@ _MOST_SESSIONS = 3  # recall needs two and a pattern three; more would only fill
 def write_entries(
     context: Context, sightings: Sequence[Sighting], dry_run: bool
 ) -> tuple[list[CapturedEntry], dict[str, str]]:
-    """The new entries, and each topic's statement. Its sightings all get that one, so they group."""
+    """The new entries, and each topic's statement. Its sightings all get that one, to group."""
     if not sightings:
         return [], {}
     by_topic = defaultdict(list)
@@ -36,7 +36,9 @@ def write_entries(
         commonest = Counter(each.statement for each in found).most_common(1)[0][0]
         statements[topic] = earlier[0].statement if earlier else commonest
         sessions = {each.session for each in earlier}
-        new = {s.session: s for s in found if s.session not in sessions and _evidence(s) not in cited}
+        new = {
+            s.session: s for s in found if s.session not in sessions and _evidence(s) not in cited
+        }
         chosen = list(new.values())[: max(_MOST_SESSIONS - len(sessions), 0)]
         errors = list(dict.fromkeys(each.error for each in found if each.error))[:3]
         try:

@@ -142,6 +142,8 @@ def _stand_in(
             is_rival = other.name in rivals(step.name) and step.words[-1] in other.arguments
             fits = is_rival or likeness([rest], [other]) > _SIMILAR
             fits = fits or (is_new and len(old) > 1 and likeness(old, new) >= _SIMILAR)
+        elif error.fault == "program":
+            fits = other.arguments[:1] == step.arguments[:1]
         elif error.fault == "subcommand":
             fits = _is_other_name(step, culprit, other)
         else:
@@ -160,7 +162,7 @@ def _is_other_name(step: Step, culprit: str, other: Step) -> bool:
     if not name or name == culprit or other.arguments[:place] != step.arguments[:place]:
         return False
     is_named_alike = culprit in name or SequenceMatcher(None, culprit, name).ratio() > _SIMILAR
-    return is_named_alike or bool(given) and other.arguments[-len(given) :] == given
+    return is_named_alike or (bool(given) and other.arguments[-len(given) :] == given)
 
 
 def _adjusted(error: UsageError, step: Step, twin: Step, worked: str) -> Mend | None:
@@ -178,7 +180,11 @@ def _adjusted(error: UsageError, step: Step, twin: Step, worked: str) -> Mend | 
         return None
     if twin.words[: twin.start + 1] != step.words[: step.start + 1]:
         is_kept = twin.arguments == step.arguments
-        return Mend(subject, _use(_form(twin, step)), bool(head[1:]) or not step.start) if is_kept else None
+        return (
+            Mend(subject, _use(_form(twin, step)), bool(head[1:]) or not step.start)
+            if is_kept
+            else None
+        )
     if error.fault in ("module", "other"):
         if not dropped and any(map(is_flag, added)) and error.message and "-v" not in added:
             return Mend(subject, _use(_form(twin, step)), is_wrong_form=False)
@@ -203,7 +209,11 @@ def _prepared(error: UsageError, old: list[Step], new: list[Step]) -> Mend | Non
     if not before or {"install", "add", "ci", "sync"} & set(before[-1].words):
         return None  # what has been installed stays so
     first = " ".join(before[-1].words)[:_LONGEST_CODE]
-    remedy = "Run it in the project's top folder." if first == "cd ." else f"Run {code_span(first)} first."
+    remedy = (
+        "Run it in the project's top folder."
+        if first == "cd ."
+        else f"Run {code_span(first)} first."
+    )
     return Mend(" ".join(main.head()), remedy, is_wrong_form=False)
 
 

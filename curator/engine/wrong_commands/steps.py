@@ -79,6 +79,8 @@ def likeness(one: list[Step], other: list[Step]) -> float:
 def _start(words: list[str]) -> int:
     run = parse(" ".join(word if len(word.split()) == 1 else "x" for word in words))
     # The first of the most wrapped, so that `uv run python x.py` is about python.
-    inner = max(run, key=lambda c: sum(m[0].isalpha() and m[-1] != "=" for m in c.marks), default=None)
+    inner = max(
+        run, key=lambda c: sum(m[0].isalpha() and m[-1] != "=" for m in c.marks), default=None
+    )
     spelling = inner.spelling if inner else ""
     return next((n for n, word in enumerate(words) if word.removeprefix("./") == spelling), 0)

@@ -1,4 +1,4 @@
-"""The triggers of a wrong command that a transcript showed. Its form is known, so they are exact."""
+"""The triggers of a wrong command that a transcript showed. They are exact: its form is known."""
 
 from collections.abc import Iterable, Iterator
 
@@ -17,7 +17,9 @@ def captured_commands(texts: Iterable[str], statement: str) -> Iterator[tuple[st
             _, trigger = next(stated_commands([text], [Sentence(statement, True)]))
             if not command.marks:  # `python` is missing, but `uv run python` is not
                 trigger = trigger._replace(marks=[command.spelling_mark, DIRECT])
-            subcommand = command.words[0] if command.words and command.subcommand_within == 1 else ""
+            subcommand = (
+                command.words[0] if command.words and command.subcommand_within == 1 else ""
+            )
             yield command_key(command.program, subcommand), trigger
 
 
