@@ -493,6 +493,9 @@ class Compression:
     memory: str
     files: list[str]
     dry_run: bool
+    kind: Literal["hand-off", "memory"] = "memory"  # a coding session gets a hand-off
+    checked: str = ""  # what `status` rests on
+    not_checked: str = ""
 
 
 def conflict_alert(count: int) -> str:

@@ -77,6 +77,9 @@ def compress(context: Context, file: Path, out: Path, options: Options) -> Compr
     verdict = result.verdict
     return Compression(
         status="PASS" if verdict.passed else "FAIL",
+        kind=outputs.kind_of(result),
+        checked=outputs.checked(result),
+        not_checked=outputs.not_checked(result),
         thread_id=compressor.thread_id,
         turns=len(thread.turns),
         skipped=dict(thread.skipped),

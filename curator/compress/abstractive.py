@@ -72,7 +72,7 @@ def _added(text: str, ours: str, compressor: Compressor) -> str | None:
         if number not in numbers and (":" in number or number_of(number) not in values):
             return str(number)
     known = normal(f"{ours} user assistant")
-    said = {word for turn in compressor.analysis.turns for word in _WORD.findall(turn.text)}
+    said = {word for turn in compressor.turns for word in _WORD.findall(turn.text)}
     for word in _WORD.finditer(text):
         name = word[0]
         # A sentence may open with any plain word: one that was said, or a past tense.

@@ -2,15 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from curator.compress.digest import Item, Memory
 from curator.compress.entities import Entity, entities_of
+from curator.compress.handoff.detection import is_coding
+from curator.compress.handoff.files import with_relative_paths
+from curator.compress.handoff.page import Handoff
+from curator.compress.handoff.session import Session
 from curator.compress.selection import ALLOCATIONS, Selector
 from curator.compress.verification import Expected, Verdict, expected_of, mentions, normal, verify
 from curator.conversations import phrasing, privacy
 from curator.conversations.analysis import Analysis, analyse
 from curator.conversations.analysis.model import Event
+from curator.conversations.analysis.trust import block
 from curator.conversations.turns import Conversation
 from curator.text.phrases import printable, shorten
 from curator.text.tokens import count_tokens
@@ -23,7 +29,7 @@ _LONGEST_ID = 60
 @dataclass(frozen=True, slots=True)
 class Attempt:
     allocation: str
-    memory: Memory
+    memory: Memory | Handoff
     entities: list[Entity]
     verdict: Verdict
 
@@ -45,38 +51,63 @@ class Compressor:
         use_model: bool,
     ) -> None:
         self.budget = budget
+        coding = is_coding(thread.turns)
+        if coding:
+            thread = replace(thread, turns=tuple(with_relative_paths(thread)))
         # One pass over every text that can reach an output, so that all share the placeholders.
         others = [thread.id, *(f for t in thread.turns for f in t.files)]
+        others += (turn.command.line for turn in thread.turns if turn.command)
         others += (form for fact in given for form in fact.forms)
         texts = [(turn.role, turn.text) for turn in thread.turns]
         scrubbed = privacy.scrub(
-            [*texts, *(("tool", t) for t in others)], policy, models, use_model
+            [*texts, *(("tool", t) for t in others)], policy, models, use_model, coding
         )
         clean = map(printable, scrubbed.texts)
         turns = [replace(turn, text=next(clean)) for turn in thread.turns]
         self.thread_id = next(clean)
         turns = [replace(t, files=tuple(next(clean) for _ in t.files)) for t in turns]
+        turns = [
+            replace(t, command=t.command and replace(t.command, line=next(clean))) for t in turns
+        ]
         self.given = [replace(f, forms=tuple(next(clean) for _ in f.forms)) for f in given]
-        self.analysis: Analysis = analyse(turns)
+        self._scrubbed = turns
         masked = (
             Event(turn=e.turn, event="scrubbed", reason=f"{e.kind}: {e.action}", new=e.placeholder)
             for e in scrubbed.events
             if e.turn < len(turns)
         )
-        self.events = sorted([*masked, *self.analysis.events], key=lambda event: event.turn)
-        self._selector = Selector(shorten(self.thread_id, _LONGEST_ID), self.analysis, budget)
-        self._own = expected_of(self._selector.statements, self._selector.key_phrases)
+        name = shorten(self.thread_id, _LONGEST_ID)
+        self._source: Session | Selector
+        if coding:
+            self.turns, events = block(turns)
+            self._source = Session(name, self.turns)
+            self._own, events = self._source.expected, events + self._source.events
+        else:
+            self.turns, events = self.analysis.turns, self.analysis.events
+            self._source = Selector(name, self.analysis, budget)
+            self._own = expected_of(self._source.statements, self._source.key_phrases)
+        self.events = sorted([*masked, *events], key=lambda event: event.turn)
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return analyse(self._scrubbed)
 
     def attempts(self, first_recent: int | None = None) -> list[Attempt]:
         """Each try, up to the first that passes. `first_recent` is a resumed memory's."""
         if first_recent is not None:
-            folded = self.tested("folded in", self._selector.everything_since(first_recent))
+            folded = self.tested("folded in", self._source.everything_since(first_recent))
             if folded.verdict.passed and folded.tokens < COMPACT_AT * self.budget:
                 return [folded]
-        tried: list[Attempt] = []
+        if isinstance(self._source, Session):
+            tried = [self.tested("hand-off", self._source.handoff(self.budget))]
+            if tried[0].verdict.given.missed:
+                fuller = self._source.handoff(self.budget, self.given)
+                tried.append(self.tested("your facts first", fuller))
+            return tried
+        tried = []
         pinned: list[Item] = []
         for allocation in ALLOCATIONS:
-            tried.append(self.tested(allocation, self._selector.choose(allocation, pinned)))
+            tried.append(self.tested(allocation, self._source.choose(allocation, pinned)))
             verdict = tried[-1].verdict
             sources = [item for item in self._sources(verdict.given.missed) if item not in pinned]
             if verdict.passed and not sources:
@@ -84,9 +115,9 @@ class Compressor:
             pinned += sources
         return tried
 
-    def tested(self, allocation: str, memory: Memory) -> Attempt:
-        entities = entities_of(memory)
-        verdict = verify(memory.text, entities, self.analysis.turns, self._own, self.given)
+    def tested(self, allocation: str, memory: Memory | Handoff) -> Attempt:
+        entities = memory.entities if isinstance(memory, Handoff) else entities_of(memory)
+        verdict = verify(memory.text, entities, self.turns, self._own, self.given)
         return Attempt(allocation, memory, entities, verdict)
 
     def _sources(self, missed: Sequence[Expected]) -> Iterator[Item]:

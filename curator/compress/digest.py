@@ -1,7 +1,7 @@
 """What has been chosen for the memory, and memory.md as its text."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -111,22 +111,29 @@ class Memory:
         return "\n".join(self._blocks())
 
     def _blocks(self) -> Iterator[str]:
-        turns = self.analysis.turns
-        end = max((turn.time for turn in turns if turn.time), default=None)
-        until = f", to {end.date()}" if end else ""
-        yield f"# Memory of {inline(self.thread)} ({counted(len(turns), 'turn')}{until})\n"
-        for kind, title in _SECTIONS.items():
+        yield title("Memory", self.thread, self.analysis.turns)
+        for kind, heading in _SECTIONS.items():
             lines = [block(self.worded(s)) for s in self.statements if s.kind == kind]
             if kind == "task" and self.open_tasks > len(lines):
                 lines.append(
                     f"({counted(self.open_tasks - len(lines), 'more open task')} left out)"
                 )
-            yield from _section(title, lines)
+            yield from section(heading, lines)
         if self.files:
-            yield from _section("Files changed", [", ".join(map(code, self.files))])
-        yield from _section("Summary, oldest first", [block(part.text) for part in self.summary])
-        if self.recent:
-            yield f"## Latest turns\n{fenced(transcript(self.recent), '')}"
+            yield from section("Files changed", [", ".join(map(code, self.files))])
+        yield from section("Summary, oldest first", [block(part.text) for part in self.summary])
+        yield from latest_turns(self.recent)
+
+
+def title(what: str, thread: str, turns: Sequence[Turn]) -> str:
+    end = max((turn.time for turn in turns if turn.time), default=None)
+    until = f", to {end.date()}" if end else ""
+    return f"# {what} of {inline(thread)} ({counted(len(turns), 'turn')}{until})\n"
+
+
+def latest_turns(turns: Sequence[Turn]) -> Iterator[str]:
+    if turns:
+        yield f"## Latest turns\n{fenced(transcript(turns), '')}"
 
 
 def transcript(turns: Iterable[Turn]) -> str:
@@ -136,9 +143,9 @@ def transcript(turns: Iterable[Turn]) -> str:
     )
 
 
-def _section(title: str, lines: list[str]) -> Iterator[str]:
+def section(heading: str, lines: list[str]) -> Iterator[str]:
     if lines:
-        yield f"## {title}\n" + "".join(f"- {line}\n" for line in lines)
+        yield f"## {heading}\n" + "".join(f"- {line}\n" for line in lines)
 
 
 def _part(topic: Topic, chosen: dict[Sentence, list[Phrase] | None], style: str) -> Part:

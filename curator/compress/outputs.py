@@ -3,11 +3,12 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
 from curator.compress.compressor import Attempt, Compressor
+from curator.compress.handoff.page import Handoff
 from curator.compress.verification import Score
 from curator.conversations.turns import Conversation, turns_hash
 from curator.errors import RefusedError
@@ -35,6 +36,7 @@ def snapshot(
         "format": FORMAT,
         "snapshot_id": f"snap-{digest(f'{compressor.budget} {memory.text}')}",
         "thread_id": compressor.thread_id,
+        "kind": kind_of(result),
         "resumed_from": resumed.snapshot_id if resumed else None,
         "status": _status(result.verdict.passed),
         "turn_count": len(thread.turns),
@@ -53,12 +55,33 @@ def snapshot(
     }
 
 
+def kind_of(result: Attempt) -> Literal["hand-off", "memory"]:
+    return "hand-off" if isinstance(result.memory, Handoff) else "memory"
+
+
+def checked(result: Attempt) -> str:
+    picked = (
+        "the sentences that curator took for the goal, constraints, reversals, state and open tasks"
+        if kind_of(result) == "hand-off"
+        else "the statements, names, dates and figures that curator picked"
+    )
+    yours = ", and so are your facts" if result.verdict.given.total else ""
+    return f"whether {picked} are in memory.md{yours}"
+
+
+def not_checked(result: Attempt) -> str:
+    advice = "" if result.verdict.given.total else "; name the facts that you need with --facts"
+    return f"what curator overlooked, and whether what it kept is true and still holds{advice}"
+
+
 def recall_report(result: Attempt, attempts: Sequence[Attempt]) -> dict[str, Any]:
     verdict = result.verdict
     return {
         "format": FORMAT,
         "status": _status(verdict.passed),
         "method": _METHOD,
+        "checked": checked(result),
+        "not_checked": not_checked(result),
         "fact_recall": _score(verdict.recall),
         "constraint_preservation": _score(verdict.constraints),
         "entity_accuracy": _score(verdict.accuracy),

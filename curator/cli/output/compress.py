@@ -22,6 +22,21 @@ def _counts(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{name} {count:,}" for name, count in sorted(counts.items()))
 
 
+def _self_check(done: "Compression") -> None:
+    """Facts that curator picked itself can fail the run, but finding them earns no PASS."""
+    own = {"Recall": done.recall, "Constraints": done.constraints}
+    _line("INFO", f"Checked: {done.checked}")
+    kept = f"{done.recall.kept:,} of its own {counted(done.recall.total, 'pick')}"
+    rules = f"{done.constraints.kept:,} of {counted(done.constraints.total, 'constraint')}"
+    _line("INFO", f"Self-check: curator kept {kept}, with {rules}")
+    for name, result in (own | {"Entity accuracy": done.entity_accuracy}).items():
+        if not result.passed:
+            _check(name, result)
+    if done.given_facts:
+        _check("Your facts", done.given_facts)
+    _line("INFO", f"Not checked: {done.not_checked}")
+
+
 def _check(name: str, result: "Recall") -> None:
     figures = f"{result.score:.2f} ({result.kept:,} of {result.total:,}; needs {result.needed:.2f})"
     _line("PASS" if result.passed else "FAIL", f"{name}: {figures}")
@@ -38,7 +53,8 @@ def print_compression(done: "Compression") -> None:
         return done.events.get(name, 0)
 
     skipped = f"; lines skipped: {_counts(done.skipped)}" if done.skipped else ""
-    _line("INFO", f"Turns: {done.turns:,}{skipped}")
+    coding = ", read as a coding session" if done.kind == "hand-off" else ""
+    _line("INFO", f"Turns: {done.turns:,}{coding}{skipped}")
     if done.new_turns is not None:
         how = "compacted" if done.compacted else "folded in, under 80% of the budget"
         _line("INFO", f"Resumed: {counted(done.new_turns, 'new turn')}, {how}")
@@ -49,11 +65,7 @@ def print_compression(done: "Compression") -> None:
     _line("INFO", f"Drift: {drift}, {events('expired'):,} expired")
     blocked = counted(events("blocked"), "claim")
     _line("INFO", f"Scrubbing: {counted(events('scrubbed'), 'value')} replaced, {blocked} blocked")
-    _check("Recall", done.recall)
-    _check("Constraints", done.constraints)
-    _check("Entity accuracy", done.entity_accuracy)
-    if done.given_facts:
-        _check("Your facts", done.given_facts)
+    _self_check(done)
     if done.abstractive:
         _line("INFO", f"The judge's summary was {done.abstractive}")
     if done.learnt is not None:

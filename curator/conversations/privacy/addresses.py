@@ -106,6 +106,8 @@ _STREET_WORD = re.compile(
 )
 _ANY_TYPE = re.compile(rf"\b(?:{w.PLAIN_TYPE}|{w.TYPE}|{w.DIRECTION})")
 _BETWEEN_NUMBERS = re.compile(r"\d{3,} [^\d,]+\d")
+# "Back to 10, Ops complained": the comma ends a clause, and the name opens the next.
+_NEW_CLAUSE = re.compile(rf"\d+, {_NAMES} (?!{w.JOINING})[a-z]")
 _HINT = re.compile(r"\d|(?i:corner|intersection|\bliv|address)")
 
 
@@ -169,6 +171,8 @@ def _by_context(street: re.Match[str], rest: Locality, before: str) -> Belief:
     announced = postal and bool(_ADDRESS_CUE.search(before))
     going = bool(_GOING_CUE.search(before))
     typed = bool(_STREET_WORD.search(written))
+    if not (announced or typed or rest.towns) and _NEW_CLAUSE.match(street.string, street.start()):
+        return Belief.NONE
     between = bool(_BETWEEN_NUMBERS.match(written))
     full = rest.towns > 0 and rest.has_postcode
     number_first = written[0].isdigit()

@@ -17,7 +17,11 @@ _MOST_DOUBTS = 32  # the patterns' guess stands for the rest, so that the model'
 
 
 def detect(
-    turns: Sequence[tuple[str, str]], policy: Policy, models_dir: Path | None, use_model: bool
+    turns: Sequence[tuple[str, str]],
+    policy: Policy,
+    models_dir: Path | None,
+    use_model: bool,
+    about_code: bool = False,
 ) -> list[list[Finding]]:
     """Each turn's values that are not to be kept, in order and without overlap."""
     named = [kind for kind in ("person", "place") if policy.action(kind) != "keep"]
@@ -27,7 +31,7 @@ def detect(
             f'and models are turned off. Allow the model, or set `{named[0]}` to "keep".'
         )
     texts = [text for _, text in turns]
-    addresses = _addresses(turns, policy, models_dir, use_model)
+    addresses = _addresses(turns, policy, models_dir, use_model, about_code)
     found = [_by_pattern(text) + more for text, more in zip(texts, addresses, strict=True)]
     if named:
         rest = [_blanked(text, findings) for text, findings in zip(texts, found, strict=True)]
@@ -44,11 +48,17 @@ def _by_pattern(text: str) -> list[Finding]:
 
 
 def _addresses(
-    turns: Sequence[tuple[str, str]], policy: Policy, models_dir: Path | None, use_model: bool
+    turns: Sequence[tuple[str, str]],
+    policy: Policy,
+    models_dir: Path | None,
+    use_model: bool,
+    about_code: bool = False,
 ) -> list[list[Finding]]:
     texts = [text for _, text in turns]
     questions = ["", *(text if text.endswith("?") else "" for text in texts)]
     found = [find_addresses(*pair) for pair in zip(texts, questions, strict=False)]
+    if about_code:  # there "move to 3 Redis nodes" is far likelier than a street without its type
+        found = [[a for a in each if a.belief == Belief.SURE] for each in found]
     kinds = venues.kinds(turns, found)
     sure = {a.street for addresses in found for a in addresses if a.belief == Belief.SURE}
     doubts: dict[str, tuple[str, Address]] = {}

@@ -31,6 +31,7 @@ def scrub(
     policy: Policy,
     models_dir: Path | None,
     use_model: bool = True,
+    about_code: bool = False,
 ) -> Scrubbed:
     """Scrub a conversation, given as the role and the text of each turn."""
     # Its patterns are slow to compile, and most commands never scrub a conversation.
@@ -39,7 +40,7 @@ def scrub(
     register = Register()
     found = []
     for (_, text), findings in zip(
-        texts, detect(texts, policy, models_dir, use_model), strict=True
+        texts, detect(texts, policy, models_dir, use_model, about_code), strict=True
     ):
         found.append([(s, e, register.enter(kind, text[s:e])) for s, e, kind in findings])
     # Only now, so that a value is also masked in the turns before the one that gave it away.

@@ -1,0 +1,39 @@
+"""What the commands that ran show of the present state, whatever the agent said of it."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from curator.compress.handoff.note import Note
+from curator.conversations.turns import Turn
+
+_TESTS = re.compile(
+    r"\b(?:pytest|jest|vitest|rspec|tox|(?:go|cargo|npm|pnpm|yarn|bun|make|mise|mvn|dotnet|deno"
+    r"|gradlew?) (?:run )?test)\b[^|&;\n]{0,80}?(?=\s*(?:\d?>|[|&;\n]|$))"
+)
+_FAILED = re.compile(r"(?m)^(?:--- )?FAIL|\b[1-9]\d* (?:failed|fail|failing)\b")
+_PULL_REQUEST = re.compile(r"https://\S{1,200}/(?:pull|merge_requests)/\d+")
+_COMMIT = re.compile(r"(?m)^\[([^\s\]]{1,100}) ([0-9a-f]{7,12})\] (.{1,120})$")
+
+
+def command_notes(turns: Sequence[Turn], after: Sequence[Note]) -> Iterator[Note]:
+    """The last test run, commit and new pull request. These few sentences are curator's own."""
+    last: dict[str, tuple[Turn, str]] = {}
+    edited = max((turn.index for turn in turns if turn.files), default=-1)
+    for turn in turns:
+        if not turn.command:
+            continue
+        line = turn.command.line
+        if commit := _COMMIT.search(turn.text) if "commit" in line else None:
+            last["commit"] = turn, f"Last commit seen: {commit[2]} on {commit[1]}, “{commit[3]}”."
+        elif re.search(r"\b(?:pr|mr) create\b", line):
+            link = _PULL_REQUEST.search(turn.text)
+            if link and not any(link[0] in n.text for n in after if n.section == "state"):
+                last["pull request"] = turn, f"Pull request opened: {link[0]}"
+        elif tests := _TESTS.search(line):
+            failed = turn.command.failed or _FAILED.search(turn.text)
+            outcome = "failed" if failed else "showed no failure"
+            since = "; files were edited after it" if edited > turn.index else ""
+            last["tests"] = turn, f"The last test run, `{tests[0]}`, {outcome}{since}."
+    exchange = after[-1].exchange if after else 0
+    for place, (turn, text) in enumerate(last.values(), len(after)):
+        yield Note(turn, text, exchange, place, section="state", weight=2.0)
