@@ -91,6 +91,45 @@ class Sighting:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Effect:
+    """In how many of the sessions that were read a lesson's failure or correction came."""
+
+    id: str
+    statement: str
+    sessions_shown: int  # by a hook, whether or not their transcripts were read
+    written_in: str | None  # its line in the summary or an instruction file
+    sessions_before: int  # before any agent was given it
+    repeats_before: int
+    sessions_given: int
+    repeats_after: int
+    sessions_not_given: int  # later ones that it did not reach
+    repeats_not_given: int
+    verdict: Literal["repeats", "stopped"] | None  # None while the counts support neither
+
+
+@dataclass(frozen=True, kw_only=True)
+class SaidRuleInfo:
+    """What a person said in past sessions that may be a standing rule. It is no lesson yet."""
+
+    id: str
+    statement: str
+    quotes: list[str]  # redacted
+    session_count: int
+    last_said: dt.date | None
+    already_in: str | None  # the line of an instruction file that says it
+    held: str | None  # why only a person is shown it
+
+
+@dataclass(frozen=True, kw_only=True)
+class SettledRule:
+    id: str
+    outcome: Literal["confirmed", "reported", "dropped"]
+    statement: str
+    entry: str | None = None
+    dry_run: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
 class Explanation:
     id: str
     pattern: PatternInfo
@@ -107,6 +146,7 @@ class Explanation:
     similar: list[Mention]
     related: list[Mention]
     rulings: list[str]
+    effect: Effect | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,6 +156,7 @@ class Pending:
     conflicts: list[ConflictInfo]
     flagged: list[Mention]
     single_sightings: int  # those left out of `candidates`
+    said_rules: list[SaidRuleInfo] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -245,6 +286,8 @@ class Health:
     last_run: str | None
     alerts: list[Alert]
     lost_lessons: int = 0  # those that only git history holds
+    sessions_read: int = 0  # by `capture transcripts`, on this machine
+    effects: list[Effect] = field(default_factory=list)
     journal_tokens: dict[str, int] = field(default_factory=dict)  # by file
 
 

@@ -20,6 +20,7 @@ from curator.api import (
     recover,
     rulings,
     run,
+    said,
     scrub,
     search,
     show,
@@ -56,6 +57,8 @@ from curator.results import (
     RecalledLesson,
     RecallLog,
     Report,
+    SaidRuleInfo,
+    SettledRule,
     Shrinkage,
     TranscriptCapture,
     Used,
@@ -366,6 +369,30 @@ class Curator:
         """Settle a conflict. `keep` and `reword` map a side to its context or wording."""
         way = keep or {}, deprecate, reword or {}, dismiss
         return self._rule("resolve", lambda draft: rulings.resolve(draft, conflict, *way), dry_run)
+
+    def said_rules(self) -> list[SaidRuleInfo]:
+        """What people said in past sessions that may be a standing rule. Loads no model."""
+        return said.said_rules(self._context)
+
+    def word_rule(self, rule: str, statement: str, *, dry_run: bool = False) -> SettledRule:
+        """Make one of `said_rules` a lesson in a person's words, confirm it and commit."""
+
+        def confirm(entry: str, wording: str) -> None:
+            self._rule("confirm", lambda draft: rulings.vouch(draft, entry, wording), False)
+
+        return said.word(self._context, rule, statement, dry_run, confirm=confirm)
+
+    def report_rule(self, rule: str, statement: str, *, dry_run: bool = False) -> SettledRule:
+        """Record one of `said_rules` in an agent's words, as a reported correction."""
+        return said.word(self._context, rule, statement, dry_run)
+
+    def drop_rules(self, *rules: str, dry_run: bool = False) -> list[SettledRule]:
+        """Take these off `said_rules` for good."""
+        return said.drop(self._context, rules, dry_run)
+
+    def judge_rules(self, judge: str | None = None, *, dry_run: bool = False) -> list[SettledRule]:
+        """Send `said_rules` to an outside judge, to be worded as reported or dropped."""
+        return said.judge(self._context, judge, dry_run)
 
     def undo(self, *, dry_run: bool = False) -> Report:
         """Revert the last run or ruling as a new commit. Entries added since stay."""

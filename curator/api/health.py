@@ -14,11 +14,13 @@ from curator.engine.catalogue import Catalogues
 from curator.engine.citations import citations_in_force
 from curator.engine.context import Context
 from curator.engine.draft import Draft
+from curator.engine.effects import Effects
 from curator.engine.lost_lessons import lost_lessons
 from curator.engine.report import past_reports
 from curator.engine.shrink import journal_tokens
 from curator.engine.steps import read_draft
 from curator.model import ParsedEntry
+from curator.render.effects import ADVICE, effect_counts
 from curator.render.outdated import fate
 from curator.render.tiers import shown_text
 from curator.results import Alert, Growth, Health, LogRecord, Overview, ScorePart, TierSize
@@ -30,6 +32,7 @@ from curator.text.tokens import count_tokens
 LARGE_SUMMARY = 1_500
 _CHART_POINTS = 60
 _MOST_CITATIONS = 20
+_MOST_REPEATED = 10
 _RATE_DAYS = 28
 _LOGS_CONSULTED = 20
 
@@ -39,6 +42,7 @@ def health(context: Context) -> Health:
     memory, ageing = draft.memory, draft.ageing(draft.files.archivable_sources)
     last = next((r for r in past_reports(context, _LOGS_CONSULTED) if r.job == "run"), None)
     stale, parts = len(ageing.stale()), score_parts(ageing)
+    effects = Effects(draft)
     found = Health(
         status="healthy",
         score=sum(parts.values()),
@@ -63,6 +67,8 @@ def health(context: Context) -> Health:
         last_run=last.timestamp if last else None,
         alerts=[],
         journal_tokens=journal_tokens(draft),
+        sessions_read=len(effects.sessions),
+        effects=effects.all(),
     )
     alerts = list(_alerts(found, draft, last))
     worst = min((alert.severity for alert in alerts), default=None)
@@ -180,6 +186,9 @@ def _alerts(found: Health, draft: Draft, last: LogRecord | None) -> Iterator[Ale
             f"{counted(found.conflicts, 'conflict')} waiting for a ruling.",
             "Settle them with `curator pending --review`.",
         )
+    for effect in [e for e in found.effects if e.verdict == "repeats"][:_MOST_REPEATED]:
+        lesson = f"{effect.written_in or effect.id} ({shorten(effect.statement, 80)})"
+        yield warning("lesson-repeats", f"{lesson}: {effect_counts(effect)}", ADVICE)
     for cited in found.citations[:_MOST_CITATIONS]:
         lesson = f"{cited.pattern} ({shorten(cited.statement, 80)})"
         yield warning(

@@ -1,11 +1,13 @@
 """`pending`: what is near promotion, and what waits for a ruling."""
 
 import datetime as dt
+from dataclasses import replace
 
 from curator.curation.freshness import freshness
 from curator.curation.sessions import distinct_sessions
 from curator.engine import views
 from curator.engine.context import Context
+from curator.engine.said_rules import shortlist
 from curator.engine.steps import read_matched_draft
 from curator.model import Memory, Pattern
 from curator.results import (
@@ -18,7 +20,8 @@ from curator.results import (
 def pending(context: Context, everything: bool) -> Pending:
     draft = read_matched_draft(context)
     context.warn(draft.problems)
-    return _pending(draft.memory, context.settings.min_sessions, everything, context.today)
+    found = _pending(draft.memory, context.settings.min_sessions, everything, context.today)
+    return replace(found, said_rules=shortlist(context.workspace))
 
 
 def _pending(memory: Memory, needed: int, everything: bool, today: dt.date) -> Pending:

@@ -82,6 +82,14 @@ def confirm(draft: Draft, references: Sequence[str]) -> Rulings:
             yield f.Confirm(pattern.id, tuple(held))
 
 
+def vouch(draft: Draft, entry: str, statement: str) -> Rulings:
+    """Confirm an entry that a person has just worded, in their words wherever it was matched."""
+    pattern = draft.find(entry)
+    if not pattern.promoted and normal_form(pattern.statement) != normal_form(statement):
+        yield f.Reword(pattern.id, _wording(statement))
+    yield from confirm(draft, [pattern.id])
+
+
 def reject(draft: Draft, references: Sequence[str]) -> Rulings:
     yield from (f.Reject(p.id) for p in _named(draft, references) if p.status != "rejected")
 

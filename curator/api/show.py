@@ -10,6 +10,7 @@ from curator.engine import steps, views
 from curator.engine.citations import broken_citations, summary_lines
 from curator.engine.context import Context
 from curator.engine.draft import Draft
+from curator.engine.effects import Effects
 from curator.engine.scopes import in_any_scope
 from curator.engine.steps import read_matched_draft
 from curator.model import Entry, Pattern, pair
@@ -82,6 +83,7 @@ def _explain(context: Context, reference: str, full: bool) -> Explanation:
             f"{day}: {describe(ruling, state.resolve, memory)}"
             for day, ruling in state.about(pattern.id).rulings
         ],
+        effect=Effects(draft).of(pattern),
     )
 
 
@@ -109,6 +111,7 @@ def _explain_hand_written(draft: Draft, rule: Pattern) -> Explanation:
         similar=[],
         related=[],
         rulings=[],
+        effect=Effects(draft).of(rule),
     )
 
 

@@ -36,7 +36,7 @@ PANELS = {
         "history",
         "health",
     ),
-    "Decide": ("confirm", "reject", "reword", "merge", "split", "resolve"),
+    "Decide": ("confirm", "reject", "reword", "merge", "split", "resolve", "said"),
     "Look after": ("undo", "check", "scrub", "archive", "restore", "recover", "defrag"),
     "Connect": ("pr", "hook", "mcp", "serve", "install"),
 }

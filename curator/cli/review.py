@@ -1,4 +1,4 @@
-"""`pending --review`: settle conflicts and matches with single keys."""
+"""`pending --review`: settle conflicts, matches and rules from past sessions with single keys."""
 
 import sys
 from collections.abc import Mapping, Sequence
@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 import typer
 
 from curator.cli.output.lists import match_name
+from curator.cli.output.said import print_said_rule, print_settled
 from curator.cli.output.terminal import heading, say
 from curator.errors import RefusedError
 from curator.text.phrases import counted
 
 if TYPE_CHECKING:
     from curator import Curator
-    from curator.results import ConflictInfo, Match, Mention, Report
+    from curator.results import ConflictInfo, Match, Mention, Report, SaidRuleInfo
 
 _LEAVE = {"s": "skip", "q": "quit"}
 
@@ -26,6 +27,7 @@ def walk_through(curator: "Curator") -> None:
     """Each answer is committed at once, so leaving early loses nothing."""
     asked: set[tuple[str, ...]] = set()
     pending, settled = curator.pending(), 0
+    rules = pending.said_rules
     while True:
         matches = sorted(pending.matches, key=lambda match: -match.likelihood)
         queue: list[Match | ConflictInfo] = [*pending.conflicts, *matches]
@@ -35,6 +37,7 @@ def walk_through(curator: "Curator") -> None:
         try:
             report = _settle(curator, queue[0], len(queue))
         except _QuitError:
+            rules = []
             break
         except RefusedError as error:
             say(str(error), error=True)
@@ -46,8 +49,29 @@ def walk_through(curator: "Curator") -> None:
             for doubt in filter(None, (m.note for m in report.promoted)):
                 say((f"  it {doubt}", "yellow"))
             pending, settled = curator.pending(), settled + 1
+    for number, rule in enumerate(rules):
+        try:
+            settled += _word_or_drop(curator, rule, len(rules) - number)
+        except _QuitError:
+            break
+        except RefusedError as error:
+            say(str(error), error=True)
+        asked.add((rule.id,))
     say()
     say(f"Settled {settled:,}, skipped {len(asked) - settled:,}.")
+
+
+def _word_or_drop(curator: "Curator", rule: "SaidRuleInfo", left: int) -> bool:
+    heading(f"A standing rule?  {left} left")
+    print_said_rule(rule, quotes=True)
+    key = _key({"w": "word it", "d": "drop"})
+    if key == "d":
+        print_settled(curator.drop_rules(rule.id))
+    elif key == "w" and (wording := _line("The rule, in words that stand alone (empty skips):")):
+        print_settled([curator.word_rule(rule.id, wording)])
+    else:
+        return False
+    return True
 
 
 def _name(item: "Match | ConflictInfo") -> tuple[str, ...]:

@@ -17,7 +17,7 @@ def pending(
     curator: "Curator",
     everything: Annotated[bool, typer.Option("--all", help="List single sightings too.")] = False,
     review: Annotated[
-        bool, typer.Option("--review", help="Settle conflicts and matches with single keys.")
+        bool, typer.Option("--review", help="Settle what waits with single keys.")
     ] = False,
 ) -> "results.Pending":
     """Show what is near promotion, and what waits for a ruling."""

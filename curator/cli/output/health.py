@@ -31,6 +31,13 @@ def print_health(found: "results.Health") -> None:
     if found.lost_lessons:
         lost = counted(found.lost_lessons, "lesson")
         rows["Lost"] = f"{lost} only in git history; `curator recover` archives them"
+    if found.sessions_read:
+        verdicts = [effect.verdict for effect in found.effects]
+        rows["Transcripts"] = (
+            f"{counted(found.sessions_read, 'session')} read; the mistakes of "
+            f"{counted(len(verdicts), 'lesson')} seen ({verdicts.count('repeats')} still come, "
+            f"{verdicts.count('stopped')} stopped, {verdicts.count(None)} too early to tell)"
+        )
     table(rows.items(), "  ")
     say()
     sizes = [

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from curator.cli.output.report import print_conflict
+from curator.cli.output.said import print_said_rules
 from curator.cli.output.terminal import heading, say, status, table
 from curator.text.phrases import counted, shorten, some
 
@@ -31,6 +32,8 @@ def print_pending(found: "results.Pending", review: bool = False) -> None:
     suggested = f"{counted(len(found.matches), 'pair')} that may match"
     if review:
         say(f"Left: {counted(len(found.conflicts), 'conflict')} and {suggested}.")
+        if found.said_rules:
+            say(f"Also left: {counted(len(found.said_rules), 'rule')} from past sessions.")
         return
     odds = {frozenset(side.id for side in m.sides): m.likelihood for m in found.matches}
     for candidate in found.candidates:
@@ -45,6 +48,9 @@ def print_pending(found: "results.Pending", review: bool = False) -> None:
         heading(f"Flagged with feedback c ({len(found.flagged)})")
     for entry in found.flagged:
         say("  ", entry.statement, (f"  {entry.source}:{entry.line}", "dim"))
+    if found.said_rules:
+        heading(f"Said in past sessions, to word or drop ({len(found.said_rules)})")
+        print_said_rules(found.said_rules, most=5)
     say()
     if found.matches:
         say(f"{suggested}; `curator pending --review` goes through them.")
@@ -78,6 +84,7 @@ def _candidate(candidate: "results.Candidate", odds: Mapping[frozenset[str], flo
 
 
 def print_explanation(found: "results.Explanation", full: bool = False) -> None:
+    from curator.render.effects import effect_counts, effect_verdict
     from curator.render.outdated import fate
     from curator.render.readable import confidence_name, tier_name, unchopped
 
@@ -96,6 +103,10 @@ def print_explanation(found: "results.Explanation", full: bool = False) -> None:
         say((f"It cites {cited.path}, which {fate(cited)}.", "yellow"))
     say(found.memory_reason)
     say(found.summary_reason)
+    if found.effect:
+        heading("In the sessions that were read")
+        say(effect_counts(found.effect))
+        say((effect_verdict(found.effect), "yellow" if found.effect.verdict == "repeats" else ""))
     heading("Evidence")
     for sighting in found.sightings:
         entry = sighting.entry

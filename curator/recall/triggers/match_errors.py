@@ -41,7 +41,7 @@ def match_errors(index: RecallIndex, error: str, command: str) -> Iterator[Match
     found, quoting = [], set()
     for _, row, detail in index.triggers(map(error_key, log)):
         trigger = ErrorTrigger(*detail)
-        if not _is_quoted(trigger.words, log):
+        if not is_quoted(trigger.words, log):
             if len(trigger.words) > 2 and not GENERIC.issuperset(set(trigger.words) - set(log)):
                 quoting.add(row)
         elif not trigger.is_generic or _is_supported(trigger, _statement(index, row), around):
@@ -65,7 +65,7 @@ def _messages(lines: list[str]) -> list[str]:
     return failures[:half] + failures[half:][-half:] or said[-2:]
 
 
-def _is_quoted(words: list[str], log: list[str]) -> bool:
+def is_quoted(words: list[str], log: list[str]) -> bool:
     """All in order and close together. A long quotation may lack a generic word or two."""
     spare = len(words) // 5
     for first in range(spare + 1):
