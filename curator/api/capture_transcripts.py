@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from curator.agents import sessions
 from curator.conversations.turns import Conversation
 from curator.engine.context import Context
 from curator.engine.recall_index import refresh_index
+from curator.engine.said_rules import Gathered
 from curator.engine.wrong_commands.entries import write_entries
 from curator.engine.wrong_commands.sightings import Sighting, sightings_in, surest
 from curator.errors import CuratorError, RefusedError
@@ -25,23 +25,26 @@ def capture_transcripts(
     # What a person names is always read. Oldest first, so that a session comes before its forks.
     due = sorted((path for path in found if paths or not marks.is_read(path)), key=_age)
     sightings: dict[str, tuple[Path, Sighting]] = {}
-    spoken: list[tuple[Path, Conversation]] = []
+    said, read = Gathered(context.workspace), set()
     for path, conversation in _read(context, due, marks, None if paths else root):
         for sighting in sightings_in(conversation, str(root)):
             sightings.setdefault(sighting.turn, (path, sighting))
-        spoken.append((path, _without_output(conversation)))
+        said.add(path, conversation)
+        read.add(path)
 
     kept = surest([each for _, each in sightings.values()])
     added, statements = write_entries(context, kept, dry_run)
     lessons = _command_rows([sightings[each.turn] for each in kept], statements)
+    lessons += said.rows()
     if not dry_run:
+        said.save()
         marks.save()
         if added:
             refresh_index(context)
     return TranscriptCapture(
         lessons=lessons,
         added=added,
-        read=len({path for path, _ in spoken}),
+        read=len(read),
         unchanged=len(found) - len(due),
         dry_run=dry_run,
     )
@@ -81,12 +84,6 @@ def _read(
             marks.note(path, mark)
     if files:
         context.progress("Reading transcripts", len(files), len(files))
-
-
-def _without_output(conversation: Conversation) -> Conversation:
-    """Tools' output is most of a transcript, and too much to keep for them all."""
-    turns = (replace(t, text="") if t.role == "tool" else t for t in conversation.turns)
-    return replace(conversation, turns=tuple(turns))
 
 
 def _command_rows(

@@ -77,7 +77,9 @@ def _word(
     session, _ = session_and_stem(context, None)
     path = session_file(f"said-{context.today}-{group.id}", ".md")
     details = Details(correction=True, source=source)
-    entry = compose(private(line), session, context.today, details, path)
+    entry = compose(
+        private(line, str(context.workspace.root)), session, context.today, details, path
+    )
     written = record(context, path, entry, (), dry_run) or entry.written
     if not dry_run:
         if confirm:  # first: if it fails, the rule still waits and can be worded again

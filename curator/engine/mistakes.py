@@ -11,7 +11,7 @@ from curator.recall.triggers.captured import SOURCE, captured_commands
 from curator.recall.triggers.error_words import plain, tokens
 from curator.recall.triggers.extract_commands import stated_commands
 from curator.recall.triggers.extract_errors import stated_errors
-from curator.recall.triggers.match_commands import command_key, applies
+from curator.recall.triggers.match_commands import applies, command_key
 from curator.recall.triggers.match_errors import is_quoted
 from curator.recall.triggers.passages import sentences_of
 from curator.recall.triggers.shell import Command, parse

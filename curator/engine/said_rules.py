@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from curator.agents import INSTRUCTION_FILES
-from curator.curation.lookup import complete_id
-from curator.engine.past_sessions import distinct, reduced, without_forks
 from curator.conversations.turns import Conversation
+from curator.curation.lookup import complete_id
+from curator.engine.past_sessions import distinct, reduced, session_label, without_forks
 from curator.errors import NotFoundError, RefusedError
 from curator.matching.same_rule import RuleIndex
 from curator.model import Instruction

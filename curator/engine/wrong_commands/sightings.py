@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from curator.conversations.turns import Conversation, Turn
+from curator.engine.past_sessions import session_label
 from curator.engine.wrong_commands.mending import Mend, mend
 from curator.engine.wrong_commands.steps import has_all, steps_of
 from curator.recall.triggers.captured import would_recall
@@ -19,7 +20,7 @@ from curator.text.private_paths import without_private_paths
 
 _MOST_TRIES = 5  # commands after the failure, among which one must work
 _LONGEST_LINE = 8_000
-_LONGEST_QUOTE, _LONGEST_ERROR, _LONGEST_SESSION = 300, 100, 100
+_LONGEST_QUOTE, _LONGEST_ERROR = 300, 100
 _TOLD_BY_NAME = ("program", "option", "subcommand", "ignored", "glob")
 
 
@@ -110,9 +111,7 @@ def _sighting(
     said = f" with {code_span(message)}" if message else ""
     subject = code_span(shorten(" ".join(mended.subject.split()), _LONGEST_ERROR))
     topic = f"{subject} fails here" if mended.is_wrong_form else f"{subject} can fail here{said}"
-    session = " ".join(conversation.id.split())
-    if not session or len(session) > _LONGEST_SESSION or not re.fullmatch(r"[\w .:-]+", session):
-        session = digest(session or conversation.turns[0].text)
+    session = session_label(conversation)
     return Sighting(
         topic=topic,
         statement=f"{topic}{said if mended.is_wrong_form else ''}. {mended.remedy}",
@@ -120,7 +119,7 @@ def _sighting(
         error=message,
         quote=shorten(" ".join(failed.split()), _LONGEST_QUOTE),
         turn=digest(turn.id or f"{turn.time or session} {turn.index} {failed}"),
-        session=session if redact(session) == session else digest(session),
+        session=session,
         day=turn.time.date() if turn.time else None,
         is_marked=bool(turn.command and turn.command.failed),
     )
