@@ -10,6 +10,7 @@ from curator.compress import outputs
 from curator.compress.abstractive import NotKeptError, rewritten
 from curator.compress.compressor import MIN_BUDGET, Compressor, best
 from curator.compress.expected import read_expected
+from curator.compress.handoff.detection import is_coding
 from curator.compress.verification import Score
 from curator.conversations.privacy import load_policy
 from curator.conversations.reader import MAX_THREAD_BYTES
@@ -142,7 +143,8 @@ def _learn(context: Context, compressor: Compressor, dry_run: bool) -> list[str]
     """Add to the inbox, with the thread as the session. Gives the statements that are new."""
     session, stem = session_and_stem(context, compressor.thread_id[:200])
     path, added = session_file(stem, ".md"), []
-    for text, sentence in lasting(compressor.analysis):
+    analysis = compressor.analysis
+    for text, sentence in lasting(analysis, is_coding(analysis.turns)):
         time = sentence.turn.time
         day = min(time.date(), context.today) if time else context.today
         details = Details(source="conversation", evidence=f"turn {sentence.turn.index}")

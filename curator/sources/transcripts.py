@@ -25,7 +25,7 @@ def rules_in(conversation: Conversation) -> list[SaidRule]:
     return [rule for rule in said if rule.score >= WORTH_OFFERING]
 
 
-def lasting(analysis: Analysis, is_coding: bool = False) -> Iterator[tuple[str, Sentence]]:
+def lasting(analysis: Analysis, is_coding: bool) -> Iterator[tuple[str, Sentence]]:
     """The user's rules and preferences that can be saved as they were said, with no review."""
     typed = {t.index: " ".join(typed_sentences(t.text)) for t in analysis.turns if t.role == "user"}
     for sentence in analysis.sentences:

@@ -105,3 +105,20 @@ def test_only_a_rule_that_stands_alone_is_learnt(text, statements, is_coding):
 def test_a_coding_sessions_order_is_not_taken_for_a_taste():
     assert learnt("No, use the second branch.", is_coding=True) == []
     assert learnt("I usually take the aisle seat.", is_coding=False) != []
+
+
+def test_compress_learns_a_coding_sessions_rule_and_not_its_orders(repo):
+    said = [
+        "Move the views in app/api.py to the new router.",
+        "No, use the second helper in app/util.py.",
+        "Why is there a print in app/api.py? I told you last week, use structlog, not print.",
+        "Commit it but do not push, I want to read it first.",
+    ]
+    turns = [
+        {"role": role, "text": text}
+        for each in said
+        for role, text in (("user", each), ("assistant", "Changed `app/api.py`."))
+    ]
+    repo.write("thread.json", json.dumps(turns))
+    repo.call("compress", "--thread", "thread.json", "--out", "out", "--learn")
+    assert [entry["statement"] for entry in repo.ask("entries")] == ["Use structlog, not print."]
