@@ -5,13 +5,18 @@ import re
 from collections.abc import Iterable, Iterator
 
 from curator.conversations.messages import Position, Transcript
+from curator.conversations.tool_calls import written
 
 _SPEAKER = re.compile(r"^_\*\*(User|Assistant|Agent)\b(.{0,200})\*\*_[ \t\r]*$", re.MULTILINE)
 _SESSION = re.compile(r"<!-- [\w ]{1,30} Session ([\w-]+)")
 _TIME = re.compile(r"20\d\d-(?:0\d|1[0-2])-[0-3]\d[ T][0-2]\d:[0-5]\d(?::[0-5]\d)?Z?")
 _FENCE = re.compile(r"(`{3,})([^`]*)")
 _SHELLS = ("bash", "sh", "shell", "zsh", "powershell")
-_TOOL = re.compile(r"<tool-use\b|<details\b|Tool use:|Read file:|\*\*Agent task list")
+_TOOL = re.compile(
+    r"<tool-use\b|<details\b|Tool use:|Read file:|### Rule: |\*\*Agent task list"
+    r"|```diff\n.*```\Z",  # the oldest exports show an edit as a bare diff, with no file
+    re.DOTALL,
+)
 _SHELL_TOOL = re.compile(r'data-tool-type="shell"|Tool use: \*\*(?:Bash|command|run_terminal)')
 _WRITING_TOOL = re.compile(r'data-tool-type="write"|Tool use: \*\*(?:Write|(?:Multi)?Edit)\*\*')
 _EDITED = re.compile(r"Edit file: ([^<\n]+)")
@@ -106,6 +111,8 @@ def _add_part(part: str, transcript: Transcript) -> None:
         transcript.agent("", {html.unescape(edited[1]).strip()} - {"undefined"})
     elif _WRITING_TOOL.search(heading):
         transcript.agent("", inline[:1])
+    elif "**apply_patch**" in heading:
+        transcript.agent("", written("apply_patch", part))
 
 
 def _add_command(blocks: list[str], transcript: Transcript) -> None:
