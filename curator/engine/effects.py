@@ -62,7 +62,9 @@ class Effects:
         memory = self._draft.memory
         patterns = [*memory.patterns.values(), *memory.by_hand.values()]
         in_force = [p for p in patterns if p.status not in ("rejected", "superseded")]
-        found = [self.of(p) for p in in_force if self._mistakes.of(p)]
+        # Copies that no run has joined yet are one lesson.
+        lessons = {p.statement: p for p in reversed(in_force)}.values()
+        found = [self.of(p) for p in lessons if self._mistakes.of(p)]
         covered = rule_index(effect.statement for effect in found if effect)
         for rule in {rule.id: rule for rule in self._instructions}.values():
             if not covered.same_as(rule.statement):

@@ -215,3 +215,5 @@ def test_a_failure_has_stopped_only_when_chance_is_unlikely(repo):
         session(repo, f"s{day}", day, "Seed it", NOTE, "Go on")
     capture(repo)
     assert counts(repo) == (3, 3, 0, 5, "stopped")
+    repo.append(entry(SEED, "a copy that no run has joined", **ANCHORS))
+    assert "8 sessions read; the mistakes of 1 lesson came in them (1 stopped)" in repo.ok("health")

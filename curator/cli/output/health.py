@@ -1,5 +1,6 @@
 """Print the results of the commands that look after the memory."""
 
+from collections import Counter
 from typing import TYPE_CHECKING
 
 from curator.cli.output.report import print_ending, print_journal_size
@@ -32,12 +33,7 @@ def print_health(found: "results.Health") -> None:
         lost = counted(found.lost_lessons, "lesson")
         rows["Lost"] = f"{lost} only in git history; `curator recover` archives them"
     if found.sessions_read:
-        verdicts = [effect.verdict for effect in found.effects]
-        rows["Transcripts"] = (
-            f"{counted(found.sessions_read, 'session')} read; the mistakes of "
-            f"{counted(len(verdicts), 'lesson')} seen ({verdicts.count('repeats')} still come, "
-            f"{verdicts.count('stopped')} stopped, {verdicts.count(None)} too early to tell)"
-        )
+        rows["Transcripts"] = _effects_row(found)
     table(rows.items(), "  ")
     say()
     sizes = [
@@ -51,6 +47,18 @@ def print_health(found: "results.Health") -> None:
         say()
         say(status(alert.severity), ": ", alert.message)
         say("  ", alert.remedy)
+
+
+def _effects_row(found: "results.Health") -> str:
+    names = {"repeats": "still coming", "stopped": "stopped", None: "too early to tell"}
+    states = Counter(
+        names[effect.verdict] if effect.sessions_given else "not given to an agent yet"
+        for effect in found.effects
+    )
+    seen = f"; the mistakes of {counted(len(found.effects), 'lesson')} came in them"
+    listed = ", ".join(f"{count:,} {state}" for state, count in states.items())
+    read = f"{counted(found.sessions_read, 'session')} read"
+    return f"{read}{seen} ({listed})" if states else read
 
 
 def print_verification(found: "results.Verification") -> None:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from curator.cli.output.terminal import say
-from curator.text.phrases import counted
+from curator.text.phrases import counted, shorten
 
 if TYPE_CHECKING:
     from curator.results import SaidRuleInfo, SettledRule
@@ -22,7 +22,7 @@ def print_said_rules(rules: "list[SaidRuleInfo]", most: int | None = None) -> No
 
 def print_said_rule(rule: "SaidRuleInfo", quotes: bool) -> None:
     last = f", last on {rule.last_said}" if rule.last_said else ""
-    say("  ", (rule.statement, "bold"))
+    say("  ", (rule.statement if quotes else shorten(rule.statement, 160), "bold"))
     say((f"      {rule.id}, said in {counted(rule.session_count, 'session')}{last}", "dim"))
     for quote in rule.quotes if quotes else ():
         if (line := " ".join(quote.split())).casefold() != rule.statement.casefold():
