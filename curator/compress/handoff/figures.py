@@ -12,7 +12,7 @@ _FIGURE = re.compile(
     r"(?i)(?<![\w.#/:=-])(?<!line )(?<!step )(?:\d+(?:\.\d+)*(?![\d/:_-]|[a-z]\w{2})"
     r"|(?:three|four|five|six|seven|eight|nine|ten|twelve|twenty|fifty)\b)"
 )
-_DENIED = re.compile(r"\b(?:not|from|instead of) (\d[\d.]*\b)")
+_DENIED = re.compile(r"\b(?:not|from|instead of) (\d[\d.]*\b)|^(\d+) is (?:taken|too)\b")
 _LABEL = re.compile(r"\b[A-Z][a-z]+ $")  # "May 15", "Node 20"
 # These count things of every sort, so two figures that share one may both hold.
 _COMMON_UNITS = words_in("ms s seconds minutes hours days weeks kb mb gb percent times lines tests")
@@ -29,7 +29,8 @@ def refigured(new: Note, reply: list[Note], earlier: list[Note]) -> Iterator[Not
     figures = _figures(new)
     if not figures or len(new.words) > _SHORT or new.section not in ("decision", "constraint"):
         return
-    cued, denied = w.CHANGES.search(new.text), _DENIED.findall(new.text)
+    cued = w.CHANGES.search(new.text)
+    denied = ["".join(groups) for groups in _DENIED.findall(new.text)]
     values = {figure.value for figure in figures}.difference(denied)
     subject = frozenset().union(*(figure.near for figure in figures))
     # The reply to "make it 20" says what is now 20.
@@ -37,7 +38,9 @@ def refigured(new: Note, reply: list[Note], earlier: list[Note]) -> Iterator[Not
 
     def replaces(old: Note, was: _Figure) -> bool:
         recent, shared = new.exchange - old.exchange <= 1, was.near & told
-        if len(shared) >= 2 or (shared and was.value in denied):
+        if len(shared) >= 2 or (
+            was.value in denied and (shared or not subject or len(was.value) > 2)
+        ):
             return True
         if old.by_user and was.near - _COMMON_UNITS and was.near <= subject:
             return True

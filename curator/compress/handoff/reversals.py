@@ -13,9 +13,18 @@ from curator.text.tokens import rarity
 
 _NAMING = re.compile(r"\b([a-z]{4,20}) (?:(?:should be|is|to|called) )?`?([A-Z]\w*(?:[-_]\w+)+)")
 _PARTIAL = ("it was dropped by name", "a later value", "a later name")
-_ENDS_A_NAME = {*PREPOSITIONS, "and", "back", "because", "since", "entirely", "altogether"}
+_ENDS_A_NAME = {
+    *PREPOSITIONS,
+    "and",
+    "back",
+    "because",
+    "since",
+    "anymore",
+    "entirely",
+    "altogether",
+}
 _ANY_CHOICE = words_in("idea approach plan version solution")
-_NEAR = 2  # exchanges
+_NEAR = 3  # exchanges
 _LOOK_BACK = 600  # notes; this bounds the work in a very long session
 
 
@@ -74,7 +83,8 @@ def _echoes(old: Note, new: Note, earlier: list[Note]) -> Iterator[Note]:
 
 def _rejected(new: Note, earlier: list[Note]) -> Iterator[Note]:
     """ "Scrap Redis", "X instead of Y", and the agent's "I deleted `dedupe.py`"."""
-    for match in (w.REJECTS if new.by_user else w.UNDONE).finditer(new.text):
+    cues = (w.REJECTS, w.GIVEN_UP) if new.by_user else (w.UNDONE,)
+    for match in (match for cue in cues for match in cue.finditer(new.text)):
         spoken = match["what"].split()
         ends = [n for n, word in enumerate(spoken) if word in _ENDS_A_NAME]
         what = " ".join(spoken[: min(ends, default=len(spoken))])
@@ -121,8 +131,8 @@ def _rethought(new: Note, earlier: list[Note]) -> Iterator[Note]:
     own = [old for old in earlier[::-1] if old.by_user and old.weight > 1]
     if w.RETRACTS.search(new.text):
         yield from (old for old in own[:1] if new.exchange - old.exchange <= 1)
-    choosing = w.SELECTS.search(new.text)
     cued = any(w.RETHINKS.search(line) for line in new.turn.text.splitlines() if new.text in line)
+    choosing = w.SELECTS.search(new.text) or (cued and w.LETS.match(new.text))
     subject = new.words - FRAME
     for old in own:
         if old.turn is new.turn or old.section == "task":

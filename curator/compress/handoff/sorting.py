@@ -106,7 +106,7 @@ def _of_person(note: Note) -> _Verdict:
         return "problem", 1.2
     if asks or w.DOUBT.search(text):
         return None, 0
-    if w.CHOICE.search(text) or w.REJECTS.search(text):
+    if w.CHOICE.search(text) or w.REJECTS.search(text) or w.GIVEN_UP.search(text):
         return "decision", 2.0
     if w.REQUEST.search(text) or is_imperative(text):
         return "decision", 1.4 if len(note.words) > 1 else 0.5

@@ -147,9 +147,15 @@ SHIPPED = {
 REJECTS = _cue(
     rf"(?:{_OPENS}(?:let's |we'll |we can )?(?:scrap|drop|ditch|forget(?: about)?|abandon|remove"
     r"|delete|revert|undo|get rid of|rip out|no more|replace|(?:don't|do not) use|stop using"
-    r"|(?:switch|move) (?:away )?(?:from|off))|\binstead of|\brather than|, not"
+    r"|swap(?: out)?|rename|not use|(?:switch|move) (?:away )?(?:from|off))"
+    r"|\b(?:not|no longer|n't) (?:going to use|using)|\bmy mind (?:about|on)"
+    r"|\b(?:chang|switch|mov|migrat)\w+ (?:\w+ ){1,3}from|\binstead of|\brather than|, not"
     r"|\b(?:no longer|don't|do not) (?:need|want))"
     r" (?:the |that |this |our |using )*(?P<what>(?:`[^`]+`|[\w/#+-]+(?:\.\w+)* ?){1,4})"
+)
+GIVEN_UP = _cue(
+    r"(?:^|[,;] )(?P<what>[\w.-]+) (?:is out\b(?! of)|was a (?:mistake|bad idea)|is (?:a )?no.go"
+    r"|(?:won't|isn't going to) (?:work|do|cut it)|is overkill|has to go)"
 )
 UNDONE = _cue(
     r"\b(?:deleted|removed|reverted|dropped|replaced|switched from) (?:the )?"
@@ -165,5 +171,6 @@ RETHINKS = _cue(
 )
 RETRACTS = _cue(r"\b(?:(?:scratch|scrap|forget|ignore|undo|revert) that|never ?mind)(?=\W*$|[,.])")
 SELECTS = _cue(r"\b(?:use|using|go(?:ing)? with|switch(?:ing)? to|back to|bring in)\b")
+LETS = _cue(r"let's do \w+\W*$")
 FORBIDS = _cue(r"\b(?:never|not|don't|no|avoid|stop)\b(?![,.])")
 PERMITS = _cue(r"\b(?:(?:you|we) (?:can|may)|fine|allowed|(?:ok|okay) to|go ahead|now)\b")
