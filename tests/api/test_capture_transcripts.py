@@ -73,6 +73,23 @@ def test_a_mistake_of_two_sessions_is_recalled_for_it_alone(
     assert not [line for line in [right, *others] if curator.recall(command=line)]
 
 
+def test_the_hook_speaks_before_the_wrong_command_only(repo, logs):
+    def told(event, command=""):
+        sent = {"session_id": "next", "cwd": str(repo.root), "tool_name": "Bash"}
+        sent["tool_input"] = {"command": command}
+        answer, _ = repo.spawn(
+            "hook", event, "--agent", "claude", stdin=subprocess.PIPE
+        ).communicate(json.dumps(sent))
+        return answer
+
+    mistake(logs, "a", 1)
+    mistake(logs, "b", 2)
+    repo.ok("capture", "transcripts", logs)
+    told("session-start")
+    assert not told("before-tool", "gh pr diff 3 --name-only")
+    assert "Use `gh pr diff --name-only`" in told("before-tool", "gh pr diff 3 --stat")
+
+
 def test_two_mistakes_of_one_session_each_are_not_taken_for_one(repo, logs):
     for name, flag in (("a", "--stat"), ("b", "--numstat")):
         wrong = f"gh pr diff 1 {flag}", f"unknown flag: {flag}"

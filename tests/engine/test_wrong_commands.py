@@ -66,6 +66,19 @@ def test_other_failures_make_none(calls):
     assert not sightings(*calls)
 
 
+def test_an_edit_does_not_hide_that_the_error_had_gone_before_it():
+    right = "go test -tags=slow ./a"
+    wrong = "go test ./a", "package a: build constraints exclude all Go files"
+    (found,) = sightings(wrong, (right, "a.go:1:2: undefined: b"), EDIT, right)
+    assert "`go test -tags=slow`" in found.statement
+
+
+def test_a_script_that_works_elsewhere_in_the_session_is_known_only_by_its_error():
+    wrong = "npm run lint", 'npm error Missing script: "lint"'
+    (found,) = sightings("cd web && npm run lint", wrong, "npm run lint:js")
+    assert (found.command, found.error) == ("", 'Missing script: "lint"')
+
+
 def test_a_failure_that_a_pipe_hides_counts_until_two_plain_ones_are_known():
     calls = ("cat -A a | head", "cat: illegal option -- A"), "cat -v a | head"
     hidden = sightings(*calls, is_marked=False)

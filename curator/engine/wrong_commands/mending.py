@@ -4,13 +4,13 @@ import re
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from curator.engine.wrong_commands.steps import PLUMBING, Step, is_flag, likeness, steps_of
-from curator.recall.triggers.programs import rivals
+from curator.engine.wrong_commands.culprits import behind_wrapper, culprit_in, has_word, stand_in
+from curator.engine.wrong_commands.steps import PLUMBING, SIMILAR, Step, is_flag, likeness, steps_of
 from curator.recall.triggers.word_set import word_set
 from curator.sources.usage_errors import UsageError, is_help
 from curator.text.markup import code_span
 
-_SIMILAR, _NEARLY_THE_SAME = 0.5, 0.7
+_NEARLY_THE_SAME = 0.7
 _LONGEST_CODE = 80
 # With these a command gets past a check, or does another job. Neither mends the call.
 _EVASIONS = word_set("""
@@ -35,11 +35,11 @@ def mend(error: UsageError, failed: str, worked: str) -> Mend | None:
         return _rewritten(error, failed, worked)
     if error.fault in ("program", "option", "subcommand", "ignored"):
         if error.fault == "option":  # a complaint often opens with its program's name
-            old = [_behind_wrapper(step, error.lines[0].partition(": ")[0]) for step in old]
+            old = [behind_wrapper(step, error.lines[0].partition(": ")[0]) for step in old]
         for step in old:
-            if culprit := _culprit(error, step):
+            if culprit := culprit_in(error, step):
                 if error.fault == "option":
-                    new = [_behind_wrapper(other, step.program) for other in new]
+                    new = [behind_wrapper(other, step.program) for other in new]
                 if step in new:
                     return _prepared(error, [step], new)
                 return _replaced(error, step, culprit, old, new)
@@ -51,59 +51,24 @@ def mend(error: UsageError, failed: str, worked: str) -> Mend | None:
     return _prepared(error, old, new)
 
 
-def _behind_wrapper(step: Step, program: str) -> Step:
-    """Without a wrapper that the shell parser does not know, such as `command`."""
-    is_wrapped = program != step.program and program in step.arguments[:2]
-    return Step(step.words[step.words.index(program) :], 0) if is_wrapped else step
-
-
 def _evades(old: list[Step], new: list[Step]) -> bool:
     before, after = ({word for step in steps for word in step.words} for steps in (old, new))
     forces = "-f" in after - before and bool(after & {"git", "rm"})
     return forces or any(word.startswith("--force") or word in _EVASIONS for word in after - before)
 
 
-def _culprit(error: UsageError, step: Step) -> str | None:
-    """The word of the command that the error complains of."""
-    if error.fault == "ignored":
-        paths = [line for line in error.lines[1:] if any(line in w for w in step.arguments)]
-        return paths[0] if paths and "add" in step.arguments else None
-    named = {word.strip(".:") for word in re.findall(r"[\w./:@+-]+", error.message)}
-    if error.fault == "program":
-        return next((w for w in (step.words[0], step.program) if w in named), None)
-    if error.fault == "subcommand":
-        operands = [word for word in step.arguments if not is_flag(word)]
-        return next((word for word in operands[:3] if word in named), None)
-    # getopt and git leave the dashes out, and a letter may stand among others, as in `-oP`.
-    bare = re.findall(r"(?:-- ['‘]?|[`'‘\"])(\w[\w-]*)", error.message)
-    named |= {f"-{name}" if len(name) == 1 else f"--{name}" for name in bare}
-    letters = [f"-{x}" for flag in step.flags if re.fullmatch(r"-\w{2,4}", flag) for x in flag[1:]]
-    whole = {flag: flag for flag in step.flags} | {flag[:2]: flag for flag in step.flags[::-1]}
-    spelt = (flag for flag in [*step.flags, *letters] if flag in named)
-    values = (v for word in step.arguments for v in word.split(",") if v in named)
-    return next(spelt, None) or next(
-        (whole[name] for name in sorted(named) if is_flag(name) and name in whole),
-        next(values, None) if "field" in error.message else None,
-    )
-
-
 def _replaced(
     error: UsageError, step: Step, culprit: str, old: list[Step], new: list[Step]
 ) -> Mend | None:
     """The error names a word, and the second line does without it."""
-    twin = _stand_in(error, step, culprit, old, new)
+    twin = stand_in(error, step, culprit, old, new)
     if not twin:
         return None
     help_text = " ".join(error.lines[:6])
     head = step.head(help_text)
     if error.fault == "program":
-        if twin.name == step.name and twin.start == 0 < step.start:
-            return Mend(culprit, f"Leave {code_span(culprit)} out.")
-        # An alias or a variable may be all that was missing, and no form shows that.
-        is_other = twin.words[: twin.start + 1] != step.words[: step.start + 1]
-        right = twin.words[: twin.start + 1] if twin.name == step.name else _form(twin, step)
-        return Mend(culprit, _use(right)) if is_other else None
-    if twin.name == step.name and _has(twin, culprit) and error.fault != "subcommand":
+        return _other_program(step, culprit, twin)
+    if twin.name == step.name and has_word(twin, culprit) and error.fault != "subcommand":
         return None
     if error.fault == "ignored":
         return Mend(f"git add {culprit}", f"Leave {code_span(culprit)} out of the commit.")
@@ -114,55 +79,27 @@ def _replaced(
             end = twin.start + len(wrong) + (culprit in twin.arguments[len(wrong) - 1 :][:1])
             right = twin.words[:end]
         return Mend(" ".join(wrong), _use(right))
-    subject = " ".join([*head, culprit])
+    is_before_subcommand = culprit in step.words[: step.words.index(head[-1])]
+    subject = " ".join([*head[: 1 if is_before_subcommand else None], culprit])
     right = _form(twin, step, help_text)
     if twin.name == step.name and right == [*step.words[: step.start], *twin.head(help_text)]:
         return Mend(subject, f"Leave {code_span(culprit)} out.", is_flag(culprit))
     return Mend(subject, _use(right), is_flag(culprit))
 
 
-def _has(step: Step, culprit: str) -> bool:
-    if is_flag(culprit):
-        is_letter = len(culprit) == 2
-        short = [flag for flag in step.flags if is_letter and re.fullmatch(r"-\w{2,4}", flag)]
-        return culprit in step.flags or any(culprit[1] in flag for flag in short)
-    return any(f"/{culprit}/" in f"/{word.replace(',', '/')}/" for word in step.arguments)
-
-
-def _stand_in(
-    error: UsageError, step: Step, culprit: str, old: list[Step], new: list[Step]
-) -> Step | None:
-    """The step of the second line that does the failed one's job."""
-    rest = step._replace(words=[word for word in step.words if word != culprit])
-    fresh = [other for other in new if other not in old]
-    for other in sorted(fresh, key=lambda other: -likeness([step], [other])):
-        is_like = likeness([rest], [other]) >= _SIMILAR
-        if other.name != step.name:
-            is_new = other.name not in PLUMBING.union(each.name for each in old)
-            is_rival = other.name in rivals(step.name) and step.words[-1] in other.arguments
-            fits = is_rival or likeness([rest], [other]) > _SIMILAR
-            fits = fits or (is_new and len(old) > 1 and likeness(old, new) >= _SIMILAR)
-        elif error.fault == "program":
-            fits = other.arguments[:1] == step.arguments[:1]
-        elif error.fault == "subcommand":
-            fits = _is_other_name(step, culprit, other)
-        else:
-            subcommands = step.head()[1:]
-            is_same = other.head()[1 : len(subcommands) + 1] == subcommands
-            fits = is_same and (bool(subcommands) or is_like)
-        if fits:
-            return other
-    return None
-
-
-def _is_other_name(step: Step, culprit: str, other: Step) -> bool:
-    """Another subcommand or script must be named like the unknown one, or get its arguments."""
-    place = step.arguments.index(culprit)
-    name, given = "".join(other.arguments[place : place + 1]), step.arguments[place + 1 :]
-    if not name or name == culprit or other.arguments[:place] != step.arguments[:place]:
-        return False
-    is_named_alike = culprit in name or SequenceMatcher(None, culprit, name).ratio() > _SIMILAR
-    return is_named_alike or (bool(given) and other.arguments[-len(given) :] == given)
+def _other_program(step: Step, missing: str, twin: Step) -> Mend | None:
+    start, count = twin.words[: twin.start + 1], len(step.arguments)
+    if start == step.words[: step.start + 1]:
+        return None  # it has been installed since
+    if twin.name == step.name:
+        is_wrapper = twin.start == 0 < step.start
+        return Mend(missing, f"Leave {code_span(missing)} out." if is_wrapper else _use(start))
+    right = _form(twin, step)
+    if missing in twin.arguments and missing not in right:
+        right = twin.words[: twin.words.index(missing) + 1]
+    elif count and twin.arguments[-count:] == step.arguments:
+        right = max(right, twin.words[:-count], key=len)  # all that stands in its place
+    return Mend(missing, _use(right))
 
 
 def _adjusted(error: UsageError, step: Step, twin: Step, worked: str) -> Mend | None:
@@ -193,7 +130,7 @@ def _adjusted(error: UsageError, step: Step, twin: Step, worked: str) -> Mend | 
     gone = [flag for flag in step.flags if flag not in twin.flags]
     if is_help(error.message) and len(gone) == 1:
         return Mend(f"{subject} {gone[0]}", f"Leave {code_span(gone[0])} out.")
-    if likeness([step], [twin]) < _SIMILAR or not step.flags + twin.flags:
+    if likeness([step], [twin]) < SIMILAR or not step.flags + twin.flags:
         return None
     is_about_flags = gone or set(twin.flags) - set(step.flags)
     right = _form(twin, step, help_text) if is_about_flags else _whole(twin, worked)
@@ -224,7 +161,11 @@ def _rewritten(error: UsageError, failed: str, worked: str) -> Mend | None:
     steps = [step for step in steps_of(failed) if step.name not in ("cd", "echo")]
     if not steps or old == new or matcher.ratio() < _NEARLY_THE_SAME:
         return None
+    near = re.search(r"near [`'](\w+)", error.message)
+    if near and near[1] not in failed:  # the fault is in what the agent wraps commands in
+        return None
     named = [s for s in steps if re.search(rf"\b{re.escape(s.name)}\b", error.lines[0])]
+    named = named or [s for s in steps if near and near[1] in s.words]
     subject = " ".join((named or steps)[0].head())
     if error.fault == "glob":
         pattern = re.escape(error.message.rpartition(": ")[2].rpartition("=")[2])

@@ -4,6 +4,7 @@ import datetime as dt
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from curator.conversations.turns import Conversation, Turn
@@ -55,7 +56,8 @@ def sightings_in(conversation: Conversation, root: str) -> Iterator[Sighting]:
         failed = clean(turn.command.line)
         for worked in map(clean, retries):
             if mended := mend(error, failed, worked):
-                if mended.is_wrong_form and not _tells_apart(mended, worked):
+                right = [worked, *_plain_successes(conversation, error)]
+                if mended.is_wrong_form and not _tells_apart(mended, right):
                     mended = mended._replace(is_wrong_form=False)
                 if mended.is_wrong_form or _message(error):
                     yield _sighting(conversation, turn, failed, error, mended)
@@ -68,10 +70,19 @@ def surest(sightings: Sequence[Sighting]) -> list[Sighting]:
     return [each for each in sightings if each.is_marked or marked[each.topic] < 2]
 
 
-def _tells_apart(mended: Mend, worked: str) -> bool:
-    """Whether recall would speak before the wrong command, and not before the right one."""
+def _tells_apart(mended: Mend, right: list[str]) -> bool:
+    """Whether recall would speak before the wrong command, and before none that worked."""
     form, remedy = mended.subject, mended.remedy
-    return would_recall(form, remedy, form) and not would_recall(form, remedy, worked)
+    speaks = partial(would_recall, form, remedy)
+    return speaks(form) and not any(map(speaks, right))
+
+
+def _plain_successes(conversation: Conversation, error: UsageError) -> list[str]:
+    """A script that one folder lacks may be in another. A pipe or a list could hide a failure."""
+    if error.fault != "subcommand":
+        return []
+    lines = {t.command.line for t in conversation.turns if t.command and not _error_in(t)}
+    return [line for line in lines if not re.search(r"[|;\n]", line)]
 
 
 def _error_in(turn: Turn) -> UsageError | None:
@@ -88,15 +99,18 @@ def _retries(turns: Sequence[Turn], position: int, error: UsageError) -> Iterato
     left = 1 if error.fault == "other" else _MOST_TRIES
     failed = turns[position].command
     steps = steps_of(failed.line[:_LONGEST_LINE]) if failed else []
+    has_edited, got_past = False, set()
     for turn in (turns[n] for n in range(position + 1, len(turns))):
-        if turn.files and not is_certain:
-            return  # the edit may be what made it work
+        has_edited = has_edited or bool(turn.files)
         if not turn.command:
             continue
         again = _error_in(turn)
-        if not again:
-            yield turn.command.line
         is_past_it = not again or again.fault != error.fault
+        if is_past_it and not has_edited:
+            got_past.add(turn.command.line)
+        # An edit may be what made it work, unless the error had gone before that.
+        if not again and (is_certain or turn.command.line in got_past):
+            yield turn.command.line
         if is_past_it and has_all(steps, steps_of(turn.command.line[:_LONGEST_LINE])):
             return  # so the call was right, and something else was missing
         left -= 1

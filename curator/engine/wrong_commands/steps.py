@@ -4,7 +4,7 @@ import re
 from itertools import takewhile
 from typing import NamedTuple
 
-from curator.recall.triggers.programs import WITH_SUBCOMMANDS
+from curator.recall.triggers.programs import EVERYDAY, PROGRAMS, SUBCOMMANDS, WITH_SUBCOMMANDS
 from curator.recall.triggers.shell import parse, split
 from curator.recall.triggers.word_set import word_set
 
@@ -15,6 +15,7 @@ _GROUPS = word_set("""
     run compose pip mod tool pr issue repo release workflow stash remote worktree submodule
     container image volume network config
 """)
+SIMILAR = 0.5  # as `likeness` measures it
 _NAME = re.compile(r"[a-z][\w:-]*")
 _MOST_STEPS, _MOST_WORDS = 30, 200
 
@@ -41,14 +42,24 @@ class Step(NamedTuple):
         return [word.partition("=")[0] for word in self.arguments if is_flag(word)]
 
     def head(self, help_text: str = "") -> list[str]:
-        """The program and its subcommands. Its help tells those of an unknown program."""
-        head = [self.program]
-        for word in takewhile(_NAME.fullmatch, self.arguments):
-            has_more = self.name in WITH_SUBCOMMANDS if len(head) == 1 else head[-1] in _GROUPS
-            if not has_more and f"{' '.join(head)} {word} " not in help_text:
+        """The program and its subcommands. Its help may tell of more of them."""
+        head, arguments = [self.program], self.arguments
+        while self.name in WITH_SUBCOMMANDS and arguments and is_flag(arguments[0]):
+            has_value = "=" not in arguments[0] and not SUBCOMMANDS.intersection(arguments[1:2])
+            arguments = arguments[1 + has_value :]  # as in `git -C web status`
+        for word in takewhile(_NAME.fullmatch, arguments):
+            if not self._takes(head, word) and f"{' '.join(head)} {word} " not in help_text:
                 break
             head.append(word)
         return head
+
+    def _takes(self, head: list[str], word: str) -> bool:
+        """Whether the word is one more subcommand."""
+        if self.name not in EVERYDAY | PROGRAMS:
+            return len(head) < 3  # a project's own tool mostly has one or two
+        if len(head) > 1:
+            return head[-1] in _GROUPS
+        return self.name in WITH_SUBCOMMANDS or (self.name not in EVERYDAY and word in SUBCOMMANDS)
 
 
 def steps_of(line: str) -> list[Step]:
