@@ -13,6 +13,7 @@ from typer.core import TyperCommand, TyperGroup
 
 from curator.cli.options import Json, Matcher, Models
 from curator.cli.output import terminal
+from curator.cli.output.progress import ProgressLine, if_stopped
 from curator.errors import CuratorError, RefusedError
 
 if TYPE_CHECKING:
@@ -161,7 +162,7 @@ def command(
             models: Path | None = None,
             **options: Any,
         ) -> None:
-            progress = terminal.ProgressLine(options.get("verbose", False))
+            progress = ProgressLine(options.get("verbose", False), if_stopped(options))
             try:
                 curator = open_curator(
                     context.obj, progress=progress, matcher=matcher, models=models

@@ -2,7 +2,6 @@
 
 import json
 import sys
-import time
 from collections.abc import Iterable, Sequence
 
 from curator.text.phrases import printable
@@ -71,29 +70,3 @@ def print_json(result: object) -> None:
     import msgspec
 
     print(json.dumps(msgspec.to_builtins(result), indent=2))
-
-
-class ProgressLine:
-    """A bar on a terminal; elsewhere a line now and then. Quick work shows nothing."""
-
-    def __init__(self, verbose: bool = False) -> None:
-        self._due = time.monotonic() + (0 if verbose else 2)
-        self._drawn = False
-
-    def __call__(self, what: str, done: int, total: int) -> None:
-        if total and time.monotonic() < self._due:
-            return
-        if not total or not sys.stderr.isatty():
-            say(f"{what}: {done:,} of {total:,}" if total else f"{what}…", error=True)
-            self._due = time.monotonic() + 10
-            return
-        bar = ("━" * (30 * done // total)).ljust(30, "·")
-        print(f"\r\x1b[K{what} {bar} {done:,}/{total:,}", end="", file=sys.stderr, flush=True)
-        self._drawn = True
-        if done >= total:
-            self.clear()
-
-    def clear(self) -> None:
-        if self._drawn:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
-            self._drawn = False
