@@ -106,7 +106,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", nargs="*", type=Path, help="summed; by default the held-out two")
     parser.add_argument("--nights", type=int, default=1, help="feed each corpus in this many runs")
-    parser.add_argument("--matcher", choices=["models", "lexical"], default="models")
+    parser.add_argument(
+        "--matcher", choices=["models", "multilingual", "lexical"], default="models"
+    )
     parser.add_argument("--embedder", help="another embedding model")
     parser.add_argument("--rules", action="store_true", help="score the usual rules too")
     options = parser.parse_args()

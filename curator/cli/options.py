@@ -43,8 +43,11 @@ Direct = Annotated[
 # The `command` decorator adds these.
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
 Matcher = Annotated[
-    Literal["models", "lexical"] | None,
-    typer.Option(help="`lexical` needs no model, and joins only near copies."),
+    Literal["models", "multilingual", "lexical"] | None,
+    typer.Option(
+        help="`multilingual` reads other languages than English too. "
+        "`lexical` needs no model, and joins only near copies."
+    ),
 ]
 Models = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Read the models from this folder.")

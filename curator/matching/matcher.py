@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -18,8 +18,10 @@ from curator.model import MatchText, Pair, Progress, Verdict, pair
 if TYPE_CHECKING:
     from curator.matching.index import Index
     from curator.matching.models import Comparer, Embedder
+    from curator.matching.multilingual_models import MultilingualModels
 
 _NAMES = {"models": "nli-3", "lexical": "lexical-1"}
+_NAMES["multilingual"] = f"{_NAMES['models']}+multilingual-1"
 _ROUND = 3000  # new entries embedded at once, so that a huge first run soon has something to show
 _STEP = 32  # entries matched between two looks at the clock
 
@@ -38,7 +40,7 @@ class Matcher:
 
     def __init__(
         self,
-        kind: Literal["models", "lexical"],
+        kind: Literal["models", "multilingual", "lexical"],
         cache: Path,
         models_dir: Path | None = None,
         embedder: str | None = None,
@@ -110,6 +112,8 @@ class Matcher:
         """The entries, ready to be searched."""
         from curator.matching.index import Index
 
+        if self._kind == "multilingual" and not self._embedder_name:
+            return Index(items, self._multilingual.embedder)
         return Index(items, None if self._kind == "lexical" else self._embedder)
 
     def _steps(
@@ -130,11 +134,19 @@ class Matcher:
             known = selector.verdicts
 
     def _classifier(self, items: Sequence[MatchText], among: int) -> Classifier:
-        from curator.matching.classifier import ModelClassifier
         from curator.matching.lexical import LexicalClassifier
+        from curator.matching.multilingual import MultilingualClassifier
 
         if self._kind == "lexical":
             return LexicalClassifier(items, among)
+        if self._kind == "multilingual":
+            english, pieces = partial(self._english, items, among), self._comparer.pieces
+            return MultilingualClassifier(items, among, self._multilingual, english, pieces)
+        return self._english(items, among)
+
+    def _english(self, items: Sequence[MatchText], among: int) -> Classifier:
+        from curator.matching.classifier import ModelClassifier
+
         return ModelClassifier(items, among, self._embedder, self._comparer, fitted_weights())
 
     @cached_property
@@ -149,3 +161,9 @@ class Matcher:
         from curator.matching.models import Comparer
 
         return Comparer(self._folder, self._cache)
+
+    @cached_property
+    def _multilingual(self) -> "MultilingualModels":
+        from curator.matching.multilingual_models import MultilingualModels
+
+        return MultilingualModels(self._folder, self._cache, self._progress)

@@ -23,7 +23,7 @@ class Settings(msgspec.Struct, frozen=True):
     archive_sources: tuple[str, ...] = ()
     shrink: dict[str, Annotated[int, msgspec.Meta(ge=LEAST_TOKENS)]] = {}
     not_secrets: tuple[ValueHash, ...] = ()
-    matcher: Literal["models", "lexical"] = "models"
+    matcher: Literal["models", "multilingual", "lexical"] = "models"
     embedder: ModelName | None = None
     min_sessions: Annotated[int, msgspec.Meta(ge=2)] = 3
     summary_tokens: Annotated[int, msgspec.Meta(ge=100)] = 1000
