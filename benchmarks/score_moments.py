@@ -58,7 +58,7 @@ def share(tally: Counter, kinds: tuple[str, ...], expected: str) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", type=Path, default=sorted(DATA.glob("moments/*")))
+    parser.add_argument("files", nargs="*", type=Path, default=sorted(DATA.glob("moments/*.jsonl")))
     parser.add_argument("--misses", action="store_true", help="print each wrong answer")
     options = parser.parse_args()
     for path in options.files:

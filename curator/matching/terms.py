@@ -9,16 +9,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from curator.matching.near_copies import UNSPACED
+from curator.text import scripts
 
 Floats = NDArray[np.float32]
 
 _LETTER = rf"[^\W_{UNSPACED}]"
+_NOT_LATIN = re.compile(r"[^\0-\u024f]+")
 _STEM = re.compile(rf"({_LETTER}{{3,4}}(?=s\b)|{_LETTER}{{1,5}}|\w(?<!_)){_LETTER}*")
 
 
 def stems(text: str) -> list[str]:
     """A text's distinct words, cut to five letters so that inflections meet in any language."""
-    return list(dict.fromkeys(_STEM.findall(unicodedata.normalize("NFKC", text).casefold())))
+    text = unicodedata.normalize("NFKC", text).casefold()
+    found = _STEM.findall(text)
+    if not text.isascii():
+        # One character says little, and a kana nothing. Korean and Russian endings come early.
+        found = [stem for stem in found if not "\u3040" <= stem <= "\u30ff"] or found
+        found = [scripts.stem(stem) if stem[0] <= "\u024f" else stem for stem in found]  # ä as a
+        other = scripts.pieces(" ".join(_NOT_LATIN.findall(text)))
+        found += (scripts.stem(piece) for piece in other if not piece.isascii())
+    return list(dict.fromkeys(found))
 
 
 class TermIndex:

@@ -26,6 +26,7 @@ _ERROR = (
     r"|traceback|err!|usage:|abort(?:ed)?|cannot|can't|could not|unable to|not found|no such"
     r"|denied|refused|rejected|timed out|invalid|unknown|unrecognized|unexpected|segmentation fault"
     r"|(?-i:E[A-Z]{5,}))(?![\w/-]|\.\w)"
+    r"|(?:错误|錯誤|失败|失敗|エラー|오류|ошибка|fehler)[:：](?!\s*0\b)"
 )
 _OWN_FILES = (
     layout.MEMORY,

@@ -20,6 +20,7 @@ CREATE TABLE postings (term TEXT PRIMARY KEY, weight REAL, rows BLOB, scores BLO
 CREATE TABLE triggers (key TEXT, row INTEGER, detail TEXT);
 CREATE INDEX triggers_by_key ON triggers (key);
 """
+_TERMS_VERSION = 2  # raise it when text is cut into other terms: a checkout is not installed again
 # These choose the other scopes, so an index made under other values is out of date.
 _VARIABLES = ("CURATOR_HOME", "CURATOR_TEAM")
 
@@ -115,7 +116,7 @@ def open_index(root: Path) -> RecallIndex | None:
 
 def code_version() -> str:
     """Changes when curator is installed again, since another version may index differently."""
-    return stamps([__file__])[__file__]
+    return f"{_TERMS_VERSION} {stamps([__file__])[__file__]}"
 
 
 def environment() -> list[str | None]:

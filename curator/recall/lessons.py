@@ -1,5 +1,6 @@
 """Which lessons an agent may be told unasked, and in what words."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
@@ -9,7 +10,7 @@ from curator.model import Entry, Memory, ParsedEntry, Pattern
 from curator.recall.moment import Lesson
 from curator.recall.notes import note
 from curator.recall.search_index import SearchIndex
-from curator.recall.terms import ROUTINE, is_test, language, words
+from curator.recall.terms import ROUTINE, is_pair, is_test, language, words
 from curator.render import outdated
 from curator.screening import redact
 from curator.store.git.anchors import Anchor
@@ -75,7 +76,10 @@ def topics_of(advice: str, written: ParsedEntry) -> list[str]:
     """The uncommon words that a lesson opens with, repeats or is tagged with: its subject."""
     opening = list(words(advice).items())[:_TOPIC_WORDS]
     named = dict(opening) | words(" ".join(written.fields.tags))
-    said = [words(sentence) for sentence in written.prose.split(". ")]
+    if any(map(is_pair, words(advice))):  # among Chinese characters, a Latin word is a name
+        named |= {stem: word for stem, word in words(advice).items() if word.isascii()}
+    # Chinese joins whole sentences with commas.
+    said = [words(sentence) for sentence in re.split(r"\. |[。，；]", written.prose)]
     counts = Counter(stem for sentence in said for stem in sentence)
     named |= {stem: word for each in said for stem, word in each.items() if counts[stem] > 1}
     uncommon = (word for stem, word in named.items() if stem not in ROUTINE)
@@ -125,7 +129,9 @@ def _with_conditions(
 
 
 def _joined(parts: list[str]) -> str:
-    ended = [part if part.endswith((".", "!", "?", "。")) else f"{part}." for part in parts[:-1]]
+    ended = [
+        part if part.endswith((".", "!", "?", *"。！？")) else f"{part}." for part in parts[:-1]
+    ]
     return " ".join([*ended, parts[-1]])
 
 

@@ -8,12 +8,13 @@ from collections.abc import Collection, Iterator, Mapping
 
 from curator.recall.index import Posting, RecallIndex
 from curator.recall.moment import Lesson, Match, Moment
-from curator.recall.terms import EDIT, ROUTINE, TOPIC, edit_terms, is_test, language, words
+from curator.recall.terms import EDIT, ROUTINE, TOPIC, edit_terms, is_pair, is_test, language, words
 
 # The cosines at which recall speaks. docs/recall.md says how they were set.
 TASK_THRESHOLD = 0.18
 EDIT_THRESHOLD = 0.09
 _UNKNOWN_WORD = 0.6  # the weight of a task's word that no lesson has
+_PAIR = 0.5  # every second pair of Chinese characters spans two words
 _TOPIC_BONUS = 1.25  # for a task that names a lesson's subject
 _MANY_LESSONS = 200
 _LEAST_EVIDENCE = 0.85  # the summed weight of the words that a task and a lesson share
@@ -38,7 +39,8 @@ def _match_task(index: RecallIndex, task: str) -> Iterator[Match]:
     topics = index.postings(TOPIC + term for term in postings)
     # The fewer lessons there are, the less likely two words are to meet one by chance.
     least_evidence = _LEAST_EVIDENCE * min(math.log(index.size() + 1, _MANY_LESSONS), 1)
-    unknown = _UNKNOWN_WORD**2 * len(terms.keys() - postings.keys() - ROUTINE)
+    strange = terms.keys() - postings.keys() - ROUTINE
+    unknown = _UNKNOWN_WORD**2 * sum(_PAIR if is_pair(term) else 1 for term in strange)
     for row, cosine in _best(postings, unknown, _LONGEST_TASK, TASK_THRESHOLD / _TOPIC_BONUS):
         shared = [term for term in _rarest_first(postings) if _has(postings[term], row)]
         telling = [term for term in shared if term not in ROUTINE]
@@ -103,8 +105,12 @@ def _task_reason(lesson: Lesson, shared: list[str]) -> str:
     own = words(
         " ".join([*lesson.topics, lesson.statement])
     )  # the task's own spelling is unscreened
-    named = [own[term] for term in shared if term in own][:3]
-    return f"the task is about {', '.join(named)}" if named else "like the task that taught it"
+    named = [own[term] for term in shared if term in own]
+    if pairs := set(filter(is_pair, named)):
+        from curator.text.scripts import phrases
+
+        named = phrases(pairs, lesson.statement) + [word for word in named if word not in pairs]
+    return f"the task is about {', '.join(named[:3])}" if named else "like the task that taught it"
 
 
 def _edit_reason(lesson: Lesson) -> str:

@@ -1,6 +1,7 @@
 """Cut prose and code into the terms by which they are compared."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 EDIT = "|"  # in the index, leads the terms that edits are compared by
@@ -23,6 +24,16 @@ _EMPTY = frozenset(
     well were what when whenever where whether which while who why will with within without won
     would yeah yes yet you your""".split()  # noqa: SIM905 - a list would take a line for each
 )
+# German can be ASCII too. Some of its empty words are telling in English: "die", "bin", "MIT".
+_SURELY_GERMAN = frozenset(
+    """aber auch auf aus bei beim bitte danke dann darf das dass dem diese dieser dieses durch
+    dürfen ein eine einem einen einer eines etwas für ganz gibt haben ich immer ist jetzt kann
+    kein keine können mach mache machen macht mehr muss müssen nach nein nicht nie niemals noch
+    nur oder ohne schon sehr sich sind soll sollen sollte sonst über und uns unter vom von vor
+    warum weil weiter wenn werden wie wieder wir wird wurde zu zum zur""".split()  # noqa: SIM905
+)
+_MAYBE_GERMAN = "ab alle als bin bis da den der des die du er es gut hat hier im ja mal man mit sie"
+_EMPTY_WITH_GERMAN = _EMPTY.union(_SURELY_GERMAN, _MAYBE_GERMAN.split())
 _ASCII_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*")
 _CODE_TOKEN = re.compile(r"--?[A-Za-z][\w-]*|[A-Za-z_]\w*|\d+|[^\w\s]")
 _COMMENT = re.compile(r'(?:^|\s)(?:#|//|--) .*|^\s*(?:"""|/\*|\* ).*')
@@ -53,18 +64,39 @@ _SAME_LANGUAGE = {
 def words(text: str) -> dict[str, str]:
     """Each stem, with the first word that has it. `camelCase` and `snake_case` come apart."""
     found: dict[str, str] = {}
-    if not text.isascii():
-        from curator.recall.scripts import other_words
-
-        text, found = other_words(text)
-    for word in dict.fromkeys(_ASCII_WORD.findall(text)):
-        lower = word.lower()
-        if len(lower) > 1 and lower not in _EMPTY:
-            found.setdefault(_stem(lower), lower)
+    every = _other_words(text) if has_other_letters(text) else _ASCII_WORD.findall(text)
+    lowered = dict.fromkeys(map(str.lower, every))
+    empty = _EMPTY if _SURELY_GERMAN.isdisjoint(lowered) else _EMPTY_WITH_GERMAN
+    for word in lowered:
+        if len(word) > 1 and word not in empty:
+            found.setdefault(_stem(word), word)
     return found
 
 
+def has_other_letters(text: str) -> bool:
+    """Than those of ASCII. Dashes, ticks and emoji are no letters."""
+    return not text.isascii() and any(c.isalpha() and not c.isascii() for c in set(text))
+
+
+def is_pair(term: str) -> bool:
+    """Of Chinese characters, which may or may not be a word."""
+    return "\u3400" <= term[0] <= "\u9fff"
+
+
+def _other_words(text: str) -> Iterator[str]:
+    from curator.text.scripts import pieces
+
+    for piece in pieces(text):
+        yield from _ASCII_WORD.findall(piece) if piece.isascii() else [piece]
+
+
 def _stem(word: str) -> str:
+    if not word.isascii():
+        from curator.text import scripts
+
+        word = scripts.stem(word)
+        if not word.isascii():
+            return word
     stem = _ENDING.sub("", word)
     if len(stem) > 3 and stem[-1] == stem[-2]:  # "logging" meets "log"
         stem = stem[:-1]

@@ -105,6 +105,7 @@ _LIMIT = re.compile(
     r"\b(?:only|unless|except|otherwise|not|never|cannot|requires?|needs?|crash\w*)\b|n't\b"
 )
 _PAST = re.compile(r"\b(?:i|my|was|were|had|did|didn't|wasn't|came|went|took|broke|got)\b")
+_BAN = re.compile(r"(?:禁止|严禁|嚴禁)\w{2,}|\w{2,}禁止")
 _CJK_CHARACTER = re.compile(f"[{CJK}]")
 
 
@@ -236,7 +237,7 @@ def why_no_lesson(said: list[str], *, vouched: bool) -> str | None:
     if length(label) <= 3 and value[:1].isalpha() and is_placeholder(value):
         return "status line"  # a template's field that had nothing to report
     is_setting = bool(value) and length(value) < 3 and not vouched  # "Default branch: main"
-    is_short = length(text) < 4 and not opens_with_order(text)
+    is_short = length(text) < 4 and not opens_with_order(text) and not _BAN.fullmatch(text)
     if not is_claim(text) and (is_short or is_setting):
         return "reference fact"
     return None

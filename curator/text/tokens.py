@@ -47,5 +47,6 @@ def count_tokens(text: str) -> int:
 
 def rarity(word: str) -> float:
     """From 0 for the commonest words to 1. A byte-pair vocabulary is ordered by frequency."""
-    first, *more = _encoder()(f" {word.lower()}")
+    is_unspaced = "\u3041" <= word[:1] <= "\u9fff"  # Japanese and Chinese
+    first, *more = _encoder()(word if is_unspaced else f" {word.lower()}")
     return 1.0 if more else min(max(math.log(first / 1_000 + 1e-9) / math.log(100), 0.0), 1.0)

@@ -2,6 +2,7 @@
 
 import re
 
+from curator.recall.terms import has_other_letters
 from curator.recall.triggers.word_set import word_set
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
@@ -18,7 +19,7 @@ FAILURE = re.compile(
     r"|timed? ?out|timeout|too (?:many|long|large)|out of|exceed|already|mismatch|crash|abort"
     r"|kill|violat|deadlock|locked|throw|\braises\b|\bhangs?\b|\bdie[sd]?\b|warning|\bERR|fault\b"
     r"|\bno \w+ (?:named|left|found)|\bnot (?:a|an|defined|allowed|permitted|supported)\b|expired"
-    r"|\bmeans\b"
+    r"|\bmeans\b|错误|錯誤|报错|失败|失敗|异常|无法|超时|エラー|できません|오류|실패|ошибка|fehler"
 )
 FILLER = word_set(
     """a an the of in on at to for from by with without and or but if when while is are was were be
@@ -57,7 +58,14 @@ def tokens(text: str) -> list[str]:
     """The words, in their own case, without paths, addresses and numbers."""
     if "/" in text or "\\" in text:
         text = " ".join(piece for piece in text.split() if not _is_path(piece))
-    return [word for word in _WORD.findall(text) if word.isalpha() or not _is_hash(word)]
+    found = _other_words(text) if has_other_letters(text) else _WORD.findall(text)
+    return [word for word in found if word.isalpha() or not _is_hash(word)]
+
+
+def _other_words(text: str) -> list[str]:
+    from curator.text.scripts import pieces
+
+    return [piece for piece in pieces(text) if piece[0].isalpha()]
 
 
 def is_code(word: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from curator.recall.terms import has_other_letters
 from curator.recall.triggers.error_words import FAILURE, FILLER, GENERIC, is_code, plain, tokens
 from curator.recall.triggers.match_errors import ErrorTrigger, error_key
 from curator.recall.triggers.passages import Sentence, quoted
@@ -12,8 +13,12 @@ _Found = Iterator[tuple[str, ErrorTrigger]]
 
 _MOST_WORDS = 16
 _MOST_PRINTED_LINES = 5
-_MAY_QUOTE = re.compile(r"[`\"“]|\s'|^'|[A-Z]{2}|\d{3}|Error|Exception|Warning")  # only saves time
-_QUOTATION = re.compile(r"`([^`]+)`|\"([^\"]+)\"|“([^”]+)”|(?<!\w)'([^']+)'(?!\w)")
+_MAY_QUOTE = re.compile(
+    r"[`\"“「『«]|\s'|^'|[A-Z]{2}|\d{3}|Error|Exception|Warning"
+)  # only saves time
+_QUOTATION = re.compile(
+    r"`([^`]+)`|\"([^\"]+)\"|“([^”]+)”|(?<!\w)'([^']+)'(?!\w)|[„「『«]([^“」』»]+)[“」』»]"
+)
 _PLACEHOLDER = re.compile(r"<[^<>]*>|\{[^{}]*\}|%[sd]|\b(?:[XYN]|xxx+|foo)\b")
 _SOURCE_CODE = re.compile(r"\w\(|[;{}]\s*$| =+ |=>")
 _STATEMENT = re.compile(r"(?:if|except|raise|throw|catch|return|import|def|func|const|let) ")
@@ -52,6 +57,8 @@ def quoted_errors(sentences: list[Sentence], whole_entry: str) -> _Found:
 
 def _is_message(quotation: str, is_central: bool) -> bool:
     words = quotation.split()
+    if len(words) == 1 and has_other_letters(quotation):  # Chinese and Japanese have no spaces
+        words = tokens(quotation)
     if len(words) < 2 or words[0].startswith(("-", "./")) or _STATEMENT.match(quotation):
         return False
     if FAILURE.search(quotation) and ": " in quotation:

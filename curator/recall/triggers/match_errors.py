@@ -144,7 +144,8 @@ def _words(text: str) -> list[str]:
 
 
 def _telling(words: list[str]) -> set[str]:
-    return {_stem(word) for word in words if len(word) > 2 and word.lower() not in GENERIC}
+    long_enough = (word for word in words if len(word) > 2 or not word.isascii())
+    return {_stem(word) for word in long_enough if word.lower() not in GENERIC}
 
 
 def _pairs(words: list[str]) -> set[tuple[str, str]]:
@@ -159,6 +160,8 @@ def _runs(words: list[str]) -> set[tuple[str, ...]]:
 
 def _stem(word: str) -> str:
     word = word.lower()
+    if not word.isascii():
+        return next(iter(terms.words(word)), word)
     for ending in ("ing", "ed", "es", "s", "e"):
         if word.endswith(ending) and len(word) > len(ending) + 3:
             return word.removesuffix(ending)

@@ -11,6 +11,10 @@ _SHORT_ENTRY = 350  # characters; all of such an entry is its point
 _MOST_CHARACTERS = 6_000
 _LONGEST_SENTENCE = 600
 _SENTENCE = re.compile(r"(?:`[^`\n]*`|[^.!?\n]|[.!?](?=\S))+")
+_CODE = re.compile(r"(`[^`\n]*`)")
+_EAST_ASIAN = "[\u3041-\u9fff\uac00-\ud7a3]"
+_CHANGE_OF_SCRIPT = re.compile(rf"(?<={_EAST_ASIAN})(?=[A-Za-z])|(?<=[A-Za-z0-9])(?={_EAST_ASIAN})")
+_STOPS = str.maketrans({"。": ". ", "！": "! ", "？": "? ", "，": ", ", "、": ", ", "；": "; "})
 
 
 class Sentence(NamedTuple):
@@ -26,8 +30,16 @@ def sentences_of(statement: str, written: ParsedEntry) -> list[Sentence]:
 
 
 def _split(text: str) -> list[str]:
-    parts = _SENTENCE.findall(text[:_MOST_CHARACTERS].replace("’", "'"))
+    text = text[:_MOST_CHARACTERS].replace("’", "'")
+    parts = _SENTENCE.findall(text if text.isascii() else _spaced(text))
     return [part.strip()[:_LONGEST_SENTENCE] for part in parts if part.strip()]
+
+
+def _spaced(text: str) -> str:
+    """With the spaces and stops that set a command or a path apart in English."""
+    parts = _CODE.split(text)
+    parts[::2] = (_CHANGE_OF_SCRIPT.sub(" ", part).translate(_STOPS) for part in parts[::2])
+    return "".join(parts)
 
 
 def quoted(text: str) -> str:

@@ -24,6 +24,12 @@ _CLOSES = {name.replace("_open", "_close") for name in _OPENS}
 _OWN_BULLET = re.compile(r"<!--\s*p-[0-9a-f]{6,}\s*-->|\(confirmed\s+\d+[x×]\)")
 _TABLE_RULE = re.compile(r"\|[ :|]*-[- :|]*")
 _NEARLY_MARKDOWN = re.compile(r"(?:(\s*)[•◦▪‣]\s?|(#{2,6})(?=[^\W\d])|(\s*)(\d{1,3})(?=[.)] ))")
+# Chinese and Japanese lists have marks of their own, and no space after them.
+_UNSPACED_ITEM = re.compile(
+    r"( *)(?:[・･●](?![・･●])|[-*]\u3000|-(?=[\u3041-\u9fff])|[①-⑳]"
+    r"|[(（]\d{1,2}[)）](?=[\u3041-\u9fff])"
+    r"|\d{1,3}(?:[、．）](?!\d)|[.)](?=[\u3041-\u9fff])))\s*(?=\S)"
+)
 
 
 def blocks_of(texts: list[str], *, json_lines: bool = False) -> list[Block]:
@@ -68,6 +74,8 @@ def _without_gaps_in_tables(kept: list[int], prose: list[str]) -> list[int]:
 def _mended(prose: list[str], index: int) -> str:
     """The line as Markdown would have it: `•` bullets, `##Title`, a list that starts at 2."""
     line = prose[index]
+    if not line.isascii() and (item := _UNSPACED_ITEM.match(line)):
+        return f"{item[1]}- {line[item.end() :]}"
     found = _NEARLY_MARKDOWN.match(line)
     if not found:
         return line
