@@ -11,6 +11,7 @@ from curator.curation.repeats import Origins, with_repeats
 from curator.curation.sessions import Dated, date_entries, needs_history, new_file_corrections
 from curator.engine.context import Context
 from curator.engine.draft import Draft
+from curator.engine.languages import tell_of_other_languages
 from curator.engine.load import load_workspace, watched_paths
 from curator.model import ParsedEntry
 from curator.render.lines import refuse_conflict_markers
@@ -94,6 +95,7 @@ def match(draft: Draft, deadline: float | None = None, most: int | None = None) 
     yield from links.before_matching(fresh, matcher)
     if new:
         yield from match_facts.match(state, entries, new, matcher, deadline)
+        tell_of_other_languages(draft, new)
     if links.any_superseding:
         yield from links.after_matching(draft.memory, draft.context.settings.min_sessions)
     yield from _compare_with_instructions(draft)

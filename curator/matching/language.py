@@ -6,9 +6,12 @@ another language, which would keep them from ever being matched by meaning.
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable
 
-_NOT_PROSE = re.compile(r"`[^`]*`|\S*[/_=]\S*")
+from curator.matching.near_copies import UNSPACED
+
+_NOT_PROSE = re.compile(rf"`[^`]*`|[^\s{UNSPACED}]*[/_=][^\s{UNSPACED}]*")
 _WORD = re.compile(r"[^\W\d_]+")
 _ENGLISH = frozenset(
     re.findall(
@@ -23,13 +26,25 @@ _OTHER = frozenset(
         r"\w+",
         """der das und nicht nie immer mit vor nach ist ein eine statt dem bei zu keine niemals
         von auf aus im zum zur nur oder wenn sind werden muss soll vorher zuerst stets beim einen
+        kein keinen ohne wird sollen darf nichts nimm wir uns unser erst dann sonst bis sich
+        jede jeder jedes jedem jeden einer einem eines alle auch wie sie ihn ihm sein haben
         le la les des du une et pas ne avec avant toujours jamais dans pour sur au
         el los las una con sin antes siempre nunca para por que en de lugar usar usa
+        cada debe deben todas cuando como entre sobre hasta tras haz luego vez se
         com sem em sempre uma da ao il di che della prima mai invece gli
         het een niet altijd nooit voor van och inte alltid aldrig ikke og
         zawsze nigdy przed dla oraz bir ve yang dan untuk selalu jangan dengan sebelum""",
     )
 )
+
+
+def script(text: str) -> str:
+    """The writing system, by the Unicode name of its letters. Code in Latin does not decide it."""
+    found = Counter(unicodedata.name(x, "").partition(" ")[0] for x in text[:400] if x.isalpha())
+    if found["HIRAGANA"] or found["KATAKANA"]:
+        return "JAPANESE"
+    del found["LATIN"]
+    return max(found, key=found.__getitem__, default="LATIN")
 
 
 def is_english(text: str, pieces: Callable[[str], int]) -> bool:

@@ -1,20 +1,34 @@
 """The classifier for many languages. Pairs of English entries go to the English classifier."""
 
+import json
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
+from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
-from curator.matching.language import is_english
+from curator.matching.language import is_english, script
 from curator.matching.lexical import plain_verdict, suggestion
+from curator.matching.look_alikes import (
+    differ_in_one_place,
+    lacked_names,
+    may_be_reversed,
+    share_a_name,
+)
 from curator.matching.multilingual_models import MultilingualModels
 from curator.matching.pair_selection import Classifier, IndexPair
-from curator.matching.terms import Floats, best
+from curator.matching.terms import Floats, best, stems
 from curator.model import MatchText, Verdict
 
-_CANDIDATES = 6
-_NEAR = 0.5  # the least cosine that earns a pair a reading
+WEIGHTS = Path(__file__).with_name("multilingual.json")
+NEAR = 0.4  # the least cosine of a candidate
+_FAR = 0.3  # under this cosine a pair is unrelated; the NLI model would see contradictions
+_CANDIDATES = 4
 _SURE = 0.9
+_ENOUGH = 0.75  # the least chance of being the same with which one pair makes a merge
+_SUPPORTING = 60  # per cent; too little for a merge, but it bears out a surer pair
+_PERHAPS_OPPOSITE = 0.15  # with a greater chance of being opposite, a pair is at most suggested
 
 
 class MultilingualClassifier:
@@ -50,22 +64,59 @@ class MultilingualClassifier:
             zip(english, self._english().classify(english) if english else [], strict=True)
         )
         for a, b in pairs:
-            if (a, b) not in verdicts:
-                verdicts[a, b] = plain_verdict(self._items[a], self._items[b]) or self._read(a, b)
+            if (a, b) not in verdicts and (settled := self._without_nli(a, b)):
+                verdicts[a, b] = settled
+        if rest := [two for two in pairs if two not in verdicts]:
+            texts = [(self._statements[a], self._statements[b]) for a, b in rest]
+            odds = np.exp(features(texts, self._models) @ _weights().T)
+            chances = odds / odds.sum(axis=1, keepdims=True)
+            for two, (a, b), (_, same, opposite) in zip(rest, texts, chances, strict=True):
+                verdicts[two] = _verdict(a, b, same, opposite)
         return [verdicts[two] for two in pairs]
 
-    def _nearest(self, index: int, allowed: np.ndarray) -> list[int]:
-        cosines = np.where(allowed, self._vectors[: self._among] @ self._vectors[index], -1)
-        return [other for other in best(cosines, _CANDIDATES) if cosines[other] >= _NEAR]
+    def _without_nli(self, a: int, b: int) -> Verdict | None:
+        if plain := plain_verdict(self._items[a], self._items[b]):
+            return plain
+        return Verdict(0, 0) if self._vectors[a] @ self._vectors[b] < _FAR else None
 
-    def _read(self, a: int, b: int) -> Verdict:
-        left, right = self._statements[a], self._statements[b]
-        powers = np.exp(self._models.logits([(left, right), (right, left)]))
-        same, _, opposite = (powers / powers.sum(axis=1, keepdims=True)).min(axis=0)
-        if same >= _SURE:
-            return Verdict(round(99 * same), 0)
-        return suggestion(same * (1 - opposite))
+    def _nearest(self, index: int, allowed: NDArray[np.bool_]) -> list[int]:
+        cosines = np.where(allowed, self._vectors[: self._among] @ self._vectors[index], -1)
+        return [other for other in best(cosines, _CANDIDATES) if cosines[other] >= NEAR]
 
     @cached_property
     def _vectors(self) -> Floats:
         return self._models.embedder.vectors(self._statements)
+
+
+def features(pairs: Sequence[tuple[str, str]], models: MultilingualModels) -> Floats:
+    """A row for each pair of statements. None depends on their order or on other entries."""
+    logits = models.logits([*pairs, *((b, a) for a, b in pairs)]).reshape(2, -1, 3)
+    entailment, contradiction = (np.sort(logits[..., n] - logits[..., 1], axis=0) for n in (0, 2))
+    left, right = (models.embedder.vectors(side) for side in zip(*pairs, strict=True))
+    wording = [_wording(a, b) for a, b in pairs]
+    columns = [entailment.T, contradiction.T, np.vecdot(left, right), wording]
+    return np.column_stack(columns).astype(np.float32)
+
+
+def _wording(a: str, b: str) -> tuple[float, ...]:
+    left, right = set(stems(a)), set(stems(b))
+    overlap = len(left & right) / max(len(left | right), 1)
+    return 1, overlap, any(lacked_names(a, b)), share_a_name(a, b), script(a) != script(b)
+
+
+def _verdict(a: str, b: str, same: float, opposite: float) -> Verdict:
+    """It always has a zero, which keeps the English weights for transitivity from revising it."""
+    if opposite >= _SURE:
+        return Verdict(0, min(round(100 * opposite), 99))
+    if opposite > _PERHAPS_OPPOSITE or may_be_reversed(a, b):
+        return suggestion(same)
+    # The model is often wrong about a replaced word, and about which of two tools is the one meant.
+    names_more = share_a_name(a, b) and any(lacked_names(a, b))
+    needed = _SURE if names_more or differ_in_one_place(a, b) else _ENOUGH
+    return Verdict(min(round(100 * same), 99 if same >= needed else _SUPPORTING), 0)
+
+
+@cache
+def _weights() -> Floats:
+    """A row each for unrelated, same and opposite, from benchmarks/fit_multilingual.py."""
+    return np.array(json.loads(WEIGHTS.read_bytes()), np.float32)

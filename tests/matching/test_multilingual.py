@@ -1,0 +1,79 @@
+"""The multilingual matcher with its real models, and what it needs no model for."""
+
+import pytest
+from support import INBOX, entry, sightings
+
+from curator.matching.language import is_english
+from curator.matching.look_alikes import differ_in_one_place, may_be_reversed
+from curator.matching.multilingual_models import EMBEDDER, NLI
+from curator.model import MatchText
+
+ARGON = [
+    "Hash passwords with Argon2.",
+    "パスワードのハッシュ化にはArgon2を使うこと。",
+    "Las contraseñas se guardan como hash de Argon2.",
+]
+RUSSIAN = ["Храни время в UTC", "Не глотай исключения молча", "Запускай линтер перед коммитом"]
+
+
+def test_rematch_joins_translations_and_reports_an_opposite(repo):
+    texts = [*ARGON, "日志里不要记录用户的手机号。", "日志里要记录用户的手机号，方便排查。"]
+    repo.write(INBOX, "".join(entry(text, f"s{n}") for n, text in enumerate(texts)))
+    repo.run()
+    assert len(repo.ask("patterns")) == 5
+    report = repo.run("--rematch", "--matcher", "multilingual")
+    assert sorted(len(p["sessions"]) for p in repo.ask("patterns")) == [1, 1, 3]
+    assert len(report["conflicts"]) == 1
+
+
+def test_search_crosses_languages(remember):
+    items = [MatchText(text, text, text) for text in [*RUSSIAN, ARGON[1]]]
+    index = remember("multilingual").matcher.index(items)
+    assert index.search("how to protect a password")[0][0] == 3
+
+
+def test_english_lessons_get_the_english_verdicts_and_no_other_model(remember, monkeypatch):
+    asked, real = set(), type(NLI).file
+    monkeypatch.setattr(type(NLI), "file", lambda model, *a: asked.add(model) or real(model, *a))
+    texts = "Keep commits small", "Prefer small commits", "Make commits large"
+    found = remember("multilingual").night(*texts)
+    assert found.verdicts and found == remember().night(*texts)
+    assert asked.isdisjoint([EMBEDDER, NLI])
+
+
+def test_the_default_matcher_names_the_multilingual_one_once(repo, real_models):
+    def is_told(*flags):
+        return any("--matcher multilingual" in alert for alert in repo.run(*flags)["alerts"])
+
+    repo.write(INBOX, sightings(RUSSIAN[0], 2))
+    assert not is_told()
+    repo.append(entry(RUSSIAN[1], "t"))
+    assert is_told()
+    repo.append(sightings(RUSSIAN[2], prefix="u"))
+    assert not is_told()
+    assert not is_told("--rematch")
+
+
+@pytest.mark.parametrize(
+    "a, b",
+    [
+        ("先删除缓存，再更新数据库", "先更新数据库，再删除缓存"),
+        ("Nimm Tabs statt Leerzeichen", "Nimm Leerzeichen statt Tabs"),
+        ("Для очередей используй Kafka", "Сообщения отправляй через RabbitMQ"),
+        ("Envía los correos de forma síncrona", "El correo se manda de manera asíncrona"),
+        ("Lösche Backups nach 30 Tagen", "Sicherungen bleiben 90 Tage"),
+        ("Запускай линтер перед коммитом", "После коммита нужна проверка линтером"),
+    ],
+)
+def test_wordings_that_may_be_reversed(a, b):
+    assert may_be_reversed(a, b) and may_be_reversed(b, a)
+    assert not may_be_reversed(*ARGON[:2])
+
+
+def test_a_replaced_word_is_told_from_an_added_one():
+    assert differ_in_one_place(RUSSIAN[2], "Запускай тесты перед коммитом")
+    assert not differ_in_one_place(RUSSIAN[2], "Всегда запускай линтер перед коммитом")
+
+
+def test_an_identifier_does_not_hide_text_without_spaces():
+    assert not is_english("CSVはShift_JISで出力する。", lambda _: 1)
