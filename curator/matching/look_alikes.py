@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from itertools import combinations
 
 from curator.matching.near_copies import Words, code_words, differ_in_a_name, tokenize
 
@@ -65,13 +64,13 @@ def _ascii_words(text: str) -> set[str]:
 
 
 def _changed_places(left: Words, right: Words) -> bool:
-    """Whether two words swapped sides around a third: "X instead of Y" and "Y instead of X"."""
+    """Whether much the same words come in another order: "X, not Y" and "Y, not X"."""
     left, right = left[:_LONGEST], right[:_LONGEST]
     if len({*left} & {*right}) < _MOSTLY * min(len({*left}), len({*right})):
         return False
     ours, theirs = ([w for w in side if side.count(w) == 1] for side in (left, right))
     places = [theirs.index(word) for word in ours if word in theirs]
-    return any(x > y > z for x, y, z in combinations(places, 3))
+    return places != sorted(places)
 
 
 def _negated_word(left: Words, right: Words) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from curator.matching.clustering import JOIN
 from curator.matching.language import is_english, script
 from curator.matching.lexical import plain_verdict, suggestion
 from curator.matching.look_alikes import (
@@ -24,10 +25,11 @@ from curator.model import MatchText, Verdict
 WEIGHTS = Path(__file__).with_name("multilingual.json")
 NEAR = 0.4  # the least cosine of a candidate
 _FAR = 0.3  # under this cosine a pair is unrelated; the NLI model would see contradictions
-_CANDIDATES = 4
-_SURE = 0.9
-_ENOUGH = 0.75  # the least chance of being the same with which one pair makes a merge
-_SUPPORTING = 60  # per cent; too little for a merge, but it bears out a surer pair
+CANDIDATES = 4
+_SURE = 0.9  # the least chance of being opposite that makes a conflict
+_BEYOND_DOUBT = 0.95
+_ENOUGH = 0.8  # the least chance of being the same with which one pair makes a merge
+_SUPPORTING = round(100 * JOIN) - 1  # too little for a merge, but it bears out a surer pair
 _PERHAPS_OPPOSITE = 0.15  # with a greater chance of being opposite, a pair is at most suggested
 
 
@@ -81,7 +83,7 @@ class MultilingualClassifier:
 
     def _nearest(self, index: int, allowed: NDArray[np.bool_]) -> list[int]:
         cosines = np.where(allowed, self._vectors[: self._among] @ self._vectors[index], -1)
-        return [other for other in best(cosines, _CANDIDATES) if cosines[other] >= NEAR]
+        return [other for other in best(cosines, CANDIDATES) if cosines[other] >= NEAR]
 
     @cached_property
     def _vectors(self) -> Floats:
@@ -112,7 +114,7 @@ def _verdict(a: str, b: str, same: float, opposite: float) -> Verdict:
         return suggestion(same)
     # The model is often wrong about a replaced word, and about which of two tools is the one meant.
     names_more = share_a_name(a, b) and any(lacked_names(a, b))
-    needed = _SURE if names_more or differ_in_one_place(a, b) else _ENOUGH
+    needed = _BEYOND_DOUBT if names_more or differ_in_one_place(a, b) else _ENOUGH
     return Verdict(min(round(100 * same), 99 if same >= needed else _SUPPORTING), 0)
 
 
