@@ -72,8 +72,8 @@ class MultilingualClassifier:
             texts = [(self._statements[a], self._statements[b]) for a, b in rest]
             odds = np.exp(features(texts, self._models) @ _weights().T)
             chances = odds / odds.sum(axis=1, keepdims=True)
-            for two, (a, b), (_, same, opposite) in zip(rest, texts, chances, strict=True):
-                verdicts[two] = _verdict(a, b, same, opposite)
+            for two, statements, (_, same, opposite) in zip(rest, texts, chances, strict=True):
+                verdicts[two] = _verdict(*statements, same, opposite)
         return [verdicts[two] for two in pairs]
 
     def _without_nli(self, a: int, b: int) -> Verdict | None:
