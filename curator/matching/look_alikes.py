@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from itertools import combinations
 
 from curator.matching.near_copies import Words, code_words, differ_in_a_name, tokenize
 
 _ASCII_WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*|[0-9]+")
 _OTHER_SCRIPT = re.compile(r"[^\W\d_\x00-\u024f\u1e00-\u1eff]")
+_CLAUSES = re.compile(r"[,;:，、；：]")
 _NEGATING = ("a", "an", "des", "de", "dis", "i", "im", "in", "non", "un", "не", "без", "бес", "де")
 _STEM = 5  # letters
 _MOSTLY = 0.6  # the share of words in common from which their order carries the meaning
@@ -22,10 +24,13 @@ _AFTER = re.compile(
 def may_be_reversed(a: str, b: str) -> bool:
     """Whether two statements must stay apart, however alike the models find them."""
     left, right = tokenize(a), tokenize(b)
+    places = _places(left, right)
     return (
         differ_in_a_name(a, b)
         or all(lacked_names(a, b))
-        or _changed_places(left, right)
+        or any(x > y > z for x, y, z in combinations(places, 3))  # "X before Y", "Y before X"
+        # A phrase may move within its clause, but in another it means something else.
+        or (places != sorted(places) and bool(_CLAUSES.search(a) and _CLAUSES.search(b)))
         or any(_BEFORE.search(x) and _AFTER.search(y) for x, y in ((a, b), (b, a)))
         or _negated_word(left, right)
         or _negated_word(right, left)
@@ -63,14 +68,13 @@ def _ascii_words(text: str) -> set[str]:
     return set(_ASCII_WORD.findall(unicodedata.normalize("NFKC", text).lower()))
 
 
-def _changed_places(left: Words, right: Words) -> bool:
-    """Whether much the same words come in another order: "X, not Y" and "Y, not X"."""
+def _places(left: Words, right: Words) -> list[int]:
+    """Where the words of `left` stand in `right`, if the two have much the same words."""
     left, right = left[:_LONGEST], right[:_LONGEST]
     if len({*left} & {*right}) < _MOSTLY * min(len({*left}), len({*right})):
-        return False
+        return []
     ours, theirs = ([w for w in side if side.count(w) == 1] for side in (left, right))
-    places = [theirs.index(word) for word in ours if word in theirs]
-    return places != sorted(places)
+    return [theirs.index(word) for word in ours if word in theirs]
 
 
 def _negated_word(left: Words, right: Words) -> bool:

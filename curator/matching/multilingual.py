@@ -26,9 +26,9 @@ WEIGHTS = Path(__file__).with_name("multilingual.json")
 NEAR = 0.4  # the least cosine of a candidate
 _FAR = 0.3  # under this cosine a pair is unrelated; the NLI model would see contradictions
 CANDIDATES = 4
-_SURE = 0.9  # the least chance of being opposite that makes a conflict
+_SURE = 0.9
 _BEYOND_DOUBT = 0.95
-_ENOUGH = 0.8  # the least chance of being the same with which one pair makes a merge
+_ENOUGH = 0.85  # the least chance of being the same with which one pair makes a merge
 _SUPPORTING = round(100 * JOIN) - 1  # too little for a merge, but it bears out a surer pair
 _PERHAPS_OPPOSITE = 0.15  # with a greater chance of being opposite, a pair is at most suggested
 
@@ -112,9 +112,9 @@ def _verdict(a: str, b: str, same: float, opposite: float) -> Verdict:
         return Verdict(0, min(round(100 * opposite), 99))
     if opposite > _PERHAPS_OPPOSITE or may_be_reversed(a, b):
         return suggestion(same)
-    # The model is often wrong about a replaced word, and about which of two tools is the one meant.
-    names_more = share_a_name(a, b) and any(lacked_names(a, b))
-    needed = _BEYOND_DOUBT if names_more or differ_in_one_place(a, b) else _ENOUGH
+    needed = _SURE if differ_in_one_place(a, b) else _ENOUGH
+    if share_a_name(a, b) and any(lacked_names(a, b)):  # the model mistakes which tool is meant
+        needed = _BEYOND_DOUBT
     return Verdict(min(round(100 * same), 99 if same >= needed else _SUPPORTING), 0)
 
 

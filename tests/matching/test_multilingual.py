@@ -17,7 +17,7 @@ RUSSIAN = ["Храни время в UTC", "Не глотай исключени
 
 
 def test_rematch_joins_translations_and_reports_an_opposite(repo):
-    texts = [*ARGON, "日志里不要记录用户的手机号。", "日志里要记录用户的手机号，方便排查。"]
+    texts = [*ARGON, "日志里不要记录用户的手机号。", "日志里要记录用户的手机号。"]
     repo.write(INBOX, "".join(entry(text, f"s{n}") for n, text in enumerate(texts)))
     repo.run()
     assert len(repo.ask("patterns")) == 5
@@ -59,6 +59,7 @@ def test_the_default_matcher_names_the_multilingual_one_once(repo, real_models):
     [
         ("先删除缓存，再更新数据库", "先更新数据库，再删除缓存"),
         ("Nimm Tabs statt Leerzeichen", "Nimm Leerzeichen statt Tabs"),
+        ("Tabs sind verboten, nimm Leerzeichen", "Nimm Tabs, Leerzeichen sind verboten"),
         ("Для очередей используй Kafka", "Сообщения отправляй через RabbitMQ"),
         ("Envía los correos de forma síncrona", "El correo se manda de manera asíncrona"),
         ("Lösche Backups nach 30 Tagen", "Sicherungen bleiben 90 Tage"),
@@ -68,6 +69,10 @@ def test_the_default_matcher_names_the_multilingual_one_once(repo, real_models):
 def test_wordings_that_may_be_reversed(a, b):
     assert may_be_reversed(a, b) and may_be_reversed(b, a)
     assert not may_be_reversed(*ARGON[:2])
+
+
+def test_a_phrase_may_move_within_its_clause():
+    assert not may_be_reversed("Пиши логи в файл каждый день", "Каждый день пиши логи в файл")
 
 
 def test_a_replaced_word_is_told_from_an_added_one():
