@@ -157,10 +157,20 @@ class Weights:
         if f"{source}.up" in self._adapter:
             up, down = (self._adapter[f"{source}.{part}"] for part in ("up", "down"))
             array += np.einsum("or,ri->oi", up.astype(np.float32), down.astype(np.float32))
-        scale = np.maximum(np.maximum(array.max(axis=1), -array.min(axis=1)), 1e-8) / 127
-        array /= scale[:, None]
-        whole = np.ascontiguousarray(np.rint(array, out=array).astype(np.int8).T)
-        return {name: whole, f"{source}.scale": scale}
+        whole, scale = in_8_bits(array)
+        return {name: np.ascontiguousarray(whole.T), f"{source}.scale": scale}
+
+
+def in_8_bits(matrix: Floats) -> tuple[NDArray[np.int8], Floats]:
+    """Whole numbers, and a factor for each row.
+
+    An x86 processor without VNNI adds the products of each two neighbouring weights in 16 bits,
+    and clips what does not fit. Inputs reach 255, so the sum of the two must stay within 128.
+    """
+    sums = matrix[:, 0::2] + matrix[:, 1::2]
+    largest = np.maximum(np.abs(matrix).max(axis=1), np.abs(sums).max(axis=1))
+    scale = np.maximum(largest, 1e-8) / 127
+    return np.rint(matrix / scale[:, None]).astype(np.int8), scale
 
 
 def graph_name(config: Mapping[str, Any]) -> str:

@@ -76,7 +76,7 @@ class Embedder:
 
     def __init__(self, model: Model, folder: Path | None, cache: Path, progress: Progress) -> None:
         self.model, self._folder, self._progress = model, folder, progress
-        self._cache = Cache(cache, f"vectors-{_digest(f'{model.name}@{model.revision}'.encode())}")
+        self._cache = Cache(cache, f"vectors-2-{_digest(f'{model.name}@{model.revision}'.encode())}")
 
     def vectors(self, texts: Sequence[str]) -> Floats:
         return self._cache.rows(texts, self._embed, self._report)
@@ -103,7 +103,7 @@ class Comparer:
 
     @cached_property
     def _cache(self) -> Cache:
-        return Cache(self._cache_folder, f"logits-{_digest(ADAPTER.read_bytes())}")
+        return Cache(self._cache_folder, f"logits-2-{_digest(ADAPTER.read_bytes())}")
 
     def logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         return self._cache.rows(["\n".join(texts) for texts in pairs], self._compare).reshape(-1, 3)
