@@ -22,9 +22,14 @@ FOR_WEIGHTS = [
     DATA / "journals/jvm-performance.jsonl",
     DATA / "journals/rails-performance.jsonl",
     DATA / "journals/terminal-usability.jsonl",
+    DATA / "narrow/dataframe-performance.jsonl",
+    DATA / "narrow/ingest-service-progress.jsonl",
+    DATA / "narrow/portal-security.jsonl",
+    DATA / "narrow/timetable-lessons.jsonl",
 ]
-_ALL = {*DATA.glob("short/*.jsonl"), *DATA.glob("journals/*.jsonl")}
-FOR_ADAPTER = sorted(_ALL - {*HELD_OUT, *FOR_WEIGHTS})
+_REST = {*DATA.glob("*/*.jsonl")} - {*HELD_OUT, *FOR_WEIGHTS}
+FOR_ADAPTER = sorted(path for path in _REST if path.parent.name in ("short", "journals"))
+FOR_SECOND_PASS = sorted(path for path in _REST if path.parent.name == "narrow")
 
 UNRELATED, SAME, OPPOSITE = range(3)
 Lessons = frozenset[str]

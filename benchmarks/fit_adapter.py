@@ -1,17 +1,20 @@
 """Refit curator/matching/adapter.safetensors: a low-rank change to the NLI model, and its head.
 
-Needs `torch`. Run fit_weights.py afterwards.
+The first pass learns from varied lessons, and the second from narrow journals, whose lessons are
+alike and yet differ. Needs `torch`. Run fit_weights.py afterwards.
 """
 
+import argparse
 import random
 import tempfile
 from collections import defaultdict
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 import torch
-from corpora import FOR_ADAPTER, SAME, UNRELATED, Corpus, load
-from safetensors.numpy import save_file
+from corpora import FOR_ADAPTER, FOR_SECOND_PASS, OPPOSITE, SAME, UNRELATED, Corpus, load
+from safetensors.numpy import load_file, save_file
 from torch.nn import functional
 
 from curator.inference.encoder import Weights
@@ -23,12 +26,13 @@ RANK, GAIN, RATE, BATCH = 8, 4.0, 5e-4, 16
 ADAPTED = ["attention.self.query_proj", "attention.self.value_proj", "attention.output.dense"]
 ADAPTED += ["intermediate.dense", "output.dense"]
 NEIGHBOURS = 5
+SECOND_RATE, SECOND_NEIGHBOURS, REHEARSED = 3e-4, 2, 700
 
 Example = tuple[list[int], int]
 
 
 class Adapted(torch.nn.Module):
-    """The DeBERTa of export_graphs.py, in bfloat16 and with padding."""
+    """The DeBERTa of export_graphs.py, with padding."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -53,22 +57,20 @@ class Adapted(torch.nn.Module):
 
     def published(self, states: torch.Tensor, name: str) -> torch.Tensor:
         weight, bias = self.fixed[f"{name}.weight"], self.fixed[f"{name}.bias"]
-        return functional.linear(states.bfloat16(), weight, bias)
+        return functional.linear(states, weight, bias)
 
     def linear(self, states: torch.Tensor, name: str) -> torch.Tensor:
-        states = states.bfloat16()
         if name not in self.changes:
             return self.published(states, name)
         up, down = self.changes[name]
-        return self.published(states, name) + states @ down.bfloat16().T @ (GAIN * up).bfloat16().T
+        return self.published(states, name) + states @ down.T @ (GAIN * up).T
 
     def norm(self, states: torch.Tensor, name: str) -> torch.Tensor:
         weight, bias = self.fixed[f"{name}.weight"], self.fixed[f"{name}.bias"]
-        return functional.layer_norm(states.float(), (WIDTH,), weight.float(), bias.float(), 1e-7)
+        return functional.layer_norm(states, (WIDTH,), weight, bias, 1e-7)
 
     def attention(self, states: torch.Tensor, name: str, real: torch.Tensor) -> torch.Tensor:
         batch, length, _ = states.shape
-        states = states.bfloat16()
         query, key, value = (
             self.linear(states, f"{name}.{part}_proj")
             .view(batch, length, HEADS, -1)
@@ -79,8 +81,8 @@ class Adapted(torch.nn.Module):
         window = slice(REACH - length, REACH + length)
         ahead = (query @ self.distances[f"{name}.key_proj"][..., window]).gather(3, length + apart)
         behind = (key @ self.distances[f"{name}.query_proj"][..., window]).gather(3, length - apart)
-        scores = ((query @ key.mT).float() + ahead + behind.mT) * (3 * WIDTH / HEADS) ** -0.5
-        shares = scores.masked_fill(~real[:, None, None], -1e4).softmax(-1).bfloat16()
+        scores = ((query @ key.mT) + ahead + behind.mT) * (3 * WIDTH / HEADS) ** -0.5
+        shares = scores.masked_fill(~real[:, None, None], -1e4).softmax(-1)
         return (shares @ value).transpose(1, 2).reshape(batch, length, WIDTH)
 
     def forward(self, ids: torch.Tensor) -> torch.Tensor:
@@ -96,6 +98,12 @@ class Adapted(torch.nn.Module):
             states = self.norm(states + narrow, f"{name}.output.LayerNorm")
         return self.head((states * real[..., None]).sum(1) / real.sum(1, keepdim=True))
 
+    def load(self) -> None:
+        arrays = {name: torch.tensor(array).float() for name, array in load_file(ADAPTER).items()}
+        self.head.load_state_dict({part: arrays[f"head.{part}"] for part in ("weight", "bias")})
+        for name, (up, down) in self.changes.items():
+            up.data, down.data = arrays[f"{name}.weight.up"] / GAIN, arrays[f"{name}.weight.down"]
+
     def save(self) -> None:
         arrays = {f"head.{name}": array.numpy() for name, array in self.head.state_dict().items()}
         for name, (up, down) in self.changes.items():
@@ -109,18 +117,35 @@ class _Tensors(dict):
         self.weights = weights
 
     def __missing__(self, name: str) -> torch.Tensor:
-        return self.setdefault(name, torch.tensor(self.weights.published(name)).bfloat16())
+        return self.setdefault(name, torch.tensor(self.weights.published(name)).float())
+
+
+def near_pairs(corpus: Corpus, embedder: Embedder, neighbours: int) -> set[frozenset[int]]:
+    texts = [gist(item) for item in corpus.items]
+    vectors, terms = embedder.vectors(texts), TermIndex(texts)
+    return {
+        frozenset((a, b))
+        for a, text in enumerate(texts)
+        for b in best(0.75 * (vectors @ vectors[a]) + 0.25 * terms.cosines(text), neighbours + 1)
+    }
+
+
+def narrow_examples(corpus: Corpus, embedder: Embedder, rng: random.Random) -> list[Example]:
+    """As `examples`, by statement alone. Opposites are few, so they come in both orders."""
+    near, found = near_pairs(corpus, embedder, SECOND_NEIGHBOURS), []
+    for (a, first), (b, second) in combinations(enumerate(corpus.items), 2):
+        label = corpus.label(first, second)
+        if label is not None and (label != UNRELATED or frozenset((a, b)) in near):
+            texts = rng.sample([first.statement, second.statement], 2)
+            orders = [texts, texts[::-1]] if label == OPPOSITE else [texts]
+            found += [(pair_ids(*order, None), label) for order in orders]
+    return found
 
 
 def examples(corpus: Corpus, embedder: Embedder, rng: random.Random) -> list[Example]:
     """Every related pair, and the unrelated pairs that look most alike, each in a random order."""
     items, texts = corpus.items, [gist(item) for item in corpus.items]
-    vectors, terms = embedder.vectors(texts), TermIndex(texts)
-    near = {
-        frozenset((a, b))
-        for a, text in enumerate(texts)
-        for b in best(0.75 * (vectors @ vectors[a]) + 0.25 * terms.cosines(text), NEIGHBOURS + 1)
-    }
+    near = near_pairs(corpus, embedder, NEIGHBOURS)
 
     def varied(index: int, other: int) -> str:
         """Real entries come with and without an explanation, so both kinds get the other form."""
@@ -158,17 +183,11 @@ def batches(found: list[Example], rng: random.Random) -> list[tuple[torch.Tensor
     return rng.sample(made, len(made))
 
 
-def main() -> None:
-    rng = random.Random(0)
-    torch.manual_seed(0)
-    with tempfile.TemporaryDirectory() as cache:
-        embedder = Embedder(EMBEDDER, None, Path(cache), lambda *_: None)
-        found = [x for path in FOR_ADAPTER for x in examples(load(path), embedder, rng)]
+def train(model: Adapted, found: list[Example], rate: float, rng: random.Random) -> None:
     steps = batches(found, rng)
     print(f"{len(found)} pairs: {np.bincount([label for _, label in found])}", flush=True)
-    model = Adapted()
     learnt = [*model.parameters(), *(part for parts in model.changes.values() for part in parts)]
-    optimiser = torch.optim.AdamW(learnt, RATE, betas=(0.9, 0.98))
+    optimiser = torch.optim.AdamW(learnt, rate, betas=(0.9, 0.98))
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / 20, 1, 1.5 * (1 - step / len(steps)))
     )
@@ -183,6 +202,25 @@ def main() -> None:
         losses.append(loss.item())
         if len(losses) % 25 == 0:
             print(f"step {len(losses)}/{len(steps)}: loss {np.mean(losses[-25:]):.3f}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--second-pass", action="store_true", help="start from the saved adapter")
+    second_only = parser.parse_args().second_pass
+    rng = random.Random(0)
+    torch.manual_seed(0)
+    with tempfile.TemporaryDirectory() as cache:
+        embedder = Embedder(EMBEDDER, None, Path(cache), lambda *_: None)
+        varied = [x for path in FOR_ADAPTER for x in examples(load(path), embedder, rng)]
+        narrow = [x for path in FOR_SECOND_PASS for x in narrow_examples(load(path), embedder, rng)]
+    model = Adapted()
+    if second_only:
+        model.load()
+    else:
+        train(model, varied, RATE, rng)
+    # Some of the first pass comes again, so that it is not forgotten.
+    train(model, narrow + rng.sample(varied, REHEARSED), SECOND_RATE, rng)
     model.save()
 
 
