@@ -104,12 +104,12 @@ class Adapted(torch.nn.Module):
         for name, (up, down) in self.changes.items():
             up.data, down.data = arrays[f"{name}.weight.up"] / GAIN, arrays[f"{name}.weight.down"]
 
-    def save(self) -> None:
+    def arrays(self) -> dict[str, np.ndarray]:
         arrays = {f"head.{name}": array.numpy() for name, array in self.head.state_dict().items()}
         for name, (up, down) in self.changes.items():
             arrays[f"{name}.weight.up"] = (GAIN * up).detach().half().numpy()
             arrays[f"{name}.weight.down"] = down.detach().half().numpy()
-        save_file(arrays, ADAPTER)
+        return {name: array.copy() for name, array in arrays.items()}
 
 
 class _Tensors(dict):
@@ -219,9 +219,12 @@ def main() -> None:
         model.load()
     else:
         train(model, varied, RATE, rng)
+    first = model.arrays()
     # Some of the first pass comes again, so that it is not forgotten.
     train(model, narrow + rng.sample(varied, REHEARSED), SECOND_RATE, rng)
-    model.save()
+    # Alone, the second pass is too strict for real journals. Halfway keeps the gains of both.
+    second = model.arrays()
+    save_file({name: (first[name] + second[name]) / 2 for name in first}, ADAPTER)
 
 
 if __name__ == "__main__":

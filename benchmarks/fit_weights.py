@@ -4,10 +4,11 @@ import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from corpora import CACHE, FOR_ADAPTER, FOR_WEIGHTS, SAME, UNRELATED, Corpus, load
+from corpora import CACHE, FOR_ADAPTER, FOR_SECOND_PASS, FOR_WEIGHTS, UNRELATED, Corpus, load
 from sklearn.linear_model import LogisticRegression
 
-from curator.matching.classifier import LONG_BIAS, ModelClassifier
+from curator.matching.classifier import ModelClassifier
+from curator.matching.gate import CANDIDATES
 from curator.matching.models import EMBEDDER, Comparer, Embedder
 from curator.matching.pair_selection import PairSelector
 from curator.matching.transitivity import Triangles, is_estimate
@@ -16,16 +17,13 @@ from curator.model import MatchText
 
 EMBED = Embedder(EMBEDDER, None, CACHE, lambda *_: None)
 COMPARE = Comparer(None, CACHE)
-# Taken off the log odds that two long entries agree. It is set, not fitted: real journals hold many
-# more lessons that are alike only in spirit than the model-written ones do.
-CAUTION = 0.75
 
 Example = tuple[Sequence[float], int | None]  # features, and the label unless it is in doubt
 
 
 def stages(corpus: Corpus) -> Iterator[Sequence[MatchText]]:
     """A corpus as it grows. Neighbours mean less in a young workspace; the fit must see that."""
-    for share in (0.1, 0.3, 1):
+    for share in (0.05, 0.3, 1):
         yield corpus.items[: round(share * len(corpus.items))]
 
 
@@ -41,18 +39,24 @@ def classifiers(paths: list[Path], weights: Weights) -> Iterator[tuple[Corpus, M
             yield corpus, ModelClassifier(items, len(items), EMBED, COMPARE, weights)
 
 
+def nearest(classifier: ModelClassifier, count: int) -> list[tuple[int, int]]:
+    around = classifier.pairs.near.around
+    indexes = range(len(classifier.items))
+    return sorted({(min(a, b), max(a, b)) for a in indexes for b in around(a).indexes[:count]})
+
+
 def gate_examples() -> Iterator[Example]:
-    for corpus, classifier in classifiers(FOR_ADAPTER + FOR_WEIGHTS, Weights()):
-        for index, item in enumerate(classifier.items):
-            others = classifier.near.around(index).indexes
-            for row, other in zip(classifier.gate_features(index), others, strict=False):
-                yield row, int(corpus.label(item, corpus.items[other]) != UNRELATED)
+    for corpus, classifier in classifiers(FOR_ADAPTER + FOR_SECOND_PASS + FOR_WEIGHTS, Weights()):
+        for a, b in nearest(classifier, CANDIDATES):
+            label = corpus.label(corpus.items[a], corpus.items[b])
+            yield classifier.pairs.likeness(a, b), int(label != UNRELATED)
 
 
 def verdict_examples(weights: Weights) -> Iterator[Example]:
     for corpus, classifier in classifiers(FOR_WEIGHTS, weights):
-        indexes = range(len(classifier.items))
-        pairs = sorted({(min(a, b), max(a, b)) for a in indexes for b in classifier.candidates(a)})
+        passed = [(a, b) for a in range(len(classifier.items)) for b in classifier.candidates(a)]
+        # The gate lets few long pairs through, and the fit needs to see those that it stops.
+        pairs = sorted({*nearest(classifier, 1), *((min(two), max(two)) for two in passed)})
         for (a, b), row in zip(pairs, classifier.features(pairs) if pairs else (), strict=True):
             yield row, corpus.label(corpus.items[a], corpus.items[b])
 
@@ -73,7 +77,6 @@ def main() -> None:
     weights = Weights(gate=fit(gate_examples())[0])
     weights = weights._replace(verdict=fit(verdict_examples(weights)))
     weights = weights._replace(triangles=fit(triangle_examples(weights)))
-    weights.verdict[SAME][LONG_BIAS] = round(weights.verdict[SAME][LONG_BIAS] - CAUTION, 3)
     lines = (f' "{name}": {json.dumps(rows)}' for name, rows in weights._asdict().items())
     WEIGHTS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 

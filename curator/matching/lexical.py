@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from curator.matching.measurements import without_measurements
 from curator.matching.near_copies import near_copy, plain_opposites
 from curator.matching.pair_selection import IndexPair
 from curator.matching.relations import COPY
@@ -17,9 +18,10 @@ MOST_SUGGESTIVE = 45
 
 def plain_verdict(a: MatchText, b: MatchText) -> Verdict | None:
     """The verdict that the wording alone settles, if there is one."""
-    if near_copy(a.statement, b.statement):
+    left, right = without_measurements(a.statement), without_measurements(b.statement)
+    if near_copy(left, right):
         return COPY
-    return _OPPOSITE if plain_opposites(a.statement, b.statement) else None
+    return _OPPOSITE if plain_opposites(left, right) else None
 
 
 def suggestion(likeness: float) -> Verdict:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from curator.matching.models import Comparer, Embedder
     from curator.matching.multilingual_models import MultilingualModels
 
-_NAMES = {"models": "nli-3", "lexical": "lexical-1"}
+_NAMES = {"models": "nli-4", "lexical": "lexical-1"}
 _NAMES["multilingual"] = f"{_NAMES['models']}+multilingual-1"
 _ROUND = 3000  # new entries embedded at once, so that a huge first run soon has something to show
 _STEP = 32  # entries matched between two looks at the clock
@@ -76,7 +76,8 @@ class Matcher:
                 copies[item.id] = first.id
         distinct = list(firsts.values())
         verdicts: dict[Pair, Verdict] = {}
-        for done, found in self._steps(distinct, sum(x.id not in waiting for x in distinct), known):
+        old = sum(item.id not in waiting for item in distinct)
+        for done, found in self._steps(distinct, old, known, Counter(copies.values())):
             waiting.difference_update(item.id for item in done)
             verdicts |= found
             if deadline is not None and time.monotonic() >= deadline:
@@ -117,7 +118,11 @@ class Matcher:
         return Index(items, None if self._kind == "lexical" else self._embedder)
 
     def _steps(
-        self, items: Sequence[MatchText], old: int, known: Mapping[Pair, Verdict]
+        self,
+        items: Sequence[MatchText],
+        old: int,
+        known: Mapping[Pair, Verdict],
+        repeats: Counter[str],
     ) -> Iterator[tuple[Sequence[MatchText], Mapping[Pair, Verdict]]]:
         """Match the entries after the first `old`, a few at a time: those, and the new verdicts."""
         if len(items) == 1:
@@ -126,11 +131,16 @@ class Matcher:
         for first in range(old, len(items), _ROUND):
             seen = items[: first + _ROUND]
             selector = PairSelector(self._classifier(seen, len(seen)), seen, known)
-            for start in range(first, len(seen), _STEP):
-                step = range(start, min(start + _STEP, len(seen)))
+            work = selector.likeliest_first(range(first, len(seen)), repeats)
+            order, done, total = list(work), 0, sum(work.values())
+            for start in range(0, len(order), _STEP):
+                step = order[start : start + _STEP]
                 found = {**selector.neighbours(step), **selector.follow_up(step)}
-                self._progress("Matching", step.stop - old, len(items) - old)
-                yield seen[step.start : step.stop], found
+                # The first entries take longest, so a count of them would mislead about the time.
+                done += sum(work[index] for index in step)
+                share = len(order) * done // total
+                self._progress("Matching", first - old + share, len(items) - old)
+                yield [seen[index] for index in step], found
             known = selector.verdicts
 
     def _classifier(self, items: Sequence[MatchText], among: int) -> Classifier:

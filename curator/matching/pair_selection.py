@@ -1,6 +1,6 @@
 """Choose the pairs that are worth classifying. None is classified twice."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Protocol
@@ -12,6 +12,7 @@ IndexPair = tuple[int, int]
 _LEAD = 40  # per cent; a verdict this strong is followed up
 _SURE = 90  # per cent
 _FIRST_WAVE = 4
+_READING = 20  # how much longer a reading takes than the rest of the work on an entry
 _FOLLOW_UPS = 5  # for each new entry
 
 
@@ -33,6 +34,27 @@ class PairSelector:
         self.verdicts = dict(known)
         self._classifier = classifier
         self._ids = [item.id for item in items]
+
+    def likeliest_first(self, indexes: range, repeats: Counter[str]) -> dict[int, int]:
+        """The entries, likeliest to be promoted first, each with a measure of the work it needs.
+
+        `repeats` counts verbatim copies. An entry's nearest candidates follow it, so that a run
+        which stops early has whole groups to show.
+        """
+        candidates = {a: self._classifier.candidates(a) for a in indexes}
+
+        def promise(index: int) -> tuple[int, int]:
+            nearest = candidates[index][:_FIRST_WAVE]
+            mutual = sum(index in candidates.get(other, (index,))[:_FIRST_WAVE] for other in nearest)
+            return -(repeats[self._ids[index]] * _FIRST_WAVE + mutual), index
+
+        work: dict[int, int] = {}
+        for index in sorted(indexes, key=promise):
+            for entry in (index, *candidates[index][:_FIRST_WAVE]):
+                if entry in indexes and entry not in work:
+                    unread = sum(other not in work for other in candidates[entry])
+                    work[entry] = 1 + _READING * unread
+        return work
 
     def neighbours(self, indexes: Iterable[int]) -> dict[Pair, Verdict]:
         """Compare entries with their candidates: the nearest first, the rest if still needed."""

@@ -9,11 +9,11 @@ from curator.model import Pair, Verdict
 
 COPY = Verdict(100, 0)  # given to near copies alone; no model is this sure
 LIKELY = 50  # per cent
-SUGGEST = 8
-SUGGESTIONS_PER_ENTRY = 0.3
+SUGGEST = 20
+SUGGESTIONS_PER_ENTRY = 0.1
 # A handful of suggestions is no burden, however small the workspace.
 MIN_SUGGESTIONS = 3
-_COMPLETING = 5  # how much more a suggestion is worth if it could complete a promotion
+_COMPLETING = 3  # how much more a suggestion is worth if it could complete a promotion
 
 
 class Link(NamedTuple):

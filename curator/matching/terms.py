@@ -54,7 +54,7 @@ class TermIndex:
 
     def cosines(self, text: str) -> Floats:
         scores = np.zeros(self._size, np.float32)
-        for stem, weight in self._vector(text).items():
+        for stem, weight in self.vector(text).items():
             term = self._ids.get(stem)
             if term is not None:
                 postings = slice(self._starts[term], self._starts[term + 1])
@@ -62,10 +62,11 @@ class TermIndex:
         return scores
 
     def cosine(self, a: str, b: str) -> float:
-        right = self._vector(b)
-        return sum(weight * right.get(stem, 0) for stem, weight in self._vector(a).items())
+        right = self.vector(b)
+        return sum(weight * right.get(stem, 0) for stem, weight in self.vector(a).items())
 
-    def _vector(self, text: str) -> dict[str, float]:
+    def vector(self, text: str) -> dict[str, float]:
+        """A weight for each of the text's stems; their squares sum to one."""
         weights = {
             stem: float(self._idf[self._ids[stem]]) if stem in self._ids else self._rarest
             for stem in stems(text)
