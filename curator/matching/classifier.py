@@ -18,7 +18,7 @@ from curator.matching.terms import Floats
 from curator.matching.weights import Weights
 from curator.model import MatchText, Verdict
 
-_CLOSE_CALL = 0.35, 0.95  # chances of same or opposite at which a second reading could matter
+_CLOSE_CALL = 0.45, 0.85  # chances of same or opposite at which a second reading could matter
 _FOREIGN_FLOOR = 0.4  # a multilingual embedder's cosine for lessons that merely share a field
 
 
@@ -60,14 +60,14 @@ class ModelClassifier:
     def features(self, pairs: Sequence[IndexPair]) -> Floats:
         """A row for each pair; it starts with the NLI model's log odds of same and of opposite."""
         odds = self._odds([self._in_order(a, b) for a, b in pairs], self._statement)
-        rest = [[*self.pairs.likeness(a, b), self.pairs.crossed(a, b)] for a, b in pairs]
+        rest = [self.pairs.likeness(a, b) for a, b in pairs]
         return np.hstack([odds, np.array(rest, np.float32)])
 
     def _chances(self, pairs: Sequence[IndexPair]) -> Floats:
         """A row for each pair: its chances of unrelated, same and opposite."""
         rows = self.features(pairs)
         weights = np.array(self._weights.verdict, np.float32).T
-        offsets = np.array([self.pairs.offsets(a, b) for a, b in pairs], np.float32)
+        offsets = np.array([self.pairs.offsets(a, b) for a, b in pairs])
         likeliest = _softmax(rows @ weights + offsets)[:, 1:].max(axis=1)
         # Any merge can supply a vote, so a doubtful one is read again: in reverse, and with the
         # explanations, where a change of mind often stands.

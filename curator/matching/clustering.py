@@ -9,10 +9,10 @@ from curator.matching.relations import COPY, is_opposite
 from curator.matching.transitivity import Triangles
 from curator.model import Pair, Verdict, pair
 
-JOIN = 0.65
+JOIN = 0.77
 # A pair that was never compared was not even a neighbour, which counts a little against a merge.
 _UNCOMPARED_WEIGHT = 0.25
-_MAX_UNCOMPARED_PER_COMPARED = 2
+_MAX_UNCOMPARED = 3
 
 
 class _Evidence(NamedTuple):
@@ -42,9 +42,7 @@ class _Evidence(NamedTuple):
             return 1.0
         if self.opposed:
             return 0.0
-        uncompared = min(
-            max(possible - self.compared, 0), _MAX_UNCOMPARED_PER_COMPARED * self.compared
-        )
+        uncompared = min(max(possible - self.compared, 0), _MAX_UNCOMPARED)
         return self.same / 100 / (self.compared + _UNCOMPARED_WEIGHT * uncompared)
 
 

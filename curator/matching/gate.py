@@ -9,7 +9,7 @@ from curator.model import MatchText
 
 CANDIDATES = 8
 # A long pair takes longer to read, so it must be likelier to be related: by this much a character.
-PRICE = 0.0004
+PRICE = 0.0007
 _READ = 280  # characters; about as much of a statement as the model reads
 _PATIENCE = 10  # related pairs that were expected before what was found counts as much
 
@@ -44,4 +44,4 @@ class Gate:
     def _guess(self, a: int, b: int) -> float:
         features = self._pairs.likeness(a, b)
         fitted = sum(w * feature for w, feature in zip(self._weights, features, strict=True))
-        return math.exp(fitted + self._pairs.offsets(a, b)[1])
+        return math.exp(fitted + max(self._pairs.offsets(a, b)[1:]))

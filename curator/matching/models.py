@@ -76,7 +76,9 @@ class Embedder:
 
     def __init__(self, model: Model, folder: Path | None, cache: Path, progress: Progress) -> None:
         self.model, self._folder, self._progress = model, folder, progress
-        self._cache = Cache(cache, f"vectors-2-{_digest(f'{model.name}@{model.revision}'.encode())}")
+        self._cache = Cache(
+            cache, f"vectors-2-{_digest(f'{model.name}@{model.revision}'.encode())}"
+        )
 
     def vectors(self, texts: Sequence[str]) -> Floats:
         return self._cache.rows(texts, self._embed, self._report)

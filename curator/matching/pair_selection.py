@@ -11,9 +11,9 @@ IndexPair = tuple[int, int]
 
 _LEAD = 40  # per cent; a verdict this strong is followed up
 _SURE = 90  # per cent
-_FIRST_WAVE = 4
+_FIRST_WAVE = 3
 _READING = 20  # how much longer a reading takes than the rest of the work on an entry
-_FOLLOW_UPS = 5  # for each new entry
+_FOLLOW_UPS = 3  # for each new entry
 
 
 class Classifier(Protocol):
@@ -45,7 +45,9 @@ class PairSelector:
 
         def promise(index: int) -> tuple[int, int]:
             nearest = candidates[index][:_FIRST_WAVE]
-            mutual = sum(index in candidates.get(other, (index,))[:_FIRST_WAVE] for other in nearest)
+            mutual = sum(
+                index in candidates.get(other, (index,))[:_FIRST_WAVE] for other in nearest
+            )
             return -(repeats[self._ids[index]] * _FIRST_WAVE + mutual), index
 
         work: dict[int, int] = {}
