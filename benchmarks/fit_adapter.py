@@ -17,6 +17,7 @@ from corpora import FOR_ADAPTER, FOR_SECOND_PASS, OPPOSITE, SAME, UNRELATED, Cor
 from safetensors.numpy import load_file, save_file
 from torch.nn import functional
 
+from curator.inference.download import Model
 from curator.inference.encoder import Weights
 from curator.matching.models import ADAPTER, EMBEDDER, NLI, Embedder, gist, pair_ids
 from curator.matching.terms import TermIndex, best
@@ -34,15 +35,15 @@ Example = tuple[list[int], int]
 class Adapted(torch.nn.Module):
     """The DeBERTa of export_graphs.py, with padding."""
 
-    def __init__(self) -> None:
+    def __init__(self, model: Model = NLI, frozen: int = FROZEN) -> None:
         super().__init__()
-        weights = Weights(NLI.file("model.safetensors", None), {})
-        self.fixed = _Tensors(weights)
+        weights = Weights(model.file("model.safetensors", None), {})
+        self.fixed, self.frozen = _Tensors(weights), frozen
         self.head = torch.nn.Linear(WIDTH, 3)
         torch.nn.init.zeros_(self.head.weight)
         self.changes = {}
         for name in (
-            f"encoder.layer.{n}.{part}" for n in range(FROZEN, LAYERS) for part in ADAPTED
+            f"encoder.layer.{n}.{part}" for n in range(frozen, LAYERS) for part in ADAPTED
         ):
             outputs, inputs = self.fixed[f"{name}.weight"].shape
             down = torch.randn(RANK, inputs) / (3 * inputs) ** 0.5
@@ -87,16 +88,22 @@ class Adapted(torch.nn.Module):
 
     def forward(self, ids: torch.Tensor) -> torch.Tensor:
         real = ids > 0
+        states = self.layers(self.frozen_states(ids), range(self.frozen, LAYERS), real)
+        return self.head((states * real[..., None]).sum(1) / real.sum(1, keepdim=True))
+
+    def frozen_states(self, ids: torch.Tensor) -> torch.Tensor:
         states = self.fixed["embeddings.word_embeddings.weight"][ids]
-        states = self.norm(states, "embeddings.LayerNorm")
-        for name in (f"encoder.layer.{n}" for n in range(LAYERS)):
+        return self.layers(self.norm(states, "embeddings.LayerNorm"), range(self.frozen), ids > 0)
+
+    def layers(self, states: torch.Tensor, numbers: range, real: torch.Tensor) -> torch.Tensor:
+        for name in (f"encoder.layer.{n}" for n in numbers):
             attended = self.attention(states, f"{name}.attention.self", real)
             attended = self.linear(attended, f"{name}.attention.output.dense")
             states = self.norm(states + attended, f"{name}.attention.output.LayerNorm")
             wide = functional.gelu(self.linear(states, f"{name}.intermediate.dense"))
             narrow = self.linear(wide, f"{name}.output.dense")
             states = self.norm(states + narrow, f"{name}.output.LayerNorm")
-        return self.head((states * real[..., None]).sum(1) / real.sum(1, keepdim=True))
+        return states
 
     def load(self) -> None:
         arrays = {name: torch.tensor(array).float() for name, array in load_file(ADAPTER).items()}

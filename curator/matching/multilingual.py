@@ -11,12 +11,7 @@ from numpy.typing import NDArray
 from curator.matching.clustering import JOIN
 from curator.matching.language import is_english, script
 from curator.matching.lexical import plain_verdict, suggestion
-from curator.matching.look_alikes import (
-    differ_in_one_place,
-    lacked_names,
-    may_be_reversed,
-    share_a_name,
-)
+from curator.matching.look_alikes import lacked_names, may_be_reversed, share_a_name
 from curator.matching.multilingual_models import MultilingualModels
 from curator.matching.pair_selection import Classifier, IndexPair
 from curator.matching.terms import Floats, best, stems
@@ -24,11 +19,10 @@ from curator.model import MatchText, Verdict
 
 WEIGHTS = Path(__file__).with_name("multilingual.json")
 NEAR = 0.4  # the least cosine of a candidate
-_FAR = 0.3  # under this cosine a pair is unrelated; the NLI model would see contradictions
+_FAR = 0.3  # under this cosine a pair is unrelated, and is not read
 CANDIDATES = 4
-_SURE = 0.9
-_BEYOND_DOUBT = 0.95
-_ENOUGH = 0.85  # the least chance of being the same with which one pair makes a merge
+_SURE = 0.9  # the least chance of being opposite with which one pair makes a conflict
+_ENOUGH = 0.95  # the same for a merge; in development, wrong pairs reached 0.9
 _SUPPORTING = round(100 * JOIN) - 1  # too little for a merge, but it bears out a surer pair
 _PERHAPS_OPPOSITE = 0.15  # with a greater chance of being opposite, a pair is at most suggested
 
@@ -93,10 +87,10 @@ class MultilingualClassifier:
 def features(pairs: Sequence[tuple[str, str]], models: MultilingualModels) -> Floats:
     """A row for each pair of statements. None depends on their order or on other entries."""
     logits = models.logits([*pairs, *((b, a) for a, b in pairs)]).reshape(2, -1, 3)
-    entailment, contradiction = (np.sort(logits[..., n] - logits[..., 1], axis=0) for n in (0, 2))
+    same_and_opposite = (logits[..., 1:] - logits[..., :1]).mean(axis=0)
     left, right = (models.embedder.vectors(side) for side in zip(*pairs, strict=True))
     wording = [_wording(a, b) for a, b in pairs]
-    columns = [entailment.T, contradiction.T, np.vecdot(left, right), wording]
+    columns = [same_and_opposite, np.vecdot(left, right), wording]
     return np.column_stack(columns).astype(np.float32)
 
 
@@ -112,10 +106,7 @@ def _verdict(a: str, b: str, same: float, opposite: float) -> Verdict:
         return Verdict(0, min(round(100 * opposite), 99))
     if opposite > _PERHAPS_OPPOSITE or may_be_reversed(a, b):
         return suggestion(same)
-    needed = _SURE if differ_in_one_place(a, b) else _ENOUGH
-    if share_a_name(a, b) and any(lacked_names(a, b)):  # the model mistakes which tool is meant
-        needed = _BEYOND_DOUBT
-    return Verdict(min(round(100 * same), 99 if same >= needed else _SUPPORTING), 0)
+    return Verdict(min(round(100 * same), 99 if same >= _ENOUGH else _SUPPORTING), 0)
 
 
 @cache

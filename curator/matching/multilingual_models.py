@@ -1,12 +1,13 @@
 """The two pretrained models of the multilingual matcher, each loaded only when a cache misses."""
 
-import math
+import hashlib
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from safetensors.numpy import load_file
 
 from curator.inference.download import Model
 from curator.matching.cache import Cache
@@ -31,40 +32,42 @@ NLI = Model(
     "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
     _REMEDY,
 )
+ADAPTER = Path(__file__).with_name("multilingual_adapter.safetensors")
 _TOKENS = 64  # for each side of a pair
-_erf = np.vectorize(math.erf, otypes=[np.float32])
+
+
+def pair_ids(first: str, second: str, folder: Path | None) -> list[int]:
+    """Two texts as the NLI model's one input."""
+    ids = vocabulary(NLI, folder).ids
+    return ids(first, _TOKENS) + ids(second, _TOKENS)[1:]
 
 
 class MultilingualModels:
-    """An embedder, and an NLI model as it was published."""
+    """An embedder, and an NLI model that is adapted to lessons."""
 
     def __init__(self, folder: Path | None, cache: Path, progress: Progress) -> None:
         self.embedder = Embedder(EMBEDDER, folder, cache, progress)
-        self._folder = folder
-        self._cache = Cache(cache, f"logits-{NLI.revision[:12]}")
+        self._folder, self._cache_folder = folder, cache
+
+    @cached_property
+    def _cache(self) -> Cache:
+        digest = hashlib.sha256(ADAPTER.read_bytes()).hexdigest()[:12]
+        return Cache(self._cache_folder, f"logits-{digest}")
 
     def logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:
-        """Entailment, neutral and contradiction, for each premise and hypothesis of one line."""
+        """Unrelated, same and opposite, for each ordered pair of texts of one line."""
         return self._cache.rows(["\n".join(texts) for texts in pairs], self._read).reshape(-1, 3)
 
     def _read(self, lines: Sequence[str]) -> Floats:
-        ids = vocabulary(NLI, self._folder).ids
         pairs = (line.split("\n") for line in lines)
-        sequences = [ids(a, _TOKENS) + ids(b, _TOKENS)[1:] for a, b in pairs]
-        encoder = _encoder(self._folder)
-        firsts = {index: states[0].copy() for index, states in encoder.states(sequences)}
-        pooled = _layer(encoder, "pooler.dense", np.array([firsts[i] for i in range(len(lines))]))
-        gelu = pooled * (1 + _erf(pooled / math.sqrt(2))) / 2
-        return _layer(encoder, "classifier", gelu)
+        means = _encoder(self._folder).means([pair_ids(a, b, self._folder) for a, b in pairs])
+        adapter = load_file(ADAPTER)
+        logits = np.einsum("pw,cw->pc", means, adapter["head.weight"]) + adapter["head.bias"]
+        return np.asarray(logits, np.float32)
 
 
 @cache
 def _encoder(folder: Path | None) -> "Encoder":
     from curator.inference.encoder import Encoder
 
-    return Encoder(NLI, folder)
-
-
-def _layer(encoder: "Encoder", name: str, rows: Floats) -> Floats:
-    weight, bias = (encoder.published(f"{name}.{x}").astype(np.float32) for x in ("weight", "bias"))
-    return np.asarray(np.einsum("pi,oi->po", rows, weight) + bias, np.float32)
+    return Encoder(NLI, folder, load_file(ADAPTER))

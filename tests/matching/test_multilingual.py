@@ -4,8 +4,9 @@ import pytest
 from support import INBOX, entry, sightings
 
 from curator.matching.language import is_english
-from curator.matching.look_alikes import differ_in_one_place, may_be_reversed
+from curator.matching.look_alikes import may_be_reversed
 from curator.matching.multilingual_models import EMBEDDER, NLI
+from curator.matching.relations import is_opposite, is_same
 from curator.model import MatchText
 
 ARGON = [
@@ -57,11 +58,7 @@ def test_the_default_matcher_names_the_multilingual_one_once(repo, real_models):
 @pytest.mark.parametrize(
     "a, b",
     [
-        ("先删除缓存，再更新数据库", "先更新数据库，再删除缓存"),
-        ("Nimm Tabs statt Leerzeichen", "Nimm Leerzeichen statt Tabs"),
-        ("Tabs sind verboten, nimm Leerzeichen", "Nimm Tabs, Leerzeichen sind verboten"),
         ("Для очередей используй Kafka", "Сообщения отправляй через RabbitMQ"),
-        ("Envía los correos de forma síncrona", "El correo se manda de manera asíncrona"),
         ("Lösche Backups nach 30 Tagen", "Sicherungen bleiben 90 Tage"),
         ("Запускай линтер перед коммитом", "После коммита нужна проверка линтером"),
     ],
@@ -71,13 +68,21 @@ def test_wordings_that_may_be_reversed(a, b):
     assert not may_be_reversed(*ARGON[:2])
 
 
-def test_a_phrase_may_move_within_its_clause():
-    assert not may_be_reversed("Пиши логи в файл каждый день", "Каждый день пиши логи в файл")
-
-
-def test_a_replaced_word_is_told_from_an_added_one():
-    assert differ_in_one_place(RUSSIAN[2], "Запускай тесты перед коммитом")
-    assert not differ_in_one_place(RUSSIAN[2], "Всегда запускай линтер перед коммитом")
+@pytest.mark.parametrize(
+    "a, b, conflict",
+    [
+        ("Nimm Tabs statt Leerzeichen", "Nimm Leerzeichen statt Tabs", True),
+        ("Tabs sind verboten, nimm Leerzeichen", "Nimm Tabs, Leerzeichen sind verboten", True),
+        ("Envía los correos de forma síncrona", "El correo se manda de manera asíncrona", True),
+        ("用 Ruff 代替 Black 格式化", "用 Black 格式化代码", True),
+        ("Valida el correo en el servidor", "Valida el teléfono en el servidor", False),
+        ("部署前要备份数据库", "部署前要备份配置文件", False),
+    ],
+)
+def test_the_model_tells_look_alikes_apart(remember, a, b, conflict):
+    (verdict,) = remember("multilingual").night(a, b).verdicts.values()
+    assert not is_same(verdict)
+    assert is_opposite(verdict) == conflict
 
 
 def test_an_identifier_does_not_hide_text_without_spaces():
