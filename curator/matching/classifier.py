@@ -72,7 +72,7 @@ class ModelClassifier:
         # Any merge can supply a vote, so a doubtful one is read again: in reverse, and with the
         # explanations, where a change of mind often stands.
         close = np.flatnonzero((likeliest >= _CLOSE_CALL[0]) & (likeliest < _CLOSE_CALL[1]))
-        again = self._odds([self._in_order(*pairs[row])[::-1] for row in close], self._whole)
+        again = self._odds([self._in_order(*pairs[int(row)])[::-1] for row in close], self._whole)
         rows[close, :2] = (rows[close, :2] + again) / 2
         return _softmax(rows @ weights + offsets)
 

@@ -12,15 +12,20 @@ from curator.model import MatchText
 
 _IDENTIFIER = re.compile(r"[a-z][A-Z]|\w_\w|[A-Za-z]{2}\.[A-Za-z]{2}|\w\(\)")
 _IDENTIFIER_WORTH = 30  # characters
-_TERSE, _DETAILED = 75, 115  # characters; between them an entry counts as partly detailed
+# The sizes between which a statement goes from terse to detailed, and from a bare rule to one
+# that is long enough to name its own situation.
+_DETAILED = 75, 115
+_QUALIFIED = 60, 90
 
 # An agent that learns a detailed lesson again repeats its words far more than the model-written
-# corpora do. So these are thresholds, set by public journals and not fitted.
-CLOSE_ENOUGH = 0.88  # cosine plus overlap; below it the odds of "same" fall, and above it they rise
-STEEPNESS = 10
-CONFLICT_DOUBT = 1.5  # taken off the log odds of "opposite"
-CROSSED_WORTH = 35  # added to them, for statements that are wholly crossed
-_WHOLLY_CROSSED = 0.1
+# corpora do. So these thresholds and margins are set by public journals, and not fitted.
+# Closeness is the embeddings' cosine plus the overlap of words.
+_CLOSE_ENOUGH = 0.88  # below this closeness the odds of being related fall, and above it they rise
+_ONE_SUBJECT = 0.8
+_STEEPNESS = 10
+_MOST_DOUBT = 1  # what few shared words can take off the log odds of "same"
+_CONFLICT_DOUBT = 1.5  # what is taken off those of "opposite"
+_WHOLLY_CROSSED, _CROSSED_WORTH = 0.1, 3.5
 
 
 class PairFeatures:
@@ -28,7 +33,7 @@ class PairFeatures:
         self, items: Sequence[MatchText], texts: Sequence[str], vectors: Floats, among: int
     ) -> None:
         self.near = near = Neighbours(texts, vectors, among)
-        self._detail = cache(lambda index: _detail(texts[index]))
+        self._size = cache(lambda index: _size(items[index].statement))
         self._stances = cache(lambda index: stances(items[index].statement))
         self._words = cache(lambda index: near.terms.vector(items[index].statement))
 
@@ -48,22 +53,25 @@ class PairFeatures:
             for stem, weight in self._words(a).items()
         )
 
-    def related_offset(self, a: int, b: int) -> float:
-        """What to add to the fitted log odds that the two are related."""
-        closeness = self.near.cosine(a, b) + self.near.overlap(a, b)
-        return self.detail(a, b) * STEEPNESS * (closeness - CLOSE_ENOUGH)
-
     def offsets(self, a: int, b: int) -> tuple[float, float, float]:
         """What to add to the fitted log odds of unrelated, same and opposite."""
-        related, detail = self.related_offset(a, b), self.detail(a, b)
-        crossed = detail * CROSSED_WORTH * min(max(self.crossed(a, b), 0), _WHOLLY_CROSSED)
-        return 0, related - crossed, related + crossed - detail * CONFLICT_DOUBT
+        closeness = self.near.cosine(a, b) + self.near.overlap(a, b)
+        related = _STEEPNESS * (closeness - _CLOSE_ENOUGH)
+        crossed = _CROSSED_WORTH * _share(self.crossed(a, b), 0, _WHOLLY_CROSSED)
+        same = max(related, -_MOST_DOUBT) - crossed
+        # Crossed words show a conflict only between lessons on one subject.
+        opposite = related - _CONFLICT_DOUBT + (crossed if closeness >= _ONE_SUBJECT else 0)
+        size = min(self._size(a), self._size(b))
+        return 0, _share(size, *_DETAILED) * same, _share(size, *_QUALIFIED) * opposite
 
     def detail(self, a: int, b: int) -> float:
         """1 for two detailed entries, as in an agent's journal, and 0 if either is terse."""
-        return min(self._detail(a), self._detail(b))
+        return _share(min(self._size(a), self._size(b)), *_DETAILED)
 
 
-def _detail(text: str) -> float:
-    size = len(text) + (_IDENTIFIER_WORTH if _IDENTIFIER.search(text) else 0)
-    return min(max((size - _TERSE) / (_DETAILED - _TERSE), 0), 1)
+def _size(statement: str) -> int:
+    return len(statement) + (_IDENTIFIER_WORTH if _IDENTIFIER.search(statement) else 0)
+
+
+def _share(value: float, low: float, high: float) -> float:
+    return min(max((value - low) / (high - low), 0), 1)

@@ -9,7 +9,7 @@ from curator.model import Pair, Verdict
 
 COPY = Verdict(100, 0)  # given to near copies alone; no model is this sure
 LIKELY = 50  # per cent
-SUGGEST = 20
+SUGGEST = 15
 SUGGESTIONS_PER_ENTRY = 0.1
 # A handful of suggestions is no burden, however small the workspace.
 MIN_SUGGESTIONS = 3
