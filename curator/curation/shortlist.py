@@ -19,7 +19,7 @@ def shortlist(memory: Memory, most: int = 5) -> list[tuple[Pattern, str]]:
             "pinned": 3 if pattern.pinned else 0,
             "high priority": 2 if pattern.importance >= HIGH_PRIORITY else 0,
             "from a hand-kept rules section": 2 if hand_kept else 0,
-            "has likely matches": 0.5 if pattern.similar else 0,
+            "has possible matches": 0.5 if pattern.similar else 0,
         }
         reason = ", ".join(name for name, weight in merits.items() if weight > 0)
         ranked.append((sum(merits.values()), pattern.entries[-1].moment, pattern, reason))

@@ -127,13 +127,15 @@ class Weights:
     """A safetensors file's arrays, by their names without the architecture's prefix."""
 
     def __init__(self, path: Path, adapter: Mapping[str, NDArray[Any]]) -> None:
-        self._path, self._file = path, safe_open(path, "np")
-        stored = self._file.keys()
+        self._path = path
+        stored = safe_open(path, "np").keys()
         self._names = {name.removeprefix("bert.").removeprefix("deberta."): name for name in stored}
         self._adapter = adapter
 
     def published(self, name: str) -> NDArray[Any]:
-        return np.asarray(self._file.get_tensor(self._names[name]))
+        # Opened each time, because the pages of an open file would add up to the whole model.
+        with safe_open(self._path, "np") as file:
+            return np.asarray(file.get_tensor(self._names[name]))
 
     def table(self, name: str) -> NDArray[Any]:
         """Mapped and not read: a vocabulary is half of a model, and few of its rows are used."""

@@ -19,7 +19,7 @@ from curator.matching.weights import Weights
 from curator.model import MatchText, Verdict
 
 _CLOSE_CALL = 0.45, 0.85  # chances of same or opposite at which a second reading could matter
-_FOREIGN_FLOOR = 0.4  # a multilingual embedder's cosine for lessons that merely share a field
+_FOREIGN_FLOOR = 0.3  # a multilingual embedder's cosine for lessons that merely share a field
 
 
 class ModelClassifier:

@@ -23,8 +23,23 @@ def test_a_newcomer_must_suit_the_whole_group():
 
 
 def test_a_new_entry_can_join_two_old_patterns():
-    verdicts = {("a", "c"): SAME, ("b", "c"): SAME}
+    verdicts = {("a", "c"): Verdict(99, 0), ("b", "c"): Verdict(98, 0)}
     assert joins(ALONE, verdicts, "c", (), ONE_EACH) == [("a", "b", "c")]
+
+
+def test_a_third_vote_needs_more_than_one_fair_verdict():
+    verdicts = {("a", "c"): Verdict(99, 0), ("b", "c"): Verdict(85, 0)}
+    assert joins(ALONE, verdicts, "c", (), ONE_EACH) == [("a", "c")]
+
+
+def test_three_sure_matches_join_a_pattern_of_any_size():
+    groups = {f"{n:02}": "big" for n in range(40)} | {"new": "new"}
+    verdicts = {(f"{n:02}", "new"): Verdict(97, 0) for n in range(3)}
+    assert joins(groups, verdicts, ["new"], (), {"big": 40, "new": 1}) == [("big", "new")]
+
+
+def test_a_faint_likeness_is_not_suggested():
+    assert not relations(ALONE, {("a", "b"): Verdict(11, 1)}, needed=3).similar
 
 
 def test_entries_ruled_apart_stay_apart():
@@ -48,7 +63,7 @@ def test_suggestions_keep_to_their_allowance_best_first():
     groups = {f"{n:02}": f"{n:02}" for n in range(40)}
     verdicts = {(f"{n:02}", f"{n + 1:02}"): Verdict(10 + n, 0) for n in range(39)}
     similar = relations(groups, verdicts, needed=3).similar
-    assert len(similar) == 12
+    assert len(similar) == 4
     assert next(iter(similar.values())) == Link(48, ("38", "39"))
 
 

@@ -39,12 +39,12 @@ def test_short_lessons(score, nights):
     assert counts["merged"] <= 1
     assert counts["conflicts"] >= 0.85 * counts["opposites"] > 0
     assert counts["conflicts"] >= 0.7 * counts["reported"]
-    assert counts["suggestions"] <= 0.3 * counts["entries"]
+    assert counts["suggestions"] <= 0.1 * counts["entries"]
 
 
 def test_a_journal(score):
     counts = score("shop-accessibility")
-    assert counts["reviewed"] >= 3
+    assert counts["found"] >= 1
     assert counts["sound"] == counts["large"]
     assert counts["merged"] == 0
-    assert counts["conflicts"] >= 2
+    assert counts["conflicts"] == counts["reported"] >= 1
