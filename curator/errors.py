@@ -37,6 +37,10 @@ class NotFoundError(RefusedError):
     """Nothing has that id or those words."""
 
 
+class ChangedError(RefusedError):
+    """What a person was shown, and acted on, has changed since."""
+
+
 @contextmanager
 def for_field(field: str) -> Iterator[None]:
     """A refusal raised within is about this argument."""

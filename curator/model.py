@@ -174,9 +174,13 @@ class Pattern:
     similar: tuple[str, ...] = ()  # likeliest first
     related: tuple[str, ...] = ()
     hidden_lines: frozenset[str] = frozenset()  # generated lines that a person took out
+    pin: bool | None = None  # a person's ruling to pin or unpin it
+    ruling_count: int = 0
 
     @property
     def pinned(self) -> bool:
+        if self.pin is not None:
+            return self.pin
         return any(entry.written.fields.pinned for entry in self.entries)
 
     @property
@@ -184,7 +188,8 @@ class Pattern:
         """A correction that only an agent vouches for, until a person rules on it."""
         fields = [entry.written.fields for entry in self.entries]
         # Reporting a rule again must not weaken a pin that it had already.
-        vouched = self.endorsed or any(each.pinned and not each.correction for each in fields)
+        pinned = self.pin or any(each.pinned and not each.correction for each in fields)
+        vouched = self.endorsed or pinned
         return not vouched and any(each.correction for each in fields)
 
     @property
@@ -286,6 +291,7 @@ class Plan:
     frozen: int = 0  # records moved to the cold tier
     opened: tuple[str, ...] = ()  # new conflicts
     rulings: tuple[str, ...] = ()
+    outcome: tuple[str, ...] = ()  # the rulings again, in sentences without ids
     notes: tuple[str, ...] = ()  # what else it does, in words
     undid: str | None = None  # the run that an undo takes back
     left_to_history: frozenset[str] = frozenset()  # the entries of a `recover` that it takes back

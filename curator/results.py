@@ -51,8 +51,9 @@ class Mention:
 @dataclass(frozen=True, kw_only=True)
 class ConflictInfo:
     id: str
-    sides: list[Mention]
+    sides: list[Mention]  # a side's `note` says where it applies, if that was ruled before
     file: str
+    seen: str = ""  # give it back with a ruling, which is refused if this has changed since
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,6 +71,8 @@ class Candidate:
     similar: list[Mention]
     command: str
     reported: bool = False  # a correction that only an agent vouches for
+    why: str | None = None
+    seen: str = ""  # give it back with a ruling, which is refused if this has changed since
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,6 +82,7 @@ class Match:
     sides: list[Mention]
     likelihood: float
     completes: bool  # merging them would bring a promotion
+    seen: str = ""  # give it back with a ruling, which is refused if this has changed since
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -147,6 +151,7 @@ class Explanation:
     related: list[Mention]
     rulings: list[str]
     effect: Effect | None = None
+    seen: str = ""  # give it back with a ruling, which is refused if this has changed since
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -200,6 +205,19 @@ class LogRecord:
     conflicts_opened: list[str] = field(default_factory=list)
     rulings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    outcome: list[str] = field(default_factory=list)  # the rulings and MEMORY.md, in plain words
+
+
+@dataclass(frozen=True, kw_only=True)
+class PastChange:
+    """A run or a ruling that changed the memory."""
+
+    run: str
+    timestamp: str
+    job: str
+    outcome: list[str]
+    undone: bool
+    next_to_undo: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -211,6 +229,7 @@ class Report(LogRecord):
     files: list[str] = field(default_factory=list)
     diff: str | None = None
     sources: dict[str, int] = field(default_factory=dict)  # entries, by file
+    removed: list[str] = field(default_factory=list)  # the statements that left MEMORY.md
     held: list[Mention] = field(default_factory=list)
     flagged: list[Mention] = field(default_factory=list)
     conflicts: list[ConflictInfo] = field(default_factory=list)
@@ -336,6 +355,15 @@ class Hit:
     workspace: str
     elsewhere: bool  # from the team's or the global workspace
     outdated: str = ""  # what it cites that is no longer in the repository
+    why: str | None = None
+    applies: str | None = None  # from a settled conflict
+    first_seen: dt.date | None = None
+    last_seen: dt.date | None = None
+    in_memory: bool = False
+    pinned: bool = False
+    held: str | None = None  # why sessions do not promote it
+    expired: dt.date | None = None
+    seen: str = ""  # give it back with a ruling, which is refused if this has changed since
 
 
 @dataclass(frozen=True, kw_only=True)

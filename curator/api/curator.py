@@ -31,6 +31,7 @@ from curator.api import (
 from curator.api.install.agents import install_agents
 from curator.api.install.hooks import install_hooks
 from curator.api.install.workflow import install_workflow
+from curator.api.undo.find import recent_changes
 from curator.curation.defrag import Keep
 from curator.engine.catalogue import Catalogues
 from curator.engine.context import deadline_in, open_context
@@ -52,6 +53,7 @@ from curator.results import (
     Night,
     Overview,
     Page,
+    PastChange,
     PatternInfo,
     Pending,
     RecalledLesson,
@@ -71,6 +73,7 @@ class Curator:
     """One workspace. Every call reads its files afresh, so an instance can be kept.
 
     Methods raise `CuratorError`, or its subclass `RefusedError` for input that they turn down.
+    A ruling that is given the `seen` of a result is refused if what that showed has changed.
     """
 
     def __init__(
@@ -85,6 +88,7 @@ class Curator:
     ) -> None:
         self._context = open_context(folder, today, matcher, models, progress, warn)
         self._catalogues = Catalogues(self._context)
+        self._matched_catalogues = Catalogues(self._context, by_meaning=True)
 
     def init(self, *, dry_run: bool = False, commit: bool = True) -> Report:
         """Create the inbox and report the lessons that the repository already has."""
@@ -187,11 +191,16 @@ class Curator:
         offset: int = 0,
         limit: int = 50,
         count_as_read: bool = False,
+        matched: bool = False,
     ) -> Page:
-        """A page of what `search` would find, with the total. An empty query lists all."""
+        """A page of what `search` would find, with the total. An empty query lists all.
+
+        New entries join their near copies. `matched` groups them as a run would, with the models.
+        """
+        catalogues = self._matched_catalogues if matched else self._catalogues
         filters = Filters(scope, confidence, tag, tier, everything or bool(status), status)
         paging = offset, limit, count_as_read
-        return search.browse(self._context, self._catalogues, query, filters, *paging)
+        return search.browse(self._context, catalogues, query, filters, *paging)
 
     def overview(self) -> Overview:
         """The figures at the top of the dashboard. Loads no model."""
@@ -322,6 +331,10 @@ class Curator:
         """Bring entries back from any tier, byte for byte."""
         return archive.restore(self._context, references, dry_run)
 
+    def restorable(self) -> list[EntryInfo]:
+        """The archived entries, newest first. Loads no model."""
+        return lists.restorable(self._context)
+
     def shrink(self, *files: str | Path, tokens: int = 1500, dry_run: bool = False) -> Shrinkage:
         """Bring journals (default: all) within `tokens` each. What is cut goes to the archive."""
         return shrink.shrink(self._context, files, tokens, dry_run)
@@ -336,25 +349,35 @@ class Curator:
         """Report "duplicates", "quality", "links" and "stale" (default: all); `apply` tidies."""
         return defrag.defragment(self._context, steps, strategy, apply, dry_run)
 
-    def confirm(self, *patterns: str, dry_run: bool = False) -> Report:
+    def confirm(self, *patterns: str, seen: str = "", dry_run: bool = False) -> Report:
         """Promote now, or take a rejection back. Name each by id or by a few of its words."""
-        return self._rule("confirm", lambda draft: rulings.confirm(draft, patterns), dry_run)
+        return self._rule("confirm", lambda draft: rulings.confirm(draft, patterns), seen, dry_run)
 
-    def reject(self, *patterns: str, dry_run: bool = False) -> Report:
+    def reject(self, *patterns: str, seen: str = "", dry_run: bool = False) -> Report:
         """Keep these out of the memory, however often they recur."""
-        return self._rule("reject", lambda draft: rulings.reject(draft, patterns), dry_run)
+        return self._rule("reject", lambda draft: rulings.reject(draft, patterns), seen, dry_run)
 
-    def reword(self, pattern: str, statement: str, *, dry_run: bool = False) -> Report:
+    def reword(
+        self, pattern: str, statement: str, *, seen: str = "", dry_run: bool = False
+    ) -> Report:
         """Show a pattern in these words from now on."""
-        return self._rule("reword", lambda d: rulings.reword(d, pattern, statement), dry_run)
+        return self._rule("reword", lambda d: rulings.reword(d, pattern, statement), seen, dry_run)
 
-    def merge(self, *patterns: str, dry_run: bool = False) -> Report:
+    def pin(
+        self, *patterns: str, remove: bool = False, seen: str = "", dry_run: bool = False
+    ) -> Report:
+        """Make these standing rules, first in the summary; `remove` takes the pin off."""
+        return self._rule("pin", lambda d: rulings.pin(d, patterns, not remove), seen, dry_run)
+
+    def merge(self, *patterns: str, seen: str = "", dry_run: bool = False) -> Report:
         """Make these one pattern. The ids that go keep resolving."""
-        return self._rule("merge", lambda draft: rulings.merge(draft, patterns), dry_run)
+        return self._rule("merge", lambda draft: rulings.merge(draft, patterns), seen, dry_run)
 
-    def split(self, first: str, *others: str, dry_run: bool = False) -> Report:
+    def split(self, first: str, *others: str, seen: str = "", dry_run: bool = False) -> Report:
         """Move entries of one pattern into a new one, or keep several patterns apart."""
-        return self._rule("split", lambda draft: rulings.split(draft, (first, *others)), dry_run)
+        return self._rule(
+            "split", lambda draft: rulings.split(draft, (first, *others)), seen, dry_run
+        )
 
     def resolve(
         self,
@@ -364,11 +387,14 @@ class Curator:
         deprecate: str | None = None,
         reword: Mapping[str, str] | None = None,
         dismiss: bool = False,
+        seen: str = "",
         dry_run: bool = False,
     ) -> Report:
         """Settle a conflict. `keep` and `reword` map a side to its context or wording."""
         way = keep or {}, deprecate, reword or {}, dismiss
-        return self._rule("resolve", lambda draft: rulings.resolve(draft, conflict, *way), dry_run)
+        return self._rule(
+            "resolve", lambda draft: rulings.resolve(draft, conflict, *way), seen, dry_run
+        )
 
     def said_rules(self) -> list[SaidRuleInfo]:
         """What people said in past sessions that may be a standing rule. Loads no model."""
@@ -378,7 +404,7 @@ class Curator:
         """Make one of `said_rules` a lesson in a person's words, confirm it and commit."""
 
         def confirm(entry: str, wording: str) -> None:
-            self._rule("confirm", lambda draft: rulings.vouch(draft, entry, wording), False)
+            self._rule("confirm", lambda draft: rulings.vouch(draft, entry, wording), "", False)
 
         return said.word(self._context, rule, statement, dry_run, confirm=confirm)
 
@@ -394,9 +420,13 @@ class Curator:
         """Send `said_rules` to an outside judge, to be worded as reported or dropped."""
         return said.judge(self._context, judge, dry_run)
 
-    def undo(self, *, dry_run: bool = False) -> Report:
-        """Revert the last run or ruling as a new commit. Entries added since stay."""
-        return undo.undo(self._context, dry_run)
+    def recent_changes(self, *, limit: int = 20) -> list[PastChange]:
+        """The runs and rulings that changed the memory, in the order that `undo` takes them."""
+        return recent_changes(self._context.workspace, limit)
+
+    def undo(self, *, run: str | None = None, dry_run: bool = False) -> Report:
+        """Revert the last run or ruling, which must be `run` if given. Entries added since stay."""
+        return undo.undo(self._context, run, dry_run)
 
     def check(self) -> Verification:
         """Verify the archive, the ledger and the summary, and look for secrets. Loads no model."""
@@ -440,5 +470,7 @@ class Curator:
         """Set up the "git", "claude" and "mcp" hooks (default: all), keeping what is there."""
         return install_hooks(self._context, names, command, uninstall, dry_run, capture_sessions)
 
-    def _rule(self, job: str, decide: Callable[[Draft], rulings.Rulings], dry_run: bool) -> Report:
-        return rulings.rule(self._context, job, decide, dry_run)
+    def _rule(
+        self, job: str, decide: Callable[[Draft], rulings.Rulings], seen: str, dry_run: bool
+    ) -> Report:
+        return rulings.rule(self._context, job, decide, seen, dry_run)

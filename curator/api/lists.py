@@ -39,6 +39,11 @@ def entries(context: Context, files: Sequence[str | Path]) -> list[EntryInfo]:
     ]
 
 
+def restorable(context: Context) -> list[EntryInfo]:
+    archived = [entry for entry in entries(context, ()) if entry.archived]
+    return sorted(archived, key=lambda entry: entry.day, reverse=True)
+
+
 def _entries_in(draft: Draft, path: Path) -> list[Entry]:
     root = draft.context.workspace.root
     source = (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()

@@ -1,15 +1,16 @@
 """`pending`: what is near promotion, and what waits for a ruling."""
 
-import datetime as dt
 from dataclasses import replace
 
 from curator.curation.freshness import freshness
-from curator.curation.sessions import distinct_sessions
+from curator.curation.promotion import merge_would_promote
+from curator.curation.seen import seen
 from curator.engine import views
 from curator.engine.context import Context
+from curator.engine.draft import Draft
 from curator.engine.said_rules import shortlist
 from curator.engine.steps import read_matched_draft
-from curator.model import Memory, Pattern
+from curator.model import Pattern
 from curator.results import (
     Candidate,
     Match,
@@ -20,15 +21,15 @@ from curator.results import (
 def pending(context: Context, everything: bool) -> Pending:
     draft = read_matched_draft(context)
     context.warn(draft.problems)
-    found = _pending(draft.memory, context.settings.min_sessions, everything, context.today)
+    found = _pending(draft, everything)
     return replace(found, said_rules=shortlist(context.workspace))
 
 
-def _pending(memory: Memory, needed: int, everything: bool, today: dt.date) -> Pending:
+def _pending(draft: Draft, everything: bool) -> Pending:
+    memory, needed, today = draft.memory, draft.context.settings.min_sessions, draft.today
+
     def completes(pattern: Pattern, other: str) -> bool:
-        both = pattern, memory.patterns[other]
-        apart = not any(p.promoted or len(p.sessions) >= needed for p in both)
-        return apart and len(distinct_sessions(s for p in both for s in p.sessions)) >= needed
+        return merge_would_promote(pattern, memory.patterns[other], draft.state, needed, today)
 
     def candidate(pattern: Pattern) -> Candidate:
         similar = sorted(pattern.similar, key=lambda other: not completes(pattern, other))
@@ -47,6 +48,8 @@ def _pending(memory: Memory, needed: int, everything: bool, today: dt.date) -> P
             conflicts=[views.mention(memory, other) for other in pattern.conflicts],
             similar=[views.mention(memory, *row) for row in zip(similar, notes, strict=True)],
             command=f"curator confirm {pattern.id}",
+            why=pattern.why,
+            seen=seen(pattern),
         )
 
     waiting = [
@@ -65,6 +68,7 @@ def _pending(memory: Memory, needed: int, everything: bool, today: dt.date) -> P
             sides=[views.mention(memory, a), views.mention(memory, b)],
             likelihood=score / 100,
             completes=completes(memory.patterns[a], b),
+            seen=seen(memory.patterns[a], memory.patterns[b]),
         )
         for (a, b), (score, _) in memory.likeness.items()
     ]

@@ -1,18 +1,20 @@
-"""`confirm`, `reject`, `reword`, `merge`, `split` and `resolve`: a person's decisions."""
+"""`confirm`, `reject`, `reword`, `pin`, `merge`, `split` and `resolve`: a person's decisions."""
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Literal
 
 from curator.curation.lookup import complete_id, find_conflict, in_order_of_precedence
+from curator.curation.seen import require_unchanged
 from curator.curation.sessions import counted_sessions
 from curator.engine import steps
 from curator.engine.apply import changing, retried
 from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.plan import plan_memory
-from curator.errors import RefusedError, for_field
+from curator.errors import ChangedError, RefusedError, for_field
 from curator.model import Conflict, Pattern
+from curator.render.outcome import quoted
 from curator.render.outline import outline
 from curator.results import Report
 from curator.screening import redact
@@ -22,17 +24,19 @@ from curator.text.markup import normal_form
 from curator.text.phrases import printable
 
 MAX_WORDING = 1_000
+_RETIRED = "rejected", "superseded"
 Rulings = Iterator[f.Ruling]
 
 
 @retried
 def rule(
-    context: Context, job_name: str, decide: Callable[[Draft], Rulings], dry_run: bool
+    context: Context, job_name: str, decide: Callable[[Draft], Rulings], seen: str, dry_run: bool
 ) -> Report:
     """Record what one of the functions below decides, then promote and commit as a run does."""
     with changing(context, job_name, dry_run=dry_run) as job:
         draft = job.draft
         draft.record(steps.match(draft))
+        require_unchanged(seen, draft.state, draft.memory)
         draft.record(list(decide(draft)))
         draft.record(steps.promote(draft))
         moves = draft.ageing(draft.files.archivable_sources).superseded()
@@ -91,7 +95,28 @@ def vouch(draft: Draft, entry: str, statement: str) -> Rulings:
 
 
 def reject(draft: Draft, references: Sequence[str]) -> Rulings:
+    # The id of a new entry was given out before anyone could know what the entry would join.
+    just_joined = {fact.pattern for fact in draft.facts if isinstance(fact, f.Joined)}
+    for reference in references:
+        pattern = draft.find(reference)
+        if pattern.promoted and complete_id(reference.replace("e-", "p-", 1), just_joined):
+            raise ChangedError(
+                f"That is a new sighting of {quoted(pattern.statement)}, which is in MEMORY.md. "
+                f"To take the whole lesson out, reject {pattern.id}."
+            )
     yield from (f.Reject(p.id) for p in _named(draft, references) if p.status != "rejected")
+
+
+def pin(draft: Draft, references: Sequence[str], pinned: bool) -> Rulings:
+    for pattern in _named(draft, references):
+        screened = not draft.state.trusts(pattern.lead)
+        if pinned and (screened or pattern.expired or pattern.status in (*_RETIRED, "flagged")):
+            why = pattern.held or f"it is {pattern.status}"
+            raise RefusedError(
+                f"{quoted(pattern.statement)} cannot be pinned: {why}. Confirm it first."
+            )
+        if pattern.pinned != pinned or (pinned and pattern.reported):
+            yield f.Pin(pattern.id, pinned)
 
 
 def reword(draft: Draft, reference: str, statement: str) -> Rulings:
@@ -102,7 +127,20 @@ def merge(draft: Draft, references: Sequence[str]) -> Rulings:
     if len(references) < 2:
         raise RefusedError("Name at least two patterns to merge.")
     into, *others = in_order_of_precedence(_named(draft, references))
+    for other in others:
+        if into.promoted and other.status in _RETIRED and not _ruled_later(draft, into, other):
+            raise ChangedError(
+                f"{quoted(other.statement)} is {other.status}, so merging would take "
+                f"{quoted(into.statement)} out of MEMORY.md. "
+                "Confirm one of them first, or reject both."
+            )
     yield from (f.Merge(other.id, into.id) for other in others)
+
+
+def _ruled_later(draft: Draft, a: Pattern, b: Pattern) -> bool:
+    """Of two merged patterns, the later ruling stands."""
+    first, second = (draft.state.about(pattern.id).last_ruling for pattern in (a, b))
+    return first is not None and (second is None or first.serial > second.serial)
 
 
 def split(draft: Draft, references: Sequence[str]) -> Rulings:
@@ -143,6 +181,7 @@ def resolve(
     first, second = sorted(conflict.sides, key=lambda side: side not in draft.memory.patterns)
     outcome: Literal["both", "deprecated", "reworded", "dismissed"] = "dismissed"
     contexts = None
+    kept: list[str] = []
     if keep:
         with for_field("keep"):
             given = {_side(draft, conflict, side): _wording(text) for side, text in keep.items()}
@@ -150,17 +189,21 @@ def resolve(
         if missing:
             raise RefusedError(f"Say where {missing[0]} applies too: --keep '{missing[0]}=WHERE'.")
         outcome, contexts = "both", (given[first], given.get(second, ""))
+        kept = [first, second]
     elif deprecate:
         with for_field("deprecate"):
             loser = _side(draft, conflict, deprecate)
-        outcome = "deprecated"
-        yield f.Supersede(loser, second if loser == first else first)
+        outcome, kept = "deprecated", [second if loser == first else first]
+        yield f.Supersede(loser, kept[0])
     elif wordings:
         outcome = "reworded"
         with for_field("reword"):
             new = [f.Reword(_side(draft, conflict, s), _wording(t)) for s, t in wordings.items()]
         yield from new
     yield f.Resolve(first, second, outcome, contexts)
+    # Keeping a side is a person's confirmation. A hand-written instruction needs none.
+    sides = filter(None, map(draft.memory.patterns.get, kept))
+    yield from (f.Confirm(side.id) for side in sides if not side.endorsed)
 
 
 def _side(draft: Draft, conflict: Conflict, reference: str) -> str:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from curator.curation.freshness import freshness
 from curator.curation.ledger_state import founded_by
 from curator.curation.lookup import complete_id
+from curator.curation.seen import seen
 from curator.curation.sessions import arrival
 from curator.engine import steps, views
 from curator.engine.citations import broken_citations, summary_lines
@@ -84,6 +85,7 @@ def _explain(context: Context, reference: str, full: bool) -> Explanation:
             for day, ruling in state.about(pattern.id).rulings
         ],
         effect=Effects(draft).of(pattern),
+        seen=seen(pattern),
     )
 
 
@@ -164,7 +166,7 @@ def _summary_reason(draft: Draft, pattern: Pattern) -> str:
         return f"{where} the summary, under {line.section}."
     return (
         f"Not in the summary: it ranks {ranks[0]} of {len(wanted)}, and {len(shown)} fit in "
-        f"{cap:,} tokens. `pinned: true` in one of its entries puts it first."
+        f"{cap:,} tokens. `curator pin` puts it first."
     )
 
 

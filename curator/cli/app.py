@@ -34,10 +34,11 @@ PANELS = {
         "patterns",
         "entries",
         "archive-candidates",
+        "archived",
         "history",
         "health",
     ),
-    "Decide": ("confirm", "reject", "reword", "merge", "split", "resolve", "said"),
+    "Decide": ("confirm", "reject", "reword", "pin", "merge", "split", "resolve", "said"),
     "Look after": ("undo", "check", "scrub", "archive", "restore", "recover", "defrag"),
     "Connect": ("pr", "hook", "mcp", "serve", "install"),
 }

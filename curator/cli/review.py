@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import typer
@@ -9,12 +10,12 @@ import typer
 from curator.cli.output.lists import match_name
 from curator.cli.output.said import print_said_rule, print_settled
 from curator.cli.output.terminal import heading, say
-from curator.errors import RefusedError
+from curator.errors import ChangedError, RefusedError
 from curator.text.phrases import counted
 
 if TYPE_CHECKING:
     from curator import Curator
-    from curator.results import ConflictInfo, Match, Mention, Report, SaidRuleInfo
+    from curator.results import ConflictInfo, Match, Mention, Pending, Report, SaidRuleInfo
 
 _LEAVE = {"s": "skip", "q": "quit"}
 
@@ -29,9 +30,7 @@ def walk_through(curator: "Curator") -> None:
     pending, settled = curator.pending(), 0
     rules = pending.said_rules
     while True:
-        matches = sorted(pending.matches, key=lambda match: -match.likelihood)
-        queue: list[Match | ConflictInfo] = [*pending.conflicts, *matches]
-        queue = [item for item in queue if _name(item) not in asked]
+        queue = [item for item in _queue(pending) if _name(item) not in asked]
         if not queue:
             break
         try:
@@ -42,9 +41,13 @@ def walk_through(curator: "Curator") -> None:
         except RefusedError as error:
             say(str(error), error=True)
             report = None
+            if isinstance(error, ChangedError):  # the card comes again as it is now, if at all
+                shown, pending = queue[0].seen, curator.pending()
+                if all(item.seen != shown for item in _queue(pending)):
+                    continue
         asked.add(_name(queue[0]))
         if report:
-            for line in report.rulings + [f"promoted: {m.statement}" for m in report.promoted]:
+            for line in report.outcome:
                 say((f"  {line}", "green"))
             for doubt in filter(None, (m.note for m in report.promoted)):
                 say((f"  it {doubt}", "yellow"))
@@ -59,6 +62,10 @@ def walk_through(curator: "Curator") -> None:
         asked.add((rule.id,))
     say()
     say(f"Settled {settled:,}, skipped {len(asked) - settled:,}.")
+
+
+def _queue(pending: "Pending") -> list["Match | ConflictInfo"]:
+    return [*pending.conflicts, *sorted(pending.matches, key=lambda match: -match.likelihood)]
 
 
 def _word_or_drop(curator: "Curator", rule: "SaidRuleInfo", left: int) -> bool:
@@ -82,29 +89,33 @@ def _settle(curator: "Curator", item: "Match | ConflictInfo", left: int) -> "Rep
     from curator.results import Match
 
     ids = [side.id for side in item.sides]
+    resolve = partial(curator.resolve, seen=item.seen)
     if isinstance(item, Match):
         completes = "; completes a promotion" if item.completes else ""
         odds = f"{match_name(item.likelihood)}, {item.likelihood:.0%}{completes}"
         _show(f"The same lesson? ({odds})  {left} left", item.sides)
         key = _key({"y": "yes, merge", "n": "no, keep apart"})
         if key == "y":
-            return curator.merge(*ids)
-        return curator.split(*ids) if key == "n" else None
+            return curator.merge(*ids, seen=item.seen)
+        return curator.split(*ids, seen=item.seen) if key == "n" else None
     _show(f"Conflict {item.id}  {left} left", item.sides)
     # A side that is no pattern is a hand-written instruction, which curator may not change.
     ours = {str(n): id_ for n, id_ in enumerate(ids, 1) if id_.startswith("p-")}
     keep = {n: f"keep only {n}" for n, other in (("1", "2"), ("2", "1")) if other in ours}
-    key = _key(keep | {"b": "both, with contexts", "r": "reword", "d": "dismiss"})
+    same = {"m": "same lesson, merge"} if len(ours) == len(ids) else {}
+    key = _key(keep | {"b": "both, with contexts", "r": "reword", **same, "d": "dismiss"})
+    if key == "m":
+        return curator.merge(*ids, seen=item.seen)
     if key in keep:
-        return curator.resolve(item.id, deprecate=ids[1] if key == "1" else ids[0])
+        return resolve(item.id, deprecate=ids[1] if key == "1" else ids[0])
     if key == "b":
         contexts = {id_: _line(f"Where does {n} apply?") for n, id_ in ours.items()}
-        return curator.resolve(item.id, keep=contexts)
+        return resolve(item.id, keep=contexts)
     if key == "r":
         typed = {id_: _line(f"New wording of {n} (empty keeps it):") for n, id_ in ours.items()}
         wordings = {id_: text for id_, text in typed.items() if text}
-        return curator.resolve(item.id, reword=wordings) if wordings else None
-    return curator.resolve(item.id, dismiss=True) if key == "d" else None
+        return resolve(item.id, reword=wordings) if wordings else None
+    return resolve(item.id, dismiss=True) if key == "d" else None
 
 
 def _show(title: str, sides: Sequence["Mention"]) -> None:

@@ -46,7 +46,8 @@ class Ageing:
         """Why the entry stays, however old it is."""
         fields, restored = entry.written.fields, self.state.restored.get(entry.id)
         settings = self.settings
-        if fields.pinned:
+        pin = self.pattern(entry).pin
+        if fields.pinned if pin is None else pin:
             return "pinned"
         if settings.protect_important and (fields.importance or 0) >= settings.importance:
             return f"importance {fields.importance}"

@@ -31,6 +31,7 @@ class PatternDecisions:
     statement: str | None = None
     category: str | None = None
     context: str | None = None
+    pin: f.Pin | None = None
     lead: str | None = None
     combine: bool = False
     hidden_lines: frozenset[str] = frozenset()
@@ -208,6 +209,8 @@ class LedgerState:
                     self.cleared.update(ruling.texts)
             case f.Reword():
                 decided.statement = ruling.statement
+            case f.Pin():
+                decided.pin = ruling
             case f.Refile():
                 decided.category = ruling.category
             case f.Mute():
@@ -233,7 +236,15 @@ class LedgerState:
                 for side, context in zip(
                     (pattern, ruling.other), ruling.contexts or (), strict=False
                 ):
-                    self.decided[self.resolve(side)].context = context
+                    kept = self.decided[self.resolve(side)]
+                    kept.context = _both_contexts(kept.context, context)
+
+
+def _both_contexts(old: str | None, new: str) -> str:
+    """Each conflict that a pattern outlasts says one more thing about where it applies."""
+    if not old or old.casefold() in new.casefold():
+        return new
+    return old if new.casefold() in old.casefold() else f"{old}; {new}"
 
 
 _verdict = cache(Verdict._make)  # there are few different ones, and a great many pairs

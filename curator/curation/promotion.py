@@ -82,6 +82,14 @@ class Evidence:
             moments.append((day, seen - 1))
         return max(moments, default=(dt.date.min, 0))
 
+    @property
+    def flag(self) -> Entry | None:
+        """The latest entry, if it rejects the advice and nobody has stood behind it since."""
+        last = self.entries[-1]
+        if last.written.flagged and last not in self.suspect and last.moment > self.backed_until:
+            return last
+        return None
+
 
 class MemoryBuilder:
     """Entries and the ledger's state, put together as a `memory`."""
@@ -142,8 +150,7 @@ def _pattern(
     decided, opponents = own.decided, links.opposed.get(id_, ())
     rivals = [evidence[other] for other in opponents if other in evidence]
     newer = [rival for rival in rivals if rival.backed_until > own.backed_until]
-    flag = own.entries[-1] if own.entries[-1].written.flagged else None
-    flag = flag if flag and flag not in own.suspect and flag.moment > own.backed_until else None
+    flag = own.flag
     endorsed = isinstance(own.ruling, Confirm)
     withheld = own.lead in own.suspect or bool(own.expired)
     settled = (endorsed or decided.promotion) and not withheld
@@ -192,7 +199,22 @@ def _pattern(
         similar=tuple(links.similar.get(id_, ())),
         related=tuple(links.related.get(id_, ())),
         hidden_lines=decided.hidden_lines,
+        pin=decided.pin.pinned if decided.pin else None,
+        ruling_count=len(decided.rulings),
     )
+
+
+def merge_would_promote(
+    a: Pattern, b: Pattern, state: LedgerState, needed: int, today: dt.date
+) -> bool:
+    """Whether the two, neither of which has earned MEMORY.md alone, would enter it as one."""
+    if any(pattern.promoted or pattern.ready for pattern in (a, b)):
+        return False
+    entries = sorted(a.entries + b.entries, key=attrgetter("day", "order"))
+    together = Evidence(entries, state, a.id, today)
+    opposed = bool({*a.conflicts, *b.conflicts} - {a.id, b.id})
+    held = _hold(together, opposed, together.flag, state.declined)
+    return len(together.sessions) >= needed and not (held or together.retired)
 
 
 def _hold(

@@ -2,10 +2,11 @@
 
 from curator.choices import SCOPES
 from curator.curation.freshness import STALE, freshness
+from curator.curation.seen import seen
 from curator.engine.citations import broken_citations
 from curator.engine.context import Context
 from curator.engine.scopes import scope_context
-from curator.engine.steps import read_stamped_draft
+from curator.engine.steps import join_newest, read_stamped_draft
 from curator.model import Entry, Pattern
 from curator.recall.search_index import SearchIndex
 from curator.render.outdated import outdated_note
@@ -15,9 +16,11 @@ from curator.store.stamps import are_current
 
 
 class Catalogue:
-    def __init__(self, context: Context, scope: str) -> None:
+    def __init__(self, context: Context, scope: str, by_meaning: bool) -> None:
         self.context, self.scope = context, scope
         self.draft, self._stamps = read_stamped_draft(context)
+        # Otherwise a lesson that was just written again would be listed twice.
+        self.draft.record(join_newest(self.draft, by_meaning))
         self.index = SearchIndex(scope, self.draft.ageing(), context.matcher)
 
     def is_current(self) -> bool:
@@ -50,14 +53,23 @@ class Catalogue:
             source=entry.written.source,
             elsewhere=self.scope != "project",
             workspace=str(self.context.workspace.root),
+            why=pattern.why,
+            applies=pattern.context,
+            first_seen=pattern.entries[0].day,
+            last_seen=pattern.last_seen,
+            in_memory=bool(pattern.promoted),
+            pinned=pattern.pinned,
+            held=pattern.held,
+            expired=pattern.expired,
+            seen=seen(pattern),
         )
 
 
 class Catalogues:
-    """Keeps each scope's catalogue between calls."""
+    """Keeps each scope's catalogue between calls. Only `by_meaning` may load the NLI model."""
 
-    def __init__(self, context: Context) -> None:
-        self._context = context
+    def __init__(self, context: Context, by_meaning: bool = False) -> None:
+        self._context, self._by_meaning = context, by_meaning
         self._kept: dict[str, Catalogue] = {}
 
     def get(self, scope: str) -> Catalogue | None:
@@ -67,7 +79,7 @@ class Catalogues:
             context = scope_context(self._context, scope)
             if not context:
                 return None
-            kept = self._kept[scope] = Catalogue(context, scope)
+            kept = self._kept[scope] = Catalogue(context, scope, self._by_meaning)
         return kept
 
     def project(self) -> Catalogue:

@@ -49,6 +49,10 @@ class Context:
         cache = cache_folder() / "matching"
         return Matcher(settings.matcher, cache, self.models, settings.embedder, self.progress)
 
+    @cached_property
+    def lexical_matcher(self) -> Matcher:
+        return Matcher("lexical", cache_folder() / "matching")
+
 
 def open_context(
     folder: str | Path,

@@ -13,6 +13,7 @@ from curator.model import Change, Move, Pattern, Plan, Shrunk
 from curator.render.incident import OPEN, render_incident
 from curator.render.lines import line_end
 from curator.render.memory import render_memory, stamp_of
+from curator.render.outcome import ruling_sentence
 from curator.render.outline import outline
 from curator.render.region import with_region
 from curator.render.rulings import describe
@@ -52,7 +53,8 @@ def plan_memory(
         *_ledger(draft, new_facts),
     ]
     problems = [*draft.problems, *moved.problems]
-    rulings = filter(facts.is_ruling, draft.facts)
+    rulings = list(filter(facts.is_ruling, draft.facts))
+    sentences = (ruling_sentence(ruling, draft.state.resolve, memory) for ruling in rulings)
     old_summary = (summary.file.before or b"").decode(errors="replace")
     return Plan(
         memory=memory,
@@ -62,6 +64,7 @@ def plan_memory(
         frozen=len(frozen) if moved.facts else 0,
         opened=tuple(conflict.id for conflict in opened),
         rulings=tuple(describe(ruling, draft.state.resolve, memory) for ruling in rulings),
+        outcome=tuple(filter(None, sentences)),
         new_entries=draft.new_entries,
         unjudged=len(draft.entries.keys() - draft.state.judged),
         skipped=draft.files.skipped,

@@ -14,7 +14,9 @@ from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.model import Change, Plan
 from curator.render.lines import split_lines
+from curator.render.outcome import MemoryChange, memory_change
 from curator.results import LogRecord, Report, conflict_alert
+from curator.screening import redact
 from curator.store import layout
 from curator.store.logs import read_logs
 from curator.text.phrases import counted, printable, shorten
@@ -41,6 +43,7 @@ def report_of(plan: Plan, draft: Draft, start: Report) -> Report:
     notes = list(plan.notes)
     if plan.frozen:
         notes.append(f"moved {counted(plan.frozen, 'item')} to the cold tier")
+    changed = _memory_change(plan)
     thin = sum(bool(pattern.promoted) for pattern in patterns) < THIN
     return replace(
         start,
@@ -64,6 +67,8 @@ def report_of(plan: Plan, draft: Draft, start: Report) -> Report:
         conflicts_opened=list(plan.opened),
         rulings=list(plan.rulings),
         notes=notes,
+        outcome=[redact(line) for line in (*plan.outcome[:_LISTED], *changed.sentences())],
+        removed=[redact(statement) for statement in changed.removed],
         sources={path: len(reading.entries) for path, reading in draft.files.parsed.items()},
         held=[
             views.mention(memory, pattern.id, pattern.held)
@@ -76,6 +81,13 @@ def report_of(plan: Plan, draft: Draft, start: Report) -> Report:
         if thin
         else [],
     )
+
+
+def _memory_change(plan: Plan) -> MemoryChange:
+    change = next((change for change in plan.changes if change.path == layout.MEMORY), None)
+    versions = (change.before, change.after) if change else (None, None)
+    before, after = ((version or b"").decode(errors="replace") for version in versions)
+    return memory_change(before, after)
 
 
 def log_record(report: Report) -> dict[str, Any]:

@@ -26,6 +26,8 @@ from curator.store.transaction import recover
 from curator.store.workspace import Workspace
 from curator.text.phrases import counted
 
+_FEW = 200  # new entries; so many take the models some seconds
+
 
 def load_draft(context: Context, named: Sequence[str] = (), agents: Collection[str] = ()) -> Draft:
     """The workspace, with what has changed in its files since the ledger was last written."""
@@ -99,6 +101,19 @@ def match(draft: Draft, deadline: float | None = None, most: int | None = None) 
     if links.any_superseding:
         yield from links.after_matching(draft.memory, draft.context.settings.min_sessions)
     yield from _compare_with_instructions(draft)
+
+
+def join_newest(draft: Draft, by_meaning: bool) -> Iterator[Fact]:
+    """A quick `match` for lists: of the newest entries alone, and with models only if few wait."""
+    state, entries, context = draft.state, draft.entries, draft.context
+    new = match_facts.unjudged(state, entries)
+    if not new:
+        return
+    matcher = context.matcher if by_meaning and len(new) <= _FEW else context.lexical_matcher
+    fresh = [entries[id_] for id_ in new if id_ not in state.judged]
+    yield from AuthorLinks(state, entries, lambda _: None).before_matching(fresh, matcher)
+    newest = match_facts.most_urgent(entries, new, _FEW)
+    yield from match_facts.match(state, entries, newest, matcher, None)
 
 
 def promote(draft: Draft) -> Iterator[Fact]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import msgspec
 
+from curator.curation.seen import seen
 from curator.model import Conflict, Entry, Fields, Memory, Move, Pattern
 from curator.results import ConflictInfo, EntryInfo, Mention, MoveInfo, PatternInfo
 from curator.screening import redact
@@ -66,8 +67,15 @@ def open_conflicts(memory: Memory) -> list[ConflictInfo]:
 
 
 def conflict_info(memory: Memory, conflict: Conflict) -> ConflictInfo:
-    sides = sorted((mention(memory, id_) for id_ in conflict.sides), key=lambda m: -len(m.sessions))
-    return ConflictInfo(id=conflict.id, sides=sides, file=layout.incident(conflict.id))
+    patterns = [memory.patterns[id_] for id_ in conflict.sides if id_ in memory.patterns]
+    contexts = {pattern.id: pattern.context for pattern in patterns}
+    sides = [mention(memory, id_, contexts.get(id_)) for id_ in conflict.sides]
+    return ConflictInfo(
+        id=conflict.id,
+        sides=sorted(sides, key=lambda side: -len(side.sessions)),
+        file=layout.incident(conflict.id),
+        seen=seen(*patterns),
+    )
 
 
 def flagged(memory: Memory) -> list[Mention]:

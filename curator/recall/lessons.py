@@ -99,7 +99,7 @@ def _without_tests(anchor: Anchor | None) -> Anchor | None:
 def _may_block(pattern: Pattern, entry: Entry) -> bool:
     """A correction cannot borrow the pin of the pattern that it joins."""
     unreviewed = pattern.reported or entry.written.fields.correction
-    return pattern.endorsed or (pattern.pinned and not unreviewed)
+    return pattern.endorsed or bool(pattern.pin) or (pattern.pinned and not unreviewed)
 
 
 def _is_withheld(pattern: Pattern) -> bool:

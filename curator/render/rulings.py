@@ -30,6 +30,8 @@ def describe(ruling: f.Ruling, resolve: Callable[[str], str], memory: Memory) ->
             return f"superseded {subject} by {named(ruling.by)}"
         case f.Reword():
             return f"reworded {ruling.pattern} as: {ruling.statement}"
+        case f.Pin():
+            return f"{'pinned' if ruling.pinned else 'unpinned'} {subject}"
         case f.Refile():
             return f"filed {subject} under {ruling.category}"
         case f.Mute():

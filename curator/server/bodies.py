@@ -50,12 +50,28 @@ class Moment(_Strict):
     error: str = ""
 
 
-class Ruling(_Strict):
-    ruling: Literal["confirm", "reject", "merge", "split", "restore"]
+class _Informed(_Strict):
+    seen: str = ""  # from the result that the person looked at
+
+
+class Ruling(_Informed):
+    ruling: Literal["confirm", "reject", "merge", "split", "restore", "pin", "unpin"]
     ids: Annotated[list[str], Field(min_length=1)]
 
 
-class Resolution(_Strict):
+class Wording(_Strict):
+    statement: str
+
+
+class Rewording(Wording, _Informed):
+    pass
+
+
+class Undo(_Strict):
+    run: str | None = None
+
+
+class Resolution(_Informed):
     keep: dict[str, str] = {}
     deprecate: str | None = None
     reword: dict[str, str] = {}

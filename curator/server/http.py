@@ -16,7 +16,7 @@ from starlette.exceptions import HTTPException
 from curator import results
 from curator.api.curator import Curator
 from curator.choices import Confidence, Scope, Status, Tier
-from curator.errors import CuratorError, NotFoundError, RefusedError
+from curator.errors import ChangedError, CuratorError, NotFoundError, RefusedError
 from curator.server import bodies
 from curator.server.guards import Guards, failure
 
@@ -54,10 +54,13 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
         offset: Annotated[int, Query(ge=0)] = 0,
         limit: Annotated[int, Query(ge=1, le=200)] = 50,
         read: Annotated[bool, Query(description="Whether the results count as read.")] = True,
+        everything: Annotated[bool, Query(description="Also what agents are not told.")] = False,
+        matched: Annotated[bool, Query(description="Group new entries as a run would.")] = False,
     ) -> results.Page:
         filters = {"scope": scope, "confidence": confidence, "tier": tier, "tag": tag}
         paging = {"offset": offset, "limit": limit, "count_as_read": read}
-        return call(curator.browse, query, status=status, **filters, **paging)
+        flags = {"everything": everything, "matched": matched}
+        return call(curator.browse, query, status=status, **filters, **paging, **flags)
 
     @app.post("/api/memories", status_code=201)
     def add_memory(body: bodies.Memory, response: Response) -> results.Added:
@@ -98,6 +101,10 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
         """For code or an error that is too long for an address."""
         return call(curator.recall, **body.model_dump())
 
+    @app.get("/api/recall/log")
+    def recall_log(limit: Annotated[int, Query(ge=1, le=200)] = 20) -> results.RecallLog:
+        return call(curator.recall_log, limit=limit)
+
     @app.get("/api/overview")
     def overview() -> results.Overview:
         return call(curator.overview)
@@ -108,8 +115,41 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
 
     @app.post("/api/rulings")
     def rule(body: bodies.Ruling) -> results.Report:
+        if body.ruling == "restore":
+            return call(curator.restore, *body.ids)
+        if body.ruling == "unpin":
+            return call(curator.pin, *body.ids, remove=True, seen=body.seen)
         method: Callable[..., results.Report] = getattr(curator, body.ruling)
-        return call(method, *body.ids)
+        return call(method, *body.ids, seen=body.seen)
+
+    @app.post("/api/memories/{id}/reword")
+    def reword(id: str, body: bodies.Rewording) -> results.Report:
+        return call(curator.reword, id, body.statement, seen=body.seen)
+
+    @app.post("/api/rules/{id}/word")
+    def word_rule(id: str, body: bodies.Wording) -> results.SettledRule:
+        return call(curator.word_rule, id, body.statement)
+
+    @app.post("/api/rules/{id}/drop")
+    def drop_rule(id: str) -> results.SettledRule:
+        return call(curator.drop_rules, id)[0]
+
+    @app.get("/api/changes")
+    def changes(limit: Annotated[int, Query(ge=1, le=200)] = 20) -> list[results.PastChange]:
+        return call(curator.recent_changes, limit=limit)
+
+    @app.post("/api/undo")
+    def undo(body: bodies.Undo) -> results.Report:
+        return call(curator.undo, run=body.run)
+
+    @app.get("/api/archive")
+    def restorable() -> list[results.EntryInfo]:
+        return call(curator.restorable)
+
+    @app.post("/api/run")
+    def run() -> results.Report:
+        """Commits what is done after a minute, since every other request waits for it."""
+        return call(curator.run, timeout=60)
 
     @app.post("/api/conflicts/{id}/resolve")
     def resolve(id: str, body: bodies.Resolution) -> results.Report:
@@ -130,6 +170,8 @@ def _as_json(request: Request, error: Exception) -> Response:
         )
     if not isinstance(error, CuratorError):
         return failure(500, None, str(error))
+    if isinstance(error, ChangedError):
+        return failure(409, error.field, str(error))
     if isinstance(error, NotFoundError):
         reference = "id" if "id" in request.path_params else "ids"
         return failure(404, error.field or reference, str(error))

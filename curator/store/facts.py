@@ -191,6 +191,12 @@ class Reword(_Ruling, frozen=True):
     statement: str
 
 
+class Pin(_Ruling, frozen=True):
+    """It overrides what the pattern's entries say. Format 2."""
+
+    pinned: bool
+
+
 class Refile(_Ruling, frozen=True):
     category: str
 
@@ -229,7 +235,7 @@ class Resolve(_Ruling, frozen=True):
 
 Ruling = (
     Confirm | Reject | Supersede | Reword | Refile | Mute | Merge | Split | Distinguish | Link
-) | Resolve
+) | (Resolve | Pin)
 Fact = (
     (Seen | Gone | Judged | Matched | Rematched | Opinion | Joined | Reopened | Promoted | Opened)
     | (Disputed | Archived | Restored | Scrubbed | Rendered | Compared | Declined)

@@ -10,11 +10,11 @@ import msgspec
 from curator.errors import RefusedError
 from curator.model import Change
 from curator.store import layout
-from curator.store.facts import Fact
+from curator.store.facts import Fact, Pin
 from curator.store.workspace import Workspace
 from curator.text.digest import digest
 
-FORMAT = 1
+FORMAT = 2
 _FACTS: msgspec.json.Decoder[Fact] = msgspec.json.Decoder(Fact)
 
 
@@ -42,7 +42,9 @@ def read_ledger(workspace: Workspace) -> list[Page]:
 
 
 def new_page(clock: int, day: dt.date, facts: Sequence[Fact]) -> Change:
-    lines = [_Header(FORMAT, clock, day, len(facts)), *facts]
+    # Only a page that needs the new format is closed to release 0.1.0.
+    version = FORMAT if any(isinstance(fact, Pin) for fact in facts) else 1
+    lines = [_Header(version, clock, day, len(facts)), *facts]
     content = msgspec.json.Encoder().encode_lines(lines)
     # Named by content, so two branches write the same name only for the same bytes.
     return Change(f"{layout.LEDGER}/{day.year}/{day}-{digest(content)}.jsonl", None, content)

@@ -52,7 +52,7 @@ def test_review_with_single_keys(near):
     out = near.ok("pending", "--review", stdin="?1yq")
     assert out.index("Conflict c-") < out.index("The same lesson?")
     assert out.splitlines()[-2] == "Settled 2, skipped 0." and "\nLeft: 0 conflicts" in out
-    assert "promoted: " in out and "(confirmed 3x)" in near.read(MEMORY)
+    assert "Added to MEMORY.md: " in out and "(confirmed 3x)" in near.read(MEMORY)
     assert "superseded" in {p["status"] for p in near.ask("patterns")} and near.status() == ""
 
 

@@ -18,7 +18,7 @@ from curator.engine.load import load_workspace
 from curator.engine.own_files import is_ours
 from curator.engine.plan import memory_text, plan_files, plan_summary
 from curator.engine.source_edits import Inboxes, cut, reinserted
-from curator.errors import RefusedError
+from curator.errors import ChangedError, RefusedError
 from curator.model import Change, Plan
 from curator.render.memory import OPENING
 from curator.render.outline import STAMP
@@ -33,14 +33,20 @@ from curator.text.phrases import counted
 
 
 @retried
-def undo(context: Context, dry_run: bool) -> Report:
+def undo(context: Context, expected: str | None, dry_run: bool) -> Report:
     with changing(context, "undo", dry_run=dry_run) as job:
-        return job.apply(_plan(job.draft))
+        return job.apply(_plan(job.draft, expected))
 
 
-def _plan(draft: Draft) -> Plan:
+def _plan(draft: Draft, expected: str | None) -> Plan:
     workspace = draft.context.workspace
     run, prints = last_run(workspace), Fingerprints(workspace)
+    if expected and expected != run.id:
+        raise ChangedError(
+            "That is no longer the last change, and only the last can be undone. Nothing was "
+            "changed; look at the recent changes again.",
+            field="run",
+        )
     back = Reverter(workspace, run, prints)
     pages = [page for page in draft.files.pages if page.path in run.files]
     changes = _entries_back(draft, back, pages)

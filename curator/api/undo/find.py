@@ -8,6 +8,7 @@ import msgspec
 
 from curator.engine.fingerprints import Touched
 from curator.errors import RefusedError
+from curator.results import PastChange
 from curator.screening import redact
 from curator.store import layout
 from curator.store.git.history import additions
@@ -24,7 +25,10 @@ class _Log(msgspec.Struct, frozen=True):
     run: str
     job: str
     status: str
+    timestamp: str = ""
     notes: list[str] = []
+    rulings: list[str] = []
+    outcome: list[str] = []
     changed: list[Touched] | None = None
     undid: str | None = None
 
@@ -89,6 +93,31 @@ def last_run(workspace: Workspace) -> Run:
             raise RefusedError(f"The log in {commit[:12]} does not say what changed. {BY_HAND}.")
         return Run(logs[0].run, commit, subject, {file.path: file for file in logs[0].changed})
     raise RefusedError("There is nothing to undo: no commit of curator's has changed this memory.")
+
+
+def recent_changes(workspace: Workspace, limit: int) -> list[PastChange]:
+    """The committed changes of the memory, in the order in which `undo` takes them back."""
+    changes: list[PastChange] = []
+    undone: set[str] = set()
+    for commit, subject, paths in additions(workspace.git, workspace.spelling(layout.LOGS)):
+        logs = list(filter(None, (_read(workspace, path, commit) for path in paths)))
+        undone.update(run for log in logs for run in log.undone_runs)
+        for log in (log for log in logs if log.changed_the_memory):
+            stands = log.run not in undone
+            # Logs of release 0.1.0 have no outcome.
+            said = (log.outcome or log.rulings) + log.notes or [subject]
+            change = PastChange(
+                run=log.run,
+                timestamp=log.timestamp,
+                job=log.job,
+                outcome=[redact(printable(line)) for line in said],
+                undone=not stands,
+                next_to_undo=stands and all(earlier.undone for earlier in changes),
+            )
+            changes.append(change)
+        if len(changes) >= limit:
+            break
+    return changes[:limit]
 
 
 def _read(workspace: Workspace, path: str, commit: str | None) -> _Log | None:

@@ -30,6 +30,12 @@ def entries(curator: "Curator", files: Files = None) -> "list[results.EntryInfo]
     return curator.entries(*files or ())
 
 
+@command(print_entries)
+def archived(curator: "Curator") -> "list[results.EntryInfo]":
+    """List the entries that `restore` can bring back, newest first."""
+    return curator.restorable()
+
+
 @command(print_archive_candidates, uses_matcher=True)
 def archive_candidates(curator: "Curator") -> "results.ArchiveCandidates":
     """Show what the next run archives, and what is stale."""

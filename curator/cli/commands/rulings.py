@@ -41,6 +41,17 @@ def reword(
 
 
 @command(print_change, uses_matcher=True)
+def pin(
+    curator: "Curator",
+    patterns: References,
+    remove: Annotated[bool, typer.Option("--remove", help="Take the pin off.")] = False,
+    dry_run: DryRun = False,
+) -> "Report":
+    """Make patterns standing rules, which come first in the summary."""
+    return curator.pin(*patterns, remove=remove, dry_run=dry_run)
+
+
+@command(print_change, uses_matcher=True)
 def merge(curator: "Curator", patterns: References, dry_run: DryRun = False) -> "Report":
     """Make two or more patterns one."""
     return curator.merge(*patterns, dry_run=dry_run)
@@ -58,10 +69,12 @@ def resolve(
     conflict: Annotated[str, typer.Argument(metavar="CONFLICT", help="Its id, or either side.")],
     keep: Annotated[
         list[str] | None,
-        typer.Option(metavar="ID=CONTEXT", help="Keep both; give it once for each side."),
+        typer.Option(
+            metavar="ID=CONTEXT", help="Keep and confirm both; give it once for each side."
+        ),
     ] = None,
     deprecate: Annotated[
-        str | None, typer.Option(metavar="ID", help="Retire this side and archive its entries.")
+        str | None, typer.Option(metavar="ID", help="Retire this side, and confirm the other.")
     ] = None,
     reword: Annotated[
         list[str] | None, typer.Option(metavar="ID=WORDING", help="Give a side new words.")

@@ -79,6 +79,13 @@ def _shortlist(report: "Report", verbose: bool) -> None:
 
 def print_change(report: "Report") -> None:
     _decisions(report, verbose=False)
+    for statement in report.removed:
+        say(
+            (
+                f"{'Would remove' if report.dry_run else 'Removed'} from MEMORY.md: {statement}",
+                "yellow",
+            )
+        )
     print_ending(report, verbose=False)
 
 

@@ -1,0 +1,168 @@
+"""A ruling does what its author meant by it, or nothing."""
+
+import datetime as dt
+import json
+
+import pytest
+from support import INBOX, MEMORY, OLD, SUMMARY, TODAY, entry, sightings
+
+from curator import Curator, RefusedError
+
+PIN = "Pin the Docker base image by digest"
+ALIKE = "Pin each Docker base image to its digest so builds repeat"
+RETRY = "Retry the upload 3 times"
+FIVE, NINE = "Retry the upload 5 times", "Retry the upload 9 times"
+
+
+def opened(repo, text):
+    repo.commit(INBOX, text)
+    repo.run()
+    return Curator(repo.root, today=dt.date.fromisoformat(TODAY))
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "told"),
+    [
+        (["reject", ALIKE], "has been rejected"),
+        (["confirm", ALIKE], "has been confirmed"),
+        (["reword", ALIKE, "Pin images"], "reworded"),
+        (["add", ALIKE, "--session", "z"], "now has 2 sessions"),
+        (["split", PIN, ALIKE], "A ruling on"),
+        (["merge", PIN, ALIKE], "has become part of"),
+    ],
+)
+def test_a_ruling_on_what_has_changed_is_refused(repo, meanwhile, told):
+    curator = opened(repo, sightings(PIN) + entry(ALIKE, "x"))
+    (card,) = curator.pending().matches
+    repo.ok(*meanwhile)
+    before = repo.files(logs=True)
+    with pytest.raises(RefusedError, match=told):
+        curator.merge(*(side.id for side in card.sides), seen=card.seen)
+    assert repo.files(logs=True) == before
+
+
+def test_a_run_in_between_changes_nothing_that_was_seen(repo):
+    repo.commit(INBOX, sightings(PIN))
+    curator = Curator(repo.root, today=dt.date.fromisoformat(TODAY))
+    (hit,) = curator.browse().items
+    assert hit.seen == curator.show(hit.id).seen
+    repo.run()
+    assert curator.reject(hit.pattern, seen=hit.seen).removed == [PIN]
+    with pytest.raises(RefusedError, match="given back"):
+        curator.confirm(hit.pattern, seen="anything")
+
+
+def test_merging_with_a_rejected_lesson_cannot_empty_the_memory(repo):
+    opened(repo, sightings(PIN) + entry(ALIKE, "x"))
+    repo.ok("reject", ALIKE)
+    refused = repo.call("merge", PIN, ALIKE)
+    assert refused.code == 2 and "out of MEMORY.md" in refused.err
+    repo.ok("confirm", PIN)
+    repo.ok("merge", PIN, ALIKE)
+    assert PIN in repo.read(MEMORY)
+
+
+def test_a_lesson_added_again_is_one_lesson(repo):
+    curator = opened(repo, sightings(PIN))
+    added = repo.ask("add", PIN, "--session", "fourth")
+    (hit,) = curator.browse().items
+    assert (hit.status, hit.session_count, hit.in_memory) == ("confirmed", 4, True)
+    refused = repo.call("reject", added["id"])
+    assert refused.code == 2 and hit.pattern in refused.err
+    assert f"Removed from MEMORY.md: {PIN}" in repo.ok("reject", hit.pattern)
+
+
+def test_a_list_can_group_new_entries_by_meaning(repo):
+    repo.commit(INBOX, entry("Run the tests before you commit", "a"))
+    repo.append(entry("Always run the test suite prior to committing", "b"))
+    curator = Curator(repo.root, matcher="models")
+    assert [hit.session_count for hit in curator.browse().items] == [1, 1]
+    assert [hit.session_count for hit in curator.browse(matched=True).items] == [2]
+
+
+def test_the_side_that_is_kept_replaces_the_other(repo):
+    curator = opened(repo, sightings(RETRY))
+    repo.append(entry(FIVE, "x"))
+    (conflict,) = curator.pending().conflicts
+    report = curator.resolve(conflict.id, deprecate=RETRY, seen=conflict.seen)
+    assert FIVE in repo.read(MEMORY) and RETRY not in repo.read(MEMORY)
+    assert report.outcome[-2:] == [
+        f"Added to MEMORY.md: “{FIVE}”.",
+        f"Removed from MEMORY.md: “{RETRY}”.",
+    ]
+    assert "p-" not in "".join(report.outcome)
+
+
+def test_keeping_both_shows_both_and_adds_to_a_context(repo):
+    curator = opened(repo, sightings(RETRY) + entry(FIVE, "x"))
+    curator.resolve(FIVE, keep={RETRY: "small files", FIVE: "large files"})
+    assert "Applies: small files" in repo.read(MEMORY)
+    assert "Applies: large files" in repo.read(MEMORY)
+    repo.append(entry(NINE, "y"))
+    (conflict,) = [c for c in curator.pending().conflicts if c.sides[0].statement == RETRY]
+    assert conflict.sides[0].note == "small files"
+    curator.resolve(conflict.id, keep={RETRY: "on a LAN", NINE: "over satellite"})
+    assert "Applies: small files; on a LAN" in repo.read(MEMORY)
+
+
+def test_a_false_conflict_can_be_one_lesson(repo):
+    opened(repo, sightings(RETRY, 2) + entry(FIVE, "x"))
+    assert "Added to MEMORY.md" in repo.ok("pending", "--review", stdin="m")
+    assert not repo.ask("pending")["conflicts"]
+
+
+@pytest.mark.parametrize(
+    ("text", "completes"),
+    [
+        (sightings(PIN, 2) + entry(ALIKE, "x"), True),
+        (sightings(PIN, 2) + entry(ALIKE, "S1"), False),
+        (sightings(PIN, 2) + entry(ALIKE, "x") + entry(f"Do not {PIN.lower()}", "y"), False),
+        (sightings(PIN, 2, confidence="auto") + entry(ALIKE, "x", confidence="auto"), False),
+    ],
+)
+def test_a_match_completes_a_promotion_only_if_merging_promotes(repo, text, completes):
+    curator = opened(repo, text)
+    card = next(
+        m for m in curator.pending().matches if {s.statement for s in m.sides} == {PIN, ALIKE}
+    )
+    promoted = curator.merge(PIN, ALIKE).promoted
+    assert card.completes == bool(promoted) == completes
+
+
+def test_a_pin_makes_a_standing_rule_until_it_is_removed(repo):
+    opened(repo, entry(PIN, "a") + entry(RETRY, "b", pinned="true"))
+    repo.ok("pin", PIN)
+    repo.ok("pin", "--remove", RETRY)
+    assert PIN in repo.read(SUMMARY) and RETRY not in repo.read(SUMMARY)
+    pages = [data for path, data in repo.files().items() if path.endswith(".jsonl")]
+    formats = {(json.loads(page.splitlines()[0])["format"], b'"pin"' in page) for page in pages}
+    assert formats == {(1, False), (2, True)}
+    repo.today = "2026-12-01"
+    assert [move["statement"] for move in repo.ask("archive-candidates")["protected"]] == [PIN]
+    repo.ok("reject", RETRY)
+    assert "Confirm it first" in repo.call("pin", RETRY).err
+
+
+def test_undo_takes_back_only_the_change_that_was_named(repo):
+    curator = opened(repo, sightings(PIN) + entry(RETRY, "x"))
+    rejection = curator.reject(PIN)
+    confirmation = curator.confirm(RETRY)
+    with pytest.raises(RefusedError, match="no longer the last"):
+        curator.undo(run=rejection.run)
+    assert curator.undo(run=confirmation.run).outcome == [f"Removed from MEMORY.md: “{RETRY}”."]
+    changes = curator.recent_changes()
+    assert [(c.job, c.undone, c.next_to_undo) for c in changes] == [
+        ("confirm", True, False),
+        ("reject", False, True),
+        ("run", False, False),
+    ]
+    assert changes[1].outcome[0] == f"Rejected “{PIN}”."
+
+
+def test_archived_lists_what_can_be_restored(repo):
+    opened(repo, entry(PIN, "a", OLD) + entry(RETRY, "b"))
+    repo.ok("archive", PIN)
+    (listed,) = repo.ask("archived")
+    assert listed["statement"] == PIN
+    repo.ok("restore", listed["id"])
+    assert repo.ask("archived") == []
