@@ -72,6 +72,7 @@ class Candidate:
     command: str
     reported: bool = False  # a correction that only an agent vouches for
     why: str | None = None
+    shortlisted: str | None = None  # why it is worth a look, if `run` says that it is
     seen: str = ""  # give it back with a ruling, which is refused if this has changed since
 
 
@@ -284,6 +285,23 @@ class ScorePart:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Reach:
+    """Whether the lessons get to agents."""
+
+    headline: str
+    recallable: int  # the lessons that recall can give
+    in_summary: int
+    agents: list[str]  # those that have hooks here, or load the summary
+    shown_lately: int  # different lessons, in the last seven days, on this machine
+
+
+@dataclass(frozen=True, kw_only=True)
+class NextStep:
+    text: str
+    command: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Health:
     status: Literal["healthy", "warning", "critical"]
     score: int
@@ -308,6 +326,11 @@ class Health:
     sessions_read: int = 0  # by `capture transcripts`, on this machine
     effects: list[Effect] = field(default_factory=list)
     journal_tokens: dict[str, int] = field(default_factory=dict)  # by file
+    journal_tokens_before: dict[str, int] = field(default_factory=dict)  # of those once shrunk
+    journal_tokens_if_shrunk: dict[str, int] = field(default_factory=dict)  # of the long ones
+    in_memory: int = 0  # the patterns in MEMORY.md
+    reach: Reach
+    next_step: NextStep
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -342,7 +365,7 @@ class Hit:
     scope: str
     tier: Tier
     status: Status
-    stale: bool
+    stale: bool  # shown as "faded": its freshness is low
     session_count: int
     uses: int
     score: float
@@ -517,8 +540,13 @@ class Growth:
 
 @dataclass(frozen=True, kw_only=True)
 class Overview:
-    patterns: int  # in MEMORY.md
-    pending: int
+    repository: str
+    health: Health
+    last_run: LogRecord | None
+    next_step: NextStep
+    patterns: int
+    in_memory: int
+    pending: int  # the candidates that `pending` lists
     conflicts: int
     stale: int
     most_used: Hit | None

@@ -5,10 +5,10 @@ from dataclasses import replace
 from curator.curation.freshness import freshness
 from curator.curation.promotion import merge_would_promote
 from curator.curation.seen import seen
-from curator.engine import views
+from curator.curation.shortlist import shortlist, to_review, waiting
+from curator.engine import said_rules, views
 from curator.engine.context import Context
 from curator.engine.draft import Draft
-from curator.engine.said_rules import shortlist
 from curator.engine.steps import read_matched_draft
 from curator.model import Pattern
 from curator.results import (
@@ -22,11 +22,13 @@ def pending(context: Context, everything: bool) -> Pending:
     draft = read_matched_draft(context)
     context.warn(draft.problems)
     found = _pending(draft, everything)
-    return replace(found, said_rules=shortlist(context.workspace))
+    return replace(found, said_rules=said_rules.shortlist(context.workspace))
 
 
 def _pending(draft: Draft, everything: bool) -> Pending:
     memory, needed, today = draft.memory, draft.context.settings.min_sessions, draft.today
+
+    merits = {pattern.id: reason for pattern, reason in shortlist(memory)}
 
     def completes(pattern: Pattern, other: str) -> bool:
         return merge_would_promote(pattern, memory.patterns[other], draft.state, needed, today)
@@ -49,17 +51,11 @@ def _pending(draft: Draft, everything: bool) -> Pending:
             similar=[views.mention(memory, *row) for row in zip(similar, notes, strict=True)],
             command=f"curator confirm {pattern.id}",
             why=pattern.why,
+            shortlisted=merits.get(pattern.id),
             seen=seen(pattern),
         )
 
-    waiting = [
-        pattern
-        for pattern in memory.patterns.values()
-        if not pattern.promoted
-        and pattern.status in ("candidate", "contested")
-        and not pattern.expired
-    ]
-    listed = [p for p in waiting if everything or p.ready or p.reported or len(p.sessions) > 1]
+    listed = waiting(memory) if everything else to_review(memory)
     listed.sort(
         key=lambda p: (not p.ready, -len(p.sessions), not any(completes(p, o) for o in p.similar))
     )
@@ -77,5 +73,5 @@ def _pending(draft: Draft, everything: bool) -> Pending:
         candidates=[candidate(pattern) for pattern in listed],
         conflicts=views.open_conflicts(memory),
         flagged=views.flagged(memory),
-        single_sightings=len(waiting) - len(listed),
+        single_sightings=len(waiting(memory)) - len(listed),
     )

@@ -8,13 +8,11 @@ from curator.engine.apply import changing, retried
 from curator.engine.context import Context
 from curator.engine.load import named_sources
 from curator.engine.plan import plan_files, plan_memory
-from curator.engine.shrink import journal_tokens, shrink_journals
+from curator.engine.shrink import journal_tokens, shrink_journals, shrinkable_journals
 from curator.errors import RefusedError
 from curator.results import Shrinkage, ShrunkFile
 from curator.store import layout
 from curator.store.settings import LEAST_TOKENS
-
-_FEWEST_ENTRIES = 3  # a file with fewer is a write-up, and is shrunk only by name
 
 
 @retried
@@ -30,13 +28,7 @@ def shrink(context: Context, files: Sequence[str | Path], tokens: int, dry_run: 
                     "this is no journal. Name a file of lessons; daily logs are archived whole."
                 )
                 raise RefusedError(reason, path=path)
-        chosen = named or [
-            path
-            for path, file in draft.files.parsed.items()
-            if not layout.is_daily_log(path)
-            if len(file.entries) >= _FEWEST_ENTRIES
-            or b"curator:begin" in draft.files.contents[path]
-        ]
+        chosen = named or shrinkable_journals(draft)
         before = journal_tokens(draft)
         draft.record(steps.match(draft))
         draft.record(steps.promote(draft))

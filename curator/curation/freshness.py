@@ -7,7 +7,7 @@ from curator.model import Entry, Pattern
 
 HALF_LIFE_DAYS = {"lesson": 180, "decision": 90, "project": 30, "stack": 365, "asset": 365}
 UNUSED = 0.7  # what a lesson seen today has before any use
-STALE = 0.35  # one half-life with no use
+FADED = 0.35  # one half-life with no use
 
 
 def last_touched(entries: Sequence[Entry], used: Sequence[dt.date]) -> dt.date:

@@ -7,14 +7,21 @@ from curator.curation import quality
 from curator.curation.ageing import Ageing
 from curator.curation.freshness import UNUSED, freshness
 from curator.matching import LIKELY
+from curator.model import Memory, Pattern
 
 POINTS = {"freshness": 25, "quality": 25, "agreement": 20, "distinctness": 15, "tidiness": 15}
+
+
+def in_force(memory: Memory) -> list[Pattern]:
+    return [p for p in memory.patterns.values() if p.status not in ("rejected", "superseded")]
 
 
 def score_parts(ageing: Ageing, leaving: Collection[str] = ()) -> dict[str, int]:
     """`leaving` are entries to count as archived already."""
     memory = ageing.memory
-    patterns = [p for p in memory.patterns.values() if p.status not in ("rejected", "superseded")]
+    patterns = in_force(memory)
+    if not patterns and not memory.by_hand:  # nothing is wrong, but nothing has been earned
+        return dict.fromkeys(POINTS, 0)
     live = [
         (e, p) for p in patterns for e in p.entries if e.location == "live" and e.id not in leaving
     ]

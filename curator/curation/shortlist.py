@@ -3,13 +3,33 @@
 from curator.model import Memory, Pattern
 
 HIGH_PRIORITY = 7
+THIN = 5  # with fewer patterns than this in MEMORY.md, some are suggested
+
+
+def waiting(memory: Memory) -> list[Pattern]:
+    """Every pattern that could still be promoted."""
+    return [
+        pattern
+        for pattern in memory.patterns.values()
+        if not pattern.promoted
+        and pattern.status in ("candidate", "contested")
+        and not pattern.expired
+    ]
+
+
+def to_review(memory: Memory) -> list[Pattern]:
+    """Those that are near promotion, and the shortlist."""
+    near = {p.id: p for p in waiting(memory) if p.ready or p.reported or len(p.sessions) > 1}
+    return list(({pattern.id: pattern for pattern, _ in shortlist(memory)} | near).values())
 
 
 def shortlist(memory: Memory, most: int = 5) -> list[tuple[Pattern, str]]:
     """Candidates with something to recommend them, best first, each with that reason."""
+    if sum(bool(pattern.promoted) for pattern in memory.patterns.values()) >= THIN:
+        return []
     ranked = []
     for pattern in memory.patterns.values():
-        if pattern.status != "candidate" or pattern.held or pattern.ready:
+        if pattern.status != "candidate" or pattern.held or pattern.ready or pattern.expired:
             continue
         sightings = sum(not entry.written.flagged for entry in pattern.entries)
         hand_kept = any(entry.written.rollup for entry in pattern.entries)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from curator.agents import INSTRUCTION_FILES
+from curator.agents.settings import has_hooks
+from curator.agents.setups import SETUPS
 from curator.curation.instructions import already_said
 from curator.curation.ledger_state import LedgerState
 from curator.errors import RefusedError
@@ -47,6 +49,13 @@ class AgentFile:
 def is_memory_itself(workspace: Workspace, real_path: str) -> bool:
     """An instruction file that is a link to MEMORY.md or the summary needs no region."""
     return real_path in map(workspace.real_path, (layout.MEMORY, layout.SUMMARY))
+
+
+def has_hooks_for(workspace: Workspace, agent: str) -> bool:
+    try:
+        return has_hooks(workspace.read_text(SETUPS[agent].files[0].path))
+    except RefusedError:
+        return False
 
 
 def read_agent_files(workspace: Workspace, adding: Collection[str] = ()) -> list[AgentFile]:

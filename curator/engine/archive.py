@@ -13,7 +13,7 @@ from curator.store import archive, layout
 from curator.store.facts import Archived
 from curator.text.digest import digest
 
-_SHRUNK = "its journal was shrunk"
+SHRUNK = "its journal was shrunk"
 
 
 class MovePlan(NamedTuple):
@@ -48,7 +48,7 @@ def plan_moves(
         taken.append(_take_daily_log(draft, move))
     for journal in shrunk:
         ids = dict.fromkeys(draft.state.ids[written.key] for written in journal.leaving)
-        own = {id_: move_entry(draft.entries[id_], _SHRUNK) for id_ in ids}
+        own = {id_: move_entry(draft.entries[id_], SHRUNK) for id_ in ids}
         moves += own.values()
         changes.append(journal.change)
         leaving = _one_spelling_each(draft, journal.leaving)

@@ -1,7 +1,7 @@
 """A workspace read once for searching and browsing, and again only when its files change."""
 
 from curator.choices import SCOPES
-from curator.curation.freshness import STALE, freshness
+from curator.curation.freshness import FADED, freshness
 from curator.curation.seen import seen
 from curator.engine.citations import broken_citations
 from curator.engine.context import Context
@@ -40,7 +40,7 @@ class Catalogue:
             scope=self.index.scope_of(pattern),
             tier=tier,
             status=pattern.status,
-            stale=fresh < STALE,
+            stale=fresh < FADED,
             session_count=len(pattern.sessions),
             uses=len(pattern.used),
             score=round(score, 3),

@@ -2,7 +2,9 @@
 
 import difflib
 import re
+from collections.abc import Iterator
 from dataclasses import fields, replace
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -21,7 +23,6 @@ from curator.store import layout
 from curator.store.logs import read_logs
 from curator.text.phrases import counted, printable, shorten
 
-THIN = 5  # with fewer patterns than this in MEMORY.md, a run suggests some
 _LISTED = 20
 # GitHub acts on these in a commit message: mentions, issue references, and skipping CI.
 _ACTIVE = re.compile(
@@ -44,7 +45,6 @@ def report_of(plan: Plan, draft: Draft, start: Report) -> Report:
     if plan.frozen:
         notes.append(f"moved {counted(plan.frozen, 'item')} to the cold tier")
     changed = _memory_change(plan)
-    thin = sum(bool(pattern.promoted) for pattern in patterns) < THIN
     return replace(
         start,
         status="partial" if plan.unjudged else "success",
@@ -77,9 +77,7 @@ def report_of(plan: Plan, draft: Draft, start: Report) -> Report:
         ],
         flagged=views.flagged(memory),
         conflicts=conflicts,
-        shortlist=[views.mention(memory, p.id, why) for p, why in shortlist(memory)]
-        if thin
-        else [],
+        shortlist=[views.mention(memory, p.id, why) for p, why in shortlist(memory)],
     )
 
 
@@ -144,12 +142,16 @@ def diff_of(changes: tuple[Change, ...]) -> str:
 
 def past_reports(context: Context, limit: int | None) -> list[LogRecord]:
     """From the logs, newest first."""
-    records: list[LogRecord] = []
+    return list(islice(_log_records(context), limit))
+
+
+def last_run(context: Context) -> LogRecord | None:
+    return next((record for record in _log_records(context) if record.job == "run"), None)
+
+
+def _log_records(context: Context) -> Iterator[LogRecord]:
     for name, content in read_logs(context.workspace):
-        if len(records) == limit:
-            break
         try:
-            records.append(msgspec.convert(content, LogRecord))
+            yield msgspec.convert(content, LogRecord)
         except msgspec.ValidationError as error:
             context.warn([f"{name}: this log cannot be read ({error}). Restore it with git."])
-    return records

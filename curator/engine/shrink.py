@@ -19,6 +19,7 @@ from curator.store.cache import Cache
 from curator.store.globs import matches
 from curator.text.tokens import count_tokens
 
+_FEWEST_ENTRIES = 3  # a file with fewer is a write-up, and is shrunk only by name
 _NIGHTLY_SHARE = 0.8  # leaves room to grow, or every new entry would bring another shrink
 
 
@@ -33,15 +34,28 @@ def journal_tokens(draft: Draft) -> dict[str, int]:
     return found
 
 
-def shrink_as_set(draft: Draft) -> list[Shrunk]:
-    """The journals that the `shrink` setting names, and that have outgrown their budgets."""
-    budgets = {
+def shrinkable_journals(draft: Draft) -> list[str]:
+    """Those that `shrink` takes when it is given no name."""
+    return [
+        path
+        for path, file in draft.files.parsed.items()
+        if not layout.is_daily_log(path)
+        if len(file.entries) >= _FEWEST_ENTRIES or b"curator:begin" in draft.files.contents[path]
+    ]
+
+
+def budgets_as_set(draft: Draft) -> dict[str, int]:
+    return {
         path: budget
         for glob, budget in draft.context.settings.shrink.items()
         for path in draft.files.parsed
         if matches(path, [glob]) and not layout.is_daily_log(path)
     }
-    return list(shrink_journals(draft, budgets, _NIGHTLY_SHARE))
+
+
+def shrink_as_set(draft: Draft) -> list[Shrunk]:
+    """The journals that the `shrink` setting names, and that have outgrown their budgets."""
+    return list(shrink_journals(draft, budgets_as_set(draft), _NIGHTLY_SHARE))
 
 
 def shrink_journals(draft: Draft, budgets: Mapping[str, int], share: float = 1) -> Iterator[Shrunk]:

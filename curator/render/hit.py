@@ -10,7 +10,7 @@ def hit_text(hit: Hit) -> str:
     facts = (
         f"{hit.id}, {hit.status} {hit.session_count}x, {confidence_name(hit.confidence)}, "
         f"{hit.scope}, age tier: {tier_name(hit.tier)}, "
-        f"freshness {hit.freshness:.2f}{' (stale)' if hit.stale else ''}"
+        f"freshness {hit.freshness:.2f}{' (faded)' if hit.stale else ''}"
     )
     below = [facts, *(f"Contested: {o}" for o in hit.objections)]
     if hit.outdated:

@@ -7,8 +7,9 @@ from contextlib import suppress
 from dataclasses import replace
 from importlib.util import find_spec
 
-from curator.agents.settings import SettingsFile, has_hooks
+from curator.agents.settings import SettingsFile
 from curator.agents.setups import INSTALLED_FILES, SETUPS
+from curator.engine.agent_files import has_hooks_for
 from curator.engine.apply import changing, retried
 from curator.engine.context import Context
 from curator.engine.plan import plan_files
@@ -116,7 +117,7 @@ def _changes(
     workspace: Workspace, chosen: Sequence[str], words: list[str] | None, captures: bool
 ) -> list[Change]:
     """Some files serve several agents, and stay while any of those has hooks."""
-    others = [name for name in SETUPS if name not in chosen and _has_hooks(workspace, name)]
+    others = [name for name in SETUPS if name not in chosen and has_hooks_for(workspace, name)]
     wanted = {file.path: words for name in chosen for file in SETUPS[name].files}
     if not words:
         named = {SETUPS[name].files[0].path for name in chosen}
@@ -174,13 +175,6 @@ def _fewest_skills(names: Sequence[str]) -> set[str]:
 
 def _skills_of(names: Sequence[str]) -> set[str]:
     return {skill.path for name in names for skill in SETUPS[name].skills}
-
-
-def _has_hooks(workspace: Workspace, name: str) -> bool:
-    try:
-        return has_hooks(workspace.read_text(SETUPS[name].files[0].path))
-    except RefusedError:
-        return False
 
 
 def _obstacles(workspace: Workspace, words: list[str], chosen: Sequence[str]) -> Iterator[str]:
