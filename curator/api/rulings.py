@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Literal
 
 from curator.curation.lookup import complete_id, find_conflict, in_order_of_precedence
+from curator.curation.promotion import merge_would_retire
 from curator.curation.seen import require_unchanged
 from curator.curation.sessions import counted_sessions
 from curator.engine import steps
@@ -24,7 +25,6 @@ from curator.text.markup import normal_form
 from curator.text.phrases import printable
 
 MAX_WORDING = 1_000
-_RETIRED = "rejected", "superseded"
 Rulings = Iterator[f.Ruling]
 
 
@@ -95,13 +95,14 @@ def vouch(draft: Draft, entry: str, statement: str) -> Rulings:
 
 
 def reject(draft: Draft, references: Sequence[str]) -> Rulings:
-    # The id of a new entry was given out before anyone could know what the entry would join.
+    # An id may have been given out before anyone could know what its entry would join.
     just_joined = {fact.pattern for fact in draft.facts if isinstance(fact, f.Joined)}
     for reference in references:
         pattern = draft.find(reference)
-        if pattern.promoted and complete_id(reference.replace("e-", "p-", 1), just_joined):
+        joined = just_joined if reference.startswith("e-") else draft.state.joins.keys()
+        if pattern.promoted and complete_id(reference.replace("e-", "p-", 1), joined):
             raise ChangedError(
-                f"That is a new sighting of {quoted(pattern.statement)}, which is in MEMORY.md. "
+                f"That is one sighting of {quoted(pattern.statement)}, which is in MEMORY.md. "
                 f"To take the whole lesson out, reject {pattern.id}."
             )
     yield from (f.Reject(p.id) for p in _named(draft, references) if p.status != "rejected")
@@ -110,7 +111,7 @@ def reject(draft: Draft, references: Sequence[str]) -> Rulings:
 def pin(draft: Draft, references: Sequence[str], pinned: bool) -> Rulings:
     for pattern in _named(draft, references):
         screened = not draft.state.trusts(pattern.lead)
-        if pinned and (screened or pattern.expired or pattern.status in (*_RETIRED, "flagged")):
+        if pinned and (screened or _is_over(pattern) or pattern.status == "flagged"):
             why = pattern.held or f"it is {pattern.status}"
             raise RefusedError(
                 f"{quoted(pattern.statement)} cannot be pinned: {why}. Confirm it first."
@@ -120,27 +121,43 @@ def pin(draft: Draft, references: Sequence[str], pinned: bool) -> Rulings:
 
 
 def reword(draft: Draft, reference: str, statement: str) -> Rulings:
-    yield f.Reword(draft.find(reference).id, _wording(statement))
+    yield _rewording(draft, draft.find(reference).id, statement)
+
+
+def _rewording(draft: Draft, id_: str, text: str) -> f.Reword:
+    """Rulings are not matched again, so another lesson's words would stand in the memory twice."""
+    statement = _wording(text)
+    wanted = normal_form(statement).casefold()
+    for other in draft.memory.patterns.values():
+        same = other.id != id_ and normal_form(other.statement).casefold() == wanted
+        if same and not _is_over(other):
+            raise RefusedError(
+                f"Another lesson already says {quoted(other.statement)}. "
+                f"If they are one, merge them: `curator merge {id_} {other.id}`."
+            )
+    return f.Reword(id_, statement)
 
 
 def merge(draft: Draft, references: Sequence[str]) -> Rulings:
     if len(references) < 2:
         raise RefusedError("Name at least two patterns to merge.")
-    into, *others = in_order_of_precedence(_named(draft, references))
-    for other in others:
-        if into.promoted and other.status in _RETIRED and not _ruled_later(draft, into, other):
-            raise ChangedError(
-                f"{quoted(other.statement)} is {other.status}, so merging would take "
-                f"{quoted(into.statement)} out of MEMORY.md. "
-                "Confirm one of them first, or reject both."
-            )
+    patterns = in_order_of_precedence(_named(draft, references))
+    in_use = [p for p in patterns if p.promoted or p.ready or (p.pinned and not _is_over(p))]
+    if in_use and merge_would_retire(patterns, draft.state, draft.today):
+        ended = next(filter(_is_over, patterns), patterns[-1])
+        kept = in_use[0]
+        raise ChangedError(
+            f"{quoted(ended.statement)} is {'expired' if ended.expired else ended.status}, "
+            f"so merging would take {quoted(kept.statement)} out of "
+            f"{'MEMORY.md' if kept.promoted or kept.ready else 'the summary'}. "
+            "Confirm one of them first, or reject both."
+        )
+    into, *others = patterns
     yield from (f.Merge(other.id, into.id) for other in others)
 
 
-def _ruled_later(draft: Draft, a: Pattern, b: Pattern) -> bool:
-    """Of two merged patterns, the later ruling stands."""
-    first, second = (draft.state.about(pattern.id).last_ruling for pattern in (a, b))
-    return first is not None and (second is None or first.serial > second.serial)
+def _is_over(pattern: Pattern) -> bool:
+    return pattern.status in ("rejected", "superseded") or bool(pattern.expired)
 
 
 def split(draft: Draft, references: Sequence[str]) -> Rulings:
@@ -198,7 +215,7 @@ def resolve(
     elif wordings:
         outcome = "reworded"
         with for_field("reword"):
-            new = [f.Reword(_side(draft, conflict, s), _wording(t)) for s, t in wordings.items()]
+            new = [_rewording(draft, _side(draft, conflict, s), t) for s, t in wordings.items()]
         yield from new
     yield f.Resolve(first, second, outcome, contexts)
     # Keeping a side is a person's confirmation. A hand-written instruction needs none.

@@ -54,7 +54,9 @@ def find_links(
         if instructions
         else []
     )
-    opposed = {*found.conflicts, *between([*state.opposed(), *against_rules])} - outcomes.keys()
+    # A deprecated side is not in force. If a person brings it back, the conflict returns with it.
+    settled = {sides for sides, outcome in outcomes.items() if outcome != "deprecated"}
+    opposed = {*found.conflicts, *between([*state.opposed(), *against_rules])} - settled
     unrelated = between(p for p, o in state.opinions.items() if o.verdict == "unrelated")
     parted = opposed | distinct | unrelated | between(state.apart) | outcomes.keys()
     likely = {p: (link.score, link.entries) for p, link in found.similar.items() if p not in parted}

@@ -210,11 +210,27 @@ def merge_would_promote(
     """Whether the two, neither of which has earned MEMORY.md alone, would enter it as one."""
     if any(pattern.promoted or pattern.ready for pattern in (a, b)):
         return False
-    entries = sorted(a.entries + b.entries, key=attrgetter("day", "order"))
-    together = Evidence(entries, state, a.id, today)
+    together = _merged((a, b), state, today)
     opposed = bool({*a.conflicts, *b.conflicts} - {a.id, b.id})
     held = _hold(together, opposed, together.flag, state.declined)
     return len(together.sessions) >= needed and not (held or together.retired)
+
+
+def merge_would_retire(patterns: Sequence[Pattern], state: LedgerState, today: dt.date) -> bool:
+    """Whether, as one, they would be rejected, superseded or expired."""
+    together = _merged(patterns, state, today)
+    return together.retired or bool(together.expired)
+
+
+def _merged(patterns: Sequence[Pattern], state: LedgerState, today: dt.date) -> Evidence:
+    """Of the rulings on merged patterns, the latest stands."""
+
+    def ruled_at(pattern: Pattern) -> int:
+        last = state.about(pattern.id).last_ruling
+        return last.serial if last else 0
+
+    entries = sorted((e for p in patterns for e in p.entries), key=attrgetter("day", "order"))
+    return Evidence(entries, state, max(patterns, key=ruled_at).id, today)
 
 
 def _hold(

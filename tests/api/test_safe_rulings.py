@@ -62,6 +62,46 @@ def test_merging_with_a_rejected_lesson_cannot_empty_the_memory(repo):
     assert PIN in repo.read(MEMORY)
 
 
+def test_a_merge_cannot_retire_what_is_pinned_or_about_to_be_promoted(repo):
+    curator = opened(repo, sightings(PIN, 2) + entry(ALIKE, "x") + entry(RETRY, "y", pinned="true"))
+    curator.reject(ALIKE)
+    repo.append(entry(PIN, "third"))
+    assert "out of MEMORY.md" in repo.call("merge", PIN, ALIKE).err
+    assert "out of the summary" in repo.call("merge", RETRY, ALIKE).err
+
+
+def test_a_merge_cannot_make_a_confirmed_lesson_expire(repo):
+    earlier = "".join(entry(PIN, session, OLD) for session in "abc")
+    opened(repo, earlier + entry(ALIKE, "x", OLD, expires="2026-05-30"))
+    assert "is expired" in repo.call("merge", PIN, ALIKE).err
+    assert PIN in repo.read(MEMORY)
+
+
+def test_the_id_of_a_candidate_does_not_reject_the_lesson_that_it_has_joined(repo):
+    opened(repo, sightings(PIN))
+    candidate = repo.ask("add", PIN, "--session", "fourth")["id"].replace("e-", "p-")
+    repo.run()
+    assert "whole lesson" in repo.call("reject", candidate).err
+    assert PIN in repo.read(MEMORY)
+
+
+def test_a_lesson_cannot_take_the_words_of_another(repo):
+    opened(repo, sightings(PIN) + sightings(RETRY))
+    assert "curator merge" in repo.call("reword", RETRY, PIN.lower()).err
+    assert RETRY in repo.read(MEMORY)
+
+
+def test_confirming_the_deprecated_side_opens_the_conflict_again(repo):
+    curator = opened(repo, sightings(RETRY) + entry(FIVE, "x"))
+    curator.resolve(FIVE, deprecate=RETRY)
+    curator.confirm(RETRY)
+    (conflict,) = curator.pending().conflicts
+    assert "Unsettled" in repo.read(SUMMARY)
+    curator.resolve(conflict.id, deprecate=FIVE)
+    assert RETRY in repo.read(MEMORY) and FIVE not in repo.read(MEMORY)
+    assert not curator.pending().conflicts
+
+
 def test_a_lesson_added_again_is_one_lesson(repo):
     curator = opened(repo, sightings(PIN))
     added = repo.ask("add", PIN, "--session", "fourth")
