@@ -402,6 +402,32 @@ class RecalledLesson:
 
 
 @dataclass(frozen=True, kw_only=True)
+class RecallExample:
+    """`curator recall --KIND TEXT` gives this lesson."""
+
+    kind: Literal["command", "file", "task"]
+    text: str
+    lesson: RecalledLesson
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetupFile:
+    path: str
+    action: Literal["create", "edit", "remove", "commit"]
+    purpose: str
+    in_commit: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class InitReport(Report):
+    setup: list[SetupFile]
+    undoable: bool  # git has the earlier text of each file, so `undo` can take the commit back
+    agents: list[str] = field(default_factory=list)  # those that have hooks afterwards
+    lessons: int | None = None  # how many agents can be told; None if none was to be set up
+    example: RecallExample | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class DiffLesson(RecalledLesson):
     """A lesson that a change runs into. `source` and `line` are still the lesson's own."""
 

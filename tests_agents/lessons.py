@@ -35,7 +35,7 @@ def record(folder):
     project = Project(folder)
     write(project.root / "billing/invoice.py", "total = 100\n")
     project.commit("Start")
-    project.run("curator", "init")
+    project.run("curator", "init", "--no-agents")
     for session in ("one", "two", "three"):
         project.run("curator", "add", PATTERN, "--session", session)
     project.run("curator", "add", PINNED, "--session", "four", "--pinned")

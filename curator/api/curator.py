@@ -49,6 +49,7 @@ from curator.results import (
     Explanation,
     Health,
     Hit,
+    InitReport,
     LogRecord,
     Night,
     Overview,
@@ -90,9 +91,20 @@ class Curator:
         self._catalogues = Catalogues(self._context)
         self._matched_catalogues = Catalogues(self._context, by_meaning=True)
 
-    def init(self, *, dry_run: bool = False, commit: bool = True) -> Report:
-        """Create the inbox and report the lessons that the repository already has."""
-        return init.init(self._context, dry_run, commit)
+    def init(
+        self,
+        *,
+        dry_run: bool = False,
+        commit: bool = True,
+        agents: bool | Sequence[str] = False,
+        command: str | None = None,
+    ) -> InitReport:
+        """Create the inbox and report the lessons that the repository already has.
+
+        `agents` sets up recall too: for those that it names or, if True, for those in use here.
+        `command` is how their hooks start curator.
+        """
+        return init.init(self._context, dry_run, commit, agents, command)
 
     def run(
         self,

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import get_args
 
+from curator.choices import DEFRAG_STEPS
 from curator.curation import defrag, quality
 from curator.curation.lookup import in_order_of_precedence
 from curator.curation.score import score_parts
@@ -18,23 +19,22 @@ from curator.model import Memory, Move
 from curator.results import Defrag, Grade, Resemblance
 from curator.store.facts import Link
 
-STEPS = ("duplicates", "quality", "links", "stale")
-
 
 @retried
 def defragment(
     context: Context, steps: Collection[str], keep: defrag.Keep, apply: bool, dry_run: bool
 ) -> Defrag:
-    if not set(steps) <= set(STEPS) or keep not in get_args(defrag.Keep):
+    if not set(steps) <= set(DEFRAG_STEPS) or keep not in get_args(defrag.Keep):
+        strategies = ", ".join(get_args(defrag.Keep))
         raise RefusedError(
-            f"The steps are {', '.join(STEPS)}; the strategies, {', '.join(get_args(defrag.Keep))}."
+            f"The steps are {', '.join(DEFRAG_STEPS)}; the strategies, {strategies}."
         )
     if not apply and not dry_run:
-        return _tidy(read_matched_draft(context), steps or STEPS, keep)[0]
+        return _tidy(read_matched_draft(context), steps or DEFRAG_STEPS, keep)[0]
     with changing(context, "defrag", dry_run=dry_run) as job:
         draft = job.draft
         draft.record(match(draft))
-        found, moves = _tidy(draft, steps or STEPS, keep)
+        found, moves = _tidy(draft, steps or DEFRAG_STEPS, keep)
         draft.record(promote(draft))
         return replace(found, report=job.apply(plan_memory(draft, moves)))
 

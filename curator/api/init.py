@@ -1,12 +1,32 @@
-"""`init`: set a repository up."""
+"""`init`: take a repository from nothing to agents that recall."""
 
-from curator.engine.apply import changing, retried
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Literal
+
+from curator.agents import FOLDERS
+from curator.agents.setups import SETUPS
+from curator.engine.agent_files import has_hooks_for
+from curator.engine.agent_setup import (
+    file_change,
+    obstacles,
+    setup_changes,
+    start_command,
+)
+from curator.engine.apply import Job, changing, retried, uncommitted
 from curator.engine.context import Context
 from curator.engine.discovery import suggestion
 from curator.engine.plan import plan_files
+from curator.engine.preflight import require_safe_to_write
+from curator.engine.recall_example import recall_example
+from curator.engine.recall_index import ask_index
+from curator.errors import RefusedError
 from curator.model import Change
-from curator.results import Report
+from curator.recall.index import RecallIndex
+from curator.results import InitReport, SetupFile
 from curator.store import layout
+from curator.store.workspace import Workspace
 
 _INBOX = """\
 # Learnings
@@ -16,16 +36,126 @@ Add each lesson below: a heading that gives the advice, such as "### Use pnpm, n
 and a line that says why. `curator add` does it for you.
 -->
 """
+_PURPOSES = {
+    layout.INBOX: "the inbox, for new lessons",
+    layout.ATTRIBUTES: "how git treats curator's files",
+}
 
 
 @retried
-def init(context: Context, dry_run: bool, commit: bool) -> Report:
-    workspace = context.workspace
+def init(
+    context: Context, dry_run: bool, commit: bool, agents: bool | Sequence[str], command: str | None
+) -> InitReport:
+    workspace, chosen = context.workspace, _chosen(context.workspace, agents)
     with changing(context, "init", dry_run=dry_run, commit=commit) as job:
-        wanted = {layout.INBOX: _INBOX.encode(), layout.ATTRIBUTES: layout.ATTRIBUTES_TEXT}
-        new = {path: text for path, text in wanted.items() if not workspace.is_taken(path)}
-        ignored = workspace.git.ignored(new)
-        changes = [Change(p, None, text, commit=p not in ignored) for p, text in new.items()]
+        changes = _own_files(workspace)
+        notes = [f"created {change.path}" for change in changes]
         for message in suggestion(context, job.draft.files.parsed):
             job.draft.warn(message)
-        return job.apply(plan_files(job.draft, changes, [f"created {path}" for path in new]))
+        kept = [name for name in chosen if command is None and has_hooks_for(workspace, name)]
+        added, theirs = _set_up(job, chosen, kept, start_command(command))
+        changes += theirs
+        if theirs:
+            notes.insert(0, f"set up recall for {', '.join(added)}")
+            notes += filter(None, (SETUPS[name].advice for name in added))
+        setup = list(_listed(job, changes, added))
+        undoable = commit and all(
+            change.before in (None, workspace.committed(change.path)) for change in changes
+        )
+        report = job.apply(plan_files(job.draft, changes, notes))
+    result = InitReport(**vars(report), setup=setup, undoable=undoable)
+    if not chosen:
+        return result
+
+    def with_recall(index: RecallIndex) -> InitReport:
+        lessons = len({index.lesson(row).id for row in range(index.size())})
+        hooked = [name for name in FOLDERS if name in added or has_hooks_for(workspace, name)]
+        example = recall_example(job.draft, index)
+        return replace(result, agents=hooked, lessons=lessons, example=example)
+
+    # This also builds the index that hooks answer from. The report has its warnings already.
+    return ask_index(replace(context, on_warning=lambda _: None), with_recall)
+
+
+def _chosen(workspace: Workspace, agents: bool | Sequence[str]) -> list[str]:
+    if agents is True:
+        in_use = [name for name in FOLDERS if SETUPS[name].is_used_in(workspace.root)]
+        return in_use or [name for name in FOLDERS if SETUPS[name].by_default]
+    names = [agents] if isinstance(agents, str) else agents or []
+    for name in names:
+        if name not in FOLDERS:
+            known = ", ".join(FOLDERS)
+            raise RefusedError(
+                f"`{name}` is not a known agent. Choose from {known}.", field="agents"
+            )
+    return [name for name in FOLDERS if name in names]
+
+
+def _own_files(workspace: Workspace) -> list[Change]:
+    wanted = {layout.INBOX: _INBOX.encode(), layout.ATTRIBUTES: layout.ATTRIBUTES_TEXT}
+    new = {path: text for path, text in wanted.items() if not workspace.is_taken(path)}
+    ignored = workspace.git.ignored(new)
+    return [Change(path, None, text, commit=path not in ignored) for path, text in new.items()]
+
+
+def _set_up(
+    job: Job, chosen: Sequence[str], kept: Sequence[str], words: list[str]
+) -> tuple[list[str], list[Change]]:
+    """The agents that gain hooks, and the changes. Those in `kept` have hooks, which stay."""
+    workspace, warn = job.draft.context.workspace, job.draft.warn
+    added, current, broken = [], [], dict[str, str]()
+    for name in chosen:
+        hooks, *others = SETUPS[name].files
+        if fault := _fault(job, partial(file_change, workspace, hooks, words)):
+            warn(f"{name} was left {'as it is' if name in kept else 'out'}: {fault}")
+        elif name not in kept:
+            added.append(name)
+            for file in others:
+                if fault := _fault(job, partial(file_change, workspace, file, words)):
+                    broken[file.path] = fault
+        elif setup_changes(workspace, [name], words, left_out=[file.path for file in others]):
+            warn(
+                f"{name} keeps the set-up that it has, which is not what `init` would write. "
+                f"`curator install hooks {name}` writes it afresh."
+            )
+        else:
+            current.append(name)
+    for fault in broken.values():
+        warn(f"An MCP server was left out, and the hooks work without it: {fault}")
+    if added or current:
+        for obstacle in obstacles(workspace, words, [*added, *current]):
+            warn(obstacle)
+    return added, setup_changes(workspace, added, words, left_out=broken) if added else []
+
+
+def _fault(job: Job, plan: Callable[[], Change]) -> str | None:
+    """Why a file cannot be changed. One agent's settings must not stop the rest."""
+    try:
+        change = plan()
+        if change.before != change.after:
+            require_safe_to_write(job.draft.context.workspace, [change], {}, job.commit)
+    except (RefusedError, OSError) as error:
+        return str(error)
+    return None
+
+
+def _listed(job: Job, changes: Sequence[Change], agents: Sequence[str]) -> Iterator[SetupFile]:
+    for change in changes:
+        action: Literal["create", "edit", "remove"] = (
+            "create" if change.before is None else "remove" if change.after is None else "edit"
+        )
+        purpose = _PURPOSES.get(change.path) or _purpose(change.path, agents)
+        in_commit = job.commit and change.commit
+        yield SetupFile(path=change.path, action=action, purpose=purpose, in_commit=in_commit)
+    for path in sorted(uncommitted(job.draft)) if job.commit else ():
+        yield SetupFile(path=path, action="commit", purpose="as it is now", in_commit=True)
+
+
+def _purpose(path: str, agents: Sequence[str]) -> str:
+    for name in agents:
+        hooks, *servers = (file.path for file in SETUPS[name].files)
+        if path == hooks:
+            return f"hooks {'' if servers else 'and the MCP server '}for {name}"
+        if path in servers:
+            return "the MCP server"
+    return "the skill: how to recall and record"

@@ -24,23 +24,12 @@ _MOST_BYTES = 32 << 20
 _PRINTING_FLAGS = ("verbose", "review", "full")  # flags that also change how a result is printed
 # The sections of --help. The reference follows the same order.
 PANELS = {
-    "Curate": ("init", "run", "shrink"),
-    "Record": ("add", "used", "compress", "capture"),
-    "Look": (
-        "recall",
-        "search",
-        "pending",
-        "show",
-        "patterns",
-        "entries",
-        "archive-candidates",
-        "archived",
-        "history",
-        "health",
-    ),
+    "Start here": ("init", "recall", "add", "run", "pending", "health"),
+    "Record": ("used", "compress", "capture"),
+    "Look": ("search", "show", "patterns", "entries", "archive-candidates", "archived", "history"),
     "Decide": ("confirm", "reject", "reword", "pin", "merge", "split", "resolve", "said"),
-    "Look after": ("undo", "check", "scrub", "archive", "restore", "recover", "defrag"),
-    "Connect": ("pr", "hook", "mcp", "serve", "install"),
+    "Look after": ("undo", "shrink", "check", "scrub", "archive", "restore", "recover", "defrag"),
+    "Connect": ("install", "serve", "pr", "mcp", "hook"),
 }
 
 
@@ -50,29 +39,32 @@ class _PanelledGroup(TyperGroup):
     def list_commands(self, ctx: Any) -> list[str]:
         return [name for names in PANELS.values() for name in names]
 
-    def format_commands(self, ctx: Any, formatter: Any) -> None:
-        width = max(map(len, self.commands))
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        """The commands come before the options, so that the first panel is on the first screen."""
         for panel, names in PANELS.items():
             with formatter.section(panel):
-                rows = [(n.ljust(width), self.commands[n].get_short_help_str(200)) for n in names]
-                formatter.write_dl(rows)
+                formatter.write_dl([(n, self.commands[n].get_short_help_str(200)) for n in names])
+        _format_parameters(self, ctx, formatter)
 
 
 class PlainCommand(TyperCommand):
-    """Lists arguments by name alone. typer would add Python's type, such as `<list[Path]>`."""
-
     def format_options(self, ctx: Any, formatter: Any) -> None:
-        sections: dict[str, list[tuple[str, str]]] = {"argument": [], "option": []}
-        for parameter in self.get_params(ctx):
-            row = parameter.get_help_record(ctx)
-            if row:
-                usage, meaning = row
-                kind = parameter.param_type_name
-                sections[kind].append((usage.split()[0] if kind == "argument" else usage, meaning))
-        for kind, rows in sections.items():
-            if rows:
-                with formatter.section(f"{kind.title()}s"):
-                    formatter.write_dl(rows)
+        _format_parameters(self, ctx, formatter)
+
+
+def _format_parameters(command: TyperCommand | TyperGroup, ctx: Any, formatter: Any) -> None:
+    """Lists arguments by name alone. typer would add Python's type, such as `<list[Path]>`."""
+    sections: dict[str, list[tuple[str, str]]] = {"argument": [], "option": []}
+    for parameter in command.get_params(ctx):
+        row = parameter.get_help_record(ctx)
+        if row:
+            usage, meaning = row
+            kind = parameter.param_type_name
+            sections[kind].append((usage.split()[0] if kind == "argument" else usage, meaning))
+    for kind, rows in sections.items():
+        if rows:
+            with formatter.section(f"{kind.title()}s"):
+                formatter.write_dl(rows)
 
 
 app = typer.Typer(
@@ -85,8 +77,8 @@ app = typer.Typer(
 )
 
 
-def _print_version(asked: bool) -> None:
-    if asked:
+def _print_version(context: typer.Context, asked: bool) -> None:
+    if asked and not context.resilient_parsing:  # as when a shell asks for completions
         from importlib.metadata import version
 
         print(f"curator {version('wisdom-curator')}")
@@ -109,9 +101,9 @@ def _start(
         ),
     ] = False,
 ) -> None:
-    """Turn the lessons that coding agents jot down into a small, trusted memory in git.
+    """Give coding agents the lesson that applies, from a small, trusted memory in git.
 
-    Start with `curator run --dry-run` in your repository.
+    Start with `curator init` in your repository.
     """
     context.obj = folder
 
@@ -152,10 +144,13 @@ def command(
     """Register a function from a `Curator` and its own options to a result.
 
     The result is printed by `show`, or as JSON. `uses_matcher` adds `--matcher` and `--models`.
+    A function that must know of `--json` declares `as_json` itself.
     `fails` is given the result and the options, and says whether to exit 1.
     """
 
     def register(function: Callable[..., R]) -> Callable[..., R]:
+        takes_json = "as_json" in inspect.signature(function).parameters
+
         def invoke(
             context: typer.Context,
             as_json: bool,
@@ -168,7 +163,7 @@ def command(
                 curator = open_curator(
                     context.obj, progress=progress, matcher=matcher, models=models
                 )
-                result = function(curator, **options)
+                result = function(curator, **options, **{"as_json": as_json} if takes_json else {})
             finally:
                 progress.clear()
             if as_json:
@@ -195,7 +190,7 @@ def _parameters(function: Callable[..., object], uses_matcher: bool) -> list[Par
     _curator, *own = inspect.signature(function).parameters.values()
     parameters = [
         Parameter("context", keyword, annotation=typer.Context),
-        *(parameter.replace(kind=keyword) for parameter in own),
+        *(parameter.replace(kind=keyword) for parameter in own if parameter.name != "as_json"),
         Parameter("as_json", keyword, annotation=Json, default=False),
     ]
     if uses_matcher:

@@ -1,11 +1,18 @@
 """The options and arguments that several commands take, each declared once."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from curator.choices import Confidence, Scope
+
+
+def completing(*choices: str) -> Callable[[], list[str]]:
+    """Shell completion for a value that the API checks. typer keeps those that fit the word."""
+    return lambda: list(choices)
+
 
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff and change nothing.")]
 NoCommit = Annotated[bool, typer.Option("--no-commit", help="Write the files but do not commit.")]
@@ -35,6 +42,9 @@ Files = Annotated[
 ]
 Limit = Annotated[
     int | None, typer.Option("--limit", "-n", metavar="N", min=1, help="Show only so many.")
+]
+RunAs = Annotated[
+    str | None, typer.Option("--command", metavar="COMMAND", help="How the hooks start curator.")
 ]
 Direct = Annotated[
     bool, typer.Option("--direct", help="Push every run to the default branch, with no review.")

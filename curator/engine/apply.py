@@ -133,7 +133,7 @@ def _seconds_since(began: float) -> float:
 
 def _write(draft: Draft, plan: Plan, report: Report, commit: bool) -> Report:
     workspace = draft.context.workspace
-    also = _uncommitted(draft) if commit else {}
+    also = uncommitted(draft) if commit else {}
     # Even an undo that finds nothing left to revert is logged, so that the next one moves on.
     if not plan.changes and not also and report.job not in ("run", "undo"):
         return report
@@ -148,7 +148,7 @@ def _write(draft: Draft, plan: Plan, report: Report, commit: bool) -> Report:
     return replace(report, files=files, commit=workspace.git.head() if commit else None)
 
 
-def _uncommitted(draft: Draft) -> dict[str, bytes | None]:
+def uncommitted(draft: Draft) -> dict[str, bytes | None]:
     """The workspace's own files that git does not have yet, as they were when they were read."""
     workspace = draft.context.workspace
     folders, archived = own_folders(workspace), archive_files(draft.files.pages)

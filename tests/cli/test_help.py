@@ -1,8 +1,10 @@
 """What --help lists, and what it costs to start."""
 
+import re
 import subprocess
 import sys
 
+import pytest
 from typer.main import get_command
 
 from curator.cli.app import PANELS
@@ -24,3 +26,20 @@ def test_declaring_the_commands_loads_nothing_heavy():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "typer" in loaded
     assert not {"curator.api", "curator.store", "msgspec", "numpy", "rich", "wcmatch"} & set(loaded)
+
+
+def test_help_leads_with_the_commands_of_a_new_user(repo):
+    first = repo.ok("--help").partition("Start here:\n")[2].partition("\n\n")[0]
+    names = re.findall(r"^  (\w+)", first, re.MULTILINE)
+    assert names == ["init", "recall", "add", "run", "pending", "health"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [("rec", ["recall", "recover"]), ("init --agent co", ["codex", "copilot"])],
+)
+def test_a_shell_is_offered_completions(repo, monkeypatch, typed, offered):
+    monkeypatch.setenv("_CURATOR_COMPLETE", "complete_bash")
+    monkeypatch.setenv("COMP_WORDS", f"curator {typed}")
+    monkeypatch.setenv("COMP_CWORD", str(len(typed.split())))
+    assert repo.ok().split() == offered

@@ -5,7 +5,7 @@ import os
 import pytest
 from support import program
 
-from curator.api.install import hooks
+from curator.engine import agent_setup
 
 
 @pytest.mark.parametrize(("tagged", "warns"), [("cache", True), ("cache/env", False)])
@@ -21,6 +21,6 @@ def test_hooks_warn_when_curator_is_only_in_a_cache(repo, tmp_path, monkeypatch,
 
 
 def test_hooks_warn_of_a_missing_mcp_extra(repo, monkeypatch):
-    monkeypatch.setattr(hooks, "find_spec", lambda _: None)
+    monkeypatch.setattr(agent_setup, "find_spec", lambda _: None)
     assert "`mcp` extra" not in repo.call("install", "hooks", "git").err
     assert "`mcp` extra" in repo.call("install", "hooks", "mcp").err

@@ -60,14 +60,14 @@ def test_private_foreign_and_broken_files_stop_nothing(repo):
     assert 'sources = ["LESSONS.md"]' in alerts
 
 
-@pytest.mark.parametrize("command", ["init", "run"])
+@pytest.mark.parametrize("command", ["init --no-agents", "run"])
 def test_the_suggested_line_adds_the_likely_files(repo, command):
     files = {"mine.md": "a", "docs/retro [1].md": "b", "NOTES.md": "c"}
     for path, name in files.items():
         repo.write(path, LESSON.format(name).replace("Lessons", "Lessons learned"))
     repo.write("docs/setup.md", "# Setup\n\n- Always install the hooks first.\n")
     repo.commit("curator.toml", 'sources = ["mine.md"]\n')
-    (alert,) = repo.ask(command)["alerts"]
+    (alert,) = repo.ask(*command.split())["alerts"]
     repo.write("curator.toml", alert.partition("curator.toml: ")[2])
     assert sources(repo) == set(files)
 

@@ -16,6 +16,7 @@ _MATCHERS: dict[Kind, str] = {
 SETUP = Setup(
     (json_file(".claude/settings.json", grouped_hooks("claude", EVENTS, _MATCHERS)), MCP_JSON),
     skills=(CLAUDE_SKILL,),
+    signs=(".claude", "CLAUDE.md"),
     by_default=True,
     session_end=json_file(
         ".claude/settings.json", grouped_hooks("claude", {"session-end": "SessionEnd"}, {})

@@ -54,6 +54,8 @@ def _plan(draft: Draft, expected: str | None) -> Plan:
         if not prints.has_region(path):
             if layout.is_generated(path) or path.startswith(INSTALLED):
                 changes.append(back.whole(path))
+            elif run.job == "init" and back.is_as_left(path, workspace.read(path)):
+                changes.append(back.whole(path))  # an inbox that nobody has written in
         elif back.can_go_back(path):
             changes.append(back.region(path))
     edits: list[Fact] = [f for page in pages for f in page.facts if is_from_review(f)]

@@ -44,12 +44,14 @@ class _Log(msgspec.Struct, frozen=True):
         if self.status == "failed" or self.job == "undo":
             return False
         return self.changed is None or any(
-            self.job in ("install", "scrub") or layout.is_generated(f.path) for f in self.changed
+            self.job in ("init", "install", "scrub") or layout.is_generated(f.path)
+            for f in self.changed
         )
 
 
 class Run(NamedTuple):
     id: str
+    job: str
     commit: str
     subject: str
     files: dict[str, Touched]
@@ -91,7 +93,8 @@ def last_run(workspace: Workspace) -> Run:
             )
         if logs[0].changed is None:
             raise RefusedError(f"The log in {commit[:12]} does not say what changed. {BY_HAND}.")
-        return Run(logs[0].run, commit, subject, {file.path: file for file in logs[0].changed})
+        files = {file.path: file for file in logs[0].changed}
+        return Run(logs[0].run, logs[0].job, commit, subject, files)
     raise RefusedError("There is nothing to undo: no commit of curator's has changed this memory.")
 
 

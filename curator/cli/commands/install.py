@@ -4,10 +4,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from curator.agents import FOLDERS
 from curator.cli.app import app, command
 from curator.cli.options import (
     Direct,
     DryRun,
+    RunAs,
+    completing,
 )
 from curator.cli.output.report import print_change
 
@@ -20,6 +23,7 @@ install = typer.Typer(
 )
 app.add_typer(install, name="install")
 
+_WITH_OWN_FILE = ("claude", "cursor", "copilot", "gemini")
 Uninstall = Annotated[bool, typer.Option("--uninstall", help="Take it out again.")]
 
 
@@ -28,7 +32,11 @@ def agents(
     curator: "Curator",
     others: Annotated[
         list[str] | None,
-        typer.Argument(metavar="AGENT", help="Also: claude, cursor, copilot, gemini."),
+        typer.Argument(
+            metavar="AGENT",
+            help=f"Also: {', '.join(_WITH_OWN_FILE)}.",
+            autocompletion=completing(*_WITH_OWN_FILE),
+        ),
     ] = None,
     uninstall: Uninstall = False,
     dry_run: DryRun = False,
@@ -63,12 +71,10 @@ def hooks(
             metavar="HOOK",
             help="git, mcp, claude, codex, copilot, cursor, gemini, opencode. "
             "Default: the first three, and the agents that the repository uses.",
+            autocompletion=completing("git", "mcp", *FOLDERS),
         ),
     ] = None,
-    run_as: Annotated[
-        str | None,
-        typer.Option("--command", metavar="COMMAND", help="How the hooks start curator."),
-    ] = None,
+    run_as: RunAs = None,
     capture_sessions: Annotated[
         bool | None,
         typer.Option(

@@ -4,9 +4,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from curator.choices import DEFRAG_STEPS
 from curator.cli.app import command
 from curator.cli.options import (
     DryRun,
+    completing,
 )
 from curator.cli.output.health import print_defrag, print_verification
 from curator.cli.output.report import print_change
@@ -44,7 +46,11 @@ def defrag(
     curator: "Curator",
     steps: Annotated[
         list[str] | None,
-        typer.Argument(metavar="STEP", help="duplicates, quality, links, stale. Default: all."),
+        typer.Argument(
+            metavar="STEP",
+            help=f"{', '.join(DEFRAG_STEPS)}. Default: all.",
+            autocompletion=completing(*DEFRAG_STEPS),
+        ),
     ] = None,
     strategy: Annotated[
         Literal["keep-newer", "keep-larger", "combine"],

@@ -1,4 +1,4 @@
-"""`curator init` and `curator run`."""
+"""`curator run`."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,17 +12,11 @@ from curator.cli.options import (
     NoCommit,
     Timeout,
 )
-from curator.cli.output.report import print_init, print_run
+from curator.cli.output.report import print_run
 
 if TYPE_CHECKING:
     from curator import Curator
     from curator.results import Report
-
-
-@command(print_init)
-def init(curator: "Curator", dry_run: DryRun = False, no_commit: NoCommit = False) -> "Report":
-    """Set up this repository, and say what lessons it already has."""
-    return curator.init(dry_run=dry_run, commit=not no_commit)
 
 
 @command(print_run, uses_matcher=True)

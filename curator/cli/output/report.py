@@ -15,17 +15,6 @@ _BRIEF = 10
 _LONG_JOURNAL = 2_000  # tokens
 
 
-def print_init(report: "Report") -> None:
-    found = {path: count for path, count in report.sources.items() if count}
-    if found:
-        say(f"Found {counted(sum(found.values()), 'entry')} in {counted(len(found), 'file')}:")
-        table(((f"{count:,}", path) for path, count in found.items()), "  ")
-    else:
-        say("Found no lessons in the usual places. Name yours with `curator run FILE`.")
-    print_change(report)
-    say("Next: ", ("curator run --dry-run", "bold"))
-
-
 def print_run(report: "Report", verbose: bool = False) -> None:
     say(
         f"Read {counted(report.entries, 'entry')} ({report.new_entries:,} new) "

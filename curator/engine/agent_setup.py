@@ -1,0 +1,126 @@
+"""Plan the agents' hooks, MCP servers and skills, for `init` and `install hooks`."""
+
+import sys
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from importlib.util import find_spec
+
+from curator.agents.settings import SettingsFile
+from curator.agents.setups import INSTALLED_FILES, SETUPS
+from curator.engine.agent_files import has_hooks_for
+from curator.errors import RefusedError
+from curator.model import Change
+from curator.store.distribution import NAME, is_on_lasting_path, public_source
+from curator.store.files import decode
+from curator.store.workspace import Workspace
+from curator.text.command_line import split_command
+
+
+def setup_changes(
+    workspace: Workspace,
+    chosen: Sequence[str],
+    words: list[str] | None,
+    captures: bool = False,
+    left_out: Collection[str] = (),
+) -> list[Change]:
+    """Put in hooks that start curator with `words` or, given none, take them out.
+
+    Some files serve several agents, and stay while any of those has hooks.
+    """
+    others = [name for name in SETUPS if name not in chosen and has_hooks_for(workspace, name)]
+    wanted = {file.path: words for name in chosen for file in SETUPS[name].files}
+    wanted = {path: its for path, its in wanted.items() if path not in left_out}
+    if not words:
+        named = {SETUPS[name].files[0].path for name in chosen}
+        shared = {file.path for name in others for file in SETUPS[name].files} - named
+        wanted = {path: None for path in wanted if path not in shared}
+    files = dict(INSTALLED_FILES)
+    for ending in filter(None, (SETUPS[name].session_end for name in chosen)):
+        files[ending.path] = _with_session_end(files[ending.path], ending, captures)
+    changes = [file_change(workspace, files[path], its) for path, its in wanted.items()]
+    changes += _skill_changes(workspace, chosen, others, words)
+    return [change for change in changes if change.before != change.after]
+
+
+def _with_session_end(file: SettingsFile, ending: SettingsFile, is_asked: bool) -> SettingsFile:
+    """Once there, that hook stays with the others: a teammate may have turned it on."""
+
+    def edit(text: str, words: list[str] | None) -> str | None:
+        new = file.edit(text, words)
+        is_there = " hook session-end --agent " in text
+        return ending.edit(new, words) if new and (is_asked or is_there) else new
+
+    return SettingsFile(file.path, edit)
+
+
+def _skill_changes(
+    workspace: Workspace, chosen: Sequence[str], others: Sequence[str], words: list[str] | None
+) -> list[Change]:
+    """Write the skill where it is needed, and take it from where the chosen agents have no use."""
+    needed = _fewest_skills([*others, *chosen]) if words else _skills_of(others)
+    if words and needed <= _skills_of(chosen) and _skills_of(chosen):
+        concerned = _skills_of([*others, *chosen])  # the copy that the others had is now a second
+    else:
+        concerned = _skills_of(chosen) | needed
+    changes: dict[str, Change] = {}
+    # By real path, and those that are needed last: one skills folder is often a link to the other.
+    for path in sorted(concerned, key=lambda path: (path in needed, path)):
+        with suppress(RefusedError):  # a person's own skill of that name stays
+            skill = INSTALLED_FILES[path]._replace(path=workspace.real_path(path))
+            changes.pop(skill.path, None)
+            if path not in needed:
+                changes[skill.path] = file_change(workspace, skill, None)
+            elif words and path in _skills_of(chosen):
+                changes[skill.path] = file_change(workspace, skill, words)
+    return list(changes.values())
+
+
+def _fewest_skills(names: Sequence[str]) -> set[str]:
+    """So that an agent which reads several folders finds the skill in one, where that can be."""
+    needed: set[str] = set()
+    for skills in sorted((SETUPS[name].skills for name in names), key=len):
+        if skills and not any(skill.path in needed for skill in skills):
+            needed.add(skills[0].path)
+    return needed
+
+
+def _skills_of(names: Sequence[str]) -> set[str]:
+    return {skill.path for name in names for skill in SETUPS[name].skills}
+
+
+def obstacles(workspace: Workspace, words: list[str], chosen: Sequence[str]) -> Iterator[str]:
+    if workspace.git.prefix:
+        yield from filter(None, (SETUPS[name].subfolder_warning for name in chosen))
+    if not is_on_lasting_path(words[0]):
+        yield (
+            f"`{words[0]}` will not be on PATH when the hooks run, so they will fail. Install it "
+            "with `uv tool install` or `pipx install`, or name it with --command."
+        )
+    # Only this installation's extras can be seen from here.
+    ours = words == ["curator"] or words[0].startswith(sys.prefix)
+    if chosen and ours and not find_spec("mcp"):
+        yield (
+            "The MCP server needs the `mcp` extra. Install curator again with "
+            "`[mcp]` after its path, as in `uv tool install '/path/to/curator[mcp]'`."
+        )
+
+
+def start_command(given: str | None) -> list[str]:
+    """One that works in every clone: these files are committed."""
+    if given:
+        try:
+            return split_command(given) or ["curator"]
+        except ValueError as error:
+            raise RefusedError(f"--command cannot be read: {error}. Check its quotes.") from error
+    source = public_source()
+    return ["uvx", "--from", f"{NAME}[mcp] @ {source}", "curator"] if source else ["curator"]
+
+
+def file_change(workspace: Workspace, file: SettingsFile, words: list[str] | None) -> Change:
+    before = workspace.read(file.path)
+    old = decode(file.path, before)
+    new = file.edit(old, words)
+    if (new or "") == old:
+        return Change(file.path, before, before)
+    clean = workspace.git.content(file.path) == before and not workspace.git.ignored([file.path])
+    return Change(file.path, before, None if new is None else new.encode(), commit=clean)
