@@ -178,6 +178,10 @@ class Pattern:
     ruling_count: int = 0
 
     @property
+    def retired(self) -> bool:
+        return self.status in ("rejected", "superseded")
+
+    @property
     def pinned(self) -> bool:
         if self.pin is not None:
             return self.pin
@@ -250,9 +254,18 @@ class Memory:
     # A person's own bullets in MEMORY.md. They are in no ledger, and take no rulings.
     by_hand: Mapping[str, Pattern] = field(default_factory=dict)
 
+    @property
+    def lessons(self) -> list[Pattern]:
+        """The patterns, and a person's own bullets."""
+        return [*self.patterns.values(), *self.by_hand.values()]
+
     def statement(self, side: str) -> str:
         """The words of one side of a conflict."""
         return (self.patterns.get(side) or self.instructions[side]).statement
+
+    def opposition(self, pattern: Pattern) -> tuple[str, ...]:
+        """What the other side of each of its conflicts says."""
+        return tuple(f"others say: {self.statement(other)}" for other in pattern.conflicts)
 
 
 @dataclass(frozen=True, slots=True)

@@ -157,7 +157,7 @@ def merge(draft: Draft, references: Sequence[str]) -> Rulings:
 
 
 def _is_over(pattern: Pattern) -> bool:
-    return pattern.status in ("rejected", "superseded") or bool(pattern.expired)
+    return pattern.retired or bool(pattern.expired)
 
 
 def split(draft: Draft, references: Sequence[str]) -> Rulings:

@@ -145,7 +145,7 @@ def _memory_reason(draft: Draft, pattern: Pattern, newly: bool) -> str:
     if pattern.promoted:
         basis = "a person's ruling" if pattern.endorsed else counted(sessions, "session")
         return f"In MEMORY.md since {pattern.promoted}, on {basis}."
-    if pattern.status in ("rejected", "superseded"):
+    if pattern.retired:
         return f"Not in MEMORY.md: it was {pattern.status}. `curator confirm` takes that back."
     if pattern.status == "flagged":
         return "Not in MEMORY.md: all its entries have feedback c, which never counts."

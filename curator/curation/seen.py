@@ -33,7 +33,7 @@ def require_unchanged(given: str, state: LedgerState, memory: Memory) -> None:
 
 def _state_of(pattern: Pattern) -> _Seen:
     standing: str = pattern.status
-    if standing not in ("rejected", "superseded"):
+    if not pattern.retired:
         # The same before and after the run that records a promotion already earned.
         standing = "confirmed" if pattern.promoted or pattern.ready else "unconfirmed"
     words = digest(pattern.statement, 8)

@@ -140,8 +140,7 @@ def _may_stand(pattern: Pattern) -> bool:
 
 def _standing_line(pattern: Pattern, memory: Memory) -> Line:
     if not pattern.promoted:
-        rivals = tuple(f"others say: {memory.statement(other)}" for other in pattern.conflicts)
-        pattern = replace(pattern, objections=rivals, status="candidate")
+        pattern = replace(pattern, objections=memory.opposition(pattern), status="candidate")
     line = _line(pattern, STANDING)
     if pattern.reported and not pattern.promoted:
         return line._replace(text=f"{line.text} (reported by an agent, not yet reviewed)")

@@ -29,7 +29,6 @@ class Catalogue:
     def hit(self, pattern: Pattern, entry: Entry, score: float) -> Hit:
         tier, fresh = self.index.ageing.tier(entry), freshness(pattern, self.context.today)
         alone = len(pattern.entries) == 1 and not pattern.promoted
-        opposed = [f"others say: {self.draft.memory.statement(o)}" for o in pattern.conflicts]
         citations = broken_citations(self.draft)
         self._stamps |= citations.stamps
         return Hit(
@@ -47,7 +46,7 @@ class Catalogue:
             pattern=pattern.id,
             entry=entry.id,
             text=shown_text(entry.written, tier if self.context.settings.compression else "recent"),
-            objections=list(pattern.objections or opposed),
+            objections=list(pattern.objections or self.draft.memory.opposition(pattern)),
             outdated=outdated_note(citations.of(pattern) or citations.by_entry.get(entry.id, [])),
             tags=list(pattern.tags),
             source=entry.written.source,

@@ -90,7 +90,7 @@ def broken_citations(draft: Draft) -> Citations:
 def summary_lines(draft: Draft, written: Outline) -> list[Line]:
     """What the summary should say. A note is part of its line, so both fit the cap or neither."""
     memory, citations = draft.memory, broken_citations(draft)
-    notes = {p.id: outdated_note(citations.of(p)) for p in _lessons(memory)}
+    notes = {p.id: outdated_note(citations.of(p)) for p in memory.lessons}
     lines = wanted_lines(memory, written, draft.context.settings.min_sessions, draft.today)
     return [
         line._replace(text=f"{line.text} ({LABEL.lower()}: {note})")
@@ -103,18 +103,14 @@ def summary_lines(draft: Draft, written: Outline) -> list[Line]:
 def citations_in_force(draft: Draft) -> list[Citation]:
     """Of every lesson that an agent may be shown, those in MEMORY.md first."""
     citations = broken_citations(draft)
-    lessons = (p for p in _lessons(draft.memory) if citations.of(p) and not p.expired)
-    in_force = [p for p in lessons if p.status not in ("rejected", "superseded", "flagged")]
+    lessons = (p for p in draft.memory.lessons if citations.of(p) and not p.expired)
+    in_force = [p for p in lessons if not p.retired and p.status != "flagged"]
     in_force.sort(key=lambda pattern: (not pattern.promoted, pattern.id))
     return [cited for pattern in in_force for cited in citations.of(pattern)]
 
 
-def _lessons(memory: Memory) -> list[Pattern]:
-    return [*memory.patterns.values(), *memory.by_hand.values()]
-
-
 def _check(draft: Draft) -> Citations:
-    workspace, patterns = draft.context.workspace, _lessons(draft.memory)
+    workspace, patterns = draft.context.workspace, draft.memory.lessons
     cited = {entry.id: _cited(p, entry) for p in patterns for entry in p.entries}
     names = {name for each in cited.values() for name in each}
     folder = workspace.git.folder if names else None

@@ -59,9 +59,7 @@ class Effects:
         """Of the lessons and instructions whose mistake was seen at all; the worst first."""
         if not self.sessions:
             return []
-        memory = self._draft.memory
-        patterns = [*memory.patterns.values(), *memory.by_hand.values()]
-        in_force = [p for p in patterns if p.status not in ("rejected", "superseded")]
+        in_force = [p for p in self._draft.memory.lessons if not p.retired]
         # Copies that no run has joined yet are one lesson.
         lessons = {p.statement: p for p in reversed(in_force)}.values()
         found = [self.of(p) for p in lessons if self._mistakes.of(p)]

@@ -151,7 +151,7 @@ def _overruled_edits(draft: Draft) -> Iterator[str]:
             "To reject one, delete its bullet again or run `curator reject ID`."
         )
     kept = (draft.owners.get(b.start, "") for b in draft.files.outline.bullets if not b.struck)
-    out = named(kept, lambda pattern: pattern.status in ("rejected", "superseded"))
+    out = named(kept, lambda pattern: pattern.retired)
     if out:
         yield (
             f"{layout.MEMORY}: took out {out}, which a ruling had retired. "

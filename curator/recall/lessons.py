@@ -115,8 +115,8 @@ def _with_conditions(
     conditions = [f"{outdated.LABEL}: {outdated_note}"] if outdated_note else []
     conditions += [f"Applies: {pattern.context}"] if pattern.context else []
     conditions += (f"Caveat: {caveat}" for caveat in pattern.caveats)
-    opposites = [f"others say: {memory.statement(other)}" for other in pattern.conflicts]
-    conditions += (f"Contested, {objection}" for objection in pattern.objections or opposites)
+    objections = pattern.objections or memory.opposition(pattern)
+    conditions += (f"Contested, {objection}" for objection in objections)
     lead = "Reported as a person's correction: " if pattern.reported else ""
     parts = [_one_line(part) for part in (lead + advice, *conditions)]
     text, most = _joined(parts), 1_000

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 class SearchIndex:
     def __init__(self, scope: str, ageing: Ageing, matcher: Matcher) -> None:
         self.scope, self.ageing, self._matcher = scope, ageing, matcher
-        patterns = [*ageing.memory.patterns.values(), *ageing.memory.by_hand.values()]
+        patterns = ageing.memory.lessons
         self.rows = [(pattern, entry) for pattern in patterns for entry in pattern.entries]
         self._texts = [entry.item for _, entry in self.rows]
         # A person's rewording is searched for as well as what the entries say.
@@ -34,10 +34,10 @@ class SearchIndex:
     def is_advisable(self, pattern: Pattern, entry: Entry) -> bool:
         """Whether an agent should be shown it without asking for everything."""
         state = self.ageing.state
-        retired = pattern.status in ("rejected", "superseded", "flagged") or pattern.expired
+        ended = pattern.retired or pattern.status == "flagged" or pattern.expired
         trusted = state.trusts(entry) and state.trusts(pattern.lead)
         replaced = entry.written.fields.superseded and not pattern.endorsed
-        return not (retired or replaced or entry.written.flagged) and trusted
+        return not (ended or replaced or entry.written.flagged) and trusted
 
     @cached_property
     def _index(self) -> "Index":
