@@ -26,7 +26,7 @@ _REASON = "recovered from git history"
 def recover(context: Context, dry_run: bool) -> Report:
     with changing(context, "recover", dry_run=dry_run) as job:
         draft, git = job.draft, context.workspace.git
-        if git.is_shallow() or Blobs(git).is_partial:
+        if not git.has_whole_history():
             draft.warn("This clone is shallow or partial, so a whole one may hold more lessons.")
         lost = lost_lessons(draft, afresh=True)
         seen, arriving = [], []

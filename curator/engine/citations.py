@@ -117,7 +117,7 @@ def _check(draft: Draft) -> Citations:
     if not folder:
         return Citations()
     result = Citations(stamps=stamps(str(folder / name) for name in ("HEAD", "logs/HEAD")))
-    git = Git(workspace.root, offline=True)
+    git = workspace.git.local
     head = git.head()
     if not head:
         return result

@@ -1,6 +1,6 @@
 """Past versions of files, as far as this clone has them."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from curator.store.git.run import Git, GitError, literal
@@ -15,7 +15,7 @@ def versions(git: Git, paths: Collection[str]) -> Iterator[tuple[str, bytes]]:
     """
     if not git.folder or not git.head():
         return
-    local = Git(git.root, offline=True)
+    local = git.local
     options = ("--objects", "--full-history", "--missing=allow-any")
     listed = local.ask("rev-list", *options, "HEAD", "--", *literal(paths))
     if listed is None:  # older trees are missing too
@@ -25,7 +25,7 @@ def versions(git: Git, paths: Collection[str]) -> Iterator[tuple[str, bytes]]:
     for first in range(0, len(named), _AT_ONCE):
         batch = named[first : first + _AT_ONCE]
         try:
-            contents = _read(local, [id_ for id_, _ in batch])
+            contents = read_blobs(local, [id_ for id_, _ in batch])
         except GitError:
             continue
         yield from ((path, contents[id_]) for id_, path in batch if id_ in contents)
@@ -35,17 +35,16 @@ class Blobs:
     """Contents by blob id. What a partial clone lacks is left out, and never fetched."""
 
     def __init__(self, git: Git) -> None:
-        self._git = Git(git.root, offline=True)
+        self._git = git.local
 
     @cached_property
-    def is_partial(self) -> bool:
-        marks = r"^(remote\..*\.promisor|extensions\.partialclone)$"
-        return bool(self._git.ask("config", "--get-regexp", marks))
+    def _is_partial(self) -> bool:
+        return self._git.is_partial()
 
     def read(self, ids: Collection[str]) -> dict[str, bytes]:
         # Asked for one that it cannot fetch, git gives up on the rest too.
-        here = [id_ for id_ in ids if not self.is_partial or id_ in self._present]
-        return _read(self._git, here) if here else {}
+        here = [id_ for id_ in ids if not self._is_partial or id_ in self._present]
+        return read_blobs(self._git, here) if here else {}
 
     @cached_property
     def _present(self) -> set[str]:
@@ -53,7 +52,8 @@ class Blobs:
         return set(self._git.run("cat-file", *options).decode().split())
 
 
-def _read(git: Git, ids: Sequence[str]) -> dict[str, bytes]:
+def read_blobs(git: Git, ids: Collection[str]) -> dict[str, bytes]:
+    """By id, in one call. An id that names no blob is left out."""
     output = git.run("cat-file", "--batch", stdin="".join(f"{id_}\n" for id_ in ids).encode())
     contents, at = {}, 0
     for id_ in ids:

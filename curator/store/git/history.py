@@ -72,7 +72,7 @@ def first_additions(git: Git, folders: Collection[str]) -> dict[str, Origin]:
     order = ("--topo-order", "--root", "--no-show-signature", "--format=%x00%H %as %aN")
     added = ("--relative", "--name-only", "--no-renames", "--diff-filter=A")
     found = {}
-    for record in Git(git.root, offline=True).names("log", *order, *added, "--", *literal(folders)):
+    for record in git.local.names("log", *order, *added, "--", *literal(folders)):
         title, *paths = record.split("\n")
         commit, day, author = title.split(" ", 2)
         origin = Origin(dt.date.fromisoformat(day), author, commit, first=True)
@@ -83,9 +83,7 @@ def first_additions(git: Git, folders: Collection[str]) -> dict[str, Origin]:
 def first_addition_of(git: Git, blob: str) -> Origin | None:
     """The oldest commit that gave a file this content. Nothing is fetched."""
     options = ("--reverse", "--no-renames", "--no-patch", "--no-show-signature")
-    log = Git(git.root, offline=True).ask(
-        "log", *options, "--format=%H %as %aN", f"--find-object={blob}"
-    )
+    log = git.local.ask("log", *options, "--format=%H %as %aN", f"--find-object={blob}")
     if not log:
         return None
     commit, day, author = log.partition("\n")[0].split(" ", 2)

@@ -72,11 +72,10 @@ def line_history(
 
 def past_origins(git: Git, paths: Sequence[str], blobs: Collection[str]) -> dict[str, list[Origin]]:
     """By blob id, for past versions of these files. None if the clone would have to fetch."""
-    offline = Git(git.root, offline=True)
     try:
         few = len(paths) < _NAMED_FILES
         names = literal({*paths, *_earlier_names(git, paths)}) if few else _folders(paths)
-        files = _replayed(offline, names).files
+        files = _replayed(git.local, names).files
     except GitError:
         return {}
     return {blob: [origin for _, origin in files.get(blob.encode(), ())] for blob in blobs}
@@ -117,12 +116,11 @@ def _maybe_renamed(git: Git, paths: Sequence[str]) -> list[str]:
 def _earlier_names(git: Git, paths: Sequence[str]) -> Iterator[str]:
     # To find where a file came from, git reads other files, which this clone may lack and must
     # not fetch. An exact rename it can see without them.
-    offline = Git(git.root, offline=True)
     options = ("-z", "--follow", "--name-only", "--relative", "--format=", "--no-show-signature")
     for path in paths[:_FOLLOWED_FILES]:
         for likeness in ("-M50%", "-M100%"):
             with suppress(GitError):
-                yield from offline.names("log", *options, likeness, "--", *literal([path]))
+                yield from git.local.names("log", *options, likeness, "--", *literal([path]))
                 break
 
 

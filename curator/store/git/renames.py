@@ -44,9 +44,8 @@ def _followed(git: Git, path: str, moves: dict[str, str | None]) -> str | None:
 
 def _moves(git: Git, command: str, *arguments: str) -> dict[str, str | None]:
     options = ("-z", "--relative", "--name-status", "--diff-filter=DR")
-    offline = Git(git.root, offline=True)
     try:
-        cells = iter(offline.names(command, *options, "-M", *arguments))
+        cells = iter(git.local.names(command, *options, "-M", *arguments))
     except GitError:  # this clone lacks a blob; exact renames need none
         cells = iter(git.names(command, *options, "-M100%", *arguments))
     moves: dict[str, str | None] = {}

@@ -31,9 +31,7 @@ def rewrites(
     paths += literal(named)
     walk = ("--topo-order", "--full-history", "--diff-merges=separate", "--no-show-signature")
     commits = [head, f"^{since}"] if since else [head]
-    log = Git(git.root, offline=True).run(
-        "log", *walk, "--no-follow", "--format=", *_RAW, *commits, "--", *paths
-    )
+    log = git.local.run("log", *walk, "--no-follow", "--format=", *_RAW, *commits, "--", *paths)
     return list(dict.fromkeys(_parsed(log)))
 
 
@@ -41,12 +39,12 @@ def uncommitted_rewrites(git: Git, paths: Collection[str]) -> list[Rewrite]:
     """The files that may differ from HEAD. `new` means nothing, since git has no such blob yet."""
     if not paths:
         return []
-    diff = Git(git.root, offline=True).run("diff-index", *_RAW, "HEAD", "--", *literal(paths))
+    diff = git.local.run("diff-index", *_RAW, "HEAD", "--", *literal(paths))
     return list(_parsed(diff))
 
 
 def is_ancestor(git: Git, commit: str, of: str) -> bool:
-    return Git(git.root, offline=True).ask("merge-base", "--is-ancestor", commit, of) is not None
+    return git.local.ask("merge-base", "--is-ancestor", commit, of) is not None
 
 
 def _parsed(raw: bytes) -> Iterator[Rewrite]:

@@ -39,6 +39,11 @@ class Git:
         """When `offline`, a question about a blob that a partial clone lacks fails."""
         self.root, self.offline = root, offline
 
+    @property
+    def local(self) -> "Git":
+        """The same repository, for questions that must fetch nothing."""
+        return Git(self.root, offline=True)
+
     def run(
         self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
     ) -> bytes:
@@ -96,10 +101,12 @@ class Git:
     def is_shallow(self) -> bool:
         return self.ask("rev-parse", "--is-shallow-repository") == "true"
 
+    def is_partial(self) -> bool:
+        marks = r"^(remote\..*\.promisor|extensions\.partialclone)$"
+        return bool(self.ask("config", "--get-regexp", marks))
+
     def has_whole_history(self) -> bool:
-        """Neither shallow nor partial."""
-        partial = self.ask("config", "--get-regexp", r"^remote\..*\.promisor$|\.partialclone$")
-        return not partial and not self.is_shallow()
+        return not self.is_partial() and not self.is_shallow()
 
     def shallow_roots(self) -> set[str]:
         """The commits at which a shallow clone's history is cut off."""

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from curator.store.git.blobs import read_blobs
 from curator.store.git.run import Git
 
 _LARGEST_FILE = 2 << 20  # a larger one is data, or was generated
@@ -43,32 +44,26 @@ def texts(git: Git, blobs: Collection[str]) -> Iterator[tuple[str, bytes | None]
     """Each blob that is text, with its content; None if the clone lacks it."""
     if not blobs:
         return
-    answers = git.run("cat-file", "--batch-check=%(objectsize)", stdin=_lines(blobs)).splitlines()
+    asked = "".join(f"{blob}\n" for blob in blobs).encode()
+    answers = git.run("cat-file", "--batch-check=%(objectsize)", stdin=asked).splitlines()
     sizes = {blob: int(size) for blob, size in zip(blobs, answers, strict=True) if size.isdigit()}
     yield from ((blob, None) for blob in blobs if blob not in sizes)
     for batch in _batches(sizes):
-        output, end = git.run("cat-file", "--batch", stdin=_lines(batch)), 0
-        for blob, size in batch.items():
-            start = output.index(b"\n", end) + 1
-            content, end = output[start : start + size], start + size + 1
+        for blob, content in read_blobs(git, batch).items():
             if b"\0" not in content[:8_000]:  # git's own test for a binary file
                 yield blob, content
 
 
-def _batches(sizes: Mapping[str, int]) -> Iterator[dict[str, int]]:
-    """Blobs with their sizes, so that a large repository is never in memory at once."""
-    batch: dict[str, int] = {}
+def _batches(sizes: Mapping[str, int]) -> Iterator[list[str]]:
+    """So that a large repository is never in memory at once."""
+    batch: list[str] = []
     total = 0
     for blob, size in sizes.items():
         if size <= _LARGEST_FILE:
-            batch[blob] = size
+            batch.append(blob)
             total += size
         if total >= _BYTES_AT_ONCE:
             yield batch
-            batch, total = {}, 0
+            batch, total = [], 0
     if batch:
         yield batch
-
-
-def _lines(blobs: Collection[str]) -> bytes:
-    return "".join(f"{blob}\n" for blob in blobs).encode()
