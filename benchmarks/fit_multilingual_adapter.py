@@ -11,7 +11,8 @@ from fit_adapter import Adapted, Example, train
 from language_pairs import development, pairs
 from safetensors.numpy import save_file
 
-from curator.matching.multilingual_models import ADAPTER, NLI, MultilingualModels, pair_ids
+from curator.matching.models import pair_ids
+from curator.matching.multilingual_models import ADAPTER, NLI, MultilingualModels
 
 FROZEN, RATE, EPOCHS = 8, 1e-3, 2
 ENGLISH = {UNRELATED: 300, SAME: 250, OPPOSITE: 200}  # pairs; what they teach crosses languages
@@ -38,14 +39,14 @@ def examples(rng: random.Random) -> list[Example]:
     for corpus in development(kept_back=False):
         for texts, label, _ in pairs(corpus, embedder):
             orders = [rng.sample(texts, 2)] if label == UNRELATED else [texts, texts[::-1]]
-            found += [(pair_ids(*order, None), label) for order in orders]
+            found += [(pair_ids(*order, None, NLI), label) for order in orders]
     corpora = [load(path) for path in FOR_ADAPTER if path.parent == DATA / "short"]
     english = [pair for corpus in corpora for pair in pairs(corpus, embedder)]
     for label, count in ENGLISH.items():
         chosen = sorted((x for x in english if x.label == label), key=lambda x: -x.cosine)
         if label != UNRELATED:  # of unrelated pairs, the most alike teach the most
             rng.shuffle(chosen)
-        encoded = (pair_ids(*rng.sample(pair.texts, 2), None) for pair in chosen)
+        encoded = (pair_ids(*rng.sample(pair.texts, 2), None, NLI) for pair in chosen)
         found += [(ids, label) for ids in encoded if len(ids) <= LONGEST][:count]
     return found
 

@@ -14,7 +14,7 @@ _SAVE_EVERY = 512  # rows; at most this much work is lost to an interruption
 _WAIT_SECONDS = 10
 
 
-class Cache:
+class RowCache:
     """Rows of numbers. A cache that cannot be read or written costs time and nothing else."""
 
     def __init__(self, folder: Path, name: str) -> None:

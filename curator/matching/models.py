@@ -1,6 +1,5 @@
 """The two pretrained models, each behind a cache and loaded only when that misses."""
 
-import hashlib
 from collections.abc import Sequence
 from functools import cache, cached_property
 from pathlib import Path
@@ -10,9 +9,10 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from curator.inference.download import Model
-from curator.matching.cache import Cache
+from curator.matching.cache import RowCache
 from curator.matching.terms import Floats
 from curator.model import MatchText, Progress
+from curator.text.digest import digest
 
 if TYPE_CHECKING:
     from curator.inference.encoder import Encoder, Vocabulary
@@ -59,15 +59,15 @@ def vocabulary(model: Model, folder: Path | None) -> "Vocabulary":
 
 
 @cache
-def _encoder(model: Model, folder: Path | None) -> "Encoder":
+def _encoder(model: Model, folder: Path | None, adapter: Path | None = None) -> "Encoder":
     from curator.inference.encoder import Encoder
 
-    return Encoder(model, folder, load_file(ADAPTER) if model == NLI else None)
+    return Encoder(model, folder, load_file(adapter) if adapter else None)
 
 
-def pair_ids(first: str, second: str, folder: Path | None) -> list[int]:
-    """Two texts as the NLI model's one input."""
-    ids = vocabulary(NLI, folder).ids
+def pair_ids(first: str, second: str, folder: Path | None, model: Model = NLI) -> list[int]:
+    """Two texts as an NLI model's one input."""
+    ids = vocabulary(model, folder).ids
     return ids(first, _COMPARED_TOKENS) + ids(second, _COMPARED_TOKENS)[1:]
 
 
@@ -76,9 +76,7 @@ class Embedder:
 
     def __init__(self, model: Model, folder: Path | None, cache: Path, progress: Progress) -> None:
         self.model, self._folder, self._progress = model, folder, progress
-        self._cache = Cache(
-            cache, f"vectors-2-{_digest(f'{model.name}@{model.revision}'.encode())}"
-        )
+        self._cache = RowCache(cache, f"vectors-2-{digest(f'{model.name}@{model.revision}')}")
 
     def vectors(self, texts: Sequence[str]) -> Floats:
         return self._cache.rows(texts, self._embed, self._report)
@@ -95,32 +93,32 @@ class Embedder:
 
 
 class Comparer:
-    """The NLI model, adapted to lessons: an ordered pair of texts to three logits.
+    """An NLI model, adapted to lessons: an ordered pair of texts to three logits.
 
     The columns are unrelated, same and opposite.
     """
 
-    def __init__(self, folder: Path | None, cache: Path) -> None:
+    def __init__(
+        self, folder: Path | None, cache: Path, model: Model = NLI, adapter: Path = ADAPTER
+    ) -> None:
         self._folder, self._cache_folder = folder, cache
+        self._model, self._adapter = model, adapter
 
     @cached_property
-    def _cache(self) -> Cache:
-        return Cache(self._cache_folder, f"logits-2-{_digest(ADAPTER.read_bytes())}")
+    def _cache(self) -> RowCache:
+        return RowCache(self._cache_folder, f"logits-2-{digest(self._adapter.read_bytes())}")
 
     def logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         return self._cache.rows(["\n".join(texts) for texts in pairs], self._compare).reshape(-1, 3)
 
     def pieces(self, word: str) -> int:
-        """How many tokens the model's English vocabulary needs for a word."""
-        return len(vocabulary(NLI, self._folder).ids(word, _COMPARED_TOKENS)) - 2
+        """How many tokens the model's vocabulary needs for a word."""
+        return len(vocabulary(self._model, self._folder).ids(word, _COMPARED_TOKENS)) - 2
 
     def _compare(self, lines: Sequence[str]) -> Floats:
         pairs = (line.split("\n") for line in lines)
-        means = _encoder(NLI, self._folder).means([pair_ids(a, b, self._folder) for a, b in pairs])
-        adapter = load_file(ADAPTER)
+        inputs = [pair_ids(a, b, self._folder, self._model) for a, b in pairs]
+        means = _encoder(self._model, self._folder, self._adapter).means(inputs)
+        adapter = load_file(self._adapter)
         logits = np.einsum("pw,cw->pc", means, adapter["head.weight"]) + adapter["head.bias"]
         return np.asarray(logits, np.float32)
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:12]

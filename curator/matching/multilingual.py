@@ -86,7 +86,7 @@ class MultilingualClassifier:
 
 def features(pairs: Sequence[tuple[str, str]], models: MultilingualModels) -> Floats:
     """A row for each pair of statements. None depends on their order or on other entries."""
-    logits = models.logits([*pairs, *((b, a) for a, b in pairs)]).reshape(2, -1, 3)
+    logits = models.comparer.logits([*pairs, *((b, a) for a, b in pairs)]).reshape(2, -1, 3)
     same_and_opposite = (logits[..., 1:] - logits[..., :1]).mean(axis=0)
     left, right = (models.embedder.vectors(side) for side in zip(*pairs, strict=True))
     wording = [_wording(a, b) for a, b in pairs]
