@@ -5,14 +5,10 @@ from functools import lru_cache
 
 from curator.text.imperative import is_imperative
 from curator.text.markup import CJK, CODE_SPAN
+from curator.text.word_lists import word_set
 
-
-def _set(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
-
-
-_COMMANDING = _set("always never don't dont do avoid prefer use ensure must please stop keep")
-_VERBS = _set("""
+_COMMANDING = word_set("always never don't dont do avoid prefer use ensure must please stop keep")
+_VERBS = word_set("""
     accept add adjust allow announce append apply ask assert assign assume attach await be begin
     bind break bring bump calculate catch centralize change choose clean clear close collect combine
     compare compile compute configure confirm consider consolidate construct convert create cut
@@ -31,7 +27,7 @@ _VERBS = _set("""
     warn watch wrap write
 """)
 # These begin a topic ("Cache invalidation") as often as an order ("Cache the result").
-_VERBS_OR_NOUNS = _set("""
+_VERBS_OR_NOUNS = word_set("""
     back batch benchmark buffer build cache call cap cast check commit copy count debounce default
     deploy design display document export fetch filter fix flag focus format group guard import
     index inline label limit link lint list load lock log loop map match merge mock monitor name
@@ -39,7 +35,7 @@ _VERBS_OR_NOUNS = _set("""
     release render report request reset retry return review round scan schedule scope search seed
     sort stage state store stream switch sync tag target test throttle track trigger update upgrade
 """)
-_AFTER_VERB = _set("""
+_AFTER_VERB = word_set("""
     a an the all any each every no one only your our its their it them this that these those both
     before after with without for to in on at by from up out off first once what whether if code
 """)

@@ -2,13 +2,10 @@
 
 import re
 
-
-def _set(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
-
+from curator.text.word_lists import word_set
 
 # At the start of a sentence these are verbs far more often than nouns.
-_VERBS = _set("""
+_VERBS = word_set("""
     abort accumulate acknowledge acquire activate adapt adopt aim align allocate alter amend
     annotate anticipate approve arrange assemble assess attempt augment authenticate automate
     believe beware bake borrow broaden cancel capture carry cite clamp clone coalesce coerce
@@ -33,7 +30,7 @@ _VERBS = _set("""
     unwrap upload download vary weigh widen wipe wire withhold
 """)
 # These name a thing ("Cache invalidation") as often as they give an order ("Cache the result").
-_VERBS_OR_NOUNS = _set("""
+_VERBS_OR_NOUNS = word_set("""
     access account address alert alias anchor answer archive audit back balance base batch
     benchmark block boot bound branch budget buffer build bundle bypass cache call cap cast chain
     check checkout cherry-pick chunk claim code comment commit control copy count cross debounce
@@ -50,16 +47,18 @@ _VERBS_OR_NOUNS = _set("""
     switch sync tag tail target test throttle time toggle trace track trigger type update upgrade
     vendor version view visit walk weight work yield zip
 """)
-_DETERMINERS = _set("a an the all any each every your our its their them both")
-_PRONOUNS = _set("it this that these those everything anything nothing what whether only no one")
-_PREPOSITIONS = _set("""
+_DETERMINERS = word_set("a an the all any each every your our its their them both")
+_PRONOUNS = word_set(
+    "it this that these those everything anything nothing what whether only no one"
+)
+_PREPOSITIONS = word_set("""
     about across after against around as at before behind between by down during for from in inside
     instead into off on onto out outside over per through to under until up via when with within
     without
 """)
-_ADVERBS = _set("first last once early often late again twice just also then still now simply")
+_ADVERBS = word_set("first last once early often late again twice just also then still now simply")
 # Words that may stand before a determiner without being a verb.
-_NOT_VERBS = (_DETERMINERS | _PRONOUNS | _PREPOSITIONS | _ADVERBS) | _set("""
+_NOT_VERBS = (_DETERMINERS | _PRONOUNS | _PREPOSITIONS | _ADVERBS) | word_set("""
     and or but so if unless because since while where why how which who whenever although though not
     nor yet here there is are was were has have had does did can could will would may might i we
     you they he she even almost half such like unlike given today yesterday otherwise however thus
@@ -73,7 +72,9 @@ _AUXILIARY = re.compile(
     r"|(?:need|require|fail|break|cause|mean|make|take|hide|use|live|belong|expect|happen|get)s"
     r"|failed|passed|broke|succeeded"
 )
-_SUBORDINATE = _set("that which who when if unless because so before after until while where since")
+_SUBORDINATE = word_set(
+    "that which who when if unless because so before after until while where since"
+)
 _VERB_ENDING = re.compile(r"[a-z]{3,}(?:ize|ify)|[a-z]{4,}ise")
 _INFLECTED = re.compile(r".*(?:[^s]s|[^e]ed|ing|ly)")
 

@@ -5,16 +5,13 @@ Do not add an alternative to catch one sentence of a test or a data set.
 
 import re
 
-
-def _cue(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern.replace("'", "['’]?"), re.IGNORECASE)
-
+from curator.text.word_lists import cue
 
 _LEAD = r"(?:(?:and|also|but|so|oh|ok|okay|no|yes|actually|please|pls|just|btw|now|then),? )*"
 _OPENS = rf"(?:^|[,;:] | [-–—] |\b(?:and|but|so) ){_LEAD}"
 
 # What a person says.
-RULE = _cue(
+RULE = cue(
     rf"{_OPENS}(?:never(?! ?mind)|always|avoid|prefer|stop \w+ing|only (?:ever )?(?:use|edit|touch)"
     r"|(?:do not|don't)(?! (?:worry|care|know|think|ask|bother|forget|need|you|we|see|get))"
     r"|no (?:new|extra|breaking|more)|stay (?:out|away)|keep (?:\S+ ){1,4}(?:under|below|short"
@@ -29,44 +26,44 @@ RULE = _cue(
     r"|\b(?:remember|reminder|important|constraint|requirement)\b[,:]|\bat most\b"
     r"|\b(?:conventions?|style guide|spelling|house style)\b|\bmake sure (?:to|you|we)\b"
 )
-FOR_NOW = _cue(r"\b(?:don't|do not) \w+ (?:anything|any (?:code|changes))(?: yet|\W*$|,)")
-RULES_HEADING = _cue(r"\b(?:req(?:uirement)?s|constraints|rules|conventions|non-goals)\b")
-CHOICE = _cue(
+FOR_NOW = cue(r"\b(?:don't|do not) \w+ (?:anything|any (?:code|changes))(?: yet|\W*$|,)")
+RULES_HEADING = cue(r"\b(?:req(?:uirement)?s|constraints|rules|conventions|non-goals)\b")
+CHOICE = cue(
     rf"{_OPENS}(?:use|switch|go (?:with|for)|keep|make (?:it|that)|call it|put|rename|move|set"
     r"|leave|require|default)\b|\blet's\b|\binstead\b|\brather\b|\bshould\b|\bwe(?:'ll| will)\b"
     r"|\b(?:i|we) (?:want|decided|agreed|chose|need)|\bi'd like\b|\bhow about\b|\bafter all\b"
 )
-REQUEST = _cue(
+REQUEST = cue(
     r"\b(?:can|could|would|will|shall) (?:you|we|u|it(?= (?:say|be|use|show)))\b"
     r"(?! (?:please )?(?:tell|explain|show|print"
     r"|give me|remind|see|help me understand))|\b(?:how|what) about\b|\blet's\b|\bwhat if we\b"
     r"|\bplease\b|\bany chance\b"
 )
-QUESTION = _cue(
+QUESTION = cue(
     rf"\?\W*$|^{_LEAD}(?:what'?s?|why|how|where|who|which|(?:is|are|does|did|do) (?:it|we|you|the"
     r"|there|this)|(?:can|could) you (?:tell|explain|show|print|give me))\b"
 )
-DOUBT = _cue(r"\b(?:maybe|perhaps|not sure|i wonder|what if|idk)\b")
-AGREES = _cue(
+DOUBT = cue(r"\b(?:maybe|perhaps|not sure|i wonder|what if|idk)\b")
+AGREES = cue(
     r"\W*(?:yes|yeah|yep|sure|ok|okay|fine|agreed|go ahead|do (?:it|that)|sounds good|lgtm)\b"
 )
 PICKS = re.compile(r"(?:^|\b(?i:option|think|with|do) )\(?([A-D1-4])(?:\)|\W*$|[,.] )")
-ROUTINE = _cue(
+ROUTINE = cue(
     rf"^{_LEAD}(?:let's |can you |go ahead and )?(?:(?:commit|push|continue|proceed|keep going"
     r"|carry on|try again|retry|stop|(?:re-?)?run (?:\w+ ){0,2}(?:tests?|suite|it)|(?:fix|do) (?:it"
     r"|that|this))\b[\s,+]*(?:and |it |this |that |please |now )*)+\w*\W*$"
 )
-ASIDE = _cue(
+ASIDE = cue(
     r"\b(?:brb|afk|lunch|coffee|dinner|weekend|tonight|lol|haha|good (?:morning|night)|bye)\b"
 )
-COMPLAINT = _cue(
+COMPLAINT = cue(
     r"\b(?:still (?:fail|not|see|get|broken|show|happen)\w*|(?:does|did|is|are)(?: not|n't) work\w*"
     r"|not working|broken?|crash\w*|dies|hangs?|fail(?:s|ed|ing)|(?:seeing|getting|got) (?:\w+ )"
     r"{0,3}errors?|why did(?:n't)? you|you (?:forgot|missed|didn't))\b"
 )
 
 # What either side says of work that is left.
-TASK = _cue(
+TASK = cue(
     r"\bto.?do(?: list)?:|\bstill (?:needs?|ha(?:ve|s)) to\b|\bstill (?:open|pending|missing)\b"
     r"|\bremains?(?: to be\b|\W*$)|\bnot (?:\w+ ){0,2}yet\b|n't (?:\w+ ){1,4}yet\b|\bfollow.up\b"
     r"|\b(?:for|until) (?:later|(?:a|the) future|another (?:day|time|pr))\b|\bleft to do\b"
@@ -74,77 +71,77 @@ TASK = _cue(
     r"|\bdefer(?:red)?\b|\bout of scope\b|\bnext (?:step|up)s?(?: is|:| would)|\bdon't forget\b"
     r"|\byou(?:'ll| will) need to\b|\b(?:separate|later|future) (?:pr|task|ticket)\b"
 )
-TASKS_HEADING = _cue(
+TASKS_HEADING = cue(
     r"\b(?:to.?dos?|remaining|next steps?|what's (?:left|next)|left(?= to|:)|pending|follow.ups?"
     r"|open (?:items|questions|issues)|still(?= to| open)|not (?:yet )?done|known issues)\b"
 )
 
 # What the agent says.
-NARRATION = _cue(
+NARRATION = cue(
     r"^(?:\w+[,!] |now |first |next |then |so )*(?:let me|let's|i'll|i will|i(?: also)? need to"
     r"|i'm going to|i should\b(?! have)|(?:running|checking|looking|reading)\b)|^now\b.*:$"
 )
-EDITS = _cue(r"\b(?:add|remove|replace|rename|move|fix|create|delete|switch|use|revert|change)\b")
-COURTESY = _cue(
+EDITS = cue(r"\b(?:add|remove|replace|rename|move|fix|create|delete|switch|use|revert|change)\b")
+COURTESY = cue(
     r"^(?:you're (?:\w+ )?right|(?:good|great) (?:question|catch|point|call|idea)|i apologi[sz]e"
     r"|sorry|no response requested|now i (?:have|understand|see|can)|here(?:'s| is| are))\b"
     r"|\blet me know\b|\bfeel free\b|^(?:i )?(?:found|see) (?:it|the \w+|an? \w+)\W*$"
 )
-CAUSE = _cue(
+CAUSE = cue(
     r"\b(?:root cause|(?:issue|problem|bug|cause|reason|culprit|fix) (?:is|was)|caused by|due to"
     r"|turn(?:s|ed) out|fixed by|(?:did|does)(?: not|n't) (?:help|work)|i tried|reverted"
     r"|happened because|(?:is|was|were) (?:missing|wrong|not being)|(?:was|were|is)n't being)\b"
     r"|\bi (?:shouldn't have|should have|neglected|forgot|\w+ly assumed)\b|\bmy mistake\b"
     r"|^(?:the )?(?:problem|issue|bug|cause|fix):"
 )
-FAILURE = _cue(
+FAILURE = cue(
     r"\b(?:fail(?:s|ed|ing|ures?)|broke\w*|crash\w*|time[sd] out|hangs?|regression|mistake|rejected"
     r"|race|deadlock|leaks?|incorrect\w*|wrong\w*|overw(?:ri|ro)t\w+|hard-?coded|mismatch|stale"
     r"|(?:could|can)(?: ?not|n?'t)|unable|bug)\b|(?-i:\w(?:Error|Exception)\b)"
 )
-IN_VAIN = _cue(
+IN_VAIN = cue(
     r"\b(?:i tried|reverted|rolled (?:it )?back|(?:did|does)(?: not|n't) (?:help|work|fix)"
     r"|same (?:\w+ )?(?:errors?|failures?)|still fails?|no (?:luck|effect)|(?:isn't|wasn't) it)\b"
 )
-TRIES = _cue(r"\btry\b|\?$")
-BARE_HEADING = _cue(r"(?:summary|changes|what\b|key \w+|done|completed|result)[\w ']{0,25}:?$")
-WEIGHING = _cue(
+TRIES = cue(r"\btry\b|\?$")
+BARE_HEADING = cue(r"(?:summary|changes|what\b|key \w+|done|completed|result)[\w ']{0,25}:?$")
+WEIGHING = cue(
     r"\b(?:pros?|cons?|options?|alternatives?|approach\w*|strateg\w+|would|could|possible"
     r"|trade-?offs?|examples?|benefits|considerations)\b"
 )
-CAUSE_HEADING = _cue(r"\b(?:problem|causes?|bug|issue|fix|wrong)\b")
-DONE = _cue(
+CAUSE_HEADING = cue(r"\b(?:problem|causes?|bug|issue|fix|wrong)\b")
+DONE = cue(
     r"(?:^|[-–—:,] |\b(?:i|we|i've|i have|and|also|successfully|been|is|are|was|were) )"
     r"(?:added|removed|created|updated|changed|fixed|implemented|renamed|moved|replaced|deleted"
     r"|refactored|extracted|switched|wrote|rewrote|wrapped|merged|converted|migrated|regenerated"
     r"|introduced|configured|installed|disabled|enabled|simplified|resolved|done|finished|ported"
     r"|completed?|filed|set)\b|\bnow (?:\w+s|\d+)\b|\b(?:is|are|will) now\b|\bnow\W*$|^staying\b"
 )
-DONE_HEADING = _cue(
+DONE_HEADING = cue(
     r"\b(?:summary|changes?|implemented|completed?|done|fixed|added|updated|after|decisions?)\b"
 )
-PROPOSAL = _cue(
+PROPOSAL = cue(
     r"\b(?:i(?:'d| would)? (?:suggest|recommend|propose)|recommend(?:ed|ation)|i'd|shall i"
     r"|should i|want me to|would you like|we (?:could|should|can)|going to use)\b"
 )
-UNREAL = _cue(
+UNREAL = cue(
     r"\b(?:would|could|might|may|maybe|possibly|either|if|unless|once|when|should|must|will|needs?)\b"
 )
-CHECKS = _cue(
+CHECKS = cue(
     r"\b(?:tests?|suite|lint\w*|build|ci|type.?check\w*|checks)\b.{0,60}\b(?:pass(?:es|ed|ing)?"
     r"|green|clean|succeed\w*|fail(?:s|ed|ing)?)\b|\b\d+ (?:passed|failed)\b"
 )
 SHIPPED = {
-    "commit": _cue(r"(?:^|\b(?:i|i've|is|are|been|and|changes|successfully) )committed\b(?!\.\w)"),
-    "push": _cue(r"\bpushed\b"),
-    "branch": _cue(r"\brebased?\b.*\b(?:onto|complete\w*)|\bmerged\b.{0,60}\binto\b"),
-    "pull request": _cue(r"/pull/\d+|\b(?:pr|pull request)\b.*\b(?:created|opened)|\bpr #\d+"),
-    "ticket": _cue(r"\b(?:created|filed|opened|logged)\b.{0,40}(?-i:\b[A-Z]{2,10}-\d+)"),
-    "release": _cue(r"\b(?:deployed|released|published) (?:to|as|on)\b"),
+    "commit": cue(r"(?:^|\b(?:i|i've|is|are|been|and|changes|successfully) )committed\b(?!\.\w)"),
+    "push": cue(r"\bpushed\b"),
+    "branch": cue(r"\brebased?\b.*\b(?:onto|complete\w*)|\bmerged\b.{0,60}\binto\b"),
+    "pull request": cue(r"/pull/\d+|\b(?:pr|pull request)\b.*\b(?:created|opened)|\bpr #\d+"),
+    "ticket": cue(r"\b(?:created|filed|opened|logged)\b.{0,40}(?-i:\b[A-Z]{2,10}-\d+)"),
+    "release": cue(r"\b(?:deployed|released|published) (?:to|as|on)\b"),
 }
 
 # Going back on something.
-REJECTS = _cue(
+REJECTS = cue(
     rf"(?:{_OPENS}(?:let's |we'll |we can )?(?:scrap|drop|ditch|forget(?: about)?|abandon|remove"
     r"|delete|revert|undo|get rid of|rip out|no more|replace|(?:don't|do not) use|stop using"
     r"|swap(?: out)?|rename|not use|(?:switch|move) (?:away )?(?:from|off))"
@@ -153,24 +150,24 @@ REJECTS = _cue(
     r"|\b(?:no longer|don't|do not) (?:need|want))"
     r" (?:the |that |this |our |using )*(?P<what>(?:`[^`]+`|[\w/#+-]+(?:\.\w+)* ?){1,4})"
 )
-GIVEN_UP = _cue(
+GIVEN_UP = cue(
     r"(?:^|[,;] )(?P<what>[\w.-]+) (?:is out\b(?! of)|was a (?:mistake|bad idea)|is (?:a )?no.go"
     r"|(?:won't|isn't going to) (?:work|do|cut it)|is overkill|has to go)"
 )
-UNDONE = _cue(
+UNDONE = cue(
     r"\b(?:deleted|removed|reverted|dropped|replaced|switched from) (?:the )?"
     r"(?P<what>`[^`]+`|[\w./-]+)"
 )
-CHANGES = _cue(
+CHANGES = cue(
     r"\b(?:actually|instead|make (?:it|that)|back to|bump\w*|rais\w+|lower\w*|increas\w+|reduc\w+"
     r"|chang\w+|switch\w*|move|now|not \d|goes to|set|should be|after all|wait)\b|^no\b"
 )
-RETHINKS = _cue(
+RETHINKS = cue(
     r"\b(?:after all|second thoughts?|changed? (?:my mind|of plans?)|actually|switch(?:ing)? to"
     r"|instead(?! of)|(?:go|going|switch) back to)\b|^no[,.]? (?:use|go with)\b"
 )
-RETRACTS = _cue(r"\b(?:(?:scratch|scrap|forget|ignore|undo|revert) that|never ?mind)(?=\W*$|[,.])")
-SELECTS = _cue(r"\b(?:use|using|go(?:ing)? with|switch(?:ing)? to|back to|bring in)\b")
-LETS = _cue(r"let's do \w+\W*$")
-FORBIDS = _cue(r"\b(?:never|not|don't|no|avoid|stop)\b(?![,.])")
-PERMITS = _cue(r"\b(?:(?:you|we) (?:can|may)|fine|allowed|(?:ok|okay) to|go ahead|now)\b")
+RETRACTS = cue(r"\b(?:(?:scratch|scrap|forget|ignore|undo|revert) that|never ?mind)(?=\W*$|[,.])")
+SELECTS = cue(r"\b(?:use|using|go(?:ing)? with|switch(?:ing)? to|back to|bring in)\b")
+LETS = cue(r"let's do \w+\W*$")
+FORBIDS = cue(r"\b(?:never|not|don't|no|avoid|stop)\b(?![,.])")
+PERMITS = cue(r"\b(?:(?:you|we) (?:can|may)|fine|allowed|(?:ok|okay) to|go ahead|now)\b")

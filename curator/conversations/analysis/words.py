@@ -5,22 +5,19 @@ from functools import lru_cache
 
 import snowballstemmer
 
+from curator.text.word_lists import word_set
 
-def _set(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
-
-
-PREPOSITIONS = _set("""
+PREPOSITIONS = word_set("""
     about above across after against around at before behind below between by during for from in
     inside into near of on onto outside over past per since through till to toward towards under
     until via with within
 """)
-NEGATIONS = _set("""
+NEGATIONS = word_set("""
     no not never without none nothing nobody hardly neither nor cannot can't cant don't dont doesn't
     doesnt didn't didnt isn't isnt aren't arent wasn't won't wont wouldn't shouldn't mustn't
     couldn't haven't hasn't
 """)
-_GRAMMAR = _set("""
+_GRAMMAR = word_set("""
     a an the this that these those some any each every all both either other others another such i
     me my mine myself we us our ours you your yours he him his she her it its itself they them their
     theirs there here who whom whose what which when where why how whether whatever someone anyone
@@ -32,7 +29,7 @@ _GRAMMAR = _set("""
     maybe perhaps probably possibly possible preferably ideally definitely certainly exactly
     specifically especially simply anyway however well once etc like
 """)
-_TALK = _set("""
+_TALK = word_set("""
     yes yea yeah yep yup nope nah ok okay k sure alright right correct fine good great nice perfect
     cool awesome excellent wonderful amazing lovely fantastic better best please pls kindly thanks
     thank thx hi hello hey bye goodbye sorry welcome oh ah hmm um ugh btw idk brb wait sir madam

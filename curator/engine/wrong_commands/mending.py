@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from curator.engine.wrong_commands.culprits import behind_wrapper, culprit_in, has_word, stand_in
 from curator.engine.wrong_commands.steps import PLUMBING, SIMILAR, Step, is_flag, likeness, steps_of
-from curator.recall.triggers.word_set import word_set
 from curator.sources.usage_errors import UsageError, is_help
 from curator.text.markup import code_span
+from curator.text.word_lists import word_set
 
 _NEARLY_THE_SAME = 0.7
 _LONGEST_CODE = 80

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from curator.recall.triggers.programs import EVERYDAY, PROGRAMS, SUBCOMMANDS, WITH_SUBCOMMANDS
 from curator.recall.triggers.shell import parse, split
-from curator.recall.triggers.word_set import word_set
+from curator.text.word_lists import word_set
 
 # They shape the output of the command that matters, or look around.
 PLUMBING = word_set("cd echo printf head tail grep wc sort tee true ls pwd which type export sleep")

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from curator.sources.journal.names import normal, role_of
-from curator.sources.journal.pairs import Pairs, yaml_pairs
+from curator.sources.journal.pairs import EMPTY, Pairs, yaml_pairs
 from curator.sources.journal.parts import Part
 from curator.text import fences
 from curator.text.dates import BadValueError
@@ -25,7 +25,6 @@ _LABELLED = re.compile(
 _ITEM = re.compile(r"(\s*)(?:[-*+]|\d{1,3}[.)]) +(.*)")
 _BETWEEN_SPANS = re.compile(r"(?:[\s,;.]|\band\b|\bor\b)*")
 _COMMA = re.compile(r"[,，;](?![^{}]{0,200}\})")  # not the one in `*.{js,ts}`
-_NOTHING = ("", "~", "-", "null", "none", "n/a")
 
 
 def stated_anchors(lines: Sequence[str], parts: Sequence[Part]) -> dict[str, tuple[str, ...]]:
@@ -46,7 +45,7 @@ def _anchors(pairs: Pairs, is_data: bool) -> dict[str, tuple[str, ...]]:
             continue
         for line in (line.strip() for value in values for line in value.split("\n")):
             members = _globs(line, is_data) if field == "files" else _quoted(line)
-            found.setdefault(field, []).extend(m for m in members if m.lower() not in _NOTHING)
+            found.setdefault(field, []).extend(m for m in members if m.lower() not in EMPTY)
     return {field: tuple(dict.fromkeys(members)) for field, members in found.items()}
 
 

@@ -8,11 +8,10 @@ from typing import Any
 from curator.choices import CONFIDENCES, ENTRY_TYPES, FEEDBACKS, SCOPES, Feedback
 from curator.model import Fields
 from curator.sources.journal.names import CONTENT, normal
-from curator.sources.journal.pairs import DECISIVE
+from curator.sources.journal.pairs import DECISIVE, EMPTY
 from curator.sources.journal.parts import Part
 from curator.text.dates import DATE, BadValueError, date_value
 
-_EMPTY = ("", "~", "-", "null", "none", "n/a")
 _IMPORTANCE = {
     **dict.fromkeys(("critical", "blocker", "urgent", "p0"), 9),
     **dict.fromkeys(("high", "major", "important", "p1"), 7),
@@ -42,7 +41,7 @@ class Values:
             if part.role in CONTENT or part.role == "body":
                 continue
             text = part.text
-            if text.lower() in _EMPTY:
+            if text.lower() in EMPTY:
                 continue
             if part.role in DECISIVE:
                 self._decisive(part, text)
