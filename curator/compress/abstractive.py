@@ -9,7 +9,7 @@ from curator.compress.digest import Part
 from curator.compress.verification import mentions, normal
 from curator.conversations.analysis.numbers import SPELT, number_of
 from curator.conversations.analysis.trust import reason_to_block
-from curator.conversations.analysis.words import is_filler
+from curator.conversations.analysis.words import is_stop_word
 from curator.screening import find_personal, find_secrets
 from curator.text.phrases import printable, shorten
 from curator.text.tokens import count_tokens
@@ -78,6 +78,6 @@ def _added(text: str, ours: str, compressor: Compressor) -> str | None:
         # A sentence may open with any plain word: one that was said, or a past tense.
         opens = text[: word.start()].rstrip()[-1:] in ("", ".", ":")
         plain = opens and (name.lower() in said or name.endswith(("ed", "ing")))
-        if name[0].isupper() and not (plain or is_filler(name) or mentions(known, name)):
+        if name[0].isupper() and not (plain or is_stop_word(name) or mentions(known, name)):
             return name
     return None

@@ -17,7 +17,8 @@ from curator.engine.said_rules import hand_written, rule_index
 from curator.errors import RefusedError
 from curator.matching.same_rule import RuleIndex
 from curator.model import Instruction, Pattern
-from curator.recall.session_start import session_name, wording
+from curator.recall.notes import REPORTED
+from curator.recall.session_start import bare_words, session_name
 from curator.recall.shown import read_log
 from curator.results import Effect
 from curator.store import layout
@@ -30,7 +31,7 @@ _LEAST_REPEATS = 2
 _LEAST_GIVEN = 5
 _BY_CHANCE = 0.05
 _LOG_SLACK = 1  # the log gives whole seconds
-_REPORTED = "reported as a person s correction "  # as `wording` gives the start of such a note
+_REPORTED = f"{bare_words(REPORTED)} "
 _OPENING = 120  # of a statement: enough to know it by in a note, which may be cut short
 
 
@@ -74,7 +75,7 @@ class Effects:
         if not self.sessions:
             return None
         texts = {pattern.statement, *(entry.written.statement for entry in pattern.entries)}
-        openings = {wording(text)[:_OPENING] for text in texts} - {""}
+        openings = {bare_words(text)[:_OPENING] for text in texts} - {""}
         alike = [self._instructions[n] for n in self._instruction_index.same_as(pattern.statement)]
         places = {(rule.source, rule.line) for rule in alike}
         lines = [
@@ -182,7 +183,7 @@ class Effects:
         except GitError:  # history that this clone lacks
             origins = {}
         return [
-            _Line(path, number, wording(text)[:NOTE_CHARACTERS], day)
+            _Line(path, number, bare_words(text)[:NOTE_CHARACTERS], day)
             for path, content in texts.items()
             for number, (text, day) in enumerate(
                 zip(content.split("\n"), self._days(origins.get(path, ())), strict=False), 1

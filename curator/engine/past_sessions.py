@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 
 from curator.conversations.turns import Conversation, Turn
-from curator.recall.session_start import wording
+from curator.recall.session_start import bare_words
 from curator.recall.triggers.error_words import FAILURE
 from curator.screening import redact
 from curator.sources.transcripts import rules_in
@@ -103,4 +103,4 @@ def _failure(turn: Turn, clean: Callable[[str], str]) -> Failure | None:
 def _notes(told: str) -> Iterator[str]:
     for line in told.splitlines():
         if line.startswith("- "):
-            yield wording(redact(line[:_MARGIN]))[:NOTE_CHARACTERS]
+            yield bare_words(redact(line[:_MARGIN]))[:NOTE_CHARACTERS]

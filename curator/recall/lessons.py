@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from curator.model import Entry, Memory, ParsedEntry, Pattern
 from curator.recall.moment import Lesson
-from curator.recall.notes import note
+from curator.recall.notes import REPORTED, note
 from curator.recall.search_index import SearchIndex
 from curator.recall.terms import ROUTINE, is_pair, is_test, language, words
 from curator.render import outdated
@@ -117,7 +117,7 @@ def _with_conditions(
     conditions += (f"Caveat: {caveat}" for caveat in pattern.caveats)
     objections = pattern.objections or memory.opposition(pattern)
     conditions += (f"Contested, {objection}" for objection in objections)
-    lead = "Reported as a person's correction: " if pattern.reported else ""
+    lead = REPORTED if pattern.reported else ""
     parts = [_one_line(part) for part in (lead + advice, *conditions)]
     text, most = _joined(parts), 1_000
     while count_tokens(text) > _MOST_TOKENS:

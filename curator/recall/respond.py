@@ -29,7 +29,9 @@ def respond_to_start(
     """The summary and the new standing rules, less what the agent has already."""
     files = hooks.instruction_files(root)
     loaded = session_start.loaded_bullets(root, files, hooks.follows_imports)
-    rules = [rule for rule in opening.new_rules if session_start.wording(rule.text) not in loaded]
+    rules = [
+        rule for rule in opening.new_rules if session_start.bare_words(rule.text) not in loaded
+    ]
     keys = {_STARTED, *(rule.id or rule.text for rule in rules)}
     shown = Shown(root, event.session, event.subagent)
     new = None if event.start == "unkept" else shown.claim(keys, forget=event.start == "emptied")

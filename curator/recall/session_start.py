@@ -19,12 +19,14 @@ _BULLETS = ("- ", "* ", "+ ")
 
 
 def loaded_bullets(root: Path, paths: Iterable[str], follows_imports: bool) -> set[str]:
-    """The wording of each bullet that an agent gets from these instruction files."""
+    """The bare words of each bullet that an agent gets from these instruction files."""
     files = [root / path for path in paths]
     bullets = set()
     for file in files:  # which grows as imports are found
         text = _read(root, file)
-        bullets |= {wording(block) for block in _BLOCK.findall(text) if block.startswith(_BULLETS)}
+        bullets |= {
+            bare_words(block) for block in _BLOCK.findall(text) if block.startswith(_BULLETS)
+        }
         if follows_imports and "@" in text:
             prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", text)
             for path in re.findall(r"(?:^|\s)@([\w./-]*\w)", prose):
@@ -33,7 +35,7 @@ def loaded_bullets(root: Path, paths: Iterable[str], follows_imports: bool) -> s
     return bullets
 
 
-def wording(text: str) -> str:
+def bare_words(text: str) -> str:
     """The same however a formatter has laid the text out."""
     return " ".join(re.findall(r"[^\W_]+", text.lower()))
 
@@ -42,7 +44,7 @@ def summary(root: Path, corrected: str | None, loaded: set[str]) -> str:
     """Without the bullets that the agent has already; empty if it has them all."""
     file = root / spelling(root, layout.SUMMARY)
     blocks = _BLOCK.findall(printable(corrected or _read(root, file)))
-    kept = [b for b in blocks if not (b.startswith(_BULLETS) and wording(b) in loaded)]
+    kept = [b for b in blocks if not (b.startswith(_BULLETS) and bare_words(b) in loaded)]
     if len(kept) < len(blocks) and not any(block.startswith(_BULLETS) for block in kept):
         return ""
     return re.sub(r"(?m)^## .*\n\s*(?=^## |^[_*]Updated |\Z)", "", "".join(kept))  # empty sections

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from curator.screening.findings import Finding, compiled, cued_matches, cues_in, folded
-from curator.screening.values import UUID, could_be_password, is_generated, is_mixed, is_name
+from curator.screening.values import UUID, could_be_password, is_mixed, is_name, is_surely_random
 
 # All patterns are matched against lower-case text.
 _PASSWORD = r"(?:pass(?:word|wd|phrase|code)|(?<![a-z])(?:pwd?|(?<=[_.])pass))(?![a-z])"
@@ -117,7 +117,7 @@ def find_labelled(text: str) -> Iterator[Finding]:
     lower = folded(text)
     for pattern, cue in ((_URL_USER, "@"), (_CURL_USER, "curl")):
         for match in cued_matches(pattern, lower, [cue]):
-            if is_generated(text[match.start("value") : match.end("value")]):
+            if is_surely_random(text[match.start("value") : match.end("value")]):
                 yield Finding(*match.span("value"), "credential")
     for cues, pattern, is_certain in _PLACES:
         present = cues_in(cues, lower)
@@ -131,7 +131,7 @@ def find_labelled(text: str) -> Iterator[Finding]:
         if not compiled(r"\d|[A-Z].*[A-Z].*[A-Z]").search(value):  # a quick way past most paths
             continue
         is_uuid = bool(compiled(UUID).fullmatch(value))
-        if (is_uuid or is_generated(value)) and _is_labelled(lower, *match.span(), is_uuid):
+        if (is_uuid or is_surely_random(value)) and _is_labelled(lower, *match.span(), is_uuid):
             yield Finding(match.start(), match.start() + len(value), "credential")
 
 
@@ -140,7 +140,7 @@ def _placed(text: str, start: int, end: int, is_certain: bool) -> Iterator[Findi
     is_address = compiled(r"[\d.:]+(?:/[a-z]+)?|[\w.-]+:\d+|[\w-]+=.*[^=]|-.*").fullmatch(value)
     if is_address or not could_be_password(value):
         return
-    if is_generated(value) or (
+    if is_surely_random(value) or (
         not is_name(value) and (is_mixed(value) or (is_certain and len(value) >= 6))
     ):
         yield Finding(start, start + len(value), "credential")

@@ -9,10 +9,10 @@ from curator.screening.values import (
     UUID,
     VARIABLE_NAME,
     could_be_password,
-    is_generated,
     is_mixed,
     is_name,
     is_random,
+    is_surely_random,
 )
 
 # The patterns for places are matched against lower-case text.
@@ -93,11 +93,11 @@ def _assigned(text: str, match: re.Match[str], written: re.Match[str]) -> Iterat
         found = not in_prose and (name.lower() != "token" or before[-1:] == "_")
     elif in_prose:
         is_hash = compiled(r"[0-9a-f]+").fullmatch(value) and match["sign"] == " "
-        found = len(value) >= 20 and is_generated(value) and not is_hash
+        found = len(value) >= 20 and is_surely_random(value) and not is_hash
     else:
         setting = match["sign"] == "=" and name.isupper() and len(value) >= 8
         is_code = not written["quote"] and match["sign"] != "=" and is_name(value)
         found = is_random(value) or ("secret" in name.lower() and (setting or is_mixed(value)))
-        found = found and (not is_code or is_generated(value))
+        found = found and (not is_code or is_surely_random(value))
     if found:
         yield Finding(start, start + len(value), "password" if match["password"] else "credential")

@@ -80,7 +80,7 @@ def is_random(value: str) -> bool:
     return bool(compiled(r"\d.*\d").search(value)) or case_changes * 6 > len(value)
 
 
-def is_generated(value: str) -> bool:
+def is_surely_random(value: str) -> bool:
     """Stricter than `is_random`, for a value whose label is vague or stands apart from it."""
     if len(value) < 16 or compiled(_PLACEHOLDER).search(value):
         return False

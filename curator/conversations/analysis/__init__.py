@@ -14,7 +14,7 @@ from curator.conversations.analysis.utterances import sentences_of
 from curator.conversations.analysis.values import phrases_in
 from curator.conversations.analysis.weights import weigh_free_talk, weight_of
 from curator.conversations.analysis.when import is_relative
-from curator.conversations.analysis.words import is_filler
+from curator.conversations.analysis.words import is_stop_word
 from curator.conversations.turns import Turn
 
 _QUESTION = 300  # characters
@@ -36,7 +36,7 @@ def analyse(scrubbed: Sequence[Turn]) -> Analysis:
     turns, events = block(scrubbed)
     analysis = Analysis(turns, topics_of(turns), events)
     spoken = (turn.text for topic in analysis.topics for turn in topic.turns)
-    proper = frozenset(w for text in spoken for w in _PROPER.findall(text) if not is_filler(w))
+    proper = frozenset(w for text in spoken for w in _PROPER.findall(text) if not is_stop_word(w))
     for number, topic in enumerate(analysis.topics):
         _read(topic, number, proper)
     weigh_free_talk(analysis.topics)

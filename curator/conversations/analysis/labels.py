@@ -4,7 +4,7 @@ import re
 from itertools import groupby, takewhile
 
 from curator.conversations.analysis.model import MEASURES, Phrase, Sentence
-from curator.conversations.analysis.words import NEGATIONS, PREPOSITIONS, is_filler, stem, stems
+from curator.conversations.analysis.words import NEGATIONS, PREPOSITIONS, is_stop_word, stem, stems
 from curator.text.advice import is_advice
 
 _CLAUSE_BREAK = re.compile(r"[,;()?!]| - | [–—] |\b(?:and|but|or|so|because|which|that|if)\b")
@@ -86,7 +86,7 @@ def _is_plain_words(phrase: Phrase) -> bool:
 
 def _name_answer(sentence: Sentence, question: str) -> None:
     """After "Which port?", the answer "8080" is a port."""
-    names = [found[1].lower() for found in _WHAT.finditer(question) if not is_filler(found[1])]
+    names = [found[1].lower() for found in _WHAT.finditer(question) if not is_stop_word(found[1])]
     if len(names) != 1 or not sentence.phrases or stem(names[0]) in stems(sentence.text):
         return
     first = sentence.phrases[0]

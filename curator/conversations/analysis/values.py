@@ -7,7 +7,7 @@ from typing import cast
 from curator.conversations.analysis.model import Phrase, Sentence, Sort
 from curator.conversations.analysis.numbers import DIGITS, SPELT, number_of
 from curator.conversations.analysis.when import DAY, TIME, clock_of, day_of
-from curator.conversations.analysis.words import is_filler, plain, stem, stems
+from curator.conversations.analysis.words import is_stop_word, plain, stem, stems
 from curator.text.advice import is_advice
 from curator.text.tokens import rarity
 
@@ -81,7 +81,7 @@ def _tokens(text: str, proper: frozenset[str]) -> Iterator[tuple[Sort, int, int]
                 sort = "name"
             else:
                 particle = token[0] == "in" and stem(before) in ("check", "sign", "log")
-                sort = "term" if particle or not is_filler(token[0]) else None
+                sort = "term" if particle or not is_stop_word(token[0]) else None
         if sort:
             yield cast(Sort, sort), *token.span()
 
@@ -93,7 +93,7 @@ def _sort_of_one(before: str, after: str) -> Sort | None:
     if before in ("for", "just", "only") or not (before or after):
         return "number" if after != "of" else None
     pointing = before in ("that", "this", "the", "another", "other", "which", "any", "no")
-    counts = after and not is_filler(after) and not after.endswith("s")
+    counts = after and not is_stop_word(after) and not after.endswith("s")
     return "number" if counts and not pointing else None
 
 
@@ -106,12 +106,12 @@ def _is_name(word: str, before: str, after: str, opens: bool, proper: frozenset[
     if not capital(word):
         return False
     if opens:
-        titled = capital(after) and not is_filler(after) and not is_advice(f"{word} the thing")
+        titled = capital(after) and not is_stop_word(after) and not is_advice(f"{word} the thing")
         rare = after in ("is", "would", "has", "was") and rarity(word) > 0.9
-        return not is_filler(word) and (
+        return not is_stop_word(word) and (
             titled or rare or word in proper or word[1:] != word[1:].lower()
         )
-    return not is_filler(word) or capital(before) or capital(after)
+    return not is_stop_word(word) or capital(before) or capital(after)
 
 
 def _extends(last: Phrase, sort: Sort, gap: str, word: str) -> bool:

@@ -53,7 +53,7 @@ def plain(word: str) -> str:
     return _CLITIC.sub("", word.lower().replace("’", "'"))
 
 
-def is_filler(word: str) -> bool:
+def is_stop_word(word: str) -> bool:
     word = plain(word)
     return word in FILLERS or word in PREPOSITIONS or word in NEGATIONS
 
@@ -66,7 +66,7 @@ def stem(word: str) -> str:
 
 def stems(text: str) -> list[str]:
     """The words that say something, without their endings."""
-    return [stem(w) for w in re.findall(r"[^\W_]+(?:['’][a-z]+)?", text) if not is_filler(w)]
+    return [stem(w) for w in re.findall(r"[^\W_]+(?:['’][a-z]+)?", text) if not is_stop_word(w)]
 
 
 # These stand before values of every sort, so they do not tell two values apart.
