@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from curator.agents import INSTRUCTION_FILES
 from curator.engine.draft import Draft
-from curator.engine.mistakes import Mistakes
+from curator.engine.mistakes import Found, Mistakes
 from curator.engine.past_sessions import NOTE_CHARACTERS, distinct, without_forks
 from curator.engine.said_rules import hand_written, rule_index
 from curator.errors import RefusedError
@@ -99,7 +99,7 @@ class Effects:
         self,
         id_: str,
         statement: str,
-        mistakes: dict[int, list[Place]],
+        mistakes: Found,
         openings: set[str],
         lines: list[_Line],
         showings: list[_Showing],
@@ -107,20 +107,20 @@ class Effects:
         line = min(lines, key=lambda each: each.day, default=None)
         logged = defaultdict(list)
         for showing in showings:
-            logged[id(self._by_name.get(showing.session))].append(showing)
+            logged[self._by_name.get(showing.session)].append(showing)
         after: list[bool] = []
         others: list[tuple[dt.date | None, bool]] = []
         given_on = [line.day] if line else []
         shown = {showing.session for showing in showings if showing.session not in self._by_name}
         told_in = 0
         for session in self.sessions:
-            made = mistakes.get(id(session), [])
+            made = mistakes.get(session, [])
             told = [place for note, place in session.told.items() if _tells(note, openings)]
-            told_in += bool(told or logged[id(session)])
+            told_in += bool(told or logged[session])
             if line and session.day and line.day < session.day:
                 told.append(_START)
-            if told or logged[id(session)]:
-                after.append(_came_after(made, told, logged[id(session)]))
+            if told or logged[session]:
+                after.append(_came_after(made, told, logged[session]))
                 given_on += [session.day] if session.day else []
             elif not line or (session.day and session.day < line.day):
                 # On the day that a line was written, or on an unknown one, it may have been there.

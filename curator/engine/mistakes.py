@@ -17,7 +17,7 @@ from curator.recall.triggers.passages import sentences_of
 from curator.recall.triggers.shell import Command, parse
 from curator.store.past_sessions import Failure, PastSession, Place
 
-Found = dict[int, list[Place]]  # by the `id()` of the session
+Found = dict[PastSession, list[Place]]
 
 
 class _Run(NamedTuple):
@@ -45,7 +45,7 @@ class Mistakes:
         found = self.corrections(statements, [entry.id for entry in pattern.entries])
         for entry in pattern.entries:
             for run in self._failures(entry.written):
-                found.setdefault(id(run.session), []).append(run.failure.place)
+                found.setdefault(run.session, []).append(run.failure.place)
         return {session: list(set(places)) for session, places in found.items()}
 
     def corrections(self, statements: Iterable[str], entries: Collection[str] = ()) -> Found:
@@ -53,7 +53,7 @@ class Mistakes:
         sayings += (s for id_ in entries if id_ in self._worded for s in self._worded[id_].sayings)
         found: Found = {}
         for saying in sayings:
-            found.setdefault(id(saying.session), []).append(saying.said.place)
+            found.setdefault(saying.session, []).append(saying.said.place)
         return found
 
     def _failures(self, written: ParsedEntry) -> list[_Run]:

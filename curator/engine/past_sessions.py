@@ -68,7 +68,7 @@ def without_forks(sessions: Mapping[str, PastSession]) -> dict[str, PastSession]
 
 
 def distinct(sessions: Iterable[PastSession]) -> list[PastSession]:
-    return list({id(session): session for session in sessions}.values())
+    return list(dict.fromkeys(sessions))
 
 
 def _key(conversation: Conversation, turn: Turn) -> str:

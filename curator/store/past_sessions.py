@@ -53,8 +53,11 @@ class Failure(msgspec.Struct, frozen=True):
     place: Place
 
 
-class PastSession(msgspec.Struct):
-    """`rules` and `failures` are by a key that is the same in every copy of the turn."""
+class PastSession(msgspec.Struct, eq=False):
+    """`rules` and `failures` are by a key that is the same in every copy of the turn.
+
+    It is equal only to itself, so it can be a key: a fork and its origin share one object.
+    """
 
     day: dt.date | None = None
     turns: set[str] = set()  # the keys of the person's turns, which tie a fork to its origin
