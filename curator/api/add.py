@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from curator.choices import SCOPES
+from curator.curation.lookup import in_order_of_precedence
 from curator.curation.sessions import distinct_sessions, is_sighting
 from curator.engine import views
 from curator.engine.catalogue import Catalogue, Catalogues
@@ -116,8 +117,7 @@ def _near_copies(
             opposed[pattern.id] = pattern
         elif trigram_similarity(new.statement, old) > NEAR_COPY:
             alike[pattern.id] = pattern
-    ranked = sorted(alike.values(), key=lambda p: (not p.promoted, p.entries[0].order))
-    return ranked, list(opposed.values())
+    return in_order_of_precedence(alike.values()), list(opposed.values())
 
 
 def _sessions(catalogue: Catalogue | None, patterns: list[Pattern], new: ParsedEntry) -> int:

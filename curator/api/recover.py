@@ -12,9 +12,8 @@ from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.lost_lessons import Lost, lost_lessons
 from curator.engine.plan import plan_files
-from curator.model import Change, Move, ParsedEntry
+from curator.model import Move, ParsedEntry
 from curator.results import Report
-from curator.store import layout
 from curator.store.git.blobs import Blobs
 from curator.store.git.history import first_addition_of, first_day
 from curator.store.git.line_history import Origin, past_origins
@@ -38,8 +37,6 @@ def recover(context: Context, dry_run: bool) -> Report:
             seen.append(seen_fact(id_, written, dated, known))
             arriving.append((move, written))
         changes, archived, moves, _ = plan_arrivals(draft, arriving)
-        if lost and not draft.state.clock and not context.workspace.is_taken(layout.ATTRIBUTES):
-            changes.append(Change(layout.ATTRIBUTES, None, layout.ATTRIBUTES_TEXT))
         notes = [] if lost else ["git history holds no lesson that the files have lost"]
         plan = plan_files(draft, changes, notes, [*seen, *archived])
         return job.apply(replace(plan, moves=tuple(moves)))

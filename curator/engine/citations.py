@@ -21,7 +21,7 @@ from curator.render.outline import Outline
 from curator.render.summary import Line
 from curator.results import Citation
 from curator.store import layout
-from curator.store.files import write_atomically
+from curator.store.files import write_private
 from curator.store.git.renames import current_names
 from curator.store.git.run import Git, GitError
 from curator.store.stamps import stamps
@@ -69,8 +69,7 @@ class _Known(msgspec.Struct):
 
     def save(self, file: Path) -> None:
         with suppress(OSError, UnicodeEncodeError):  # a cache that cannot be saved only costs time
-            file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            write_atomically(file, msgspec.msgpack.encode(self))
+            write_private(file, msgspec.msgpack.encode(self))
 
 
 _last: WeakKeyDictionary[Draft, tuple[Memory, Citations]] = WeakKeyDictionary()

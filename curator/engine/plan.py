@@ -83,9 +83,8 @@ def plan_files(
     draft: Draft, changes: Sequence[Change], notes: Sequence[str], learnt: Sequence[facts.Fact] = ()
 ) -> Plan:
     """Change these files and record these facts alone. The draft's facts wait for the next run."""
-    page = [new_page(draft.state.clock + 1, draft.today, learnt)] if learnt else []
     alerts = (*map(str, draft.problems), *draft.alerts)
-    real = _real([*changes, *page])
+    real = _real([*changes, *_ledger(draft, learnt)])
     return Plan(draft.memory, real, alerts, draft.files.skipped, notes=tuple(notes))
 
 

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 import msgspec
 
-from curator.store.files import write_atomically
+from curator.store.files import write_private
 from curator.text.digest import digest
 
 T = TypeVar("T")
@@ -62,6 +62,5 @@ class Cache(Generic[T]):
     def save(self) -> None:
         if self._used.keys() - self._saved.keys():
             with suppress(OSError):
-                self._file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-                write_atomically(self._file, msgspec.msgpack.encode(self._used))
+                write_private(self._file, msgspec.msgpack.encode(self._used))
             self._saved = dict(self._used)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from contextlib import suppress
 
-from curator.store.files import write_atomically
+from curator.store.files import write_private
 from curator.store.workspace import Workspace
 from curator.text.digest import digest
 
@@ -21,6 +21,5 @@ def seen_before(
     elsewhere = {row.partition(" ")[0] for row in rows if not row.endswith(mark)}
     if remember and failures:
         rows = list(dict.fromkeys([*rows, *(f"{digest(failure)} {mark}" for failure in failures)]))
-        file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        write_atomically(file, "".join(f"{row}\n" for row in rows[-_REMEMBERED:]).encode())
+        write_private(file, "".join(f"{row}\n" for row in rows[-_REMEMBERED:]).encode())
     return {failure for failure in failures if digest(failure) in elsewhere}

@@ -73,6 +73,12 @@ def write_atomically(file: Path, data: bytes, mode: int | None = None) -> None:
         temporary.unlink(missing_ok=True)
 
 
+def write_private(file: Path, data: bytes) -> None:
+    """For a cache, which may quote lessons: a folder that it makes is closed to other users."""
+    file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    write_atomically(file, data)
+
+
 class TomlTable(NamedTuple):  # no dataclass: that import would slow the hooks
     """A table of a TOML file, which can say on what line a key is at fault."""
 

@@ -5,7 +5,6 @@ dropped cannot be made again, so it is kept, as hashes, where cleaning the cache
 """
 
 import datetime as dt
-import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -98,9 +97,7 @@ def read_settled(workspace: Workspace) -> dict[str, str]:
 
 def settle(workspace: Workspace, outcomes: Mapping[str, str]) -> None:
     with appending(workspace):
-        is_writable = os.access(workspace.private, os.W_OK)  # not in every agent's sandbox
-        folder = workspace.private if is_writable else writable_folder(workspace.root)
-        _write(folder, _SETTLED, {**read_settled(workspace), **outcomes})
+        _write(workspace.writable_private(), _SETTLED, {**read_settled(workspace), **outcomes})
 
 
 def _read(folders: Iterable[Path], name: str, kind: type[dict[str, T]]) -> dict[str, T]:

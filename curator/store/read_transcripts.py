@@ -5,7 +5,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from curator.store.files import write_atomically
+from curator.store.files import write_private
 from curator.store.stamps import stamps
 from curator.store.workspace import Workspace
 from curator.text.digest import digest
@@ -27,8 +27,7 @@ class ReadTranscripts:
 
     def save(self) -> None:
         with suppress(OSError):
-            self._file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            write_atomically(self._file, json.dumps(self._marks).encode())
+            write_private(self._file, json.dumps(self._marks).encode())
 
 
 def mark_of(path: Path) -> str:

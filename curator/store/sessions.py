@@ -12,7 +12,6 @@ from curator.errors import disk_errors
 from curator.model import Problem, Use
 from curator.store import layout
 from curator.store.files import decode, require_regular
-from curator.store.local import writable_folder
 from curator.store.workspace import Workspace
 from curator.text.digest import digest
 
@@ -34,9 +33,7 @@ def appending(workspace: Workspace) -> Iterator[None]:
     with disk_errors():
         with suppress(OSError):
             workspace.private.mkdir(parents=True, exist_ok=True)
-        # A sandbox may make `.git` read-only. With nowhere to lock, the lesson still matters more.
-        is_writable = os.access(workspace.private, os.W_OK)
-        folder = workspace.private if is_writable else writable_folder(workspace.root)
+        folder = workspace.writable_private()  # with nowhere to lock, the lesson still matters more
         with filelock.FileLock(folder / "append-lock") if folder else nullcontext():
             yield
 

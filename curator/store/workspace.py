@@ -11,7 +11,7 @@ from curator.store import globs, layout
 from curator.store.files import read_regular
 from curator.store.git.links import is_link
 from curator.store.git.run import Git
-from curator.store.local import spelling, workspace_cache
+from curator.store.local import spelling, workspace_cache, writable_folder
 from curator.text.digest import digest
 
 _LONGEST_LINK = 255  # bytes
@@ -30,6 +30,10 @@ class Workspace:
         if self.git.folder:
             return self.git.folder / "curator" / digest(os.fsencode(self.git.prefix), 8)
         return self.cache / "private"
+
+    def writable_private(self) -> Path | None:
+        """A sandbox may make `.git` read-only. Then the cache stands in, if that can be written."""
+        return self.private if os.access(self.private, os.W_OK) else writable_folder(self.root)
 
     def locate(self, path: str) -> Path:
         """The real file behind a workspace path: the same one in every clone, on every system."""
