@@ -1,4 +1,4 @@
-"""Use the installed curator once in each way: recall, a run with the models, compress, MCP, HTTP.
+"""Use the installed curator once in each way: a hook, a run with the models, compress, MCP, HTTP.
 
 It needs only the `mcp` and `serve` extras, and works on a copy of the example, on any system.
 """
@@ -21,8 +21,15 @@ CURATOR = [sys.executable, "-m", "curator"]
 LESSON = "Run TypeScript tests with tsx"
 
 
-def run(repo: Path, *command: str) -> str:
-    return subprocess.check_output(command, cwd=repo, encoding="utf-8")
+def run(repo: Path, *command: str, stdin: str = "") -> str:
+    return subprocess.check_output(command, cwd=repo, input=stdin, encoding="utf-8")
+
+
+def check_hook(repo: Path) -> None:
+    run(repo, *CURATOR, "init", "--agent", "claude", "--agent", "opencode")
+    event = {"session_id": "one", "cwd": str(repo), "prompt": "Why does `node --test` fail?"}
+    told = run(repo, *CURATOR, "hook", "prompt", "--agent", "claude", stdin=json.dumps(event))
+    assert LESSON in told
 
 
 def check_commands(repo: Path) -> None:
@@ -31,7 +38,8 @@ def check_commands(repo: Path) -> None:
     assert LESSON in (repo / "memory/MEMORY.md").read_text(encoding="utf-8")
     run(repo, *CURATOR, "add", "Use pnpm, not npm")
     assert "pnpm" in run(repo, *CURATOR, "search", "npm install")
-    run(repo, *CURATOR, "install", "hooks", "claude", "codex")
+    run(repo, *CURATOR, "install", "hooks", "codex")
+    run(repo, *CURATOR, "install", "workflow")
     run(repo, *CURATOR, "check")
     thread = repo.parent / "thread.json"
     said = "I moved to Lisbon, and my budget is two hundred euros. Call me on +44 20 7946 0958."
@@ -74,10 +82,11 @@ def main() -> None:
         run(repo, "git", "config", "user.email", "tester@example.com")
         run(repo, "git", "add", ".")
         run(repo, "git", "commit", "-q", "-m", "Add the example")
+        check_hook(repo)
         check_commands(repo)
         asyncio.run(check_mcp(repo))
         check_http(repo)
-    print("The commands, MCP and HTTP work.")
+    print("The hook, the commands, MCP and HTTP work.")
 
 
 if __name__ == "__main__":
