@@ -62,4 +62,5 @@ def test_the_readmes_commands_run_and_print_what_it_shows(repo, real_models):
     first, *rest = (repo.ok(*command[1:]) for command in commands)
     assert first == fenced("text")[0]
     assert fenced("markdown")[0] in repo.read("memory/MEMORY.md")
-    assert "Use pnpm, not npm" in rest[-1]
+    told = dict(zip((command[1] for command in commands[1:]), rest, strict=True))
+    assert "Use pnpm, not npm" in told["recall"]

@@ -37,8 +37,7 @@ def print_plan(report: "InitReport") -> None:
         say()
         if report.agents:
             say(f"Agents: {', '.join(report.agents)}.")
-        which = "another agent" if report.agents else "an agent"
-        say(f"For {which}: ", (f"curator init --agent {'|'.join(others)}", "bold"))
+        say(("curator init --agent NAME", "bold"), f" adds one of {', '.join(others)}.")
     for alert in report.alerts:
         warn(alert)
 
