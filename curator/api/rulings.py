@@ -14,7 +14,7 @@ from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.plan import plan_memory
 from curator.errors import ChangedError, RefusedError, for_field
-from curator.model import Conflict, Pattern
+from curator.model import Conflict, Entry, Pattern
 from curator.render.outcome import quoted
 from curator.render.outline import outline
 from curator.results import Report
@@ -154,6 +154,9 @@ def merge(draft: Draft, references: Sequence[str]) -> Rulings:
         )
     into, *others = patterns
     yield from (f.Merge(other.id, into.id) for other in others)
+    # Or the pin that was once taken off one of them would come off the other too.
+    if any(p.pin is False for p in patterns) and any(p.pinned and not p.reported for p in in_use):
+        yield f.Pin(into.id, True)
 
 
 def _is_over(pattern: Pattern) -> bool:
@@ -172,9 +175,21 @@ def split(draft: Draft, references: Sequence[str]) -> Rulings:
     if not leaving or not staying:
         listed = "".join(f"\n  {e.id}  {e.written.statement}" for e in pattern.entries[:20])
         raise RefusedError(f"Name some, but not all, of the entries of {pattern.id}:{listed}")
+    if _takes_ruled_words(pattern, staying):  # the others leave instead, so the ruling stays true
+        leaving, staying = (
+            sorted(entry.id for entry in staying),
+            [entry for entry in pattern.entries if entry.id in leaving],
+        )
     into = f"p-{digest(f'{leaving} {draft.state.clock}')}"
     demote = len(counted_sessions(staying)) < draft.context.settings.min_sessions
     yield f.Split(pattern.id, tuple(leaving), into, demote)
+
+
+def _takes_ruled_words(pattern: Pattern, staying: Sequence[Entry]) -> bool:
+    """Whether the words that a person confirmed or pinned would leave the pattern."""
+    is_reworded = pattern.statement != pattern.lead.written.statement
+    remain = is_reworded or any(e.written.statement == pattern.statement for e in staying)
+    return bool(pattern.endorsed or pattern.pin) and not remain
 
 
 def _entries_named(pattern: Pattern, reference: str) -> list[str]:
@@ -220,7 +235,7 @@ def resolve(
     yield f.Resolve(first, second, outcome, contexts)
     # Keeping a side is a person's confirmation. A hand-written instruction needs none.
     sides = filter(None, map(draft.memory.patterns.get, kept))
-    yield from (f.Confirm(side.id) for side in sides if not side.endorsed)
+    yield from (f.Confirm(s.id) for s in sides if not s.endorsed or s.status == "contested")
 
 
 def _side(draft: Draft, conflict: Conflict, reference: str) -> str:

@@ -102,6 +102,29 @@ def test_confirming_the_deprecated_side_opens_the_conflict_again(repo):
     assert not curator.pending().conflicts
 
 
+def test_a_merge_keeps_a_pin(repo):
+    curator = opened(repo, entry(PIN, "a", pinned="true") + entry(ALIKE, "x", pinned="true"))
+    curator.pin(ALIKE, remove=True)
+    curator.merge(PIN, ALIKE)
+    assert "Docker base image" in repo.read(SUMMARY)
+
+
+def test_a_split_leaves_a_confirmation_with_the_words_that_were_confirmed(repo):
+    curator = opened(repo, entry(PIN, "a") + entry(RETRY, "x"))
+    curator.confirm(PIN)
+    curator.merge(PIN, RETRY)
+    curator.split(PIN)
+    assert PIN in repo.read(MEMORY) and RETRY not in repo.read(MEMORY)
+
+
+def test_keeping_a_side_answers_an_objection_that_came_after_its_confirmation(repo):
+    curator = opened(repo, sightings(RETRY))
+    curator.confirm(RETRY)
+    repo.append(entry(RETRY, "f", TODAY, feedback="c") + entry(FIVE, "x"))
+    curator.resolve(FIVE, deprecate=FIVE)
+    assert RETRY in repo.read(SUMMARY) and "Unsettled" not in repo.read(SUMMARY)
+
+
 def test_a_lesson_added_again_is_one_lesson(repo):
     curator = opened(repo, sightings(PIN))
     added = repo.ask("add", PIN, "--session", "fourth")
