@@ -1,7 +1,9 @@
 """`pending --review`: settle conflicts, matches and rules from past sessions with single keys."""
 
 import sys
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -10,7 +12,7 @@ import typer
 from curator.cli.output.lists import match_name
 from curator.cli.output.said import print_said_rule, print_settled
 from curator.cli.output.terminal import heading, say
-from curator.errors import ChangedError, RefusedError
+from curator.errors import RefusedError
 from curator.text.phrases import counted
 
 if TYPE_CHECKING:
@@ -24,44 +26,65 @@ class _QuitError(Exception):
     pass
 
 
+class _UndoError(Exception):
+    pass
+
+
 def walk_through(curator: "Curator") -> None:
     """Each answer is committed at once, so leaving early loses nothing."""
-    asked: set[tuple[str, ...]] = set()
-    pending, settled = curator.pending(), 0
-    rules = pending.said_rules
-    while True:
-        queue = [item for item in _queue(pending) if _name(item) not in asked]
-        if not queue:
-            break
-        try:
-            report = _settle(curator, queue[0], len(queue))
-        except _QuitError:
-            rules = []
-            break
-        except RefusedError as error:
-            say(str(error), error=True)
-            report = None
-            if isinstance(error, ChangedError):  # the card comes again as it is now, if at all
-                shown, pending = queue[0].seen, curator.pending()
-                if all(item.seen != shown for item in _queue(pending)):
-                    continue
-        asked.add(_name(queue[0]))
-        if report:
-            for line in report.outcome:
-                say((f"  {line}", "green"))
-            for doubt in filter(None, (m.note for m in report.promoted)):
-                say((f"  it {doubt}", "yellow"))
-            pending, settled = curator.pending(), settled + 1
-    for number, rule in enumerate(rules):
-        try:
-            settled += _word_or_drop(curator, rule, len(rules) - number)
-        except _QuitError:
-            break
-        except RefusedError as error:
-            say(str(error), error=True)
-        asked.add((rule.id,))
+    tally: Counter[bool] = Counter()  # by whether it was settled
+    pending = curator.pending()
+    with suppress(_QuitError):
+        _review_pairs(curator, pending, tally)
+        for number, rule in enumerate(pending.said_rules):
+            try:
+                tally[_word_or_drop(curator, rule, len(pending.said_rules) - number)] += 1
+            except RefusedError as error:
+                say(str(error), error=True)
+                tally[False] += 1
     say()
-    say(f"Settled {settled:,}, skipped {len(asked) - settled:,}.")
+    say(f"Settled {tally[True]:,}, skipped {tally[False]:,}.")
+
+
+def _review_pairs(curator: "Curator", pending: "Pending", tally: Counter[bool]) -> None:
+    asked: set[tuple[str, ...]] = set()
+    undoable: list[tuple[str, tuple[str, ...]]] = []  # each answer's run, and what it answered
+    while queue := [item for item in _queue(pending) if _name(item) not in asked]:
+        try:
+            report = _settle(curator, queue[0], len(queue), can_undo=bool(undoable))
+        except _UndoError:
+            run, name = undoable.pop()
+            if _undo(curator, run):
+                asked.discard(name)
+                tally[True] -= 1
+        except RefusedError as error:  # the pair comes again as it is now, if at all
+            say(str(error), error=True)
+        else:
+            asked.add(_name(queue[0]))
+            tally[bool(report)] += 1
+            if not report:
+                continue
+            _print_outcome(report)
+            undoable.append((report.run, _name(queue[0])))
+        pending = curator.pending()
+
+
+def _undo(curator: "Curator", run: str) -> bool:
+    try:
+        report = curator.undo(run=run)
+    except RefusedError as error:
+        say(str(error), error=True)
+        return False
+    say(("  Took the last answer back.", "green"))
+    _print_outcome(report)
+    return True
+
+
+def _print_outcome(report: "Report") -> None:
+    for line in report.outcome:
+        say((f"  {line}", "green"))
+    for doubt in filter(None, (m.note for m in report.promoted)):
+        say((f"  it {doubt}", "yellow"))
 
 
 def _queue(pending: "Pending") -> list["Match | ConflictInfo"]:
@@ -85,7 +108,9 @@ def _name(item: "Match | ConflictInfo") -> tuple[str, ...]:
     return tuple(sorted(side.id for side in item.sides))
 
 
-def _settle(curator: "Curator", item: "Match | ConflictInfo", left: int) -> "Report | None":
+def _settle(
+    curator: "Curator", item: "Match | ConflictInfo", left: int, can_undo: bool
+) -> "Report | None":
     from curator.results import Match
 
     ids = [side.id for side in item.sides]
@@ -94,7 +119,7 @@ def _settle(curator: "Curator", item: "Match | ConflictInfo", left: int) -> "Rep
         completes = "; completes a promotion" if item.completes else ""
         odds = f"{match_name(item.likelihood)}, {item.likelihood:.0%}{completes}"
         _show(f"The same lesson? ({odds})  {left} left", item.sides)
-        key = _key({"y": "yes, merge", "n": "no, keep apart"})
+        key = _key({"y": "yes, merge", "n": "no, keep apart"}, can_undo)
         if key == "y":
             return curator.merge(*ids, seen=item.seen)
         return curator.split(*ids, seen=item.seen) if key == "n" else None
@@ -103,7 +128,7 @@ def _settle(curator: "Curator", item: "Match | ConflictInfo", left: int) -> "Rep
     ours = {str(n): id_ for n, id_ in enumerate(ids, 1) if id_.startswith("p-")}
     keep = {n: f"keep only {n}" for n, other in (("1", "2"), ("2", "1")) if other in ours}
     same = {"m": "same lesson, merge"} if len(ours) == len(ids) else {}
-    key = _key(keep | {"b": "both, with contexts", "r": "reword", **same, "d": "dismiss"})
+    key = _key(keep | {"b": "both, with contexts", "r": "reword", **same, "d": "dismiss"}, can_undo)
     if key == "m":
         return curator.merge(*ids, seen=item.seen)
     if key in keep:
@@ -125,13 +150,15 @@ def _show(title: str, sides: Sequence["Mention"]) -> None:
         say((f"     {counted(len(side.sessions), 'session')}, {side.source}:{side.line}", "dim"))
 
 
-def _key(choices: Mapping[str, str]) -> str:
-    choices = {**choices, **_LEAVE}
+def _key(choices: Mapping[str, str], can_undo: bool = False) -> str:
+    choices = {**choices, **({"u": "undo the last"} if can_undo else {}), **_LEAVE}
     say(("  " + "  ".join(f"[{key}] {meaning}" for key, meaning in choices.items()), "cyan"))
     while True:
         key = (typer.getchar() if sys.stdin.isatty() else sys.stdin.read(1)).lower()
         if key in ("", "q"):
             raise _QuitError
+        if key == "u" and can_undo:
+            raise _UndoError
         if key in choices:
             return key
 

@@ -168,6 +168,13 @@ def test_keeping_both_shows_both_and_adds_to_a_context(repo):
     assert "Applies: small files; on a LAN" in repo.read(MEMORY)
 
 
+def test_review_asks_again_after_an_undo_or_a_refusal(repo):
+    opened(repo, sightings(RETRY) + entry(FIVE, "x") + sightings(PIN) + entry(ALIKE, "y"))
+    said = repo.ok("pending", "--review", stdin="2u" + "b\n\n" + "1q")
+    assert said.count("Conflict c-") == 3 and "Settled 1, skipped 0." in said
+    assert RETRY in repo.read(MEMORY) and FIVE not in repo.read(MEMORY)
+
+
 def test_a_false_conflict_can_be_one_lesson(repo):
     opened(repo, sightings(RETRY, 2) + entry(FIVE, "x"))
     assert "Added to MEMORY.md" in repo.ok("pending", "--review", stdin="m")
