@@ -3,42 +3,35 @@
 import datetime as dt
 import os
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from curator.agents import INSTRUCTION_FILES
-from curator.curation.ageing import log_day, log_id
 from curator.curation.ownership import archive_files, may_archive_from
 from curator.curation.reconcile import LocatedEntry
 from curator.engine.agent_files import AgentFile, read_agent_files
 from curator.engine.context import Context
 from curator.engine.discovery import usual_files
 from curator.engine.leaks import without_secrets
+from curator.engine.load_archive import read_archive, restored_items, searchable_text
 from curator.engine.log_days import misnamed_logs
-from curator.engine.own_files import ARCHIVE, own_archive
+from curator.engine.own_files import ARCHIVE
 from curator.errors import RefusedError
-from curator.model import Entry, Instruction, Location, ParsedEntry, ParsedFile, Problem, Use
+from curator.model import Entry, Instruction, Location, ParsedFile, Problem, Use
 from curator.render.outline import Outline, outline
-from curator.screening import redact
-from curator.screening.allowed import allow, allowed
-from curator.sources import Secret, Segment, read_screened, secrets_in, with_hazard
-from curator.sources.journal import MAX_FILE_BYTES, NO_ENTRY, read_one
+from curator.screening.allowed import allow
+from curator.sources import Secret, Segment, read_screened
+from curator.sources.journal import MAX_FILE_BYTES, NO_ENTRY
 from curator.store import archive, cold, layout
 from curator.store.cache import Cache
-from curator.store.facts import Archived, Restored, Seen
+from curator.store.facts import Seen
 from curator.store.files import decode
 from curator.store.globs import find, is_excluded, matches
 from curator.store.ledger import Page, read_ledger
 from curator.store.sessions import USES, parse_uses
-
-
-@dataclass(frozen=True)
-class _Stored:
-    records: list[tuple[archive.Record, tuple[ParsedEntry, ...]]]
-    secrets: tuple[Secret, ...]
 
 
 @dataclass(frozen=True)
@@ -88,7 +81,7 @@ class WorkspaceFiles:
         return read_screened(data, path, self.segments.get).reading
 
     def text(self, path: str) -> str:
-        return _searchable(path, self.contents[path])
+        return searchable_text(path, self.contents[path])
 
     def item_of(self, entry: Entry) -> str:
         """The archive's name for a stored entry: its own id, or its daily log's."""
@@ -131,10 +124,10 @@ def load_workspace(
             found += ((written, "live") for written in screened.reading.entries)
     segments.save()
 
-    restored = _restored(pages)
+    restored = restored_items(pages)
     records: list[tuple[str, archive.Record]] = []
     daily_log_of: dict[str, str] = {}
-    for path, data, stored in _archive_files(context, archive_files(ledger)):
+    for path, data, stored in read_archive(context, archive_files(ledger)):
         contents[path], secrets[path] = data, stored.secrets
         location: Location = "cold" if cold.holds_records(path) else "archived"
         for record, entries in stored.records:
@@ -200,25 +193,6 @@ def _stray(path: str, data: bytes, asked_for: Sequence[str] = ()) -> Problem | N
     return Problem(path, 1, "not read, because it is not UTF-8 text. Save it as UTF-8.")
 
 
-def _restored(pages: Sequence[Page]) -> set[str]:
-    """The items that were restored and not archived again."""
-    items: set[str] = set()
-    for fact in (fact for page in pages for fact in page.facts):
-        if isinstance(fact, Restored):
-            items.add(fact.item)
-        elif isinstance(fact, Archived):
-            items.discard(fact.item)
-    return items
-
-
-def _archive_files(context: Context, archived: set[str]) -> Iterator[tuple[str, bytes, _Stored]]:
-    workspace = context.workspace
-    cache = Cache(workspace.cache / "archive", _Stored)
-    for path, data in own_archive(workspace, archived):
-        yield path, data, cache.get(f"{path} {allowed()}", data, partial(_read_archive, path, data))
-    cache.save()
-
-
 def watched_paths(context: Context) -> list[str]:
     """Every file and folder that a reading depends on, bar sources that a run was given."""
     root, sources = context.workspace.root, _source_globs(context)
@@ -273,42 +247,3 @@ def named_sources(context: Context, names: Iterable[str | Path]) -> list[str]:
                 "repository, or look at it with `curator entries FILE`."
             )
     return [path.relative_to(root).as_posix() for path in files]
-
-
-def _searchable(path: str, data: bytes) -> str:
-    if cold.holds_records(path):
-        return "\n".join(record.context + record.text for record in cold.parse(path, data))
-    return decode(path, data)
-
-
-def _read_archive(path: str, data: bytes) -> _Stored:
-    text = _searchable(path, data)
-    if cold.holds_records(path):
-        filed = [(record, 1) for record in cold.parse(path, data)]
-    elif archive.holds_records(path):
-        filed = [(each.record, each.line) for each in archive.parse(path, data)]
-    else:
-        source = f"context/daily/{path.rpartition('/')[2]}"
-        day = log_day(source) or dt.date.min
-        filed = [(archive.Record(log_id(source), source, day, day, "a daily log", text), 1)]
-    return _Stored([(r, _entries_of(r, path, line)) for r, line in filed], secrets_in(text))
-
-
-def _entries_of(record: archive.Record, path: str, line: int) -> tuple[ParsedEntry, ...]:
-    if record.is_rest:
-        return ()
-    if record.is_daily_log:
-        entries = read_screened(record.text.encode(), record.source).reading.entries
-        return tuple(replace(written, source=path) for written in entries)
-    written = replace(
-        read_one(redact(record.text), record.source, record.context),
-        key=record.id,
-        text=record.text,
-        source=path,
-        line=line,
-        date=record.date,
-        session=record.session,
-        label=record.label,
-        feedback=record.feedback,
-    )
-    return (with_hazard(written),)
