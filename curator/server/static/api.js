@@ -1,0 +1,39 @@
+// Calls the HTTP API.
+
+export class ApiError extends Error {
+  /** `status` is 0 if the server did not answer. */
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+const NO_ANSWER =
+  "The server does not answer. If it has stopped, start `curator serve` and open its link here.";
+const NO_TOKEN =
+  "Nothing was changed. Open the link that `curator serve` printed last in this tab, " +
+  "and try again. What you have typed stays.";
+
+export const setToken = (token) => sessionStorage.setItem("token", token);
+
+export const read = (path, parameters = {}) => call(`${path}?${new URLSearchParams(parameters)}`);
+
+export const write = (path, body = {}) =>
+  call(path, {
+    method: "POST",
+    body: JSON.stringify(body),
+    headers: {
+      "Content-Type": "application/json",
+      Authorization: `Bearer ${encodeURIComponent(sessionStorage.getItem("token"))}`,
+    },
+  });
+
+async function call(path, options) {
+  const response = await fetch(`/api/${path}`, options).catch(() => null);
+  if (!response) throw new ApiError(0, NO_ANSWER);
+  if (response.status === 401) throw new ApiError(401, NO_TOKEN);
+  const answer = await response.json().catch(() => null);
+  if (response.ok && answer) return answer;
+  const message = answer?.error ?? "The server failed. The terminal that runs it says why.";
+  throw new ApiError(response.status, message);
+}

@@ -1,0 +1,43 @@
+// The controls that rule on one lesson.
+
+import { button, field, form, make, opener } from "../dom.js";
+
+export const wordingBox = () => make("textarea", { required: true, maxLength: 1000, rows: 2 });
+
+/** Shows `text` in a box unless the person has typed their own, which a browser keeps. */
+export const suggest = (box, text) => (box.defaultValue = text);
+
+/**
+ * `show` takes the lesson's `id`, `statement`, `seen`, `status` and `pinned`.
+ * A button that does not apply is switched off and stays, so that no other takes its place.
+ */
+export function lessonRulings(card) {
+  let lesson;
+  const rule = (ruling) => card.rule("rulings", { ruling, ids: [lesson.id] }, lesson.seen);
+  const confirm = button("Confirm", () => rule("confirm"), "primary");
+  const reject = button("Reject", () => rule("reject"));
+  const pin = button("Pin", () => rule(lesson.pinned ? "unpin" : "pin"));
+  confirm.title = "Put it in MEMORY.md";
+  reject.title = "Keep it out of the memory, however often it recurs";
+  pin.title = "A pinned lesson comes first in the summary that every session loads";
+
+  const box = wordingBox();
+  const editor = form("Save wording", reword, field("New wording", box));
+  const rewording = opener("Reword", editor);
+  async function reword() {
+    const path = `memories/${lesson.id}/reword`;
+    if (!(await card.rule(path, { statement: box.value }, lesson.seen))) return;
+    rewording.close();
+    editor.reset();
+  }
+
+  return {
+    element: make("div.stack", make("p.actions", confirm, reject, rewording.toggle, pin), editor),
+    show(shown) {
+      lesson = shown;
+      reject.ariaDisabled = lesson.status === "rejected";
+      pin.textContent = lesson.pinned ? "Unpin" : "Pin";
+      suggest(box, lesson.statement);
+    },
+  };
+}

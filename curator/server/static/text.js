@@ -1,0 +1,36 @@
+// Numbers, dates and lessons' words, as the page shows them.
+
+import { make } from "./dom.js";
+
+// As in CommonMark, a span ends at the next run of as many backticks as began it.
+const CODE_SPAN = /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/s;
+
+/** The text as nodes, with its code spans as code. */
+export function prose(text) {
+  return text.split(CODE_SPAN).map((part, n) => {
+    if (n % 3 === 0) return part;
+    return n % 3 === 2 && make("code", part.replace(/^ (.+) $/s, "$1"));
+  });
+}
+
+export const number = (n) => n.toLocaleString("en");
+
+export const counted = (n, one, many = `${one}s`) => `${number(n)} ${n === 1 ? one : many}`;
+
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
+
+export const place = ({ source, line }) => `${source}:${line}`;
+
+export const moment = (timestamp) =>
+  new Date(timestamp).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export const statement = (text) => make("span.statement", prose(text));
+
+/** `tone` is "good", "warn", "bad" or "accent". */
+export const badge = (text, tone = "plain") => make(`span.badge.${tone}`, text);
+
+/** A line such as "Why: …", or nothing if there is no text. */
+export const remark = (label, text) =>
+  text && make("span.remark", make("b", `${label}: `), prose(text));

@@ -1,0 +1,145 @@
+// Whether lessons reach agents, what to do next, and the figures of `curator health`.
+
+import { addressOf } from "../address.js";
+import { runButton } from "../commands.js";
+import { fill, make } from "../dom.js";
+import { loadHeader } from "../header.js";
+import { badge, counted, dotted, moment, number, prose, statement } from "../text.js";
+import { chart } from "./chart.js";
+import { start } from "./start.js";
+
+const ALERTS_SHOWN = 3;
+const RUN_TONES = { success: "good", partial: "warn", failed: "bad" };
+const REVIEW = addressOf("review");
+
+const headline = make("h2.headline");
+const nextStep = make("div.row");
+const lastRun = make("div.text");
+const figures = make("ul.figures", { ariaLabel: "Figures" });
+const growth = make("figure.panel.chart");
+const mostUsed = make("p.panel.text");
+const firstAlerts = make("ul.lines");
+const otherAlerts = make("ul.lines");
+const moreAlerts = make("details.fold", make("summary"), otherAlerts);
+const alerts = make("section.panel.stack", make("h2", "Alerts"), firstAlerts, moreAlerts);
+const details = make(
+  "div.stack",
+  figures,
+  make("div.columns", alerts, make("div.stack", growth, mostUsed)),
+);
+const content = make(
+  "div.stack",
+  { hidden: true },
+  headline,
+  make(
+    "div.columns.even",
+    make("section.panel.next", { ariaLabel: "Next step" }, nextStep),
+    make("section.panel.row", { ariaLabel: "Last run" }, lastRun, runButton()),
+  ),
+  start,
+  details,
+);
+
+export const element = make("section", content);
+export const loadsHeader = true;
+
+export async function load() {
+  const overview = await loadHeader();
+  const { health, most_used } = overview;
+  return () => {
+    content.hidden = false;
+    start.hidden = health.entries > 0 || health.reach.recallable > 0;
+    details.hidden = !start.hidden;
+    fill(headline, prose(health.reach.headline));
+    fill(nextStep, step(overview.next_step));
+    fill(lastRun, make("h3", "Last run"), run(overview.last_run));
+    fill(figures, tiles(overview));
+    fill(growth, chart(overview.over_time));
+    showAlerts(health.alerts);
+    mostUsed.hidden = !most_used;
+    if (most_used) {
+      const title = make("b", `Most used, ${counted(most_used.uses, "time")}`);
+      fill(mostUsed, title, statement(most_used.statement));
+    }
+  };
+}
+
+function step({ text, command }) {
+  const isReview = command?.startsWith("curator pending");
+  const typed = command && !isReview && make("p", make("code", command));
+  return [
+    make("div.text", make("h3", "Next step"), make("p", prose(text)), typed),
+    isReview && make("a.button.primary", { href: REVIEW }, "Open Review"),
+  ];
+}
+
+function run(record) {
+  if (!record) return make("p", "There has been none.");
+  const { status, timestamp, alerts, new_entries, patterns_confirmed } = record;
+  const did = dotted(
+    counted(new_entries, "new entry", "new entries"),
+    `${patterns_confirmed} promoted`,
+  );
+  return [
+    make("p.facts", badge(status, RUN_TONES[status]), moment(timestamp)),
+    make("p", status === "failed" ? prose(alerts.join(" ")) : did),
+  ];
+}
+
+function tiles({ health, pending }) {
+  const tile = (name, value, below, href) =>
+    make(
+      "li",
+      make(
+        href ? "a.panel" : "div.panel",
+        href ? { href } : {},
+        make("span", name),
+        make("b", number(value)),
+        make("small", below),
+      ),
+    );
+  const parts = Object.entries(health.score_parts);
+  const score = tile("Score", health.score, "of 100");
+  score.title = parts.map(([name, part]) => `${name}: ${part.points} of ${part.out_of}`).join("\n");
+  const link = addressOf;
+  return [
+    tile(
+      "Patterns",
+      health.patterns,
+      `from ${counted(health.entries, "entry", "entries")}`,
+      link("lessons"),
+    ),
+    tile(
+      "In MEMORY.md",
+      health.in_memory,
+      `${health.patterns_per_week} a week`,
+      link("lessons", { status: "confirmed" }),
+    ),
+    tile("Candidates", pending, "to review", link("review", { kind: "candidates" })),
+    tile("Conflicts", health.conflicts, "to settle", link("review", { kind: "conflicts" })),
+    tile(
+      "Summary",
+      health.summary_tokens,
+      `of ${counted(health.summary_cap, "token")}`,
+      link("recall"),
+    ),
+    tile("Archived", health.entries_archived, "entries", link("archive")),
+    tile("Stale", health.stale, "old, unconfirmed entries"),
+    score,
+  ];
+}
+
+function showAlerts(raised) {
+  const rows = raised.map(({ code, severity, message, remedy }) => {
+    const isReview = code === "open-conflicts";
+    return make(
+      `li.row.alert.${severity}`,
+      make("div.text", make("p", prose(message)), !isReview && make("p.quiet", prose(remedy))),
+      isReview && make("a.link", { href: REVIEW }, "Review"),
+    );
+  });
+  fill(firstAlerts, rows.length ? rows.slice(0, ALERTS_SHOWN) : make("li.quiet", "None."));
+  fill(otherAlerts, rows.slice(ALERTS_SHOWN));
+  fill(moreAlerts.firstChild, counted(otherAlerts.children.length, "more alert"));
+  moreAlerts.hidden = !otherAlerts.children.length;
+}

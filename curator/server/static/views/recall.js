@@ -1,0 +1,80 @@
+// What an agent would be told, and what agents were told lately.
+
+import { addressOf, bindToAddress } from "../address.js";
+import { read } from "../api.js";
+import { field, fill, make } from "../dom.js";
+import { loadHeader } from "../header.js";
+import { badge, counted, dotted, moment, place, prose, remark, statement } from "../text.js";
+import { tokenFigures } from "./tokens.js";
+
+const EXAMPLES = {
+  task: ["Task", "Add retries to the upload"],
+  file: ["File", "src/upload.py"],
+  command: ["Command", "npm install"],
+  error: ["Error", "database is locked"],
+};
+
+const fields = Object.entries(EXAMPLES).map(([name, [label, placeholder]]) =>
+  field(label, make("input", { name, placeholder, maxLength: 2000, autocomplete: "off" })),
+);
+const trial = make("form.sides", fields);
+const answer = make("div.answer", { role: "status", ariaLabel: "What an agent would be told" });
+const tokens = make("section.panel.stack", { ariaLabel: "Tokens" });
+const lately = make("section.panel.stack", { ariaLabel: "Shown lately" });
+let overview; // kept while a person types, since it is the slowest to load
+
+export const element = make(
+  "section.stack",
+  make("section.panel.stack", make("h2", "What would an agent be told?"), trial, answer),
+  make("div.columns", lately, tokens),
+);
+export const restore = bindToAddress(trial, "recall");
+export const loadsHeader = true;
+
+export async function load(parameters) {
+  const given = Object.keys(EXAMPLES).filter((name) => parameters[name]?.trim());
+  const asked = Object.fromEntries(given.map((name) => [name, parameters[name]]));
+  const isTyping = overview && trial.contains(document.activeElement);
+  const [lessons, log] = await Promise.all([
+    given.length ? read("recall", asked) : null,
+    read("recall/log"),
+  ]);
+  if (!isTyping) overview = await loadHeader();
+  return () => {
+    fill(answer, told(lessons));
+    fill(lately, make("h2", "Shown to agents lately"), shownLately(log));
+    fill(tokens, make("h2", "Tokens that agents load"), tokenFigures(overview.health, log));
+  };
+}
+
+function told(lessons) {
+  if (!lessons) return make("p.quiet", "Fill in any of these. Trying it counts as no use.");
+  if (!lessons.length) return make("p", "Nothing. No lesson fits this closely enough.");
+  return make("ul.cards", lessons.map(recalled));
+}
+
+function recalled(lesson) {
+  const facts = dotted(counted(lesson.sessions, "session"), lesson.scope, place(lesson));
+  const href = addressOf("lessons", { query: lesson.statement });
+  const text = [statement(lesson.statement), remark("Why it came", lesson.reason)];
+  return make(
+    "li.card.row",
+    make("div.text", text, make("span.facts", facts)),
+    make("a.link", { href }, "Open"),
+  );
+}
+
+function shownLately({ shown }) {
+  const none = "No hook has shown a lesson on this machine. `curator install hooks` sets them up.";
+  return shown.length ? make("ul.lines", shown.map(showing)) : make("p.quiet", prose(none));
+}
+
+function showing(row) {
+  const facts = dotted(row.agent, row.moment, moment(row.time), counted(row.tokens, "token"));
+  return make(
+    "li.text",
+    row.id ? statement(row.statement) : make("span", "The summary, at the start of a session"),
+    row.id && remark("Why it came", row.reason),
+    make("span.facts", row.denied && badge("command stopped once", "warn"), facts),
+  );
+}

@@ -1,0 +1,71 @@
+// All that waits for a ruling.
+
+import { addressOf } from "../address.js";
+import { read } from "../api.js";
+import { CardList } from "../cards/list.js";
+import { conflictCard, matchCard } from "../cards/pairs.js";
+import { candidateCard, flaggedCard, saidRuleCard } from "../cards/waiting.js";
+import { fill, make } from "../dom.js";
+import { counted, number } from "../text.js";
+
+const STEP = 10;
+
+function group(kind, title, hint, card) {
+  const list = new CardList(card, STEP);
+  const link = make("a.chip", { href: addressOf("review", { kind }) });
+  const heading = [make("h2", title), make("p.quiet", hint)];
+  const element = make("section.group", { ariaLabel: title, hidden: true }, heading, list.element);
+  return { kind, title, list, link, element };
+}
+
+// Each `kind` is a key of what `pending` gives.
+const GROUPS = [
+  group("conflicts", "Conflicts", "Opposite advice. Keeping a side confirms it.", conflictCard),
+  group("said_rules", "Said rules", "What people told agents in past sessions.", saidRuleCard),
+  group("candidates", "Candidates", "Confirm one to put it in MEMORY.md now.", candidateCard),
+  group("matches", "Likely matches", "Merging adds their sessions together.", matchCard),
+  group(
+    "flagged",
+    "Flagged entries",
+    "Graded c by their author, so they never count.",
+    flaggedCard,
+  ),
+];
+const all = make("a.chip", { href: "#review" }, "All");
+const empty = make("p.empty", { hidden: true }, "Nothing waits for a ruling.");
+const rest = make("p.more");
+
+export const element = make(
+  "section",
+  make(
+    "nav.chips",
+    { ariaLabel: "Kinds" },
+    all,
+    GROUPS.map(({ link }) => link),
+  ),
+  GROUPS.map((each) => each.element),
+  empty,
+  rest,
+);
+
+export async function load({ kind }) {
+  const [pending, changes] = await Promise.all([read("pending"), read("changes")]);
+  const chosen = GROUPS.find((each) => each.kind === kind);
+  return (afresh) => {
+    all.ariaCurrent = chosen ? null : "true";
+    for (const each of GROUPS) {
+      const items = pending[each.kind];
+      each.list.show(items, { afresh, changes });
+      each.element.hidden = !each.list.size || (chosen ?? each) !== each;
+      each.link.ariaCurrent = each === chosen ? "true" : null;
+      fill(each.link, each.title, make("b", number(items.length)));
+    }
+    empty.hidden = GROUPS.some((each) => !each.element.hidden);
+    const others = pending.single_sightings;
+    const href = addressOf("lessons", { status: "candidate" });
+    fill(
+      rest,
+      others > 0 && make("a.link", { href }, `${counted(others, "lesson")} seen only once`),
+    );
+  };
+}
