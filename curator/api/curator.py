@@ -150,9 +150,12 @@ class Curator:
         """Figures and alerts. Loads no model."""
         return health.health(self._context)
 
-    def show(self, reference: str, *, full: bool = False) -> Explanation:
-        """A pattern or an entry, with its evidence and the reasons for where it stands."""
-        return show.show(self._context, reference, full)
+    def show(self, reference: str, *, full: bool = False, scope: str | None = None) -> Explanation:
+        """A pattern or an entry, with its evidence and the reasons for where it stands.
+
+        The same words have the same id in every scope. Without `scope`, the narrowest is shown.
+        """
+        return show.show(self._context, reference, full, scope)
 
     def search(
         self,

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from curator.choices import SCOPES
 from curator.curation.freshness import freshness
 from curator.curation.ledger_state import founded_by
 from curator.curation.lookup import complete_id
@@ -12,8 +13,9 @@ from curator.engine.citations import broken_citations, summary_lines
 from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.effects import Effects
-from curator.engine.scopes import in_any_scope
+from curator.engine.scopes import in_any_scope, scope_context
 from curator.engine.steps import read_matched_draft
+from curator.errors import RefusedError
 from curator.model import Entry, Pattern, pair
 from curator.render.rulings import describe
 from curator.render.summary import Line, render_summary
@@ -27,8 +29,13 @@ from curator.text.markup import normal_form
 from curator.text.phrases import counted
 
 
-def show(context: Context, reference: str, full: bool) -> Explanation:
-    return in_any_scope(context, lambda scope: _explain(scope, reference, full))
+def show(context: Context, reference: str, full: bool, scope: str | None) -> Explanation:
+    if scope is None:
+        return in_any_scope(context, lambda each: _explain(each, reference, full))
+    named = scope_context(context, scope) if scope in SCOPES else None
+    if not named:
+        raise RefusedError(f"There is no {scope} memory. Leave `scope` out.", field="scope")
+    return _explain(named, reference, full)
 
 
 def _explain(context: Context, reference: str, full: bool) -> Explanation:

@@ -78,8 +78,8 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
         return await run_in_threadpool(lambda: call(curator.capture_text, **body.model_dump()))
 
     @app.get("/api/memories/{id}")
-    def show_memory(id: str) -> results.Explanation:
-        return call(curator.show, id, full=True)
+    def show_memory(id: str, scope: Scope | None = None) -> results.Explanation:
+        return call(curator.show, id, full=True, scope=scope)
 
     @app.post("/api/memories/{id}/bump")
     def bump(id: str, body: bodies.Use | None = None) -> results.Used:
