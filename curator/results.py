@@ -72,7 +72,6 @@ class Candidate:
     command: str
     reported: bool = False  # a correction that only an agent vouches for
     why: str | None = None
-    pinned: bool = False
     shortlisted: str | None = None  # why it is worth a look, if `run` says that it is
     seen: str = ""  # give it back with a ruling, which is refused if this has changed since
 

@@ -123,9 +123,9 @@ class Repo:
         return subprocess.Popen([*CURATOR, *arguments], cwd=self.root, env=env, **pipes | options)
 
     @contextmanager
-    def served(self):
+    def served(self, port=0):
         """A client of `curator serve`, with the token; `link` is the dashboard's address."""
-        with self.spawn("serve", "--port", "0", stderr=None) as server:
+        with self.spawn("serve", "--port", str(port), stderr=None) as server:
             try:
                 link = server.stdout.readline().split()[1]
                 base, token = link.split("/#token=")

@@ -207,13 +207,16 @@ class Curator:
         limit: int = 50,
         count_as_read: bool = False,
         matched: bool = False,
+        patterns: Sequence[str] = (),
     ) -> Page:
         """A page of what `search` would find, with the total. An empty query lists all.
 
         New entries join their near copies. `matched` groups them as a run would, with the models.
+        `patterns` keeps only the lessons with those ids.
         """
         catalogues = self._matched_catalogues if matched else self._catalogues
-        filters = Filters(scope, confidence, tag, tier, everything or bool(status), status)
+        everything = everything or bool(status)
+        filters = Filters(scope, confidence, tag, tier, everything, status, frozenset(patterns))
         paging = offset, limit, count_as_read
         return search.browse(self._context, catalogues, query, filters, *paging)
 

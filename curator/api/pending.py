@@ -51,7 +51,6 @@ def _pending(draft: Draft, everything: bool) -> Pending:
             similar=[views.mention(memory, *row) for row in zip(similar, notes, strict=True)],
             command=f"curator confirm {pattern.id}",
             why=pattern.why,
-            pinned=pattern.pinned,
             shortlisted=merits.get(pattern.id),
             seen=seen(pattern),
         )

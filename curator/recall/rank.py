@@ -27,6 +27,7 @@ class Filters:
     tier: str | None = None
     everything: bool = False
     status: str | None = None
+    patterns: frozenset[str] = frozenset()
 
     def __post_init__(self) -> None:
         for name, known in (
@@ -41,6 +42,7 @@ class Filters:
     def admit(self, index: SearchIndex, pattern: Pattern, entry: Entry) -> bool:
         return (
             (self.everything or index.is_advisable(pattern, entry))
+            and (not self.patterns or pattern.id in self.patterns)
             and (not self.status or self.status == pattern.status)
             and (not self.scope or self.scope == index.scope_of(pattern))
             and (not self.confidence or self.confidence == pattern.confidence)

@@ -56,10 +56,11 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
         read: Annotated[bool, Query(description="Whether the results count as read.")] = True,
         everything: Annotated[bool, Query(description="Also what agents are not told.")] = False,
         matched: Annotated[bool, Query(description="Group new entries as a run would.")] = False,
+        pattern: Annotated[list[str] | None, Query(description="Only these ids.")] = None,
     ) -> results.Page:
         filters = {"scope": scope, "confidence": confidence, "tier": tier, "tag": tag}
         paging = {"offset": offset, "limit": limit, "count_as_read": read}
-        flags = {"everything": everything, "matched": matched}
+        flags = {"everything": everything, "matched": matched, "patterns": pattern or ()}
         return call(curator.browse, query, status=status, **filters, **paging, **flags)
 
     @app.post("/api/memories", status_code=201)

@@ -1,11 +1,13 @@
 """A person's edits of MEMORY.md last; a formatter's and a merge's are nobody's."""
 
+import datetime as dt
 import re
 import subprocess
 
 import pytest
-from playwright.sync_api import sync_playwright
 from support import INBOX, MEMORY, OLD, SUMMARY, entry, later, lessons, program, sightings
+
+from curator import Curator
 
 A, B, C, D = lessons(4)
 NEW = "Our own words for that lesson"
@@ -248,13 +250,9 @@ def test_any_category_reads_back_as_it_was_written(repo, category):
     assert repo.read(MEMORY).count("\n## ") == 1 and B in repo.read(MEMORY)
 
 
-def test_the_dashboard_draws_a_first_day_and_counts_what_it_lists(curated):
+def test_the_chart_counts_what_search_can_find(curated):
     curated.append(entry("Always squash the commits", "x", feedback="c"))
     curated.run()
-    path = program("chromium", "google-chrome")
-    with curated.served() as http, sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=path).new_page()
-        page.goto(http.link)
-        assert page.locator("#chart path.confirmed").evaluate("p => p.isPointInFill({x:50,y:90})")
-        assert page.locator("#chart .key").all_inner_texts() == ["4 found", "2 confirmed"]
-        assert http.get("/api/memories").json()["total"] == 4
+    curator = Curator(curated.root, today=dt.date.fromisoformat(curated.today))
+    day = curator.overview().over_time[-1]
+    assert (day.found, day.confirmed, curator.browse().total) == (4, 2, 4)

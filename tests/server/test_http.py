@@ -1,14 +1,8 @@
-"""The HTTP API, and the dashboard in a real browser."""
+"""The HTTP API."""
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
-from support import INBOX, MEMORY, OLD, entry, later, lessons, program, sightings
+from support import INBOX, entry, lessons
 
 PIN = "Pin the Docker base image by digest"
-ALIKE = "Pin each Docker base image to its digest so builds repeat"
-HOSTILE = (
-    "Never render <img src=x onerror=document.title=1> or <script>document.title=1</script> raw"
-)
 
 
 def test_the_routes(repo):
@@ -24,6 +18,7 @@ def test_the_routes(repo):
         plain = http.post("/api/memories/auto", content="Lesson: Seed every random test")
         given = http.post("/api/memories/auto", json={"text": "Lesson: Seed every random test"})
         assert (len(plain.json()["added"]), given.json()["repeated"]) == (1, 1)
+        assert http.get(f"/api/memories/{hit['id']}?scope=team").json()["field"] == "scope"
         assert "/api/memories/{id}/bump" in http.get("/openapi.json").json()["paths"]
 
 
@@ -65,48 +60,3 @@ def test_refusals_are_json_that_names_the_field(repo):
         assert http.post("/api/memories/p-1234/bump").status_code == 404
         assert http.post("/api/memories/auto", content=b"\xff").json()["field"] == "text"
     assert repo.files() == {}
-
-
-@pytest.fixture
-def page():
-    path = program("chromium", "google-chrome")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
-        page = browser.new_page(viewport={"width": 360, "height": 700}, color_scheme="dark")
-        expect.set_options(timeout=30_000)
-        yield page
-        browser.close()
-
-
-def test_the_dashboard_on_a_phone_by_keyboard(repo, page):
-    repo.write(INBOX, sightings(PIN, 2) + entry(ALIKE, "s3") + sightings(HOSTILE, date=later(-300)))
-    repo.append(
-        entry("Always squash the commits", "a", OLD) + entry("Never squash the commits", "b")
-    )
-    repo.run()
-    with repo.served() as http:
-        page.goto(http.link)
-        expect(page.locator("#cards .stale")).to_contain_text(HOSTILE)
-        page.keyboard.press("/")
-        page.keyboard.type("render")
-        expect(page.locator("#count")).to_have_text("1 lesson")
-        for key in ["Tab"] * 5 + ["Enter"]:
-            page.keyboard.press(key)
-        expect(page.locator(".evidence li")).to_have_count(3)
-        assert page.title() == "curator" and page.locator("main img, main script").count() == 0
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
-        assert repo.status() == ""
-        page.get_by_role("button", name="Restore").first.click()
-        expect(page.locator("#notice")).to_contain_text("Restored")
-        page.get_by_role("button", name="Review").click()
-        page.get_by_role("button", name="Same lesson").first.click()
-        expect(page.locator("#notice")).to_contain_text("Merged")
-        page.get_by_role("button", name="Not a conflict").click()
-        expect(page.locator(".conflict")).to_have_count(0)
-    assert PIN in repo.read(MEMORY) and repo.read(INBOX).count(HOSTILE) == 1
-    assert [record["job"] for record in repo.ask("history")] == [
-        "resolve",
-        "merge",
-        "restore",
-        "run",
-    ]

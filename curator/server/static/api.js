@@ -16,7 +16,13 @@ const NO_TOKEN =
 
 export const setToken = (token) => sessionStorage.setItem("token", token);
 
-export const read = (path, parameters = {}) => call(`${path}?${new URLSearchParams(parameters)}`);
+/** A parameter that is a list is repeated. */
+export function read(path, parameters = {}) {
+  const pairs = Object.entries(parameters).flatMap(([name, given]) =>
+    [given].flat().map((value) => [name, value]),
+  );
+  return call(`${path}?${new URLSearchParams(pairs)}`);
+}
 
 export const write = (path, body = {}) =>
   call(path, {

@@ -2,8 +2,9 @@
 
 import { make } from "./dom.js";
 
-// As in CommonMark, a span ends at the next run of as many backticks as began it.
-const CODE_SPAN = /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/s;
+// As in CommonMark, a span ends at the next run of as many backticks as began it. It also ends
+// where the server has cut a quotation short.
+const CODE_SPAN = /(?<!`)(`+)(?!`)(.+?)(?:(?<!`)\1(?!`)|(?<=…)(?=”))/s;
 
 /** The text as nodes, with its code spans as code. */
 export function prose(text) {

@@ -80,7 +80,8 @@ export class Card {
       }
       this.#result = result;
       this.#undoable = true;
-      holdStill(() => this.#paint());
+      // Whether any other kind is settled is known only after the refresh.
+      if (this.#kind.settles) holdStill(() => this.#paint());
       if (!result.refused) await refresh();
       return !result.refused;
     });

@@ -1,13 +1,10 @@
 // A lesson in the Lessons view.
 
 import { fill, make } from "../dom.js";
-import { badge, counted, dotted, prose, remark, statement } from "../text.js";
+import { prose, statement } from "../text.js";
 import { evidenceIn } from "./evidence.js";
+import { facts, remarks } from "./facts.js";
 import { lessonRulings } from "./rulings.js";
-
-const TONES = { confirmed: "accent", contested: "warn", flagged: "warn", rejected: "bad" };
-
-export const statusBadge = (status) => badge(status, TONES[status]);
 
 export const lessonCard = {
   key: (hit) => `${hit.workspace} ${hit.pattern}`,
@@ -31,36 +28,3 @@ export const lessonCard = {
     };
   },
 };
-
-function remarks(hit) {
-  return [
-    remark("Why", hit.why),
-    remark("Applies", hit.applies),
-    remark("Held", hit.held),
-    remark("Outdated", hit.outdated),
-    hit.objections.map((text) => remark("Contested", text)),
-  ];
-}
-
-function facts(hit) {
-  const { first_seen, last_seen } = hit;
-  const title = `Freshness ${Math.round(100 * hit.freshness)}%`;
-  return make(
-    "span.facts",
-    statusBadge(hit.status),
-    hit.in_memory && badge("in MEMORY.md", "good"),
-    hit.pinned && badge("pinned", "accent"),
-    hit.held && badge("held", "warn"),
-    hit.expired && badge(`expired ${hit.expired}`, "warn"),
-    hit.stale && badge("faded"),
-    hit.scope !== "project" && badge(hit.scope),
-    make("meter", { value: hit.freshness, title, ariaLabel: title }),
-    dotted(
-      counted(hit.session_count, "session"),
-      hit.uses && `used ${counted(hit.uses, "time")}`,
-      first_seen === last_seen ? first_seen : `${first_seen} to ${last_seen}`,
-      hit.confidence,
-      hit.tier,
-    ),
-  );
-}

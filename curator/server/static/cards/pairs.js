@@ -3,10 +3,11 @@
 import { button, field, fill, form, make, opener } from "../dom.js";
 import { badge, counted, dotted, place, remark, statement } from "../text.js";
 import { foldedEvidence } from "./evidence.js";
+import { dates, marks } from "./facts.js";
 import { suggest, wordingBox } from "./rulings.js";
 
 // Any other side is a hand-written instruction, which curator may not change.
-const isPattern = (id) => id.startsWith("p-");
+export const isPattern = (id) => id.startsWith("p-");
 const idsOf = ({ sides }) => sides.map(({ id }) => id);
 const LETTERS = ["A", "B"];
 
@@ -25,13 +26,21 @@ function sidesOf(card) {
   function show({ sides }) {
     for (const side of sides) {
       const n = ids.indexOf(side.id);
-      const support = isPattern(side.id) ? counted(side.sessions.length, "session") : "by hand";
-      const facts = make("span.facts", badge(LETTERS[n]), dotted(support, place(side)));
-      fill(texts[n], statement(side.statement), remark("Applies", side.note), facts);
+      fill(texts[n], describe(side, LETTERS[n]));
       evidence[n].reload?.();
     }
   }
   return { ids, element: make("div.sides", boxes), show };
+}
+
+function describe({ hit, ...side }, letter) {
+  const support = isPattern(side.id) ? counted(side.sessions.length, "session") : "Written by hand";
+  return [
+    make("p", make("b.letter", letter), statement(side.statement)),
+    remark("Why", hit?.why),
+    remark("Applies", side.note),
+    make("span.facts", hit && marks(hit), dotted(support, hit ? dates(hit) : place(side))),
+  ];
 }
 
 export const matchCard = {

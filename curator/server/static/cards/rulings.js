@@ -35,6 +35,7 @@ export function lessonRulings(card) {
     element: make("div.stack", make("p.actions", confirm, reject, rewording.toggle, pin), editor),
     show(shown) {
       lesson = shown;
+      confirm.classList.toggle("primary", lesson.status !== "confirmed");
       reject.ariaDisabled = lesson.status === "rejected";
       pin.textContent = lesson.pinned ? "Unpin" : "Pin";
       suggest(box, lesson.statement);

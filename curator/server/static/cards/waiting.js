@@ -4,7 +4,7 @@ import { read, write } from "../api.js";
 import { button, field, fill, form, make, opener } from "../dom.js";
 import { badge, counted, dotted, place, prose, remark, statement } from "../text.js";
 import { foldedEvidence } from "./evidence.js";
-import { statusBadge } from "./lesson.js";
+import { dates, marks, statusBadge } from "./facts.js";
 import { lessonRulings, suggest, wordingBox } from "./rulings.js";
 
 const single = { key: ({ id }) => id, name: (item) => item.statement };
@@ -16,23 +16,21 @@ export const candidateCard = {
     const rulings = lessonRulings(card);
     const evidence = foldedEvidence(() => ({ id: card.item.id }));
     card.body.append(text, rulings.element, evidence.element);
-    return (candidate) => {
+    return ({ hit, ...candidate }) => {
+      const { sessions, needed } = candidate;
+      const count = sessions.length;
+      const support = count < needed ? `${count} of ${needed} sessions` : counted(count, "session");
       const facts = make(
         "span.facts",
-        candidate.status !== "candidate" && statusBadge(candidate.status),
-        candidate.pinned && badge("pinned", "accent"),
+        hit ? marks(hit) : statusBadge(candidate.status),
         candidate.ready && badge("the next run promotes it", "good"),
         candidate.reported && badge("correction reported by an agent", "warn"),
-        candidate.held && badge("held", "warn"),
-        dotted(
-          `${candidate.sessions.length} of ${candidate.needed} sessions`,
-          candidate.shortlisted,
-        ),
+        dotted(support, hit && dates(hit)),
       );
       const opposed = candidate.conflicts.map((other) => remark("Opposes", other.statement));
       const remarks = [remark("Why", candidate.why), remark("Held", candidate.held), opposed];
       fill(text, statement(candidate.statement), remarks, facts);
-      rulings.show(candidate);
+      rulings.show({ ...candidate, pinned: hit?.pinned });
       evidence.reload();
     };
   },

@@ -4,11 +4,11 @@ import { bindToAddress } from "../address.js";
 import { read } from "../api.js";
 import { lessonCard } from "../cards/lesson.js";
 import { CardList } from "../cards/list.js";
-import { make } from "../dom.js";
+import { fill, make } from "../dom.js";
+import { LARGEST_PAGE, readHits } from "../hits.js";
 import { counted } from "../text.js";
 
 const STEP = 30;
-const LARGEST_PAGE = 200;
 const FILTERS = {
   status: ["confirmed", "candidate", "contested", "flagged", "rejected", "superseded"],
   confidence: ["validated", "speculative", "auto"],
@@ -28,33 +28,37 @@ const selects = Object.entries(FILTERS).map(([name, values]) => {
   return make("select", { name, ariaLabel: name }, new Option(`Any ${name}`, ""), options);
 });
 const filters = make("form.filters", { role: "search" }, searchBox, selects);
-const count = make("p.count.quiet", { role: "status" });
+const count = make("span", { role: "status" });
+const clear = make("a.link", { href: "#lessons", hidden: true }, "Show all");
 const list = new CardList(lessonCard, STEP);
 let listed; // the search that the cards belong to
 
-export const element = make("section", filters, count, list.element);
+export const element = make("section", filters, make("p.count.quiet", count, clear), list.element);
 export const restore = bindToAddress(filters, "lessons");
 
 export async function load(parameters) {
   const known = Object.keys(FILTERS).filter((name) => FILTERS[name].includes(parameters[name]));
   const search = Object.fromEntries(known.map((name) => [name, parameters[name]]));
   search.query = parameters.query ?? "";
+  search.pattern = parameters.pattern ?? [];
   const isNew = listed !== JSON.stringify(search);
   if (isNew) list.limit = STEP;
   const [{ items, total }, changes] = await Promise.all([hits(search, isNew), read("changes")]);
   return (afresh) => {
     listed = JSON.stringify(search);
     list.show(items, { afresh, changes, total });
-    count.textContent = total ? counted(total, "lesson") : "No lesson found.";
+    fill(count, total ? counted(total, "lesson") : "No lesson found.");
+    clear.hidden = !Object.values(search).some((value) => value.length);
+    if (afresh && parameters.pattern)
+      list.element.querySelector("details")?.toggleAttribute("open", true);
   };
 }
 
 /** A ruling can move a lesson down the order, so this reads on until it has those on the page. */
 async function hits(search, isNew) {
-  const fixed = { ...search, read: false, matched: true, everything: true };
   const items = [];
   for (let limit = Math.min(list.limit, LARGEST_PAGE); ; limit = LARGEST_PAGE) {
-    const page = await read("memories", { ...fixed, offset: items.length, limit });
+    const page = await readHits({ ...search, offset: items.length, limit });
     items.push(...page.items);
     const isEnough = items.length >= list.limit && (isNew || list.isCoveredBy(items));
     if (isEnough || page.items.length < limit) return { items, total: page.total };

@@ -4,11 +4,12 @@ import { addressOf } from "../address.js";
 import { runButton } from "../commands.js";
 import { fill, make } from "../dom.js";
 import { loadHeader } from "../header.js";
-import { badge, counted, dotted, moment, number, prose, statement } from "../text.js";
+import { badge, counted, dotted, moment, prose, statement } from "../text.js";
+import { alerts, showAlerts } from "./alerts.js";
 import { chart } from "./chart.js";
 import { start } from "./start.js";
+import { tiles } from "./tiles.js";
 
-const ALERTS_SHOWN = 3;
 const RUN_TONES = { success: "good", partial: "warn", failed: "bad" };
 const REVIEW = addressOf("review");
 
@@ -18,10 +19,6 @@ const lastRun = make("div.text");
 const figures = make("ul.figures", { ariaLabel: "Figures" });
 const growth = make("figure.panel.chart");
 const mostUsed = make("p.panel.text");
-const firstAlerts = make("ul.lines");
-const otherAlerts = make("ul.lines");
-const moreAlerts = make("details.fold", make("summary"), otherAlerts);
-const alerts = make("section.panel.stack", make("h2", "Alerts"), firstAlerts, moreAlerts);
 const details = make(
   "div.stack",
   figures,
@@ -55,7 +52,7 @@ export async function load() {
     fill(lastRun, make("h3", "Last run"), run(overview.last_run));
     fill(figures, tiles(overview));
     fill(growth, chart(overview.over_time));
-    showAlerts(health.alerts);
+    showAlerts(health);
     mostUsed.hidden = !most_used;
     if (most_used) {
       const title = make("b", `Most used, ${counted(most_used.uses, "time")}`);
@@ -84,62 +81,4 @@ function run(record) {
     make("p.facts", badge(status, RUN_TONES[status]), moment(timestamp)),
     make("p", status === "failed" ? prose(alerts.join(" ")) : did),
   ];
-}
-
-function tiles({ health, pending }) {
-  const tile = (name, value, below, href) =>
-    make(
-      "li",
-      make(
-        href ? "a.panel" : "div.panel",
-        href ? { href } : {},
-        make("span", name),
-        make("b", number(value)),
-        make("small", below),
-      ),
-    );
-  const parts = Object.entries(health.score_parts);
-  const score = tile("Score", health.score, "of 100");
-  score.title = parts.map(([name, part]) => `${name}: ${part.points} of ${part.out_of}`).join("\n");
-  const link = addressOf;
-  return [
-    tile(
-      "Patterns",
-      health.patterns,
-      `from ${counted(health.entries, "entry", "entries")}`,
-      link("lessons"),
-    ),
-    tile(
-      "In MEMORY.md",
-      health.in_memory,
-      `${health.patterns_per_week} a week`,
-      link("lessons", { status: "confirmed" }),
-    ),
-    tile("Candidates", pending, "to review", link("review", { kind: "candidates" })),
-    tile("Conflicts", health.conflicts, "to settle", link("review", { kind: "conflicts" })),
-    tile(
-      "Summary",
-      health.summary_tokens,
-      `of ${counted(health.summary_cap, "token")}`,
-      link("recall"),
-    ),
-    tile("Archived", health.entries_archived, "entries", link("archive")),
-    tile("Stale", health.stale, "old, unconfirmed entries"),
-    score,
-  ];
-}
-
-function showAlerts(raised) {
-  const rows = raised.map(({ code, severity, message, remedy }) => {
-    const isReview = code === "open-conflicts";
-    return make(
-      `li.row.alert.${severity}`,
-      make("div.text", make("p", prose(message)), !isReview && make("p.quiet", prose(remedy))),
-      isReview && make("a.link", { href: REVIEW }, "Review"),
-    );
-  });
-  fill(firstAlerts, rows.length ? rows.slice(0, ALERTS_SHOWN) : make("li.quiet", "None."));
-  fill(otherAlerts, rows.slice(ALERTS_SHOWN));
-  fill(moreAlerts.firstChild, counted(otherAlerts.children.length, "more alert"));
-  moreAlerts.hidden = !otherAlerts.children.length;
 }

@@ -14,8 +14,11 @@ const EXAMPLES = {
   error: ["Error", "database is locked"],
 };
 
-const fields = Object.entries(EXAMPLES).map(([name, [label, placeholder]]) =>
-  field(label, make("input", { name, placeholder, maxLength: 2000, autocomplete: "off" })),
+const fields = Object.entries(EXAMPLES).map(([name, [label, example]]) =>
+  field(
+    label,
+    make("input", { name, placeholder: `e.g. ${example}`, maxLength: 2000, autocomplete: "off" }),
+  ),
 );
 const trial = make("form.sides", fields);
 const answer = make("div.answer", { role: "status", ariaLabel: "What an agent would be told" });
@@ -55,7 +58,7 @@ function told(lessons) {
 
 function recalled(lesson) {
   const facts = dotted(counted(lesson.sessions, "session"), lesson.scope, place(lesson));
-  const href = addressOf("lessons", { query: lesson.statement });
+  const href = addressOf("lessons", { pattern: lesson.id });
   const text = [statement(lesson.statement), remark("Why it came", lesson.reason)];
   return make(
     "li.card.row",

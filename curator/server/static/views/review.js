@@ -3,9 +3,10 @@
 import { addressOf } from "../address.js";
 import { read } from "../api.js";
 import { CardList } from "../cards/list.js";
-import { conflictCard, matchCard } from "../cards/pairs.js";
+import { conflictCard, isPattern, matchCard } from "../cards/pairs.js";
 import { candidateCard, flaggedCard, saidRuleCard } from "../cards/waiting.js";
 import { fill, make } from "../dom.js";
+import { hitsById } from "../hits.js";
 import { counted, number } from "../text.js";
 
 const STEP = 10;
@@ -50,6 +51,7 @@ export const element = make(
 
 export async function load({ kind }) {
   const [pending, changes] = await Promise.all([read("pending"), read("changes")]);
+  await addHits(pending);
   const chosen = GROUPS.find((each) => each.kind === kind);
   return (afresh) => {
     all.ariaCurrent = chosen ? null : "true";
@@ -68,4 +70,13 @@ export async function load({ kind }) {
       others > 0 && make("a.link", { href }, `${counted(others, "lesson")} seen only once`),
     );
   };
+}
+
+/** Gives each lesson on the page its `hit`, which has its status, reason and dates. */
+async function addHits(pending) {
+  // A step more than is shown, since a ruling may reorder those that are left.
+  const near = GROUPS.flatMap(({ kind, list }) => pending[kind].slice(0, list.limit + STEP));
+  const lessons = near.flatMap((item) => item.sides ?? item).filter(({ id }) => isPattern(id));
+  const hits = await hitsById(lessons.map(({ id }) => id));
+  for (const lesson of lessons) lesson.hit = hits.get(lesson.id);
 }

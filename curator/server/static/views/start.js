@@ -4,8 +4,8 @@ import { command } from "../commands.js";
 import { field, form, make } from "../dom.js";
 import { prose } from "../text.js";
 
-const lesson = make("input", { required: true, placeholder: "Use pnpm, not npm" });
-const why = make("input", { placeholder: "The lock file is pnpm's" });
+const lesson = make("input", { required: true, placeholder: "e.g. Use pnpm, not npm" });
+const why = make("input", { placeholder: "e.g. The lock file is pnpm's" });
 const adding = form("Add the lesson", add, field("What to do", lesson), field("Why", why));
 
 async function add() {

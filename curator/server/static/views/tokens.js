@@ -32,19 +32,26 @@ export function tokenFigures(health, log) {
   const others = paths.slice(MOST_JOURNALS);
   const othersTokens = others.reduce((sum, path) => sum + now[path], 0);
   const canShrink = Object.keys(journal_tokens_if_shrunk).length > 0;
+  const total = (sizes) => number(paths.reduce((sum, path) => sum + (sizes[path] ?? now[path]), 0));
+  const wasShrunk = Object.keys(journal_tokens_before).length > 0;
+  const totals = [
+    `The journals hold ${total(now)} tokens.`,
+    wasShrunk && ` Before shrinking they held ${total(journal_tokens_before)}.`,
+    canShrink && prose(` \`curator shrink\` would leave ${total(journal_tokens_if_shrunk)}.`),
+  ];
   return [
+    paths.length > 0 && make("p", totals),
     make(
       "ul.lines",
       make(
         "li",
         make("h3", "In each session"),
         bar("Summary", health.summary_tokens),
-        sessions > 0 && bar("Hooks, on average", log.tokens / sessions),
+        sessions > 0 && bar("All hooks, mean", log.tokens / sessions),
       ),
       paths.slice(0, MOST_JOURNALS).map(journal),
       others.length > 0 &&
         make("li", make("h3", counted(others.length, "other file")), bar("Now", othersTokens)),
     ),
-    canShrink && make("p.quiet", prose("`curator shrink` moves what it cuts to the archive.")),
   ];
 }
