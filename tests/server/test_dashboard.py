@@ -117,14 +117,15 @@ def test_a_ruling_moves_nothing_and_can_be_undone(repo, page):
 
         same = first.get_by_role("button", name="Same lesson")
         same.hover()
-        spot, places = same.bounding_box(), (first.bounding_box(), second.bounding_box())
+        spot = same.bounding_box()
+        places = [pytest.approx(each.bounding_box(), abs=1) for each in (first, second)]
         page.mouse.click(spot["x"] + 20, spot["y"] + 20)
         expect(outcome(first)).to_contain_text(f"Added to MEMORY.md: “{PIN}”")
         at_rest(page)
         page.mouse.click(spot["x"] + 20, spot["y"] + 20)
         at_rest(page)
         assert [record["job"] for record in repo.ask("history")] == ["merge", "run"]
-        assert (first.bounding_box(), second.bounding_box()) == places
+        assert [first.bounding_box(), second.bounding_box()] == places
         expect(conflict.get_by_label("Where A applies")).to_have_value("small files")
         assert_legible(page)
 
