@@ -21,7 +21,7 @@ START = dt.date(2026, 3, 2)
 LESSONS = [
     ("Use `pnpm`, not `npm`", "npm writes a second lock file", [0, 1, 2]),
     ("Never edit a migration that has shipped", "Production has already run it", [0, 3, 4]),
-    ("Store prices as whole cents", "Floats lost a cent in the basket total", [1, 4, 6]),
+    ("Store prices as whole cents", "Floats lost a cent in the basket total", [1, 4, 11]),
     ("Give every charge an idempotency key", "A retry billed one order twice", [2, 6, 8]),
     ("Freeze the clock in tests of discounts", "They failed around midnight", [5, 7, 10]),
     ("Retry a failed webhook 3 times", "The provider gives up after a minute", [3, 5, 9]),
@@ -45,7 +45,8 @@ def build(root: Path) -> dt.date:
                 curator.add(text, why=why, session=f"week-{week}")
         curator.run()
     curator.install_hooks("claude")
-    curator.used(LESSONS[0][0], session="checkout")
+    for session in ("checkout", "search"):
+        curator.used(LESSONS[0][0], session=session)
     return today
 
 
@@ -60,7 +61,7 @@ def photograph(link: str) -> None:
         expect(busy).to_have_count(0)
         page.screenshot(path=DOCS / "dashboard.png")
         page.get_by_role("link", name="Open Review").click()
-        page.locator(".card", has_text="dev server").get_by_text("Confirm").click()
+        page.get_by_role("button", name="Confirm").first.click()
         expect(busy).to_have_count(0)
         page.set_viewport_size({"width": 1100, "height": 900})
         page.evaluate("scrollTo(0, 0)")
