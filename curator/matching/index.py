@@ -10,21 +10,37 @@ from curator.matching.terms import Floats, TermIndex
 from curator.model import MatchText
 
 _MEANING = 0.7  # its share of a score; the rest goes to shared words
-_FLOOR = 0.15  # below this, an entry that shares no word has nothing to do with the query
+# The cosines from which an entry bears on a query.
+_CLOSE_WORDS = 0.2
+_CLOSE_WORDS_ALONE = 0.13  # with no model to find other wordings
+CLOSE_MEANING = 0.3
+CLOSE_MULTILINGUAL = 0.34  # this model sets all texts on software nearer together
+_ALLOWANCE = 0.1  # for an entry that has half of the keywords
 
 
 class Index:
-    def __init__(self, items: Sequence[MatchText], embedder: Embedder | None) -> None:
+    def __init__(
+        self, items: Sequence[MatchText], embedder: Embedder | None, close: float = CLOSE_MEANING
+    ) -> None:
         self._texts = [gist(item) for item in items]
-        self._embedder = embedder
+        self._embedder, self._close = embedder, close
 
-    def search(self, query: str) -> list[tuple[int, float]]:
-        """The indexes of the entries that bear on the query, with scores up to 1, best first."""
+    def search(self, query: str, keywords: str = "") -> list[tuple[int, float]]:
+        """The indexes of the entries that bear on the query, with scores up to 1, best first.
+
+        `keywords` is the query without its stop words. One stray word in common makes no hit.
+        """
         scores = words = self._terms.cosines(query)
+        keywords = keywords or query
+        shared, overlap = self._terms.shares(keywords), self._terms.cosines(keywords)
         if self._embedder:
             meaning = self._vectors @ self._embedder.vectors([query])[0]
             scores = _MEANING * np.maximum(meaning, 0) + (1 - _MEANING) * words
-        indexes = np.flatnonzero((scores >= _FLOOR) | (words > 0))
+            needed = self._close - _ALLOWANCE * (shared >= 0.5)
+            bears = (shared > 0.5) | (overlap >= _CLOSE_WORDS) | (meaning >= needed)
+        else:
+            bears = (shared >= 0.5) | (overlap >= _CLOSE_WORDS_ALONE)
+        indexes = np.flatnonzero(bears)
         indexes = indexes[np.argsort(-scores[indexes], kind="stable")]
         return list(zip(indexes.tolist(), scores[indexes].tolist(), strict=True))
 

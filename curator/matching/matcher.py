@@ -111,10 +111,10 @@ class Matcher:
 
     def index(self, items: Sequence[MatchText]) -> "Index":
         """The entries, ready to be searched."""
-        from curator.matching.index import Index
+        from curator.matching.index import CLOSE_MULTILINGUAL, Index
 
         if self._kind == "multilingual" and not self._embedder_name:
-            return Index(items, self._multilingual.embedder)
+            return Index(items, self._multilingual.embedder, CLOSE_MULTILINGUAL)
         return Index(items, None if self._kind == "lexical" else self._embedder)
 
     def _steps(

@@ -61,6 +61,13 @@ class TermIndex:
                 scores[self._owners[postings]] += weight * self._weights[postings]
         return scores
 
+    def shares(self, text: str) -> Floats:
+        """The share of the text's stems that each of the texts has."""
+        counts, wanted = np.zeros(self._size, np.float32), stems(text)
+        for term in (self._ids[stem] for stem in wanted if stem in self._ids):
+            counts[self._owners[self._starts[term] : self._starts[term + 1]]] += 1
+        return counts / np.float32(max(len(wanted), 1))
+
     def cosine(self, a: str, b: str) -> float:
         right = self.vector(b)
         return sum(weight * right.get(stem, 0) for stem, weight in self.vector(a).items())

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from curator.curation.ageing import Ageing
 from curator.matching import Matcher
 from curator.model import Entry, MatchText, Pattern
+from curator.recall.terms import words
 
 if TYPE_CHECKING:
     from curator.matching.index import Index
@@ -26,7 +27,8 @@ class SearchIndex:
         """With scores up to 1, best first. An empty query gives all, newest first."""
         if not self.rows or not query.strip():
             return [(pattern, entry, 1.0) for pattern, entry in reversed(self.rows)]
-        return [(*self.rows[row], score) for row, score in self._index.search(query)]
+        keywords = " ".join(filter(words, query.split()))
+        return [(*self.rows[row], score) for row, score in self._index.search(query, keywords)]
 
     def scope_of(self, pattern: Pattern) -> str:
         return pattern.lead.written.fields.scope if self.scope == "project" else self.scope
