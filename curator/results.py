@@ -179,6 +179,7 @@ class ArchiveCandidates:
     due: list[MoveInfo]
     stale: list[MoveInfo]
     protected: list[MoveInfo]
+    notes: list[str] = field(default_factory=list)  # why other entries do not move
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,7 @@
 """`archive` and `restore`: move entries by hand. What is due by age is in curation/ageing.py."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import msgspec
 
@@ -14,6 +15,7 @@ from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.plan import plan_files, plan_memory
 from curator.engine.source_edits import Inboxes
+from curator.engine.unarchived import obstacles
 from curator.errors import RefusedError
 from curator.model import Entry, Move
 from curator.results import Report
@@ -44,7 +46,9 @@ def archive(
         frozen = [s for s in warm_records(draft) if to_cold and (everything or s[1].id in items)]
         unique = list({move.id: move for move in moves}.values())
         draft.record(steps.promote(draft))
-        return job.apply(plan_memory(draft, unique, frozen, straight_to_cold=to_cold))
+        notes = ["No entry is stale.", *obstacles(draft)] if stale and not moves else []
+        report = job.apply(plan_memory(draft, unique, frozen, straight_to_cold=to_cold))
+        return replace(report, notes=[*report.notes, *notes])
 
 
 def _entries(draft: Draft, reference: str) -> Sequence[Entry]:

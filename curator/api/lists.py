@@ -10,6 +10,7 @@ from curator.engine.draft import Draft
 from curator.engine.load import named_files
 from curator.engine.report import past_reports
 from curator.engine.steps import read_draft, read_matched_draft
+from curator.engine.unarchived import obstacles, staying
 from curator.model import Entry
 from curator.results import (
     ArchiveCandidates,
@@ -77,12 +78,11 @@ def archive_candidates(context: Context) -> ArchiveCandidates:
     draft = read_matched_draft(context)
     draft.record(steps.promote(draft))
     ageing = draft.ageing(draft.files.archivable_sources)
-    old = [entry for entry in ageing.movable() if ageing.is_old(entry.day)]
-    protections = [(entry, ageing.protection(entry)) for entry in old]
     return ArchiveCandidates(
         due=views.move_infos(ageing.due()),
         stale=views.move_infos(move_entry(e, ageing.staleness(e)) for e in ageing.stale()),
-        protected=views.move_infos(move_entry(e, why) for e, why in protections if why),
+        protected=views.move_infos(staying(ageing)),
+        notes=list(obstacles(draft)),
     )
 
 

@@ -15,6 +15,7 @@ Keep = Literal["keep-newer", "keep-larger", "combine"]
 _POSSIBLE = 25  # enough where the two are also very close
 _VERY_CLOSE = 0.85
 _RELATED = 0.5
+_UNRELATED = 0.3  # in meaning. Such a pair is left for a person, however likely a match
 _DOUBT = 25  # per cent that they are opposites
 _MOST_LINKS = 3
 
@@ -55,7 +56,8 @@ def duplicates(pairs: Sequence[Likeness]) -> list[Likeness]:
     found, taken = [], set[str]()
     for each in pairs:
         needed = _POSSIBLE if each.closeness >= _VERY_CLOSE else LIKELY
-        if each.likelihood >= needed and taken.isdisjoint(each.sides):
+        unrelated = each.meaning is not None and each.meaning < _UNRELATED
+        if each.likelihood >= needed and not unrelated and taken.isdisjoint(each.sides):
             found.append(each)
             taken.update(each.sides)
     return found
@@ -87,5 +89,5 @@ def dead_wood(ageing: Ageing) -> list[Move]:
         pattern = ageing.pattern(entry)
         score = quality.score(quality.lacks(entry, pattern))
         if not pattern.used and score < quality.LOW:
-            moves.append(move_entry(entry, f"old, unused and of low quality ({score})"))
+            moves.append(move_entry(entry, f"stale, unused and of low quality ({score})"))
     return moves

@@ -3,6 +3,7 @@
 import re
 
 from curator.model import Entry, Pattern
+from curator.store import layout
 from curator.text.advice import advises
 from curator.text.filler import is_filler
 
@@ -16,6 +17,7 @@ POINTS = {
     "confidence": 10,
     "verification": 10,
 }
+_OF_ANY_ENTRY = ("advice", "reason")  # the rest are fields of curator's own format
 _REASON = re.compile(r"\b(?:because|since|so that|otherwise|to avoid|to prevent)\b", re.IGNORECASE)
 _TYPED = re.compile(r"^\W*type\W*:", re.IGNORECASE | re.MULTILINE)
 
@@ -31,7 +33,8 @@ def lacks(entry: Entry, pattern: Pattern) -> list[str]:
         "confidence": pattern.confidence == "validated",
         "verification": fields.last_verified or pattern.used or pattern.promoted,
     }
-    return [name for name, present in has.items() if not present]
+    is_ours = layout.is_own_source(written.source) and not layout.is_daily_log(written.source)
+    return [name for name in (POINTS if is_ours else _OF_ANY_ENTRY) if not has[name]]
 
 
 def says_nothing(entry: Entry) -> bool:

@@ -160,6 +160,25 @@ def test_stale_entries_move_only_when_asked_and_foreign_files_never(repo):
     assert repo.call("archive", C).code == repo.call("restore", B).code == 2
 
 
+def test_the_cause_is_given_when_nothing_can_be_archived(repo):
+    repo.write(INBOX, entry(A, "s1", later(-5)))
+    assert "(`archive_days`), and the oldest is 5 days old" in repo.ok("archive-candidates")
+    repo.write("LEARNINGS.md", entry(B, "s1", OLD))
+    for command in (["archive-candidates"], ["archive", "--stale", "--dry-run"]):
+        assert "only reads hold 1 old entry (LEARNINGS.md)" in repo.ok(*command)
+    repo.write("curator.toml", 'archive_sources = ["LEARNINGS.md"]\n')
+    repo.write(".gitignore", "LEARNINGS.md\n")
+    assert "git ignores hold 1 old entry" in repo.ok("archive-candidates")
+    repo.append(entry(C, "s1", OLD, feedback="c"))
+    assert [m["reason"] for m in repo.ask("archive-candidates")["protected"]] == ["feedback c"]
+
+
+def test_another_tools_entry_is_graded_by_its_words_alone(repo):
+    repo.write("LEARNINGS.md", "- Pin the base image.\n- The queue is kept in one table.\n")
+    (low,) = repo.ask("defrag", "quality")["low_quality"]
+    assert (low["line"], low["lacks"]) == (2, ["advice", "reason"])
+
+
 def test_defrag_reports_then_applies_as_one_commit_that_undo_reverts(repo, real_models):
     old, new = "Pin the Docker base image by digest", "Pin Docker base images by their digest"
     repo.write(

@@ -31,6 +31,7 @@ def test_a_thin_run_ends_with_a_shortlist_and_one_command(repo):
     repo.write(INBOX, entry(a, "s1") + entry(b, "s1", importance=9) + sightings(c, 2))
     command = repo.ok("run").splitlines()[-1].split()
     assert command == ["curator", "confirm", repo.pattern(c)["id"], repo.pattern(b)["id"]]
+    assert [candidate["id"] for candidate in repo.ask("pending")["candidates"]] == command[2:]
 
 
 def test_entries_have_a_pattern_only_after_matching(repo):
@@ -54,11 +55,12 @@ def test_health_alerts_say_what_to_do(repo):
     repo.write(INBOX, "".join(map(sightings, lessons(120))))
     repo.append("".join(entry(text, "s1", OLD) for text in lessons(5, seed=1)))
     repo.run()
-    assert [a["code"] for a in repo.ask("health")["alerts"]] == ["summary-large"]
+    assert [a["code"] for a in repo.ask("health")["alerts"]] == ["no-agents", "summary-large"]
     repo.today = later(100)
     repo.run()
     health = repo.ask("health")
     assert [a["code"] for a in health["alerts"]] == [
+        "no-agents",
         "summary-large",
         "few-patterns",
         "stale-entries",

@@ -210,7 +210,7 @@ def test_a_transient_failure_is_tried_once_more(repo, monkeypatch, failures, cod
     assert repo.call("run").code == code
     assert (MEMORY in repo.files()) == (code == 0)
     assert [r["status"] for r in repo.ask("history")] == ["failed" if code else "success"]
-    assert repo.ask("health")["status"] == ("critical" if code else "healthy")
+    assert repo.ask("health")["status"] == ("critical" if code else "warning")
 
 
 def test_the_log_is_the_json_record_and_keeps_text_as_text(repo):

@@ -17,7 +17,8 @@ def statements(repo, *arguments):
 
 def test_meaning_finds_what_shares_no_word(repo, real_models):
     repo.write(INBOX, entry("Store money as integer cents", "a") + entry(PIN, "b"))
-    assert statements(repo, "currency rounding")[0] == "Store money as integer cents"
+    assert statements(repo, "currency rounding") == ["Store money as integer cents"]
+    assert statements(repo, "the best route to the base of a mountain") == []
 
 
 def test_filters_and_what_is_left_out(repo):

@@ -14,7 +14,8 @@ def test_an_old_entry_in_its_own_file_is_not_called_archived(repo):
     repo.write("LEARNINGS.md", sightings(long, date=OLD))
     assert "The next run puts it in the summary" in repo.ok("show", A)
     repo.run()
-    for command in (["health"], ["show", A], ["search", A]):
+    assert re.search(r"\n  p-\w+, confirmed 3x\n", repo.ok("search", A))
+    for command in (["health"], ["show", A]):
         out = repo.ok(*command)
         assert " old" in out and not re.search("(?<!may be )archived|speculative|…", out)
     assert repo.ok("search", A).count("Check the") == 1

@@ -32,7 +32,7 @@ def alerts(found: Health, draft: Draft, last: LogRecord | None) -> Iterator[Aler
         )
         yield warning("no-lessons", "There is no lesson to give an agent.", remedy)
     elif not found.reach.agents:
-        remedy = "Set them up with `curator install hooks`."
+        remedy = "Set them up with `curator init`."
         yield warning("no-agents", "No agent is given these lessons.", remedy)
     if found.summary_tokens > LARGE_SUMMARY:
         yield warning(

@@ -26,7 +26,8 @@ def _steps(
     if last and last.status == "failed":
         yield "The last run failed. Mend the cause, then run again.", "curator run"
     if not found.entries and found.lost_lessons:
-        yield "Bring back the lessons that git history holds.", "curator recover --dry-run"
+        lost = counted(found.lost_lessons, "lesson")
+        yield f"Bring back the {lost} only in git history.", "curator recover --dry-run"
     if not found.entries and not draft.context.workspace.is_taken(layout.INBOX):
         yield "Set this repository up.", "curator init"
     if not found.entries and not found.reach.recallable:
@@ -34,7 +35,7 @@ def _steps(
     if not last:
         yield "Group the lessons and write the summary.", "curator run"
     if not hooked:
-        yield "Install the hooks that recall lessons to agents.", "curator install hooks"
+        yield "Set agents up to recall the lessons.", "curator init"
     if found.conflicts:
         yield f"Settle {counted(found.conflicts, 'conflict')}.", "curator pending --review"
     savings = (found.journal_tokens[p] - n for p, n in found.journal_tokens_if_shrunk.items())

@@ -11,42 +11,75 @@ if TYPE_CHECKING:
     from curator import results
 
 _LISTED = 20
+_IN_HEADLINE = ("no-lessons", "no-agents")  # codes of alerts
 
 
 def print_health(found: "results.Health") -> None:
-    from curator.render.readable import tier_name
+    in_trouble = any(alert.code in _IN_HEADLINE for alert in found.alerts)
+    say((found.reach.headline, "bold yellow" if in_trouble else "bold"))
+    if found.entries or found.reach.recallable:
+        table(_reach_rows(found).items(), "  ")
+        say("\nStatus: ", status(found.status))
+        table(_upkeep_rows(found).items(), "  ")
+        _tiers(found)
+        print_journal_size(found.journal_tokens)
+    for alert in found.alerts:
+        if alert.code not in _IN_HEADLINE:
+            say()
+            say(status(alert.severity), ": ", alert.message)
+            say("  ", alert.remedy)
+    step = found.next_step
+    say("\n", ("Next: ", "bold") if step.command else "", step.text)
+    if step.command:
+        say((f"  {step.command}", "bold"))
 
+
+def _reach_rows(found: "results.Health") -> dict[str, str]:
+    reach = found.reach
+    size = f"{found.summary_tokens:,} of {found.summary_cap:,} tokens"
+    rows = {
+        "In MEMORY.md": counted(found.in_memory, "pattern"),
+        "In the summary": f"{counted(reach.in_summary, 'lesson')}, {size}",
+    }
+    if reach.agents:
+        rows["Agents"] = ", ".join(reach.agents)
+        rows["Shown lately"] = f"{counted(reach.shown_lately, 'lesson')} this week, on this machine"
+    if found.sessions_read:
+        rows["Transcripts"] = _effects_row(found)
+    return rows
+
+
+def _upkeep_rows(found: "results.Health") -> dict[str, str]:
     statuses = ", ".join(f"{n:,} {name}" for name, n in sorted(found.patterns_by_status.items()))
     parts = ", ".join(f"{name} {p.points}/{p.out_of}" for name, p in found.score_parts.items())
-    say("Status: ", status(found.status))
+    waiting = f" ({found.entries_unmatched:,} waiting for a run)" if found.entries_unmatched else ""
     rows = {
         "Score": f"{found.score} of 100 ({parts})",
-        "Summary": f"{found.summary_tokens:,} of {found.summary_cap:,} tokens",
-        "Entries": f"{found.entries:,} ({found.entries_unmatched:,} waiting for a run)",
+        "Entries": f"{found.entries:,}{waiting}",
         "Patterns": f"{found.patterns:,}" + (f" ({statuses})" if statuses else ""),
-        "Patterns a week": f"{found.patterns_per_week:g}",
+        "Promoted": f"{found.patterns_per_week:g} a week",
         "In archive/": f"{counted(found.entries_archived, 'entry')}, {found.archive_bytes:,} bytes",
-        "Stale": f"{found.stale:,} ({found.stale_share:.0%} of what may be archived)",
+        "Stale": f"{found.stale:,} (old, unconfirmed, and in a file that curator may archive from)",
         "Last run": found.last_run[:16].replace("T", " ") if found.last_run else "never",
     }
     if found.lost_lessons:
         lost = counted(found.lost_lessons, "lesson")
         rows["Lost"] = f"{lost} only in git history; `curator recover` archives them"
-    if found.sessions_read:
-        rows["Transcripts"] = _effects_row(found)
-    table(rows.items(), "  ")
-    say()
+    return rows
+
+
+def _tiers(found: "results.Health") -> None:
+    from curator.render.readable import tier_name
+
     sizes = [
         (tier_name(n), f"{t.entries:,}", f"{t.bytes:,}", f"{t.tokens_saved:,} of {t.tokens:,}")
         for n, t in found.tiers.items()
+        if t.entries
     ]
-    table([("Age tier", "Entries", "Bytes", "Tokens saved"), *sizes], "  ")
-    say(("  A tier sets how much is shown. An old entry may still be in its own file.", "dim"))
-    print_journal_size(found.journal_tokens)
-    for alert in found.alerts:
+    if sizes:
         say()
-        say(status(alert.severity), ": ", alert.message)
-        say("  ", alert.remedy)
+        table([("Age tier", "Entries", "Bytes", "Tokens saved"), *sizes], "  ")
+        say(("  A tier sets how much is shown. An old entry may still be in its own file.", "dim"))
 
 
 def _effects_row(found: "results.Health") -> str:
@@ -81,14 +114,21 @@ def print_defrag(found: "results.Defrag") -> None:
     for grade in found.low_quality[:_LISTED]:
         say(f"  {grade.score:>3}  ", shorten(grade.statement, 100))
         say((f"       {grade.source}:{grade.line} lacks {', '.join(grade.lacks)}", "dim"))
-    _title("Old, unused and of low quality, to archive", len(found.stale))
+    _title("Stale, unused and of low quality, to archive", len(found.stale))
     table((((m.id, "dim"), shorten(m.statement, 100)) for m in found.stale[:_LISTED]), "  ")
-    say()
-    say(f"Health score: {found.score_before} before, {found.score_after} after.")
+    to_do = found.duplicates or found.related or found.stale
+    if to_do or found.low_quality:
+        say()
+    if found.score_after != found.score_before:
+        say(f"Health score: {found.score_before} before, {found.score_after} after.")
+    if found.low_quality:
+        say("Entries of low quality are only listed: improve them in their files.")
     if found.report:
         print_ending(found.report)
-    else:
-        say("Nothing was changed. `curator defrag --apply` does it.")
+    elif to_do:
+        say("Nothing was changed. `curator defrag --apply` merges, links and archives as listed.")
+    elif not found.low_quality:
+        say("Nothing to tidy.")
 
 
 def _title(title: str, count: int) -> None:

@@ -70,6 +70,8 @@ def _candidate(candidate: "results.Candidate", odds: Mapping[frozenset[str], flo
         state = f"needs {'one' if missing == 1 else missing} more", ""
     say((f"[{len(candidate.sessions)}/{candidate.needed}] ", "bold"), candidate.statement)
     say("      ", state)
+    if candidate.shortlisted:
+        say("      worth a look: ", candidate.shortlisted)
     say("      sessions: ", some(candidate.sessions, 5))
     for other in candidate.conflicts:
         say("      opposed by: ", other.statement, (f"  {other.source}:{other.line}", "dim"))
@@ -140,15 +142,20 @@ def print_archive_candidates(found: "results.ArchiveCandidates") -> None:
             heading(f"{title} ({len(moves)})")
         table((((m.id, "dim"), m.reason, shorten(m.statement, 100)) for m in moves), "  ")
     if not any(groups.values()):
-        say("Nothing is old enough to archive.")
+        say("Nothing to archive.")
+    elif found.notes:
+        say()
+    for note in found.notes:
+        say(note)
 
 
 def print_history(records: "list[results.LogRecord]") -> None:
     def outcome(record: "results.LogRecord") -> str:
         if record.status == "failed":
             return shorten(" ".join(" ".join(record.alerts).split()), 100)
-        counts = f"{record.patterns_confirmed} promoted, {record.entries_archived} archived"
-        return shorten("; ".join([counts, *record.rulings, *record.notes]), 140)
+        counts = {"promoted": record.patterns_confirmed, "archived": record.entries_archived}
+        done = [f"{count:,} {what}" for what, count in counts.items() if count]
+        return shorten("; ".join([*done, *record.rulings, *record.notes]), 140)
 
     table(
         (

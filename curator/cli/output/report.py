@@ -53,10 +53,11 @@ def print_journal_size(tokens: dict[str, int]) -> None:
     total = f"The journals hold {counted(sum(tokens.values()), 'token')}"
     if long:
         longest = max(long, key=tokens.__getitem__)
-        say(f"{total}, of which {tokens[longest]:,} are in {longest}. To cut them down:")
+        share = "all" if tokens[longest] == sum(tokens.values()) else f"{tokens[longest]:,}"
+        say(f"\n{total}, {share} of them in {longest}. To cut them down:")
         say(("  curator shrink --tokens 1500 --dry-run", "bold"))
     elif any(tokens.values()):
-        say((f"{total}.", "dim"))
+        say((f"\n{total}.", "dim"))
 
 
 def _shortlist(report: "Report", verbose: bool) -> None:

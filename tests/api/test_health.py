@@ -1,0 +1,33 @@
+"""What `health` and the overview say of whether lessons reach agents."""
+
+from support import INBOX, OLD, entry, lessons, sightings
+
+from curator import Curator
+
+A, B = lessons(2)
+
+
+def test_health_leads_from_an_empty_memory_to_agents_that_recall(repo):
+    out, empty = repo.ok("health"), repo.ask("health")
+    assert out.startswith("There is no lesson") and "of 100" not in out
+    assert (empty["status"], empty["score"]) == ("warning", 0)
+    assert empty["next_step"]["command"] == "curator init"
+    repo.write(INBOX, sightings(A))
+    repo.run()
+    assert repo.ok("health").startswith("No agent is given the 1 lesson here.")
+    repo.ok(*repo.ask("health")["next_step"]["command"].split()[1:])
+    found = repo.ask("health")
+    assert (found["status"], found["next_step"]["command"]) == ("healthy", None)
+    assert (found["reach"]["agents"], found["reach"]["in_summary"]) == (["claude"], 1)
+
+
+def test_the_overview_has_the_figures_of_health_and_a_failed_run(repo):
+    repo.commit(INBOX, sightings(A) + entry(B, "s1", OLD))
+    repo.run()
+    repo.append(entry(B, "s2", OLD))
+    repo.hook("pre-commit", "exit 1")
+    assert repo.call("run").code == 1
+    overview, health = Curator(repo.root).overview(), Curator(repo.root).health()
+    assert (overview.patterns, overview.stale) == (health.patterns, health.stale) == (2, 2)
+    assert overview.in_memory == 1 and overview.last_run.status == "failed"
+    assert overview.next_step.command == "curator run"
