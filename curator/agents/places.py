@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from curator.store.git.listing import worktree_folders
 from curator.store.git.run import Git
 
 
@@ -10,11 +11,7 @@ class Repository:
     """A checkout and its worktrees."""
 
     def __init__(self, root: Path) -> None:
-        git = Git(root)
-        listed = (git.ask("worktree", "list", "--porcelain") or "").split("\n")
-        trees = [line.removeprefix("worktree ") for line in listed if line.startswith("worktree ")]
-        within = git.ask("rev-parse", "--show-prefix") or ""
-        folders = [root, *(Path(tree, within) for tree in trees)]
+        folders = [root, *worktree_folders(Git(root))]
         self.folders = list(dict.fromkeys(folder.resolve() for folder in folders))
 
     def holds(self, folder: str) -> bool:

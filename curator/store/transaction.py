@@ -28,6 +28,7 @@ from curator.store.git.commit import (
     sync_index_late,
     take_back,
 )
+from curator.store.git.history import any_message_has
 from curator.store.git.run import GitError
 from curator.store.workspace import Workspace
 from curator.text.markup import normal_form
@@ -236,7 +237,7 @@ def _read_journal(workspace: Workspace) -> Journal | None:
 
 def _was_committed(workspace: Workspace, journal: Journal) -> bool:
     since = f"{journal.head}..HEAD" if journal.head else "HEAD"
-    return bool(workspace.git.ask("rev-list", "-F", f"--grep={TRAILER}: {journal.run}", since))
+    return any_message_has(workspace.git, f"{TRAILER}: {journal.run}", since)
 
 
 def _applied(workspace: Workspace, journal: Journal) -> Iterator[tuple[Path, Change, Path]]:

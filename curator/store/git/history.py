@@ -95,6 +95,10 @@ def added_since(git: Git, commit: str, folder: str) -> set[str]:
     return set(git.names("diff", *options, commit, "HEAD", "--", folder))
 
 
+def any_message_has(git: Git, text: str, revisions: str) -> bool:
+    return bool(git.ask("rev-list", "-F", f"--grep={text}", revisions))
+
+
 def current_branch(git: Git) -> str:
     """Empty on a detached HEAD."""
     return git.ask("branch", "--show-current") or ""
