@@ -43,7 +43,7 @@ def _reach_rows(found: "results.Health") -> dict[str, str]:
     }
     if reach.agents:
         rows["Agents"] = ", ".join(reach.agents)
-        rows["Shown lately"] = f"{counted(reach.shown_lately, 'lesson')} this week, on this machine"
+        rows["Shown lately"] = f"{counted(reach.shown_lately, 'lesson')} in 7 days, on this machine"
     if found.sessions_read:
         rows["Transcripts"] = _effects_row(found)
     return rows

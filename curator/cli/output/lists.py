@@ -155,7 +155,9 @@ def print_history(records: "list[results.LogRecord]") -> None:
             return shorten(" ".join(" ".join(record.alerts).split()), 100)
         counts = {"promoted": record.patterns_confirmed, "archived": record.entries_archived}
         done = [f"{count:,} {what}" for what, count in counts.items() if count]
-        return shorten("; ".join([*done, *record.rulings, *record.notes]), 140)
+        return shorten(
+            "; ".join([*done, *record.rulings, *record.notes]) or "nothing promoted", 140
+        )
 
     table(
         (
