@@ -18,6 +18,7 @@ from curator.engine.source_edits import Inboxes
 from curator.engine.unarchived import obstacles
 from curator.errors import RefusedError
 from curator.model import Entry, Move
+from curator.render.outcome import quoted
 from curator.results import Report
 from curator.store import layout
 from curator.store.facts import Restored
@@ -78,15 +79,19 @@ def restore(context: Context, references: Sequence[str], dry_run: bool) -> Repor
         draft = job.draft
         items = dict.fromkeys(item for reference in references for item in _items(draft, reference))
         stored = [(path, record) for path, record in draft.files.records if record.id in items]
-        inboxes, notes = Inboxes(context.workspace), []
+        inboxes, notes, outcome = Inboxes(context.workspace), [], []
         for record in {(r.id, r.text): r for _, r in stored}.values():
             # The archive is committed text, so the place that it names is not taken on trust.
             is_read = record.source in draft.files.parsed
             if not is_read and not may_archive_from(record.source, context.settings):
                 record = msgspec.structs.replace(record, source=layout.INBOX)
-            notes.append(f"restored {record.id} to {inboxes.append(record)}")
+            path, entry = inboxes.append(record), draft.entries.get(record.id)
+            notes.append(f"restored {record.id} to {path}")
+            name = quoted(entry.written.statement) if entry else f"the text of {record.day}"
+            outcome.append(f"Restored {name} to {path}.")
         changes = [*inboxes.changes(), *taken_out(draft, stored)]
-        return job.apply(plan_files(draft, changes, notes, [Restored(item) for item in items]))
+        plan = plan_files(draft, changes, notes, [Restored(item) for item in items])
+        return job.apply(replace(plan, outcome=tuple(outcome)))
 
 
 def _items(draft: Draft, reference: str) -> list[str]:

@@ -236,3 +236,5 @@ def test_archived_lists_what_can_be_restored(repo):
     assert listed["statement"] == PIN
     repo.ok("restore", listed["id"])
     assert repo.ask("archived") == []
+    said = Curator(repo.root).recent_changes()[0].outcome
+    assert said == [f"Restored “{PIN}” to {INBOX}.", "The lessons in MEMORY.md are unchanged."]

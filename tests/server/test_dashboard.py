@@ -172,6 +172,7 @@ def test_all_that_waits_can_be_settled_on_a_phone(repo, page):
         ]:
             press(card(conflicts, *texts), name)
             expect(outcome(card(conflicts, *texts))).to_contain_text(said)
+            expect(card(conflicts, *texts).get_by_role("button", name="Undo")).to_be_in_viewport()
             at_rest(page)
         rule = card(page, SAID)
         rule.get_by_role("textbox").fill("Log with structlog")
@@ -292,3 +293,16 @@ def test_an_empty_repository_starts_and_a_restart_loses_nothing(repo, page):
         expect(page.locator("#notice")).to_contain_text(f"Added “{PIN}”")
         press(page, "Run now")
         expect(page.get_by_label("Last run")).to_contain_text("1 new entry")
+
+        (log,) = (repo.root / "memory/curator/logs").rglob("*.y*ml")
+        log.write_text("run: [1]")
+        visit(page, "History")
+        expect(page.get_by_role("alert")).to_contain_text("this log cannot be read")
+        repo.git("restore", str(log))
+        press(page, "Retry")
+        expect(card(page, "Run")).to_be_visible()
+
+        page.get_by_role("button", name="Undo").evaluate(
+            "b => b.style = 'opacity: .5; min-height: 0'"
+        )
+        assert len(page.evaluate(LEGIBILITY)) == 2  # the check does see faults

@@ -107,8 +107,9 @@ def recent_changes(workspace: Workspace, limit: int) -> list[PastChange]:
         undone.update(run for log in logs for run in log.undone_runs)
         for log in (log for log in logs if log.changed_the_memory):
             stands = log.run not in undone
-            # Logs of release 0.1.0 have no outcome.
-            said = (log.outcome or log.rulings) + log.notes or [subject]
+            # Logs of release 0.1.0 have no outcome. A restore's notes repeat its outcome, in ids.
+            notes = [] if log.outcome and log.job == "restore" else log.notes
+            said = (log.outcome or log.rulings) + notes or [subject]
             change = PastChange(
                 run=log.run,
                 timestamp=log.timestamp,

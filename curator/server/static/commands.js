@@ -1,6 +1,6 @@
 // Changes that belong to no card. Each says in a notice what it did.
 
-import { write } from "./api.js";
+import { read, write } from "./api.js";
 import { button } from "./dom.js";
 import { refresh } from "./loading.js";
 import { notify } from "./notices.js";
@@ -18,6 +18,9 @@ export async function command(path, body, describe) {
     await refresh();
   }
 }
+
+/** What can be undone. A view is of use without it, and History says why it cannot be read. */
+export const readChanges = () => read("changes").catch(() => []);
 
 export const undo = (run) =>
   command("undo", { run }, (report) => ["Undone.", ...report.outcome].join(" "));

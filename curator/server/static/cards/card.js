@@ -7,7 +7,7 @@ import { holdStill, refresh } from "../loading.js";
 import { prose } from "../text.js";
 
 const CHANGED_ELSEWHERE = "This was settled elsewhere since you saw it. Nothing was changed.";
-const NOT_LISTED = "This is no longer on the list, after another change.";
+const NOT_LISTED = "Another change has taken this off the list.";
 
 /**
  * A kind of card has `key(item)`, `name(item)` and `build(card)`. `build` adds the controls to
@@ -89,7 +89,7 @@ export class Card {
 
   async #whileBusy(work) {
     if (this.#busy) return false;
-    this.element.ariaBusy = this.#busy = true;
+    this.element.ariaBusy = this.#undo.ariaDisabled = this.#busy = true;
     try {
       return await work();
     } finally {
@@ -112,7 +112,7 @@ export class Card {
     this.#outcome.classList.toggle("done", done);
     this.#outcome.classList.toggle("refused", Boolean(this.#result?.refused));
     this.#undo.hidden = !this.#result?.run;
-    this.#undo.ariaDisabled = !this.#undoable;
+    this.#undo.ariaDisabled = this.#busy || !this.#undoable;
     this.#say([
       ...(this.#result?.lines ?? (settled ? [NOT_LISTED] : [])),
       ...(settled && !done ? [this.#kind.name(this.item)] : []),

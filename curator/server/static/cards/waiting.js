@@ -1,6 +1,7 @@
 // Single things that wait for a person: candidates, rules from past sessions, flagged entries.
 
-import { read, write } from "../api.js";
+import { write } from "../api.js";
+import { readChanges } from "../commands.js";
 import { button, field, fill, form, make, opener } from "../dom.js";
 import { badge, counted, dotted, place, prose, remark, statement } from "../text.js";
 import { foldedEvidence } from "./evidence.js";
@@ -15,7 +16,7 @@ export const candidateCard = {
     const text = make("div.text");
     const rulings = lessonRulings(card);
     const evidence = foldedEvidence(() => ({ id: card.item.id }));
-    card.body.append(text, rulings.element, evidence.element);
+    card.body.append(text, rulings.element, card.outcomePlace, evidence.element);
     return ({ hit, ...candidate }) => {
       const { sessions, needed } = candidate;
       const count = sessions.length;
@@ -47,7 +48,7 @@ export const saidRuleCard = {
     async function word() {
       const settled = await write(`${path}/word`, { statement: box.value });
       // The answer names no run. Wording a rule ends by confirming it, which is the last change.
-      const [last] = await read("changes", { limit: 1 }).catch(() => []);
+      const [last] = await readChanges();
       if (last?.job === "confirm") return { lines: last.outcome, run: last.run };
       return { lines: [`Confirmed “${settled.statement}”.`] };
     }

@@ -1,8 +1,9 @@
 // The archived entries, which can be restored.
 
 import { bindToAddress } from "../address.js";
-import { read, write } from "../api.js";
+import { read } from "../api.js";
 import { CardList } from "../cards/list.js";
+import { readChanges } from "../commands.js";
 import { button, fill, make } from "../dom.js";
 import { counted, dotted, statement } from "../text.js";
 
@@ -13,21 +14,12 @@ const archivedCard = {
   key: ({ id }) => id,
   name: (entry) => entry.statement,
   build(card) {
-    async function restoreEntry() {
-      const report = await write("rulings", { ruling: "restore", ids: [card.item.id] });
-      const files = report.files.filter((path) => path in report.sources);
-      const where = files.length ? ` to ${files.join(", ")}` : "";
-      const lines = [`Restored “${card.item.statement}”${where}.`, ...report.outcome];
-      return { lines, run: report.commit && report.run };
-    }
+    const restoreEntry = () => card.rule("rulings", { ruling: "restore", ids: [card.item.id] });
     const text = make("div.text");
     const written = make("pre", { tabIndex: 0 });
     card.body.append(
       text,
-      make(
-        "p.actions",
-        button("Restore", () => card.act(restoreEntry)),
-      ),
+      make("p.actions", button("Restore", restoreEntry)),
       make("details.fold", make("summary", "As it was written"), written),
     );
     return (entry) => {
@@ -47,13 +39,13 @@ export const element = make("section", filters, count, list.element);
 export const restore = bindToAddress(filters, "archive");
 
 export async function load({ query = "" }) {
-  const [archived, changes] = await Promise.all([read("archive"), read("changes")]);
+  const [archived, changes] = await Promise.all([read("archive"), readChanges()]);
   const words = query.toLowerCase().split(/\s+/);
   const found = archived.filter(({ text }) => words.every((w) => text.toLowerCase().includes(w)));
   return (afresh) => {
     list.show(found, { afresh, changes });
     count.textContent = archived.length
-      ? `${counted(found.length, "entry", "entries")} can be restored. Recall finds them here too.`
+      ? `${counted(found.length, "entry", "entries")} can be restored.`
       : "Nothing has been archived.";
   };
 }

@@ -1,9 +1,9 @@
 // Every lesson, with search and filters.
 
 import { bindToAddress } from "../address.js";
-import { read } from "../api.js";
 import { lessonCard } from "../cards/lesson.js";
 import { CardList } from "../cards/list.js";
+import { readChanges } from "../commands.js";
 import { fill, make } from "../dom.js";
 import { LARGEST_PAGE, readHits } from "../hits.js";
 import { counted } from "../text.js";
@@ -43,7 +43,7 @@ export async function load(parameters) {
   search.pattern = parameters.pattern ?? [];
   const isNew = listed !== JSON.stringify(search);
   if (isNew) list.limit = STEP;
-  const [{ items, total }, changes] = await Promise.all([hits(search, isNew), read("changes")]);
+  const [{ items, total }, changes] = await Promise.all([hits(search, isNew), readChanges()]);
   return (afresh) => {
     listed = JSON.stringify(search);
     list.show(items, { afresh, changes, total });

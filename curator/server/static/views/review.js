@@ -5,6 +5,7 @@ import { read } from "../api.js";
 import { CardList } from "../cards/list.js";
 import { conflictCard, isPattern, matchCard } from "../cards/pairs.js";
 import { candidateCard, flaggedCard, saidRuleCard } from "../cards/waiting.js";
+import { readChanges } from "../commands.js";
 import { fill, make } from "../dom.js";
 import { hitsById } from "../hits.js";
 import { counted, number } from "../text.js";
@@ -13,7 +14,7 @@ const STEP = 10;
 
 function group(kind, title, hint, card) {
   const list = new CardList(card, STEP);
-  const link = make("a.chip", { href: addressOf("review", { kind }) });
+  const link = make("a.chip", { hidden: true, href: addressOf("review", { kind }) });
   const heading = [make("h2", title), make("p.quiet", hint)];
   const element = make("section.group", { ariaLabel: title, hidden: true }, heading, list.element);
   return { kind, title, list, link, element };
@@ -50,7 +51,7 @@ export const element = make(
 );
 
 export async function load({ kind }) {
-  const [pending, changes] = await Promise.all([read("pending"), read("changes")]);
+  const [pending, changes] = await Promise.all([read("pending"), readChanges()]);
   await addHits(pending);
   const chosen = GROUPS.find((each) => each.kind === kind);
   return (afresh) => {
@@ -59,6 +60,7 @@ export async function load({ kind }) {
       const items = pending[each.kind];
       each.list.show(items, { afresh, changes });
       each.element.hidden = !each.list.size || (chosen ?? each) !== each;
+      each.link.hidden = !each.list.size && each !== chosen;
       each.link.ariaCurrent = each === chosen ? "true" : null;
       fill(each.link, each.title, make("b", number(items.length)));
     }
