@@ -294,7 +294,7 @@ def test_an_empty_repository_starts_and_a_restart_loses_nothing(repo, page):
         press(page, "Run now")
         expect(page.get_by_label("Last run")).to_contain_text("1 new entry")
 
-        (log,) = (repo.root / "memory/curator/logs").rglob("*.y*ml")
+        (log,) = filter(Path.is_file, (repo.root / "memory/curator/logs").rglob("*"))
         log.write_text("run: [1]")
         visit(page, "History")
         expect(page.get_by_role("alert")).to_contain_text("this log cannot be read")
