@@ -231,7 +231,8 @@ class Report(LogRecord):
     files: list[str] = field(default_factory=list)
     diff: str | None = None
     sources: dict[str, int] = field(default_factory=dict)  # entries, by file
-    removed: list[str] = field(default_factory=list)  # the statements that left MEMORY.md
+    added: list[str] = field(default_factory=list)  # the statements that came into MEMORY.md
+    removed: list[str] = field(default_factory=list)  # and those that left it
     held: list[Mention] = field(default_factory=list)
     flagged: list[Mention] = field(default_factory=list)
     conflicts: list[ConflictInfo] = field(default_factory=list)

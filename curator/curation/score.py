@@ -13,7 +13,7 @@ POINTS = {"freshness": 25, "quality": 25, "agreement": 20, "distinctness": 15, "
 
 
 def in_force(memory: Memory) -> list[Pattern]:
-    return [p for p in memory.patterns.values() if p.status not in ("rejected", "superseded")]
+    return [p for p in memory.patterns.values() if not p.retired]
 
 
 def score_parts(ageing: Ageing, leaving: Collection[str] = ()) -> dict[str, int]:

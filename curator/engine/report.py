@@ -68,6 +68,7 @@ def report_of(plan: Plan, draft: Draft, start: Report) -> Report:
         rulings=list(plan.rulings),
         notes=notes,
         outcome=[redact(line) for line in (*plan.outcome[:_LISTED], *changed.sentences())],
+        added=[redact(statement) for statement in changed.added],
         removed=[redact(statement) for statement in changed.removed],
         sources={path: len(reading.entries) for path, reading in draft.files.parsed.items()},
         held=[

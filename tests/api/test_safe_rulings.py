@@ -238,3 +238,9 @@ def test_archived_lists_what_can_be_restored(repo):
     assert repo.ask("archived") == []
     said = Curator(repo.root).recent_changes()[0].outcome
     assert said == [f"Restored “{PIN}” to {INBOX}.", "The lessons in MEMORY.md are unchanged."]
+
+
+def test_undo_says_which_lesson_is_back(repo):
+    opened(repo, sightings(PIN))
+    assert f"Removed from MEMORY.md: {PIN}" in repo.ok("reject", PIN)
+    assert f"Added to MEMORY.md: {PIN}" in repo.ok("undo")

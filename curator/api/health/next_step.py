@@ -32,10 +32,10 @@ def _steps(
         yield "Set this repository up.", "curator init"
     if not found.entries and not found.reach.recallable:
         yield "Record a first lesson.", 'curator add "what to do" --why "the reason"'
-    if not last:
-        yield "Group the lessons and write the summary.", "curator run"
     if not hooked:
         yield "Set agents up to recall the lessons.", "curator init"
+    if not last:
+        yield "Group the lessons and write the summary.", "curator run"
     if found.conflicts:
         yield f"Settle {counted(found.conflicts, 'conflict')}.", "curator pending --review"
     savings = (found.journal_tokens[p] - n for p, n in found.journal_tokens_if_shrunk.items())

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import msgspec
 
-from curator.api.undo.find import last_run
+from curator.api.undo.find import run_to_undo
 from curator.api.undo.revert import INSTALLED, Reverter
 from curator.curation.ageing import log_id
 from curator.engine import steps
@@ -40,7 +40,7 @@ def undo(context: Context, expected: str | None, dry_run: bool) -> Report:
 
 def _plan(draft: Draft, expected: str | None) -> Plan:
     workspace = draft.context.workspace
-    run, prints = last_run(workspace), Fingerprints(workspace)
+    run, prints = run_to_undo(workspace), Fingerprints(workspace)
     if expected and expected != run.id:
         raise ChangedError(
             "That is no longer the last change, and only the last can be undone. Nothing was "

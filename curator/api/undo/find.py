@@ -62,7 +62,7 @@ class Run(NamedTuple):
         return f"undid {self.commit[:12]} ({subject}), run {self.id}"
 
 
-def last_run(workspace: Workspace) -> Run:
+def run_to_undo(workspace: Workspace) -> Run:
     git, undone = workspace.git, set[str]()
 
     def not_undone(paths: Sequence[str], commit: str | None) -> list[_Log]:

@@ -54,7 +54,7 @@ def _upkeep_rows(found: "results.Health") -> dict[str, str]:
     parts = ", ".join(f"{name} {p.points}/{p.out_of}" for name, p in found.score_parts.items())
     waiting = f" ({found.entries_unmatched:,} waiting for a run)" if found.entries_unmatched else ""
     rows = {
-        "Score": f"{found.score} of 100 ({parts})",
+        "Upkeep": f"{found.score} of 100 ({parts})",
         "Entries": f"{found.entries:,}{waiting}",
         "Patterns": f"{found.patterns:,}" + (f" ({statuses})" if statuses else ""),
         "Promoted": f"{found.patterns_per_week:g} a week",

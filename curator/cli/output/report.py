@@ -69,13 +69,13 @@ def _shortlist(report: "Report", verbose: bool) -> None:
 
 def print_change(report: "Report") -> None:
     _decisions(report, verbose=False)
+    add, remove = ("Would add", "Would remove") if report.dry_run else ("Added", "Removed")
+    if not report.promoted:  # as when a rejection is taken back
+        for statement in _first(report.added, verbose=False):
+            say(f"{add} to MEMORY.md: {statement}")
+        _rest(report.added, verbose=False)
     for statement in report.removed:
-        say(
-            (
-                f"{'Would remove' if report.dry_run else 'Removed'} from MEMORY.md: {statement}",
-                "yellow",
-            )
-        )
+        say((f"{remove} from MEMORY.md: {statement}", "yellow"))
     print_ending(report, verbose=False)
 
 
