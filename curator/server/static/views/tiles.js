@@ -12,7 +12,7 @@ function tile(name, value, below, href) {
 export function tiles({ health, pending }) {
   const entries = counted(health.entries, "entry", "entries");
   const rate = `${health.patterns_per_week} new a week`;
-  const score = tile("Score", health.score, "of 100");
+  const score = tile("Upkeep", health.score, "of 100");
   score.title = Object.entries(health.score_parts)
     .map(([name, { points, out_of }]) => `${name}: ${points} of ${out_of}`)
     .join("\n");
