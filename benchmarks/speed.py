@@ -101,7 +101,9 @@ def at_size(folder: Path, count: int, seeded: bool) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", nargs="*", type=int, default=[240, 2_400, 24_000])
-    parser.add_argument("--seeded", action="store_true", help="skip the first run at every size")
+    parser.add_argument(
+        "--seeded", action="store_true", help="seed the ledger, and skip the first run"
+    )
     parser.add_argument("--keep", type=Path, help="a new folder to leave the workspaces in")
     given = parser.parse_args()
     baseline.files(local=False)
@@ -110,7 +112,7 @@ def main() -> None:
         folder = given.keep or Path(temporary)
         os.environ.update(CURATOR_TODAY=str(TODAY), CURATOR_HOME=temporary)
         for count in given.sizes:
-            at_size(folder, count, given.seeded or count > workspaces.SERVICE)
+            at_size(folder, count, given.seeded)
 
 
 if __name__ == "__main__":

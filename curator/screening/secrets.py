@@ -79,6 +79,8 @@ _PRIVATE_KEY = (
     rf"|{_KEY_GAP}[A-Za-z0-9+/]{{1,15}}+=++)?"
     rf"|{_KEY_GAP}(?:MI[IGH]|MHc|b3Bl)[A-Za-z0-9+/=.]*+{_KEY_GAP}-----END {_KEY_LABEL})"
 )
+# Editors curl quotation marks. One character stands for one, so places stay the same.
+_STRAIGHT_QUOTES = str.maketrans("“”„«»‘’", '"""""' + "''")
 
 
 def find_secrets(text: str) -> list[Finding]:
@@ -88,6 +90,8 @@ def find_secrets(text: str) -> list[Finding]:
 
 
 def _secrets(text: str) -> Iterator[Finding]:
+    if not text.isascii():
+        text = text.translate(_STRAIGHT_QUOTES)
     if "PRIVATE KEY" in text:
         for match in compiled(_PRIVATE_KEY).finditer(text):
             yield Finding(*match.span(), "private key")

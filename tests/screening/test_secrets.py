@@ -49,6 +49,8 @@ PLACED = [
     ("**Password:** {}", "Winter2024!"),
     ("The staging password is {}.", "Winter2024"),
     ("The admin password is `{}` for now", "hunter2"),
+    ("She wrote “the admin password is {}”.", "Winter2024"),
+    ("The admin password is ‘{}’ for now", "hunter2"),
     ("Run `tool --password {}` first", "s3cr3t"),
     ("tool --api-key={} --verbose", noise(24)),
     ("mysql -u root -p{} shop", "s3cr3t"),
