@@ -9,12 +9,13 @@ from curator.curation.lookup import complete_id
 from curator.curation.seen import seen
 from curator.curation.sessions import arrival
 from curator.engine import steps, views
-from curator.engine.citations import broken_citations, summary_lines
+from curator.engine.citations import broken_citations
 from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.effects import Effects
 from curator.engine.scopes import in_any_scope, scope_context
 from curator.engine.steps import read_matched_draft
+from curator.engine.summary import summary_lines
 from curator.errors import RefusedError
 from curator.model import Entry, Pattern, pair
 from curator.render.rulings import describe

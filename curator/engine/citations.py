@@ -11,14 +11,11 @@ from weakref import WeakKeyDictionary
 
 import msgspec
 
-from curator.curation.summary import wanted_lines
 from curator.engine.anchors import arrival_commits, work_filter
 from curator.engine.code_search import CodeSearch, Searched
 from curator.engine.draft import Draft
 from curator.model import Entry, Memory, Pattern
-from curator.render.outdated import LABEL, is_gone, outdated_note
-from curator.render.outline import Outline
-from curator.render.summary import Line
+from curator.render.outdated import is_gone, outdated_note
 from curator.results import Citation
 from curator.store import layout
 from curator.store.files import write_private
@@ -84,19 +81,6 @@ def broken_citations(draft: Draft) -> Citations:
             found = Citations()
         _last[draft] = draft.memory, found
     return _last[draft][1]
-
-
-def summary_lines(draft: Draft, written: Outline) -> list[Line]:
-    """What the summary should say. A note is part of its line, so both fit the cap or neither."""
-    memory, citations = draft.memory, broken_citations(draft)
-    notes = {p.id: outdated_note(citations.of(p)) for p in memory.lessons}
-    lines = wanted_lines(memory, written, draft.context.settings.min_sessions, draft.today)
-    return [
-        line._replace(text=f"{line.text} ({LABEL.lower()}: {note})")
-        if (note := notes.get(line.pattern or ""))
-        else line
-        for line in lines
-    ]
 
 
 def citations_in_force(draft: Draft) -> list[Citation]:

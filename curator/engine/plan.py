@@ -6,9 +6,10 @@ from typing import NamedTuple
 from curator.curation import memory_edits
 from curator.engine import agent_files
 from curator.engine.archive import plan_moves
-from curator.engine.citations import broken_citations, summary_lines
+from curator.engine.citations import broken_citations
 from curator.engine.cold_tier import Stored
 from curator.engine.draft import Draft
+from curator.engine.summary import summary_lines
 from curator.model import Change, Move, Pattern, Plan, Shrunk
 from curator.render.incident import OPEN, render_incident
 from curator.render.lines import line_end

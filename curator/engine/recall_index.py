@@ -12,10 +12,11 @@ import msgspec
 from curator.choices import SCOPES
 from curator.engine import steps
 from curator.engine.anchors import anchors_of
-from curator.engine.citations import broken_citations, summary_lines
+from curator.engine.citations import broken_citations
 from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.scopes import scope_context
+from curator.engine.summary import summary_lines
 from curator.errors import RefusedError
 from curator.recall.build import build
 from curator.recall.index import FILE_NAME, Opening, RecallIndex, SummaryLine, open_index
