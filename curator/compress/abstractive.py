@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from curator.compress.compressor import Attempt, Compressor
-from curator.compress.digest import Part
+from curator.compress.layout import Part
 from curator.compress.verification import mentions, normal
 from curator.conversations.analysis.numbers import SPELT, number_of
 from curator.conversations.analysis.trust import reason_to_block

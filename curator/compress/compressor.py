@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from curator.compress.digest import Item, Memory
 from curator.compress.entities import Entity, entities_of
 from curator.compress.handoff.detection import is_coding
 from curator.compress.handoff.files import with_relative_paths
 from curator.compress.handoff.page import Handoff
 from curator.compress.handoff.session import Session
+from curator.compress.memory import Item, Memory
 from curator.compress.selection import ALLOCATIONS, Selector
 from curator.compress.verification import Expected, Verdict, expected_of, mentions, normal, verify
 from curator.conversations import phrasing, privacy

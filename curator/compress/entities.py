@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from curator.compress.digest import Memory
+from curator.compress.memory import Memory
 from curator.conversations import phrasing
 from curator.conversations.analysis import cues
 from curator.conversations.analysis.model import Phrase, Sentence, Topic

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
-from curator.compress.digest import Fuller, Item, Memory
+from curator.compress.memory import Fuller, Item, Memory
 from curator.conversations import phrasing
 from curator.conversations.analysis import Analysis, cues
 from curator.conversations.analysis.model import KEY_WEIGHT, Phrase, Sentence

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
-from curator.compress.digest import Part, latest_turns, section, title
 from curator.compress.entities import Attribute, Entity
 from curator.compress.handoff.note import Note, Section
+from curator.compress.layout import Part, latest_turns, section, title
 from curator.conversations.turns import Turn
 from curator.render.escape import block, code
 from curator.text.digest import digest

@@ -1,17 +1,18 @@
 """What has been chosen for the memory, and memory.md as its text."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from curator.compress.layout import Part, latest_turns, section, title
 from curator.conversations import phrasing
 from curator.conversations.analysis import Analysis
 from curator.conversations.analysis.model import Kind, Phrase, Sentence, Topic
 from curator.conversations.turns import Turn
-from curator.render.escape import block, code, fenced, inline
-from curator.text.phrases import counted, printable
+from curator.render.escape import block, code
+from curator.text.phrases import counted
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,15 +33,6 @@ _SECTIONS: dict[Kind, str] = {
     "person": "People",
     "task": "Open tasks",
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Part:
-    """A line of the summary."""
-
-    first: int
-    last: int
-    text: str
 
 
 @dataclass(frozen=True)
@@ -123,29 +115,6 @@ class Memory:
             yield from section("Files changed", [", ".join(map(code, self.files))])
         yield from section("Summary, oldest first", [block(part.text) for part in self.summary])
         yield from latest_turns(self.recent)
-
-
-def title(what: str, thread: str, turns: Sequence[Turn]) -> str:
-    end = max((turn.time for turn in turns if turn.time), default=None)
-    until = f", to {end.date()}" if end else ""
-    return f"# {what} of {inline(thread)} ({counted(len(turns), 'turn')}{until})\n"
-
-
-def latest_turns(turns: Sequence[Turn]) -> Iterator[str]:
-    if turns:
-        yield f"## Latest turns\n{fenced(transcript(turns), '')}"
-
-
-def transcript(turns: Iterable[Turn]) -> str:
-    # Indented, so that no line of a turn can pass for another speaker's.
-    return "\n".join(
-        f"{turn.role}: " + "\n  ".join(printable(turn.text).strip().splitlines()) for turn in turns
-    )
-
-
-def section(heading: str, lines: list[str]) -> Iterator[str]:
-    if lines:
-        yield f"## {heading}\n" + "".join(f"- {line}\n" for line in lines)
 
 
 def _part(topic: Topic, chosen: dict[Sentence, list[Phrase] | None], style: str) -> Part:
