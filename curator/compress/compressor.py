@@ -12,7 +12,7 @@ from curator.compress.handoff.page import Handoff
 from curator.compress.handoff.session import Session
 from curator.compress.memory import Item, Memory
 from curator.compress.selection import ALLOCATIONS, Selector
-from curator.compress.verification import Expected, Verdict, expected_of, mentions, normal, verify
+from curator.compress.verification import Expected, Verdict, expected_of, normal, verify
 from curator.conversations import phrasing, privacy
 from curator.conversations.analysis import Analysis, analyse
 from curator.conversations.analysis.model import Event
@@ -126,7 +126,7 @@ class Compressor:
         texts = [(sentence, normal(phrasing.whole(sentence))) for sentence in current[::-1]]
         for fact in missed:
             for sentence, text in texts:
-                if any(mentions(text, form) for form in fact.forms):
+                if fact.is_in(text):
                     yield sentence
                     break
 

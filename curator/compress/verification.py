@@ -22,6 +22,9 @@ class Expected:
     turn: int | None
     kind: str
 
+    def is_in(self, normal_text: str) -> bool:
+        return any(mentions(normal_text, form) for form in self.forms)
+
 
 @dataclass(frozen=True, slots=True)
 class Score:
@@ -86,7 +89,7 @@ def verify(
     body = normal(text)
 
     def score(facts: Sequence[Expected], needed: float) -> Score:
-        missed = tuple(f for f in facts if not any(mentions(body, form) for form in f.forms))
+        missed = tuple(fact for fact in facts if not fact.is_in(body))
         return Score(len(facts) - len(missed), len(facts), needed, missed)
 
     wrong = tuple(fault for entity in entities for fault in _unsupported(entity, turns))

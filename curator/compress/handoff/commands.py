@@ -23,7 +23,7 @@ def command_notes(turns: Sequence[Turn], after: Sequence[Note]) -> Iterator[Note
         if not turn.command:
             continue
         line = turn.command.line
-        if commit := _COMMIT.search(turn.text) if "commit" in line else None:
+        if "commit" in line and (commit := _COMMIT.search(turn.text)):
             last["commit"] = turn, f"Last commit seen: {commit[2]} on {commit[1]}, “{commit[3]}”."
         elif re.search(r"\b(?:pr|mr) create\b", line):
             link = _PULL_REQUEST.search(turn.text)

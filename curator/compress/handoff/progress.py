@@ -30,15 +30,16 @@ def close_tasks(notes: Sequence[Note]) -> Iterator[Event]:
         # A word that is all over the session says little of which task is meant.
         about = {word: 1 / spread[word] for word in sorted(task.words - _TASK_WORDS or task.words)}
         needed = _COVERED * sum(about.values())
-        later = ((note, words) for note, words in reports if note.turn.index > task.turn.index)
-        done = next(
-            (n for n, said in later if sum(about[x] for x in about if x in said) >= needed), None
+        finishing = (
+            note
+            for note, said in reports
+            if note.turn.index > task.turn.index
+            and sum(about[word] for word in about if word in said) >= needed
         )
-        if done:
+        is_old = notes[-1].exchange - task.exchange > _STALE
+        if done := next(finishing, None):
             yield task.end("closed", "the task was finished", done)
-        elif (not task.by_user or "next" in task.words) and notes[
-            -1
-        ].exchange - task.exchange > _STALE:
+        elif is_old and (not task.by_user or "next" in task.words):
             task.section = None
 
 

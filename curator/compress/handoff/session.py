@@ -12,7 +12,7 @@ from curator.compress.handoff.progress import close_tasks, mark_state
 from curator.compress.handoff.reading import notes_of
 from curator.compress.handoff.reversals import retire_reversed
 from curator.compress.handoff.sorting import sort
-from curator.compress.verification import Expected, mentions, normal
+from curator.compress.verification import Expected, normal
 from curator.conversations.turns import Turn
 
 _ESSENTIAL_WEIGHT = 2.0
@@ -44,7 +44,7 @@ class Session:
         texts = [(note, normal(note.text)) for note in self._live[::-1]] if wanted else []
         for fact in wanted:
             for note, text in texts:
-                if any(mentions(text, form) for form in fact.forms):
+                if fact.is_in(text):
                     note.section = note.section or "work"
                     yield note
                     break
