@@ -11,6 +11,8 @@ _LABEL = (
     rf"(?:{_PASSWORD}|(?:key|token|secret|credential)s?(?![a-z])"
     r"|(?<![a-z])(?:pat|auth(?:orization)?|creds|bearer|cookie|pepper|hmac|dsn)(?![a-z]))"
 )
+_SURE_LABEL = rf"(?:(?:api|access|secret)[ _-]?key|token|secret|{_PASSWORD})"
+_UUID_LABEL_BEFORE = r"(?:(?:api|auth|access)[ _-]?(?:key|token)|_key|secret)(?: is| to)?\W+\Z"
 _CUES = "pass pw key token secret cred pat auth bearer cookie pepper hmac dsn"
 _LONG_VALUE = r"(?<![\w+/.~%-])[a-z0-9][\w+/.~-]{14,2000}+=*+"
 _LABEL_BEFORE = rf"{_LABEL}(?P<gap>(?:[^a-z0-9]++[a-z0-9]{{1,20}}+){{0,7}}?[^a-z0-9]++)\Z"
@@ -29,6 +31,8 @@ _IDENTIFIES = (
     r"|integrity|etag|trace|request|build|version|branch|file|path|name[ds]?|bucket|image|class"
     r"|migration|function|test|in|since|see|at|by|after|from)(?: is| was)?[^a-z]*\Z"
 )
+# A path, a checksum, an SSH public key, or a name with a hash at its end.
+_PATH_OR_NAME = r"[a-z]{2,}/[a-z]{2,}[/.-]|sha\d+-|aaaa[bce]|(?:[a-z]+-){2}[0-9a-f]+\b"
 
 _QUOTE = r"\\?[\"'`]"
 _WORD = r"(?P<value>[^\s\"'`<>|,;\\]{4,200}+)"
@@ -150,30 +154,23 @@ def _is_labelled(lower: str, start: int, end: int, is_uuid: bool) -> bool:
     """Whether its sentence calls this value a key or the like, and not a hash or a name."""
     before = compiled(r"[.!?;] |\n").split(lower[max(0, start - 120) : start])[-1]
     if not is_uuid and compiled(_AS_THE + _LABEL).match(lower, end, end + 80):
-        return not compiled(_IDENTIFIES).search(before) and bool(
-            compiled(
-                rf"{_AS_THE}(?:(?:api|access|secret)[ _-]?key|token|secret|{_PASSWORD})"
-            ).match(lower, end, end + 80)
-        )
+        is_secret = compiled(_AS_THE + _SURE_LABEL).match(lower, end, end + 80)
+        return bool(is_secret) and not compiled(_IDENTIFIES).search(before)
     if compiled(_COMMENT_AFTER).match(lower, end, end + 80):
         return True
-    for label in reversed(list(compiled(_LABEL).finditer(before))):
-        match = compiled(_LABEL_BEFORE).match(before, label.start())
-        if not match or compiled(_HARMLESS).search(before[: label.start()]):
-            return False
-        gap = match["gap"]
-        if is_uuid:  # most name a record
-            return bool(
-                compiled(
-                    r"(?:(?:api|auth|access)[ _-]?(?:key|token)|_key|secret)(?: is| to)?\W+\Z"
-                ).search(before)
-            )
-        # A commit hash often follows a remark about keys, so it needs a closer label.
-        is_hash = compiled(r"[0-9a-f]{40}|[0-9a-f]{64}").fullmatch(lower[start:end].rstrip("."))
-        is_close = compiled(r"(?:\W*|\W*(?:to|as)\W*|.*(?:\bis|[=:])\W*)").fullmatch(gap)
-        is_path = compiled(
-            r"[a-z]{2,}/[a-z]{2,}[/.-]|sha\d+-|aaaa[bce]|(?:[a-z]+-){2}[0-9a-f]+\b"
-        ).match(lower, start)
-        is_other = compiled(_IDENTIFIES).search(gap) or gap.endswith("@")
-        return not (is_other or is_path or (is_hash and not is_close))
-    return False
+    labels = list(compiled(_LABEL).finditer(before))
+    if not labels:
+        return False
+    nearest = labels[-1].start()
+    match = compiled(_LABEL_BEFORE).match(before, nearest)
+    if not match or compiled(_HARMLESS).search(before[:nearest]):
+        return False
+    if is_uuid:  # most name a record
+        return bool(compiled(_UUID_LABEL_BEFORE).search(before))
+    gap = match["gap"]
+    # A commit hash often follows a remark about keys, so it needs a closer label.
+    is_hash = compiled(r"[0-9a-f]{40}|[0-9a-f]{64}").fullmatch(lower[start:end].rstrip("."))
+    is_close = compiled(r"(?:\W*|\W*(?:to|as)\W*|.*(?:\bis|[=:])\W*)").fullmatch(gap)
+    is_path = compiled(_PATH_OR_NAME).match(lower, start)
+    is_other = compiled(_IDENTIFIES).search(gap) or gap.endswith("@")
+    return not (is_other or is_path or (is_hash and not is_close))
