@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from curator.model import ParsedEntry, ParsedFile
+from curator.sources.journal.block import Block
 from curator.sources.journal.blocks import blocks_of
 from curator.sources.journal.collector import MAX_ENTRY_BYTES, Collector, entry_key
 from curator.sources.journal.lines import MAX_FILE_BYTES, split_lines
 from curator.sources.journal.list_entries import LOOSE_PROSE
-from curator.sources.journal.non_prose import Block
 from curator.sources.journal.walk import Stack, Walk, file_section
 from curator.text.markup import plain
 

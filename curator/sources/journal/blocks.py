@@ -4,7 +4,8 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
-from curator.sources.journal.non_prose import Block, NonProse
+from curator.sources.journal.block import Block
+from curator.sources.journal.non_prose import NonProse
 from curator.sources.journal.pairs import KEY_LINE
 from curator.text.dates import DATE
 

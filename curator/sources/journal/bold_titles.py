@@ -2,8 +2,8 @@
 
 import re
 
+from curator.sources.journal.block import Block
 from curator.sources.journal.names import role_of, section_kind
-from curator.sources.journal.non_prose import Block
 from curator.sources.journal.parts import lead_label, lead_text
 from curator.text.advice import is_claim, length
 from curator.text.dates import DATE

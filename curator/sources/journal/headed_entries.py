@@ -2,10 +2,10 @@
 
 import re
 
+from curator.sources.journal.block import Block
 from curator.sources.journal.bold_titles import bold_title
 from curator.sources.journal.collector import SectionContext
 from curator.sources.journal.names import ADVICE, CONTENT, normal, role_of, section_kind
-from curator.sources.journal.non_prose import Block
 from curator.sources.journal.parts import is_metadata, keys_of, labelled, lead_text
 from curator.sources.journal.titles import Title, heading_title, lead_title
 from curator.text.advice import is_advice, is_claim, length

@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
+from curator.sources.journal.block import Block
 from curator.sources.journal.bold_titles import adds_to_title, bold_title, is_title_alone
 from curator.sources.journal.collector import Collector, SectionContext
 from curator.sources.journal.fields import Values
 from curator.sources.journal.headed_entries import TEACHING, label_roles, stands_alone
 from curator.sources.journal.names import CONTENT, role_of, section_kind, topic_of
-from curator.sources.journal.non_prose import Block
 from curator.sources.journal.pairs import DECISIVE, json_pairs
 from curator.sources.journal.parts import (
     Part,

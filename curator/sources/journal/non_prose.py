@@ -6,8 +6,8 @@ rule and a heading, so these are lifted out before it runs.
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass, field
 
+from curator.sources.journal.block import Block
 from curator.sources.journal.names import CONTENT, role_of
 from curator.sources.journal.pairs import DECISIVE, KEY_LINE
 from curator.text import fences
@@ -21,24 +21,6 @@ _SUMMARY_TITLE = re.compile(r"#+ memory summary", re.I)
 _EXAMPLE_LANGUAGES = ("", "md", "markdown", "text", "txt")
 _LONGEST_YAML = 300
 _FENCES_AHEAD = 40
-
-
-@dataclass(slots=True)
-class Block:
-    """A piece of a document, on the lines from `start` up to `end`.
-
-    Its kind is heading, paragraph, item, quote, table, row, rule, code, yaml (between `---` lines),
-    json, unclosed (a fence), marker (a comment of ours) or own (our output).
-    """
-
-    kind: str
-    start: int
-    end: int
-    text: str = ""
-    level: int = 0
-    language: str = ""
-    number: int = 0  # of an item in a numbered list
-    children: list["Block"] = field(default_factory=list)
 
 
 def _fence_on_bullet(line: str) -> fences.Fence | None:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
+from curator.sources.journal.block import Block
 from curator.sources.journal.names import CONTENT, normal, role_of
-from curator.sources.journal.non_prose import Block
 from curator.sources.journal.pairs import DECISIVE, KEY_LINE, Pairs, yaml_pairs
 from curator.text.dates import BadValueError
 from curator.text.markup import CODE_SPAN, code_span, inline, plain

@@ -1,7 +1,7 @@
 """Tell what the columns of a table hold when their names do not."""
 
+from curator.sources.journal.block import Block
 from curator.sources.journal.names import role_of
-from curator.sources.journal.non_prose import Block
 from curator.text.advice import length
 
 _WORDS_IN_A_SENTENCE = 4

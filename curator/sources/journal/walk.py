@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+from curator.sources.journal.block import Block
 from curator.sources.journal.collector import Collector, SectionContext
 from curator.sources.journal.headed_entries import (
     begins_record,
@@ -15,7 +16,6 @@ from curator.sources.journal.headed_entries import (
 )
 from curator.sources.journal.list_entries import ListReader, entered, is_lesson_label
 from curator.sources.journal.names import CONTENT, normal, role_of, section_kind
-from curator.sources.journal.non_prose import Block
 from curator.sources.journal.pairs import front_matter_pairs
 from curator.sources.journal.parts import Part, Piece, pair_parts, parts_of
 from curator.sources.journal.titles import (
