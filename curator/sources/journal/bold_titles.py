@@ -3,7 +3,7 @@
 import re
 
 from curator.sources.journal.block import Block
-from curator.sources.journal.names import role_of, section_kind
+from curator.sources.journal.names import names_many_lessons, role_of, section_kind
 from curator.sources.journal.parts import lead_label, lead_text
 from curator.text.advice import is_claim, length
 from curator.text.dates import DATE
@@ -33,7 +33,7 @@ def adds_to_title(block: Block, before: Block) -> bool:
         return block.kind in ("quote", "table")
     text, label = lead_text(block), lead_label(block)
     if label:
-        return not (section_kind(label) == "lessons" and label.endswith("s"))
+        return not names_many_lessons(label)
     if DATE.match(text.lstrip("*[(")):
         return False
     if block.kind == "item":

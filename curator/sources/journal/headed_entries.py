@@ -5,7 +5,14 @@ import re
 from curator.sources.journal.block import Block
 from curator.sources.journal.bold_titles import bold_title
 from curator.sources.journal.collector import SectionContext
-from curator.sources.journal.names import ADVICE, CONTENT, normal, role_of, section_kind
+from curator.sources.journal.names import (
+    ADVICE,
+    CONTENT,
+    names_many_lessons,
+    normal,
+    role_of,
+    section_kind,
+)
 from curator.sources.journal.parts import is_metadata, keys_of, labelled, lead_text
 from curator.sources.journal.titles import Title, heading_title, lead_title
 from curator.text.advice import is_advice, is_claim, length
@@ -46,13 +53,11 @@ def has_metadata(text: str, body: list[Block]) -> bool:
     """Whether a heading is followed by the YAML of a native entry."""
     for number, block in enumerate(body[:6]):
         if block.kind == "unclosed" or is_metadata(block, first=not number):
+            title = heading_title(text)
             if block.kind == "unclosed" or stands_alone(block) or number:
-                title = heading_title(text)
                 named = not section_kind(title.text) and length(title.text) > 3
                 return bool(title.id) or is_claim(title.text) or (named and not number)
-            return section_kind(heading_title(text).text) not in ("generic", "lessons") or bool(
-                heading_title(text).id
-            )
+            return bool(title.id) or section_kind(title.text) not in ("generic", "lessons")
     return False
 
 
@@ -66,7 +71,8 @@ def begins_record(blocks: list[Block], index: int, title: Title, section: Sectio
         return False
     if section.type == "asset":
         return any(b.kind == "paragraph" or label_roles(b) for b in body) and bool(index)
-    if _lists_bold_titles(body, title, is_file_title=not index and blocks[index].level == 1):
+    is_file_title = not index and blocks[index].level == 1
+    if _lists_bold_titles(body, title, is_file_title=is_file_title):
         return False
     if _has_fields(body, _field_headings(blocks, index + len(body) + 1, blocks[index]), section):
         return not title.label or any(b.kind == "paragraph" and label_roles(b) for b in body[:1])
@@ -78,11 +84,10 @@ def begins_record(blocks: list[Block], index: int, title: Title, section: Sectio
     has_sections = bool(after) and after[0].level > blocks[index].level
     if is_claim(title.text) and (body or not has_sections or _is_order(title.text)):
         listed = bool(body) and body[0].kind == "item"
-        is_file_title = not index and blocks[index].level == 1
         if is_file_title:
             return is_advice(title.text) and not has_sections
         return not listed or length(title.text) > 4 or (not kind and _is_order(title.text))
-    if kind or (not index and blocks[index].level == 1) or section.expects == "log":
+    if kind or is_file_title or section.expects == "log":
         return False
     prose = [b for b in body if b.kind in ("paragraph", "item") and not _is_fact(b)]
     if not prose or prose[0].kind == "item" or re.fullmatch(r"\*\*[^*]+\*\*:?", prose[0].text):
@@ -185,7 +190,7 @@ def _has_fields(body: list[Block], headings: list[str], section: SectionContext)
         label, value = labelled(lead_text(block))[0]
         if _TAG.fullmatch(label) and role_of(label) not in ("problem", "why", *ADVICE):
             tagged = True
-        elif section_kind(label) != "lessons" or label[-1:] != "s" or value:
+        elif value or not names_many_lessons(label):
             (written if block.kind == "paragraph" else listed).extend(found)
     roles = {*listed, *written, *headings}
     several = len(roles & CONTENT) > 1

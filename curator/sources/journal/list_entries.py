@@ -8,7 +8,13 @@ from curator.sources.journal.bold_titles import adds_to_title, bold_title, is_ti
 from curator.sources.journal.collector import Collector, SectionContext
 from curator.sources.journal.fields import Values
 from curator.sources.journal.headed_entries import TEACHING, label_roles, stands_alone
-from curator.sources.journal.names import CONTENT, role_of, section_kind, topic_of
+from curator.sources.journal.names import (
+    CONTENT,
+    names_many_lessons,
+    role_of,
+    section_kind,
+    topic_of,
+)
 from curator.sources.journal.pairs import DECISIVE, json_pairs
 from curator.sources.journal.parts import (
     Part,
@@ -293,7 +299,7 @@ def _continues(first: Block, block: Block, seen: set[str]) -> bool:
     role, opening = role_of(label), role_of(lead_label(first))
     if role == "problem" and seen & TEACHING:
         return False
-    if section_kind(label) == "lessons" and label.endswith("s"):
+    if names_many_lessons(label):
         return False
     if first.kind != "item":
         return bool(opening) or role not in ("problem", "lesson", "date")

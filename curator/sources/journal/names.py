@@ -163,6 +163,11 @@ def section_kind(title: str) -> str | None:
     return "topic" if _FILLER.sub("", _LESSON_WORD.sub("", name)).strip() else "lessons"
 
 
+def names_many_lessons(label: str) -> bool:
+    """The label "Learnings" heads a list of entries, while "Learning" is a field of one."""
+    return section_kind(label) == "lessons" and label.endswith("s")
+
+
 def topic_of(title: str) -> str | None:
     """The category that a heading names, if it is short enough to be one."""
     topic = re.sub(r"\([^()]*\)", "", title[:200])
