@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from curator.errors import RefusedError
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-_SUMMARY = re.compile(r"^(?:\S+Z )?(?:FAILED|ERROR) (\S+?)(?:\[.*\])?(?: - (.*))?$", re.MULTILINE)
+_SUMMARY = re.compile(r"^(?:\S+Z )?(?:FAILED|ERROR) (\S+?)(?:\[.*?\])?(?: - (.*))?$", re.MULTILINE)
 _PYTEST = re.compile(r"\b\d+ (?:passed|failed|errors?|skipped)\b|no tests ran")
 _VARYING = re.compile(r"0x[0-9a-f]+|/tmp/\S+|\d+(?:\.\d+)?")
 _LONGEST = 160

@@ -13,3 +13,8 @@ def test_a_failure_is_named_without_its_parameters():
 def test_a_report_that_defines_entities_is_refused():
     with pytest.raises(RefusedError, match="entities"):
         failures_in('<!DOCTYPE testcase [<!ENTITY x "y">]>' + CASE.format("&x;"))
+
+
+def test_a_message_that_ends_in_a_bracket_is_not_taken_for_parameters():
+    line = "FAILED t.py::test_sort[a[0]-b] - assert [1] == [2]"
+    assert failures_in(line) == [("t.test_sort", "assert [1] == [2]")]
