@@ -193,3 +193,12 @@ def test_any_jumble_fits_its_budget(seed):
     words += ["scrap", "after all", "to do:", "20", "A)", "yes", "instead of", "**", "日本語", "#4"]
     said = [" ".join(chance.choices(words, k=chance.randrange(20))) for _ in range(40)]
     assert count_tokens(hand_off(turns_of(*said), budget=640)[0]) <= 640
+
+
+def test_one_line_may_test_commit_and_open_a_pull_request():
+    turns = turns_of()
+    line = 'pytest -q && git commit -am "Drop tox" && gh pr create --fill'
+    output = "14 passed\n[queue 1a2b3c4] Drop tox\nhttps://example.com/shop/app/pull/7"
+    turns.append(Turn(len(turns), "tool", output, command=Command(line, failed=False)))
+    state = under("Present state", hand_off(turns)[0])
+    assert all(part in state for part in ("`pytest -q`, showed no failure", "1a2b3c4", "/pull/7"))

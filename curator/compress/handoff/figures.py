@@ -12,7 +12,8 @@ _FIGURE = re.compile(
     r"(?i)(?<![\w.#/:=-])(?<!line )(?<!step )(?:\d+(?:\.\d+)*(?![\d/:_-]|[a-z]\w{2})"
     r"|(?:three|four|five|six|seven|eight|nine|ten|twelve|twenty|fifty)\b)"
 )
-_DENIED = re.compile(r"\b(?:not|from|instead of) (\d[\d.]*\b)|^(\d+) is (?:taken|too)\b")
+_UNFIT = "too|not|wrong|already|taken|busy|in use|unavailable"
+_DENIED = re.compile(rf"\b(?:not|from|instead of) (\d[\d.]*\b)|^(\d+) (?:is|was) (?:{_UNFIT})\b")
 _LABEL = re.compile(r"\b[A-Z][a-z]+ $")  # "May 15", "Node 20"
 # These count things of every sort, so two figures that share one may both hold.
 _COMMON_UNITS = words_in("ms s seconds minutes hours days weeks kb mb gb percent times lines tests")
