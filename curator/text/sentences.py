@@ -10,6 +10,7 @@ _ABBREVIATION = re.compile(
     re.I,
 )
 _MAY_END_OR_NOT = re.compile(r"""(?:\b(?:etc|no|min|max|sec|[a-z]\.[a-z])\.|[!?]|["'”’)\]])$""")
+_DASHES = ("—", "–", "-")
 _LONGEST_ASIDE = 300
 
 
@@ -27,7 +28,8 @@ def sentences(text: str) -> list[str]:
         tail = masked[max(start, stop.start() - 12) : end].rstrip()
         if _ABBREVIATION.search(tail):
             continue
-        goes_on = masked[end : end + 1].islower() or masked[end : end + 1].isdigit()
+        following = masked[end : end + 1]
+        goes_on = following.islower() or following.isdigit() or following in _DASHES
         if goes_on and mark.isascii() and _MAY_END_OR_NOT.search(tail):
             continue
         found.append(text[start:end].strip())

@@ -16,6 +16,8 @@ from curator.text.sentences import sentences
         ["Version 1.2 reads config.yml.", "npm does not."],
         ["Cache fonts, icons etc. for a day."],
         ["Cache fonts, icons etc.", "Purge them weekly."],
+        ['One question — "is it cached?" — comes first.', "Then profile."],
+        ["Slow tests (why?) and flaky ones! - go last."],
         ["先备份。", "再迁移。"],
     ],
 )
