@@ -121,6 +121,7 @@ def _take_date(title: Title, *, heading: bool) -> None:
             apart = before.rstrip()[-1:] in "-–—:|,([" or len(before.split()) == 1
             is_stamp = heading and apart and not _NOT_WRITTEN_THEN.search(before[-20:])
             before = before.rstrip(_SEPARATORS)
+            after = _trimmed(after) if opened else after  # what else the brackets hold stays
         else:
             is_stamp = not re.match(r"-\w", after)
         if is_stamp:
