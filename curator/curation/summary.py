@@ -8,6 +8,7 @@ from itertools import zip_longest
 
 from curator.curation.best_first import best_first, repeats
 from curator.curation.freshness import freshness, last_touched
+from curator.matching.language import is_other_language
 from curator.model import Memory, Pattern
 from curator.render.outline import Outline
 from curator.render.summary import DECISIONS, PATTERNS, PROJECTS, STACK, STANDING, UNCONFIRMED, Line
@@ -85,7 +86,9 @@ def _filling(memory: Memory, lines: list[Line]) -> list[Line]:
         if len(chosen) == room:
             break
         is_new = not repeats(pattern.statement, said)
-        if is_new and is_advice(pattern.statement) and not pattern.conflicts:
+        # Advice is told from a status line by English wording, which other languages cannot have.
+        may_advise = is_advice(pattern.statement) or is_other_language(pattern.statement)
+        if is_new and may_advise and not pattern.conflicts:
             chosen.append(_line(pattern, UNCONFIRMED))
             said.append(pattern.statement)
     return chosen

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from itertools import islice
 
 from curator.engine.draft import Draft
-from curator.matching.language import is_english
+from curator.matching.language import is_other_language
 from curator.store.facts import Rematched
 
 _ENOUGH = 3  # fewer could be the detector's mistakes, and are not worth a large download
@@ -30,5 +30,4 @@ def tell_of_other_languages(draft: Draft, new: Collection[str]) -> None:
 def _foreign(draft: Draft, ids: Iterable[str]) -> int:
     """How many are plainly not English, counted no further than is needed."""
     statements = (draft.state.seen[id_].statement for id_ in ids if id_ in draft.state.seen)
-    found = (text for text in statements if not is_english(text, pieces=lambda _: 1))
-    return len(list(islice(found, _ENOUGH)))
+    return len(list(islice(filter(is_other_language, statements), _ENOUGH)))

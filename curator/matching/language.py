@@ -47,6 +47,11 @@ def script(text: str) -> str:
     return max(found, key=found.__getitem__, default="LATIN")
 
 
+def is_other_language(text: str) -> bool:
+    """Whether its letters or its function words plainly show that it is not English."""
+    return not is_english(text, pieces=lambda _: 1)
+
+
 def is_english(text: str, pieces: Callable[[str], int]) -> bool:
     """`pieces` counts the tokens that an English vocabulary needs for a word."""
     found = _WORD.findall(_NOT_PROSE.sub(" ", unicodedata.normalize("NFC", text[:400]).lower()))

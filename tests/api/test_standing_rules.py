@@ -149,6 +149,20 @@ def test_a_thin_summary_is_filled_from_a_foreign_journal(repo):
     assert not any(text in repo.read(MEMORY) for text in said)
 
 
+def test_a_journal_in_another_language_fills_the_summary_too(repo):
+    said = [
+        "Перед миграцией делайте резервную копию базы",
+        "Закрепляйте версии зависимостей в файле блокировки",
+        "Храните денежные суммы целыми числами",
+        "Die Tests immer vor dem Zusammenführen ausführen",
+        "Zeitstempel nie ohne Zeitzone speichern",
+        "배포 전에 캐시를 먼저 비우고 상태를 확인",
+    ]
+    repo.write("LESSONS.md", "".join(f"- {text}\n" for text in said))
+    repo.run()
+    assert [text for text in said if text not in repo.read(SUMMARY)] == []
+
+
 def test_native_entries_do_not_fill_the_summary(repo):
     repo.write(INBOX, "".join(entry(text, "s") for text in lessons(12)))
     repo.run()
