@@ -307,6 +307,7 @@ class Plan:
     outcome: tuple[str, ...] = ()  # the rulings again, in sentences without ids
     notes: tuple[str, ...] = ()  # what else it does, in words
     undid: str | None = None  # the run that an undo takes back
+    withdrawn: tuple[str, ...] = ()  # an entry of each lesson that no file holds any more
     left_to_history: frozenset[str] = frozenset()  # the entries of a `recover` that it takes back
     new_entries: int = 0
     unjudged: int = 0

@@ -223,6 +223,16 @@ class PastChange:
 
 
 @dataclass(frozen=True, kw_only=True)
+class LostLesson:
+    """A lesson that no file holds any more."""
+
+    id: str
+    statement: str
+    source: str
+    day: dt.date
+
+
+@dataclass(frozen=True, kw_only=True)
 class Report(LogRecord):
     """The log record of a command that changes a workspace, and what a person may do next."""
 
@@ -233,6 +243,8 @@ class Report(LogRecord):
     sources: dict[str, int] = field(default_factory=dict)  # entries, by file
     added: list[str] = field(default_factory=list)  # the statements that came into MEMORY.md
     removed: list[str] = field(default_factory=list)  # and those that left it
+    withdrawn: list[LostLesson] = field(default_factory=list)  # no longer shown; named once
+    lost: list[LostLesson] = field(default_factory=list)  # what `recover` still has to offer
     held: list[Mention] = field(default_factory=list)
     flagged: list[Mention] = field(default_factory=list)
     conflicts: list[ConflictInfo] = field(default_factory=list)

@@ -11,15 +11,13 @@ from curator.engine.context import Context
 from curator.engine.inbox import Details, compose, record, session_and_stem
 from curator.engine.scopes import scope_context
 from curator.errors import CuratorError, RefusedError, for_field
-from curator.matching import trigram_similarity
-from curator.matching.near_copies import plain_opposites
+from curator.matching.near_copies import is_verbatim, plain_opposites
 from curator.model import ParsedEntry, Pattern
 from curator.results import Added, Mention
 from curator.store import layout
 from curator.store.sessions import session_file
 from curator.store.settings import Settings
 
-NEAR_COPY = 0.8
 _NEAREST = 3
 _WORTH_NAMING = 0.3
 _SHARED_INBOX = ("learnings", "learnings.md", layout.INBOX)
@@ -51,7 +49,7 @@ def add(
             field="scope",
         )
     catalogue = _catalogue(context, catalogues, scope)
-    alike, opposed = _near_copies(catalogue, entry.written)
+    alike, opposed = _copies_and_opposites(catalogue, entry.written)
     with for_field("same_as"):
         named = catalogue.draft.find(details.same_as) if catalogue and details.same_as else None
     home = named or next(iter(alike), None)
@@ -59,7 +57,7 @@ def add(
         entry = compose(text, name, context.today, replace(details, same_as=home.id), path)
     known = [e.written for e in catalogue.draft.entries.values()] if catalogue else []
     earlier = record(target, path, entry, known, dry_run, insisting=bool(named)) if target else None
-    joining = _near_copies(catalogue, named.lead.written)[0] if named else alike
+    joining = _copies_and_opposites(catalogue, named.lead.written)[0] if named else alike
     sessions = _sessions(catalogue, joining, entry.written)
     needed = (target.settings if target else Settings()).min_sessions
 
@@ -99,10 +97,10 @@ def _catalogue(context: Context, catalogues: Catalogues, scope: str) -> Catalogu
         return None
 
 
-def _near_copies(
+def _copies_and_opposites(
     catalogue: Catalogue | None, new: ParsedEntry
 ) -> tuple[list[Pattern], list[Pattern]]:
-    """The patterns that it nearly repeats, oldest first, and those that it plainly contradicts."""
+    """The patterns that it repeats verbatim, oldest first, and those it plainly contradicts."""
     alike: dict[str, Pattern] = {}
     opposed: dict[str, Pattern] = {}
     terms = set(new.statement.casefold().split())
@@ -110,12 +108,12 @@ def _near_copies(
         if entry.written.source == layout.MEMORY:  # a person's own bullet gathers no sightings
             continue
         old = entry.written.statement
-        # A quick look first: texts that share few words cannot be near copies, if they have words.
+        # A quick look first: texts that share few words are neither, if they have words.
         if len(terms) > 3 and 3 * len(terms.intersection(old.casefold().split())) < len(terms):
             continue
         if plain_opposites(new.statement, old):
             opposed[pattern.id] = pattern
-        elif trigram_similarity(new.statement, old) > NEAR_COPY:
+        elif is_verbatim(new.statement, old):
             alike[pattern.id] = pattern
     return in_order_of_precedence(alike.values()), list(opposed.values())
 

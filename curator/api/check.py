@@ -65,7 +65,9 @@ def _archive(draft: Draft) -> Iterator[Problem]:
                 yield Problem(
                     files[item], line, f"the words of archived {item} were altered. {_RECOVER}"
                 )
-            elif not (entry.location == "live" if entry else fact.source in draft.files.parsed):
+            elif item in draft.state.gone or not (
+                entry.location == "live" if entry else fact.source in draft.files.parsed
+            ):
                 yield Problem(fact.file, 1, f"archived {item} is missing. {_RECOVER}")
 
 

@@ -357,9 +357,9 @@ class Curator:
         """Bring journals (default: all) within `tokens` each. What is cut goes to the archive."""
         return shrink.shrink(self._context, files, tokens, dry_run)
 
-    def recover(self, *, dry_run: bool = False) -> Report:
-        """Archive the lessons that git history holds and the files have lost."""
-        return recover.recover(self._context, dry_run)
+    def recover(self, *ids: str, everything: bool = False, dry_run: bool = False) -> Report:
+        """List as `lost` what only git history holds, and archive the lessons that are picked."""
+        return recover.recover(self._context, ids, everything, dry_run)
 
     def defrag(
         self, *steps: str, strategy: Keep = "combine", apply: bool = False, dry_run: bool = False

@@ -1,4 +1,4 @@
-"""`pending --review`: settle conflicts, matches and rules from past sessions with single keys."""
+"""Decide with single keys: on what `pending --review` lists, and on lost lessons."""
 
 import sys
 from collections import Counter
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from curator.cli.output.lists import match_name
+from curator.cli.output.report import print_lost_lesson
 from curator.cli.output.said import print_said_rule, print_settled
 from curator.cli.output.terminal import heading, say
 from curator.errors import RefusedError
@@ -17,7 +18,15 @@ from curator.text.phrases import counted
 
 if TYPE_CHECKING:
     from curator import Curator
-    from curator.results import ConflictInfo, Match, Mention, Pending, Report, SaidRuleInfo
+    from curator.results import (
+        ConflictInfo,
+        LostLesson,
+        Match,
+        Mention,
+        Pending,
+        Report,
+        SaidRuleInfo,
+    )
 
 _LEAVE = {"s": "skip", "q": "quit"}
 
@@ -44,6 +53,18 @@ def walk_through(curator: "Curator") -> None:
                 tally[False] += 1
     say()
     say(f"Settled {tally[True]:,}, skipped {tally[False]:,}.")
+
+
+def pick_lost(lessons: Sequence["LostLesson"]) -> list[str]:
+    """The ids of those to bring back. Leaving early keeps the picks so far."""
+    picked = []
+    with suppress(_QuitError):
+        for number, lesson in enumerate(lessons):
+            heading(f"Only in git history. Does it still hold?  {len(lessons) - number} left")
+            print_lost_lesson(lesson)
+            if _key({"y": "yes, bring it back"}) == "y":
+                picked.append(lesson.id)
+    return picked
 
 
 def _review_pairs(curator: "Curator", pending: "Pending", tally: Counter[bool]) -> None:

@@ -66,7 +66,7 @@ class AuthorLinks:
         for reference in references:
             if found := self._named(reference, entry):
                 yield found
-            else:
+            elif reference not in {*self.state.gone, *map(self.state.pattern_of, self.state.gone)}:
                 self._warn(
                     entry,
                     f"`{name}: {reference}` names no single entry or pattern. "

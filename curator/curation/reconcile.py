@@ -1,8 +1,7 @@
 """Compare the files with the ledger, to find new, edited and deleted entries."""
 
 import sys
-from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from curator.curation import entry_edits, rereading
 from curator.curation.ledger_state import LedgerState
@@ -10,9 +9,6 @@ from curator.curation.sessions import Dated
 from curator.model import Entry, Fields, Location, ParsedEntry
 from curator.screening import hazard
 from curator.store.facts import Confirm, Fact, Gone, Joined, Seen
-
-# A file that loses all of at least this many entries at once was rotated, not corrected.
-ROTATION = 5
 
 LocatedEntry = tuple[ParsedEntry, Location]
 Dating = Callable[[Sequence[ParsedEntry]], Mapping[str, Dated]]
@@ -60,13 +56,35 @@ def reconcile(
         if entry in state.gone or (location == "live" and changed):
             facts.append(seen_fact(entry, written, dated, seen, reread=entry in reread))
     facts += (seen_fact(key, written, dates[key]) for key, written in new.items())
-    lost = Counter(seen.source for seen in missing if seen.entry not in present)
-    kept = {written.source for written, location in present.values() if location == "live"}
-    for seen in (seen for seen in missing if seen.entry not in present):
-        emptied = seen.source not in kept and lost[seen.source] >= ROTATION
-        decided = state.about(state.pattern_of(seen.entry)).has_decision
-        facts.append(Gone(seen.entry, counts=decided or emptied or seen.source not in sources))
-    return facts
+    return [*facts, *_gone(state, present, reread)]
+
+
+def _gone(state: LedgerState, present: Collection[str], reread: Collection[str]) -> Iterator[Gone]:
+    """An entry that no file holds counts for nothing, unless its pattern was decided.
+
+    A decided pattern needs its entries to stand in MEMORY.md, or to keep a rejected text out.
+    Earlier lines are corrected too: a merge or an undo may have changed what is decided.
+    """
+    absent = [entry for entry in state.seen if entry not in present and entry not in reread]
+    written = set(map(state.pattern_of, present)) if absent else set()
+    kept = (entry for entry in absent if entry not in state.gone or state.gone[entry].counts)
+    represented = written | set(map(state.pattern_of, kept))
+    for entry in absent:
+        pattern, earlier = state.pattern_of(entry), state.gone.get(entry)
+        counts = state.about(pattern).has_decision
+        if earlier:
+            counts = counts and (earlier.counts or pattern not in represented)
+        elif pattern in written and _is_remark(state, entry):
+            counts = False
+        if not earlier or earlier.counts != counts:
+            yield Gone(entry, counts=counts)
+
+
+def _is_remark(state: LedgerState, entry: str) -> bool:
+    """Whether it qualifies, disputes or retires a lesson that has another entry's words."""
+    seen, decided = state.seen[entry], state.about(state.pattern_of(entry))
+    lead = decided.lead or (decided.promotion and decided.promotion.lead)
+    return entry != lead and bool(seen.notes or seen.feedback == "c" or seen.superseded)
 
 
 def entries_of(state: LedgerState, found: Sequence[LocatedEntry]) -> dict[str, Entry]:
@@ -133,11 +151,11 @@ def seen_fact(
 
 
 def _remembered(seen: Seen) -> ParsedEntry:
+    """Without its pin, which MEMORY.md does not show and so nobody could take back."""
     fields = Fields(
         notes=seen.notes,
         type=seen.type,
         confidence=seen.confidence,
-        pinned=seen.pinned,
         superseded=seen.superseded,
         expires=seen.expires,
     )

@@ -103,6 +103,16 @@ class Draft:
         """The patterns that this command has promoted."""
         return [fact.pattern for fact in self.facts if isinstance(fact, Promoted)]
 
+    @property
+    def withdrawn(self) -> list[str]:
+        """The last entry of each lesson that this command finds to be in no file any more."""
+        state = self.state
+        # An entry that is now read as a part of another is still in its file.
+        reread = {fact.source for fact in self.facts if isinstance(fact, Seen) and fact.reread}
+        gone = (state.seen[fact.entry] for fact in self.facts if isinstance(fact, Gone))
+        last = {state.pattern_of(seen.entry): seen for seen in gone if seen.source not in reread}
+        return [seen.entry for pattern, seen in last.items() if pattern not in self.memory.patterns]
+
     def find(self, reference: str) -> Pattern:
         return find_pattern(reference, self.state, self.memory)
 

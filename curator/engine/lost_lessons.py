@@ -50,14 +50,17 @@ def lost_lessons(draft: Draft, afresh: bool = False) -> list[Lost]:
         past = [*_uncommitted(draft), *_committed(draft, head, afresh)]
     except GitError:  # a clone without old trees
         return []
-    ids = draft.state.ids
     candidates: dict[str, Lost] = {}
     for lost in past:
-        id_ = ids.get(lost.written.key, lost.written.key)
+        id_ = id_of(draft, lost.written)
         if not _is_accounted_for(draft, id_):
             candidates.setdefault(id_, lost)
     entries = without_standing([lost.written for lost in candidates.values()], _texts(draft))
-    return [candidates[ids.get(w.key, w.key)] for w in reversed(last_wordings(entries))]
+    return [candidates[id_of(draft, w)] for w in reversed(last_wordings(entries))]
+
+
+def id_of(draft: Draft, written: ParsedEntry) -> str:
+    return draft.state.ids.get(written.key, written.key)
 
 
 def tell_of_lost_lessons(draft: Draft) -> None:
@@ -66,7 +69,7 @@ def tell_of_lost_lessons(draft: Draft) -> None:
     if is_news and (lost := lost_lessons(draft)):
         draft.warn(
             f"Git history holds {counted(len(lost), 'lesson')} that the files have lost. "
-            "`curator recover` brings them into the archive."
+            "`curator recover` lists them, for you to pick from."
         )
 
 

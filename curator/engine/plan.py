@@ -61,6 +61,7 @@ def plan_memory(
         memory=memory,
         changes=_real(changes),
         promoted=tuple(draft.promoted),
+        withdrawn=tuple(draft.withdrawn),
         moves=tuple(moved.moves),
         frozen=len(frozen) if moved.facts else 0,
         opened=tuple(conflict.id for conflict in opened),

@@ -17,7 +17,7 @@ from curator.engine.draft import Draft
 from curator.model import Change, Plan
 from curator.render.lines import split_lines
 from curator.render.outcome import MemoryChange, memory_change
-from curator.results import LogRecord, Report, conflict_alert
+from curator.results import LogRecord, LostLesson, Report, conflict_alert
 from curator.screening import redact
 from curator.store import layout
 from curator.store.logs import read_logs
@@ -70,6 +70,10 @@ def report_of(plan: Plan, draft: Draft, start: Report) -> Report:
         outcome=[redact(line) for line in (*plan.outcome[:_LISTED], *changed.sentences())],
         added=[redact(statement) for statement in changed.added],
         removed=[redact(statement) for statement in changed.removed],
+        withdrawn=[
+            LostLesson(id=s.entry, statement=redact(s.statement), source=s.source, day=s.day)
+            for s in (draft.state.seen[entry] for entry in plan.withdrawn)
+        ],
         sources={path: len(reading.entries) for path, reading in draft.files.parsed.items()},
         held=[
             views.mention(memory, pattern.id, pattern.held)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from curator.matching.clustering import joins
-from curator.matching.near_copies import Words, tokenize
+from curator.matching.near_copies import Words, wording
 from curator.matching.pair_selection import Classifier, PairSelector
 from curator.matching.relations import COPY
 from curator.matching.weights import fitted_weights
@@ -71,7 +71,7 @@ class Matcher:
         firsts: dict[Words | str, MatchText] = {}
         copies: dict[str, str] = {}
         for item in sorted(items, key=lambda item: item.id in waiting):
-            first = firsts.setdefault(tokenize(item.statement) or item.statement, item)
+            first = firsts.setdefault(wording(item.statement) or item.statement, item)
             if first is not item and item.id in waiting:
                 copies[item.id] = first.id
         distinct = list(firsts.values())

@@ -16,6 +16,9 @@ _TOKEN = re.compile(
 )
 _CONTRACTED = re.compile(r"(?i)\b(?:can['’]?t|cannot|won['’]t|dont)\b|n['’]t\b")
 _CODE = re.compile(r"`[^`]+`")
+# A name that shows itself without backticks: a flag, path, number, snake_case or camelCase.
+_NAME = re.compile(r"(?a)[\w./~-]+")
+_NAME_SIGN = re.compile(r"^--\w|[_/\d]|\w\.\w|[a-z][A-Z]")
 
 # Words that can come and go without changing which way a rule points.
 _EMPHASIS = frozenset(["always", "do", "does", "must", "should", "can", "will", "the", "a", "an"])
@@ -48,11 +51,28 @@ def has_digit(word: str) -> bool:
     return not word.isalpha() and any(map(str.isdigit, word))
 
 
+def names(text: str) -> Words:
+    """Its names and numbers with their punctuation, which tells `user_id` from `user.id`."""
+    words = (word.rstrip(".-") for word in _NAME.findall(unicodedata.normalize("NFKC", text)))
+    return tuple(word.lower() for word in words if _NAME_SIGN.search(word))
+
+
+def is_verbatim(a: str, b: str) -> bool:
+    """Whether two statements differ only in case, accent form and punctuation between words."""
+    return a == b or (bool(tokenize(a)) and wording(a) == wording(b))
+
+
+@lru_cache(maxsize=1 << 16)
+def wording(text: str) -> Words:
+    """What verbatim copies have in common."""
+    return tokenize(text) + names(text.lower())
+
+
 def near_copy(a: str, b: str) -> bool:
-    """Whether two statements differ in no more than case, punctuation, accent form and a typo."""
+    """Whether two statements are verbatim copies, but perhaps for a typo that is in no name."""
     left, right = tokenize(a), tokenize(b)
     if left == right:
-        return bool(left) or a == b
+        return is_verbatim(a, b)
     if len(left) != len(right) or len(left) < 3:
         return False
     changed = [(x, y) for x, y in zip(left, right, strict=True) if x != y]
@@ -60,6 +80,7 @@ def near_copy(a: str, b: str) -> bool:
         len(changed) == 1
         and _is_typo(*changed[0])
         and (code_words(a) | code_words(b)).isdisjoint(changed[0])
+        and names(a) == names(b)
     )
 
 

@@ -16,7 +16,13 @@ class SearchIndex:
     def __init__(self, scope: str, ageing: Ageing, matcher: Matcher) -> None:
         self.scope, self.ageing, self._matcher = scope, ageing, matcher
         patterns = ageing.memory.lessons
-        self.rows = [(pattern, entry) for pattern in patterns for entry in pattern.entries]
+        # Of deleted entries, only the words that stand in MEMORY.md are left to find.
+        self.rows = [
+            (pattern, entry)
+            for pattern in patterns
+            for entry in pattern.entries
+            if entry.location != "gone" or entry.id == pattern.lead.id
+        ]
         self._texts = [entry.item for _, entry in self.rows]
         # A person's rewording is searched for as well as what the entries say.
         for pattern in (p for p in patterns if p.statement != p.lead.written.statement):

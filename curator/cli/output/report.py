@@ -8,7 +8,7 @@ from curator.cli.output.terminal import heading, say, table, warn
 from curator.text.phrases import counted, shorten
 
 if TYPE_CHECKING:
-    from curator.results import ConflictInfo, Mention, Night, Report
+    from curator.results import ConflictInfo, LostLesson, Mention, Night, Report
 
 T = TypeVar("T")
 _BRIEF = 10
@@ -95,6 +95,25 @@ def print_night(done: "Night") -> None:
         say((f"Pushed to {done.branch}.", "green"))
 
 
+def print_recovery(report: "Report") -> None:
+    if report.archived or not report.lost:
+        print_change(report)
+        return
+    heading(f"Only in git history ({len(report.lost)})")
+    for lesson in report.lost:
+        print_lost_lesson(lesson)
+    say()
+    for alert in report.alerts:
+        warn(alert)
+    say("Some may have been deleted on purpose. Bring back those that still hold:")
+    say(("  curator recover ID...", "bold"))
+
+
+def print_lost_lesson(lesson: "LostLesson") -> None:
+    say("  ", lesson.statement)
+    say((f"    {lesson.id}, {lesson.source}, {lesson.day}", "dim"))
+
+
 def print_conflict(found: "ConflictInfo") -> None:
     say("  ", (found.id, "dim"))
     for side in found.sides:
@@ -106,6 +125,10 @@ def _decisions(report: "Report", verbose: bool) -> None:
     for line in report.rulings + report.notes:
         say(line[0].upper() + line[1:])
     _promoted(report, verbose)
+    if report.withdrawn:  # all of them, since no later run names them again
+        heading(f"No longer shown, as no file holds them ({len(report.withdrawn)})")
+        for lesson in report.withdrawn:
+            print_lost_lesson(lesson)
     if report.archived:
         heading(f"{'Would archive' if report.dry_run else 'Archived'} ({len(report.archived)})")
         for move in _first(report.archived, verbose):
