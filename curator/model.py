@@ -67,6 +67,7 @@ class ParsedEntry:
     context: str = ""  # the enclosing headings and labels, as written
     hazard: str | None = None  # why it needs a person's confirmation, set by the screening
     rollup: bool = False  # stands in a hand-kept section of rules that restates other entries
+    private: bool = False  # its file is not in git, so nothing of it may leave this machine
 
     @property
     def flagged(self) -> bool:

@@ -1,6 +1,7 @@
 """`check`: is what is stored whole, within its cap and free of secrets? Loads no model."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from curator.engine.context import Context
@@ -16,8 +17,10 @@ from curator.render.summary import excess
 from curator.results import Fault, Verification
 from curator.screening.allowed import value_hash
 from curator.store import archive, layout
+from curator.store.facts import Seen
 from curator.store.files import decode
 from curator.store.ledger import is_as_written
+from curator.text.phrases import counted
 
 _RECOVER = "Take it back from git history."
 
@@ -26,7 +29,7 @@ def check(context: Context) -> Verification:
     problems: list[Problem] = []
     try:
         draft = read_draft(context)
-        for faults in (_ledger, _archive, _secrets, _summary):
+        for faults in (_unreadable, _ledger, _archive, _secrets, _copies, _summary):
             problems += faults(draft)
     except RefusedError as error:
         if not error.path:
@@ -34,6 +37,31 @@ def check(context: Context) -> Verification:
         problems.append(Problem(error.path, error.line or 1, error.reason))
     found = [Fault(source=p.source, line=p.line, message=p.message) for p in problems]
     return Verification(ok=not found, faults=found)
+
+
+def _unreadable(draft: Draft) -> Iterator[Problem]:
+    """Not a private file, nor a stray one that only lies among curator's."""
+    known = {layout.INBOX, *(seen.source for seen in draft.state.seen.values())}
+    for path, problem in draft.files.unreadable.items():
+        is_stray = path not in known and path.lower().partition("/")[0] in layout.OWN_FOLDERS
+        if not is_stray and path not in draft.files.private:
+            yield problem
+
+
+def _copies(draft: Draft) -> Iterator[Problem]:
+    """Once for each private file in each page. All other copies were made from the ledger's."""
+    for page in draft.files.pages if draft.files.copied else ():
+        lines: dict[str, list[int]] = defaultdict(list)
+        for line, fact in enumerate(page.facts, 2):
+            if isinstance(fact, Seen) and fact.entry in draft.files.copied:
+                lines[draft.files.copied[fact.entry].source].append(line)
+        for source, found in lines.items():
+            yield Problem(
+                page.path,
+                found[0],
+                f"{counted(len(found), 'entry')} copied from {source}, which is not in git. "
+                "Run `curator scrub` to take the text out, or `git add` that file to share it.",
+            )
 
 
 def _ledger(draft: Draft) -> Iterator[Problem]:

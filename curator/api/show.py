@@ -40,7 +40,7 @@ def show(context: Context, reference: str, full: bool, scope: str | None) -> Exp
 
 
 def _explain(context: Context, reference: str, full: bool) -> Explanation:
-    draft = read_matched_draft(context)
+    draft = read_matched_draft(context, with_private=True)
     draft.record(steps.promote(draft))
     newly = draft.promoted
     memory, state = draft.memory, draft.state

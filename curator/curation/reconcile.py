@@ -20,8 +20,12 @@ def reconcile(
     sources: Collection[str],
     date: Dating,
     contents: Mapping[str, bytes] | None = None,
+    unreadable: Collection[str] = (),
 ) -> list[Fact]:
-    """Facts for the entries that are new, edited, moved, back or gone."""
+    """Facts for the entries that are new, edited, moved, back or gone.
+
+    Those of an `unreadable` file stay as the ledger has them.
+    """
     present: dict[str, LocatedEntry] = {}
     new: dict[str, ParsedEntry] = {}
     for written, location in found:
@@ -29,10 +33,12 @@ def reconcile(
             present.setdefault(known, (written, location))
         else:
             new.setdefault(written.key, written)
+    unknown = {e for e, seen in state.seen.items() if seen.source in unreadable} - state.gone.keys()
     missing = [
         seen
         for entry, seen in state.seen.items()
         if entry not in present and entry not in state.gone and entry not in state.archived
+        if entry not in unknown
     ]
     facts: list[Fact] = []
     reread: set[str] = set()
@@ -56,7 +62,7 @@ def reconcile(
         if entry in state.gone or (location == "live" and changed):
             facts.append(seen_fact(entry, written, dated, seen, reread=entry in reread))
     facts += (seen_fact(key, written, dates[key]) for key, written in new.items())
-    return [*facts, *_gone(state, present, reread)]
+    return [*facts, *_gone(state, {*present, *unknown}, reread)]
 
 
 def _gone(state: LedgerState, present: Collection[str], reread: Collection[str]) -> Iterator[Gone]:

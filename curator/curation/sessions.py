@@ -36,8 +36,8 @@ def counted_sessions(entries: Iterable[Entry]) -> tuple[str, ...]:
 
 
 def is_sighting(written: ParsedEntry) -> bool:
-    """Rejected advice is no evidence, and a hand-kept list of rules only restates other entries."""
-    return not written.flagged and not written.rollup
+    """Not rejected advice, a hand-kept list that restates other entries, or a private entry."""
+    return not (written.flagged or written.rollup or written.private)
 
 
 def distinct_sessions(names: Iterable[str]) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from curator.agents import INSTRUCTION_FILES
 from curator.engine.context import Context
+from curator.engine.private import outside_git
 from curator.errors import RefusedError
 from curator.sources import usual
 from curator.sources.journal import read
@@ -31,14 +32,25 @@ _MOST_NAMED = 8
 
 
 def usual_files(workspace: Workspace) -> list[str]:
-    """Those with a usual name, at any depth. What git ignores is private; a link may lead out."""
+    """Those with a usual name, at any depth, but for ignored files and links."""
     paths = filter(usual.is_usual, _listed(workspace))
     return [path for path in paths if _is_plain_file(workspace, path)]
 
 
 def suggestion(context: Context, sources: Collection[str]) -> list[str]:
-    """A message that names the likely files that are not among `sources`, if there are any."""
+    """A message that names the likely files that are not among `sources`, if there are any.
+
+    It goes in the log, so files that are not in git are named on the terminal alone.
+    """
     counts = _likely_files(context, sources)
+    private = outside_git(context.workspace, counts)
+    globs = [*layout.USUAL_SOURCES, *context.settings.all_sources]
+    unread = private.difference(context.workspace.find(globs), usual_files(context.workspace))
+    context.warn(_message(context, {p: n for p, n in counts.items() if p in unread}))
+    return _message(context, {p: n for p, n in counts.items() if p not in private})
+
+
+def _message(context: Context, counts: dict[str, int]) -> list[str]:
     if not counts:
         return []
     best = sorted(counts, key=lambda path: (not usual.is_likely(path), -counts[path]))[:_MOST_NAMED]

@@ -4,8 +4,7 @@ import datetime as dt
 import os
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -19,19 +18,27 @@ from curator.engine.leaks import without_secrets
 from curator.engine.load_archive import read_archive, restored_items, searchable_text
 from curator.engine.log_days import misnamed_logs
 from curator.engine.own_files import ARCHIVE
+from curator.engine.private import (
+    copied_entries,
+    is_memory_local,
+    outside_git,
+    without_unpromoted,
+)
 from curator.errors import RefusedError
 from curator.model import Entry, Instruction, Location, ParsedFile, Problem, Use
 from curator.render.outline import Outline, outline
 from curator.screening.allowed import allow
 from curator.sources import Secret, Segment, read_screened
 from curator.sources.journal import MAX_FILE_BYTES, NO_ENTRY
+from curator.sources.journal.lines import check_text
 from curator.store import archive, cold, layout
 from curator.store.cache import Cache
 from curator.store.facts import Seen
 from curator.store.files import decode
-from curator.store.globs import find, is_excluded, matches
+from curator.store.globs import find, is_excluded
 from curator.store.ledger import Page, read_ledger
 from curator.store.sessions import USES, parse_uses
+from curator.store.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -53,14 +60,19 @@ class WorkspaceFiles:
     outline: Outline  # of MEMORY.md
     agent_files: list[AgentFile]
     segments: Cache[Segment]
+    private: set[str]  # the sources that are not in git, whether or not this reading has them
+    private_agent_files: set[str]
+    copied: dict[str, Seen]  # the entries that an earlier release took from private files
+    unreadable: dict[str, Problem]  # skipped sources, whose entries are not known to be deleted
 
     @cached_property
     def archivable_sources(self) -> set[str]:
         """Git is asked on first use, because most commands never need to know."""
         paths = [path for path in self.parsed if may_archive_from(path, self.context.settings)]
-        # The archive is committed, so a file that git is told to ignore must not feed it;
+        # The archive is committed, so a file that is kept out of git must not feed it;
         # nor may it spread a secret.
-        return set(paths) - self.secrets.keys() - self.context.workspace.git.ignored(paths)
+        ignored = self.context.workspace.git.ignored(paths)
+        return set(paths) - self.secrets.keys() - self.private - ignored
 
     @cached_property
     def misnamed_logs(self) -> dict[str, dt.date]:
@@ -69,7 +81,7 @@ class WorkspaceFiles:
     @cached_property
     def instructions(self) -> dict[str, Instruction]:
         """What people wrote by hand in the instruction files. The first file to say it wins."""
-        files = reversed(self.agent_files)
+        files = (f for f in reversed(self.agent_files) if f.path not in self.private_agent_files)
         return {id_: rule for file in files for id_, rule in file.instructions.items()}
 
     @property
@@ -93,10 +105,12 @@ def load_workspace(
     named: Sequence[str] = (),
     agents: Collection[str] = (),
     without: Collection[str] = (),
+    with_private: bool = False,
 ) -> WorkspaceFiles:
     """`named` are further sources, and `agents` further instruction files.
 
     Undo leaves out the ledger pages in `without`, to see the memory as it was before them.
+    Only a reading that is never written may be `with_private`, and hold the files outside git.
     """
     workspace = context.workspace
     allow(context.settings.not_secrets)
@@ -108,20 +122,25 @@ def load_workspace(
     parsed: dict[str, ParsedFile] = {}
     secrets: dict[str, tuple[Secret, ...]] = {}
     found: list[LocatedEntry] = []
-    unread: list[Problem] = []
-    known = {f.source for page in pages for f in page.facts if isinstance(f, Seen)}
-    for path in _source_paths(context, pages, named):
-        # One byte past the limit is enough for the reader to refuse the file.
-        data = workspace.read(path, MAX_FILE_BYTES + 1)
-        stray = _misnamed(path)
-        if not stray and path not in known and path not in named:
-            stray = _stray(path, data or b"", _source_globs(context))
-        if stray:
-            unread.append(stray)
+    unreadable: dict[str, Problem] = {}
+    agent_files, used = read_agent_files(workspace, agents), workspace.find([USES])
+    regions = [file.path for file in agent_files]
+    remembered = _remembered_sources(pages)
+    paths = _source_paths(context, remembered, named, past_bad_links=with_private)
+    outside = _private_paths(workspace, [*paths, *used, *regions], remembered, regions)
+    left_out = set() if with_private else outside
+    # Private files come last, so that a text which git has too is not taken for private.
+    for path in sorted((p for p in paths if p not in left_out), key=outside.__contains__):
+        data = _read_text_file(workspace, path)
+        if isinstance(data, Problem):
+            if path in named:
+                raise RefusedError(data.message, path=data.source, line=data.line)
+            unreadable[path] = data
         elif data is not None:
             screened = read_screened(data, path, segments.get)
-            contents[path], parsed[path], secrets[path] = data, screened.reading, screened.secrets
-            found += ((written, "live") for written in screened.reading.entries)
+            reading = _marked_private(screened.reading) if path in outside else screened.reading
+            contents[path], parsed[path], secrets[path] = data, reading, screened.secrets
+            found += ((written, "live") for written in reading.entries)
     segments.save()
 
     restored = restored_items(pages)
@@ -138,20 +157,21 @@ def load_workspace(
                 daily_log_of |= dict.fromkeys((written.key for written in entries), record.id)
 
     uses: list[Use | Problem] = []
-    for path in workspace.find([USES]):
-        data = workspace.read(path) or b""
-        if stray := _misnamed(path) or _stray(path, data):
-            unread.append(stray)
+    for path in (path for path in used if path not in left_out):
+        data = _read_text_file(workspace, path) or b""
+        if isinstance(data, Problem):
+            unreadable[path] = data
         else:
             contents[path] = data
             uses += parse_uses(path, data)
-    problems = [*unread, *(problem for file in parsed.values() for problem in file.problems)]
+    problems = [*unreadable.values(), *(p for file in parsed.values() for p in file.problems)]
     emptied = {record.source for _, record in records}  # their entries are in the archive
     problems = [p for p in problems if p.message != NO_ENTRY or p.source not in emptied]
     memory_file = workspace.read(layout.MEMORY)
+    copied = copied_entries(pages, outside, {w.key for w, _ in found if not w.private})
     return WorkspaceFiles(
         context=context,
-        pages=pages,
+        pages=pages if with_private else without_unpromoted(pages, copied),
         contents=contents,
         parsed=parsed,
         found=found,
@@ -163,34 +183,43 @@ def load_workspace(
         problems=problems + [use for use in uses if isinstance(use, Problem)],
         memory_file=memory_file,
         outline=outline(decode(layout.MEMORY, memory_file)),
-        agent_files=read_agent_files(workspace, agents),
+        agent_files=agent_files,
         segments=segments,
+        private=outside.intersection(paths),
+        private_agent_files=outside.intersection(regions),
+        copied=copied,
+        unreadable=unreadable,
     )
 
 
-def _misnamed(path: str) -> Problem | None:
-    """The ledger is UTF-8, so it could not say where such a file's entries came from."""
+def _private_paths(
+    workspace: Workspace, paths: Sequence[str], remembered: set[str], regions: Sequence[str]
+) -> set[str]:
+    """With the ledger's sources that this clone lacks because git ignores them."""
+    outside = outside_git(workspace, [*paths, *remembered])
+    if not outside or is_memory_local(workspace, regions):
+        return set()
+    unread = outside.difference(paths)
+    deleted = {path for path in unread if not workspace.is_taken(path)}
+    return (outside - deleted) | workspace.git.ignored(deleted)
+
+
+def _marked_private(reading: ParsedFile) -> ParsedFile:
+    return replace(reading, entries=tuple(replace(w, private=True) for w in reading.entries))
+
+
+def _read_text_file(workspace: Workspace, path: str) -> bytes | Problem | None:
+    """Its content, or why it is skipped. One bad file must not silence the others."""
     shown = os.fsencode(path).decode(errors="replace")
-    if shown == path:
-        return None
-    return Problem(shown, 1, "not read, because its name is not UTF-8. Rename it.")
-
-
-def _stray(path: str, data: bytes, asked_for: Sequence[str] = ()) -> Problem | None:
-    """Why a file is passed over that only lies among curator's, or only has a usual name."""
-    lower = path.lower()
-    among_ours = lower.partition("/")[0] in layout.OWN_FOLDERS
-    is_large = len(data) > MAX_FILE_BYTES  # and so cut short, perhaps within a character
-    if not is_large and b"\0" not in data:
-        with suppress(UnicodeDecodeError):
-            data.decode()
-            return None
-    # The reader refuses these, which stops the command.
-    if lower == layout.INBOX or (is_large if among_ours else matches(path, asked_for)):
-        return None
-    if is_large:
-        return Problem(path, 1, "not read, because it is too large. Split it up.")
-    return Problem(path, 1, "not read, because it is not UTF-8 text. Save it as UTF-8.")
+    if shown != path:  # the ledger is UTF-8, so it could not say where the entries came from
+        return Problem(shown, 1, "not read, because its name is not UTF-8. Rename it.")
+    try:
+        # One byte past the limit is enough to refuse the file.
+        data = workspace.read(path, MAX_FILE_BYTES + 1)
+        check_text(data or b"", path)
+    except RefusedError as error:
+        return Problem(path, error.line or 1, f"not read, because {error.reason.rstrip('.')}.")
+    return data
 
 
 def watched_paths(context: Context) -> list[str]:
@@ -211,15 +240,29 @@ def _source_globs(context: Context) -> list[str]:
     return [*layout.USUAL_SOURCES, *context.settings.all_sources]
 
 
-def _source_paths(context: Context, pages: Sequence[Page], named: Sequence[str]) -> list[str]:
+def _remembered_sources(pages: Sequence[Page]) -> set[str]:
+    latest = {f.entry: f.source for page in pages for f in page.facts if isinstance(f, Seen)}
+    return set(latest.values())
+
+
+def _source_paths(
+    context: Context, remembered: set[str], named: Sequence[str], past_bad_links: bool
+) -> list[str]:
     """The usual places, what the settings add, and any file that an earlier run was given."""
     workspace, settings = context.workspace, context.settings
+
+    def real_path(path: str) -> str:
+        try:
+            return workspace.real_path(path)
+        except RefusedError:
+            if past_bad_links:
+                return path  # which is then skipped as unreadable
+            raise
+
     found = sorted({*workspace.find(_source_globs(context)), *usual_files(workspace)})
-    latest = {f.entry: f.source for page in pages for f in page.facts if isinstance(f, Seen)}
-    remembered = set(latest.values()).difference(found)
-    found += sorted(path for path in remembered if (workspace.root / path).is_file())
+    found += sorted(p for p in remembered.difference(found) if (workspace.root / p).is_file())
     kept = [path for path in found if not is_excluded(path, settings.exclude)]
-    real = dict.fromkeys(map(workspace.real_path, [*kept, *named]))
+    real = dict.fromkeys(map(real_path, [*kept, *named]))
     shared = {workspace.real_path(path) for path in (layout.MEMORY, layout.SUMMARY)}
     return [path for path in real if not layout.is_generated(path) and path not in shared]
 

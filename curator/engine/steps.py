@@ -29,9 +29,14 @@ from curator.text.phrases import counted
 _FEW = 200  # new entries; so many take the models some seconds
 
 
-def load_draft(context: Context, named: Sequence[str] = (), agents: Collection[str] = ()) -> Draft:
+def load_draft(
+    context: Context,
+    named: Sequence[str] = (),
+    agents: Collection[str] = (),
+    with_private: bool = False,
+) -> Draft:
     """The workspace, with what has changed in its files since the ledger was last written."""
-    draft = Draft(context, load_workspace(context, named, agents))
+    draft = Draft(context, load_workspace(context, named, agents, with_private=with_private))
     draft.record(reconcile(draft))
     unsure = sum(
         draft.state.seen[e.id].provisional for e in draft.entries.values() if e.location == "live"
@@ -45,10 +50,10 @@ def load_draft(context: Context, named: Sequence[str] = (), agents: Collection[s
     return draft
 
 
-def read_draft(context: Context, named: Sequence[str] = ()) -> Draft:
-    """For commands that only read, and load no model."""
+def read_draft(context: Context, named: Sequence[str] = (), with_private: bool = True) -> Draft:
+    """For commands that only read, and load no model. They alone see private entries."""
     recover(context.workspace)
-    return load_draft(context, named)
+    return load_draft(context, named, with_private=with_private)
 
 
 def read_stamped_draft(context: Context) -> tuple[Draft, dict[str, str]]:
@@ -59,9 +64,9 @@ def read_stamped_draft(context: Context) -> tuple[Draft, dict[str, str]]:
     return draft, stamps(f"{root}/{path}" for path in draft.files.parsed) | before
 
 
-def read_matched_draft(context: Context) -> Draft:
+def read_matched_draft(context: Context, with_private: bool = False) -> Draft:
     """For commands that only read, and show new entries where the next run will put them."""
-    draft = read_draft(context)
+    draft = read_draft(context, with_private=with_private)
     draft.record(match(draft))
     return draft
 
@@ -70,7 +75,12 @@ def reconcile(draft: Draft) -> list[Fact]:
     """The entries that are new, edited, moved, back or gone."""
     files = draft.files
     facts = reconciling.reconcile(
-        draft.state, files.found, files.parsed, partial(days_and_sessions, draft), files.contents
+        draft.state,
+        files.found,
+        files.parsed,
+        partial(days_and_sessions, draft),
+        files.contents,
+        files.unreadable,
     )
     return with_repeats(facts, draft.state, files.parsed, lambda paths: _origins(draft, paths))
 
