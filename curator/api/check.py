@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from curator.engine.context import Context
+from curator.engine.copies import incidents_without_copies
 from curator.engine.draft import Draft
 from curator.engine.guards import all_secrets, other_files
 from curator.engine.leaks import leaks_in
@@ -49,7 +50,9 @@ def _unreadable(draft: Draft) -> Iterator[Problem]:
 
 
 def _copies(draft: Draft) -> Iterator[Problem]:
-    """Once for each private file in each page. All other copies were made from the ledger's."""
+    """An entry's other copies were made from the ledger's, so that one stands for them all."""
+    for path, _ in () if draft.files.copied else incidents_without_copies(draft):
+        yield Problem(path, 1, "this quotes a file that is not in git. Run `curator scrub`.")
     for page in draft.files.pages if draft.files.copied else ():
         lines: dict[str, list[int]] = defaultdict(list)
         for line, fact in enumerate(page.facts, 2):

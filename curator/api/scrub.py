@@ -1,4 +1,4 @@
-"""Redact secrets in place."""
+"""Redact secrets in place, and take out what was copied from files that are not in git."""
 
 from collections.abc import Callable
 
@@ -6,18 +6,21 @@ import msgspec
 
 from curator.engine.apply import changing, retried
 from curator.engine.context import Context
+from curator.engine.copies import without_copies
 from curator.engine.draft import Draft
 from curator.engine.guards import other_files
 from curator.engine.leaks import cleaned_json, is_own_json, leaks_in
+from curator.engine.load import load_workspace
 from curator.engine.plan import memory_text, plan_files
 from curator.model import Change, Plan
 from curator.results import Report
 from curator.screening import Finding, find_personal, find_secrets, redact
 from curator.store import archive, cold, layout
-from curator.store.facts import Archived, Fact, Scrubbed
+from curator.store.facts import Archived, Scrubbed
 from curator.store.files import decode
 from curator.text.digest import digest
 
+_COPY = "text from a file that is not in git"
 CRLF, LF = b"\r\n", b"\n"
 Finder = Callable[[str], list[Finding]]
 
@@ -33,17 +36,20 @@ def scrub(context: Context, personal: bool, dry_run: bool) -> Report:
 
 def _plan(draft: Draft, find: Finder) -> Plan:
     git = draft.context.workspace.git
-    files = {**other_files(draft), **draft.files.contents}
+    # A secret is taken out of a private file too, but no record may name that file.
+    sources = load_workspace(draft.context, with_private=True).contents
+    files = {**other_files(draft), **sources, **draft.files.contents}
     files[layout.MEMORY] = draft.files.memory_file or b""
     agent_files = {file.path: file for file in draft.files.agent_files}
     changes, notes = [], []
-    facts: list[Fact] = []
+    uncopied, facts = without_copies(draft)
     for path, before in files.items():
-        kinds: set[str] = set()
+        content = uncopied.get(path, before)
+        kinds = {_COPY} if before and content != before else set()
 
         # Curator's own records and the agents' files are searched for secrets alone.
         is_record = is_own_json(path) or path in agent_files or path.endswith(".used")
-        if is_record and not leaks_in(path, before):
+        if is_record and not kinds and not leaks_in(path, before):
             continue
         search = find_secrets if is_record else find
 
@@ -53,10 +59,13 @@ def _plan(draft: Draft, find: Finder) -> Plan:
                 text = redact(text, found)
             return text
 
-        after = _cleaned(path, before, clean)
+        after = _cleaned(path, content, clean)
         if not kinds:
             continue
-        if path == layout.MEMORY and _leaks_from_own_bullets(draft):
+        if path in draft.files.private:
+            changes.append(Change(path, before, after, may_grow=True, commit=False))
+            continue
+        if path == layout.MEMORY and path not in uncopied and _leaks_from_own_bullets(draft):
             # Written anew, or the redaction would be taken for a person's rewording.
             text, rendered = memory_text(draft)
             after = clean(text).encode()
@@ -73,7 +82,13 @@ def _plan(draft: Draft, find: Finder) -> Plan:
             changes.append(Change(path, before, after, may_grow=may_grow, commit=commit))
         facts += [Scrubbed(path, tuple(sorted(kinds))), *_refiled(draft, path, clean)]
         notes.append(f"redacted in {path}: {', '.join(sorted(kinds))}")
-    if any(git.content(change.path) == change.before for change in changes):
+    committed = {c.path for c in changes if c.before and git.content(c.path) == c.before}
+    if committed & uncopied.keys():
+        draft.warn(
+            "Git history still holds the text that came from files outside git. If it must not "
+            "be seen, rewrite the history, for example with git filter-repo."
+        )
+    if any(f.file in committed and f.kinds != (_COPY,) for f in facts if isinstance(f, Scrubbed)):
         draft.warn("The old values are still in git history. Revoke them.")
     return plan_files(draft, changes, notes, facts)
 

@@ -4,7 +4,6 @@ A reading that will be written leaves them out. Earlier releases did not, so the
 copies of their entries, which this module finds and blanks.
 """
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from unicodedata import normalize
@@ -135,8 +134,3 @@ def without_entries(pages: Sequence[Page], entries: Collection[str]) -> list[Pag
         return [fact]
 
     return [p._replace(facts=[new for fact in p.facts for new in blanked(fact)]) for p in pages]
-
-
-def naming(names: Iterable[str]) -> re.Pattern[str]:
-    """Finds any of these ids or paths, but not as the end of a longer path."""
-    return re.compile(rf"(?<![\w/.-])(?:{'|'.join(map(re.escape, names)) or '(?!)'})(?![\w/])")

@@ -86,6 +86,7 @@ def _build(context: Context, left_out: Collection[str]) -> sqlite3.Connection:
     for scope, scoped in _scopes(context).items():
         draft, its_stamps = steps.read_stamped_draft(_offline(scoped))
         watched |= its_stamps
+        context.warn(draft.files.unreadable.values())
         # So that a copy of a rejected lesson is rejected too, and plain opposites are contested.
         draft.record(steps.match(draft, most=_MOST_MATCHED))
         anchors, uncommitted = anchors_of(draft)
