@@ -56,6 +56,7 @@ def add(
     if home:
         entry = compose(text, name, context.today, replace(details, same_as=home.id), path)
     known = [e.written for e in catalogue.draft.entries.values()] if catalogue else []
+    known = [written for written in known if not written.private]
     earlier = record(target, path, entry, known, dry_run, insisting=bool(named)) if target else None
     joining = _copies_and_opposites(catalogue, named.lead.written)[0] if named else alike
     sessions = _sessions(catalogue, joining, entry.written)
@@ -106,6 +107,8 @@ def _copies_and_opposites(
     terms = set(new.statement.casefold().split())
     for pattern, entry in catalogue.index.rows if catalogue else ():
         if entry.written.source == layout.MEMORY:  # a person's own bullet gathers no sightings
+            continue
+        if entry.written.private:  # no run could follow a link to it
             continue
         old = entry.written.statement
         # A quick look first: texts that share few words are neither, if they have words.

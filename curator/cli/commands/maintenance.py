@@ -37,7 +37,7 @@ def scrub(
     ] = False,
     dry_run: DryRun = False,
 ) -> "results.Report":
-    """Redact secrets in place, in the archive too."""
+    """Redact secrets in place, and remove text copied from files that are not in git."""
     return curator.scrub(personal=personal, dry_run=dry_run)
 
 
