@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import get_args
 
+from curator.api.health.reach import hooked_agents, reach, reaches_an_agent
 from curator.choices import DEFRAG_STEPS
 from curator.curation import defrag, quality
 from curator.curation.lookup import in_order_of_precedence
@@ -41,7 +42,9 @@ def defragment(
 
 def _tidy(draft: Draft, steps: Collection[str], keep: defrag.Keep) -> tuple[Defrag, list[Move]]:
     memory, sources = draft.memory, draft.files.archivable_sources
-    before = sum(score_parts(draft.ageing(sources)).values())
+    hooked = hooked_agents(draft.context)
+    reaches = reaches_an_agent(reach(draft, hooked), hooked)
+    before = sum(score_parts(draft.ageing(sources), reaches).values())
     comparing = "duplicates" in steps or "links" in steps
     pairs = defrag.compared(draft.state, memory, draft.context.matcher) if comparing else []
     same = defrag.duplicates(pairs) if "duplicates" in steps else []
@@ -58,7 +61,9 @@ def _tidy(draft: Draft, steps: Collection[str], keep: defrag.Keep) -> tuple[Defr
         related=[_resemblance(memory, each) for each in related],
         stale=views.move_infos(moves),
         score_before=before,
-        score_after=sum(score_parts(draft.ageing(sources), {move.id for move in moves}).values()),
+        score_after=sum(
+            score_parts(draft.ageing(sources), reaches, {m.id for m in moves}).values()
+        ),
     )
     return found, moves
 

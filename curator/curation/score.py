@@ -9,15 +9,22 @@ from curator.curation.freshness import UNUSED, freshness
 from curator.matching import LIKELY
 from curator.model import Memory, Pattern
 
-POINTS = {"freshness": 25, "quality": 25, "agreement": 20, "distinctness": 15, "tidiness": 15}
+POINTS = {
+    "reach": 20,
+    "freshness": 20,
+    "quality": 20,
+    "agreement": 20,
+    "distinctness": 10,
+    "tidiness": 10,
+}
 
 
 def in_force(memory: Memory) -> list[Pattern]:
     return [p for p in memory.patterns.values() if not p.retired]
 
 
-def score_parts(ageing: Ageing, leaving: Collection[str] = ()) -> dict[str, int]:
-    """`leaving` are entries to count as archived already."""
+def score_parts(ageing: Ageing, reaches: bool, leaving: Collection[str] = ()) -> dict[str, int]:
+    """`reaches`: some lesson gets to an agent. `leaving` are entries to count as archived already."""
     memory = ageing.memory
     patterns = in_force(memory)
     if not patterns and not memory.by_hand:  # nothing is wrong, but nothing has been earned
@@ -28,6 +35,7 @@ def score_parts(ageing: Ageing, leaving: Collection[str] = ()) -> dict[str, int]
     doubled = {id_ for ids, (score, _) in memory.likeness.items() if score >= LIKELY for id_ in ids}
     stale = {entry.id for entry in ageing.stale()}
     shares: dict[str, list[float]] = {
+        "reach": [reaches],
         "freshness": [min(freshness(p, ageing.today) / UNUSED, 1) for p in patterns if p.promoted],
         "quality": [quality.score(quality.lacks(entry, p)) / 100 for entry, p in live],
         "agreement": [not pattern.conflicts for pattern in patterns],

@@ -6,22 +6,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import zip_longest
 
-from curator.curation.best_first import best_first, repeats
 from curator.curation.freshness import freshness, last_touched
-from curator.matching.language import is_other_language
 from curator.model import Memory, Pattern
 from curator.render.outline import Outline
-from curator.render.summary import DECISIONS, PATTERNS, PROJECTS, STACK, STANDING, UNCONFIRMED, Line
+from curator.render.summary import DECISIONS, PATTERNS, PROJECTS, STACK, STANDING, Line
 from curator.screening import hazard, redact
-from curator.text.advice import is_advice
 
 NEWEST = 10
 MOST_REPORTED = 5
-IMPORTANT = 8
 DECISION_DAYS = 30
-THIN = 8  # a summary with fewer lessons is filled up to this from the journals,
-FEWEST_TO_FILL = 6  # if they hold so many that an empty summary would misrepresent them
-_LONGEST_UNREVIEWED = 450  # characters. A longer statement is a document, and is left to recall
 _FIRST_OF_EACH = 3  # typed items that come before older patterns, so that no section starves
 _TYPES = {"decision": DECISIONS, "project": PROJECTS, "stack": STACK}
 _HEADINGS = {"key decisions": DECISIONS, "active projects": PROJECTS, "tech stack": STACK}
@@ -38,69 +31,35 @@ def wanted_lines(memory: Memory, written: Outline, needed: int, today: dt.date) 
             rule = rules.get(text)
             typed[section].append(_line(rule, section) if rule else Line(section, text))
     confirmed = []
-    leading, trailing = _standing(memory)
+    leading = _standing(memory)
     placed = {pattern.id for pattern in leading}
     for pattern in sorted(
         memory.patterns.values(), key=lambda p: _recency(p, needed), reverse=True
     ):
-        if pattern.id in placed or (pattern.reported and not pattern.promoted):
+        if pattern.id in placed or not pattern.promoted:
             continue
         section = _TYPES.get(pattern.type, PATTERNS)
         current = section != PATTERNS and (section != DECISIONS or pattern.last_seen >= cutoff)
-        if pattern.promoted and not current:
-            confirmed.append(pattern)
-        elif current and (pattern.promoted or _is_showable(pattern)):
+        if current:
             typed[section].append(_line(pattern, section))
+        else:
+            confirmed.append(pattern)
     # As of the latest evidence, not of today: a quiet night must not reorder anything.
     latest = max((last_touched(p.entries, p.used) for p in confirmed), default=today)
     supported = sorted(confirmed[NEWEST:], key=lambda p: -len(p.sessions) * freshness(p, latest))
     in_turn = [line for row in zip_longest(*typed.values()) for line in row if line]
     first = _FIRST_OF_EACH * len(typed)
-    lines = [
+    return [
         *(_standing_line(pattern, memory) for pattern in leading),
         *(_line(pattern, PATTERNS) for pattern in confirmed[:NEWEST]),
         *in_turn[:first],
         *(_line(pattern, PATTERNS) for pattern in supported),
         *in_turn[first:],
-        *(_standing_line(pattern, memory) for pattern in trailing),
     ]
-    return lines + _filling(memory, lines)
 
 
-def _is_showable(pattern: Pattern) -> bool:
-    is_short = len(pattern.statement) <= _LONGEST_UNREVIEWED
-    return pattern.status == "candidate" and not pattern.held and is_short
-
-
-def _filling(memory: Memory, lines: list[Line]) -> list[Line]:
-    """The best unconfirmed lessons of other tools' journals, which cannot pin or rank theirs."""
-    room = THIN - sum(line.section in (STANDING, PATTERNS) for line in lines)
-    if room <= 0:
-        return []
-    foreign = [p for p in memory.patterns.values() if _may_stand(p) and _is_foreign(p)]
-    if len(foreign) < FEWEST_TO_FILL:
-        return []
-    said = [line.text for line in lines]
-    chosen: list[Line] = []
-    for pattern in best_first(p for p in foreign if _is_showable(p) and not p.reported):
-        if len(chosen) == room:
-            break
-        is_new = not repeats(pattern.statement, said)
-        # Advice is told from a status line by English wording, which other languages cannot have.
-        may_advise = is_advice(pattern.statement) or is_other_language(pattern.statement)
-        if is_new and may_advise and not pattern.conflicts:
-            chosen.append(_line(pattern, UNCONFIRMED))
-            said.append(pattern.statement)
-    return chosen
-
-
-def _is_foreign(pattern: Pattern) -> bool:
-    written = pattern.lead.written
-    return not written.session and not written.source.startswith("context/")
-
-
-def _standing(memory: Memory) -> tuple[list[Pattern], list[Pattern]]:
-    """The standing rules that come before the patterns, and those that take what room is left."""
+def _standing(memory: Memory) -> list[Pattern]:
+    """The rules that need no third session: a person's, and a few that agents report."""
     in_force = sorted(
         filter(_may_stand, memory.patterns.values()), key=lambda p: p.entries[0].moment
     )
@@ -114,13 +73,7 @@ def _standing(memory: Memory) -> tuple[list[Pattern], list[Pattern]]:
         *reversed(reported[-MOST_REPORTED:]),
     ]
     leading.sort(key=lambda p: not p.pinned)
-    trailing = [
-        p
-        for p in rest
-        if not (p.promoted or p.pinned or p.held or p.endorsed or p.type in _TYPES)
-        if p.importance >= IMPORTANT or any(e.written.rollup for e in p.entries)
-    ]
-    return leading, sorted(trailing, key=lambda p: -p.importance)
+    return leading
 
 
 def _last_reported(pattern: Pattern) -> tuple[dt.date, int]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from curator.agents.events import HookEvent, Hooks
 from curator.recall import session_start
 from curator.recall.event_moment import moment_at, typed_prompt
-from curator.recall.index import Opening, RecallIndex
+from curator.recall.index import Opening, RecallIndex, SummaryLine
 from curator.recall.moment import Lesson, Recalled
 from curator.recall.notes import note, notes
 from curator.recall.select import recall
@@ -32,14 +32,14 @@ def respond_to_start(
     rules = [
         rule for rule in opening.new_rules if session_start.bare_words(rule.text) not in loaded
     ]
-    keys = {_STARTED, *(rule.id or rule.text for rule in rules)}
+    keys = {_STARTED, *map(_rule_key, rules)}
     shown = Shown(root, event.session, event.subagent)
     new = None if event.start == "unkept" else shown.claim(keys, forget=event.start == "emptied")
     if event.start == "forked" or (new is None and event.start == "resumed"):
         return Reply()
     if new is None:
         new = keys
-    rules = [rule for rule in rules if (rule.id or rule.text) in new]
+    rules = [rule for rule in rules if _rule_key(rule) in new]
     summary = session_start.summary(root, opening.summary, loaded) if _STARTED in new else ""
     how = session_start.how_to_record(command, event.session) if _STARTED in new else ""
 
@@ -72,7 +72,8 @@ def respond(root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex) -> R
     def is_known(lesson: Lesson, blocks: bool) -> bool:
         if blocks and is_before:
             return _denial_key(lesson) in known
-        return lesson.in_summary or lesson.id in known
+        # The summary was read long before the command that it warns of, or its error.
+        return lesson.id in known or (lesson.in_summary and not (moment.command or moment.error))
 
     recalled = recall(index, moment, is_known)
     denies = is_before and any(each.blocks for each in recalled)
@@ -122,6 +123,11 @@ def _claim_denials(shown: Shown, recalled: list[Recalled]) -> list[Recalled]:
     keys = [key for each in blocking for key in (each.lesson.id, _denial_key(each.lesson))]
     new = shown.claim(keys) or set()
     return [each for each in blocking if _denial_key(each.lesson) in new]
+
+
+def _rule_key(rule: SummaryLine) -> str:
+    """Not the lesson's id, which would keep it from being shown for its command."""
+    return f"rule {rule.id or rule.text}"
 
 
 def _denial_key(lesson: Lesson) -> str:

@@ -17,7 +17,6 @@ PATTERNS = "Patterns"
 DECISIONS = "Key Decisions (last 30 days)"
 PROJECTS = "Active Projects"
 STACK = "Tech Stack"
-UNCONFIRMED = "From the journals, not yet confirmed"
 
 _TITLE = "# Memory summary\n"
 _LAYOUT = re.compile(r"[\s\\*_]")
@@ -58,7 +57,7 @@ def render_summary(wanted: Sequence[Line], cap: int, old: str, today: dt.date) -
 
 def sections(lines: Sequence[Line], level: int = 2) -> str:
     text = ""
-    for section in (STANDING, PATTERNS, DECISIONS, PROJECTS, STACK, UNCONFIRMED):
+    for section in (STANDING, PATTERNS, DECISIONS, PROJECTS, STACK):
         items = "".join(_item(line) for line in lines if line.section == section)
         if items:
             text += f"\n{'#' * level} {section}\n\n{items}"

@@ -31,3 +31,15 @@ def test_the_overview_has_the_figures_of_health_and_a_failed_run(repo):
     assert (overview.patterns, overview.stale) == (health.patterns, health.stale) == (2, 2)
     assert overview.in_memory == 1 and overview.last_run.status == "failed"
     assert overview.next_step.command == "curator run"
+
+
+def test_an_empty_summary_with_no_hook_reaches_nobody(repo):
+    repo.commit(INBOX, entry(A, "s1"))
+    repo.run()
+    repo.ok("install", "agents")
+    found = repo.ask("health")
+    assert found["score_parts"]["reach"]["points"] == 0
+    assert [alert["code"] for alert in found["alerts"]] == ["no-agents"]
+    assert repo.call("health", "--strict").code == 1
+    repo.ok("confirm", A)
+    assert repo.ask("health")["score_parts"]["reach"]["points"] == 20

@@ -138,32 +138,35 @@ def test_a_hostile_opposite_is_never_quoted(repo):
         assert rule in told and "Never squash" not in told
 
 
-def test_a_thin_summary_is_filled_from_a_foreign_journal(repo):
-    said = lessons(12)
-    backlog = "US-7 (priority 3) - Generate the report"
-    repo.write("LESSONS.md", "".join(f"- {text}\n" for text in [*said, HOSTILE, backlog]))
+def test_nothing_unconfirmed_is_in_the_summary(repo):
+    first, second, third, fourth, kept, *rest = lessons(14)
+    journal = "".join(f"- {text}\n" for text in rest)
+    repo.commit("LESSONS.md", f"## Codebase Patterns\n\n- {kept}\n\n## Lessons\n\n{journal}")
+    repo.write(
+        INBOX,
+        entry(first, "s", severity="critical")
+        + entry(second, "s", priority="P0")
+        + entry(third, "s", importance=10)
+        + entry(fourth, "s", type="stack"),
+    )
     repo.run()
+    assert "\n- " not in repo.read(SUMMARY)
+    repo.ok("confirm", "LESSONS.md#Codebase Patterns", fourth)
     summary = repo.read(SUMMARY)
-    assert "## From the journals, not yet confirmed" in summary
-    assert 1 <= summary.count("\n- ") <= 8 and "curl" not in summary and "US-7" not in summary
-    assert not any(text in repo.read(MEMORY) for text in said)
+    assert kept in summary and f"## Tech Stack\n\n- {fourth}" in summary
 
 
-def test_a_journal_in_another_language_fills_the_summary_too(repo):
-    said = [
-        "Перед миграцией делайте резервную копию базы",
-        "Закрепляйте версии зависимостей в файле блокировки",
-        "Храните денежные суммы целыми числами",
-        "Die Tests immer vor dem Zusammenführen ausführen",
-        "Zeitstempel nie ohne Zeitzone speichern",
-        "배포 전에 캐시를 먼저 비우고 상태를 확인",
-    ]
-    repo.write("LESSONS.md", "".join(f"- {text}\n" for text in said))
-    repo.run()
-    assert [text for text in said if text not in repo.read(SUMMARY)] == []
+def told(repo, hook, command="", session="s"):
+    event = {"session_id": session, "tool_name": "Bash", "tool_input": {"command": command}}
+    with repo.spawn("hook", hook, "--agent", "claude", stdin=subprocess.PIPE) as process:
+        return process.communicate(json.dumps(event))[0]
 
 
-def test_native_entries_do_not_fill_the_summary(repo):
-    repo.write(INBOX, "".join(entry(text, "s") for text in lessons(12)))
-    repo.run()
-    assert "not yet confirmed" not in repo.read(SUMMARY)
+@pytest.mark.parametrize("has_run", [False, True])
+def test_what_the_summary_has_comes_again_for_its_command(repo, has_run):
+    repo.ok("add", "Reset only your own database", "--correction", "--command", "make reset")
+    if has_run:
+        repo.run()
+    assert "own database" in told(repo, "session-start")
+    assert "own database" in told(repo, "before-tool", "make reset")
+    assert "own database" not in told(repo, "after-tool", "make reset")

@@ -31,7 +31,7 @@ def alerts(found: Health, draft: Draft, last: LogRecord | None) -> Iterator[Aler
             'Record one with `curator add "what to do"`, or read a file with `curator run FILE`.'
         )
         yield warning("no-lessons", "There is no lesson to give an agent.", remedy)
-    elif not found.reach.agents:
+    elif not found.score_parts["reach"].points:
         remedy = "Set them up with `curator init`."
         yield warning("no-agents", "No agent is given these lessons.", remedy)
     if found.summary_tokens > LARGE_SUMMARY:

@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 
 from curator.api.health.alerts import alerts, days_in_use
 from curator.api.health.next_step import next_step
-from curator.api.health.reach import hooked_agents, reach
+from curator.api.health.reach import hooked_agents, reach, reaches_an_agent
 from curator.choices import Tier
 from curator.curation.score import POINTS, in_force, score_parts
 from curator.engine.citations import citations_in_force
@@ -35,7 +35,8 @@ def health(context: Context) -> Health:
     draft.record(join_newest(draft, by_meaning=False))  # as the lists of lessons do
     memory, ageing = draft.memory, draft.ageing(draft.files.archivable_sources)
     last, hooked = last_run(context), hooked_agents(context)
-    stale, parts = len(ageing.stale()), score_parts(ageing)
+    reached = reach(draft, hooked)
+    stale, parts = len(ageing.stale()), score_parts(ageing, reaches_an_agent(reached, hooked))
     journals = journal_tokens(draft)
     effects = Effects(draft)
     found = Health(
@@ -65,7 +66,7 @@ def health(context: Context) -> Health:
         journal_tokens_before=tokens_before_shrinking(draft),
         journal_tokens_if_shrunk=tokens_if_shrunk(draft, journals),
         in_memory=sum(bool(pattern.promoted) for pattern in in_force(memory)),
-        reach=reach(draft, hooked),
+        reach=reached,
         next_step=NextStep(text=""),
         sessions_read=len(effects.sessions),
         effects=effects.all(),

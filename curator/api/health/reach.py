@@ -37,6 +37,8 @@ def reach(draft: Draft, hooked: Sequence[str]) -> Reach:
         headline = "There is no lesson to give an agent yet."
     elif hooked:
         headline = f"{lessons} can be recalled to {', '.join(hooked)}."
+    elif agents and not in_summary:
+        headline = f"The summary is empty, and no hook recalls the {lessons} here."
     elif agents:
         headline = f"Agents load only the summary: no hook recalls the {lessons} here."
     else:
@@ -48,6 +50,10 @@ def reach(draft: Draft, hooked: Sequence[str]) -> Reach:
         agents=agents,
         shown_lately=len({str(row["id"]) for row in _shown_lately(context) if row["id"]}),
     )
+
+
+def reaches_an_agent(found: Reach, hooked: Sequence[str]) -> bool:
+    return bool(found.recallable and (hooked or (found.agents and found.in_summary)))
 
 
 def _loads_summary(draft: Draft, agent: str) -> bool:
