@@ -24,7 +24,7 @@ def in_force(memory: Memory) -> list[Pattern]:
 
 
 def score_parts(ageing: Ageing, reaches: bool, leaving: Collection[str] = ()) -> dict[str, int]:
-    """`reaches`: some lesson gets to an agent. `leaving` are entries to count as archived already."""
+    """`reaches`: some lesson gets to an agent. `leaving`: entries to count as archived."""
     memory = ageing.memory
     patterns = in_force(memory)
     if not patterns and not memory.by_hand:  # nothing is wrong, but nothing has been earned
