@@ -2,16 +2,9 @@
 
 import re
 
-_TAGS = (
-    "system[-_](?:reminder|instruction)|environment_context|user_instructions|turn_aborted|user_shell_command"
-    "|subagent_notification|task-notification|user-prompt-submit-hook|session-start-hook"
-    "|command-(?:name|message|args)|local-command-(?:stdout|stderr|caveat)"
-    "|bash-(?:input|stdout|stderr)|ide_(?:opened_file|selection|diagnostics)"
-    "|tool_(?:result|response|use_error)|function_results"
-    "|agent-notification|bash-notification|teammate-message|hook_context|session_context"
-    "|state_snapshot|skill|user_action"
-)
-_OPENING = re.compile(rf"<({_TAGS})(?: [^<>\n]{{0,200}})?>")
+from curator.text.markers import INJECTED_TAGS
+
+_OPENING = re.compile(rf"<({INJECTED_TAGS})(?: [^<>\n]{{0,200}})?>")
 _NOTICES = (
     "[Request interrupted by user",
     "# AGENTS.md instructions for ",

@@ -14,6 +14,8 @@ from curator.recall.terms import ROUTINE, is_pair, is_test, language, words
 from curator.render import outdated
 from curator.screening import redact
 from curator.store.git.anchors import Anchor
+from curator.text.extracts import title_of
+from curator.text.markers import defused
 from curator.text.phrases import printable, shorten
 from curator.text.tokens import count_tokens, rarity
 
@@ -69,7 +71,8 @@ def documents(
 
 
 def may_be_shown(index: SearchIndex, pattern: Pattern, entry: Entry) -> bool:
-    return index.is_advisable(pattern, entry) and not _is_withheld(pattern)
+    is_held = pattern.held and not pattern.conflicts  # a contested one comes with its opposite
+    return index.is_advisable(pattern, entry) and not is_held and not _awaits_review(pattern, entry)
 
 
 def topics_of(advice: str, written: ParsedEntry) -> list[str]:
@@ -102,11 +105,10 @@ def _may_block(pattern: Pattern, entry: Entry) -> bool:
     return pattern.endorsed or bool(pattern.pin) or (pattern.pinned and not unreviewed)
 
 
-def _is_withheld(pattern: Pattern) -> bool:
-    if not pattern.held or pattern.conflicts:  # a contested lesson is shown with its opposite
-        return False
-    # A machine's capture is often noise, until a second session has made it too.
-    return not (pattern.confidence == "auto" and len(pattern.sessions) > 1)
+def _awaits_review(pattern: Pattern, entry: Entry) -> bool:
+    """What worked is not always right: any number of sessions may have forced the same push."""
+    shown = pattern.lead if pattern.promoted else entry
+    return shown.written.fields.confidence == "auto" and not (pattern.endorsed or pattern.pin)
 
 
 def _with_conditions(
@@ -118,14 +120,16 @@ def _with_conditions(
     objections = pattern.objections or memory.opposition(pattern)
     conditions += (f"Contested, {objection}" for objection in objections)
     lead = REPORTED if pattern.reported else ""
-    parts = [_one_line(part) for part in (lead + advice, *conditions)]
-    text, most = _joined(parts), 1_000
-    while count_tokens(text) > _MOST_TOKENS:
-        # Every part keeps its start, so that no condition vanishes without a trace.
-        most = most * 3 // 4
-        shortened = _joined([shorten(part, most) for part in parts[:6]])
-        text = f"{shortened} Cut short; `curator show {entry.id}` has it all."
-    return text
+    text = _joined([_one_line(part) for part in (lead + advice, *conditions)])
+    if count_tokens(text) <= _MOST_TOKENS:
+        return text
+    # Any cut could part the remedy from its condition.
+    title = title_of(entry.written.text) or " ".join(topics_of(advice, entry.written)[:5])
+    about = f" on “{_one_line(title[:120])}”" if title else ""
+    return (
+        f"{lead}A lesson{about} is too long to show with its conditions. "
+        f"Before you act on it, read `curator show {entry.id}`."
+    )
 
 
 def _joined(parts: list[str]) -> str:
@@ -137,5 +141,5 @@ def _joined(parts: list[str]) -> str:
 
 @lru_cache(maxsize=1 << 12)  # most entries share their file's name
 def _one_line(text: str) -> str:
-    """So that no lesson can pass for another note, or close the tag that an agent puts it in."""
-    return " ".join(printable(redact(text)).split()).replace("</", "<\\/")
+    """So that no lesson can pass for another note, or for the words of an agent's own program."""
+    return defused(" ".join(printable(redact(text)).split()))

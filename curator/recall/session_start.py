@@ -8,6 +8,7 @@ from pathlib import Path
 from curator.recall.index import SummaryLine
 from curator.store import layout
 from curator.store.local import spelling
+from curator.text.markers import defused
 from curator.text.phrases import printable
 
 _MOST_BYTES = 1 << 20
@@ -68,13 +69,14 @@ def session_name(session: str) -> str:
 
 
 def start_text(summary: str, rules: Sequence[SummaryLine], how: str, most_characters: int) -> str:
-    """If there is too much, the summary is cut at the end of a line."""
+    """If there is too much, the summary is cut at the end of a bullet."""
     bullets = "\n".join(f"- {rule.text}" for rule in rules)
     rest = [f"{_NEW_RULES}\n\n{printable(bullets)}" if rules else "", how]
     room = max(0, most_characters - sum(len(part) + 2 for part in rest))
     if len(summary) > room:
-        summary = summary[: summary.rfind("\n", 0, room) + 1]
-    return "\n\n".join(filter(None, [summary.strip(), *rest]))
+        ends = (block.end() for block in _BLOCK.finditer(summary))
+        summary = summary[: max((end for end in ends if end <= room), default=0)]
+    return defused("\n\n".join(filter(None, [summary.strip(), *rest])))
 
 
 def _read(root: Path, file: Path) -> str:

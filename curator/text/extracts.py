@@ -1,12 +1,12 @@
-"""Shorter forms of a text, made of its own sentences."""
+"""Shorter forms of a text, made of its own sentences. None is cut, or parted from its limits."""
 
 import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from curator.text import fences
+from curator.text.advice import leans_back, limits, warns
 from curator.text.markup import inline, mask_code
-from curator.text.negations import NEGATIONS
 from curator.text.sentences import sentences
 
 BULLETS = 5
@@ -26,17 +26,52 @@ _ADVICE = re.compile(
 )
 _IDENTIFIER = re.compile(r"`|\w[_./]\w|[a-z][A-Z]")
 _WORD = re.compile(r"\w+")
-# Cutting off text with one of these could leave the opposite of what was meant.
-_REVERSAL = re.compile(
-    rf"(?i)\b(?:{'|'.join(sorted(NEGATIONS))}|none|cannot|unless|except|only|but|instead|rather)\b"
-    r"|n['’]t\b|[不没勿别無]|ない"
+# The labels of a pair of examples. Each stands alone, so "Wrong keys are logged" has none.
+_LABEL_END = r"(?: (?:this|way|code|example|pattern|approach|usage))?\W{0,2}(?:$|\s?[:：(—–]| - )"
+_WRONG = re.compile(
+    r"(?i)\W{0,8}?[❌✗✘✖🚫⛔👎]|\W{0,8}(?:wrong|bad|incorrect|broken|before|avoid|anti-?pattern|not"
+    rf"|instead of|(?:don['’]t|do not|never)(?: do)?|错误|反例){_LABEL_END}"
 )
-_BREAK = re.compile(r"[,;:] | [-–—] |[，；：、]| (?=(?:because|so that|which|since) )")
+_RIGHT = re.compile(
+    r"(?i)\W{0,8}?[✅✓✔👍]|\W{0,8}(?:correct|right|good|better|fix(?:ed)?|after|do|instead|prefer"
+    rf"|正确|正例){_LABEL_END}"
+)
+_COMMENT = re.compile(r"\s*(?:#|//|--|/\*|<!--)\s*(.*?)\s*(?:\*/|-->)?")
+_TITLE = re.compile(r"\s*(?:#+ +(.+)|(?:(?:[-*+]|\d+[.)]) +)?\*\*([^*]+[^*:])\*\*(?!:))")
+_LONGEST_TITLE = 120
 
 
 class _Block(NamedTuple):
     kind: Literal["sentence", "code", "list"]
     text: str
+
+
+def marks_wrong(label: str) -> bool:
+    """Whether a line presents what follows it as the wrong way."""
+    return bool(_WRONG.match(label))
+
+
+def without_wrong_lines(code: str) -> Iterator[str]:
+    """The lines of a code block, less those that its comments present as the wrong way."""
+    is_wrong = False
+    for line in code.split("\n"):
+        if comment := _COMMENT.fullmatch(line[:200]):
+            is_wrong = marks_wrong(comment[1]) or (is_wrong and not _RIGHT.match(comment[1]))
+        if not is_wrong:
+            yield line
+
+
+def qualifies(sentence: str) -> bool:
+    """Whether a sentence limits the one before it, which is then not true alone."""
+    is_limit = leans_back(sentence) and limits(sentence)
+    return is_limit or warns(sentence) or sentence.lower().lstrip("(").startswith("only ")
+
+
+def title_of(text: str) -> str:
+    """The heading or the bold words that an entry opens with; empty if it has no short one."""
+    found = _TITLE.match(text)
+    title = inline(found[1] or found[2]) if found else ""
+    return title if len(title) <= _LONGEST_TITLE else ""
 
 
 def salience(sentence: str) -> float:
@@ -72,14 +107,17 @@ def summary_of(statement: str, text: str) -> str:
 
 def bullets_of(statement: str, text: str) -> str:
     """At most five bullets of 80 characters, the statement first."""
-    bullets = _wrapped(statement)
+    bullets = _lines(statement)
+    if not 0 < len(bullets) <= BULLETS:
+        bullets = [*_lines(title_of(text)), "(Too long to shorten: `show --full`)"]
+        return "\n".join(f"- {line}" for line in bullets if line)
     said = dict(enumerate(block.text for block in _blocks(text) if block.kind == "sentence"))
     chosen: dict[int, str] = {}
     for number in _ranked(statement, said):
         if len(bullets) + len(chosen) >= BULLETS:
             break
-        if short := _shortened(said[number]):
-            chosen[number] = short
+        if len(f"- {said[number]}") <= BULLET_WIDTH:
+            chosen[number] = said[number]
     return "\n".join(f"- {line}" for line in [*bullets, *(chosen[n] for n in sorted(chosen))])
 
 
@@ -94,32 +132,6 @@ def _ranked(statement: str, said: dict[int, str]) -> Iterator[int]:
         if all(len(terms & other) < 0.7 * len(terms) for other in earlier):
             earlier.append(terms)
             yield number
-
-
-def _shortened(sentence: str) -> str | None:
-    """The sentence, or its opening clauses if the rest cannot turn their meaning."""
-    width = BULLET_WIDTH - len("- ")
-    if len(sentence) <= width:
-        return sentence
-    masked = mask_code(sentence)
-    cut = max((m.start() for m in _BREAK.finditer(masked, 0, width)), default=0)
-    head = masked[:cut]
-    leads_up = re.match(r"(?i)(?:when|if|while|after|before|because|in|on|for|with)\b", head)
-    if cut < width / 2 or leads_up or head.count("(") != head.count(")"):
-        return None
-    return None if _REVERSAL.search(sentence, cut) else f"{sentence[:cut]}…"
-
-
-def _wrapped(statement: str) -> list[str]:
-    """The statement over as many bullets as it needs; nothing if it cannot be had whole."""
-    said = sentences(statement)
-    for count in range(len(said), 0, -1):
-        if _REVERSAL.search(" ".join(said[count:])):
-            break
-        lines = _lines(" ".join(said[:count]))
-        if lines and len(lines) <= BULLETS:
-            return lines
-    return [_shortened(statement) or "(Too long to shorten: `show --full`)"]
 
 
 def _lines(text: str) -> list[str]:
@@ -139,7 +151,7 @@ def _lines(text: str) -> list[str]:
 
 def _blocks(text: str) -> Iterator[_Block]:
     lines = text.split("\n")
-    number = 0
+    number, lead = 0, ""  # the heading or the line that introduces what comes next
     while number < len(lines):
         line, end = lines[number], number + 1
         if fence := fences.parse(line):
@@ -147,8 +159,11 @@ def _blocks(text: str) -> Iterator[_Block]:
             # YAML right under the title is the entry's metadata, not an example.
             if fence.language in ("yaml", "yml") and number < 4:
                 yield from _fields(lines[number + 1 : end - 1])
-            else:
-                yield _Block("code", "\n".join(lines[number:end]))
+            elif not marks_wrong(lead):
+                code = list(without_wrong_lines("\n".join(lines[number + 1 : end - 1])))
+                if code:
+                    shown = [lead, line, *code, lines[end - 1]]
+                    yield _Block("code", "\n".join(shown).lstrip("\n"))
         elif line.strip() == "---" and _KEY.match("".join(lines[end : end + 1])):
             rules = (n for n in range(end, len(lines)) if lines[n].strip().startswith("---"))
             end = next(rules, len(lines) - 1) + 1
@@ -156,7 +171,13 @@ def _blocks(text: str) -> Iterator[_Block]:
         elif line.strip(" -*_=") and not line.startswith(("#", "|", "<!--")):
             while end < len(lines) and _continues_paragraph(lines[end]):
                 end += 1
-            yield from _paragraph(lines[number:end], first=number == 0)
+            if not marks_wrong(lead):
+                yield from _paragraph(lines[number:end], first=number == 0)
+        if line.strip():
+            last = lines[end - 1]
+            leads = last.startswith("#") or last.rstrip("*_ ").endswith((":", "："))
+            is_label = not fence and (leads or marks_wrong(last))
+            lead = last if is_label and end > 1 else ""
         number = end
 
 
@@ -184,6 +205,10 @@ def _paragraph(lines: Sequence[str], first: bool) -> Iterator[_Block]:
         _ITEM.sub("\0", line, count=1) if n in items else line for n, line in enumerate(lines)
     )
     for piece in re.split(f"\0|{_LABEL.pattern}", joined):
+        said: list[str] = []
         for sentence in sentences(inline(piece)):
-            if not sentence.endswith(":") and (len(sentence.split()) > 2 or not sentence.isascii()):
+            said.append(f"{said.pop()} {sentence}" if said and qualifies(sentence) else sentence)
+        for sentence in said:
+            is_whole = len(sentence.split()) > 2 or not sentence.isascii()
+            if is_whole and not sentence.endswith(":") and not marks_wrong(sentence):
                 yield _Block("sentence", sentence)

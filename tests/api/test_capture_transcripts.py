@@ -58,7 +58,7 @@ def inbox(repo):
         ("box bun run a", "error: unknown command 'bun'", "box test bun run a", ["box git log"]),
     ],
 )
-def test_a_mistake_of_two_sessions_is_recalled_for_it_alone(
+def test_a_mistake_is_recalled_once_confirmed_and_for_it_alone(
     repo, logs, wrong, error, right, others
 ):
     write_session(logs / "a.jsonl", "a", (wrong, error), right)
@@ -66,7 +66,10 @@ def test_a_mistake_of_two_sessions_is_recalled_for_it_alone(
     assert not Curator(repo.root).recall(command=wrong)
 
     write_session(logs / "b.jsonl", "b", (f"cd web && {wrong} 2>&1", error), f"cd web && {right}")
-    Curator(repo.root).capture_transcripts(logs / "b.jsonl")
+    (added,) = Curator(repo.root).capture_transcripts(logs / "b.jsonl").added
+    assert not Curator(repo.root).recall(command=wrong, error=error)
+
+    repo.ok("confirm", added.id)
     curator = Curator(repo.root)
     assert len(curator.recall(command=f"{wrong} | head")) == 1
     assert len(curator.recall(error=error)) == 1
@@ -84,8 +87,10 @@ def test_the_hook_speaks_before_the_wrong_command_only(repo, logs):
 
     mistake(logs, "a", 1)
     mistake(logs, "b", 2)
-    repo.ok("capture", "transcripts", logs)
+    added = repo.ask("capture", "transcripts", logs)["added"]
     told("session-start")
+    assert not told("before-tool", "gh pr diff 3 --stat")
+    repo.ok("confirm", added[0]["id"])
     assert not told("before-tool", "gh pr diff 3 --name-only")
     assert "Use `gh pr diff --name-only`" in told("before-tool", "gh pr diff 3 --stat")
 

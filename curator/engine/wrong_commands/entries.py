@@ -13,7 +13,7 @@ from curator.results import CapturedEntry
 from curator.store.sessions import session_file
 from curator.text.digest import digest
 
-_MOST_SESSIONS = 3  # recall needs two and a pattern three; more would only fill the inbox
+_MOST_SESSIONS = 3  # a pattern needs three; more would only fill the inbox
 
 
 def write_entries(

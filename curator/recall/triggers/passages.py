@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from curator.model import ParsedEntry
 from curator.screening import redact
+from curator.text.markers import defused
 from curator.text.phrases import printable, shorten
 
 _SHORT_ENTRY = 350  # characters; all of such an entry is its point
@@ -45,4 +46,4 @@ def _spaced(text: str) -> str:
 def quoted(text: str) -> str:
     """A few of the lesson's own words, fit to be shown in a reason."""
     line = " ".join(printable(redact(text)).replace("`", "").split())
-    return "`" + shorten(line, 48).replace("</", "<\\/") + "`"
+    return f"`{shorten(defused(line), 48)}`"

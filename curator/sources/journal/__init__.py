@@ -47,7 +47,8 @@ def read_segment(
 
 def _unread(blocks: list[Block], found: Collector) -> list[Block]:
     """The text of a file without entries, unless it is all an index or a form yet to be filled."""
-    text = [block for block in blocks if block.kind not in ("heading", "rule", "marker", "own")]
+    not_text = ("heading", "rule", "marker", "own", "echo")
+    text = [block for block in blocks if block.kind not in not_text]
     skipped = found.skipped
     if skipped["placeholder"] and set(skipped) <= {"placeholder", "introduction", LOOSE_PROSE}:
         return []

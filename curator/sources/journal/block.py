@@ -8,7 +8,8 @@ class Block:
     """A piece of a document, on the lines from `start` up to `end`.
 
     Its kind is heading, paragraph, item, quote, table, row, rule, code, yaml (between `---` lines),
-    json, unclosed (a fence), marker (a comment of ours) or own (our output).
+    json, unclosed (a fence), marker (a comment of ours), own (our output) or echo (text that was
+    copied from an agent's context).
     """
 
     kind: str

@@ -5,6 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from curator.sources.journal.block import Block
+from curator.sources.journal.echoes import set_aside
 from curator.sources.journal.non_prose import NonProse
 from curator.sources.journal.pairs import KEY_LINE
 from curator.text.dates import DATE
@@ -46,6 +47,7 @@ def blocks_of(texts: list[str], *, json_lines: bool = False) -> list[Block]:
     for block in _tree(_parser().parse(source), kept, prose):
         if block.start not in lifted:
             blocks += _settled(block, texts)
+    set_aside(blocks, texts)
     return sorted(blocks, key=lambda block: block.start)
 
 

@@ -30,7 +30,7 @@ def is_title_alone(block: Block) -> bool:
 def adds_to_title(block: Block, before: Block) -> bool:
     """Whether a block goes on with the entry that a bold title began."""
     if block.kind not in ("paragraph", "item"):
-        return block.kind in ("quote", "table")
+        return block.kind in ("quote", "table", "echo")
     text, label = lead_text(block), lead_label(block)
     if label:
         return not names_many_lessons(label)

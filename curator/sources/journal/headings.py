@@ -36,11 +36,18 @@ _POSITIVE = re.compile(
 # "Dos and don'ts" holds both kinds.
 _MIXED = re.compile(r"\b(?:and|vs|versus|or)\b|[&/]", re.I)
 _CONDITION = re.compile(
-    r"(?:when(?! to )|whenever|if|unless|before|after|while|during|only (?:on|in|for|when|if)"
+    r"(?:when(?! to )|whenever|if|unless|before|after|while|during|only"
     r"|(?:on|in|for)(?! (?:progress|hold|review|general|short|summary|reference|later|the future)))"
     r" .*|.+[ (-]only\)?",
     re.I,
 )
+CONDITION_LABEL = (
+    r"When(?: (?:not )?to (?:apply|use)| (?:it|this) applies)?|If|Unless|Trigger(?:s| conditions?)?"
+    r"|(?:Applies|Apply|Use|Only|Except)(?: only)? (?:when|if)|Applies to"
+    r"|Conditions?|Preconditions?"
+)
+# These labels do not divide an entry, so they may stand in the text of another part.
+CONDITION_IN_TEXT = re.compile(rf"(?<!\S)(?=[A-Z])((?i:{CONDITION_LABEL})) ?[:：]\s*")
 # Such a statement says for itself whether it is for or against.
 _TAKES_A_SIDE = re.compile(
     r"(?:(?:when|if|for|in|on|before|after) [^,]{1,80}, )?"
@@ -57,9 +64,15 @@ def headings_of(context: str) -> tuple[str, ...]:
     names = []
     for line in context.splitlines():
         if not line.lstrip().startswith("|"):
-            name = inline(re.sub(r"^\s*(?:#+|[-*+]|\d+[.)])\s+(?:\d+[.)] )?", "", line[:200]))
+            name = inline(re.sub(r"^\s*(?:#+|[-*+]|\d+[.)])\s+(?:\d+[.)] )?", "", line[:700]))
             names.append(re.sub(r"^[^\w`]+", "", name).rstrip(" :：#"))
-    return tuple(name for name in reversed(names) if 0 < length(name) <= _LONGEST_HEADING)
+    return tuple(
+        name
+        for name in reversed(names)
+        if 0 < length(name) <= _LONGEST_HEADING
+        or _CONDITION.fullmatch(name)
+        or CONDITION_IN_TEXT.match(name)
+    )
 
 
 @lru_cache(maxsize=1024)

@@ -8,6 +8,7 @@ from curator.sources.journal.bold_titles import adds_to_title, bold_title, is_ti
 from curator.sources.journal.collector import Collector, SectionContext
 from curator.sources.journal.fields import Values
 from curator.sources.journal.headed_entries import TEACHING, label_roles, stands_alone
+from curator.sources.journal.headings import CONDITION_IN_TEXT
 from curator.sources.journal.names import (
     CONTENT,
     names_many_lessons,
@@ -84,7 +85,7 @@ class ListReader:
         self, blocks: list[Block], section: SectionContext, *, preamble: bool = False
     ) -> SectionContext:
         """Give the context as the section's own date and session lines leave it."""
-        here, index = section, 0
+        here, index, conditions = section, 0, _conditions_beside(blocks)
         while index < len(blocks):
             block, end = blocks[index], index + 1
             try:
@@ -92,6 +93,8 @@ class ListReader:
                     here = section
                 elif block.kind == "own":
                     self.found.skip("curator's own output")
+                elif block.kind == "echo":
+                    self.found.skip("copied from an agent's context")
                 elif self._states_facts(block):
                     section = self.stamped(section, [block])
                     here = section
@@ -106,7 +109,9 @@ class ListReader:
                     here = entered(section, name, self._written(block))
                 else:
                     end = _run_end(blocks, index)
-                    self._entry(blocks[index:end], here, preamble=preamble and here is section)
+                    beside = conditions.get(index)
+                    own = replace(here, context=f"{here.context}- {beside}\n\n") if beside else here
+                    self._entry(blocks[index:end], own, preamble=preamble and here is section)
             except BadValueError as error:
                 self.found.warn(block.start, error)
             index = end
@@ -238,6 +243,18 @@ class ListReader:
                     self.found.add((row.start, row.end), Title(""), parts, section)
             except BadValueError as error:
                 self.found.warn(row.start, error)
+
+
+def _conditions_beside(blocks: list[Block]) -> dict[int, str]:
+    """A "When:" line that is a block of its own, by the index of the advice that it goes with."""
+    leads = {n: inline(lead_text(b)) for n, b in enumerate(blocks) if ":" in lead_text(b)[:30]}
+    found = {n: text for n, text in leads.items() if CONDITION_IN_TEXT.match(text)}
+    advice = {n for n in leads if found and role_of(lead_label(blocks[n])) in TEACHING}
+    found = {n: text for n, text in found.items() if TEACHING.isdisjoint(label_roles(blocks[n]))}
+    if not found or not advice:
+        return {}
+    step = -1 if min(found) - 1 in advice else 1  # a list keeps to one order
+    return {n + step: text for n, text in found.items() if n + step in advice}
 
 
 def _closing_label(block: Block, section: SectionContext) -> str | None:

@@ -8,6 +8,7 @@ import re
 from bisect import bisect_right
 
 from curator.sources.journal.block import Block
+from curator.sources.journal.echoes import summary_end
 from curator.sources.journal.names import CONTENT, role_of
 from curator.sources.journal.pairs import DECISIVE, KEY_LINE
 from curator.text import fences
@@ -17,7 +18,6 @@ _CONFLICT_MARK = re.compile(r"(?:<{7}|>{7}|\|{7}|>(?: >){6})(?: .*)?")
 _HEADING = re.compile(r"#{1,6} ")
 _ENTRY_HEADING = re.compile(r"#{1,6} +(?:learning \d|\[?\d{4}-\d\d-\d\d\]? [-–—] )", re.I)
 _OWN_COMMENT = re.compile(r"<!--\s*curator:\s*(\w*).*-->")
-_SUMMARY_TITLE = re.compile(r"#+ memory summary", re.I)
 _EXAMPLE_LANGUAGES = ("", "md", "markdown", "text", "txt")
 _LONGEST_YAML = 300
 _FENCES_AHEAD = 40
@@ -84,10 +84,8 @@ class NonProse:
         if own := _OWN_COMMENT.fullmatch(line):
             last = self._find(r"\s*<!--\s*curator:end", index) if own[1] == "begin" else None
             return self._lift(Block("own" if last else "marker", index, (last or index) + 1))
-        if _SUMMARY_TITLE.fullmatch(line) and (last := self._find(r"[_*]Updated ", index)):
-            while self.texts[last][-1] not in "_*" and any(self.texts[last + 1 : last + 2]):
-                last += 1
-            return self._lift(Block("own", index, last + 1))
+        if self.texts[index][0] == "#" and (end := summary_end(self.texts, index)):
+            return self._lift(Block("own", index, end))
         if line.startswith("<!--"):
             last = self._find(r".*-->", index)
             if last is not None and self.texts[last].endswith("-->") and not self._trails(index):

@@ -9,6 +9,7 @@ from curator.sources.journal.block import Block
 from curator.sources.journal.names import CONTENT, normal, role_of
 from curator.sources.journal.pairs import DECISIVE, KEY_LINE, Pairs, yaml_pairs
 from curator.text.dates import BadValueError
+from curator.text.extracts import without_wrong_lines
 from curator.text.markup import CODE_SPAN, code_span, inline, plain
 
 _BOLD_LABEL = re.compile(
@@ -170,7 +171,7 @@ class _Body:
         elif block.kind == "paragraph":
             self._paragraph(block.text, kind)
         elif block.kind in ("code", "json"):
-            lines = (" ".join(line.split()) for line in block.text.split("\n"))
+            lines = (" ".join(line.split()) for line in without_wrong_lines(block.text))
             if code := "; ".join(t for t in lines if t and not t.startswith(("# ", "// "))):
                 self._current().pieces.append(Piece("code", code_span(code)))
         elif block.kind == "row":

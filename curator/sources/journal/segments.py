@@ -9,6 +9,7 @@ import re
 import zlib
 from itertools import pairwise
 
+from curator.sources.journal.echoes import TAG
 from curator.text import fences
 
 _LONG = 32 * 1024
@@ -28,6 +29,8 @@ _OWN_OUTPUT = b"curator:begin", b"curator: begin", b"# memory summary\n", b"# me
 
 
 def is_indivisible(data: bytes) -> bool:
+    if b"</" in data and any(tag[1] for tag in TAG.finditer(data.decode(errors="replace"))):
+        return True
     lower = data.lower()
     return bool(_FRONT_MATTER.match(data)) or any(sign in lower for sign in _OWN_OUTPUT)
 

@@ -1,9 +1,17 @@
 """Choose the sentences that give an entry's advice, and those that give its reason."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise, takewhile
 
-from curator.sources.journal.headings import conditioned, negated, negation_of
+from curator.sources.journal.headings import (
+    CONDITION_IN_TEXT,
+    CONDITION_LABEL,
+    conditioned,
+    negated,
+    negation_of,
+)
 from curator.sources.journal.names import ADVICE, CONTENT, normal, role_of
 from curator.sources.journal.parts import Part, Piece
 from curator.text.advice import (
@@ -19,6 +27,8 @@ from curator.text.advice import (
     opens_with_order,
     warns,
 )
+from curator.text.dates import DATE
+from curator.text.extracts import marks_wrong, qualifies
 from curator.text.filler import is_filler
 from curator.text.imperative import is_verb
 from curator.text.sentences import sentences
@@ -29,9 +39,10 @@ _ROOM = 400  # further advice up to here,
 _ROOM_FOR_WARNINGS = 600  # and warnings up to here
 _MOST_SENTENCES = 60  # of one role that are weighed
 _LONGEST_FOLDED_CODE = 160
-_LONGEST_CONDITION = 100
+_LONGEST_LEADING_CONDITION = 100  # a longer one follows the advice
+_LONGEST_CONDITION = 600
 _ENDED = re.compile(r"""[.!?。！？]["'”’)]?$""")
-_CONDITION_LABELS = ("when", "if", "applies when", "applies to", "condition", "when to apply")
+_NEXT_LABEL = re.compile(r" (?=[A-Z][a-z]+(?: [a-z]+)?: )")
 _WARNING_LABELS = ("caveat", "caveats", "warning", "caution", "exception", "exceptions")
 _RUN_IN_LABEL = re.compile(r"(?:The |My )?([A-Z]?[a-z]+(?: [a-z]+){0,2})(?:\.$|: (?=\S))")
 # "This saves a query" praises the advice before it, and "See x.py" points away from it.
@@ -57,8 +68,9 @@ class EntrySentences:
         self._roles: dict[str, list[str]] = {}
         self._bold = [words for part in parts for words in part.bold]
         self._caveats: list[str] = []
-        self._condition = ""
-        for part in parts:
+        self._conditions = [found for part in parts for found in _conditions(part)]
+        self._headings: dict[str, str] = {}  # of the sentences that stand under a subheading
+        for part in _without_wrong_examples(parts):
             self._take(part)
         # The `name` of a one-lesson file is a handle, however much it sounds like an order.
         self._is_handle = not title and any(part.label.lower() == "name" for part in parts)
@@ -72,9 +84,6 @@ class EntrySentences:
         if name in _WARNING_LABELS:
             first, *rest = _sentences(part.pieces) or [""]
             self._caveats += [f"{part.label.capitalize()}: {first}", *rest[:1]]
-        elif name in _CONDITION_LABELS and len(part.text) <= _LONGEST_CONDITION:
-            bare = name in ("when", "if") and not part.text.lower().startswith(("when", "if "))
-            self._condition = f"{name.capitalize()} {part.text}" if bare else part.text
         if part.role not in (*CONTENT, "body"):
             return
         role = part.role
@@ -83,6 +92,7 @@ class EntrySentences:
                 role, sentence = label
             elif part.role == "details":
                 sentence = negated(sentence, (part.label,))
+                self._headings[sentence] = part.label
             if sentence:
                 self._roles.setdefault(role, []).append(sentence)
 
@@ -116,7 +126,25 @@ class EntrySentences:
         said = self._advice(native=native)
         if not said or is_placeholder(said[0]):
             return said[0] if said else ""
+        said = self._qualified(said)
         return _joined(said + self._warnings(said, native=native))
+
+    def _qualified(self, said: list[str]) -> list[str]:
+        """Each sentence with the subheading above it and the limits after it, whatever the room."""
+        following = {a: b for role in self._roles.values() for a, b in pairwise(role)}
+        following = {a: b for a, b in following.items() if qualifies(b)}
+        found: list[str] = []
+        for sentence in said:
+            heading = self._headings.get(sentence, "")
+            is_open = any(each.startswith(f"{heading}: ") for each in found[-1:])
+            is_field = re.fullmatch(CONDITION_LABEL, heading, re.I)
+            found.append(sentence if is_open or is_field else conditioned(sentence, (heading,)))
+            # It may have gained a subject or a capital.
+            limit = next((b for a, b in following.items() if sentence.endswith(a[1:] or a)), None)
+            while limit and not any(limit[1:] in each for each in said + found):
+                found.append(limit)
+                limit = following.get(limit)
+        return found
 
     def in_context(self, text: str, headings: tuple[str, ...]) -> str:
         """A statement with the negation and the conditions that stand above or beside it."""
@@ -124,9 +152,10 @@ class EntrySentences:
         remedy = self.first(*ADVICE, "fix")
         if text.startswith(self.title) if self.title else not remedy:
             text = negated(text, headings)
-        if self._condition and not _repeats(self._condition, [text]):
-            text = f"{self._condition.rstrip('.')}: {text}"
-        return conditioned(text, headings)
+        above = Part("body", "", [Piece("text", heading) for heading in headings])
+        for label, condition in (*self._conditions, *_conditions(above)):
+            text = _with_condition(text, label, condition)
+        return conditioned(text, (self.title.rstrip(".:"), *headings))
 
     def reason(self, statement: str) -> str | None:
         """Why the advice holds, in sentences that the statement does not already have."""
@@ -272,9 +301,66 @@ class EntrySentences:
         # A native entry's caveats are shown beside its statement.
         for sentence in said if native else self._caveats + said:
             fits = _size([*chosen, *added, sentence]) <= _ROOM_FOR_WARNINGS
-            if fits and not _repeats(sentence, chosen + added):
+            if (fits or sentence in self._caveats) and not _repeats(sentence, chosen + added):
                 added.append(sentence)
         return added
+
+
+def _conditions(part: Part) -> Iterator[tuple[str, str]]:
+    """The labels in a part that say when its entry holds, each with its text."""
+    if re.fullmatch(CONDITION_LABEL, name := normal(part.label), re.I):
+        text = "; ".join(piece.text.rstrip(".;") for piece in part.pieces)
+        members = re.split("[,;，]", text)
+        are_keywords = part.role == "tags" and len(members) > 1 and max(map(length, members)) < 3
+        if not are_keywords:
+            yield name.capitalize(), text
+        return
+    for number, piece in enumerate(part.pieces):
+        for label in CONDITION_IN_TEXT.finditer(piece.text) if piece.kind != "code" else ():
+            below = takewhile(lambda each: each.kind == "item", part.pieces[number + 1 :])
+            text = _NEXT_LABEL.split(piece.text[label.end() :])[0]
+            yield label[1].capitalize(), text or "; ".join(each.text for each in below)
+
+
+def _with_condition(statement: str, label: str, condition: str) -> str:
+    condition = condition.rstrip(".")
+    has_it = set(normal(condition).split()) <= set(re.findall(r"[^\W_]+", statement.lower()))
+    is_date = DATE.match(condition)
+    if has_it or is_date or condition in statement or is_placeholder(condition):
+        return statement
+    if len(condition) > _LONGEST_CONDITION:
+        condition = "too long to give here, so read the entry first"
+    elif len(condition) <= _LONGEST_LEADING_CONDITION:
+        if label in ("When", "If") and not condition.lower().startswith(("when", "if ", "only ")):
+            return f"{label} {condition}: {statement}"
+        if label in ("When", "If", "Applies when", "Applies to", "Condition", "When to apply"):
+            return f"{condition}: {statement}"
+    return _joined([statement, f"{label}: {condition}."])
+
+
+def _without_wrong_examples(parts: list[Part]) -> list[Part]:
+    """A statement is a choice of sentences, which could keep a mistake and lose its correction."""
+    code = [piece for part in parts for piece in part.pieces if piece.kind == "code"]
+    if not code:
+        return parts
+    # Whatever introduces them, the wrong way tends to come before the right one.
+    long = [n for n, piece in enumerate(code) if len(piece.text) > _LONGEST_FOLDED_CODE]
+    before_long = code[: max(long, default=0)]
+    kept = []
+    for part in parts:
+        pieces: list[Piece] = []
+        for piece in part.pieces:
+            if piece.kind != "code":
+                pieces.append(piece)
+            elif marks_wrong(part.label):
+                continue
+            elif pieces and marks_wrong(pieces[-1].text) and len(code) > 1:
+                pieces.pop()
+            else:
+                # Empty code still ends the sentence that leads up to it.
+                pieces.append(Piece("code", "") if piece in before_long else piece)
+        kept.append(replace(part, pieces=pieces))
+    return kept
 
 
 def _led(subject: str, said: list[str]) -> list[str]:
@@ -324,7 +410,7 @@ def _sentences(pieces: list[Piece]) -> list[str]:
     for kind, text in pieces:
         leads = bool(found) and found[-1].endswith((":", "："))
         if kind == "code":
-            if (leads or len(pieces) == 1) and len(text) <= _LONGEST_FOLDED_CODE:
+            if (leads or len(pieces) == 1) and 0 < len(text) <= _LONGEST_FOLDED_CODE:
                 found.append(f"{found.pop()} {text}" if leads else text)
             folding = False
         elif leads:
