@@ -15,6 +15,8 @@ _COMFORTABLE = range(25, 160)
 
 def clearest(entries: Sequence[Entry]) -> Entry:
     """Advice over a story, whole over terse, and the words that the others use too."""
+    # A machine's capture must not be promoted on the strength of what others wrote.
+    entries = [e for e in entries if e.written.fields.confidence != "auto"] or entries
     if len(entries) == 1:
         return entries[0]
     vocabulary = {e.id: set(_WORD.findall(e.written.statement.lower())) for e in entries}
@@ -32,7 +34,6 @@ def clearest(entries: Sequence[Entry]) -> Entry:
             - 0.6 * bool(_STORY.search(statement))
             - 0.5 * bool(_DEPENDENT.search(statement))
             + 0.5 * (entry.written.rollup or entry.written.fields.confidence == "validated")
-            - (entry.written.fields.confidence == "auto")
             - excess
         )
 

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from curator.text.fences import backticks_for
+from curator.text.markers import defused
 from curator.text.markup import CODE_SPAN, code_span, outside_code
 from curator.text.phrases import printable
 
@@ -45,8 +46,8 @@ def _inline(text: str, active: re.Pattern[str]) -> str:
 
 
 def block(text: str) -> str:
-    """The same, for the start of a line."""
-    return _BLOCK_START.sub(_escape_block_start, inline(text))
+    """The same, for a line that agents load, which must hold none of their own tags."""
+    return _BLOCK_START.sub(_escape_block_start, inline(defused(text)))
 
 
 def _escape_block_start(start: re.Match[str]) -> str:

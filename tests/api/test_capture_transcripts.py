@@ -226,7 +226,7 @@ def test_a_session_is_captured_at_its_end_only_where_a_person_turned_that_on(
     repo.ok("install", "hooks", "claude", "--capture-sessions")
     assert end_session(repo.clone("teammate")) == []
     assert end_session(repo) == [0]
-    assert Curator(repo.root).recall(command="gh pr diff 3 --stat")
+    assert "gh pr diff --stat" in "".join(inbox(repo).values())
     repo.ok("install", "hooks", "claude", "--no-capture-sessions")
     assert end_session(repo) == []
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 _MOST_SHOWN = 15
 _HEADINGS = {
-    "command": "Wrong commands. Each is recalled once two sessions have had it:",
+    "command": "Wrong commands. Each is recalled once you `curator confirm` it:",
     "rule": "Words that may be standing rules. Word or drop them with `curator pending --review`:",
 }
 
