@@ -1,4 +1,4 @@
-"""What every request must pass: its Host, its Origin, the token for writes, and its size."""
+"""What every request must pass: its Host, its Origin, the token, and its size."""
 
 import hmac
 
@@ -58,7 +58,9 @@ class Guards:
         if headers.get("origin") not in (None, *(f"http://{host}" for host in self._hosts)):
             return failure(403, "Origin", "Other sites may not call this server.")
         given = headers.get("authorization", "").encode()
-        if scope["method"] not in ("GET", "HEAD") and not hmac.compare_digest(given, self._token):
+        # The schema and the dashboard's own files hold nothing of the user's.
+        is_public = scope["method"] in ("GET", "HEAD") and not scope["path"].startswith("/api/")
+        if not is_public and not hmac.compare_digest(given, self._token):
             return failure(
                 401, "Authorization", "Send `Bearer` and the token printed at the start."
             )

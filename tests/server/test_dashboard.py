@@ -277,14 +277,18 @@ def test_the_overview_and_recall_agree_with_the_terminal(repo, page):
 def test_an_empty_repository_starts_and_a_restart_loses_nothing(repo, page):
     repo.commit()
     with repo.served() as http:
+        page.goto(str(http.base_url))
+        expect(page.get_by_role("alert")).to_contain_text("Open the link")
         page.goto(http.link)
+        expect(page.get_by_label("Next step")).to_be_visible()
+        page.reload()
         expect(page.get_by_label("Next step")).to_contain_text("curator init")
         page.get_by_label("What to do").fill(PIN)
     press(page, "Add the lesson")
     expect(page.get_by_role("alert")).to_contain_text("The server does not answer")
     assert_legible(page)
     with repo.served(http.base_url.port) as http:
-        expect(page.get_by_role("alert")).to_be_hidden()  # it tries again by itself
+        expect(page.get_by_role("alert")).to_contain_text("no valid token")  # it tried again
         press(page, "Add the lesson")
         expect(page.locator("#notice")).to_contain_text("Open the link")
         page.goto(http.link)

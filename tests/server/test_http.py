@@ -36,6 +36,14 @@ def test_recall(repo):
         assert (refused.status_code, refused.json()["field"]) == (422, "files")
 
 
+def test_only_the_schema_and_the_dashboards_files_need_no_token(repo):
+    with repo.served() as http:
+        del http.headers["Authorization"]
+        for path, methods in http.get("/openapi.json").json()["paths"].items():
+            assert {http.request(method, path).status_code for method in methods} == {401}
+        assert [http.get(path).status_code for path in ("/", "/main.js")] == [200, 200]
+
+
 def test_refusals_are_json_that_names_the_field(repo):
     def chunks():
         yield from [b"x" * 2**19] * 3

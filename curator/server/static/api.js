@@ -11,8 +11,8 @@ export class ApiError extends Error {
 const NO_ANSWER =
   "The server does not answer. If it has stopped, start `curator serve` and open its link here.";
 const NO_TOKEN =
-  "Nothing was changed. Open the link that `curator serve` printed last in this tab, " +
-  "and try again. What you have typed stays.";
+  "This tab has no valid token. Open the link that `curator serve` printed last in this tab, " +
+  "and try again. Nothing was changed, and what you have typed stays.";
 
 export const setToken = (token) => sessionStorage.setItem("token", token);
 
@@ -25,17 +25,14 @@ export function read(path, parameters = {}) {
 }
 
 export const write = (path, body = {}) =>
-  call(path, {
-    method: "POST",
-    body: JSON.stringify(body),
-    headers: {
-      "Content-Type": "application/json",
-      Authorization: `Bearer ${encodeURIComponent(sessionStorage.getItem("token"))}`,
-    },
-  });
+  call(path, { method: "POST", body: JSON.stringify(body) });
 
 async function call(path, options) {
-  const response = await fetch(`/api/${path}`, options).catch(() => null);
+  const headers = {
+    "Content-Type": "application/json",
+    Authorization: `Bearer ${encodeURIComponent(sessionStorage.getItem("token"))}`,
+  };
+  const response = await fetch(`/api/${path}`, { ...options, headers }).catch(() => null);
   if (!response) throw new ApiError(0, NO_ANSWER);
   if (response.status === 401) throw new ApiError(401, NO_TOKEN);
   const answer = await response.json().catch(() => null);

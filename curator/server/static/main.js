@@ -43,7 +43,7 @@ for (const [name, { element }] of Object.entries(VIEWS)) {
 addEventListener("hashchange", () => {
   if (!takeToken(shown.hash)) return navigate();
   clearNotice();
-  refresh();
+  refresh().then(loadHeader).catch(() => {}); // without the token, neither could be loaded
 });
 addEventListener("visibilitychange", () => document.hidden || refresh());
 addEventListener("keydown", (event) => {
