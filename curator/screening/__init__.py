@@ -5,13 +5,14 @@ from collections.abc import Iterable
 
 from curator.screening.findings import Finding, compiled, merged
 from curator.screening.hazards import claims_privilege, hazard
-from curator.screening.personal import find_personal
-from curator.screening.secrets import find_secrets
+from curator.screening.personal import find_account_numbers, find_personal
+from curator.screening.secrets import find_credentials
 
 __all__ = [
     "Finding",
     "claims_privilege",
     "differ_in_redaction",
+    "find_credentials",
     "find_personal",
     "find_secrets",
     "hazard",
@@ -22,12 +23,17 @@ __all__ = [
 _MAX_PASSES = 5
 
 
+def find_secrets(text: str) -> list[Finding]:
+    """What must never be committed, in order and without overlap."""
+    return merged(find_credentials(text) + find_account_numbers(text))
+
+
 def redact(text: str, findings: Iterable[Finding] | None = None) -> str:
     """Replace the findings (by default all secrets and personal data), keeping every line end."""
     if findings is not None:
         return _replaced(text, findings)
     for _ in range(_MAX_PASSES):
-        found = find_secrets(text) + find_personal(text)
+        found = find_credentials(text) + find_personal(text)
         if not found:
             break
         text = _replaced(text, found)

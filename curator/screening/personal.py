@@ -7,6 +7,7 @@ widen what is found in them in conversations/privacy/phones.py.
 
 from collections.abc import Iterator
 
+from curator.screening.allowed import is_allowed
 from curator.screening.findings import Finding, compiled, cued_matches, through_escapes
 
 _LETTER = r"A-Za-z0-9\u00c0-\u024f\u0370-\u052f"
@@ -53,6 +54,36 @@ _ID_BEFORE = (
     r"(?:\b|_)(?:id|run|job|build|order|invoice|ticket|issue|trace|commit|seed|version|timestamp"
     r"|sku|part|tracking|serial)(?: (?:number|no))?[\s\"'`:=#.]{0,4}\Z"
 )
+# Beside the word "card", any number with the checksum is redacted. Only these lengths are issued.
+_ISSUED_CARD = rf"{_CARD_ISSUER}|4\d{{12}}|[3-6]\d{{15}}|(?:4\d|6[27])\d{{17}}"
+# Payment providers publish numbers for tests. Most repeat a digit or a group, or start alike.
+_TEST_CARD = (
+    r"\d*(?:(\d)\1{6}|(\d{2,4})\2{3})\d*|400000\d+|4000056655665556|4012888888881881"
+    r"|5200828282828210|2223003122003222|378282246310005|371449635398431|378734493671000"
+    r"|30569309025904|38520000023237|3056930009020004|36227206271667|6011000990139424"
+    r"|3530111333300000|3566002020360505|5610591081018250|4005519200000004|4009348888881881"
+    r"|4012000033330026|4012000077777777|2223000048400011|4917610000000000|6011981111111113"
+)
+# Every card, IBAN and SSN has this, and most text has not.
+_LONG_NUMBER = r"\d(?:[ .\u00a0-]?\d){8}|\b[A-Za-z]{2}\d\d[ -]?[A-Za-z0-9]{4}"
+
+
+def find_account_numbers(text: str) -> list[Finding]:
+    """The cards, IBANs and SSNs that count as secrets.
+
+    They are some of `find_personal`'s findings, unchanged, so what is redacted stays the same.
+    """
+    found = find_personal(text) if compiled(_LONG_NUMBER).search(text) else []
+    values = ((each, text[each.start : each.end]) for each in found)
+    return [each for each, value in values if _is_real(each.kind, value) and not is_allowed(value)]
+
+
+def _is_real(kind: str, value: str) -> bool:
+    digits = compiled(r"\D").sub("", value)
+    if kind == "card":
+        is_issued = compiled(_ISSUED_CARD).fullmatch(digits)
+        return bool(is_issued and not compiled(_TEST_CARD).fullmatch(digits))
+    return kind == "IBAN" or (kind == "SSN" and not digits.startswith("000"))
 
 
 def find_personal(text: str) -> list[Finding]:

@@ -1,4 +1,4 @@
-"""Find secrets: keys that a provider's format gives away, private keys, and passwords."""
+"""Find credentials: keys that a provider's format gives away, private keys, and passwords."""
 
 from collections.abc import Iterator
 
@@ -83,8 +83,8 @@ _PRIVATE_KEY = (
 _STRAIGHT_QUOTES = str.maketrans("“”„«»‘’", '"""""' + "''")
 
 
-def find_secrets(text: str) -> list[Finding]:
-    """The secrets in `text`, in order and without overlap."""
+def find_credentials(text: str) -> list[Finding]:
+    """The keys and passwords in `text`, in order and without overlap."""
     found = through_escapes(text, _secrets)
     return [finding for finding in found if not is_allowed(text[finding.start : finding.end])]
 

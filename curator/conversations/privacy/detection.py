@@ -9,7 +9,7 @@ from curator.conversations.privacy.names import NER, tagger
 from curator.conversations.privacy.phones import find_national_phones
 from curator.conversations.privacy.policy import Policy
 from curator.errors import RefusedError
-from curator.screening import find_personal, find_secrets
+from curator.screening import find_credentials, find_personal
 from curator.screening.findings import Finding, merged
 
 _WINDOW = 40  # characters on each side of a doubtful address
@@ -41,7 +41,7 @@ def detect(
 
 
 def _by_pattern(text: str) -> list[Finding]:
-    secrets = [finding._replace(kind="secret") for finding in find_secrets(text)]
+    secrets = [finding._replace(kind="secret") for finding in find_credentials(text)]
     found = secrets + [f._replace(kind=f.kind.lower()) for f in find_personal(text)]
     # Part of an IBAN or a key can look like a phone number.
     return found + list(find_national_phones(_blanked(text, found)))
