@@ -39,7 +39,7 @@ def check_commands(repo: Path) -> None:
     run(repo, *CURATOR, "add", "Use pnpm, not npm")
     assert "pnpm" in run(repo, *CURATOR, "search", "npm install")
     run(repo, *CURATOR, "install", "hooks", "codex")
-    run(repo, *CURATOR, "install", "workflow")
+    run(repo, *CURATOR, "install", "workflow", "--from", "git+https://git.example/curator")
     run(repo, *CURATOR, "check")
     thread = repo.parent / "thread.json"
     said = "I moved to Lisbon, and my budget is two hundred euros. Call me on +44 20 7946 0958."
@@ -61,10 +61,11 @@ def check_http(repo: Path) -> None:
     command = [*CURATOR, "serve", "--port", "0"]
     with subprocess.Popen(command, cwd=repo, stdout=subprocess.PIPE, encoding="utf-8") as server:
         try:
-            addresses = (re.search(r"127\.0\.0\.1:\d+", line) for line in server.stdout)
-            connection = http.client.HTTPConnection(next(filter(None, addresses))[0], timeout=60)
+            links = (re.search(r"(127\.0\.0\.1:\d+)/#token=(\S+)", line) for line in server.stdout)
+            address, token = next(filter(None, links)).groups()
+            connection = http.client.HTTPConnection(address, timeout=60)
             for path, expected in (("/", "<html"), ("/api/memories", LESSON)):
-                connection.request("GET", path)
+                connection.request("GET", path, headers={"Authorization": f"Bearer {token}"})
                 assert expected in connection.getresponse().read().decode()
         finally:
             server.terminate()

@@ -1,4 +1,5 @@
 # Written by `curator install workflow`; run that again to update it.
+# Once edited, it is left alone (checksum e041bf3e114c).
 name: curator
 
 on:

@@ -1,16 +1,19 @@
 """Edit an agent's JSON settings, keeping what is there and the way it was saved."""
 
 import json
-import re
 from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
 
 from curator.agents.events import Json, Kind
-from curator.agents.settings import OUR_HOOK, SettingsFile, shell_line, timeout_seconds
+from curator.agents.settings import SettingsFile, our_lines, shell_line, timeout_seconds
 from curator.errors import RefusedError
-from curator.render.lines import BOM, line_end
+from curator.render.lines import BOM
+
+if TYPE_CHECKING:
+    from curator.agents.json_text import JsonText, Keys
 
 # Puts curator's entries in, given the command that starts it; given None, takes them out.
-Edit = Callable[[Json, list[str] | None], None]
+Edit = Callable[["JsonText", list[str] | None], None]
 
 
 def json_file(path: str, *edits: Edit) -> SettingsFile:
@@ -18,34 +21,28 @@ def json_file(path: str, *edits: Edit) -> SettingsFile:
 
 
 def _edited(path: str, edits: tuple[Edit, ...], text: str, command: list[str] | None) -> str | None:
+    from curator.agents.json_text import JsonText  # hooks import this module, and never edit
+
     try:
-        settings = json.loads(text.removeprefix(BOM).strip() or "{}")
-        original = json.dumps(settings)
+        settings = JsonText(text)
         for edit in edits:
             edit(settings, command)
     except json.JSONDecodeError as error:
         reason = f"{error.msg}. Correct the JSON first."
         raise RefusedError(reason, path=path, line=error.lineno) from error
-    except (AttributeError, TypeError) as error:
+    except (AttributeError, TypeError, RecursionError) as error:
         reason = "it is not laid out as the agent expects. Correct it."
         raise RefusedError(reason, path=path, line=1) from error
-    if json.dumps(settings) == original:
-        return text
-    if not settings:
-        return None
-    indented = re.search(r'\n([ \t]+)"', text)
-    new = json.dumps(settings, indent=indented[1] if indented else "  ", ensure_ascii=False) + "\n"
-    bom = BOM if text.startswith(BOM) else ""
-    return bom + new.replace("\n", line_end(text))
+    is_bare = "".join(settings.text.removeprefix(BOM).split()) == "{}"
+    return None if is_bare and settings.text != text else settings.text
 
 
-def set_server(settings: Json, key: str, server: Json | None) -> None:
+def set_server(settings: "JsonText", key: str, server: Json | None) -> None:
     """Keeps what a person added to curator's MCP server, such as its environment."""
     if server:
-        settings.setdefault(key, {}).setdefault("curator", {}).update(server)
-    elif "curator" in settings.get(key, {}):
-        del settings[key]["curator"]
-        _drop_if_empty(settings, key)
+        settings.merge((key, "curator"), server)
+    elif settings.get((key, "curator")) is not None:
+        _remove(settings, (key, "curator"))
 
 
 def grouped_hooks(
@@ -64,43 +61,56 @@ def grouped_hooks(
 def listed_hooks(events: Mapping[Kind, str], entry: Callable[[list[str], Kind], Json]) -> Edit:
     """The layout with a version number, and a plain list of hooks for each event."""
 
-    def edit(settings: Json, command: list[str] | None) -> None:
+    def edit(settings: "JsonText", command: list[str] | None) -> None:
         if command:
-            settings.setdefault("version", 1)
-        had_hooks = "hooks" in settings
+            settings.merge(("version",), settings.get(("version",), 1))
+        had_hooks = "hooks" in settings.value
         _set_hooks(settings, command, events, entry)
-        if had_hooks and list(settings) == ["version"]:
-            settings.clear()
+        if had_hooks and list(settings.value) == ["version"]:
+            settings.remove(("version",))
 
     return edit
 
 
 def _set_hooks(
-    settings: Json,
+    settings: "JsonText",
     command: list[str] | None,
     events: Mapping[Kind, str],
     entry: Callable[[list[str], Kind], Json],
 ) -> None:
+    ours = our_lines(settings.text)
     for kind, event in events.items():
-        old = settings.get("hooks", {}).get(event, [])
-        new = [rest for rest in map(_without_ours, old) if rest is not None]
-        if command:
-            place = next((n for n, each in enumerate(old) if _without_ours(each) != each), len(old))
-            new.insert(place, entry(command, kind))
-        if new != old:
-            settings.setdefault("hooks", {})[event] = new
-            _drop_if_empty(settings["hooks"], event)
-            _drop_if_empty(settings, "hooks")
+        keys = ("hooks", event)
+        lines = _lines(settings, keys)
+        stale = [place for place, line in lines.items() if line in ours]
+        # A person who has built curator's call into a line of their own needs no second one.
+        is_called = any(f"curator hook {kind} " in line for line in set(lines.values()) - ours)
+        if command and not is_called:
+            # One that shares its group is moved out, since the matcher is the other hooks' too.
+            alone = [each for each in stale if len(settings.get((*each[:3], "hooks"), ())) <= 1]
+            place = alone[0][:3] if alone else (*keys, len(settings.get(keys, ())))
+            settings.merge(place, entry(command, kind))
+            stale = [each for each in stale if each[:3] != place]
+        for place in reversed(stale):
+            is_whole_group = len(settings.get((*place[:3], "hooks"), ())) == 1
+            _remove(settings, place[:3] if is_whole_group else place)
 
 
-def _without_ours(entry: Json) -> Json | None:
-    """What is left of a hook, or of a group of hooks."""
-    if entry.get("hooks"):
-        theirs = [hook for hook in entry["hooks"] if _without_ours(hook) is not None]
-        return entry | {"hooks": theirs} if theirs else None
-    return None if OUR_HOOK.search(entry.get("command") or entry.get("bash") or "") else entry
+def _lines(settings: "JsonText", keys: "Keys") -> dict["Keys", str]:
+    """The command line of each hook in a list of hooks, or of groups of hooks, by its place."""
+    entries, lines = settings.get(keys, []), dict["Keys", str]()
+    if not isinstance(entries, list):
+        raise TypeError(keys)
+    for position, each in enumerate(entries):
+        if each.get("hooks"):
+            lines |= _lines(settings, (*keys, position, "hooks"))
+        else:
+            lines[(*keys, position)] = each.get("command") or each.get("bash") or ""
+    return lines
 
 
-def _drop_if_empty(parent: Json, key: str) -> None:
-    if not parent[key]:
-        del parent[key]
+def _remove(settings: "JsonText", keys: "Keys") -> None:
+    """With the lists and objects that held nothing else."""
+    settings.remove(keys)
+    if keys[:-1] and settings.is_empty(keys[:-1]):
+        _remove(settings, keys[:-1])

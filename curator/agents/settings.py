@@ -1,20 +1,26 @@
 """The files that set an agent up, and the command lines in them."""
 
+import json
 import re
 import shlex
 from collections.abc import Callable
-from pathlib import Path
-from typing import NamedTuple
+from contextlib import suppress
+from pathlib import Path, PureWindowsPath
+from typing import NamedTuple, get_args
 
 from curator.agents.events import STARTS, Kind
 from curator.errors import RefusedError
+from curator.render.checksum import is_unedited, with_checksum
 
 # In each file that is wholly curator's.
 MARK = "Written by `curator install hooks`"
-# The last two are how 0.1.0 wrote it.
-OUR_HOOK = re.compile(
-    r" hook [a-z-]+ --agent \w|curator.* hook session-start| hook session-start --command "
+_QUIET = " 2>/dev/null || true"
+# 0.1.0 named no agent, and was not quiet.
+_HOOK_LINE = re.compile(
+    rf"(?P<program>.+?) hook (?:{'|'.join(get_args(Kind))})(?: --agent \w+)?"
+    rf"(?: --command (?P<again>.+?))?(?:{re.escape(_QUIET)})?"
 )
+_JSON_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 
 
 class SettingsFile(NamedTuple):
@@ -24,6 +30,8 @@ class SettingsFile(NamedTuple):
     # From the old text and the command that starts curator, the new text; None if nothing is left.
     # Given no command, it takes curator's entries out.
     edit: Callable[[str, list[str] | None], str | None]
+    # Whether a person has changed a file that was wholly curator's. `edit` then leaves it alone.
+    is_edited: Callable[[str], bool] = lambda _: False
 
 
 class Setup(NamedTuple):
@@ -40,23 +48,57 @@ class Setup(NamedTuple):
 
 
 def has_hooks(text: str) -> bool:
-    return MARK in text or bool(OUR_HOOK.search(text))
+    return MARK in text or bool(our_lines(text))
 
 
-def whole_file(path: str, render: Callable[[list[str]], str]) -> SettingsFile:
-    """A file that holds nothing but curator's text, which must include `MARK`."""
+def our_lines(settings: str) -> set[str]:
+    """The hooks' command lines in a JSON text that are curator's and hold nothing else.
+
+    Other tools' lines can have the same shape, so the program must be called `curator`, or be the
+    one that a start hook names again after --command.
+    """
+    programs, named = {}, []
+    for string in _JSON_STRING_OR_COMMENT.findall(settings):
+        with suppress(ValueError):
+            line = json.loads(string) if " hook " in string else ""
+            if found := _HOOK_LINE.fullmatch(line):
+                words = shlex.split(found["program"])
+                program = [word for word in words if word != "--offline"]
+                again = shlex.split(" ".join(shlex.split(found["again"] or "")))
+                if program and shlex.join(words) == found["program"] and again in ([], program):
+                    programs[line] = program
+                    named.append(again)
+    return {
+        line
+        for line, words in programs.items()
+        if words in named or PureWindowsPath(words[-1]).name in ("curator", "curator.exe")
+    }
+
+
+def whole_file(
+    path: str, render: Callable[[list[str]], str], template: Callable[[str], str], *released: str
+) -> SettingsFile:
+    """A file that holds nothing but curator's text, which must include `MARK` and `CHECKSUM`.
+
+    `template` and `released` are for `is_unedited`.
+    """
+
+    def is_edited(text: str) -> bool:
+        return MARK in text and not is_unedited(text, template(text), released)
 
     def edit(text: str, command: list[str] | None) -> str | None:
         if text.strip() and MARK not in text:
             if command:
                 raise RefusedError("this is not curator's. Rename or delete it first.", path=path)
             return text
+        if is_edited(text):
+            return text
         if not command:
             return None
-        new = render(command)
+        new = with_checksum(render(command))
         return text if text.replace("\r\n", "\n") == new else new
 
-    return SettingsFile(path, edit)
+    return SettingsFile(path, edit, is_edited)
 
 
 def hook_words(command: list[str], agent: str, kind: Kind) -> list[str]:
@@ -70,7 +112,7 @@ def hook_words(command: list[str], agent: str, kind: Kind) -> list[str]:
 
 def shell_line(command: list[str], agent: str, kind: Kind) -> str:
     """Quiet and successful even without curator: some agents deny a call when a hook fails."""
-    return f"{shlex.join(hook_words(command, agent, kind))} 2>/dev/null || true"
+    return shlex.join(hook_words(command, agent, kind)) + _QUIET
 
 
 def powershell_line(command: list[str], agent: str, kind: Kind) -> str:

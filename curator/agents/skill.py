@@ -1,8 +1,10 @@
 """The skill that tells an agent how to recall and record lessons."""
 
+import re
 import shlex
 
 from curator.agents.settings import MARK, whole_file
+from curator.render.checksum import CHECKSUM
 
 _TEXT = """\
 ---
@@ -12,7 +14,7 @@ puzzling error, when you learn something that a later session should know, when 
 corrects you, and when asked to go through the rules from past sessions.
 ---
 
-<!-- {mark}, which replaces any edits. -->
+<!-- {mark}, which upgrades it unless it was edited ({checksum}). -->
 
 # Lessons in this repository
 
@@ -71,8 +73,14 @@ rest, and any that is held or already in an instruction file, to the user. `said
 
 
 def _render(command: list[str]) -> str:
-    return _TEXT.format(mark=MARK, curator=shlex.join(command))
+    return _TEXT.format(mark=MARK, checksum=CHECKSUM, curator=shlex.join(command))
 
 
-CLAUDE_SKILL = whole_file(".claude/skills/curator/SKILL.md", _render)
-SHARED_SKILL = whole_file(".agents/skills/curator/SKILL.md", _render)
+def _template(text: str) -> str:
+    command = re.search(r"(?m)^(.+) recall --task ", text)
+    return text.replace(f"\n{command[1]} ", "\n") if command else text
+
+
+_RELEASED = "85d3c2e9376d"  # 0.2.0
+CLAUDE_SKILL = whole_file(".claude/skills/curator/SKILL.md", _render, _template, _RELEASED)
+SHARED_SKILL = whole_file(".agents/skills/curator/SKILL.md", _render, _template, _RELEASED)

@@ -9,6 +9,7 @@ from curator.agents import FOLDERS
 from curator.agents.setups import SETUPS
 from curator.engine.agent_files import has_hooks_for
 from curator.engine.agent_setup import (
+    edited_files,
     file_change,
     obstacles,
     setup_changes,
@@ -122,6 +123,8 @@ def _set_up(
             current.append(name)
     for fault in broken.values():
         warn(f"An MCP server was left out, and the hooks work without it: {fault}")
+    for warning in edited_files(workspace, added):
+        warn(warning)
     if added or current:
         for obstacle in obstacles(workspace, words, [*added, *current]):
             warn(obstacle)

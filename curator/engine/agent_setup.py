@@ -46,9 +46,11 @@ def _with_session_end(file: SettingsFile, ending: SettingsFile, is_asked: bool) 
     """Once there, that hook stays with the others: a teammate may have turned it on."""
 
     def edit(text: str, words: list[str] | None) -> str | None:
+        if ending.edit(text, None) != text:
+            # First, while the start hook still tells by which command curator's lines are known.
+            return file.edit(ending.edit(text, words) or "", words)
         new = file.edit(text, words)
-        is_there = " hook session-end --agent " in text
-        return ending.edit(new, words) if new and (is_asked or is_there) else new
+        return ending.edit(new, words) if new and is_asked else new
 
     return SettingsFile(file.path, edit)
 
@@ -86,6 +88,18 @@ def _fewest_skills(names: Sequence[str]) -> set[str]:
 
 def _skills_of(names: Sequence[str]) -> set[str]:
     return {skill.path for name in names for skill in SETUPS[name].skills}
+
+
+def edited_files(workspace: Workspace, chosen: Sequence[str]) -> Iterator[str]:
+    """A warning for each skill or plugin that stays as a person left it."""
+    paths = _skills_of(chosen) | {file.path for name in chosen for file in SETUPS[name].files}
+    for path in sorted(paths):
+        with suppress(RefusedError, OSError):  # it is named where it has to be changed
+            if INSTALLED_FILES[path].is_edited(workspace.read_text(workspace.real_path(path))):
+                yield (
+                    f"{path} has been edited, so it is left as it is. To replace or remove it, "
+                    "move it away and run this again."
+                )
 
 
 def obstacles(workspace: Workspace, words: list[str], chosen: Sequence[str]) -> Iterator[str]:

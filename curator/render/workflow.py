@@ -1,7 +1,10 @@
 """The GitHub Actions workflow. Its logic lives in `curator pr`."""
 
 import json
+import re
 from datetime import date
+
+from curator.render.checksum import CHECKSUM, is_unedited, with_checksum
 
 PATH = ".github/workflows/curator.yml"
 BRANCH = "curator/memory"
@@ -13,14 +16,22 @@ _PUSH = f"""\
   push:
     branches: [{BRANCH}]
 """
+# 0.1.0 and 0.2.0, each with review and with --direct.
+_RELEASED = ("813dbf6eaaf2", "1aeceef7a4c9", "7e915c3b1d73", "7a4a5d49d955")
+
+
+def is_edited(text: str) -> bool:
+    template = re.sub(r'(SOURCE|UV_EXCLUDE_NEWER): "[^"\n]*"', r"\1", text)
+    return not is_unedited(text, template, _RELEASED)
 
 
 def render_workflow(source: str, direct: bool, pinned_on: date) -> str:
     """Dependencies are pinned by date, since the runner may need other ones than this machine."""
     flags = " --direct" if direct else ""
     review = "" if direct else "      pull-requests: write\n"
-    return f"""\
+    text = f"""\
 {FIRST_LINE}
+# Once edited, it is left alone ({CHECKSUM}).
 name: curator
 
 on:
@@ -82,3 +93,4 @@ jobs:
           path: ~/.cache/huggingface
           key: ${{{{ steps.models.outputs.key }}}}
 """
+    return with_checksum(text)

@@ -80,7 +80,7 @@ def test_the_opencode_plugin_passes_events_on(repo, tmp_path, command):
 
 def test_with_no_name_the_agents_in_use_are_added(repo):
     repo.write(".codex/config.toml", CONFIG)
-    repo.write(".gemini/settings.json", "{ // a comment\n}")
+    repo.write(".gemini/settings.json", "{ cut short")
     outcome = repo.call("install", "hooks")
     assert outcome.code == 0 and "gemini was left out" in outcome.err
     found = {name for name, setup in SETUPS.items() if (repo.root / setup.files[0].path).exists()}
@@ -118,9 +118,7 @@ def test_a_persons_own_skill_stays(repo):
     assert repo.read(".claude/skills/curator/SKILL.md") == "Mine\n"
 
 
-@pytest.mark.parametrize(
-    "text", ["model = ", "mcp_servers = 3", "mcp_servers.a.command = 'a'\nb = 1"]
-)
+@pytest.mark.parametrize("text", ["model = ", "mcp_servers = 3"])
 def test_toml_that_cannot_be_edited_is_refused(repo, text):
     repo.write(".codex/config.toml", text)
     outcome = repo.call("install", "hooks", "codex")

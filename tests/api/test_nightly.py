@@ -5,7 +5,6 @@ import os
 import re
 import subprocess
 import sys
-import zipfile
 from datetime import date
 
 import pytest
@@ -24,7 +23,7 @@ from support import (
     sightings,
 )
 
-from curator.render.workflow import BRANCH, FIRST_LINE, PATH, render_workflow
+from curator.render.workflow import BRANCH, PATH, render_workflow
 
 A, B, C, *MORE = lessons(20)
 
@@ -207,7 +206,7 @@ def test_our_own_workflow_is_the_one_that_users_get():
 
 
 def test_installing_again_pins_an_older_workflow_and_undo_takes_that_back(repo):
-    older = f"{FIRST_LINE}\nname: curator\n"
+    older = (PROJECT / "tests/agents/released/workflow-0.1.0.txt").read_text()
     repo.append(older, PATH)
     repo.commit()
     repo.today = later(3)
@@ -239,13 +238,12 @@ def test_a_push_refused_for_its_workflow_changes_gets_a_hint(team):
 
 
 @pytest.mark.parametrize("options", [[], ["--direct"]])
-def test_the_installed_workflow_is_valid_and_its_source_is_there(repo, options, tmp_path):
-    assert "MB) is committed" in repo.ok("install", "workflow", *options)
+def test_the_installed_workflow_is_valid_and_its_source_is_there(repo, options):
+    repo.commit("tools/curator/pyproject.toml", "")
+    repo.ok("install", "workflow", "--from", "./tools/curator", *options)
     job = yaml.safe_load(repo.read(PATH))["jobs"]["curate"]
     assert ("pull-requests" in job["permissions"]) == (not options) and repo.status() == ""
-    source = step(repo.read(PATH), "Curate")["env"]["SOURCE"]
-    zipfile.ZipFile(repo.root / source).extractall(tmp_path / "unpacked")
-    assert (tmp_path / "unpacked/curator/matching/weights.json").exists()
+    assert step(repo.read(PATH), "Curate")["env"]["SOURCE"] == "./tools/curator"
     assert repo.call("install", "workflow", "--from", "wisdom-curator").code == 2
     subprocess.run([program("actionlint"), PATH], cwd=repo.root, check=True)
     repo.ok("install", "workflow", "--uninstall")

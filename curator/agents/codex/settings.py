@@ -1,12 +1,14 @@
 """The files that set Codex up."""
 
+from contextlib import suppress
+
 from curator.agents.codex.hooks import EVENTS, TOOLS
 from curator.agents.events import Kind
 from curator.agents.json_settings import grouped_hooks, json_file
 from curator.agents.settings import SettingsFile, Setup
 from curator.agents.skill import SHARED_SKILL
 from curator.errors import RefusedError
-from curator.render.lines import BOM, line_end
+from curator.render.lines import BOM, gap_after, line_end, split_lines
 
 _CONFIG = ".codex/config.toml"
 _MATCHERS: dict[Kind, str] = {
@@ -25,9 +27,17 @@ def _edit_config(text: str, command: list[str] | None) -> str | None:
         before = config.unwrap()
         if command:
             server = {"command": command[0], "args": [*command[1:], "mcp"]}
+            if "curator" not in before.get("mcp_servers", {}):
+                # At the end, since tomlkit would put it between a comment and the next table.
+                table = tomlkit.dumps({"mcp_servers": {"curator": server}})
+                with suppress(TOMLKitError):  # an inline table takes no more from outside
+                    tomlkit.parse(f"{plain}\n{table}")
+                    return text + gap_after(text) + table.replace("\n", line_end(text))
             servers = config.setdefault("mcp_servers", tomlkit.table(is_super_table=True))
             if "curator" in servers:
-                servers["curator"].update(server)
+                for key, value in server.items():
+                    if servers["curator"].get(key) != value:
+                        servers["curator"][key] = value
             else:
                 servers["curator"] = server
         elif "curator" in config.get("mcp_servers", {}):
@@ -41,13 +51,31 @@ def _edit_config(text: str, command: list[str] | None) -> str | None:
         raise RefusedError(reason, path=_CONFIG) from error
     if config.unwrap() == before:
         return text
-    new = tomlkit.dumps(config).rstrip("\n")
-    # Among dotted keys, tomlkit can put the table where it takes in the settings that follow.
-    if tomlkit.parse(new).unwrap() != config.unwrap():
+    new = _changed_lines(text.removeprefix(BOM), tomlkit.dumps(config))
+    # tomlkit can gather scattered tables, or put one where it takes in the settings that follow.
+    moves_text = tomlkit.dumps(tomlkit.parse(plain)) != plain
+    if moves_text or tomlkit.parse(new).unwrap() != config.unwrap():
         reason = "`mcp_servers` cannot be edited safely. Write it as `[mcp_servers.NAME]` tables."
         raise RefusedError(reason, path=_CONFIG)
     bom = BOM if text.startswith(BOM) else ""
-    return bom + f"{new}\n".replace("\n", line_end(text)) if new else None
+    return bom + new if new.strip() else None
+
+
+def _changed_lines(old: str, new: str) -> str:
+    """`new` with the old line ends, and the comments that tomlkit drops along with a table."""
+    from difflib import SequenceMatcher
+
+    before, after, result = split_lines(old), split_lines(new), ""
+    bare = ([line.rstrip("\r\n") for line in lines] for lines in (before, after))
+    for tag, start, end, first, last in SequenceMatcher(None, *bare, False).get_opcodes():
+        if tag == "equal":
+            result += "".join(before[start:end])
+            continue
+        result += "".join(line for line in before[start:end] if line.lstrip().startswith("#"))
+        result += "".join(after[first:last]).replace("\n", line_end(old))
+        if tag == "delete" and end == len(before) and not gap_after(result):
+            result = result.removesuffix(line_end(old))  # the blank line above curator's table
+    return result
 
 
 SETUP = Setup(

@@ -1,4 +1,4 @@
-// $mark, which replaces any edits.
+// $mark, which upgrades it unless it was edited ($checksum).
 // It passes OpenCode's events to `curator hook`. Without curator it does nothing.
 import { spawn } from "node:child_process"
 import { randomBytes } from "node:crypto"

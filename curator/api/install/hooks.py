@@ -5,7 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from curator.agents.setups import SETUPS
-from curator.engine.agent_setup import file_change, obstacles, setup_changes, start_command
+from curator.engine.agent_setup import (
+    edited_files,
+    file_change,
+    obstacles,
+    setup_changes,
+    start_command,
+)
 from curator.engine.apply import changing, retried
 from curator.engine.context import Context
 from curator.engine.plan import plan_files
@@ -61,6 +67,8 @@ def install_hooks(
             )
         if hook:
             notes.append(f"{'took curator out of' if remove else 'set up'} git's post-commit hook")
+        for warning in edited_files(workspace, chosen):
+            job.draft.warn(warning)
         if words:
             for obstacle in obstacles(workspace, words, chosen):
                 job.draft.warn(obstacle)

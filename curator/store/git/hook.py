@@ -9,6 +9,7 @@ from curator.store.files import write_atomically
 from curator.store.workspace import Workspace
 
 _BLOCK = re.compile(rb"# curator:begin\n.*?# curator:end\n", re.DOTALL)
+_OUR_LINE = re.compile(rb"# curator:(?:begin|end)\n|[^\n]* hook post-commit \|\| true\n")
 _SHELL = re.compile(rb"#![^\n]*\b(?:ba|da|z|k)?sh\b[^\n]*\n")
 _NEW = b"#!/bin/sh\n"
 _CHAIN = b'exec "$0.before-curator" "$@"\n'
@@ -37,6 +38,11 @@ def hook_file(workspace: Workspace) -> Path:
             f"{file} is shared with other repositories. Add `curator hook post-commit` to it "
             "yourself, and install the rest with `curator install hooks claude mcp`."
         )
+    if file.exists() and _earlier(file).exists() and _is_program(file.read_bytes()):
+        raise RefusedError(
+            f"{file} has replaced curator's hook, which ran {_earlier(file).name}. "
+            "Keep one of the two, and try again."
+        )
     in_work_tree = not file.is_relative_to(own[0].resolve())
     if in_work_tree and is_installed(file, None) and git.ignored([str(file)]):
         raise RefusedError(
@@ -54,9 +60,9 @@ def is_installed(file: Path, line: str | None) -> bool:
 
 
 def install(file: Path, line: str) -> None:
-    old = _BLOCK.sub(b"", file.read_bytes()) if file.exists() else _NEW
-    if old.startswith((b"#!", b"\x7fELF")) and not _SHELL.match(old):
-        file.rename(_earlier(file))  # not a shell script, so ours runs it afterwards
+    old = _without_ours(file) if file.exists() else _NEW
+    if _is_program(old):
+        file.rename(_earlier(file))  # ours runs it afterwards
         old = _NEW + _CHAIN
     # Near the top, because the script may end with `exit` or `exec`.
     shebang = _SHELL.match(old)
@@ -65,13 +71,23 @@ def install(file: Path, line: str) -> None:
 
 
 def uninstall(file: Path) -> None:
-    rest = _BLOCK.sub(b"", file.read_bytes())
+    rest = _without_ours(file)
     if rest == _NEW + _CHAIN:
         _earlier(file).replace(file)
     elif rest == _NEW:
         file.unlink()
     else:
         _write(file, rest)
+
+
+def _without_ours(file: Path) -> bytes:
+    """Lines that a person put between the markers stay."""
+    return _BLOCK.sub(lambda block: _OUR_LINE.sub(b"", block[0]), file.read_bytes())
+
+
+def _is_program(content: bytes) -> bool:
+    """As opposed to a shell script, which can take a line of ours."""
+    return content.startswith((b"#!", b"\x7fELF")) and not _SHELL.match(content)
 
 
 def _block(line: str) -> bytes:
