@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from curator.model import ParsedEntry, ParsedFile, Problem
-from curator.screening import Finding, find_personal, find_secrets, hazard, redact
+from curator.screening import Finding, find_credentials, find_personal, find_secrets, hazard, redact
 from curator.screening.allowed import allowed
 from curator.screening.findings import merged
 from curator.sources.journal import NO_ENTRY, read_segment
@@ -91,7 +91,7 @@ def read_screened(
 
 def _read_segment(data: bytes, source: str, stack: Stack, hidden: str, is_whole: bool) -> Segment:
     text = data.decode()
-    spans = merged([*find_secrets(text), *find_personal(text)])
+    spans = merged([*find_credentials(text), *find_personal(text)])
     redacted = _Redacted(text, spans, hidden)
     reading, left_open = read_segment(redacted.data, source, stack, is_whole)
     entries = map(redacted.restored, reading.entries) if spans or hidden else reading.entries
