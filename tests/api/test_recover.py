@@ -1,7 +1,11 @@
 """Lessons that git history holds and the files have lost."""
 
+import os
+import subprocess
+import time
+
 import pytest
-from support import INBOX, MEMORY, OLD, TODAY, entry, lessons, sightings
+from support import CURATOR, INBOX, MEMORY, OLD, TODAY, entry, lessons, sightings
 
 from curator import Curator
 
@@ -35,7 +39,7 @@ def lost(repo):
 
 
 def recovered(repo):
-    return [(move["statement"], move["day"]) for move in repo.ask("recover")["archived"]]
+    return [(move["statement"], move["day"]) for move in repo.ask("recover", "--all")["archived"]]
 
 
 def test_the_first_run_and_health_tell_and_recover_archives(wiped):
@@ -56,9 +60,9 @@ def test_the_first_run_and_health_tell_and_recover_archives(wiped):
 
 def test_a_dry_run_a_second_time_and_undo(wiped):
     before = wiped.files()
-    assert Curator(wiped.root).recover(dry_run=True).entries_archived == 2
+    assert Curator(wiped.root).recover(everything=True, dry_run=True).entries_archived == 2
     assert wiped.files() == before
-    wiped.ok("recover")
+    wiped.ok("recover", "--all")
     head = wiped.git("rev-parse", "HEAD")
     assert recovered(wiped) == [] and wiped.git("rev-parse", "HEAD") == head
     wiped.ok("undo")
@@ -72,7 +76,7 @@ def test_an_entry_that_a_run_had_seen_keeps_its_id_and_counts_again(repo):
     assert lost(repo) == 0
     repo.write(INBOX, entry(COOKIES, "s3"))
     assert "holds 2 lessons" in repo.run()["alerts"][0]
-    repo.ok("recover")
+    repo.ok("recover", "--all")
     assert {e["id"] for e in repo.ask("entries")} == ids
     repo.append(entry(UPLOADS, "s4"))
     repo.run()
@@ -145,7 +149,7 @@ def test_secrets_stay_out_and_hazards_are_held(repo):
     write_on(repo, OLD, sightings(risky), INBOX)
     repo.write(LIST, f"- {COOKIES}\n")
     repo.commit(INBOX, "")
-    report = repo.ok("recover", "--json")
+    report = repo.ok("recover", "--all", "--json")
     assert "REDACTED" in report and token not in report
     assert not any(token.encode() in content for content in repo.files(logs=True).values())
     assert [held["statement"] for held in repo.run()["held"]] == [risky]
@@ -161,7 +165,7 @@ def test_a_clone_without_all_history_neither_fetches_nor_fails(wiped, option, co
     clone = wiped.clone("clone", option)
     objects = clone.git("count-objects", "-v")
     assert lost(clone) == count
-    report = clone.ask("recover", "--dry-run")
+    report = clone.ask("recover", "--all", "--dry-run")
     assert report["entries_archived"] == count and "shallow or partial" in report["alerts"][0]
     assert clone.git("count-objects", "-v") == objects
 
@@ -172,3 +176,36 @@ def test_a_partial_clone_recovers_from_the_versions_it_has(wiped):
     clone = wiped.clone("clone", "--filter=blob:none")
     clone.git("show", f"HEAD~2:{JOURNAL}")
     assert [statement for statement, _ in recovered(clone)] == [UPLOADS, COOKIES]
+
+
+def test_nothing_comes_back_until_it_is_picked(wiped):
+    wiped.append(entry("Pin the base image by its digest.", "s1"))
+    before = wiped.files(logs=True), wiped.status()
+    uploads, cookies = wiped.ask("recover")["lost"]
+    assert (uploads["statement"], uploads["source"], uploads["day"]) == (UPLOADS, JOURNAL, OLD)
+    assert cookies["id"] in wiped.ok("recover")
+    assert wiped.call("recover", cookies["id"], "e-000000")[0] == 2
+    assert (wiped.files(logs=True), wiped.status()) == before
+    report = wiped.ask("recover", cookies["id"][:8])
+    assert [move["statement"] for move in report["archived"]] == [COOKIES]
+    assert report["lost"] == [uploads]
+    assert UPLOADS not in wiped.ok("search", "size of every upload")
+
+
+def test_a_terminal_asks_about_each(wiped):
+    termios = pytest.importorskip("termios")
+    ours, theirs = os.openpty()
+    with subprocess.Popen(
+        [*CURATOR, "recover"], cwd=wiped.root, stdin=theirs, stdout=theirs
+    ) as job:
+        os.close(theirs)
+        for key in (b"s", b"y"):
+            shown = b""
+            while b"quit" not in shown:
+                shown += os.read(ours, 4096)
+            while termios.tcgetattr(ours)[3] & termios.ICANON:  # until it waits for a key
+                time.sleep(0.01)
+            os.write(ours, key)
+        assert job.wait(60) == 0
+    os.close(ours)
+    assert [lesson["statement"] for lesson in wiped.ask("recover")["lost"]] == [UPLOADS]
