@@ -19,7 +19,7 @@ PIN = "Pin the Docker base image by its digest"
 
 
 def test_add_answers_with_progress_and_the_next_run_promotes(repo):
-    texts = [PIN, PIN + ".", PIN.replace("image", "images")]
+    texts = [PIN, PIN + ".", PIN.replace("Docker", "docker")]
     answers = [repo.ask("add", text, "--session", f"s{n}") for n, text in enumerate(texts)]
     assert [a["progress"] for a in answers] == [f"{n} of 3 sessions" for n in (1, 2, 3)]
     assert (

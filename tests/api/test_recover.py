@@ -184,7 +184,7 @@ def test_nothing_comes_back_until_it_is_picked(wiped):
     uploads, cookies = wiped.ask("recover")["lost"]
     assert (uploads["statement"], uploads["source"], uploads["day"]) == (UPLOADS, JOURNAL, OLD)
     assert cookies["id"] in wiped.ok("recover")
-    assert wiped.call("recover", cookies["id"], "e-000000")[0] == 2
+    assert wiped.call("recover", cookies["id"], "e-000000").code == 2
     assert (wiped.files(logs=True), wiped.status()) == before
     report = wiped.ask("recover", cookies["id"][:8])
     assert [move["statement"] for move in report["archived"]] == [COOKIES]

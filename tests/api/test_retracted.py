@@ -101,14 +101,14 @@ def test_a_rejection_holds_when_the_text_comes_back(repo):
 
 
 def test_an_archived_lesson_lasts_as_long_as_its_archive_file(repo):
-    repo.commit(JOURNAL, entry(WRONG, "s1", OLD))
+    repo.commit(INBOX, entry(WRONG, "s1", OLD))
     repo.run()
     repo.ok("archive", "parallelism")
-    repo.git("rm", "-q", "--ignore-unmatch", JOURNAL)
     assert "parallelism" in told(repo)
     repo.git("rm", "-qr", "archive")
     repo.commit()
     assert "parallelism" not in told(repo)
+    assert "is missing" in repo.call("check", "--json").out
 
 
 @pytest.mark.parametrize(

@@ -132,7 +132,7 @@ def test_a_named_file_stays_a_source(repo):
     assert repo.run()["patterns_confirmed"] == 1
 
 
-def test_deleting_withdraws_from_a_candidate_but_rotation_and_confirmation_last(repo):
+def test_deleting_withdraws_from_a_candidate_but_confirmation_lasts(repo):
     a, b, c = lessons(3)
     repo.write(INBOX, sightings(a, 2) + sightings(b))
     repo.write("context/learnings/x.md", sightings(c, 2))
@@ -143,7 +143,8 @@ def test_deleting_withdraws_from_a_candidate_but_rotation_and_confirmation_last(
     repo.append(entry(c, "s3"))
     repo.run()
     assert repo.pattern(a)["sessions"] == ["s1"]
-    assert repo.pattern(b)["status"] == repo.pattern(c)["status"] == "confirmed"
+    assert repo.pattern(b)["status"] == "confirmed"
+    assert repo.pattern(c)["sessions"] == ["s3"]
 
 
 def test_a_malformed_entry_is_reported_and_stops_nothing(repo):

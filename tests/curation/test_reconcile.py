@@ -40,9 +40,10 @@ def test_an_edited_entry_keeps_its_id(state):
     assert (seen.entry, seen.key) == ("e-1", "e-2")
 
 
-@pytest.mark.parametrize(("sources", "counts"), [((SOURCE,), False), ((), True)])
-def test_a_deleted_entry_counts_only_if_its_whole_file_went(state, sources, counts):
-    assert changes(state, [], sources) == [Gone("e-1", counts=counts)]
+@pytest.mark.parametrize("sources", [(SOURCE,), ()])
+def test_a_deleted_entry_does_not_count_even_if_its_whole_file_went(state, sources):
+    assert changes(state, [], sources) == [Gone("e-1", counts=False)]
+    assert changes(state, [], sources) == []
 
 
 @pytest.mark.parametrize(("days_before", "believed"), [(30, True), (31, False), (-2, False)])

@@ -27,7 +27,7 @@ def _steps(
         yield "The last run failed. Mend the cause, then run again.", "curator run"
     if not found.entries and found.lost_lessons:
         lost = counted(found.lost_lessons, "lesson")
-        yield f"Bring back the {lost} only in git history.", "curator recover --dry-run"
+        yield f"Pick from the {lost} only in git history.", "curator recover"
     if not found.entries and not draft.context.workspace.is_taken(layout.INBOX):
         yield "Set this repository up.", "curator init"
     if not found.entries and not found.reach.recallable:

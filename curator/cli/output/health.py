@@ -64,7 +64,7 @@ def _upkeep_rows(found: "results.Health") -> dict[str, str]:
     }
     if found.lost_lessons:
         lost = counted(found.lost_lessons, "lesson")
-        rows["Lost"] = f"{lost} only in git history; `curator recover` archives them"
+        rows["Lost"] = f"{lost} only in git history; `curator recover` lists them"
     return rows
 
 
