@@ -8,7 +8,12 @@ from curator.engine.apply import changing, retried
 from curator.engine.context import Context
 from curator.engine.load import named_sources
 from curator.engine.plan import plan_files, plan_memory
-from curator.engine.shrink import journal_tokens, shrink_journals, shrinkable_journals
+from curator.engine.shrink import (
+    instruction_files,
+    journal_tokens,
+    shrink_journals,
+    shrinkable_journals,
+)
 from curator.errors import RefusedError
 from curator.results import Shrinkage, ShrunkFile
 from curator.store import layout
@@ -20,6 +25,9 @@ def shrink(context: Context, files: Sequence[str | Path], tokens: int, dry_run: 
     if tokens < LEAST_TOKENS:
         raise RefusedError(f"Give at least {LEAST_TOKENS} tokens; 1500 suits most.", field="tokens")
     named = named_sources(context, files)
+    for path in sorted(instruction_files(context.workspace, named)):
+        reason = "agents read this as instructions, so it is not shrunk. Name a journal of lessons."
+        raise RefusedError(reason, path=path)
     with changing(context, "shrink", dry_run=dry_run, named=named) as job:
         draft = job.draft
         for path in named:

@@ -1,14 +1,18 @@
 """Take a journal apart into entries and the text around them, by its headings."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from curator.model import ParsedEntry
+from curator.text.advice import is_advice
 from curator.text.fences import in_code
 
 _HEADING = re.compile(r"\ufeff? {0,3}(#{1,6})[ \t]+(.*)")
+_OPEN_TASK = re.compile(r"(?m)^[\ufeff \t>]*(?:(?:[-*+]|\d+[.)]|#+)[ \t]+)+\[ ?\](?!\()")
+# A command or a path, alone or with a label or a description, as in a list of them.
+_LISTED = re.compile(r"(?:[^`:]{1,30}: )?`[^`]+`\.?|`[^`]+`(?::| [-–—#(]).*")
 # Titles of sections that tell how the journal is kept.
 _INSTRUCTIONS = re.compile(
     r"(?i)\W*(?:(?:entry |file )?(?:format|template)s?|how to (?:use|add|write|update|maintain)\b.*"
@@ -72,33 +76,13 @@ def parts_of(content: bytes, entries: Sequence[ParsedEntry], skip: range) -> lis
     return parts
 
 
-def frame(parts: Sequence[Part]) -> set[Part]:
-    """What belongs to the journal and to none of its entries: header, instructions and footer."""
-    kept = set()
-    for part in parts:
-        if part.entry or part.section.is_record:
-            break
-        kept.add(part)
-    # The heading over the first entries is theirs, unless it is the journal's title.
-    first = next((part.section for part in parts if part.entry), None)
-    if first and first.level > 1 and first.parts[0].start > 0:
-        kept -= set(first.parts)
-    for part in (part for part in parts if part.section.is_instructions):
-        kept |= with_surroundings([part])
-    if parts and not parts[-1].entry and parts[-1].section.level <= 1:
-        kept.add(parts[-1])
-    return kept
-
-
-def with_surroundings(parts: Collection[Part]) -> set[Part]:
-    """With the headings and labels that give each its meaning, and what closes its section."""
-    kept = set(parts)
-    for part in parts:
-        own = part.section.parts
-        openings = (section.parts[0] for section in part.section.with_parents() if section.parts)
-        beside = (own[max(own.index(part) - 1, 0)], own[-1])
-        kept.update(other for other in (*openings, *beside) if not other.entry)
-    return kept
+def is_lesson(part: Part) -> bool:
+    """Whether it is an entry, and not also open work, reference or the journal's instructions."""
+    entry = part.entry
+    if not entry or part.section.is_instructions or _OPEN_TASK.search(entry.context + entry.text):
+        return False
+    is_listed = "\n" not in entry.text.strip() and _LISTED.fullmatch(entry.statement)
+    return not is_listed or is_advice(entry.statement)
 
 
 def _headings(content: bytes) -> Iterator[tuple[int, tuple[int, str]]]:

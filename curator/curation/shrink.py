@@ -1,10 +1,10 @@
 """Choose what a journal keeps within a token budget."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from curator.curation.best_first import best_first, repeats
-from curator.curation.journal_parts import Part, frame, with_surroundings
+from curator.curation.journal_parts import Part
 from curator.model import Entry, Pattern
 
 # Shares of the room that is left at each step, so that no kind starves the next.
@@ -20,7 +20,7 @@ class Choice(NamedTuple):
 
 
 def choose(
-    parts: Sequence[Part],
+    fixed: frozenset[Part],
     entries: Mapping[Part, Entry],
     patterns: Mapping[str, Pattern],
     budget: int,
@@ -28,16 +28,20 @@ def choose(
 ) -> Choice:
     """`patterns` are those that may be shown, by the id of each entry that this journal has had.
 
+    `fixed` stays in any case.
     `size` gives the tokens of a result, or None if a kept entry would read differently in it.
     """
-    choice = Choice(frozenset(frame(parts)))
+    choice = Choice(fixed)
+    least = size(choice) or 0
+    if least > budget:  # out of reach, which is no reason to leave the journal without lessons
+        budget = least + budget // 2
 
     def limit(share: float) -> float:
         used = size(choice) or 0
         return used + share * (budget - used)
 
     def keeping(part: Part) -> Choice:
-        return choice._replace(kept=choice.kept | with_surroundings([part]))
+        return choice._replace(kept=choice.kept | {part})
 
     def fits(trial: Choice, most: float) -> bool:
         tokens = size(trial)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from curator.curation.ageing import move_entry
 from curator.engine.cold_tier import Stored, free_name, freeze
 from curator.engine.draft import Draft
-from curator.engine.source_edits import cut, without, without_footer
+from curator.engine.source_edits import cut, without_footer
 from curator.model import Change, Move, ParsedEntry, Problem, Shrunk
 from curator.store import archive, layout
 from curator.store.facts import Archived
@@ -51,9 +51,7 @@ def plan_moves(
         own = {id_: move_entry(draft.entries[id_], SHRUNK) for id_ in ids}
         moves += own.values()
         changes.append(journal.change)
-        leaving = _one_spelling_each(draft, journal.leaving)
-        taken += _take(draft, journal.change, leaving, own)
-        taken.append(_take_rest(draft, journal.change, leaving))
+        taken += _take(draft, journal.change, journal.leaving, own)
 
     # The file that holds each text. After a merge or a crash, one may be archived already.
     filed = {(record.id, record.text): path for path, record in draft.files.records}
@@ -131,24 +129,6 @@ def _take(
 def _folder(move: Move, written: ParsedEntry) -> str:
     kind = "assets" if written.fields.type == "asset" else "learnings"
     return f"archive/{kind}/{move.day:%Y/%m}"
-
-
-def _one_spelling_each(draft: Draft, leaving: Sequence[ParsedEntry]) -> list[ParsedEntry]:
-    """The ledger cannot tell apart copies that differ only in layout, so those stay in the rest."""
-    texts = {(r.id, archive.fingerprint(r.text)): r.text for _, r in draft.files.records}
-    names = [(draft.state.ids[w.key], archive.fingerprint(w.text)) for w in leaving]
-    pairs = zip(names, leaving, strict=True)
-    return [w for name, w in pairs if texts.setdefault(name, w.text) == w.text]
-
-
-def _take_rest(draft: Draft, change: Change, leaving: Sequence[ParsedEntry]) -> _Taken:
-    """It holds the headings and notes that were cut, and lets `undo` rebuild the very bytes."""
-    source, before, today = change.path, change.before or b"", draft.today
-    id_ = f"r-{digest(source.encode() + before, 12)}"
-    text = without(before, leaving).decode()
-    reason = "the rest of the journal, as it was before it was shrunk"
-    record = archive.Record(id_, source, today, today, reason, text)
-    return _Taken(record, 0, f"archive/learnings/{today:%Y/%m}")
 
 
 def _take_daily_log(draft: Draft, move: Move) -> _Taken:

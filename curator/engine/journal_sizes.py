@@ -16,7 +16,10 @@ _USUAL_BUDGET = 1_500
 def tokens_before_shrinking(draft: Draft) -> dict[str, int]:
     """Each shrunk journal as it last stood, with every entry that a shrink has taken from it."""
     records = sorted((record for _, record in draft.files.records), key=lambda r: r.archived)
-    rests = {r.source: r.text for r in records if r.is_rest and r.source in draft.files.parsed}
+    shrunk = {r.source for r in records if r.reason == SHRUNK} & draft.files.parsed.keys()
+    rests = {path: draft.files.contents[path].decode() for path in sorted(shrunk)}
+    # Release 0.2.0 cut other text too, and kept it in a record of its own.
+    rests |= {r.source: r.text for r in records if r.is_rest and r.source in draft.files.parsed}
     counts = Cache(draft.context.workspace.cache / "unshrunk-tokens", int)
     found = {}
     for path, rest in rests.items():

@@ -9,6 +9,7 @@ from curator.engine.archive import plan_moves
 from curator.engine.citations import broken_citations
 from curator.engine.cold_tier import Stored
 from curator.engine.draft import Draft
+from curator.engine.shrunk_lines import with_lines_refreshed
 from curator.engine.summary import summary_lines
 from curator.model import Change, Move, Pattern, Plan, Shrunk
 from curator.render.incident import OPEN, render_incident
@@ -46,7 +47,7 @@ def plan_memory(
         *rendered,
     ]
     changes = [
-        *moved.changes,
+        *with_lines_refreshed(draft, moved.changes),
         Change(layout.MEMORY, draft.files.memory_file, text.encode()),
         summary.file,
         *summary.regions,

@@ -1,24 +1,35 @@
 """Work out what shrinking a journal leaves, and what goes to the archive."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache, partial
 
-from curator.curation.journal_parts import Part, parts_of
+from curator.curation.journal_parts import Part, is_lesson, parts_of
 from curator.curation.shrink import Choice, choose
 from curator.curation.summary import line_text
 from curator.engine.draft import Draft
-from curator.model import Change, Pattern, Shrunk
-from curator.recall.lessons import may_be_shown
-from curator.recall.search_index import SearchIndex
-from curator.render.lines import gap_after, line_end
+from curator.engine.shrunk_lines import ShrunkLines
+from curator.engine.source_edits import reads_as, without_footer
+from curator.errors import RefusedError
+from curator.model import Change, Shrunk
+from curator.render.lines import line_end
 from curator.render.region import find_region
 from curator.render.shrunk import render_region
-from curator.sources import read_screened
-from curator.store import layout
+from curator.store import archive, layout
 from curator.store.cache import Cache
 from curator.store.globs import matches
+from curator.store.workspace import Workspace
 from curator.text.tokens import count_tokens
 
+_RULE_FOLDERS = (
+    *(f".{tool}/rules" for tool in ("claude", "cursor", "windsurf", "roo", "continue", "agents")),
+    *(".github/instructions", ".kiro/steering", ".clinerules", ".cursorrules", ".windsurfrules"),
+)
+_INSTRUCTION_FILE = re.compile(
+    r"(?i)(?:^|/)(?:(?:agents?|claude|gemini)(?:\.local|\.override)?\.md$|[^/]*\.mdc$"
+    rf"|(?:copilot-|[^/]*\.)instructions\.md$|(?:{'|'.join(map(re.escape, _RULE_FOLDERS))})(?:/|$))"
+)
 _FEWEST_ENTRIES = 3  # a file with fewer is a write-up, and is shrunk only by name
 _NIGHTLY_SHARE = 0.8  # leaves room to grow, or every new entry would bring another shrink
 
@@ -34,23 +45,49 @@ def journal_tokens(draft: Draft) -> dict[str, int]:
     return found
 
 
+def instruction_files(workspace: Workspace, paths: Collection[str]) -> set[str]:
+    """Those of these real paths that an agent reads as instructions, by name or through a link."""
+    if not paths:
+        return set()
+    listed = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    names = [*workspace.git.names(*listed)] if workspace.git.folder else []
+    # Git lists nothing below a linked folder, and no link that it ignores.
+    tools = {folder.partition("/")[0] for folder in _RULE_FOLDERS}
+    homes = {".", *(n.rpartition("/")[0] or "." for n in names if n.rpartition("/")[2] in tools)}
+    inner = (*_RULE_FOLDERS, ".claude/CLAUDE.md", ".github/copilot-instructions.md")
+    names += (f"{home}/{name}" for home in homes for name in inner)
+    names += workspace.find(["*.md", *_RULE_FOLDERS])
+    targets = []
+    for name in filter(_INSTRUCTION_FILE.search, names):
+        with suppress(RefusedError):  # it leads out of the workspace
+            targets.append(f"{workspace.real_path(name)}/")
+    return {p for p in paths if _INSTRUCTION_FILE.search(p) or f"{p}/".startswith(tuple(targets))}
+
+
+def _journals(draft: Draft, paths: Iterable[str]) -> list[str]:
+    others = [path for path in paths if not layout.is_daily_log(path)]
+    instructions = instruction_files(draft.context.workspace, others)
+    return [path for path in others if path not in instructions]
+
+
 def shrinkable_journals(draft: Draft) -> list[str]:
     """Those that `shrink` takes when it is given no name."""
-    return [
+    long_enough = (
         path
         for path, file in draft.files.parsed.items()
-        if not layout.is_daily_log(path)
         if len(file.entries) >= _FEWEST_ENTRIES or b"curator:begin" in draft.files.contents[path]
-    ]
+    )
+    return _journals(draft, long_enough)
 
 
 def budgets_as_set(draft: Draft) -> dict[str, int]:
-    return {
+    budgets = {
         path: budget
         for glob, budget in draft.context.settings.shrink.items()
         for path in draft.files.parsed
-        if matches(path, [glob]) and not layout.is_daily_log(path)
+        if matches(path, [glob])
     }
+    return {path: budgets[path] for path in _journals(draft, budgets)}
 
 
 def shrink_as_set(draft: Draft) -> list[Shrunk]:
@@ -74,8 +111,8 @@ def shrink_journals(draft: Draft, budgets: Mapping[str, int], share: float = 1) 
             shrunk = _Journal(draft, path).shrunk(int(budget * share))
             if shrunk.tokens_after > budget:
                 draft.warn(
-                    f"{path} stays over {budget:,} tokens: its header and instructions are kept "
-                    "whole. Shorten them, or allow more tokens."
+                    f"{path} stays over {budget:,} tokens: only lessons are cut, never headings, "
+                    "commands, open tasks or other text. Shorten those, or allow more tokens."
                 )
             if shrunk.tokens_after < shrunk.tokens_before:
                 yield shrunk
@@ -86,32 +123,59 @@ class _Journal:
         self.draft, self.path = draft, path
         self.content = draft.files.contents[path]
         self.old_region = _region(path, self.content)
-        self.parts = parts_of(self.content, draft.files.parsed[path].entries, self.old_region)
+        found = draft.files.parsed[path].entries
+        written = [without_footer(each, is_last=each is found[-1]) for each in found]
+        self.parts = parts_of(self.content, written, self.old_region)
         ids = draft.state.ids
         self.entries = {p: draft.entries[ids[p.entry.key]] for p in self.parts if p.entry}
         self.archived = {r.id for _, r in draft.files.records if r.source == path and r.is_entry}
-        self._reads_the_same = lru_cache(maxsize=4)(self._check)
+        self.lines = ShrunkLines(draft)
+        old_lines = self.content[self.old_region.start : self.old_region.stop].decode()
+        self.by_hand = self.lines.by_hand(old_lines).replace("\r\n", "\n")
+        self._misread = lru_cache(maxsize=4)(self._misread_parts)
 
     def shrunk(self, budget: int) -> Shrunk:
-        choice = choose(self.parts, self.entries, self._patterns(), budget, self._size)
-        after = self._text(choice) if self._size(choice) is not None else self.content
+        ours = self.archived | {entry.id for entry in self.entries.values()}
+        patterns = {id_: p for id_, p in self.lines.showable.items() if id_ in ours}
+        choice = choose(self._fixed(), self.entries, patterns, budget, self._size)
         leaving = [p.entry for p in self.parts if p.entry and p not in choice.kept]
+        is_sound = (leaving or self.old_region) and self._size(choice) is not None
+        after = self._text(choice) if is_sound else self.content
         change = Change(self.path, self.content, after, may_grow=True)
         return Shrunk(change, leaving, _tokens(self.content), _tokens(after))
 
-    def _patterns(self) -> dict[str, Pattern]:
-        draft = self.draft
-        index = SearchIndex("project", draft.ageing(), draft.context.matcher)
-        ours = self.archived | {entry.id for entry in self.entries.values()}
-        return {e.id: p for p, e in index.rows if e.id in ours and may_be_shown(index, p, e)}
+    def _fixed(self) -> frozenset[Part]:
+        """All but the lessons, and each lesson without which the rest would read differently."""
+        free = set(filter(is_lesson, self.parts)) - set(self._respelt())
+        while free and (misread := self._misread(frozenset(self.parts) - free)):
+            free -= {_nearest(part, free) for part in misread}
+        return frozenset(self.parts) - free
+
+    def _respelt(self) -> Iterator[Part]:
+        """Copies that differ only in layout. The archive could not tell them apart."""
+        texts = {(r.id, archive.fingerprint(r.text)): r.text for _, r in self.draft.files.records}
+        for part, entry in self.entries.items():
+            text = self._joined([part])
+            if texts.setdefault((entry.id, archive.fingerprint(text)), text) != text:
+                yield part
 
     def _size(self, choice: Choice) -> int | None:
-        return _tokens(self._text(choice)) if self._reads_the_same(choice.kept) else None
+        return None if self._misread(choice.kept) else _tokens(self._text(choice))
 
-    def _check(self, kept: frozenset[Part]) -> bool:
-        found = read_screened(self._text(Choice(kept)), self.path).reading.entries
-        wanted = [part.entry for part in self.parts if part.entry and part in kept]
-        return [(e.key, e.statement) for e in found] == [(e.key, e.statement) for e in wanted]
+    def _misread_parts(self, kept: frozenset[Part]) -> list[Part]:
+        """Those that would stop being the entries that they are, or would become new ones."""
+        text = self._text(Choice(kept))
+        found = self.draft.files.parse(self.path, text).entries
+        wanted = {reads_as(p.entry): p for p in self.entries if p.entry and p in kept}
+        misread = [wanted[each] for each in wanted.keys() - set(map(reads_as, found))]
+        new = [each.start for each in found if reads_as(each) not in wanted]
+        region, offset = _region(self.path, text), 0
+        for part in (part for part in self.parts if part in kept) if new else ():
+            start = offset + (len(region) if offset >= region.start else 0)
+            offset += part.end - part.start
+            if any(start <= at < start + part.end - part.start for at in new):
+                misread.append(part)
+        return misread or (self.parts[:1] if new else [])
 
     def _text(self, choice: Choice) -> bytes:
         kept = sorted(choice.kept, key=lambda part: part.start)
@@ -123,9 +187,10 @@ class _Journal:
         end = line_end(self.content.decode())
         leaving = {entry.id for part, entry in self.entries.items() if part not in choice.kept}
         lines = [(line_text(pattern), pattern) for pattern in choice.lines]
-        region = render_region(lines, len(self.archived | leaving)).replace("\n", end)
-        gap = end if below.strip() and not below.startswith(end) else ""
-        return (above + gap_after(above) + region + gap + below).encode()
+        region = render_region(lines, len(self.archived | leaving), self.by_hand)
+        # No blank line comes with it, so that `undo` has only the region to take out.
+        gap = end if above.strip("\ufeff") and not above.endswith("\n") else ""
+        return (above + gap + region.replace("\n", end) + below).encode()
 
     def _joined(self, parts: Iterable[Part]) -> str:
         return b"".join(self.content[part.start : part.end] for part in parts).decode()
@@ -144,6 +209,14 @@ class _Journal:
             return first.section.parts[-1].end
         records = [section for section in first.section.with_parents() if section.is_record]
         return records[-1].parts[0].start if records else first.start
+
+
+def _nearest(part: Part, others: Iterable[Part]) -> Part:
+    def distance(other: Part) -> tuple[bool, int, int]:
+        is_within = part.section in other.section.with_parents()
+        return not is_within, abs(other.start - part.start), other.start
+
+    return min(others, key=distance)
 
 
 def _region(path: str, content: bytes) -> range:

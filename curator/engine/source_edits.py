@@ -59,15 +59,16 @@ def without(content: bytes, leaving: Sequence[ParsedEntry]) -> bytes:
     return b"".join(content[start:stop] for start, stop in zip(starts, stops, strict=True))
 
 
-def _read_alike(before: Sequence[ParsedEntry], after: Sequence[ParsedEntry]) -> bool:
+def reads_as(written: ParsedEntry) -> tuple[object, ...]:
     """An entry may gain a footer that stayed behind. That counts as an edit, so its id holds."""
+    text = without_footer(written, is_last=True).text.strip("\ufeff \t\r\n")
+    return text, written.statement, written.session, written.label, written.date
 
-    def said(written: ParsedEntry) -> tuple[object, ...]:
-        text = without_footer(written, is_last=True).text.strip()
-        return text, written.statement, written.session, written.label, written.date
 
+def _read_alike(before: Sequence[ParsedEntry], after: Sequence[ParsedEntry]) -> bool:
     return len(before) == len(after) and all(
-        old.key == new.key or said(old) == said(new) for old, new in zip(before, after, strict=True)
+        old.key == new.key or reads_as(old) == reads_as(new)
+        for old, new in zip(before, after, strict=True)
     )
 
 

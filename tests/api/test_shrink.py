@@ -103,7 +103,7 @@ def test_undo_gives_back_the_very_bytes(repo, seed):
     text = chance.choice(["", "\ufeff"]) + text.replace("\n", chance.choice(["\n", "\r\n"]))
     repo.commit(JOURNAL, journal(2))
     (repo.root / JOURNAL).write_bytes(text.encode())  # git has never seen these
-    assert shrink(repo)["files"][0]["tokens_after"] <= 600
+    assert shrink(repo, 900)["files"][0]["tokens_after"] <= 900
     archived = "".join(path.read_text() for path in (repo.root / "archive").rglob("*.md"))
     kept = {*archived.splitlines(), *repo.read(JOURNAL).splitlines()}
     assert kept >= set(text.splitlines())
@@ -153,3 +153,77 @@ def test_a_header_is_never_cut_to_meet_the_budget(repo):
     repo.commit(JOURNAL, header + "".join(map(lesson, range(20))))
     assert "stays over 100" in " ".join(shrink(repo, 100)["report"]["alerts"])
     assert repo.read(JOURNAL).startswith(header)
+
+
+def test_only_lessons_are_cut(repo):
+    others = [
+        "## Open\n\n- [ ] Renew the signing key before the audit\n- [ ] Finish the export\n\n",
+        "## Build\n\n```sh\nmake world\n```\n\n- `make lint --all`: all the linters\n\n",
+        lesson(50).strip() + "\n- [ ] Tell the payments team about it\n\n",
+    ]
+    text = HEADER + "".join(lesson(n) + (others[n] if n < 3 else "") for n in range(40)) + FOOTER
+    repo.commit(JOURNAL, text)
+    shrink(repo)
+    after = repo.read(JOURNAL)
+    assert all(each in after for each in (*others, FOOTER)) and lesson(5) not in after
+    assert '"id":"r-' not in repo.git("grep", "-h", "curator:entry", "archive")
+
+
+@pytest.mark.parametrize("name", ["pkg/Agents.MD", ".claude/rules/db.md", "CLAUDE.md"])
+@pytest.mark.parametrize("linked", [False, True])
+def test_instruction_files_are_left_alone(repo, name, linked):
+    real = JOURNAL if linked else name
+    repo.commit(real, journal())
+    if linked:
+        (repo.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (repo.root / name).symlink_to(repo.root / real)
+    repo.commit("curator.toml", f'[shrink]\n"{real}" = 600\n')
+    assert "instructions" in repo.call("shrink", real).err
+    assert shrink(repo)["files"] == []
+    repo.run()
+    assert repo.read(real) == journal()
+
+
+def listed(repo):
+    return re.findall(r"- Always \w+ `(\w+)`", repo.read(JOURNAL))
+
+
+def test_its_lines_follow_decisions_and_spare_those_of_people(repo):
+    repo.commit(JOURNAL, journal())
+    shrink(repo)
+    first, second, *others = listed(repo)
+    mine = "- Ask before you rename a queue\n"
+    text = repo.read(JOURNAL).replace("lessons**\n\n", f"lessons**\n\n{mine}")
+    repo.commit(JOURNAL, text)
+    repo.ok("reject", first)
+    assert listed(repo) == [second, *others] and mine in repo.read(JOURNAL)
+    repo.ok("undo")
+    assert repo.read(JOURNAL) == text
+    repo.ok("reword", second, "Save nothing on a Friday")
+    assert listed(repo) == [first, *others] and "- Save nothing on a Friday" in repo.read(JOURNAL)
+    repo.ok("reject", "Save nothing on a Friday")
+    assert "Friday" not in repo.read(JOURNAL) and not repo.git("status", "--porcelain")
+
+
+def test_undo_keeps_the_other_work_of_a_squashed_commit(repo):
+    def edited(text):
+        return text.replace("deploy 39", "the last deploy").replace("each task", "a day") + lesson(
+            41
+        )
+
+    repo.commit(JOURNAL, journal())
+    shrink(repo)
+    repo.write(JOURNAL, edited(repo.read(JOURNAL)))
+    repo.git("commit", "-a", "--amend", "-m", "Tidy the journal")
+    repo.ok("undo")
+    assert repo.read(JOURNAL) == edited(journal())
+
+
+def test_undo_finds_its_log_through_a_linked_folder(repo):
+    repo.commit(".ai/memory/notes.txt", "Kept by hand\n")
+    (repo.root / "memory").symlink_to(".ai/memory")
+    repo.git("add", "memory")
+    repo.commit(JOURNAL, journal())
+    shrink(repo)
+    repo.ok("undo")
+    assert repo.read(JOURNAL) == journal()

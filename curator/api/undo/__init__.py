@@ -8,9 +8,11 @@ import msgspec
 
 from curator.api.undo.find import run_to_undo
 from curator.api.undo.revert import INSTALLED, Reverter
+from curator.api.undo.unshrink import Piece, Unshrinker, with_earlier_lines
 from curator.curation.ageing import log_id
 from curator.engine import steps
 from curator.engine.apply import changing, retried
+from curator.engine.archive import SHRUNK
 from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.fingerprints import Fingerprints
@@ -22,12 +24,9 @@ from curator.errors import ChangedError, RefusedError
 from curator.model import Change, Plan
 from curator.render.memory import OPENING
 from curator.render.outline import STAMP
-from curator.render.region import without_region
 from curator.results import Report
 from curator.store import archive, layout
 from curator.store.facts import Archived, Fact, Reject, Restored, is_from_review
-from curator.store.files import decode
-from curator.store.git.diff import union
 from curator.store.ledger import Page
 from curator.text.phrases import counted
 
@@ -61,6 +60,9 @@ def _plan(draft: Draft, expected: str | None) -> Plan:
     edits: list[Fact] = [f for page in pages for f in page.facts if is_from_review(f)]
     edits += draft.memory_edits
     rendered, facts = _memory_back(draft, back, pages, edits)
+    # Release 0.2.0 shrank instruction files too, and such a file has come back whole.
+    journals = {change.path for change in changes if change.before != change.after}
+    rendered = [change for change in rendered if change.path not in journals]
     notes = [run.note]
     if edits:
         notes.append(f"kept {counted(len(edits), 'edit')} of {layout.MEMORY}")
@@ -78,11 +80,13 @@ def _entries_back(draft: Draft, back: Reverter, pages: Sequence[Page]) -> list[C
     workspace = draft.context.workspace
     inboxes = Inboxes(workspace)
     records = {(r.id, archive.fingerprint(r.text)): r for _, r in draft.files.records}
+    cut_from = set()
     for page in pages:
-        taken: dict[str, list[tuple[int, archive.Record]]] = defaultdict(list)
+        taken: dict[str, list[Piece]] = defaultdict(list)
         for fact in (fact for fact in page.facts if isinstance(fact, Archived) and fact.at):
             record = records.get((fact.item, fact.words))
-            if _is_back(draft, fact):
+            # A shrink may cut one copy of an entry and keep another.
+            if _is_back(draft, fact) and not (record and record.reason == SHRUNK):
                 continue
             if not record:
                 raise RefusedError(
@@ -93,29 +97,38 @@ def _entries_back(draft: Draft, back: Reverter, pages: Sequence[Page]) -> list[C
             taken[fact.source] += (
                 (at, msgspec.structs.replace(record, source=fact.source)) for at in fact.at
             )
+        cut_from |= taken.keys()
         for source, pieces in taken.items():
-            committed = workspace.committed(source, back.run.commit)
-            now, left = inboxes.get(source) or b"", committed or b""
-            rest = next((record.text.encode() for _, record in pieces if record.is_rest), None)
-            texts = [(at, record.text) for at, record in pieces if not record.is_rest]
-            whole = reinserted(left if rest is None else rest, texts)
-            late = now[len(left) :]
-            intact = back.is_as_left(source, committed) and now.startswith(left)
-            if intact and (not late or whole.endswith(b"\n")):
-                inboxes.put(source, whole + late)
-            elif rest is not None:
-                inboxes.put(source, _unshrunk(draft, source, left, now, whole))
-            else:  # edited since, so the old places mean nothing
-                for _, record in sorted(pieces, key=lambda piece: piece[0]):
-                    inboxes.append(record)
+            if back.run.job == "shrink" or any(r.reason == SHRUNK or r.is_rest for _, r in pieces):
+                Unshrinker(draft, back, source, pieces).put_back(inboxes)
+            else:
+                _unarchive(draft, back, inboxes, source, pieces)
     restored = {f.item for page in pages for f in page.facts if isinstance(f, Restored)}
-    return inboxes.changes() + list(_restored_taken_out(draft, back, restored))
+    changes = inboxes.changes() + list(_restored_taken_out(draft, back, restored))
+    for path in sorted((draft.files.parsed.keys() & back.run.files.keys()) - cut_from):
+        now = draft.files.contents[path]
+        if not back.prints.has_region(path) and now != (
+            after := with_earlier_lines(draft, back, path, now)
+        ):
+            commit = workspace.committed(path) == now
+            changes.append(Change(path, now, after, may_grow=True, commit=commit))
+    return changes
 
 
-def _unshrunk(draft: Draft, source: str, left: bytes, now: bytes, whole: bytes) -> bytes:
-    """The journal as it was before a shrink, with the edits that it has had since."""
-    base, edited = (without_region(source, decode(source, each)).encode() for each in (left, now))
-    return union(draft.context.workspace.git, base, edited, whole)
+def _unarchive(
+    draft: Draft, back: Reverter, inboxes: Inboxes, source: str, pieces: Sequence[Piece]
+) -> None:
+    committed = back.workspace.committed(source, back.run.commit)
+    now, left = inboxes.get(source) or b"", committed or b""
+    texts = [(at, record.text) for at, record in pieces]
+    whole = reinserted(with_earlier_lines(draft, back, source, left), texts)
+    late = now[len(left) :]
+    intact = back.is_as_left(source, committed) and now.startswith(left)
+    if intact and (not late or whole.endswith(b"\n")):
+        inboxes.put(source, whole + late)
+    else:  # edited since, so the old places mean nothing
+        for _, record in sorted(pieces, key=lambda piece: piece[0]):
+            inboxes.append(record)
 
 
 def _is_back(draft: Draft, fact: Archived) -> bool:

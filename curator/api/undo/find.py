@@ -44,7 +44,7 @@ class _Log(msgspec.Struct, frozen=True):
         if self.status == "failed" or self.job == "undo":
             return False
         return self.changed is None or any(
-            self.job in ("init", "install", "scrub") or layout.is_generated(f.path)
+            self.job in ("init", "install", "scrub", "shrink") or layout.is_generated(f.path)
             for f in self.changed
         )
 
@@ -70,7 +70,7 @@ def run_to_undo(workspace: Workspace) -> Run:
         undone.update(run for log in logs for run in log.undone_runs)
         return [log for log in logs if log.changed_the_memory and log.run not in undone]
 
-    folder = workspace.spelling(layout.LOGS)
+    folder = workspace.real_path(layout.LOGS)
     if not_undone(sorted({*git.dirty([folder]), *git.untracked([folder])}), None):
         raise RefusedError(
             "The last run is not committed yet. Commit its files, with its log in "
@@ -102,7 +102,7 @@ def recent_changes(workspace: Workspace, limit: int) -> list[PastChange]:
     """The committed changes of the memory, in the order in which `undo` takes them back."""
     changes: list[PastChange] = []
     undone: set[str] = set()
-    for commit, subject, paths in additions(workspace.git, workspace.spelling(layout.LOGS)):
+    for commit, subject, paths in additions(workspace.git, workspace.real_path(layout.LOGS)):
         logs = list(filter(None, (_read(workspace, path, commit) for path in paths)))
         undone.update(run for log in logs for run in log.undone_runs)
         for log in (log for log in logs if log.changed_the_memory):
@@ -125,7 +125,8 @@ def recent_changes(workspace: Workspace, limit: int) -> list[PastChange]:
 
 
 def _read(workspace: Workspace, path: str, commit: str | None) -> _Log | None:
-    if not layout.is_log(path):
+    """`path` is as git names it, past any link."""
+    if not layout.is_log(layout.LOGS + path.removeprefix(workspace.real_path(layout.LOGS))):
         return None
     present = workspace.read(path)
     content = present or (commit and workspace.git.content(path, commit))

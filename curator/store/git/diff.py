@@ -2,12 +2,8 @@
 
 import os
 import re
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
-
-from curator.store.git.run import Git
 
 _HUNK = re.compile(rb"@@ -(\d+)(?:,(\d+))? ")
 
@@ -61,12 +57,3 @@ def parse_diff(diff: bytes) -> Iterator[Patch]:
                 patch.path = os.fsdecode(quoted.decode("unicode_escape").encode("latin-1"))
         if patch.hunks:
             yield patch
-
-
-def union(git: Git, base: bytes, first: bytes, second: bytes) -> bytes:
-    """Merge two versions of `base`. Where they disagree, both are kept, in this order."""
-    with tempfile.TemporaryDirectory() as folder:
-        files = [Path(folder, name) for name in ("first", "base", "second")]
-        for file, content in zip(files, (first, base, second), strict=True):
-            file.write_bytes(content)
-        return git.run("merge-file", "--stdout", "--union", *map(str, files))
