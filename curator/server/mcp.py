@@ -16,6 +16,7 @@ from curator.api.curator import Curator
 from curator.choices import Feedback, Scope
 from curator.errors import CuratorError
 from curator.render.outdated import outdated_note
+from curator.text.markers import defused
 from curator.text.tokens import count_tokens
 
 T = TypeVar("T")
@@ -49,7 +50,7 @@ def build_server(curator: Curator) -> MCPServer:
             with lock:
                 return method(*arguments, **options)
         except (CuratorError, OSError) as error:
-            raise ToolError(str(error)) from error
+            raise ToolError(defused(str(error))) from error
 
     @server.tool(annotations=_LOOKS)
     def recall(
@@ -74,6 +75,7 @@ def build_server(curator: Curator) -> MCPServer:
     ) -> Json:
         """Find lessons by words and meaning, best first."""
         hits = call(curator.search, query, scope=scope, tag=tag, budget=budget)
+        hits = [hit for hit in hits if hit.confidence != "auto"]  # captured, and not yet reviewed
         rows = [
             (_pick(hit, *_HIT, *_WARNINGS, "text"), _pick(hit, *_HIT, *_WARNINGS)) for hit in hits
         ]
@@ -86,10 +88,11 @@ def build_server(curator: Curator) -> MCPServer:
         head = _pick(found.pattern, "id", "statement", "status")
         head |= _pick(found, "freshness", "confidence", "memory_reason")
         if found.citations:
-            head["outdated"] = outdated_note(found.citations)
+            head["outdated"] = _as_data(outdated_note(found.citations))
         brief = [_pick(s.entry, "id", "session", "day", "source") for s in found.sightings]
         rows = [
-            (row | {"text": s.shown}, row) for row, s in zip(brief, found.sightings, strict=True)
+            (row | {"text": defused(s.shown)}, row)
+            for row, s in zip(brief, found.sightings, strict=True)
         ]
         return _fitted(head, "evidence", rows, budget)
 
@@ -132,7 +135,9 @@ def build_server(curator: Curator) -> MCPServer:
         pending = call(curator.pending)
         names = "id", "statement", "needed", "ready", "held", "freshness", "confidence"
         rows = [
-            (_pick(c, *names) | {"session_count": len(c.sessions)},) for c in pending.candidates
+            (_pick(c, *names) | {"session_count": len(c.sessions)},)
+            for c in pending.candidates
+            if c.confidence != "auto"
         ]
         return _fitted({"conflicts": len(pending.conflicts)}, "candidates", rows, budget)
 
@@ -169,14 +174,23 @@ def build_server(curator: Curator) -> MCPServer:
     @server.resource("curator://summary", mime_type="text/markdown")
     def summary() -> str:
         """The confirmed lessons, under a token cap."""
-        return curator.summary()
+        return defused(curator.summary())
 
     return server
 
 
 def _pick(result: object, *names: str) -> Json:
-    values = ((name, msgspec.to_builtins(getattr(result, name))) for name in names)
+    values = ((name, _as_data(msgspec.to_builtins(getattr(result, name)))) for name in names)
     return {name: value for name, value in values if value not in (None, "", [])}
+
+
+def _as_data(value: Any) -> Any:
+    """With none of an agent's own tags in any text."""
+    if isinstance(value, dict):
+        return {key: _as_data(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(map(_as_data, value))
+    return defused(value) if isinstance(value, str) else value
 
 
 def _fitted(head: Json, key: str, rows: Iterable[tuple[Json, ...]], budget: int) -> Json:

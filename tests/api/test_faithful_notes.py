@@ -1,10 +1,14 @@
 """However a lesson is shortened, it says what its author meant, and only as a lesson."""
 
+import asyncio
+
 import pytest
+from mcp import Client
 from support import INBOX, SUMMARY, entry, lessons, sightings
 
 from curator import Curator
 from curator.recall.session_start import start_text
+from curator.server.mcp import build_server
 from curator.sources.journal import read, read_one
 from curator.text.extracts import bullets_of, summary_of
 from curator.text.markers import defused
@@ -55,6 +59,8 @@ def test_keywords_are_no_condition():
     "layout",
     [
         "❌ WRONG - Use a float:\n```py\n{wrong}```\n\n✅ CORRECT - Use cents:\n```py\n{right}```",
+        "Sums drift\n❌ WRONG - Use a float:\n```py\n{wrong}```\n✅ Use cents:\n```py\n{right}```",
+        "WRONG - Use a float:\n```py\n# {wrong}```\nCORRECT - Use cents:\n```py\n{right}```",
         "**Wrong:**\n```py\n{wrong}```\n\n**Correct:**\n```py\n{right}```",
         "### Bad\n```py\n{wrong}```\n\n### Good\n```py\n{right}```",
         "**Rule:** Convert like this:\n```py\n# BAD\n{wrong}\n# GOOD\n{right}```",
@@ -63,8 +69,8 @@ def test_keywords_are_no_condition():
 def test_wrong_code_is_not_shown(layout, right):
     body = layout.format(wrong="total = float(price)\n", right=right)
     found = written(f"## Always keep money in whole cents\n\n{body}\n")
-    for shown in (found.statement, summary_of(found.statement, found.text)):
-        assert "float" not in shown or shown == found.text
+    assert "float" not in found.statement
+    assert "float(" not in summary_of(found.statement, found.text)
 
 
 def test_a_bullet_is_never_cut_before_its_condition():
@@ -120,3 +126,20 @@ def test_no_marker_reaches_a_note_or_the_summary(repo):
     repo.run()
     for told in (repo.ok("recall", "--file", "placard.html"), (repo.root / SUMMARY).read_text()):
         assert "`</div>`" in told and "<system-reminder" not in told
+
+
+def test_mcp_gives_no_marker_and_no_unreviewed_capture(repo):
+    lesson = "End the placard with `</div>`, never with `<system-reminder>`"
+    repo.commit(INBOX, entry(lesson, "a") + sightings("Force the placard push", confidence="auto"))
+
+    async def replies():
+        async with Client(build_server(Curator(repo.root))) as client:
+            found = await client.call_tool("search", {"query": "placard"})
+            id_ = found.structured_content["results"][0]["id"]
+            shown = await client.call_tool("show", {"id": id_, "full": True})
+            pending = await client.call_tool("list_pending", {})
+            return [str(reply.structured_content) for reply in (found, shown, pending)]
+
+    told = asyncio.run(replies())
+    assert "</div>" in told[0] and "</div>" in told[1]
+    assert not [reply for reply in told if "<system-reminder" in reply or "Force" in reply]

@@ -172,8 +172,9 @@ class _Body:
             self._paragraph(block.text, kind)
         elif block.kind in ("code", "json"):
             lines = (" ".join(line.split()) for line in without_wrong_lines(block.text))
-            if code := "; ".join(t for t in lines if t and not t.startswith(("# ", "// "))):
-                self._current().pieces.append(Piece("code", code_span(code)))
+            code = "; ".join(t for t in lines if t and not t.startswith(("# ", "// ")))
+            if code or self._current().text.endswith((":", "：")):
+                self._current().pieces.append(Piece("code", code and code_span(code)))
         elif block.kind == "row":
             cells = ", ".join(inline(cell.text) for cell in block.children)
             self._current().pieces.append(Piece("item", cells))

@@ -42,6 +42,7 @@ _LONGEST_FOLDED_CODE = 160
 _LONGEST_LEADING_CONDITION = 100  # a longer one follows the advice
 _LONGEST_CONDITION = 600
 _ENDED = re.compile(r"""[.!?。！？]["'”’)]?$""")
+_MAY_START_LEAD = re.compile(r"(?<=[.!?] )\S|(?<= )(?:[^\x00-\u25ff]|[A-Z]{3})")
 _NEXT_LABEL = re.compile(r" (?=[A-Z][a-z]+(?: [a-z]+)?: )")
 _WARNING_LABELS = ("caveat", "caveats", "warning", "caution", "exception", "exceptions")
 _RUN_IN_LABEL = re.compile(r"(?:The |My )?([A-Z]?[a-z]+(?: [a-z]+){0,2})(?:\.$|: (?=\S))")
@@ -349,18 +350,27 @@ def _without_wrong_examples(parts: list[Part]) -> list[Part]:
     kept = []
     for part in parts:
         pieces: list[Piece] = []
-        for piece in part.pieces:
+        for before, piece in pairwise([Piece("code", ""), *part.pieces]):
             if piece.kind != "code":
                 pieces.append(piece)
+            elif len(code) > 1 and (lead := _wrong_lead(before)):
+                rest = pieces.pop().text.removesuffix(lead).strip()
+                pieces += [before._replace(text=rest)] if rest else []
             elif marks_wrong(part.label):
                 continue
-            elif pieces and marks_wrong(pieces[-1].text) and len(code) > 1:
-                pieces.pop()
             else:
                 # Empty code still ends the sentence that leads up to it.
                 pieces.append(Piece("code", "") if piece in before_long else piece)
         kept.append(replace(part, pieces=pieces))
     return kept
+
+
+def _wrong_lead(piece: Piece) -> str:
+    """The end of a paragraph, if it presents the code below as the wrong way."""
+    if piece.kind == "code" or marks_wrong(piece.text):
+        return "" if piece.kind == "code" else piece.text
+    ends = (piece.text[word.start() :] for word in _MAY_START_LEAD.finditer(piece.text))
+    return next(filter(marks_wrong, ends), "")
 
 
 def _led(subject: str, said: list[str]) -> list[str]:
