@@ -23,6 +23,7 @@ from curator.api import (
     said,
     scrub,
     search,
+    settle,
     show,
     shrink,
     undo,
@@ -115,7 +116,12 @@ class Curator:
         rematch: bool = False,
         judge: str | None = None,
     ) -> Report:
-        """Match, promote, summarise, archive, log and commit."""
+        """Match, promote, summarise, archive, log and commit.
+
+        While git has stopped on conflicts, it settles those in its own text and commits nothing.
+        """
+        if settle.is_stopped(self._context):
+            return settle.settle_conflicts(self._context, dry_run)
         return run.run(
             self._context,
             files,

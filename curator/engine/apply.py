@@ -93,18 +93,11 @@ def changing(
     named: Sequence[str] = (),
     agents: Collection[str] = (),
     allow_secrets: bool = False,
+    in_merge: bool = False,
 ) -> Iterator[Job]:
     """Lock the workspace and load it. A failure within is logged, and changes nothing."""
-    workspace, now, began = context.workspace, context.now(), time.monotonic()
-    start = Report(
-        timestamp=now.isoformat(timespec="milliseconds"),
-        job=job,
-        status="failed",
-        duration=0,
-        run=f"{now:%H%M%S}{now.microsecond // 1000:03}-{secrets.token_hex(2)}",
-        dry_run=dry_run,
-    )
-    require_whole_workspace(workspace, committing=commit and not dry_run)
+    workspace, start, began = context.workspace, new_report(context, job, dry_run), time.monotonic()
+    require_whole_workspace(workspace, commit and not dry_run, in_merge)
     with locked(workspace, lambda: context.progress("Waiting for another curator", 0, 0)):
         try:
             draft = load_draft(context, named, agents)
@@ -125,6 +118,18 @@ def changing(
             raise with_note(failure, "Nothing was changed.") from None
     if not dry_run:
         refresh_index(context)
+
+
+def new_report(context: Context, job: str, dry_run: bool) -> Report:
+    now = context.now()
+    return Report(
+        timestamp=now.isoformat(timespec="milliseconds"),
+        job=job,
+        status="failed",
+        duration=0,
+        run=f"{now:%H%M%S}{now.microsecond // 1000:03}-{secrets.token_hex(2)}",
+        dry_run=dry_run,
+    )
 
 
 def _seconds_since(began: float) -> float:

@@ -30,7 +30,8 @@ def guard_deletions(draft: Draft) -> None:
         for path in workspace.git.dirty(folders)
         if layout.is_page(path) or layout.usual_spelling(path) in archived
         if not (workspace.root / path).is_file() and workspace.git.content(path) is not None
-        if None not in _written(workspace, layout.usual_spelling(path))  # as an undo deletes one
+        if None
+        not in written_versions(workspace, layout.usual_spelling(path))  # as an undo deletes one
     ]
     if missing:
         raise RefusedError(
@@ -52,7 +53,7 @@ def guard_edits(workspace: Workspace, plan: Plan) -> None:
         words = [f" {normal_form(text)} " for text in kept]
         lines = filter(None, map(normal_form, now.splitlines()))
         is_lost = any(all(f" {line} " not in text for text in words) for line in lines)
-        if is_lost and prints.of(path, change.before) not in _written(workspace, path):
+        if is_lost and prints.of(path, change.before) not in written_versions(workspace, path):
             raise RefusedError(
                 f"{path} has uncommitted edits in the part that curator writes, and they would be "
                 f"lost. Move them to {layout.MEMORY} or delete them, and try again."
@@ -67,7 +68,7 @@ def _generated_part(path: str, content: bytes | None) -> str:
     return text[start:stop]
 
 
-def _written(workspace: Workspace, path: str) -> Iterator[str | None]:
+def written_versions(workspace: Workspace, path: str) -> Iterator[str | None]:
     """The fingerprint of each version that the logs say curator wrote; None for a deletion."""
     for _, content in read_logs(workspace):
         try:

@@ -13,7 +13,7 @@ _SETTINGS = "curator.toml"
 _MARKERS = ("<<<<<<< ", ">>>>>>> ")
 
 
-def require_whole_workspace(workspace: Workspace, committing: bool) -> None:
+def require_whole_workspace(workspace: Workspace, committing: bool, in_merge: bool = False) -> None:
     """Before reading: what is on disk must be all that there is."""
     git = workspace.git
     if committing:
@@ -23,7 +23,8 @@ def require_whole_workspace(workspace: Workspace, committing: bool) -> None:
                 f"git is told to ignore {layout.MEMORY}, so there is nothing to review. Take it "
                 "out of .gitignore, or use `curator run --no-commit`."
             )
-    git.require_no_operation()
+    if not in_merge:
+        git.require_no_operation()
     states.require_resolved(git)
     for path in states.left_out(git, [*layout.OWN_FOLDERS, _SETTINGS]):
         if path == _SETTINGS or layout.is_generated(path) or layout.is_own_source(path):

@@ -4,9 +4,9 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from curator.api.pr import merge
 from curator.api.pr.proposal import proposal_of
 from curator.api.run import run
+from curator.api.settle import settle
 from curator.engine import steps
 from curator.engine.apply import changing, retried
 from curator.engine.context import Context, deadline_in
@@ -24,6 +24,7 @@ from curator.store.git.github import GitHub
 from curator.store.logs import new_log
 from curator.store.settings import load_settings
 from curator.store.workspace import Workspace
+from curator.text.phrases import some
 
 _SUMMARY_CHARACTERS = 500_000  # GitHub takes 1 MiB
 
@@ -103,8 +104,17 @@ def _catch_up(context: Context, tip: str) -> bool:
     reviewed = bool(steps.load_draft(context).memory_edits)
     if reviewed:
         _record_review(context)
-    settled = remote.merge(context.workspace, tip, lambda c: merge.settle(c, context.settings))
+    settled = remote.merge(context.workspace.git, tip, lambda: _settle(context))
     return reviewed or settled
+
+
+def _settle(context: Context) -> None:
+    """Nobody is there to choose between two people's versions, so the review gets both."""
+    if left := settle(context, keep_both=True).left:
+        raise CuratorError(
+            f"Both the pull request and the default branch changed {some(left)}. "
+            "Merge the default branch into the pull request by hand, or close it."
+        )
 
 
 @retried

@@ -16,6 +16,9 @@ _LONG_JOURNAL = 2_000  # tokens
 
 
 def print_run(report: "Report", verbose: bool = False) -> None:
+    if report.job == "settle":
+        print_change(report)
+        return
     say(
         f"Read {counted(report.entries, 'entry')} ({report.new_entries:,} new) "
         f"from {counted(len(report.sources), 'file')}: "

@@ -25,7 +25,7 @@ class IndexLockedError(TransientError):
 
 def require_unlocked(git: Git) -> None:
     """A commit that the index does not hear of would be reverted by the user's next one."""
-    if (git.require_ready() / "index.lock").exists():
+    if git.folder and (git.folder / "index.lock").exists():
         raise _locked(git)
 
 

@@ -5,26 +5,15 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 from curator.errors import CuratorError, RefusedError, TransientError
-from curator.store import cold
-from curator.store.git.run import Git, GitError, literal
+from curator.store.git.merge import unmerged
+from curator.store.git.run import Git, GitError
 from curator.store.workspace import Workspace
 
 REMOTE = "origin"
 # GitHub's words to a token that may not change workflows, such as the nightly job's own.
 _WORKFLOW_REFUSAL = "to create or update workflow"
-
-
-class Clash(NamedTuple):
-    """A file that both sides of a merge changed."""
-
-    path: str
-    base: bytes | None
-    branch: bytes | None
-    default: bytes | None
-    merged: bytes  # with the default branch's lines wherever the two collide
 
 
 def default_branch(git: Git) -> str:
@@ -59,43 +48,20 @@ def checked_out(workspace: Workspace, commit: str) -> Iterator[Workspace]:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def merge(workspace: Workspace, commit: str, settle: Callable[[Clash], bytes | None]) -> bool:
+def merge(git: Git, commit: str, settle: Callable[[], None]) -> bool:
     """Merge the default branch in; True if any file had to be settled."""
-    git, identity = workspace.git, workspace.git.identity()
+    identity = git.identity()
     options = ("--quiet", "--no-edit", "--no-verify", "--no-ff", "-Xno-renames")
     try:
         git.run("merge", *options, "-m", "Merge the default branch", commit, env=identity)
     except GitError:
-        paths = git.names("diff", "-z", "--name-only", "--diff-filter=U")
-        if not paths:
+        if not unmerged(git):
             raise
     else:
         return False
-    for path in paths:
-        inside = path.removeprefix(git.prefix) if path.startswith(git.prefix) else f"/{path}"
-        clash = _clash(git, inside)
-        content = settle(clash)
-        if cold.holds_records(inside) and clash.branch and clash.default:  # keep both
-            further = cold.further_name(inside, clash.branch)
-            workspace.locate(further).write_bytes(clash.branch)
-            git.run("add", "--force", "--", *literal([further]))
-        if content is None:
-            git.run("rm", "--quiet", "--force", "--", *literal([inside]))
-        else:
-            workspace.locate(inside).write_bytes(content)
-            git.run("add", "--force", "--", *literal([inside]))
+    settle()
     git.run("commit", "--quiet", "--no-edit", "--no-verify", "--cleanup=strip", env=identity)
     return True
-
-
-def _clash(git: Git, path: str) -> Clash:
-    base, branch, default = (git.content(path, f":{stage}") for stage in (1, 2, 3))
-    with tempfile.TemporaryDirectory() as folder:
-        files = [Path(folder, name) for name in ("branch", "base", "default")]
-        for file, content in zip(files, (branch, base, default), strict=True):
-            file.write_bytes((content or b"").replace(b"\0", b""))
-        merged = git.run("merge-file", "--stdout", "--theirs", *map(str, files))
-    return Clash(path, base, branch, default, merged)
 
 
 def push(git: Git, branch: str, replacing: str | None) -> None:

@@ -20,6 +20,7 @@ _UNFINISHED = {
     "CHERRY_PICK_HEAD": ("A cherry-pick", "cherry-pick --abort"),
     "REVERT_HEAD": ("A revert", "revert --abort"),
     "sequencer": ("A cherry-pick or revert", "cherry-pick --quit"),
+    "SQUASH_MSG": ("A squash merge", "reset --merge"),
     "BISECT_LOG": ("A bisect", "bisect reset"),
 }
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}  # older gits know only the second
@@ -142,11 +143,21 @@ class Git:
 
     def require_no_operation(self) -> None:
         for mark, (operation, way_out) in _UNFINISHED.items():
-            if self.folder and (self.folder / mark).exists():
+            if self._has_mark(mark):
                 raise RefusedError(
                     f"{operation} is under way. Finish it, or run `git {way_out}`, "
                     "and then try again."
                 )
+
+    def _has_mark(self, mark: str) -> bool:
+        if not self.folder:
+            return False
+        if (self.folder / mark).exists():
+            # A squash that was unstaged again leaves its message behind.
+            return mark != "SQUASH_MSG" or self.ask("diff", "--cached", "--quiet") is None
+        # Where refs are kept in a reftable, these are refs and not files.
+        is_ref = mark.endswith("_HEAD") and (self.folder / "reftable").is_dir()
+        return is_ref and bool(self.ask("rev-parse", "--verify", "--quiet", mark))
 
     def require_version(self) -> None:
         if self._version and self._version < OLDEST_VERSION:

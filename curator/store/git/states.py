@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from curator.errors import RefusedError
+from curator.store.git.merge import unmerged
 from curator.store.git.run import Git, literal
 
 _LINK, _SUBMODULE = "120000", "160000"
@@ -20,12 +21,11 @@ class _Tracked(NamedTuple):
 
 def require_resolved(git: Git) -> None:
     """A `stash pop` leaves conflicts with no operation under way."""
-    rows = git.names("ls-files", "-z", "--unmerged", "--", ":/") if git.folder else []
-    if rows:
+    if paths := unmerged(git):
         raise RefusedError(
             "this has a conflict that git still lists as unmerged. Resolve it, run `git add` on "
             "it, and try again.",
-            path=rows[0].partition("\t")[2],
+            path=paths[0],
         )
 
 
