@@ -7,6 +7,9 @@ from typing import Literal, NamedTuple
 
 from curator.choices import Feedback, Status
 
+AGENT_AUTHOR = "agent"  # the `author` of an entry that `add` wrote in an agent's shell
+UNREVIEWED = "reported by an agent, not yet reviewed"
+
 Pair = tuple[str, str]
 # Told what is under way, how much of it is done and how much there is.
 Progress = Callable[[str, int, int], None]
@@ -177,6 +180,7 @@ class Pattern:
     hidden_lines: frozenset[str] = frozenset()  # generated lines that a person took out
     pin: bool | None = None  # a person's ruling to pin or unpin it
     ruling_count: int = 0
+    unreviewed: tuple[Entry, ...] = ()  # what agents wrote since a person confirmed or pinned it
 
     @property
     def retired(self) -> bool:
@@ -189,13 +193,26 @@ class Pattern:
         return any(entry.written.fields.pinned for entry in self.entries)
 
     @property
+    def pinned_by_person(self) -> bool:
+        if self.pin is not None:
+            return self.pin
+        return any(e.written.fields.pinned and e not in self.unreviewed for e in self.entries)
+
+    @property
     def reported(self) -> bool:
-        """A correction that only an agent vouches for, until a person rules on it."""
-        fields = [entry.written.fields for entry in self.entries]
-        # Reporting a rule again must not weaken a pin that it had already.
-        pinned = self.pin or any(each.pinned and not each.correction for each in fields)
-        vouched = self.endorsed or pinned
-        return not vouched and any(each.correction for each in fields)
+        """A correction or a pin that only an agent vouches for, until a person rules on it."""
+        if self.endorsed or self.pinned_by_person:
+            return False
+        return self.pinned or any(entry.written.fields.correction for entry in self.unreviewed)
+
+    @property
+    def reports(self) -> list[str]:
+        """What agents say of it that waits for a person's review."""
+        found = ["a pin"] if self.pinned and not self.pinned_by_person else []
+        if self.reported and any(entry.written.fields.correction for entry in self.unreviewed):
+            found.append("a correction")
+        marked = (caveat.partition(f"{UNREVIEWED}: ") for caveat in self.caveats)
+        return found + [f"the caveat “{note}”" for _, mark, note in marked if mark]
 
     @property
     def confidence(self) -> str:

@@ -70,7 +70,7 @@ class Candidate:
     conflicts: list[Mention]
     similar: list[Mention]
     command: str
-    reported: bool = False  # a correction that only an agent vouches for
+    reported: bool = False  # it has a correction, pin or caveat that only an agent vouches for
     why: str | None = None
     shortlisted: str | None = None  # why it is worth a look, if `run` says that it is
     seen: str = ""  # give it back with a ruling, which is refused if this has changed since

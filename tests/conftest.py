@@ -24,8 +24,8 @@ def isolated(monkeypatch, tmp_path_factory, shared_cache):
         if name.startswith(("CURATOR_", "GITHUB_", "GIT_")) and not name.startswith("GIT_SSL"):
             monkeypatch.delenv(name)
     for agent in AGENTS.values():
-        if agent.session_variable:
-            monkeypatch.delenv(agent.session_variable, raising=False)
+        for name in agent.variables:
+            monkeypatch.delenv(name, raising=False)
     home = tmp_path_factory.mktemp("home")
     for name, value in {
         "GIT_CONFIG_GLOBAL": os.devnull,

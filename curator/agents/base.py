@@ -18,3 +18,9 @@ class Agent(NamedTuple):
     override: Override | None = None
     has_transcripts: bool = False  # then its folder has a `transcript` module
     session_variable: str | None = None  # holds the session's id, in the commands that it runs
+    shell_variables: tuple[str, ...] = ()  # others that it sets there
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """Any of these in the environment shows that the agent runs this command."""
+        return tuple(filter(None, (self.session_variable, *self.shell_variables)))

@@ -44,7 +44,7 @@ def _pending(draft: Draft, everything: bool) -> Pending:
             needed=needed,
             ready=pattern.ready,
             held=pattern.held,
-            reported=pattern.reported,
+            reported=bool(pattern.reports),
             freshness=round(freshness(pattern, today), 3),
             confidence=pattern.confidence,
             conflicts=[views.mention(memory, other) for other in pattern.conflicts],
@@ -55,7 +55,10 @@ def _pending(draft: Draft, everything: bool) -> Pending:
             seen=seen(pattern),
         )
 
-    listed = waiting(memory) if everything else to_review(memory)
+    listed = to_review(memory)
+    ids = {pattern.id for pattern in listed}
+    singles = [pattern for pattern in waiting(memory) if pattern.id not in ids]
+    listed += singles if everything else []
     listed.sort(
         key=lambda p: (not p.ready, -len(p.sessions), not any(completes(p, o) for o in p.similar))
     )
@@ -73,5 +76,5 @@ def _pending(draft: Draft, everything: bool) -> Pending:
         candidates=[candidate(pattern) for pattern in listed],
         conflicts=views.open_conflicts(memory),
         flagged=views.flagged(memory),
-        single_sightings=len(waiting(memory)) - len(listed),
+        single_sightings=0 if everything else len(singles),
     )

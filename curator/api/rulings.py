@@ -12,6 +12,7 @@ from curator.engine import steps
 from curator.engine.apply import changing, retried
 from curator.engine.context import Context
 from curator.engine.draft import Draft
+from curator.engine.inbox import agent_variable
 from curator.engine.plan import plan_memory
 from curator.errors import ChangedError, RefusedError, for_field
 from curator.model import Conflict, Entry, Pattern
@@ -33,6 +34,11 @@ def rule(
     context: Context, job_name: str, decide: Callable[[Draft], Rulings], seen: str, dry_run: bool
 ) -> Report:
     """Record what one of the functions below decides, then promote and commit as a run does."""
+    if not dry_run and (variable := agent_variable()):
+        raise RefusedError(
+            f"`{job_name}` records a person's decision, and this is an agent's shell ({variable} "
+            "is set). Ask the user to run it in a terminal of their own."
+        )
     with changing(context, job_name, dry_run=dry_run) as job:
         draft = job.draft
         draft.record(steps.match(draft))
@@ -72,7 +78,7 @@ def confirm(draft: Draft, references: Sequence[str]) -> Rulings:
     whole = {reference: _written_in(draft, reference) for reference in references}
     named = _named(draft, [reference for reference in references if not whole[reference]])
     for pattern in {p.id: p for found in whole.values() for p in found}.values():
-        if pattern in named or pattern.endorsed:
+        if pattern in named or (pattern.endorsed and not pattern.reports):
             continue
         screened = not all(map(draft.state.trusts, pattern.entries))
         if screened or pattern.expired or pattern.status not in ("candidate", "confirmed"):
@@ -82,7 +88,8 @@ def confirm(draft: Draft, references: Sequence[str]) -> Rulings:
             yield f.Confirm(pattern.id)
     for pattern in named:
         held = [draft.state.text_hash(e.id) for e in pattern.entries if not draft.state.trusts(e)]
-        if held or pattern.status != "confirmed" or pattern.objections or not pattern.endorsed:
+        is_open = pattern.status != "confirmed" or pattern.objections or pattern.unreviewed
+        if held or is_open or not pattern.endorsed:
             yield f.Confirm(pattern.id, tuple(held))
 
 
@@ -116,8 +123,10 @@ def pin(draft: Draft, references: Sequence[str], pinned: bool) -> Rulings:
             raise RefusedError(
                 f"{quoted(pattern.statement)} cannot be pinned: {why}. Confirm it first."
             )
-        if pattern.pinned != pinned or (pinned and pattern.reported):
+        if pattern.pinned != pinned or (pinned and pattern.reports):
             yield f.Pin(pattern.id, pinned)
+        if pinned and pattern.unreviewed and len(pattern.entries) > 1:
+            yield f.Confirm(pattern.id)
 
 
 def reword(draft: Draft, reference: str, statement: str) -> Rulings:
@@ -155,7 +164,7 @@ def merge(draft: Draft, references: Sequence[str]) -> Rulings:
     into, *others = patterns
     yield from (f.Merge(other.id, into.id) for other in others)
     # Or the pin that was once taken off one of them would come off the other too.
-    if any(p.pin is False for p in patterns) and any(p.pinned and not p.reported for p in in_use):
+    if any(p.pin is False for p in patterns) and any(p.pinned_by_person for p in in_use):
         yield f.Pin(into.id, True)
 
 

@@ -167,7 +167,7 @@ def _summary_reason(draft: Draft, pattern: Pattern) -> str:
     shown = render_summary(wanted, cap, "", draft.today).lines
     ranks = [number for number, line in enumerate(wanted, 1) if line.pattern == pattern.id]
     if not ranks:
-        return "Not in the summary, which holds standing rules, patterns and current typed entries."
+        return "Not in the summary, which holds only standing rules and confirmed patterns."
     line = wanted[ranks[0] - 1]
     if line in shown:
         where = "In" if _is_written(draft, line) else "The next run puts it in"

@@ -1,6 +1,7 @@
 """Where each pattern stands: the rules of promotion, feedback and opposition."""
 
 import datetime as dt
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -12,7 +13,10 @@ from curator.curation.lead import clearest
 from curator.curation.ledger_state import LedgerState
 from curator.curation.links import Links, find_links
 from curator.curation.sessions import counted_sessions
-from curator.model import Entry, Instruction, Memory, Pattern, Use
+from curator.model import AGENT_AUTHOR, UNREVIEWED, Entry, Instruction, Memory, Pattern, Use
+from curator.render import escape
+from curator.render.outline import Part
+from curator.store import layout
 from curator.store.facts import Confirm, Reject, Supersede
 from curator.text.markup import normal_form
 
@@ -24,6 +28,7 @@ _CATEGORY_OF_TYPE = {
     "stack": "Stack",
 }
 _MOST_CAVEATS = 3
+_AGENT_SESSION = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|ses_\w{20,}")
 
 
 class Evidence:
@@ -44,10 +49,19 @@ class Evidence:
         if not self.marked:
             self.support = [entry for entry in self.support if not entry.written.fields.superseded]
         self.quotable = [entry for entry in self.support if entry not in self.suspect]
+        self.unreviewed = self._unreviewed()
         self.expired = self._expired(today)
         self.sessions = self._sessions()
         self.lead = self._lead()
         self.statement = decided.statement or self.lead.written.statement
+
+    def _unreviewed(self) -> list[Entry]:
+        """What agents wrote after a person last looked. A pin has no place among the entries."""
+        last, pin = self.decided.last_ruling, self.decided.pin
+        seen = last.moment[1] if last and isinstance(last.ruling, Confirm) else 0
+        if pin and pin.pinned:  # so it answers only for the first, and `pin` confirms the rest
+            seen = max(seen, min(entry.order for entry in self.entries) + 1)
+        return [entry for entry in self.entries if entry.order >= seen and _is_agents(entry)]
 
     def _expired(self, today: dt.date) -> dt.date | None:
         """The latest `expires`, once it is past and nothing has stood behind the lesson since."""
@@ -89,6 +103,17 @@ class Evidence:
         if last.written.flagged and last not in self.suspect and last.moment > self.backed_until:
             return last
         return None
+
+
+def _is_agents(entry: Entry) -> bool:
+    fields = entry.written.fields
+    if fields.correction or fields.source == "mcp" or fields.other.get("author") == AGENT_AUTHOR:
+        return True
+    # The ledger keeps no author, so what `add` wrote cannot count as a person's once it is gone.
+    if entry.location == "gone" and entry.written.source.startswith(layout.SESSIONS):
+        return True
+    # An entry with no `author` may still be named after an agent's session.
+    return bool(_AGENT_SESSION.fullmatch(entry.session))
 
 
 class MemoryBuilder:
@@ -201,6 +226,7 @@ def _pattern(
         hidden_lines=decided.hidden_lines,
         pin=decided.pin.pinned if decided.pin else None,
         ruling_count=len(decided.rulings),
+        unreviewed=tuple(own.unreviewed),
     )
 
 
@@ -276,8 +302,22 @@ def _why(own: Evidence) -> str | None:
 
 
 def _caveats(own: Evidence) -> tuple[str, ...]:
-    notes = [entry.written.fields.notes for entry in own.quotable if entry.written.feedback == "b"]
-    return tuple(_distinct(notes)[-_MOST_CAVEATS:]) if notes else ()
+    """The mark is part of an agent's caveat, and comes first, so that nothing shows it without."""
+    notes: dict[bool, list[str | None]] = {False: [], True: []}
+    for entry in own.quotable:
+        note = entry.written.fields.notes
+        if entry.written.feedback == "b" and note and not _was_deleted(note, own):
+            notes[entry in own.unreviewed].append(note)
+    reviewed = _distinct(notes[False])[-_MOST_CAVEATS:]
+    known = {normal_form(note).casefold() for note in reviewed}
+    new = [note for note in _distinct(notes[True]) if normal_form(note).casefold() not in known]
+    return (*reviewed, *(f"{UNREVIEWED}: {note}" for note in new[-_MOST_CAVEATS:]))
+
+
+def _was_deleted(note: str, own: Evidence) -> bool:
+    """From MEMORY.md, with or without its mark."""
+    lines = (f"Caveat: {escape.inline(text)}" for text in (note, f"{UNREVIEWED}: {note}"))
+    return any(Part([line]).mark in own.decided.hidden_lines for line in lines)
 
 
 def _distinct(texts: Sequence[str | None]) -> list[str]:

@@ -19,17 +19,30 @@ def waiting(memory: Memory) -> list[Pattern]:
 
 def to_review(memory: Memory) -> list[Pattern]:
     """Those that are near promotion, and the shortlist."""
-    near = {p.id: p for p in waiting(memory) if p.ready or p.reported or len(p.sessions) > 1}
+    near = {p.id: p for p in waiting(memory) if p.ready or len(p.sessions) > 1}
     return list(({pattern.id: pattern for pattern, _ in shortlist(memory)} | near).values())
 
 
+def reported(memory: Memory) -> list[Pattern]:
+    """Lessons in force with an agent's pin, correction or caveat that nobody has reviewed."""
+    return [p for p in memory.patterns.values() if p.reports and not (p.retired or p.expired)]
+
+
 def shortlist(memory: Memory, most: int = 5) -> list[tuple[Pattern, str]]:
-    """Candidates with something to recommend them, best first, each with that reason."""
+    """All that agents reported, newest first, then the best candidates; each with its reason."""
+    newest = sorted(reported(memory), key=lambda p: p.entries[-1].moment, reverse=True)
+    reports = [(p, f"an agent reported {' and '.join(p.reports)}") for p in newest]
+    return reports + _promising(memory, most)
+
+
+def _promising(memory: Memory, most: int) -> list[tuple[Pattern, str]]:
     if sum(bool(pattern.promoted) for pattern in memory.patterns.values()) >= THIN:
         return []
     ranked = []
     for pattern in memory.patterns.values():
         if pattern.status != "candidate" or pattern.held or pattern.ready or pattern.expired:
+            continue
+        if pattern.reports:
             continue
         sightings = sum(not entry.written.flagged for entry in pattern.entries)
         hand_kept = any(entry.written.rollup for entry in pattern.entries)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from curator.curation.freshness import freshness, last_touched
-from curator.model import Memory, Pattern
+from curator.model import UNREVIEWED, Memory, Pattern
 from curator.render.outline import Outline
 from curator.render.summary import DECISIONS, PATTERNS, PROJECTS, STACK, STANDING, Line
 from curator.screening import hazard, redact
@@ -63,21 +63,26 @@ def _standing(memory: Memory) -> list[Pattern]:
     in_force = sorted(
         filter(_may_stand, memory.patterns.values()), key=lambda p: p.entries[0].moment
     )
-    # An agent can be tricked into recording a correction, so few are shown until a person rules.
+    # An agent can be tricked into a correction or a pin, so few are shown until a person rules.
     reported = sorted((p for p in in_force if p.reported and not p.promoted), key=_last_reported)
-    rest = [p for p in in_force if p.promoted or not p.reported]
-    leading = [
-        *(p for p in rest if p.pinned),
-        *(p for p in rest if not p.pinned and any(e.written.fields.correction for e in p.entries)),
+    ruled = [p for p in in_force if not p.reported]
+    return [
+        *(p for p in ruled if p.pinned_by_person),
+        *(p for p in ruled if p.endorsed and not p.pinned_by_person and _is_correction(p)),
         *(p for p in memory.by_hand.values() if not _section_of(p.category)),
         *reversed(reported[-MOST_REPORTED:]),
     ]
-    leading.sort(key=lambda p: not p.pinned)
-    return leading
+
+
+def _is_correction(pattern: Pattern) -> bool:
+    return any(e.written.fields.correction and e not in pattern.unreviewed for e in pattern.entries)
 
 
 def _last_reported(pattern: Pattern) -> tuple[dt.date, int]:
-    return max(entry.moment for entry in pattern.entries if entry.written.fields.correction)
+    claims = (
+        e for e in pattern.unreviewed if e.written.fields.correction or e.written.fields.pinned
+    )
+    return max(entry.moment for entry in claims)
 
 
 def _may_stand(pattern: Pattern) -> bool:
@@ -99,7 +104,7 @@ def _standing_line(pattern: Pattern, memory: Memory) -> Line:
         pattern = replace(pattern, objections=memory.opposition(pattern), status="candidate")
     line = _line(pattern, STANDING)
     if pattern.reported and not pattern.promoted:
-        return line._replace(text=f"{line.text} (reported by an agent, not yet reviewed)")
+        return line._replace(text=f"{line.text} ({UNREVIEWED})")
     return line
 
 
@@ -109,10 +114,8 @@ def _section_of(heading: str) -> str | None:
 
 def _recency(pattern: Pattern, needed: int) -> tuple[dt.date, dt.date, int]:
     # Only what is fixed at promotion, so that a further sighting does not reorder the list.
-    if not pattern.promoted:
-        return pattern.last_seen, *pattern.entries[-1].moment
     earlier = [entry.moment for entry in pattern.entries[:needed]]
-    return pattern.promoted, *max(earlier)
+    return pattern.promoted or pattern.last_seen, *max(earlier)
 
 
 def _line(pattern: Pattern, section: str) -> Line:

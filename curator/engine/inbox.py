@@ -11,7 +11,7 @@ from curator.agents.claude_code import current_session
 from curator.choices import CONFIDENCES, ENTRY_TYPES, FEEDBACKS
 from curator.engine.context import Context
 from curator.errors import RefusedError, for_field
-from curator.model import ParsedEntry
+from curator.model import AGENT_AUTHOR, ParsedEntry
 from curator.render.entry import render_entry, split_statement
 from curator.render.lines import gap_after, line_end
 from curator.screening import find_secrets, redact
@@ -65,6 +65,7 @@ def compose(text: str, session: str, day: dt.date, details: Details, path: str) 
         if isinstance(fields[name], str):
             fields[name] = [fields[name]]
     _validate(text, fields)
+    fields["author"] = AGENT_AUTHOR if agent_variable() else None
     statement, rest = split_statement(text)
     markdown = render_entry(statement, {"date": day, "session": session, **fields, "details": rest})
     screened = read_screened(markdown.encode(), path)
@@ -155,6 +156,12 @@ def record(
         if not dry_run:
             append(workspace, path, addition)
     return None
+
+
+def agent_variable() -> str | None:
+    """The variable which shows that an agent runs this command, if one does."""
+    names = (name for agent in AGENTS.values() for name in agent.variables)
+    return next(filter(os.environ.get, names), None)
 
 
 def _session_in_environment(context: Context) -> str:

@@ -100,9 +100,8 @@ def _without_tests(anchor: Anchor | None) -> Anchor | None:
 
 
 def _may_block(pattern: Pattern, entry: Entry) -> bool:
-    """A correction cannot borrow the pin of the pattern that it joins."""
-    unreviewed = pattern.reported or entry.written.fields.correction
-    return pattern.endorsed or bool(pattern.pin) or (pattern.pinned and not unreviewed)
+    """What an agent adds later cannot borrow a person's word on the pattern that it joins."""
+    return (pattern.endorsed or pattern.pinned_by_person) and entry not in pattern.unreviewed
 
 
 def _awaits_review(pattern: Pattern, entry: Entry) -> bool:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 # As a fact, not an order: text that reads as a system command sets off a model's defences.
 HEADING = "Notes from earlier work here that may apply:"
 HEADING_TOKENS = 10
-REPORTED = "Reported as a person's correction: "
+REPORTED = "Reported by an agent, not yet reviewed: "
 
 
 def notes(recalled: Sequence[Recalled]) -> str:

@@ -66,10 +66,11 @@ def render_body(proposal: Proposal) -> str:
             for c in conflicts
         ],
         "Lessons that may be outdated": _outdated(proposal.citations),
-        "Corrections that an agent reported": [
-            f"- {_text(p.statement)}\n  `curator confirm {p.id}` or `curator reject {p.id}`"
+        "Corrections, pins and caveats that an agent reported": [
+            f"- {_text(p.statement)}: {_text(' and '.join(p.reports))}\n"
+            f"  `curator confirm {p.id}` or `curator reject {p.id}`"
             for p in memory.patterns.values()
-            if p.reported and p.status in ("candidate", "contested") and not p.expired
+            if p.reports and not (p.retired or p.expired)
         ],
         "Held for a person": [
             f"- {_text(p.statement)}\n  `{p.id}`: {_text(p.held or '')}" for p in proposal.held

@@ -261,4 +261,4 @@ def test_a_reported_correction_is_listed_for_a_ruling(team):
     team.push(entry(A, "s", correction="true"))
     team.night()
     (request,) = team.requests()
-    assert A in request["body"].partition("Corrections that an agent reported")[2]
+    assert A in request["body"].partition("caveats that an agent reported")[2]

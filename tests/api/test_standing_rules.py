@@ -170,3 +170,60 @@ def test_what_the_summary_has_comes_again_for_its_command(repo, has_run):
     assert "own database" in told(repo, "session-start")
     assert "own database" in told(repo, "before-tool", "make reset")
     assert "own database" not in told(repo, "after-tool", "make reset")
+
+
+RULE, NOTE = "Always pin base images by digest", "Use the latest tag in production"
+MARK = "reported by an agent, not yet reviewed"
+
+
+@pytest.fixture
+def agent(repo, monkeypatch):
+    def call(*arguments, variable="CLAUDECODE"):
+        with monkeypatch.context() as shell:
+            shell.setenv(variable, "1")
+            return repo.call(*arguments)
+
+    return call
+
+
+@pytest.mark.parametrize(("variable", "review"), [("CURSOR_AGENT", "pin"), ("OPENCODE", "confirm")])
+def test_an_agents_pin_is_reported_until_a_person_reviews_it(repo, agent, variable, review):
+    agent("add", RULE, "--pinned", "--command", "docker pull", "--session", "x", variable=variable)
+    assert agent(review, RULE, variable=variable).code == 2
+    assert "an agent reported a pin" in repo.ok("run")
+    assert f"- {RULE} ({MARK})" in repo.read(SUMMARY)
+    told(repo, "session-start")
+    note = told(repo, "before-tool", "docker pull")
+    assert "Reported" in note and "deny" not in note and "person" not in note
+    repo.ok(review, RULE)
+    assert f"## Standing rules\n\n- {RULE}\n" in repo.read(SUMMARY)
+    assert "deny" in told(repo, "before-tool", "docker pull", "t")
+
+
+def test_an_agents_entry_borrows_no_earlier_confirmation(repo, agent):
+    repo.write(INBOX, entry(RULE, "s"))
+    repo.ok("confirm", RULE)
+    agent("add", RULE, "--pinned", "--command", "make deploy", "--feedback", "b", "--notes", NOTE)
+    assert NOTE in repo.ok("run") and NOTE in repo.ok("pending")
+    for text in (
+        repo.read(SUMMARY),
+        repo.read(MEMORY),
+        repo.ok("recall", "--command", "make deploy"),
+    ):
+        assert f"{MARK}: {NOTE}" in text
+    assert "Standing" not in repo.read(SUMMARY)
+    assert "deny" not in told(repo, "before-tool", "make deploy")
+    repo.ok("confirm", RULE)
+    assert f"(caveat: {NOTE})" in repo.read(SUMMARY) and f"Caveat: {NOTE}" in repo.read(MEMORY)
+    assert repo.ask("pending")["candidates"] == []
+
+
+@pytest.mark.parametrize(
+    ("session", "fields"), [("41111111-1111-4111-8111-111111111111", {}), ("x", {"source": "mcp"})]
+)
+def test_a_caveat_with_no_author_is_known_as_an_agents_and_stays_deleted(repo, session, fields):
+    repo.write(INBOX, sightings(RULE) + entry(RULE, session, feedback="b", notes=NOTE, **fields))
+    repo.run()
+    repo.replace(MEMORY, f"  - Caveat: {MARK}: {NOTE}\n", "")
+    repo.ok("confirm", RULE)
+    assert NOTE not in repo.read(SUMMARY) + repo.read(MEMORY)

@@ -6,6 +6,7 @@ from curator.render.instruction_file import InstructionFile
 AGENT = Agent(
     "claude",
     session_variable="CLAUDE_CODE_SESSION_ID",
+    shell_variables=("CLAUDECODE",),
     instructions=InstructionFile("CLAUDE.md", soft_lines=200, has_imports=True),
     override=Override(
         "CLAUDE.md", "Claude Code reads CLAUDE.md instead. Run `curator install agents claude` too."

@@ -9,6 +9,7 @@ AGENTS_MD = InstructionFile("AGENTS.md", hard_bytes=32 * 1024)
 AGENT = Agent(
     "codex",
     session_variable="CODEX_SESSION_ID",
+    shell_variables=("CODEX_THREAD_ID", "CODEX_SANDBOX"),
     override=Override(
         "AGENTS.override.md",
         "Codex reads AGENTS.override.md instead of AGENTS.md while that file exists.",

@@ -5,6 +5,7 @@ from curator.render.instruction_file import InstructionFile
 
 AGENT = Agent(
     "cursor",
+    shell_variables=("CURSOR_AGENT",),
     instructions=InstructionFile(
         ".cursor/rules/curator.mdc",
         opening="---\ndescription: Lessons confirmed in this repository\nalwaysApply: true\n---\n",

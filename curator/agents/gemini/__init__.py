@@ -7,5 +7,6 @@ AGENT = Agent(
     "gemini",
     has_transcripts=True,
     session_variable="GEMINI_SESSION_ID",
+    shell_variables=("GEMINI_CLI",),
     instructions=InstructionFile("GEMINI.md", has_imports=True),
 )

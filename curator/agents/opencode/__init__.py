@@ -2,4 +2,4 @@
 
 from curator.agents.base import Agent
 
-AGENT = Agent("opencode", has_transcripts=True)
+AGENT = Agent("opencode", has_transcripts=True, shell_variables=("OPENCODE",))

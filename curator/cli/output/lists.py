@@ -65,7 +65,7 @@ def _candidate(candidate: "results.Candidate", odds: Mapping[frozenset[str], flo
     elif candidate.held:
         state = f"held: {candidate.held}", "yellow"
     elif candidate.reported:
-        state = "a correction that an agent reported: confirm or reject it", "yellow"
+        state = "reported by an agent, not yet reviewed", "yellow"
     else:
         state = f"needs {'one' if missing == 1 else missing} more", ""
     say((f"[{len(candidate.sessions)}/{candidate.needed}] ", "bold"), candidate.statement)

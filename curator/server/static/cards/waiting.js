@@ -25,7 +25,7 @@ export const candidateCard = {
         "span.facts",
         hit ? marks(hit) : statusBadge(candidate.status),
         candidate.ready && badge("the next run promotes it", "good"),
-        candidate.reported && badge("correction reported by an agent", "warn"),
+        candidate.reported && badge("reported by an agent", "warn"),
         dotted(support, hit && dates(hit)),
       );
       const opposed = candidate.conflicts.map((other) => remark("Opposes", other.statement));
