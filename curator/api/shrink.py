@@ -31,6 +31,12 @@ def shrink(context: Context, files: Sequence[str | Path], tokens: int, dry_run: 
     with changing(context, "shrink", dry_run=dry_run, named=named) as job:
         draft = job.draft
         for path in named:
+            if path in draft.files.private:
+                reason = (
+                    "this is untracked or ignored, and what is cut would be committed in the "
+                    "archive. To share it, `git add` it first."
+                )
+                raise RefusedError(reason, path=path)
             if path not in draft.files.parsed or layout.is_daily_log(path):
                 reason = (
                     "this is no journal. Name a file of lessons; daily logs are archived whole."

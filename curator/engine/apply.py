@@ -20,10 +20,18 @@ from curator.engine.guards import guard_commit, guard_secrets, guard_summary
 from curator.engine.losses import guard_deletions, guard_edits
 from curator.engine.own_files import is_ours, own_folders, was_ours
 from curator.engine.preflight import require_safe_to_write, require_whole_workspace
+from curator.engine.private import notices
 from curator.engine.recall_index import refresh_index
 from curator.engine.report import commit_message, diff_of, log_record, report_of
 from curator.engine.steps import load_draft
-from curator.errors import CuratorError, RefusedError, TransientError, as_curator_error, with_note
+from curator.errors import (
+    CuratorError,
+    NotFoundError,
+    RefusedError,
+    TransientError,
+    as_curator_error,
+    with_note,
+)
 from curator.model import Change, Plan
 from curator.render.summary import excess
 from curator.results import Report
@@ -79,8 +87,21 @@ class Job:
         )
         if report.dry_run:
             require_safe_to_write(self.draft.context.workspace, plan.changes, {}, self.commit)
-            return replace(report, diff=redact(diff_of(plan.changes)))
-        return _write(self.draft, plan, report, self.commit)
+            report = replace(report, diff=redact(diff_of(plan.changes)))
+        else:
+            report = _write(self.draft, plan, report, self.commit)
+        # Only now, so that neither the log nor the commit message names a private file.
+        return replace(report, alerts=[*report.alerts, *self._notices()])
+
+    def _notices(self) -> Iterator[str]:
+        files = self.draft.files
+        if self.start.job in ("init", "run", "shrink"):
+            yield from notices(self.draft.context.workspace, files.private)
+            if files.copied:
+                yield (
+                    "The ledger holds text from files that are not in git. `curator check` names "
+                    "them, and `curator scrub` takes it out."
+                )
 
 
 @contextmanager
@@ -99,11 +120,21 @@ def changing(
     workspace, start, began = context.workspace, new_report(context, job, dry_run), time.monotonic()
     require_whole_workspace(workspace, commit and not dry_run, in_merge)
     with locked(workspace, lambda: context.progress("Waiting for another curator", 0, 0)):
+        private: list[str] = []
         try:
             draft = load_draft(context, named, agents)
+            private = sorted(draft.files.private)
             if not allow_secrets:
                 guard_secrets(draft)
             yield Job(draft, start, began, commit)
+        except NotFoundError as error:
+            if not private:
+                raise
+            note = (
+                f"A lesson in a file that is not in git ({some(private)}) takes no decision, "
+                "since that would be committed. Edit the file, or `git add` it first."
+            )
+            raise with_note(error, note) from None
         except RefusedError:
             raise
         except (CuratorError, OSError) as error:
@@ -142,8 +173,11 @@ def _write(draft: Draft, plan: Plan, report: Report, commit: bool) -> Report:
     # Even an undo that finds nothing left to revert is logged, so that the next one moves on.
     if not plan.changes and not also and report.job not in ("run", "undo"):
         return report
-    changed = msgspec.to_builtins(Fingerprints(workspace).touched(plan.changes))
+    shared = (change for change in plan.changes if change.path not in draft.files.private)
+    changed = msgspec.to_builtins(Fingerprints(workspace).touched(shared))
     log = log_record(report) | {"changed": changed} | ({"undid": plan.undid} if plan.undid else {})
+    if report.job == "scrub":  # whose outcome would quote the lines that it took out
+        log["outcome"] = []
     changes = [*plan.changes, new_log(log)]
     require_safe_to_write(workspace, changes, also, commit)
     message = commit_message(replace(report, files=[*report.files, *also])) if commit else None

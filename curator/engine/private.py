@@ -68,8 +68,8 @@ def notices(workspace: Workspace, private: Collection[str]) -> Iterator[str]:
         )
     if ignored:
         yield (
-            f"Ignored by git: {some(sorted(ignored))}. Such a file is never copied into the "
-            "shared memory or shrunk; its lessons stay on this machine."
+            f"Git is told to ignore {some(sorted(ignored))}. Such a file is never copied into "
+            "the shared memory or shrunk; its lessons stay on this machine."
         )
 
 

@@ -154,7 +154,7 @@ def test_restore_is_byte_for_byte_and_can_be_undone(repo, options, path, content
 
 def test_stale_entries_move_only_when_asked_and_foreign_files_never(repo):
     repo.write(INBOX, entry(A, "s1", OLD) + entry(B, "s1"))
-    repo.write("LEARNINGS.md", entry(C, "s1", OLD))
+    repo.commit("LEARNINGS.md", entry(C, "s1", OLD))
     assert repo.run()["entries_archived"] == 0
     assert [move["statement"] for move in repo.ask("archive", "--stale")["archived"]] == [A]
     assert repo.call("archive", C).code == repo.call("restore", B).code == 2
@@ -163,18 +163,18 @@ def test_stale_entries_move_only_when_asked_and_foreign_files_never(repo):
 def test_the_cause_is_given_when_nothing_can_be_archived(repo):
     repo.write(INBOX, entry(A, "s1", later(-5)))
     assert "(`archive_days`), and the oldest is 5 days old" in repo.ok("archive-candidates")
-    repo.write("LEARNINGS.md", entry(B, "s1", OLD))
+    repo.commit("LEARNINGS.md", entry(B, "s1", OLD))
     for command in (["archive-candidates"], ["archive", "--stale", "--dry-run"]):
         assert "only reads hold 1 old entry (LEARNINGS.md)" in repo.ok(*command)
     repo.write("curator.toml", 'archive_sources = ["LEARNINGS.md"]\n')
-    repo.write(".gitignore", "LEARNINGS.md\n")
-    assert "git ignores hold 1 old entry" in repo.ok("archive-candidates")
+    repo.git("rm", "-q", "--cached", "LEARNINGS.md")
+    assert not repo.ask("archive-candidates")["stale"]
     repo.append(entry(C, "s1", OLD, feedback="c"))
     assert [m["reason"] for m in repo.ask("archive-candidates")["protected"]] == ["feedback c"]
 
 
 def test_another_tools_entry_is_graded_by_its_words_alone(repo):
-    repo.write("LEARNINGS.md", "- Pin the base image.\n- The queue is kept in one table.\n")
+    repo.commit("LEARNINGS.md", "- Pin the base image.\n- The queue is kept in one table.\n")
     (low,) = repo.ask("defrag", "quality")["low_quality"]
     assert (low["line"], low["lacks"]) == (2, ["advice", "reason"])
 

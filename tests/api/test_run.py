@@ -171,9 +171,11 @@ def test_bom_and_crlf_give_the_same_ids_and_are_kept(repo):
 @pytest.mark.parametrize("encoding", ["utf-16", "gbk"])
 def test_other_encodings_are_never_taken_for_empty(repo, encoding):
     repo.write(INBOX, entry("备份前先检查剩余空间", "s1").encode(encoding))
-    outcome = repo.call("run")
-    assert outcome.code == 2 and INBOX in outcome.err and "UTF-8" in outcome.err
-    assert list(repo.files(logs=True)) == [INBOX]
+    before = repo.files()[INBOX]
+    (alert,) = repo.run()["alerts"]
+    assert alert.startswith(INBOX) and "UTF-8" in alert
+    assert repo.files()[INBOX] == before and INBOX not in repo.changed()
+    assert repo.call("check").code == 1
 
 
 def test_dry_run_shows_the_diff_and_changes_nothing(repo):

@@ -54,10 +54,12 @@ def test_private_foreign_and_broken_files_stop_nothing(repo):
     repo.write("sub/memory/curator/ledger/2026/page.jsonl", "")
     repo.write("docs/gotchas.md", LESSON.encode("utf-16"))
     repo.commit("GOTCHAS.md", LESSON.format("mail"))
-    alerts = " ".join(repo.run()["alerts"])
+    outcome = repo.call("run")
+    alerts = outcome.out + outcome.err
     assert sources(repo) == {"GOTCHAS.md"}
     assert "docs/gotchas.md:1: not read" in alerts
     assert 'sources = ["LESSONS.md"]' in alerts
+    assert not repo.git("grep", "LESSONS.md", "HEAD", "--", "memory", check=False)
 
 
 @pytest.mark.parametrize("command", ["init --no-agents", "run"])
