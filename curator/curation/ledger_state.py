@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from curator.curation.renders import Renders
+from curator.curation.renders import Listings, Renders
 from curator.model import Entry, Pair, Verdict, pair
 from curator.store import facts as f
 from curator.store.ledger import Page
@@ -74,6 +74,7 @@ class LedgerState:
         self.cleared: set[str] = set()  # hazardous texts that a person confirmed, by their hash
         self.restored: dict[str, dt.date] = {}
         self.renders = Renders()
+        self.listings = Listings()
         self._homes: dict[str, str] = {}
         self._rulings = 0
         for page in pages:
@@ -155,6 +156,8 @@ class LedgerState:
                 self.restored[fact.item] = day
             case f.Rendered():
                 self.renders.add(fact)
+            case f.Listed():
+                self.listings.add(fact)
             case f.Scrubbed():
                 pass
             case _:

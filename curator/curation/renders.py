@@ -1,8 +1,10 @@
-"""What MEMORY.md has shown, under each stamp that it has carried."""
+"""What MEMORY.md and the listings have shown, under each stamp that they have carried."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
-from curator.store.facts import Rendered, Shown
+from curator.render.summary import Line, marks_of, stamp_of
+from curator.store.facts import Listed, Rendered, Shown
 
 
 class Renders:
@@ -44,3 +46,33 @@ class Renders:
         old = self.shown(base)
         changed = {p: shown.get(p) for p in sorted({*old, *shown}) if old.get(p) != shown.get(p)}
         return Rendered(stamp, base, tuple(self.latest), changed)
+
+
+class Listings:
+    """The versions of the summary and of each region."""
+
+    def __init__(self) -> None:
+        self.latest: dict[str, set[str]] = defaultdict(set)  # by file; several after a merge
+        self.after: dict[tuple[str, str], tuple[str, ...]] = {}  # by file and stamp
+        self.lesson_of: dict[str, str] = {}  # by the mark of each line ever generated
+        self._by_stamp: dict[str, dict[str, str]] = {}
+
+    def add(self, listed: Listed) -> None:
+        if listed.lines:
+            self._by_stamp.setdefault(listed.stamp, listed.lines)
+        self.lesson_of |= listed.lines
+        self.latest[listed.file] = self.latest[listed.file] - {*listed.after} | {listed.stamp}
+        self.after[listed.file, listed.stamp] = listed.after
+
+    def lines(self, stamp: str | None) -> dict[str, str]:
+        return self._by_stamp.get(stamp or "", {})
+
+    def facts_for(self, written: Mapping[str, Sequence[Line]]) -> Iterator[Listed]:
+        """A fact for each file whose lines are not its present ones. Equal lines are told once."""
+        told = set(self._by_stamp)
+        for file, lines in written.items():
+            stamp, latest = stamp_of(lines), self.latest[file]
+            if latest != {stamp} and (lines or latest):
+                new = {} if stamp in told else marks_of(lines)
+                yield Listed(file, stamp, tuple(sorted(latest)), new)
+                told.add(stamp)

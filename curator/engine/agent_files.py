@@ -1,6 +1,6 @@
 """The summary's regions in the agents' instruction files."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,6 +13,7 @@ from curator.errors import RefusedError
 from curator.model import Change, Instruction, Memory
 from curator.render.agents import instructions_in, with_summary
 from curator.render.instruction_file import InstructionFile
+from curator.render.lines import line_end
 from curator.render.region import BEGIN, find_region, outside_region
 from curator.render.summary import Line
 from curator.store import layout
@@ -34,6 +35,14 @@ class AgentFile:
     @cached_property
     def instructions(self) -> dict[str, Instruction]:
         return {rule.id: rule for rule in instructions_in(self.path, self.text)}
+
+    def with_text(self, kept: Mapping[str, str]) -> str:
+        """Its text, with its part of `kept` right below the region."""
+        span = find_region(self.path, self.text) if self.path in kept else None
+        if not span:
+            return self.text
+        more = f"\n{kept[self.path]}".replace("\n", line_end(self.text))
+        return self.text[: span[1]] + more + self.text[span[1] :]
 
     def is_ours_to_commit(self, workspace: Workspace) -> bool:
         """Not if a person has uncommitted work in it, outside the region."""
@@ -80,9 +89,14 @@ def refresh(
     lines: Sequence[Line],
     state: LedgerState,
     memory: Memory,
-) -> tuple[list[Change], list[str]]:
-    """The changes that bring each region up to date, and alerts about those that lack room."""
+    kept: Mapping[str, str],
+) -> tuple[list[Change], list[str], dict[str, Sequence[Line]]]:
+    """The changes that bring each region up to date, alerts about room, and each one's lines.
+
+    `kept` is text to put below a file's region.
+    """
     changes, alerts = [], []
+    written: dict[str, Sequence[Line]] = {}
     for file in files:
         news = [
             line
@@ -91,7 +105,8 @@ def refresh(
             or line.pattern not in memory.patterns
             or not already_said(state, memory.patterns[line.pattern], file.instructions)
         ]
-        text, left_out = with_summary(file.target, file.text, news)
+        text, left_out = with_summary(file.target, file.with_text(kept), news)
+        written[file.path] = news[: len(news) - left_out]
         if left_out:
             alerts.append(
                 f"{file.path} has no room for {counted(left_out, 'line')} of the summary. "
@@ -100,4 +115,4 @@ def refresh(
         if text.encode() != file.content:
             commit = file.is_ours_to_commit(workspace)
             changes.append(Change(file.path, file.content, text.encode(), commit=commit))
-    return changes, alerts
+    return changes, alerts, written

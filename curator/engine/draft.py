@@ -1,9 +1,10 @@
 """A workspace as it was read, with the facts that a command has learnt since.
 
-A draft does no input or output, and changes only through `record` and `warn`.
+A draft does no input or output, and changes only through `record`, `amend` and `warn`.
 """
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from functools import cached_property
 
 from curator.curation import memory_edits
@@ -16,6 +17,7 @@ from curator.curation.reconcile import entries_of
 from curator.engine.context import Context
 from curator.engine.load import WorkspaceFiles
 from curator.model import Entry, Memory, Pattern, Problem
+from curator.render.outline import outline
 from curator.screening import differ_in_redaction
 from curator.store.facts import Fact, Gone, Promoted, Seen, is_from_review
 
@@ -30,6 +32,8 @@ class Draft:
         self.problems: list[Problem] = list(files.problems)
         self.alerts: list[str] = []
         self.edited: dict[str, str] = {}  # the earlier statement of each entry that has changed
+        self.decisions: list[str] = []  # what edits of the summary and the regions were taken for
+        self.kept_out_of_git: dict[str, str] = {}  # text added in a region that git lacks, by file
         self._known_entries = len(self.state.seen)
         self._entries: dict[str, Entry] | None = None
         self._builder: MemoryBuilder | None = None
@@ -53,6 +57,12 @@ class Draft:
                 self._unbuilt_promotions.append(fact.pattern)
             else:
                 self._builder = None
+
+    def amend(self, memory_text: str) -> None:
+        """Go on as if MEMORY.md read so. The next plan of the memory writes it."""
+        self.files = replace(self.files, outline=outline(memory_text))
+        self._memory = None
+        vars(self).pop("owners", None)
 
     def warn(self, problem: Problem | str) -> None:
         if isinstance(problem, Problem):

@@ -12,6 +12,7 @@ from curator.curation.sessions import Dated, date_entries, needs_history, new_fi
 from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.languages import tell_of_other_languages
+from curator.engine.listings import read_listing_edits
 from curator.engine.load import load_workspace, watched_paths
 from curator.model import ParsedEntry
 from curator.render.lines import refuse_conflict_markers
@@ -47,6 +48,7 @@ def load_draft(
             "a guess. The first run with the whole history (`git fetch --unshallow`) corrects them."
         )
     draft.record(read_memory_edits(draft))
+    read_listing_edits(draft)
     return draft
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from curator.model import Instruction
 from curator.render.instruction_file import InstructionFile
 from curator.render.outline import outline
-from curator.render.region import outside_region, with_region
-from curator.render.summary import Line, sections
+from curator.render.region import BEGIN, END, outside_region, with_region
+from curator.render.summary import Line, stamped
 from curator.screening import redact
 from curator.text.digest import digest
 from curator.text.markup import inline, normal_form
@@ -16,11 +16,19 @@ from curator.text.sentences import sentences
 
 IMPORTS_AGENTS = re.compile(r"(?:^|\s)@(?:\./)?AGENTS\.md\b")
 
+_HOW_TO_EDIT = "To change them, add, reword or delete lines here."
 _OPENING = (
     "## Memory\n\nLessons from earlier sessions, kept by `curator`. "
-    "To change them, edit `memory/MEMORY.md`.\n"
+    f"{_HOW_TO_EDIT}\n"
     'Before a task, run `curator recall --task "…"` (or `--file`, `--command`, `--error`).\n'
     'Record a lesson with `curator add "…"`, and `--correction` if a person told you.\n'
+)
+# All that any release has written around the lines of a region or of the summary.
+FRAME = (
+    f"{BEGIN}\n{_OPENING}{END}\n"
+    + _OPENING.replace(_HOW_TO_EDIT, "To change them, edit `memory/MEMORY.md`.")
+    + "Memory summary. Standing rules. Patterns. Key Decisions (last 30 days). Active Projects. "
+    "Tech Stack. From the journals, not yet confirmed."
 )
 _ADVICE_WORDS = range(3, 60)
 _FRONT_MATTER = re.compile(r"\A\ufeff?---\r?\n.*?\n---\r?$", re.DOTALL | re.MULTILINE)
@@ -31,7 +39,7 @@ def with_summary(target: InstructionFile, text: str, lines: Sequence[Line]) -> t
 
     def holding(count: int) -> str:
         return with_region(
-            target.path, text or target.opening, _OPENING + sections(lines[:count], 3)
+            target.path, text or target.opening, _OPENING + stamped(lines[:count], 3)
         )
 
     # Advice that the hand-written part has already gone past is no reason to leave lessons out.

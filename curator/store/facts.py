@@ -152,6 +152,15 @@ class Rendered(_Fact, frozen=True):
     bullets: dict[str, Shown | None] = {}
 
 
+class Listed(_Fact, frozen=True):
+    """What the summary, or a file's region, showed under this stamp. Format 3."""
+
+    file: str
+    stamp: str
+    after: tuple[str, ...] = ()
+    lines: dict[str, str] = {}  # each line's lesson by its hash, unless the stamp is known already
+
+
 class Compared(_Fact, frozen=True):
     """These entries were compared with this edition of the hand-written instructions."""
 
@@ -166,7 +175,7 @@ class Declined(_Fact, frozen=True):
 
 
 class _Decision(_Fact, frozen=True, kw_only=True):
-    review: bool = False  # made by editing MEMORY.md
+    review: bool = False  # made by editing MEMORY.md, the summary or a region
 
 
 class _Ruling(_Decision, frozen=True):
@@ -238,7 +247,7 @@ Ruling = (
 ) | (Resolve | Pin)
 Fact = (
     (Seen | Gone | Judged | Matched | Rematched | Opinion | Joined | Reopened | Promoted | Opened)
-    | (Disputed | Archived | Restored | Scrubbed | Rendered | Compared | Declined)
+    | (Disputed | Archived | Restored | Scrubbed | Rendered | Listed | Compared | Declined)
     | Ruling
 )
 

@@ -10,11 +10,12 @@ import msgspec
 from curator.errors import RefusedError
 from curator.model import Change
 from curator.store import layout
-from curator.store.facts import Fact, Pin
+from curator.store.facts import Fact, Listed, Pin
 from curator.store.workspace import Workspace
 from curator.text.digest import digest
 
-FORMAT = 2
+FORMAT = 3
+_SINCE: dict[type, int] = {Pin: 2, Listed: 3}  # the format that brought each later kind of fact
 _FACTS: msgspec.json.Decoder[Fact] = msgspec.json.Decoder(Fact)
 
 
@@ -42,8 +43,8 @@ def read_ledger(workspace: Workspace) -> list[Page]:
 
 
 def new_page(clock: int, day: dt.date, facts: Sequence[Fact]) -> Change:
-    # Only a page that needs the new format is closed to release 0.1.0.
-    version = FORMAT if any(isinstance(fact, Pin) for fact in facts) else 1
+    # Only a page that needs a later format is closed to earlier releases.
+    version = max((_SINCE.get(type(fact), 1) for fact in facts), default=1)
     lines = [_Header(version, clock, day, len(facts)), *facts]
     content = msgspec.json.Encoder().encode_lines(lines)
     # Named by content, so two branches write the same name only for the same bytes.

@@ -100,7 +100,7 @@ def test_a_damaged_or_newer_ledger_is_named(repo):
     (page,) = [name for name in repo.files() if name.endswith(".jsonl")]
     repo.replace(page, '"fact":"promoted"', '"fact":"prom')
     assert "is damaged" in repo.call("run").err
-    repo.replace(page, '"format":1', '"format":99')
+    repo.replace(page, '"format":3', '"format":99')
     assert f"{page}:1: this is format 99" in repo.call("run").err
 
 

@@ -205,8 +205,9 @@ def test_a_pin_makes_a_standing_rule_until_it_is_removed(repo):
     repo.ok("pin", "--remove", RETRY)
     assert PIN in repo.read(SUMMARY) and RETRY not in repo.read(SUMMARY)
     pages = [data for path, data in repo.files().items() if path.endswith(".jsonl")]
-    formats = {(json.loads(page.splitlines()[0])["format"], b'"pin"' in page) for page in pages}
-    assert formats == {(1, False), (2, True)}
+    for page in pages:
+        needed = 3 if b'"listed"' in page else 2 if b'"pin"' in page else 1
+        assert json.loads(page.splitlines()[0])["format"] == needed
     repo.today = "2026-12-01"
     assert [move["statement"] for move in repo.ask("archive-candidates")["protected"]] == [PIN]
     repo.ok("reject", RETRY)

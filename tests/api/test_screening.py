@@ -134,7 +134,7 @@ def edit_ledger(repo, archive):
 
 
 def newer_ledger(repo, archive):
-    repo.replace(ledger_page(repo), '"format":1', '"format":99')
+    repo.replace(ledger_page(repo), '"format":3', '"format":99')
 
 
 def remove_ledger(repo, archive):

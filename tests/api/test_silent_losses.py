@@ -18,11 +18,11 @@ def test_a_deletion_is_not_committed(repo, folder):
 
 
 @pytest.mark.parametrize("path", [SUMMARY, "AGENTS.md"])
-def test_an_edit_of_generated_text_stops_the_run(repo, path):
+def test_an_uncommitted_edit_of_generated_text_is_kept(repo, path):
     repo.commit(INBOX, OLD_LESSON)
     repo.ok("install", "agents")
     repo.replace(path, "- Always", "- Never deploy on Friday\n- Always")
-    assert "uncommitted edits" in repo.call("run").err and "Friday" in repo.read(path)
+    assert "Friday" in repo.ok("run") and "Friday" in repo.read(path)
 
 
 @pytest.mark.parametrize("end", ["\n", "\r"])

@@ -73,12 +73,16 @@ def _remove(context: Context, names: Sequence[str], dry_run: bool) -> Report:
         changes = []
         for file in job.draft.files.agent_files:
             if not names or file.path in paths:
-                rest = without_region(file.path, file.text)
+                rest = without_region(file.path, file.with_text(job.draft.kept_out_of_git))
                 after = None if rest.strip() in ("", file.target.opening.strip()) else rest.encode()
                 commit = file.is_ours_to_commit(workspace)
                 changes.append(Change(file.path, file.content, after, commit=commit))
         notes = [f"took the summary out of {change.path}" for change in changes]
-        return job.apply(plan_files(job.draft, changes, notes))
+        if not job.draft.decisions:
+            return job.apply(plan_files(job.draft, changes, notes))
+        plan = plan_memory(job.draft)  # what a person did in a region must outlive it
+        rest_of_plan = (c for c in plan.changes if all(c.path != own.path for own in changes))
+        return job.apply(replace(plan, changes=(*changes, *rest_of_plan), notes=tuple(notes)))
 
 
 def _real_path(workspace: Workspace, name: str) -> str:

@@ -102,3 +102,10 @@ def any_message_has(git: Git, text: str, revisions: str) -> bool:
 def current_branch(git: Git) -> str:
     """Empty on a detached HEAD."""
     return git.ask("branch", "--show-current") or ""
+
+
+def recent_changes(git: Git, path: str, most: int) -> list[tuple[str, list[str]]]:
+    """The last commits that changed a file, newest first, each with its parents."""
+    options = (f"-{most}", "--topo-order", "--no-show-signature", "--format=%H %P")
+    rows = map(str.split, (git.ask("log", *options, "--", *literal([path])) or "").splitlines())
+    return [(commit, parents) for commit, *parents in rows]
