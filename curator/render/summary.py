@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from curator.render import escape
+from curator.render.outline import outline
+from curator.text.digest import digest
 from curator.text.markup import normal_form
 from curator.text.phrases import counted
 from curator.text.tokens import count_tokens
@@ -18,9 +20,12 @@ DECISIONS = "Key Decisions (last 30 days)"
 PROJECTS = "Active Projects"
 STACK = "Tech Stack"
 
+STAMP = re.compile(r"<!--\s*curator:lines\s+([0-9a-f]{8})\s*-->")
+
 _TITLE = "# Memory summary\n"
 _LAYOUT = re.compile(r"[\s\\*_]")
 _FOOTER = re.compile(r"^[_*]Updated\s+(\d{4}-\d\d-\d\d)\.\s+[\d,]+\s+tokens\.", re.MULTILINE)
+_WHOLE_FOOTER = re.compile(rf"{_FOOTER.pattern}[^_*]*[_*]", re.MULTILINE)
 
 
 class Line(NamedTuple):
@@ -40,11 +45,12 @@ def render_summary(wanted: Sequence[Line], cap: int, old: str, today: dt.date) -
 
     def compose(lines: Sequence[Line]) -> str:
         left_out = total - sum(line.confirmed for line in lines)
-        text = _with_footer(_TITLE + sections(lines), left_out, _date_in(old) or today)
+        body = _TITLE + stamped(lines)
+        text = _with_footer(body, left_out, _date_in(old) or today)
         unchanged = normal_form(_FOOTER.sub("", text)) == normal_form(_FOOTER.sub("", old))
-        return text if unchanged else _with_footer(_TITLE + sections(lines), left_out, today)
+        return text if unchanged else _with_footer(body, left_out, today)
 
-    chosen = _choose(wanted, cap, _with_footer(_TITLE, total, today))
+    chosen = _choose(wanted, cap, _with_footer(_TITLE + _stamp_line(wanted[:1]), total, today))
     while chosen and excess(compose(chosen), cap):
         chosen.pop()
     text = compose(chosen)
@@ -62,6 +68,34 @@ def sections(lines: Sequence[Line], level: int = 2) -> str:
         if items:
             text += f"\n{'#' * level} {section}\n\n{items}"
     return text
+
+
+def stamped(lines: Sequence[Line], level: int = 2) -> str:
+    """The sections, under the stamp by which a person's edits of them are found."""
+    return _stamp_line(lines) + sections(lines, level)
+
+
+def _stamp_line(lines: Sequence[Line]) -> str:
+    return f"\n<!-- curator:lines {stamp_of(lines)} -->\n" if lines else ""
+
+
+def stamp_of(lines: Sequence[Line]) -> str:
+    return digest(repr(marks_of(lines)), 8)
+
+
+def marks_of(lines: Sequence[Line]) -> dict[str, str]:
+    """Each line's lesson, by the line's mark, in the order in which they are written."""
+    lessons = {mark_of(line.text): line.pattern or "" for line in lines}
+    return {bullet.mark: lessons[bullet.mark] for bullet in outline(sections(lines)).bullets}
+
+
+def mark_of(text: str) -> str:
+    """How the ledger names a line, whatever a formatter does to it."""
+    return outline(f"- {escape.block(text)}\n").bullets[0].mark
+
+
+def without_footer(text: str) -> str:
+    return _WHOLE_FOOTER.sub("", text)
 
 
 def has_footer(text: str) -> bool:
