@@ -32,7 +32,7 @@ def test_added_deleted_and_reworded_lines_last(team, path):
     team.replace(path, f"- {CENTS}\n", f"- {CENTS}\n- {NEW}\n\n```sh\nmake ship\n```\n")
     team.write(path, team.read(path).replace("\n- ", "\n* ").replace("\n", "\r\n"))
     assert "UTC" not in team.ok("recall", "--task", "write timestamps in UTC")
-    assert "Friday" in team.ok("run")
+    assert any(NEW in alert for alert in team.run()["alerts"])
     for text in map(team.read, (AGENTS, SUMMARY)):
         assert NEW in text and CENTS in text and text.count("tide gateway") == 1
         assert OWN not in text and UTC not in text and "tide service" not in text

@@ -22,7 +22,7 @@ def test_an_uncommitted_edit_of_generated_text_is_kept(repo, path):
     repo.commit(INBOX, OLD_LESSON)
     repo.ok("install", "agents")
     repo.replace(path, "- Always", "- Never deploy on Friday\n- Always")
-    assert "Friday" in repo.ok("run") and "Friday" in repo.read(path)
+    assert "Friday" in str(repo.run()["alerts"]) and "Friday" in repo.read(path)
 
 
 @pytest.mark.parametrize("end", ["\n", "\r"])
