@@ -9,7 +9,7 @@ from curator.curation import listing_edits
 from curator.curation.listing_edits import Edits, Listing, as_rule, lines_of, read_listing, typed
 from curator.engine.draft import Draft
 from curator.engine.fingerprints import Fingerprints
-from curator.engine.losses import versions_written
+from curator.engine.losses import written_versions
 from curator.engine.summary import summary_lines
 from curator.errors import RefusedError
 from curator.render import escape
@@ -127,7 +127,7 @@ class _File:
 
     @cached_property
     def _logged(self) -> set[str | None]:
-        return set(versions_written(self.workspace, self.path)) - {None}
+        return set(written_versions(self.workspace, self.path)) - {None}
 
     def _was_logged(self, content: bytes | None) -> bool:
         with suppress(RefusedError):  # an old version with broken markers

@@ -19,7 +19,7 @@ from curator.render.outcome import ruling_sentence
 from curator.render.outline import outline
 from curator.render.region import with_region
 from curator.render.rulings import describe
-from curator.render.summary import render_summary
+from curator.render.summary import has_footer, render_summary
 from curator.store import facts, layout
 from curator.store.files import decode
 from curator.store.ledger import new_page
@@ -45,6 +45,7 @@ def plan_memory(
         *moved.facts,
         *(facts.Opened(conflict.id, conflict.sides) for conflict in opened),
         *rendered,
+        *summary.facts,
     ]
     changes = [
         *with_lines_refreshed(draft, moved.changes),
@@ -71,7 +72,7 @@ def plan_memory(
         new_entries=draft.new_entries,
         unjudged=len(draft.entries.keys() - draft.state.judged),
         skipped=draft.files.skipped,
-        alerts=(*map(str, problems), *draft.alerts, *_overruled_edits(draft), *summary.alerts),
+        alerts=(*map(str, problems), *draft.alerts, *draft.decisions, *_overruled_edits(draft), *summary.alerts),
         tokens_before=count_tokens(old_summary.replace("\r\n", "\n")),
         tokens_after=summary.tokens,
         notes=tuple(
@@ -118,6 +119,7 @@ class SummaryPlan(NamedTuple):
     regions: list[Change]  # in the agents' instruction files
     alerts: list[str]
     tokens: int
+    facts: list[facts.Listed]
 
 
 def plan_summary(draft: Draft, memory_text: str) -> SummaryPlan:
@@ -127,10 +129,18 @@ def plan_summary(draft: Draft, memory_text: str) -> SummaryPlan:
     wanted = summary_lines(draft, outline(memory_text))
     summary = render_summary(wanted, settings.summary_tokens, old, draft.today)
     file = Change(layout.SUMMARY, before, summary.text.replace("\n", line_end(old)).encode())
-    regions, alerts = agent_files.refresh(
-        workspace, draft.files.agent_files, summary.lines, draft.state, draft.memory
+    regions, alerts, written = agent_files.refresh(
+        workspace,
+        draft.files.agent_files,
+        summary.lines,
+        draft.state,
+        draft.memory,
+        draft.kept_out_of_git,
     )
-    return SummaryPlan(file, regions, alerts, count_tokens(summary.text))
+    if has_footer(old) or not old.strip():  # or else it is somebody's own file, and is left alone
+        written[layout.SUMMARY] = summary.lines
+    listed = list(draft.state.listings.facts_for(written))
+    return SummaryPlan(file, regions, alerts, count_tokens(summary.text), listed)
 
 
 def _real(changes: Iterable[Change]) -> tuple[Change, ...]:

@@ -18,7 +18,7 @@ from curator.engine.draft import Draft
 from curator.engine.fingerprints import Fingerprints
 from curator.engine.load import load_workspace
 from curator.engine.own_files import is_ours
-from curator.engine.plan import memory_text, plan_files, plan_summary
+from curator.engine.plan import SummaryPlan, memory_text, plan_files, plan_summary
 from curator.engine.source_edits import Inboxes, cut, reinserted
 from curator.errors import ChangedError, RefusedError
 from curator.model import Change, Plan
@@ -170,8 +170,9 @@ def _memory_back(
     was = old.decode(errors="replace") if old else OPENING
     as_before = not edits and STAMP.sub("", text).split() == STAMP.sub("", was).split()
     memory = Change(layout.MEMORY, draft.files.memory_file, old if as_before else text.encode())
-    summaries = _summaries_back(earlier, back, text, as_before)
-    return [memory, *summaries], [] if as_before else [*edits, *renders]
+    planned = plan_summary(earlier, text)
+    summaries = _summaries_back(planned, back, as_before)
+    return [memory, *summaries], [] if as_before else [*edits, *renders, *planned.facts]
 
 
 def _earlier_draft(
@@ -190,15 +191,17 @@ def _earlier_draft(
     earlier.record(steps.reconcile(earlier))
     # MEMORY.md is not read for edits: what those pages made it say would pass for a person's.
     earlier.record(edits)
+    earlier.amend(draft.files.outline.bom + "".join(draft.files.outline.lines))
+    earlier.kept_out_of_git = draft.kept_out_of_git
     return earlier
 
 
-def _summaries_back(earlier: Draft, back: Reverter, text: str, as_before: bool) -> list[Change]:
+def _summaries_back(planned: SummaryPlan, back: Reverter, as_before: bool) -> list[Change]:
     """The summary and the agents' regions: from git where that is right, else rendered again."""
     workspace, files, agents = back.workspace, back.run.files, back.prints.agent_files
     touched = [files[path] for path in agents if path in files]
     settled = [f.path for f in touched if not f.before or (as_before and back.can_go_back(f.path))]
-    summary, regions, _, _ = plan_summary(earlier, text)
+    summary, regions = planned.file, planned.regions
     if as_before:
         regions = [change for change in regions if change.path in files]
         if layout.SUMMARY not in files:
