@@ -17,7 +17,7 @@ from curator.engine.context import Context
 from curator.engine.draft import Draft
 from curator.engine.fingerprints import Fingerprints
 from curator.engine.guards import guard_commit, guard_secrets, guard_summary
-from curator.engine.losses import guard_deletions, guard_edits
+from curator.engine.losses import guard_deletions
 from curator.engine.own_files import is_ours, own_folders, was_ours
 from curator.engine.preflight import require_safe_to_write, require_whole_workspace
 from curator.engine.private import notices
@@ -78,8 +78,6 @@ class Job:
         """Write and commit the plan; in a dry run, give its diff."""
         plan = guard_summary(self.draft.context.workspace, plan)
         guard_deletions(self.draft)
-        if self.start.job != "scrub":  # which is meant to take text out
-            guard_edits(self.draft.context.workspace, plan)
         report = replace(
             report_of(plan, self.draft, self.start),
             duration=_seconds_since(self.began),

@@ -245,9 +245,7 @@ class _Decisions:
     def _statement(self, mark: str, lesson: str) -> str:
         """What a line's lesson says now; empty if it is gone."""
         memory, id_ = self.draft.memory, self.draft.state.resolve(lesson)
-        if found := memory.patterns.get(id_) or memory.by_hand.get(
-            lesson
-        ):
+        if found := memory.patterns.get(id_) or memory.by_hand.get(lesson):
             return found.statement
         return next((text for _, _, text in self.written.prose if mark_of(text) == mark), "")
 

@@ -1,4 +1,4 @@
-"""Refuse a change that would lose a person's edit, or make an accidental deletion final."""
+"""Refuse a change that would make an accidental deletion final."""
 
 from collections.abc import Iterator
 
@@ -6,14 +6,11 @@ import msgspec
 
 from curator.curation.ownership import archive_files
 from curator.engine.draft import Draft
-from curator.engine.fingerprints import Fingerprints, Touched
+from curator.engine.fingerprints import Touched
 from curator.errors import RefusedError
-from curator.model import Plan
-from curator.render.region import find_region
 from curator.store import layout
 from curator.store.logs import read_logs
 from curator.store.workspace import Workspace
-from curator.text.markup import normal_form
 from curator.text.phrases import some
 
 
@@ -39,33 +36,6 @@ def guard_deletions(draft: Draft) -> None:
             "`git checkout HEAD -- FILE`, or commit the deletion if you meant it. "
             "Nothing was changed."
         )
-
-
-def guard_edits(workspace: Workspace, plan: Plan) -> None:
-    """Text that a person put in the summary, or in a region, may be nowhere else."""
-    prints = Fingerprints(workspace)
-    for change in plan.changes:
-        path = change.path
-        if not change.before or (path != layout.SUMMARY and path not in prints.agent_files):
-            continue
-        now = _generated_part(path, change.before)
-        kept = [_generated_part(path, each) for each in (change.after, workspace.committed(path))]
-        words = [f" {normal_form(text)} " for text in kept]
-        lines = filter(None, map(normal_form, now.splitlines()))
-        is_lost = any(all(f" {line} " not in text for text in words) for line in lines)
-        if is_lost and prints.of(path, change.before) not in written_versions(workspace, path):
-            raise RefusedError(
-                f"{path} has uncommitted edits in the part that curator writes, and they would be "
-                f"lost. Move them to {layout.MEMORY} or delete them, and try again."
-            )
-
-
-def _generated_part(path: str, content: bytes | None) -> str:
-    text = (content or b"").decode(errors="replace")
-    if path == layout.SUMMARY:
-        return text
-    start, stop = find_region(path, text) or (0, 0)
-    return text[start:stop]
 
 
 def written_versions(workspace: Workspace, path: str) -> Iterator[str | None]:

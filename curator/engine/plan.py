@@ -72,7 +72,13 @@ def plan_memory(
         new_entries=draft.new_entries,
         unjudged=len(draft.entries.keys() - draft.state.judged),
         skipped=draft.files.skipped,
-        alerts=(*map(str, problems), *draft.alerts, *draft.decisions, *_overruled_edits(draft), *summary.alerts),
+        alerts=(
+            *map(str, problems),
+            *draft.alerts,
+            *draft.decisions,
+            *_overruled_edits(draft),
+            *summary.alerts,
+        ),
         tokens_before=count_tokens(old_summary.replace("\r\n", "\n")),
         tokens_after=summary.tokens,
         notes=tuple(
