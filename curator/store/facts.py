@@ -49,7 +49,7 @@ class Seen(_Fact, frozen=True):
 
 class Gone(_Fact, frozen=True):
     entry: str
-    counts: bool = False  # it left with its whole file, or its pattern was already decided
+    counts: bool = False  # its pattern was already decided; a later line may correct this
 
 
 class Judged(_Fact, frozen=True):
