@@ -66,8 +66,8 @@ def _changed_lines(old: str, new: str) -> str:
     from difflib import SequenceMatcher
 
     before, after, result = split_lines(old), split_lines(new), ""
-    bare = ([line.rstrip("\r\n") for line in lines] for lines in (before, after))
-    for tag, start, end, first, last in SequenceMatcher(None, *bare, False).get_opcodes():
+    left, right = ([line.rstrip("\r\n") for line in lines] for lines in (before, after))
+    for tag, start, end, first, last in SequenceMatcher(None, left, right, False).get_opcodes():
         if tag == "equal":
             result += "".join(before[start:end])
             continue
