@@ -13,7 +13,9 @@ from curator.engine.losses import written_versions
 from curator.errors import RefusedError
 from curator.model import Change
 from curator.render.incident import OPEN
-from curator.render.region import BEGIN, find_region
+from curator.render.lines import split_lines
+from curator.render.region import BEGIN, END, find_region
+from curator.render.shrunk import without_frame
 from curator.store import archive, cold, layout
 from curator.store.facts import Archived
 from curator.store.files import decode
@@ -86,11 +88,9 @@ class _Settler:
         facts = (fact for page in self.pages for fact in page.facts)
         prints = {fact.words for fact in facts if isinstance(fact, Archived)}
         regions = [_region(clash.path, text) for text in _texts(clash)]
-        base, ours, theirs = regions
-        chosen = theirs if ours == base else ours or theirs
         merged = merging.merge_entries(
             clash.path,
-            _with_region(_texts(clash), regions, chosen),
+            _with_region(_texts(clash), regions, _shrunk_region(*regions)),
             lambda text: archive.fingerprint(text) in prints,
             self.keep_both,
         )
@@ -164,6 +164,18 @@ def _is_shrunk(clash: Clash) -> bool:
         and not layout.is_generated(clash.path)
         and any(_region(clash.path, text) for text in _texts(clash))
     )
+
+
+def _shrunk_region(base: str, ours: str, theirs: str) -> str:
+    """With the lines of both. A shrink tells its own from a person's by the ledger."""
+    if ours == base or not ours:
+        return theirs
+    known = set(split_lines(base + ours))
+    added = "".join(line for line in split_lines(without_frame(theirs)) if line not in known)
+    listed = without_frame(ours)
+    if listed and listed in ours:
+        return ours.replace(listed, listed + added)
+    return ours.replace(END, added + END)
 
 
 def _region(path: str, text: str) -> str:

@@ -128,6 +128,17 @@ def test_an_entry_outlasts_the_other_branchs_archiving(repo, source, both_ran):
     repo.ok("check")
 
 
+def test_what_people_typed_in_a_shrunk_journals_region_lasts(repo):
+    journal, lead = "learnings.md", "**Earlier lessons**\n\n"
+    repo.commit(journal, "".join(entry(text, "s", OLD) for text in lessons(30, seed=2)))
+    repo.ok("shrink", "--tokens", "300")
+    for branch in ("left", "right"):
+        repo.git("checkout", "-qb", branch, "main")
+        on(repo, branch, (journal, lead, f"{lead}- Typed on the {branch}\n"))
+    settle(repo)
+    assert [repo.read(journal).count(f"Typed on the {s}") for s in ("left", "right")] == [1, 1]
+
+
 def test_a_squash_merge_under_way_is_not_taken_over(forked):
     forked.git("checkout", "-q", "main")
     forked.git("merge", "--squash", "left")
