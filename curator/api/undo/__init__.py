@@ -80,7 +80,7 @@ def _entries_back(draft: Draft, back: Reverter, pages: Sequence[Page]) -> list[C
     workspace = draft.context.workspace
     inboxes = Inboxes(workspace)
     records = {(r.id, archive.fingerprint(r.text)): r for _, r in draft.files.records}
-    cut_from = set()
+    cut_from: set[str] = set()
     for page in pages:
         taken: dict[str, list[Piece]] = defaultdict(list)
         for fact in (fact for fact in page.facts if isinstance(fact, Archived) and fact.at):

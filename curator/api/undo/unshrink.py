@@ -11,7 +11,7 @@ from curator.engine.shrunk_lines import ShrunkLines
 from curator.engine.source_edits import Inboxes, reads_as, reinserted, without_footer
 from curator.model import ParsedEntry
 from curator.render.lines import line_end
-from curator.render.region import outside_region
+from curator.render.region import without_region
 from curator.render.shrunk import split_region
 from curator.store.archive import Record, fingerprint
 from curator.store.files import decode
@@ -74,7 +74,7 @@ class Unshrinker:
         if self.rest is not None:
             whole = reinserted(self.rest, texts)
             # An instruction file's fingerprint covers only its region.
-            kept = outside_region(path, decode(path, self.left)).encode().split()
+            kept = without_region(path, decode(path, self.left)).encode().split()
             return whole, as_left and set(kept) <= set(whole.split())
         whole = reinserted(with_earlier_lines(self.draft, back, path, self.left), texts)
         # A region at the very end brought a line end with it.
@@ -108,7 +108,7 @@ class Unshrinker:
             cut |= _lines_of(entry)
         if self.rest is not None:
             others = [number for number in range(len(old)) if number not in cut]
-            left = outside_region(self.path, decode(self.path, self.left)).encode()
+            left = without_region(self.path, decode(self.path, self.left)).encode()
             matcher = _matcher([old[n] for n in others], left.splitlines())
             kept = {
                 others[a + n] for a, _, size in matcher.get_matching_blocks() for n in range(size)
