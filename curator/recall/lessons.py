@@ -117,6 +117,10 @@ def _with_conditions(
     conditions += [f"Applies: {pattern.context}"] if pattern.context else []
     conditions += (f"Caveat: {caveat}" for caveat in pattern.caveats)
     objections = pattern.objections or memory.opposition(pattern)
+    rivals = filter(None, map(memory.patterns.get, pattern.conflicts))
+    for rival in (each for each in rivals if _awaits_review(each, each.lead)):
+        unread = "something that only a machine captured, and nobody has reviewed"
+        objections = tuple(each.replace(rival.statement, unread) for each in objections)
     conditions += (f"Contested, {objection}" for objection in objections)
     lead = REPORTED if pattern.reported else ""
     text = _joined([_one_line(part) for part in (lead + advice, *conditions)])

@@ -143,3 +143,11 @@ def test_mcp_gives_no_marker_and_no_unreviewed_capture(repo):
     told = asyncio.run(replies())
     assert "</div>" in told[0] and "</div>" in told[1]
     assert not [reply for reply in told if "<system-reminder" in reply or "Force" in reply]
+
+
+def test_a_capture_is_not_quoted_as_the_opposite_of_a_lesson(repo):
+    ours = entry("Never rebase the release branch", "a", files='["release/*"]')
+    repo.commit(INBOX, ours + entry("Always rebase the release branch", "b", confidence="auto"))
+    repo.run()
+    told = repo.ok("recall", "--file", "release/notes.txt")
+    assert "Contested" in told and "Always rebase" not in told
