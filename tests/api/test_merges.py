@@ -77,6 +77,20 @@ def test_edits_that_no_run_has_seen_last_on_either_side(forked, operation, ours,
     assert "ninja" in forked.read(AGENTS) and LEFT not in forked.read(AGENTS)
 
 
+@pytest.mark.parametrize(("edited", "operation"), [("left", "rebase"), ("right", "merge")])
+def test_edits_in_one_sides_region_are_decisions(forked, edited, operation):
+    on(
+        forked,
+        edited,
+        (AGENTS, f"- {A}\n", ""),
+        (AGENTS, "<!-- curator:end", "- Sign every tag\n<!-- curator:end"),
+    )
+    forked.git("checkout", "-q", "right")
+    settle(forked, operation)
+    for text in map(forked.read, (MEMORY, SUMMARY, AGENTS)):
+        assert [text.count(t) for t in (A, B, LEFT, RIGHT, "Sign every tag")] == [0, 1, 1, 1, 1]
+
+
 @pytest.mark.parametrize(
     ("path", "old"), [(AGENTS, "make"), (MEMORY, "the wiki"), (MEMORY, A), (INBOX, A)]
 )

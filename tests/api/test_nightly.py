@@ -148,6 +148,29 @@ def test_edits_on_both_branches_last(team):
     assert "**Reworded on main** (confirmed 4x)" in memory and memory.count("Evidence") == 2
 
 
+def test_a_reviewers_text_outlasts_whatever_the_default_branch_did(team):
+    team.dev.write("AGENTS.md", "# Guide\n\nBuild with make.\n")
+    team.push(sightings(A) + entry(B, "s1"))
+    team.dev.run()
+    team.dev.ok("install", "agents")
+    team.push(entry(C, "s1"))
+    team.night()
+    reviewer = team.fresh("-b", BRANCH)
+    for repo, who, lesson in ((reviewer, "reviewer", MORE[0]), (team.dev, "developer", MORE[1])):
+        repo.replace(INBOX, B, f"{B}, says the {who}")
+        repo.append(entry(lesson, who))
+        repo.replace("AGENTS.md", "with make", f"as the {who} does")
+        repo.replace("AGENTS.md", f"- {A}", f"- Ask the {who} before a release\n- {A}")
+        repo.commit()
+        repo.git("push", "-q", "origin", "HEAD")
+    assert team.night()["action"] == "updated"
+    inbox, guide, memory = map(team.proposed, (INBOX, "AGENTS.md", MEMORY))
+    assert MORE[0] in inbox and MORE[1] in inbox and "<<<<<<<" not in inbox + guide + memory
+    for who in ("reviewer", "developer"):
+        assert f"says the {who}" in inbox and f"as the {who} does" in guide
+        assert f"Ask the {who}" in memory
+
+
 def test_closed_proposals_wait_for_new_evidence(team):
     team.push(sightings(A, date=OLD) + sightings(B))
     team.night()

@@ -101,7 +101,8 @@ def _within(context: Context, workspace: Workspace) -> Context:
 
 def _catch_up(context: Context, tip: str) -> bool:
     """Record the reviewers' edits, then merge; True if either calls for a push."""
-    reviewed = bool(steps.load_draft(context).memory_edits)
+    draft = steps.load_draft(context)
+    reviewed = bool(draft.memory_edits or draft.decisions)
     if reviewed:
         _record_review(context)
     settled = remote.merge(context.workspace.git, tip, lambda: _settle(context))
