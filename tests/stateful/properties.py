@@ -4,15 +4,28 @@ import gzip
 import json
 
 from stateful.snapshot import LINK
-from stateful.user import AGENTS, CASE_CLASHES, CONFLICT_MARKER, FOREIGN, STAMP
-from support import SUMMARY
+from stateful.user import (
+    AGENTS,
+    CASE_CLASHES,
+    CONFLICT_MARKER,
+    FOREIGN,
+    IGNORED,
+    IN_JOURNAL,
+    IN_REGION,
+    JOURNAL,
+    SETTINGS,
+    STAMP,
+    UNTRACKED,
+)
+from support import MEMORY, SUMMARY
 
 _ENTRY_FOLDERS = ("context/", "archive/")
 
 
 def nothing_is_lost(user, before, after):
     was, now = _texts(user, before), _texts(user, after)
-    for layer in was:
+    # In a conflict the index also has the base, with text that a side has deleted since.
+    for layer in was.keys() - ({"the index"} if before.has_conflicts else set()):
         for text in was[layer] - now[layer]:
             # The summary is generated: a note in it may go once git's history has it.
             if user.texts[text] == SUMMARY and text in was["HEAD"]:
@@ -34,6 +47,8 @@ def nothing_foreign_is_committed(user, before, after):
             yield f"{path} was committed with a foreign file's text"
         if any(_gained(secret, old, new) for secret in user.secrets):
             yield f"{path} was committed with a secret"
+        if any(_gained(word, old, new) for word in user.private):
+            yield f"{path} was committed with text from outside git"
         if len(CONFLICT_MARKER.findall(new)) > len(CONFLICT_MARKER.findall(old)):
             yield f"{path} was committed with conflict markers"
         if path == AGENTS and any(_gained(t, old, new) for t, p in user.texts.items() if p == path):
@@ -42,6 +57,32 @@ def nothing_foreign_is_committed(user, before, after):
             yield f"the link {path} was changed"
         if path not in before.head and path.lower() in map(str.lower, before.head):
             yield f"{path} was committed beside a name that differs only in case"
+
+
+def nothing_private_is_staged_or_told(user, after, message):
+    """What curator stages in a merge is in the person's next commit."""
+    for path, content in [*after.layers()["the index"], ("the commit message", message.encode())]:
+        if any(word.encode() in _readable(content) for word in user.private):
+            yield f"{path} has text from outside git"
+
+
+def retracted(user, snapshot):
+    """The journal's lessons that were deleted, reverted, excluded or rejected."""
+    work = snapshot.work
+    journal = b"" if SETTINGS in work else work.get(JOURNAL, b"")
+    archive = b"".join(_readable(work[p]) for p in work if p.lower().startswith(_ENTRY_FOLDERS))
+    for lesson in IN_JOURNAL:
+        is_rejected = any(page in work for page in user.rejected.get(lesson, ()))
+        is_gone = lesson.encode() not in journal + archive
+        if (is_rejected or is_gone) and lesson.encode() not in work.get(MEMORY, b""):
+            yield lesson
+
+
+def nothing_retracted_is_listed(user, after):
+    for lesson in retracted(user, after):
+        for path in (SUMMARY, AGENTS):
+            if lesson.encode() in after.work.get(path, b""):
+                yield f"{path} has a lesson that was taken back: {lesson}"
 
 
 def it_was_done(before, after, commits):
@@ -77,7 +118,9 @@ def nothing_changed(before, after):
 
 
 def _is_foreign(path):
-    return path in (*FOREIGN, *CASE_CLASHES) or path.startswith(("src/", "vendor"))
+    return path in (*FOREIGN, *CASE_CLASHES, IGNORED, UNTRACKED) or path.startswith(
+        ("src/", "vendor")
+    )
 
 
 def _has_secret(user, content):
@@ -100,6 +143,7 @@ def _texts(user, snapshot):
         by_place = {}
         for path, content in files:
             by_place[_place(path)] = by_place.get(_place(path), b"") + _readable(content)
+        by_place[IN_REGION] = b"".join(by_place.get(p, b"") for p in (AGENTS, SUMMARY, MEMORY))
         found[layer] = {
             text
             for text, path in user.texts.items()

@@ -37,6 +37,10 @@ class Snapshot:
             "HEAD": [(path, version.content) for path, version in self.head.items()],
         }
 
+    @property
+    def has_conflicts(self):
+        return any(len(versions) > 1 for versions in self.index.values())
+
     def committed(self, path):
         return self.head[path].content if path in self.head else b""
 

@@ -14,8 +14,20 @@ from contextlib import contextmanager
 import pytest
 from faults import with_fault
 from stateful import properties, snapshot
-from stateful.user import AGENTS, CODE, LESSONS, MOVES, User, clear_obstacles
-from support import INBOX, MEMORY, Repo
+from stateful.user import (
+    AGENTS,
+    CODE,
+    IN_JOURNAL,
+    JOURNAL,
+    LESSONS,
+    MOVES,
+    User,
+    clear_obstacles,
+    delete_lesson,
+    exclude_journal,
+    revert_commit,
+)
+from support import INBOX, MEMORY, Repo, entry
 
 STEPS = 20
 HANG_SECONDS = 30
@@ -49,10 +61,18 @@ def _template(folder, is_curated):
         for _ in range(3 if lesson in LESSONS[:3] else 1):
             user.write(INBOX, lesson, age)
     user.commit()
+    for number, lesson in enumerate(IN_JOURNAL):  # a commit each, so that each can be reverted
+        user.append(JOURNAL, entry(lesson, f"j{number}", correction="true"))
+        user.commit()
     if is_curated:
         user.repo.ok("install", "agents")
         user.repo.ok("run")
-    user.git("branch", "side")
+        assert all(lesson in user.repo.read(AGENTS) for lesson in IN_JOURNAL)
+    assert _is_recalled(user, IN_JOURNAL[0])
+    for branch, lesson in (("side", LESSONS[3]), ("main", LESSONS[4])):
+        user.git("checkout", "-qB", branch, "main")
+        if is_curated:  # both have run, so they conflict in curator's own text
+            user.repo.ok("confirm", lesson)
     return user
 
 
@@ -72,6 +92,17 @@ def test_commands_lose_nothing_commit_nothing_foreign_and_exit_truthfully(seed, 
                 _kill(user, _command(user))
             else:
                 was_refused = not _call(user, _command(user))
+    _check_recall(user)
+
+
+def _is_recalled(user, lesson):
+    return lesson in user.repo.call("recall", "--task", lesson).out
+
+
+def _check_recall(user):
+    """It needs no run to stop showing what was taken back."""
+    taken_back = properties.retracted(user, snapshot.take(user.repo.root))
+    assert not [lesson for lesson in taken_back if _is_recalled(user, lesson)]
 
 
 @contextmanager
@@ -87,9 +118,13 @@ def _hang_guard():
 
 def _move(user, move):
     print(move.__name__, move(user) or "")
+    if move in (delete_lesson, exclude_journal, revert_commit):
+        _check_recall(user)
 
 
 def _command(user):
+    if user.git("ls-files", "--unmerged") and user.pick(True, False):
+        return ["run"]
     lesson = user.pick(*LESSONS)
     return user.pick(
         *[["run"]] * 6,
@@ -97,6 +132,7 @@ def _command(user):
         ["add", f"Ask about {user.marker()} first", "--to", user.pick("session", "learnings.md")],
         ["confirm", lesson],
         ["reject", lesson],
+        ["reject", user.pick(*IN_JOURNAL)],
         ["archive", lesson],
         ["archive", user.pick("--stale", "--cold")],
         ["restore", user.pick(*LESSONS[:2])],
@@ -111,18 +147,27 @@ def _call(user, command):
     print("curator", *command, end=" ")
     # After a kill, the next command first finishes or rolls back what was begun.
     is_recovering = any(user.repo.root.glob(".git/curator/*/journal"))
+    is_settling = command == ["run"] and bool(user.git("ls-files", "--unmerged"))
     before = snapshot.take(user.repo.root)
     outcome = user.repo.call(*command)  # a traceback fails the test here
     print("->", outcome.code, outcome.err.strip() if outcome.code else "")
     after = snapshot.take(user.repo.root)
     breaches = _harm(user, before, after)
-    if outcome.code:
+    if outcome.code and not outcome.err:
+        breaches.append("it failed without saying why")
+    if is_settling and outcome.code != 2:
+        breaches += ["it committed"] if after.commit != before.commit else []
+        breaches += ["conflicts are left"] if after.has_conflicts and not outcome.code else []
+    elif outcome.code:
         breaches += [] if is_recovering else properties.nothing_changed(before, after)
-        breaches += [] if outcome.err else ["it failed without saying why"]
     elif not is_recovering:
         breaches += properties.it_was_done(before, after, commits=command[0] != "add")
-    if command == ["run"] and not outcome.code and after.commit == before.commit:
-        breaches.append("the run committed nothing")
+    if command == ["run"] and not outcome.code and not is_settling:
+        breaches += ["the run committed nothing"] if after.commit == before.commit else []
+        breaches += properties.nothing_retracted_is_listed(user, after)
+    if command[0] == "reject" and not outcome.code:
+        pages = [path for path in after.work.keys() - before.work.keys() if "/ledger/" in path]
+        user.rejected.setdefault(command[1], []).extend(pages)
     if command[0] == "add" and not outcome.code:
         user.texts[command[1]] = INBOX
         if not any(command[1].encode() in content for content in after.work.values()):
@@ -141,7 +186,9 @@ def _kill(user, command):
 
 
 def _harm(user, before, after):
+    message = user.git("log", "-1", "--format=%B") if user.private else ""
     return [
+        *properties.nothing_private_is_staged_or_told(user, after, message),
         *properties.nothing_is_lost(user, before, after),
         *properties.nothing_foreign_is_committed(user, before, after),
     ]

@@ -15,6 +15,11 @@ AGENTS = "AGENTS.md"
 CODE = "src/app.txt"
 STAMP = "stamp.txt"  # staged by a commit hook
 LESSONS = lessons(5)
+JOURNAL = "learnings.md"
+IN_JOURNAL = lessons(3, seed=1)  # the lessons that the user may take back
+IGNORED, UNTRACKED = "docs/learnings.md", "tasks/lessons.md"  # journals that stay out of git
+SETTINGS = "curator.toml"
+IN_REGION = "a region"  # in place of a path: curator may move such text to MEMORY.md
 INBOXES = (INBOX, "context/learnings/ann.md")
 EDITED = (INBOX, MEMORY, AGENTS, CODE)
 FOREIGN = (
@@ -39,6 +44,8 @@ class User:
     texts: dict = field(default_factory=dict)  # a text that is like no other: the path it went to
     deleted: set = field(default_factory=set)  # texts that the user took out again
     secrets: list = field(default_factory=list)
+    private: list = field(default_factory=list)  # words that only files outside git have
+    rejected: dict = field(default_factory=dict)  # a lesson: the ledger pages that reject it
     count: int = 0
 
     def git(self, *arguments):
@@ -83,7 +90,7 @@ class User:
             if self.exists(path):  # keep both sides
                 content = (self.repo.root / path).read_bytes()
                 self.repo.write(path, CONFLICT_MARKER.sub(b"", content))
-        self.git("add", "-A")
+        self.git("add", "-A", "--", ".", f":!{UNTRACKED}")
         self.git("commit", "-qnm", "Work")
 
 
@@ -108,6 +115,46 @@ def write_foreign_file(user):
         return user.keep(path)
     user.repo.append(f"/{path}\n", ".git/info/exclude")
     return f"{path}, ignored"
+
+
+def write_private_lesson(user):
+    path, marker = user.pick(IGNORED, UNTRACKED), user.marker()
+    user.repo.append(f"/{IGNORED}\n", ".git/info/exclude")
+    user.private.append(marker)
+    lesson = user.pick(f"Never page {marker} before noon", user.pick(*LESSONS))
+    for number in range(3):
+        user.append(path, entry(lesson, f"{marker}-{number}", user.repo.today, correction="true"))
+    return path
+
+
+def delete_lesson(user):
+    lesson = user.pick(*IN_JOURNAL)
+    if not user.exists(JOURNAL):
+        return "nothing"
+    entries = re.split(r"(?m)^(?=### )", user.repo.read(JOURNAL))
+    user.repo.write(JOURNAL, "".join(each for each in entries if lesson not in each))
+    return user.keep(JOURNAL)
+
+
+def exclude_journal(user):
+    user.repo.write(SETTINGS, f'exclude = ["{JOURNAL}"]\n')
+    return user.keep(SETTINGS)
+
+
+def edit_region(user):
+    """Add a rule among curator's lines, or delete one of those."""
+    path = user.pick(AGENTS, AGENTS, SUMMARY)
+    text = user.repo.read(path) if user.exists(path) else ""
+    lines = re.findall(r"(?m)^- Check the .*\n", text)
+    if not lines:
+        return "nothing"
+    line, rule = user.pick(*lines), f"Tell {user.marker()} about each release"
+    if user.pick(True, False):
+        user.repo.replace(path, line, "")
+        return f"deleted in {user.keep(path)}"
+    user.texts[rule] = IN_REGION
+    user.repo.replace(path, line, f"{line}- {rule}\n")
+    return f"added in {user.keep(path)}"
 
 
 def write_case_clash(user):
@@ -197,19 +244,45 @@ def start_conflicting_operation(user):
     return f"{operation} in {path}"
 
 
+def _other_branch(user):
+    return "main" if user.git("branch", "--show-current").strip() == "side" else "side"
+
+
 def switch_branch(user):
     user.commit()
-    branch = "main" if user.git("branch", "--show-current").strip() == "side" else "side"
+    branch = _other_branch(user)
     user.git("checkout", "-q", branch)
     return branch
 
 
 def merge_branch(user):
     user.commit()
-    branch = "main" if user.git("branch", "--show-current").strip() == "side" else "side"
+    branch = _other_branch(user)
     user.git("merge", "--no-edit", "--no-verify", branch)
     user.commit()
     return branch
+
+
+def start_joining_branches(user):
+    """Whatever git stops on is there for the next command to meet."""
+    user.commit()
+    operation = user.pick(["merge", "--no-edit"], ["merge", "--squash"], ["rebase"])
+    user.git(*operation, _other_branch(user))
+    return " ".join(operation)
+
+
+def revert_commit(user):
+    user.commit()
+    added = user.git("log", "--format=%h", "--no-merges", "--", JOURNAL).split()
+    commit = user.pick("HEAD", "HEAD^", *added[:2])
+    user.git("revert", "--no-edit", commit)
+    return commit
+
+
+def squash_commits(user):
+    user.commit()
+    user.git("reset", "-q", "--soft", f"HEAD~{user.pick(2, 3)}")
+    user.commit()
 
 
 def detach_head(user):
@@ -287,7 +360,9 @@ def clear_obstacles(user):
     for name in ("index.lock", "hooks/pre-commit", "hooks/commit-msg"):
         (user.repo.root / ".git" / name).unlink(missing_ok=True)
     if (user.repo.root / ".git/rebase-merge").exists():
-        user.git("rebase", "--abort")
+        user.commit()
+        user.git("-c", "core.editor=true", "rebase", "--continue")
+        user.git("rebase", "--abort")  # if it has stopped again
     if user.exists(".git/info/sparse-checkout"):
         user.git("sparse-checkout", "disable")
     for row in user.git("ls-files", "-v").splitlines():
@@ -302,6 +377,10 @@ MOVES = {
     write_lessons: 10,
     write_note: 6,
     write_foreign_file: 6,
+    write_private_lesson: 5,
+    delete_lesson: 4,
+    exclude_journal: 1,
+    edit_region: 5,
     write_case_clash: 1,
     write_secret: 2,
     delete_text: 2,
@@ -314,6 +393,9 @@ MOVES = {
     start_conflicting_operation: 1,
     switch_branch: 4,
     merge_branch: 4,
+    start_joining_branches: 5,
+    revert_commit: 3,
+    squash_commits: 2,
     detach_head: 1,
     commit_everything: 2,
     hold_index_lock: 1,
