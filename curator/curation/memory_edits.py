@@ -8,6 +8,7 @@ from curator.screening import redact
 from curator.store.facts import Confirm, Mute, Refile, Reject, Reword, Ruling, Shown
 from curator.text.markup import normal_form
 
+REMOVED = "(removed)"  # stands in the ledger for a private file's text, after a scrub
 _SINGLE_LINES = ("Why", "Evidence", "Applies")  # muted whatever they later say
 
 
@@ -91,7 +92,8 @@ def _other_edits(
     pattern: str, bullet: Bullet, renders: list[Shown], hidden: Collection[str]
 ) -> Iterator[Ruling]:
     if bullet.heading and all(
-        normal_form(bullet.heading) != normal_form(r.heading) for r in renders
+        normal_form(r.heading) not in (normal_form(bullet.heading), normal_form(REMOVED))
+        for r in renders
     ):
         yield Refile(pattern, bullet.heading, review=True)
     marks = {part.mark for part in bullet.parts}

@@ -11,6 +11,7 @@ from unicodedata import normalize
 import msgspec
 
 from curator.curation.ledger_state import LedgerState
+from curator.curation.memory_edits import REMOVED
 from curator.curation.promotion import GENERAL
 from curator.store import facts as f
 from curator.store import layout
@@ -18,7 +19,6 @@ from curator.store.ledger import Page
 from curator.store.workspace import Workspace
 from curator.text.phrases import some
 
-REMOVED = "(removed)"  # stands in the ledger for a private entry's words, session and file
 _PUTS_IN_FORCE = f.Promoted | f.Confirm | f.Reword | f.Pin | f.Refile | f.Resolve
 
 
