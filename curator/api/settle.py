@@ -39,7 +39,7 @@ def settle_conflicts(context: Context, dry_run: bool) -> Report:
         )
     report = replace(report, files=settlement.settled)
     if dry_run:
-        return replace(report, notes=[done], diff=redact(diff_of(settlement.changes)))
+        return replace(report, notes=[done], diff=redact(diff_of(tuple(settlement.changes))))
     try:
         report = _refresh(context, report)
     except CuratorError as error:  # the conflicts stay settled
