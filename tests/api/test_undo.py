@@ -76,7 +76,7 @@ def test_an_uncommitted_run_is_refused_until_it_is_committed(curated, how):
     learn(curated, B, *["--no-commit"] * (how == "no commit"))
     if how == "squash":
         squash(curated)
-    assert "not committed" in refusal(curated)
+    assert ("under way" if how == "squash" else "not committed") in refusal(curated)
     curated.commit()
     curated.ok("undo")
     assert shown(curated) == [A]
