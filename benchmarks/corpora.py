@@ -8,8 +8,8 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from curator.journal.reader import read
 from curator.model import MatchText
-from curator.sources.journal import read
 
 DATA = Path(__file__).with_name("data")
 CACHE = user_cache_path("curator") / "benchmarks"

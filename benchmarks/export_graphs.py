@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
-from curator.inference.encoder import GRAPHS, graph_name
+from curator.matching.encoder import GRAPHS, graph_name
 
 MICROSOFT = "com.microsoft"
 POSITIONS = 512

@@ -17,8 +17,8 @@ from corpora import FOR_ADAPTER, FOR_SECOND_PASS, OPPOSITE, SAME, UNRELATED, Cor
 from safetensors.numpy import load_file, save_file
 from torch.nn import functional
 
-from curator.inference.download import Model
-from curator.inference.encoder import Weights
+from curator.matching.download import Model
+from curator.matching.encoder import Weights
 from curator.matching.models import ADAPTER, EMBEDDER, NLI, Embedder, gist, pair_ids
 from curator.matching.terms import TermIndex, best
 

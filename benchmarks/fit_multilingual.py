@@ -7,8 +7,8 @@ from corpora import CACHE, SAME
 from language_pairs import development, pairs
 from sklearn.linear_model import LogisticRegression
 
+from curator.matching.models import MultilingualModels
 from curator.matching.multilingual import WEIGHTS, features
-from curator.matching.multilingual_models import MultilingualModels
 
 # Log odds added to "same". Without them, one weak pair keeps many a third wording from its pattern.
 LENIENCE = 0.5

@@ -5,9 +5,8 @@ from pathlib import Path
 
 from sklearn.linear_model import LogisticRegression
 
-from curator.text.rule_cues import CUES, cues_in
-from curator.text.said_rules import WEIGHTS
-from curator.text.typed_prose import typed_sentences
+from curator.recall.corrections import WEIGHTS, typed_sentences
+from curator.recall.rule_cues import CUES, cues_in
 
 TURNS = Path(__file__).parent / "data" / "turns"
 

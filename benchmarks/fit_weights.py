@@ -7,11 +7,10 @@ from pathlib import Path
 from corpora import CACHE, FOR_ADAPTER, FOR_SECOND_PASS, FOR_WEIGHTS, UNRELATED, Corpus, load
 from sklearn.linear_model import LogisticRegression
 
-from curator.matching.classifier import ModelClassifier
-from curator.matching.gate import CANDIDATES
+from curator.matching.classifier import CANDIDATES, ModelClassifier
+from curator.matching.clustering import Triangles, is_estimate
 from curator.matching.models import EMBEDDER, Comparer, Embedder
 from curator.matching.pair_selection import PairSelector
-from curator.matching.transitivity import Triangles, is_estimate
 from curator.matching.weights import WEIGHTS, Weights
 from curator.model import MatchText
 

@@ -15,8 +15,8 @@ import uuid
 from collections.abc import Iterator
 from pathlib import Path
 
+from curator.journal import read_screened
 from curator.screening import find_secrets, hazard, redact
-from curator.sources import read_screened
 
 _ALPHABETS = {
     "key": (string.ascii_letters + string.digits, 32),

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from curator.render.tiers import shown_text
-from curator.sources.journal import read
+from curator.archive.tiers import shown_text
+from curator.journal.reader import read
 from curator.text.tokens import count_tokens
 
 ENTRIES = Path(__file__).with_name("data") / "long-entries.md"

@@ -14,12 +14,13 @@ from typing import NamedTuple
 from corpora import DATA
 
 from curator import Curator
-from curator.curation.match_facts import judgements
-from curator.engine.apply import changing
-from curator.engine.plan import plan_memory
-from curator.engine.steps import promote
+from curator.archive.ageing import ageing_of
+from curator.memory.apply import changing
+from curator.memory.matches import judgements
+from curator.memory.plan import plan_memory
+from curator.memory.steps import promote
 from curator.model import Verdict, pair
-from curator.store.facts import Joined, Matched
+from curator.store.records import Joined, Matched
 
 TODAY = dt.date(2026, 6, 1)
 SERVICE = 2_400  # entries; a larger workspace has several services, each with its own history
@@ -135,7 +136,7 @@ def seed(root: Path, chosen: Sequence[Lesson]) -> None:
             Joined(f"p{e[1:]}", f"p{g[0][1:]}", "labels") for g in groups.values() for e in g[1:]
         )
         draft.record(promote(draft))
-        job.apply(plan_memory(draft, draft.ageing(draft.files.archivable_sources).due()))
+        job.apply(plan_memory(draft, ageing_of(draft, draft.files.archivable_sources).due()))
 
 
 if __name__ == "__main__":

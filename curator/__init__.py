@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from curator.errors import CuratorError, RefusedError
 
 if TYPE_CHECKING:
-    from curator.api.curator import Curator
+    from curator.api import Curator
 
 __all__ = ["Curator", "CuratorError", "RefusedError"]
 
@@ -18,5 +18,5 @@ __all__ = ["Curator", "CuratorError", "RefusedError"]
 def __getattr__(name: str) -> Any:
     # On demand, so that `--help` and the hooks do not pay for it.
     if name == "Curator":
-        return import_module("curator.api.curator").Curator
+        return import_module("curator.api").Curator
     raise AttributeError(f"module 'curator' has no attribute {name!r}")

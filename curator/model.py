@@ -1,12 +1,23 @@
-"""The frozen data that the layers pass to each other."""
+"""The frozen data that the packages pass to each other, and the fixed lists of choices."""
 
 import datetime as dt
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
-from curator.choices import Feedback, Status
+Scope = Literal["project", "team", "global"]
+Confidence = Literal["speculative", "auto", "validated"]
+EntryType = Literal["lesson", "decision", "project", "stack", "asset"]
+Feedback = Literal["a", "b", "c"]  # used as it was; used after small changes; rejected
+CaptureSource = Literal["git-hook", "ci", "pr-review"]
+Tier = Literal["recent", "active", "archived", "cold"]
+Status = Literal["candidate", "confirmed", "contested", "flagged", "rejected", "superseded"]
 
+SCOPES: tuple[Scope, ...] = get_args(Scope)
+CONFIDENCES: tuple[Confidence, ...] = get_args(Confidence)
+ENTRY_TYPES: tuple[EntryType, ...] = get_args(EntryType)
+FEEDBACKS: tuple[Feedback, ...] = get_args(Feedback)
+DEFRAG_STEPS = ("duplicates", "quality", "links", "stale")
 AGENT_AUTHOR = "agent"  # the `author` of an entry that `add` wrote in an agent's shell
 UNREVIEWED = "reported by an agent, not yet reviewed"
 

@@ -4,7 +4,7 @@ import datetime as dt
 from dataclasses import dataclass, field
 from typing import Literal
 
-from curator.choices import Feedback, Status, Tier
+from curator.model import Feedback, Status, Tier
 
 
 @dataclass(frozen=True, kw_only=True)

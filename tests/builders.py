@@ -2,11 +2,11 @@
 
 import datetime as dt
 
-from curator.curation.ageing import Ageing
-from curator.curation.ledger_state import LedgerState, founded_by
-from curator.curation.promotion import MemoryBuilder
+from curator.archive.ageing import Ageing
+from curator.memory.ledger_state import LedgerState, founded_by
+from curator.memory.promotion import MemoryBuilder
 from curator.model import Entry, Fields, ParsedEntry
-from curator.store.facts import Joined, Seen
+from curator.store.records import Joined, Seen
 from curator.store.settings import Settings
 
 TODAY = dt.date(2026, 6, 1)

@@ -5,7 +5,7 @@ from hypothesis import settings
 from support import Repo, entry, sightings
 
 from curator.agents import AGENTS
-from curator.curation import match_facts
+from curator.memory import matches as match_facts
 from curator.model import Verdict
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

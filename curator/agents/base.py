@@ -2,7 +2,14 @@
 
 from typing import NamedTuple
 
-from curator.render.instruction_file import InstructionFile
+
+class InstructionFile(NamedTuple):
+    path: str
+    opening: str = ""  # what a new file must start with
+    hard_bytes: int | None = None  # the agent reads no further
+    soft_bytes: int | None = None  # its maker advises no more
+    soft_lines: int | None = None
+    has_imports: bool = False  # the agent follows `@path` in it
 
 
 class Override(NamedTuple):

@@ -1,4 +1,4 @@
-"""Edit an agent's JSON settings, keeping what is there and the way it was saved."""
+"""Edit an agent's JSON settings, keeping every byte that is not curator's."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from curator.agents.events import Json, Kind
 from curator.agents.settings import SettingsFile, our_lines, shell_line, timeout_seconds
 from curator.errors import RefusedError
-from curator.render.lines import BOM
+from curator.text.regions import BOM
 
 if TYPE_CHECKING:
     from curator.agents.json_text import JsonText, Keys
@@ -114,3 +114,11 @@ def _remove(settings: "JsonText", keys: "Keys") -> None:
     settings.remove(keys)
     if keys[:-1] and settings.is_empty(keys[:-1]):
         _remove(settings, keys[:-1])
+
+
+def edit_servers(settings: "JsonText", command: list[str] | None) -> None:
+    server = {"command": command[0], "args": [*command[1:], "mcp"]} if command else None
+    set_server(settings, "mcpServers", server)
+
+
+MCP_JSON = json_file(".mcp.json", edit_servers)

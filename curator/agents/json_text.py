@@ -8,7 +8,7 @@ from typing import Any
 import tree_sitter_json
 from tree_sitter import Language, Node, Parser
 
-from curator.render.lines import BOM, line_end
+from curator.text.regions import BOM, line_end
 
 Keys = tuple[str | int, ...]  # the way to a value: names in objects, positions in arrays
 

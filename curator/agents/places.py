@@ -3,8 +3,7 @@
 import os
 from pathlib import Path
 
-from curator.store.git.listing import worktree_folders
-from curator.store.git.run import Git
+from curator.git.run import Git, worktree_folders
 
 
 class Repository:

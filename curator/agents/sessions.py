@@ -8,20 +8,19 @@ from importlib import import_module
 from pathlib import Path
 from typing import Protocol
 
-from curator.agents import FOLDERS
-from curator.agents.opencode import database
-from curator.agents.opencode.transcript import DATABASES
-from curator.agents.places import Repository
-from curator.agents.registry import AGENTS
-from curator.conversations import specstory
-from curator.conversations.reader import (
+from curator.agents import FOLDERS, specstory
+from curator.agents.conversation import Conversation
+from curator.agents.logs import (
     MAX_THREAD_BYTES,
     TranscriptFormat,
     read_conversation,
     read_export,
     read_log,
 )
-from curator.conversations.turns import Conversation
+from curator.agents.opencode import database
+from curator.agents.opencode.transcript import DATABASES
+from curator.agents.places import Repository
+from curator.agents.registry import AGENTS
 from curator.errors import RefusedError
 from curator.store.files import read_limited, read_regular
 

@@ -1,17 +1,19 @@
-"""The files that set an agent up, and the command lines in them."""
+"""The files that set an agent up, the command lines in them, and whether a person has edited one."""
 
 import json
 import re
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple, get_args
 
 from curator.agents.events import STARTS, Kind
 from curator.errors import RefusedError
-from curator.render.checksum import is_unedited, with_checksum
+from curator.text.digest import digest
+from curator.text.regions import BOM
 
+CHECKSUM = "checksum 000000000000"  # a template holds this once, and `with_checksum` fills it in
 # In each file that is wholly curator's.
 MARK = "Written by `curator install hooks`"
 _QUIET = " 2>/dev/null || true"
@@ -21,6 +23,24 @@ _HOOK_LINE = re.compile(
     rf"(?: --command (?P<again>.+?))?(?:{re.escape(_QUIET)})?"
 )
 _JSON_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+")|//[^\n]*|/\*.*?\*/', re.DOTALL)
+
+
+def with_checksum(text: str) -> str:
+    return text.replace(CHECKSUM, f"checksum {_hash(text)}", 1)
+
+
+def is_unedited(text: str, template: str, released: Collection[str]) -> bool:
+    """Releases up to 0.2.0 wrote no checksum, so their files are known by `released`.
+
+    Those are hashes of their `template`: the text without what the user's options put in it.
+    """
+    blank = re.sub(r"checksum [0-9a-f]{12}", CHECKSUM, text, count=1)
+    return f"checksum {_hash(blank)}" in text or _hash(template) in released
+
+
+def _hash(text: str) -> str:
+    """Saving a file with other line ends or a BOM is no edit."""
+    return digest(text.removeprefix(BOM).replace("\r\n", "\n").rstrip("\n"))
 
 
 class SettingsFile(NamedTuple):

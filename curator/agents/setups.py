@@ -3,7 +3,7 @@
 from importlib import import_module
 
 from curator.agents import FOLDERS
-from curator.agents.mcp_json import MCP_JSON
+from curator.agents.json_settings import MCP_JSON
 from curator.agents.settings import Setup
 
 SETUPS: dict[str, Setup] = {

@@ -3,8 +3,7 @@
 import re
 import shlex
 
-from curator.agents.settings import MARK, whole_file
-from curator.render.checksum import CHECKSUM
+from curator.agents.settings import CHECKSUM, MARK, whole_file
 
 _TEXT = """\
 ---

@@ -47,8 +47,8 @@ def _capture_later(folder: Path | None, sent: Json) -> None:
     """In a process of its own, which the agent does not wait for."""
     import subprocess
 
-    from curator.store import session_capture
     from curator.store.workspace import Workspace
+    from curator.upkeep.setup import session_capture
 
     project = os.environ.get("CLAUDE_PROJECT_DIR", "")
     root = _root(folder, HookEvent("session-end", folder=text_in(sent, "cwd"), project=project))

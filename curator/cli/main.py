@@ -40,7 +40,7 @@ def main() -> None:
         if answer_recall(folder, arguments):
             return None
     app = load_app()
-    from curator.cli.output.terminal import say
+    from curator.cli.terminal import say
 
     try:
         app(prog_name="curator")

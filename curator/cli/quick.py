@@ -1,4 +1,4 @@
-"""The recall index for hooks and `recall`, which cannot wait for the engine to be imported."""
+"""`curator recall` from a current index, without waiting for typer or the rest to be imported."""
 
 import datetime as dt
 import json
@@ -8,12 +8,81 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from curator.cli.terminal import heading, say, table
 from curator.errors import CuratorError
 from curator.recall.index import RecallIndex, open_index
+from curator.recall.query import HEADING, note
 from curator.store.local import find_root
+from curator.text.phrases import counted, printable
+
+if TYPE_CHECKING:
+    from curator.recall.query import Lesson
+    from curator.results import DiffLesson, RecalledLesson, RecallLog
 
 _TEXT_OPTIONS = ("--task", "--code", "--command", "--error")
+
+
+def print_notes(found: "Sequence[tuple[Lesson | RecalledLesson, str]]") -> None:
+    """Lessons with their reasons, in the words that an agent is told."""
+    if found:
+        print(printable("\n".join([HEADING, *(note(*each) for each in found)])))
+    else:
+        _print_nothing_found()
+
+
+def print_recalled(found: "Sequence[RecalledLesson]") -> None:
+    print_notes([(lesson, lesson.reason) for lesson in found])
+
+
+def print_diff_lessons(found: "Sequence[DiffLesson]") -> None:
+    for lesson in found:
+        say((f"{' '.join(lesson.file.splitlines())}:{lesson.file_line}", "bold"))
+        say("  ", note(lesson, lesson.reason))
+    if not found:
+        _print_nothing_found()
+
+
+def print_annotations(found: "Sequence[DiffLesson]") -> None:
+    """As workflow commands, which GitHub shows beside the lines of a pull request."""
+    for lesson in found:
+        place = f"file={_property(lesson.file)},line={lesson.file_line}"
+        title = _property(f"Lesson {lesson.id}")
+        message = _message(note(lesson, lesson.reason).removeprefix("- "))
+        print(f"::notice {place},title={title}::{message}")
+
+
+def print_log(log: "RecallLog") -> None:
+    if not log.tokens_by_session:
+        say("No hook has shown a lesson here yet. `curator install hooks` sets them up.")
+        return
+    for shown in log.shown:
+        when = shown.time[:19].replace("T", " ")
+        verb = "denied at" if shown.denied else "shown at"
+        tokens = counted(shown.tokens, "token")
+        say((f"{when}  {shown.agent} {shown.session}  {verb} {shown.moment}, {tokens}", "dim"))
+        say("  ", f"{shown.id}  {shown.statement}".strip())
+        say(f"  Why: {shown.reason}")
+    sessions = counted(len(log.tokens_by_session), "session")
+    heading(f"{counted(log.tokens, 'token')} in {sessions}")
+    listed = dict.fromkeys(shown.session for shown in log.shown)
+    table(([name or "(no session)", f"{log.tokens_by_session[name]:,}"] for name in listed), "  ")
+
+
+def _print_nothing_found() -> None:
+    # An agent's shell passes standard error on too, and silence should cost it nothing.
+    if sys.stderr.isatty():
+        print("No lesson applies.", file=sys.stderr)
+
+
+def _message(text: str) -> str:
+    """A line break would start a command of its own."""
+    return printable(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
+
+
+def _property(text: str) -> str:
+    return _message(text).replace(":", "%3A").replace(",", "%2C")
 
 
 def index_if_current(root: Path) -> RecallIndex | None:
@@ -31,16 +100,16 @@ def current_index(root: Path) -> RecallIndex:
     index = index_if_current(root)
     if index:
         return index
-    from curator.engine.context import open_context
-    from curator.engine.recall_index import rebuild_index
+    from curator.memory.context import open_context
+    from curator.recall.build import rebuild_index
 
     return rebuild_index(open_context(root))
 
 
 def answer_recall(folder: Path | None, arguments: Sequence[str]) -> bool:
     """`curator recall`, from a current index. False leaves it to the full command, unanswered."""
-    from curator.cli.output.recall import print_notes
-    from curator.recall.moment import moment_of
+    pass
+    from curator.recall.query import moment_of
     from curator.recall.select import recall
 
     options = _options(arguments)

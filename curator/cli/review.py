@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from curator.cli.output.lists import match_name
-from curator.cli.output.report import print_lost_lesson
-from curator.cli.output.said import print_said_rule, print_settled
-from curator.cli.output.terminal import heading, say
+from curator.cli.lists import match_name, print_said_rule, print_settled
+from curator.cli.report import print_lost_lesson
+from curator.cli.terminal import heading, say
 from curator.errors import RefusedError
 from curator.text.phrases import counted
 

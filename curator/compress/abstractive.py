@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from curator.compress.analysis.numbers import SPELT, number_of
+from curator.compress.analysis.trust import reason_to_block
+from curator.compress.analysis.words import is_stop_word
 from curator.compress.compressor import Attempt, Compressor
 from curator.compress.layout import Part
 from curator.compress.verification import mentions, normal
-from curator.conversations.analysis.numbers import SPELT, number_of
-from curator.conversations.analysis.trust import reason_to_block
-from curator.conversations.analysis.words import is_stop_word
 from curator.screening import find_personal, find_secrets
 from curator.text.phrases import printable, shorten
 from curator.text.tokens import count_tokens

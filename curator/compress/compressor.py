@@ -5,6 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from curator.agents.conversation import Conversation
+from curator.compress import phrasing, privacy
+from curator.compress.analysis import Analysis, analyse
+from curator.compress.analysis.model import Event
+from curator.compress.analysis.trust import block
 from curator.compress.entities import Entity, entities_of
 from curator.compress.handoff.detection import is_coding
 from curator.compress.handoff.files import with_relative_paths
@@ -13,11 +18,6 @@ from curator.compress.handoff.session import Session
 from curator.compress.memory import Item, Memory
 from curator.compress.selection import ALLOCATIONS, Selector
 from curator.compress.verification import Expected, Verdict, expected_of, normal, verify
-from curator.conversations import phrasing, privacy
-from curator.conversations.analysis import Analysis, analyse
-from curator.conversations.analysis.model import Event
-from curator.conversations.analysis.trust import block
-from curator.conversations.turns import Conversation
 from curator.text.phrases import printable, shorten
 from curator.text.tokens import count_tokens
 

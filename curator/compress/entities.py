@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from curator.compress import phrasing
+from curator.compress.analysis import cues
+from curator.compress.analysis.model import Phrase, Sentence, Topic
 from curator.compress.memory import Memory
-from curator.conversations import phrasing
-from curator.conversations.analysis import cues
-from curator.conversations.analysis.model import Phrase, Sentence, Topic
 from curator.text.digest import digest
 
 

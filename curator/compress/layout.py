@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from curator.conversations.turns import Turn
-from curator.render.escape import fenced, inline
+from curator.agents.conversation import Turn
+from curator.text.escape import fenced, inline
 from curator.text.phrases import counted, printable
 
 

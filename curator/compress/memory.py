@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from curator.agents.conversation import Turn
+from curator.compress import phrasing
+from curator.compress.analysis import Analysis
+from curator.compress.analysis.model import Kind, Phrase, Sentence, Topic
 from curator.compress.layout import Part, latest_turns, section, title
-from curator.conversations import phrasing
-from curator.conversations.analysis import Analysis
-from curator.conversations.analysis.model import Kind, Phrase, Sentence, Topic
-from curator.conversations.turns import Turn
-from curator.render.escape import block, code
+from curator.text.escape import block, code
 from curator.text.phrases import counted
 
 

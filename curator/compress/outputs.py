@@ -7,10 +7,10 @@ from typing import Any, Literal
 
 import msgspec
 
+from curator.agents.conversation import Conversation, turns_hash
 from curator.compress.compressor import Attempt, Compressor
 from curator.compress.handoff.page import Handoff
 from curator.compress.verification import Score
-from curator.conversations.turns import Conversation, turns_hash
 from curator.errors import RefusedError
 from curator.text.digest import digest
 

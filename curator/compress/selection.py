@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
+from curator.agents.conversation import Turn
+from curator.compress import phrasing
+from curator.compress.analysis import Analysis, cues
+from curator.compress.analysis.model import KEY_WEIGHT, Phrase, Sentence
+from curator.compress.analysis.words import stems
 from curator.compress.memory import Fuller, Item, Memory
-from curator.conversations import phrasing
-from curator.conversations.analysis import Analysis, cues
-from curator.conversations.analysis.model import KEY_WEIGHT, Phrase, Sentence
-from curator.conversations.analysis.words import stems
-from curator.conversations.turns import Turn
 from curator.text.tokens import count_tokens
 
 Allocation = Literal["balanced", "facts first", "shortest facts first"]

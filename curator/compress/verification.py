@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from curator.agents.conversation import Turn
+from curator.compress import phrasing
+from curator.compress.analysis.model import Phrase, Sentence
 from curator.compress.entities import Entity
-from curator.conversations import phrasing
-from curator.conversations.analysis.model import Phrase, Sentence
-from curator.conversations.turns import Turn
 
 MIN_RECALL = 0.9
 MIN_ACCURACY = 0.95

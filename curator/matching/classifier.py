@@ -1,15 +1,20 @@
 """The classifier that uses models: near neighbours, a filter, NLI and fitted weights."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 
 import numpy as np
 
 from curator.matching.features import PairFeatures
-from curator.matching.gate import Gate
 from curator.matching.language import is_english
-from curator.matching.lexical import MOST_SUGGESTIVE, LexicalClassifier, plain_verdict, suggestion
-from curator.matching.measurements import without_measurements
+from curator.matching.lexical import (
+    MOST_SUGGESTIVE,
+    LexicalClassifier,
+    plain_verdict,
+    suggestion,
+    without_measurements,
+)
 from curator.matching.models import EMBEDDER, Comparer, Embedder, gist
 from curator.matching.near_copies import differ_in_a_name
 from curator.matching.pair_selection import IndexPair
@@ -18,8 +23,46 @@ from curator.matching.terms import Floats
 from curator.matching.weights import Weights
 from curator.model import MatchText, Verdict
 
+CANDIDATES = 8
+# A long pair takes longer to read, so it must be likelier to be related: by this much a character.
+PRICE = 0.0007
+_READ = 280  # characters; about as much of a statement as the model reads
+_PATIENCE = 10  # related pairs that were expected before what was found counts as much
 _CLOSE_CALL = 0.45, 0.85  # chances of same or opposite at which a second reading could matter
 _FOREIGN_FLOOR = 0.3  # a multilingual embedder's cosine for lessons that merely share a field
+
+
+class Gate:
+    """Guesses the chance that a pair is related, and corrects its guesses as readings come in."""
+
+    def __init__(
+        self, items: Sequence[MatchText], pairs: PairFeatures, weights: Sequence[float]
+    ) -> None:
+        self._items, self._pairs, self._weights = items, pairs, weights
+        self._odds = cache(self._guess)
+        self._expected = self._found = float(_PATIENCE)
+
+    def candidates(self, index: int) -> list[int]:
+        """The entry's neighbours that are worth reading, nearest first."""
+        nearest = self._pairs.near.around(index).indexes[:CANDIDATES]
+        return [other for other in nearest if self._is_worth_reading(index, other)]
+
+    def learn(self, a: int, b: int, related: float) -> None:
+        """In a journal whose lessons only look alike, long shots keep failing and get rarer."""
+        odds = self._odds(a, b)
+        if odds < 1:
+            self._expected += odds / (1 + odds)
+            self._found += related
+
+    def _is_worth_reading(self, a: int, b: int) -> bool:
+        odds = self._odds(a, b) * min(self._found / self._expected, 1)
+        length = sum(min(len(self._items[index].statement), _READ) for index in (a, b))
+        return odds / (1 + odds) >= PRICE * length
+
+    def _guess(self, a: int, b: int) -> float:
+        features = self._pairs.likeness(a, b)
+        fitted = sum(w * feature for w, feature in zip(self._weights, features, strict=True))
+        return math.exp(fitted + max(self._pairs.offsets(a, b)[1:]))
 
 
 class ModelClassifier:

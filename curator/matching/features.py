@@ -1,15 +1,39 @@
-"""What can be known about a pair of entries without the NLI model."""
+"""What can be known about a pair of entries without the NLI model.
+
+Which words of a statement name what to do, and which what to stop doing.
+
+"Prefer A over B" and "Do not replace B with A" share all their words, and the NLI model often
+takes them for one lesson. Their sentence shapes tell them apart.
+"""
 
 import math
 import re
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
-from curator.matching.neighbours import Neighbours
-from curator.matching.stance import stances
-from curator.matching.terms import Floats
+import numpy as np
+
+from curator.matching.terms import Floats, TermIndex, best, stems
 from curator.model import MatchText
 
+_MEANING = 0.75  # the embedding's share of a score; the rest is TF-IDF
+_KEPT = 16
+# The scores of the unrelated neighbours that an entry usually has. They stand in for those that a
+# small workspace lacks, where any two entries would otherwise be each other's nearest.
+_BACKGROUND = np.linspace(0.36, 0.2, _KEPT, dtype=np.float32)
+_CLAUSE_END = re.compile(r"(?<=[.;!?])\s+|\s+[—–]\s+|:\s+|,?\s+but\s+|,\s+and\s+")
+_CONDITION = re.compile(r"^(?:when|whenever|if|for|in|on|while|inside|with)\b.*?,\s")
+_REASON = re.compile(
+    r"\s(?:because|since|so|otherwise|unless|when|if|as it|as they|which"
+    r"|to (?:avoid|prevent|reduce|eliminate|keep|ensure|save|improve|skip))\b.*"
+)
+_NEGATED = re.compile(r"\b(?:do not|don't|never|avoid|stop|must not|should not|no longer)\b")
+_REPLACE = re.compile(r"\b(?:replac|swap)\w*(.*?)\s(?:with|for|by)\s(.*)")
+_INSTEAD_FIRST = re.compile(r"^(?:instead of|rather than)\s(.*?),\s(.*)")
+_INSTEAD = re.compile(r"\s(?:instead of|rather than|in place of)\s|,\s(?:not|never)\s")
+_PREFER = re.compile(r"\b(?:prefer|favou?r|choose|use)\b(.*?)\sover\s(.*)")
+_LONGEST = 600  # characters; the advice comes first
 _IDENTIFIER = re.compile(r"[a-z][A-Z]|\w_\w|[A-Za-z]{2}\.[A-Za-z]{2}|\w\(\)")
 _IDENTIFIER_WORTH = 30  # characters
 # The sizes between which a statement goes from terse to detailed, and from a bare rule to one
@@ -26,6 +50,82 @@ _STEEPNESS = 10
 _MOST_DOUBT = 1  # what few shared words can take off the log odds of "same"
 _CONFLICT_DOUBT = 1.5  # what is taken off those of "opposite"
 _WHOLLY_CROSSED, _CROSSED_WORTH = 0.1, 3.5
+
+
+class Around(NamedTuple):
+    """An entry's nearest neighbours."""
+
+    indexes: list[int]  # best first
+    scores: Floats  # the best of theirs and of the background's
+    crowding: float  # how near the farther of them are; a narrow journal crowds everything
+
+
+class Neighbours:
+    """One row of scores at a time, so memory grows with the entries and not with their pairs."""
+
+    def __init__(self, texts: Sequence[str], vectors: Floats, among: int) -> None:
+        self._texts, self._vectors, self._among = texts, vectors, among
+        self.terms = TermIndex(texts)
+        self._around: dict[int, Around] = {}
+        self._words: dict[int, dict[str, float]] = {}
+
+    def around(self, index: int) -> Around:
+        if index not in self._around:
+            shared = self.terms.cosines(self._texts[index])
+            meaning = np.vecdot(self._vectors, self._vectors[index])
+            scores = (_MEANING * meaning + (1 - _MEANING) * shared)[: self._among]
+            indexes = [other for other in best(scores, _KEPT + 1) if other != index][:_KEPT]
+            highest = np.sort(np.concatenate([scores[indexes], _BACKGROUND]))[::-1][:_KEPT]
+            self._around[index] = Around(indexes, highest, float(highest[_KEPT // 4 :].mean()))
+        return self._around[index]
+
+    def rank(self, index: int, other: int) -> int:
+        """How many neighbours are nearer than `other`."""
+        score = _MEANING * self.cosine(index, other) + (1 - _MEANING) * self.overlap(index, other)
+        return int((self.around(index).scores > score + 1e-4).sum())
+
+    def cosine(self, a: int, b: int) -> float:
+        return float(self._vectors[a] @ self._vectors[b])
+
+    def overlap(self, a: int, b: int) -> float:
+        left, right = self.words(a), self.words(b)
+        return sum(weight * right.get(stem, 0) for stem, weight in left.items())
+
+    def words(self, index: int) -> dict[str, float]:
+        if index not in self._words:
+            self._words[index] = self.terms.vector(self._texts[index])
+        return self._words[index]
+
+
+def stances(statement: str) -> dict[str, int]:
+    """1 for a stem that is only advised, and -1 for one that is only advised against."""
+    wanted, unwanted = set[str](), set[str]()
+    for clause in _CLAUSE_END.split(statement[:_LONGEST].lower().replace("’", "'")):
+        advised, against = _sides(_REASON.sub("", _CONDITION.sub("", clause)))
+        wanted.update(stems(advised))
+        unwanted.update(stems(against))
+    return dict.fromkeys(wanted - unwanted, 1) | dict.fromkeys(unwanted - wanted, -1)
+
+
+def _sides(clause: str) -> tuple[str, str]:
+    """What a clause advises, and what it advises against."""
+    if turned := _INSTEAD_FIRST.match(clause):
+        return turned[2], turned[1]
+    negation = _NEGATED.search(clause)
+    before, after = (clause[: negation.start()], clause[negation.end() :]) if negation else ("", "")
+    choice = _choice(after if negation else clause)
+    if not negation:
+        return choice or (clause, "")
+    return (f"{before} {choice[1]}", choice[0]) if choice else (before, after)
+
+
+def _choice(clause: str) -> tuple[str, str] | None:
+    if replaced := _REPLACE.search(clause):
+        return replaced[2], replaced[1]
+    if preferred := _PREFER.search(clause):
+        return preferred[1], preferred[2]
+    sides = _INSTEAD.split(clause, maxsplit=1)
+    return (sides[0], sides[1]) if len(sides) == 2 else None
 
 
 class PairFeatures:

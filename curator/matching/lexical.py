@@ -1,19 +1,40 @@
 """The classifier that needs no model: it merges near copies alone, and suggests the rest."""
 
+import re
 from collections.abc import Sequence
 
-from curator.matching.measurements import without_measurements
 from curator.matching.near_copies import near_copy, plain_opposites
 from curator.matching.pair_selection import IndexPair
 from curator.matching.relations import COPY
 from curator.matching.terms import TermIndex, best
 from curator.model import MatchText, Verdict
 
+_RESULT = re.compile(
+    r"\b(?:faster|slower|speed-?ups?|speeds up|sped|improv(?:ed|es|ing|ement)|gain(?:ed|s)?"
+    r"|reduc(?:ed|es|ing|tion)|sav(?:ed|es|ing|ings)|cuts|cutting|took|dropped|fell|boosts?)\b",
+    re.IGNORECASE,
+)
+_NUMBER = r"\d[\d.,]*(?:\s?[-–]\s?\d[\d.]*)?"
+_ROUGHLY = r"(?:[~≈]\s?|\b(?:about|roughly|around|nearly)\s)"
+# "to 80%" is a setting that was chosen, as in "reducing the sample rate to 80%".
+_AMOUNT = re.compile(
+    rf"(?<!to )(?:{_ROUGHLY}{_NUMBER}\s?(?:%|(?:[x×]|m?s|[kmg]b)(?!\w))"
+    rf"|(?<![\w.~≈]){_NUMBER}\s?(?:%|[x×](?!\w)))",
+    re.IGNORECASE,
+)
+_SENTENCE_END = re.compile(r"(?<=[.;!?])(?=\s)")
 _OPPOSITE = Verdict(0, 95)
 _NEIGHBOURS = 8
 _MIN_OVERLAP = 0.12
 # Shared words are never proof, so they stay under what any merge needs.
 MOST_SUGGESTIVE = 45
+
+
+def without_measurements(text: str) -> str:
+    return "".join(
+        _AMOUNT.sub("much", sentence) if _RESULT.search(sentence) else sentence
+        for sentence in _SENTENCE_END.split(text)
+    )
 
 
 def plain_verdict(a: MatchText, b: MatchText) -> Verdict | None:

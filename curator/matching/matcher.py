@@ -17,8 +17,7 @@ from curator.model import MatchText, Pair, Progress, Verdict, pair
 
 if TYPE_CHECKING:
     from curator.matching.index import Index
-    from curator.matching.models import Comparer, Embedder
-    from curator.matching.multilingual_models import MultilingualModels
+    from curator.matching.models import Comparer, Embedder, MultilingualModels
 
 _NAMES = {"models": "nli-4", "lexical": "lexical-1"}
 _NAMES["multilingual"] = f"{_NAMES['models']}+multilingual-2"
@@ -174,6 +173,6 @@ class Matcher:
 
     @cached_property
     def _multilingual(self) -> "MultilingualModels":
-        from curator.matching.multilingual_models import MultilingualModels
+        from curator.matching.models import MultilingualModels
 
         return MultilingualModels(self._folder, self._cache, self._progress)

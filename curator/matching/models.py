@@ -1,4 +1,4 @@
-"""The two pretrained models, each behind a cache and loaded only when that misses."""
+"""The pretrained models, each behind a cache and loaded only when that misses."""
 
 from collections.abc import Sequence
 from functools import cache, cached_property
@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from safetensors.numpy import load_file
 
-from curator.inference.download import Model
 from curator.matching.cache import RowCache
+from curator.matching.download import Model
 from curator.matching.terms import Floats
 from curator.model import MatchText, Progress
 from curator.text.digest import digest
 
 if TYPE_CHECKING:
-    from curator.inference.encoder import Encoder, Vocabulary
+    from curator.matching.encoder import Encoder, Vocabulary
 
 REMEDY = (
     "Name a folder that holds it with `--models DIR`, "
@@ -33,6 +33,21 @@ ADAPTER = Path(__file__).with_name("adapter.safetensors")
 _FEW = 256  # texts; embedding these is over before a progress bar could help
 _EMBEDDED_TOKENS = 160
 _COMPARED_TOKENS = 64  # for each side of a pair
+_REMEDY = (
+    "Name a folder that holds it with `--models DIR`, "
+    "or match only English by meaning with `--matcher models`."
+)
+MULTILINGUAL_EMBEDDER = Model(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    _REMEDY,
+)
+MULTILINGUAL_NLI = Model(
+    "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+    "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
+    _REMEDY,
+)
+MULTILINGUAL_ADAPTER = Path(__file__).with_name("multilingual_adapter.safetensors")
 
 
 def embedding_model(name: str | None) -> Model:
@@ -53,14 +68,14 @@ def gist(item: MatchText) -> str:
 
 @cache
 def vocabulary(model: Model, folder: Path | None) -> "Vocabulary":
-    from curator.inference.encoder import Vocabulary
+    from curator.matching.encoder import Vocabulary
 
     return Vocabulary(model, folder)
 
 
 @cache
 def _encoder(model: Model, folder: Path | None, adapter: Path | None = None) -> "Encoder":
-    from curator.inference.encoder import Encoder
+    from curator.matching.encoder import Encoder
 
     return Encoder(model, folder, load_file(adapter) if adapter else None)
 
@@ -122,3 +137,9 @@ class Comparer:
         adapter = load_file(self._adapter)
         logits = np.einsum("pw,cw->pc", means, adapter["head.weight"]) + adapter["head.bias"]
         return np.asarray(logits, np.float32)
+
+
+class MultilingualModels:
+    def __init__(self, folder: Path | None, cache: Path, progress: Progress) -> None:
+        self.embedder = Embedder(MULTILINGUAL_EMBEDDER, folder, cache, progress)
+        self.comparer = Comparer(folder, cache, MULTILINGUAL_NLI, MULTILINGUAL_ADAPTER)

@@ -8,9 +8,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from curator.recall.moment import Lesson
-from curator.store.local import local_folders
-from curator.store.stamps import are_current, stamps
+from curator.recall.query import Lesson
+from curator.store.local import are_current, local_folders, stamps
 
 FILE_NAME = "recall.sqlite"
 SCHEMA = """

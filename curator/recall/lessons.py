@@ -6,18 +6,17 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from curator.git.diff import Anchor
+from curator.memory import views
 from curator.model import Entry, Memory, ParsedEntry, Pattern
-from curator.recall.moment import Lesson
-from curator.recall.notes import REPORTED, note
-from curator.recall.search_index import SearchIndex
-from curator.recall.terms import ROUTINE, is_pair, is_test, language, words
-from curator.render import outdated
+from curator.recall.catalogue import SearchIndex
+from curator.recall.query import REPORTED, Lesson, note
 from curator.screening import redact
-from curator.store.git.anchors import Anchor
 from curator.text.extracts import title_of
 from curator.text.markers import defused
 from curator.text.phrases import printable, shorten
 from curator.text.tokens import count_tokens, rarity
+from curator.text.words import ROUTINE, is_pair, is_test, language, words
 
 _TOPIC_WORDS, _TOPIC_RARITY = 2, 0.9
 _MOST_TOKENS = 230  # of one statement, so that its note always fits a reply
@@ -113,7 +112,7 @@ def _awaits_review(pattern: Pattern, entry: Entry) -> bool:
 def _with_conditions(
     advice: str, pattern: Pattern, entry: Entry, memory: Memory, outdated_note: str | None
 ) -> str:
-    conditions = [f"{outdated.LABEL}: {outdated_note}"] if outdated_note else []
+    conditions = [f"{views.LABEL}: {outdated_note}"] if outdated_note else []
     conditions += [f"Applies: {pattern.context}"] if pattern.context else []
     conditions += (f"Caveat: {caveat}" for caveat in pattern.caveats)
     objections = pattern.objections or memory.opposition(pattern)

@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from curator.recall.index import Posting
 from curator.recall.lessons import Document
-from curator.recall.terms import EDIT, ROUTINE, TOPIC, edit_terms, words
 from curator.text.markup import CODE_SPAN
 from curator.text.tokens import rarity
+from curator.text.words import EDIT, ROUTINE, TOPIC, edit_terms, words
 
 # For a task: where in a lesson a word stands.
 _STATEMENT, _PROSE, _SUBJECT, _CHANGED_CODE = 0.7, 1.0, 0.7, 0.3

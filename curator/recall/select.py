@@ -1,16 +1,39 @@
-"""Choose what to say at a moment: at most three lessons in 300 tokens, and mostly nothing."""
+"""Choose what to say for a query: at most three lessons in 300 tokens, and mostly nothing."""
 
 from collections.abc import Callable, Iterator
 
 from curator.recall.index import RecallIndex
-from curator.recall.moment import Lesson, Match, Moment, Recalled
-from curator.recall.notes import HEADING_TOKENS
-from curator.recall.terms import words
+from curator.recall.query import HEADING_TOKENS, Lesson, Match, Moment, Recalled
+from curator.text.words import words
 
 MOST_LESSONS = 3
 MOST_TOKENS = 300
 _MOST_CONSIDERED = 200
 _SAME_WORDS = 0.6  # of the two statements' words together
+
+
+def match_triggers(index: RecallIndex, moment: Moment) -> Iterator[Match]:
+    """One match for each lesson: its best."""
+    best: dict[int, Match] = {}
+    for match in sorted(_matches(index, moment), key=lambda m: (m.names_command, m.score)):
+        best[match.row] = match
+    return iter(best.values())
+
+
+def _matches(index: RecallIndex, moment: Moment) -> Iterator[Match]:
+    if moment.command:
+        from curator.recall.triggers.match_commands import match_commands
+
+        yield from match_commands(index, moment.command)
+    if moment.files:
+        from curator.recall.triggers.match_files import match_files
+
+        for path in moment.files:
+            yield from match_files(index, path)
+    if moment.error:
+        from curator.recall.triggers.match_errors import match_errors
+
+        yield from match_errors(index, moment.error, moment.command)
 
 
 def recall(
@@ -47,11 +70,11 @@ def _ranked(index: RecallIndex, moment: Moment) -> Iterator[tuple[Match, Lesson]
     matches: list[Match] = []
     # Each kind of moment pays only for the code that it needs.
     if moment.files or moment.command or moment.error:
-        from curator.recall.triggers.match import match_triggers
+        pass
 
         matches += match_triggers(index, moment)
     if moment.task or moment.code:
-        from curator.recall.likeness import match_likeness
+        from curator.recall.similarity import match_likeness
 
         matches += match_likeness(index, moment)
     matches.sort(key=lambda match: (-match.score, -match.row))  # of equals, the newer

@@ -1,10 +1,20 @@
-"""What the detectors share: a finding, and a quick way to search only the lines worth searching."""
+"""What the detectors share: a finding, the values allowed by a person, and a quick search.
 
+The values that a person has declared to be no secrets, known by their hashes.
+
+Text is redacted in many places, most of them far from the settings. So the list is set once, when
+a workspace is opened or read, and holds for that thread or task.
+"""
+
+import hashlib
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
+from contextvars import ContextVar
 from functools import cache
 from typing import NamedTuple
+
+_hashes: ContextVar[frozenset[str]] = ContextVar("not_secrets", default=frozenset())
 
 
 class Finding(NamedTuple):
@@ -73,3 +83,25 @@ def through_escapes(text: str, detect: Callable[[str], Iterable[Finding]]) -> li
         Finding(start + bisect_left(underscores, start), end + bisect_left(underscores, end), kind)
         for start, end, kind in merged(detect("_".join(pieces)))
     ]
+
+
+def value_hash(value: str) -> str:
+    """Of the whole value, however it is wrapped, quoted or escaped."""
+    bare = "".join(value.replace("\\n", "").replace("\\r", "").split())
+    bare = bare.translate(dict.fromkeys(map(ord, "\\>\"'")))
+    return hashlib.sha256(bare.encode(errors="replace")).hexdigest()[:16]
+
+
+def allow(hashes: Iterable[str]) -> None:
+    """Use this list from now on, in place of the last."""
+    _hashes.set(frozenset(hashes))
+
+
+def allowed() -> list[str]:
+    """What a cache of screened text must have in its key."""
+    return sorted(_hashes.get())
+
+
+def is_allowed(value: str) -> bool:
+    hashes = _hashes.get()
+    return bool(hashes) and value_hash(value) in hashes

@@ -2,13 +2,13 @@
 
 An entry's id is a hash of its redacted text, so finding more here, or less, changes ids in stored
 ledgers. That is why the cues stay as released, odd ones included. Conversations have no such ids:
-widen what is found in them in conversations/privacy/phones.py.
+widen what is found in them in compress/privacy/phones.py.
 """
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
-from curator.screening.allowed import is_allowed
-from curator.screening.findings import Finding, compiled, cued_matches, through_escapes
+from curator.screening.findings import Finding, compiled, cued_matches, is_allowed, through_escapes
 
 _LETTER = r"A-Za-z0-9\u00c0-\u024f\u0370-\u052f"
 _EMAIL = (
@@ -66,6 +66,14 @@ _TEST_CARD = (
 )
 # Every card, IBAN and SSN has this, and most text has not.
 _LONG_NUMBER = r"\d(?:[ .\u00a0-]?\d){8}|\b[A-Za-z]{2}\d\d[ -]?[A-Za-z0-9]{4}"
+_NAME = r"(?:\\ |[^\s\\/'\"`:;,|&<>()])+"
+_ABSOLUTE = re.compile(
+    r"(?:(?<![\w.…/:*})\]-])|(?<=file://)|(?<=\s-[A-Za-z])|(?<=:)(?=/[^/]))"
+    rf"(?:~\w*|\$HOME|[A-Za-z]:(?:[\\/]+Users[\\/]+[\w.-]+(?: [\w.-]+)+(?=[\\/]))?|(?=/))"
+    rf"(?:[\\/]+{_NAME})+"
+)
+_SHARED = ("/usr/", "/bin/", "/sbin/", "/etc/", "/dev/")
+_HOME = re.compile(r"(?i)[\\/](?:home|users)[\\/]+[^\\/]+$")
 
 
 def find_account_numbers(text: str) -> list[Finding]:
@@ -197,3 +205,19 @@ def _is_phone(number: str, before: str, after: str) -> bool:
     if compiled(r"\(?\+[1-9]").match(number):
         return digits >= (10 if number[1:].isdigit() else 8)
     return bool(compiled(_NORTH_AMERICAN).fullmatch(number) and not follows_id_label(before))
+
+
+def without_private_paths(text: str, folders: Iterable[str]) -> str:
+    """Paths within the folders become relative. Of any other, only the last name is left."""
+    for folder in sorted({each.rstrip("\\/") for each in folders} - {""}, key=len, reverse=True):
+        start = rf"(?<![\w.-]){re.escape(folder)}"
+        text = re.sub(rf"{start}[\\/](?=[\w.])", "", text)
+        text = re.sub(rf"{start}(?![\w.-])", ".", text)
+    return _ABSOLUTE.sub(lambda found: _last_name(found[0]), text)
+
+
+def _last_name(path: str) -> str:
+    *folders, name = re.split(r"/|\\(?! )", path)
+    if path.startswith(_SHARED) or folders == [""]:
+        return path
+    return "…" if _HOME.search(path) else f"…/{name}"

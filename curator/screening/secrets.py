@@ -2,8 +2,14 @@
 
 from collections.abc import Iterator
 
-from curator.screening.allowed import is_allowed
-from curator.screening.findings import Finding, compiled, cued_matches, cues_in, through_escapes
+from curator.screening.findings import (
+    Finding,
+    compiled,
+    cued_matches,
+    cues_in,
+    is_allowed,
+    through_escapes,
+)
 from curator.screening.labels import find_labelled
 from curator.screening.passwords import find_passwords
 

@@ -1,31 +1,102 @@
 """The HTTP API, and the dashboard's files."""
 
+import datetime as dt
 import threading
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from fastapi import FastAPI, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
-from pydantic import ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from starlette.exceptions import HTTPException
 
 from curator import results
-from curator.api.curator import Curator
-from curator.choices import Confidence, Scope, Status, Tier
+from curator.api import Curator
 from curator.errors import ChangedError, CuratorError, NotFoundError, RefusedError
-from curator.server import bodies
+from curator.model import CaptureSource, Confidence, EntryType, Feedback, Scope, Status, Tier
 from curator.server.guards import Guards, failure
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Use(_Strict):
+    session: str | None = None
+
+
+class Memory(Use):
+    text: Annotated[str, Field(min_length=1)]
+    scope: Scope = "project"
+    confidence: Confidence | None = None
+    feedback: Feedback | None = None
+    type: EntryType | None = None
+    importance: Annotated[int, Field(ge=1, le=10)] | None = None
+    tags: list[str] = []
+    category: str | None = None
+    why: str | None = None
+    notes: str | None = None
+    evidence: str | None = None
+    source: str | None = None
+    same_as: str | None = None
+    expires: dt.date | None = None
+    files: list[str] = []
+    commands: list[str] = []
+    errors: list[str] = []
+    correction: bool = False
+
+
+class Auto(Use):
+    text: str
+    source: CaptureSource = "pr-review"
+
+
+class Moment(_Strict):
+    task: str = ""
+    files: list[str] = []
+    code: str = ""
+    command: str = ""
+    error: str = ""
+
+
+class _Informed(_Strict):
+    seen: str = ""  # from the result that the person looked at
+
+
+class Ruling(_Informed):
+    ruling: Literal["confirm", "reject", "merge", "split", "restore", "pin", "unpin"]
+    ids: Annotated[list[str], Field(min_length=1)]
+
+
+class Wording(_Strict):
+    statement: str
+
+
+class Rewording(Wording, _Informed):
+    pass
+
+
+class Undo(_Strict):
+    run: str | None = None
+
+
+class Resolution(_Informed):
+    keep: dict[str, str] = {}
+    deprecate: str | None = None
+    reword: dict[str, str] = {}
+    dismiss: bool = False
+
 
 T = TypeVar("T")
 _AUTO_BODY = {
     "requestBody": {
         "content": {
             "text/plain": {"schema": {"type": "string"}},
-            "application/json": {"schema": bodies.Auto.model_json_schema()},
+            "application/json": {"schema": Auto.model_json_schema()},
         }
     }
 }
@@ -64,7 +135,7 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
         return call(curator.browse, query, status=status, **filters, **paging, **flags)
 
     @app.post("/api/memories", status_code=201)
-    def add_memory(body: bodies.Memory, response: Response) -> results.Added:
+    def add_memory(body: Memory, response: Response) -> results.Added:
         added = call(curator.add, **body.model_dump())
         response.status_code = 201 if added.status == "added" else 200
         return added
@@ -73,9 +144,9 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
     async def capture(request: Request) -> results.Capture:
         content = await request.body()
         if "json" in request.headers.get("content-type", ""):
-            body = bodies.Auto.model_validate_json(content)
+            body = Auto.model_validate_json(content)
         else:
-            body = bodies.Auto.model_validate({**request.query_params, "text": content})
+            body = Auto.model_validate({**request.query_params, "text": content})
         return await run_in_threadpool(lambda: call(curator.capture_text, **body.model_dump()))
 
     @app.get("/api/memories/{id}")
@@ -83,7 +154,7 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
         return call(curator.show, id, full=True, scope=scope)
 
     @app.post("/api/memories/{id}/bump")
-    def bump(id: str, body: bodies.Use | None = None) -> results.Used:
+    def bump(id: str, body: Use | None = None) -> results.Used:
         return call(curator.used, id, session=body.session if body else None)
 
     @app.get("/api/recall")
@@ -98,7 +169,7 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
         return call(curator.recall, files=file or (), **moment)
 
     @app.post("/api/recall")
-    def recall_long(body: bodies.Moment) -> list[results.RecalledLesson]:
+    def recall_long(body: Moment) -> list[results.RecalledLesson]:
         """For code or an error that is too long for an address."""
         return call(curator.recall, **body.model_dump())
 
@@ -115,7 +186,7 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
         return call(curator.pending)
 
     @app.post("/api/rulings")
-    def rule(body: bodies.Ruling) -> results.Report:
+    def rule(body: Ruling) -> results.Report:
         if body.ruling == "restore":
             return call(curator.restore, *body.ids)
         if body.ruling == "unpin":
@@ -124,11 +195,11 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
         return call(method, *body.ids, seen=body.seen)
 
     @app.post("/api/memories/{id}/reword")
-    def reword(id: str, body: bodies.Rewording) -> results.Report:
+    def reword(id: str, body: Rewording) -> results.Report:
         return call(curator.reword, id, body.statement, seen=body.seen)
 
     @app.post("/api/rules/{id}/word")
-    def word_rule(id: str, body: bodies.Wording) -> results.SettledRule:
+    def word_rule(id: str, body: Wording) -> results.SettledRule:
         return call(curator.word_rule, id, body.statement)
 
     @app.post("/api/rules/{id}/drop")
@@ -140,7 +211,7 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
         return call(curator.recent_changes, limit=limit)
 
     @app.post("/api/undo")
-    def undo(body: bodies.Undo) -> results.Report:
+    def undo(body: Undo) -> results.Report:
         return call(curator.undo, run=body.run)
 
     @app.get("/api/archive")
@@ -153,7 +224,7 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
         return call(curator.run, timeout=60)
 
     @app.post("/api/conflicts/{id}/resolve")
-    def resolve(id: str, body: bodies.Resolution) -> results.Report:
+    def resolve(id: str, body: Resolution) -> results.Report:
         return call(curator.resolve, id, **body.model_dump())
 
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))

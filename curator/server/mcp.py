@@ -12,10 +12,10 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from curator.api.curator import Curator
-from curator.choices import Feedback, Scope
+from curator.api import Curator
 from curator.errors import CuratorError
-from curator.render.outdated import outdated_note
+from curator.memory.views import outdated_note
+from curator.model import Feedback, Scope
 from curator.text.markers import defused
 from curator.text.tokens import count_tokens
 

@@ -1,1 +1,1 @@
-"""Files, the ledger, the archive, the transaction and git."""
+"""Stored formats, settings, the cache and the transaction."""

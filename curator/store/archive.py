@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from curator.choices import Feedback
+from curator.model import Feedback
 from curator.store.files import decode
 from curator.store.ledger import damaged, require_known_format
 from curator.text.digest import digest
@@ -136,3 +136,14 @@ def holds_records(path: str) -> bool:
 
 def changed(record: Record, change: Callable[[str], str]) -> Record:
     return msgspec.structs.replace(record, text=change(record.text), context=change(record.context))
+
+
+def log_id(source: str) -> str:
+    return f"d-{digest(source)}"
+
+
+def log_day(source: str) -> dt.date | None:
+    try:
+        return dt.date.fromisoformat(source.rpartition("/")[2][:10])
+    except ValueError:
+        return None

@@ -73,7 +73,7 @@ def is_own_source(path: str) -> bool:
 
 
 def is_generated(path: str) -> bool:
-    """Whether curator gives its files such a name. See curation/ownership.py for who wrote it."""
+    """Whether curator gives its files such a name. See memory/ownership.py for who wrote it."""
     path = usual_spelling(path)
     kinds = (is_page, is_log, is_incident, is_in_archive)
     return path in _FIXED_NAMES or any(is_kind(path) for is_kind in kinds)

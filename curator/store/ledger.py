@@ -10,7 +10,7 @@ import msgspec
 from curator.errors import RefusedError
 from curator.model import Change
 from curator.store import layout
-from curator.store.facts import Fact, Listed, Pin
+from curator.store.records import Fact, Listed, Pin
 from curator.store.workspace import Workspace
 from curator.text.digest import digest
 

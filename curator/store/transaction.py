@@ -19,8 +19,7 @@ import filelock
 import msgspec
 
 from curator.errors import CuratorError, TransientError
-from curator.model import Change
-from curator.store.git.commit import (
+from curator.git.commit import (
     IndexLockedError,
     commit,
     require_unlocked,
@@ -28,8 +27,9 @@ from curator.store.git.commit import (
     sync_index_late,
     take_back,
 )
-from curator.store.git.history import any_message_has
-from curator.store.git.run import GitError
+from curator.git.history import any_message_has
+from curator.git.run import GitError
+from curator.model import Change
 from curator.store.workspace import Workspace
 from curator.text.markup import normal_form
 

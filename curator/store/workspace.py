@@ -7,10 +7,9 @@ from functools import cached_property
 from pathlib import Path
 
 from curator.errors import RefusedError
+from curator.git.run import Git, is_link
 from curator.store import globs, layout
 from curator.store.files import read_regular
-from curator.store.git.links import is_link
-from curator.store.git.run import Git
 from curator.store.local import spelling, workspace_cache, writable_folder
 from curator.text.digest import digest
 

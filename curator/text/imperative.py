@@ -2,7 +2,7 @@
 
 import re
 
-from curator.text.word_lists import word_set
+from curator.text.phrases import word_set
 
 # At the start of a sentence these are verbs far more often than nouns.
 _VERBS = word_set("""

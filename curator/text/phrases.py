@@ -29,3 +29,12 @@ def some(names: Sequence[str], most: int = 3) -> str:
 def shorten(text: str, most: int) -> str:
     """For lists that point at a text. The memory itself never cuts one."""
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def cue(pattern: str) -> re.Pattern[str]:
+    """In any letter case, with either apostrophe or none."""
+    return re.compile(pattern.replace("'", "['’]?"), re.IGNORECASE)

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from curator.agents import TRANSCRIPT_FORMATS, sessions
-from curator.conversations import log_file
-from curator.conversations.reader import read_conversation
+from curator.agents import logs as log_file
+from curator.agents.logs import read_conversation
 from curator.errors import RefusedError
 
 RECORDED = Path(__file__).parent / "transcripts"

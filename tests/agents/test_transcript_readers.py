@@ -4,7 +4,7 @@ import json
 import pytest
 
 from curator.agents import TRANSCRIPT_FORMATS
-from curator.conversations.reader import read_conversation
+from curator.agents.logs import read_conversation
 
 NINE = dt.datetime(2026, 3, 1, 9, tzinfo=dt.UTC)
 

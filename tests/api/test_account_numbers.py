@@ -3,9 +3,9 @@
 import pytest
 from support import INBOX, entry
 
+from curator.journal import read_screened
 from curator.screening import find_secrets
-from curator.screening.allowed import value_hash
-from curator.sources import read_screened
+from curator.screening.findings import value_hash
 
 CARD = "4539 1488 0343 6467"
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from support import INBOX, MEMORY, OLD, Repo, lessons, sightings
 
 from curator import RefusedError
-from curator.engine.inbox import Details, compose
+from curator.capture.inbox import Details, compose
 
 PIN = "Pin the Docker base image by its digest"
 

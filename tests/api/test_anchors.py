@@ -3,7 +3,7 @@
 import pytest
 from support import INBOX, OLD, entry
 
-from curator.sources import read_screened
+from curator.journal import read_screened
 
 LESSON = "Install packages with uv, never with pip"
 ERROR = "error: cannot find `uv`, giving up"

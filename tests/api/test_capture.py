@@ -3,7 +3,7 @@
 import pytest
 from support import later
 
-from curator.sources.commits import lessons_in
+from curator.capture.commits import lessons_in
 
 SEED = "Seed the random generator in every simulation test."
 

@@ -5,9 +5,8 @@ import json
 import pytest
 from support import INBOX, MEMORY, SUMMARY, entry, sightings
 
-from curator.store.git.run import Git
-from curator.text.cited import cited_in
-from curator.text.identifiers import is_own
+from curator.git.run import Git
+from curator.memory.code_search import cited_in, is_own
 
 LESSON = "Aggregate lap times with `_fast_agg` instead of `DataFrame.groupby_apply`"
 CODE = "def _fast_agg(laps):\n    return sum(laps)\n"

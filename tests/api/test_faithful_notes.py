@@ -7,9 +7,9 @@ from mcp import Client
 from support import INBOX, SUMMARY, entry, lessons, sightings
 
 from curator import Curator
+from curator.journal.reader import read, read_one
 from curator.recall.session_start import start_text
 from curator.server.mcp import build_server
-from curator.sources.journal import read, read_one
 from curator.text.extracts import bullets_of, summary_of
 from curator.text.markers import defused
 

@@ -8,7 +8,7 @@ import pytest
 from faults import with_fault
 from support import INBOX, MEMORY, OLD, entry, later, program, sightings
 
-from curator.store.git import commit
+from curator.git import commit
 
 MONEY = "Always store money as integer cents"
 DAYS = ("Run migrations before deploying", "Close file handles after reading", "Use pnpm, not npm")

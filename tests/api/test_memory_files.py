@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from support import INBOX, MEMORY, SUMMARY, entry, later, lessons, sightings
 
 from curator import Curator
-from curator.render import escape
+from curator.text import escape
 from curator.text.tokens import count_tokens
 
 

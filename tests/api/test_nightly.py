@@ -23,7 +23,7 @@ from support import (
     sightings,
 )
 
-from curator.render.workflow import BRANCH, PATH, render_workflow
+from curator.upkeep.setup.workflow import BRANCH, PATH, render_workflow
 
 A, B, C, *MORE = lessons(20)
 

@@ -10,10 +10,10 @@ from support import INBOX, entry, later
 
 from curator import Curator
 from curator.cli import quick
-from curator.engine import recall_index
+from curator.recall import build as recall_index
 from curator.recall import select
 from curator.recall.index import FILE_NAME, open_index
-from curator.recall.moment import Moment
+from curator.recall.query import Moment
 from curator.store.local import cache_folder, workspace_cache
 
 LESSON = "Validate each webhook address against private network ranges before fetching"
@@ -158,5 +158,5 @@ def test_the_quick_path_imports_only_the_standard_library_and_recall(indexed):
     modules = done.stderr.split()
     assert LESSON in done.stdout
     assert {name.partition(".")[0] for name in modules} - sys.stdlib_module_names == {"curator"}
-    heavy = ("curator.engine", "curator.api", "curator.model", "dataclasses", "subprocess")
+    heavy = ("curator.archive", "curator.upkeep", "curator.model", "dataclasses", "subprocess")
     assert [name for name in modules if name.startswith(heavy)] == []

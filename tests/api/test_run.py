@@ -6,8 +6,8 @@ import pytest
 import yaml
 from support import EXAMPLE, INBOX, MEMORY, OLD, SUMMARY, entry, later, lessons, sightings
 
-from curator.engine import apply
 from curator.errors import TransientError
+from curator.memory import apply
 
 TSX = "Run TypeScript tests with tsx"
 

@@ -11,8 +11,8 @@ from mcp import Client
 from support import INBOX, MEMORY, SUMMARY, entry
 
 from curator import Curator
-from curator.engine.said_rules import rule_index
 from curator.recall.shown import LOG_KEYS
+from curator.refine.suggested_rules import rule_index
 from curator.server.mcp import build_server
 from curator.store.local import workspace_cache
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 from support import INBOX, MEMORY, OLD, SUMMARY, entry, lessons, sightings
 
-from curator.screening.allowed import value_hash
+from curator.screening.findings import value_hash
 
 TOKEN = "ghp" + "_" + "a1B2c3D4e5" * 3 + "f6G7h8"
 PASSWORD = "s3cr3t" + "Horse9"

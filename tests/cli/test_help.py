@@ -25,7 +25,9 @@ def test_declaring_the_commands_loads_nothing_heavy():
     code = "import sys; from curator.cli.main import load_app; load_app(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "typer" in loaded
-    assert not {"curator.api", "curator.store", "msgspec", "numpy", "rich", "wcmatch"} & set(loaded)
+    assert not {"curator.upkeep", "curator.store", "msgspec", "numpy", "rich", "wcmatch"} & set(
+        loaded
+    )
 
 
 def test_help_leads_with_the_commands_of_a_new_user(repo):

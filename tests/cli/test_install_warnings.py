@@ -5,7 +5,7 @@ import os
 import pytest
 from support import program
 
-from curator.engine import agent_setup
+from curator.upkeep.setup import hooks as agent_setup
 
 
 @pytest.mark.parametrize(("tagged", "warns"), [("cache", True), ("cache/env", False)])

@@ -4,7 +4,7 @@ import re
 
 from support import INBOX, OLD, entry, lessons, sightings
 
-from curator.render.readable import beyond
+from curator.archive.tiers import beyond
 
 A, B = lessons(2)
 

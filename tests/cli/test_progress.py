@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from curator.cli.output.progress import ProgressLine, if_stopped
+from curator.cli.progress import ProgressLine, if_stopped
 
 
 def report(steps, options=None):

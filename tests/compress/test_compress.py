@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from curator.agents.conversation import Conversation, Turn
 from curator.compress.compressor import Compressor
+from curator.compress.privacy import Policy
 from curator.compress.verification import mentions, normal, verify
-from curator.conversations.privacy import Policy
-from curator.conversations.turns import Conversation, Turn
 from curator.text.tokens import count_tokens
 
 CONVERSATIONS = Path(__file__).with_name("conversations")

@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
+from curator.agents.conversation import Command, Conversation, Turn
 from curator.compress.compressor import Compressor
 from curator.compress.handoff.detection import is_coding
-from curator.conversations.privacy import Policy, scrub
-from curator.conversations.turns import Command, Conversation, Turn
+from curator.compress.privacy import Policy, scrub
 from curator.text.tokens import count_tokens
 
 OPENING = [

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from curator.conversations.privacy import Policy, scrub
+from curator.compress.privacy import Policy, scrub
 
 CONVERSATIONS = Path(__file__).parents[1] / "compress/conversations"
 

@@ -4,12 +4,12 @@ import datetime as dt
 
 import pytest
 
-from curator.conversations.analysis.numbers import number_of
-from curator.conversations.analysis.topics import topics_of
-from curator.conversations.analysis.utterances import sentences_of
-from curator.conversations.analysis.when import clock_of, day_of, is_relative
-from curator.conversations.analysis.words import stem, stems
-from curator.conversations.turns import Turn
+from curator.agents.conversation import Turn
+from curator.compress.analysis.numbers import number_of
+from curator.compress.analysis.topics import topics_of
+from curator.compress.analysis.utterances import sentences_of
+from curator.compress.analysis.when import clock_of, day_of, is_relative
+from curator.compress.analysis.words import stem, stems
 
 MONDAY = dt.date(2026, 3, 2)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from curator.conversations.privacy import Policy, scrub
+from curator.compress.privacy import Policy, scrub
 from curator.screening import redact
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from curator.conversations.privacy import Event, Policy, load_policy, scrub
+from curator.compress.privacy import Event, Policy, load_policy, scrub
 from curator.errors import CuratorError, RefusedError
 
 VALUES = {

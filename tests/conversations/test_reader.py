@@ -5,8 +5,8 @@ import json
 import pytest
 
 from curator.agents import TRANSCRIPT_FORMATS
-from curator.conversations import reader
-from curator.conversations.reader import read_conversation
+from curator.agents import logs as reader
+from curator.agents.logs import read_conversation
 from curator.errors import RefusedError
 
 NINE = dt.datetime(2026, 3, 1, 9, tzinfo=dt.UTC)

@@ -5,10 +5,10 @@ import datetime as dt
 import pytest
 from builders import PATTERN, TODAY, ageing, made, pattern
 
-from curator.curation.freshness import freshness
-from curator.curation.ownership import may_archive_from
+from curator.memory.grades import freshness
+from curator.memory.ownership import may_archive_from
 from curator.model import Use
-from curator.store.facts import Promoted, Supersede
+from curator.store.records import Promoted, Supersede
 from curator.store.settings import Settings
 
 PROMOTED = Promoted(PATTERN, "e-000000000000", "General")

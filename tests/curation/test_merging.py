@@ -5,9 +5,9 @@ import random
 import pytest
 from support import INBOX, entry
 
-from curator.curation.ledger_state import LedgerState
-from curator.curation.merging import merge_entries, merge_memory
-from curator.sources import read_screened
+from curator.journal import read_screened
+from curator.memory.ledger_state import LedgerState
+from curator.upkeep.merge_text import merge_entries, merge_memory
 
 SHAPES = {
     "entries": lambda word: entry(f"Always check {word} first", "s"),

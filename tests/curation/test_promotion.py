@@ -5,8 +5,8 @@ import datetime as dt
 import pytest
 from builders import PATTERN, TODAY, made, pattern
 
-from curator.curation.sessions import counted_sessions
-from curator.store.facts import Confirm, Promoted, Reject
+from curator.memory.sessions import counted_sessions
+from curator.store.records import Confirm, Promoted, Reject
 
 THREE = [made(0, "a"), made(1, "b"), made(2, "c")]
 

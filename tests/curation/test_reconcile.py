@@ -5,13 +5,13 @@ import datetime as dt
 import pytest
 from builders import SOURCE, TODAY, parsed
 
-from curator.curation.ledger_state import LedgerState
-from curator.curation.lookup import complete_id
-from curator.curation.reconcile import reconcile
-from curator.curation.sessions import Dated, date_entries
 from curator.errors import RefusedError
-from curator.store.facts import Gone
-from curator.store.git.line_history import Origin
+from curator.git.line_history import Origin
+from curator.memory.ledger_state import LedgerState
+from curator.memory.lookup import complete_id
+from curator.memory.reconcile import reconcile
+from curator.memory.sessions import Dated, date_entries
+from curator.store.records import Gone
 
 OLD = parsed("Run the migrations before you deploy", "e-1")
 

@@ -4,7 +4,7 @@
 
 import pytest
 
-from curator.sources.usual import is_usual
+from curator.journal.usual import is_usual
 
 LESSON = "# Lessons\n\n- Always restart the {} worker after editing its settings.\n"
 

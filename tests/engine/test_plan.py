@@ -5,8 +5,9 @@ import datetime as dt
 from support import INBOX, OLD, TODAY, sightings
 
 from curator import Curator
-from curator.engine import steps
-from curator.engine.plan import plan_memory
+from curator.archive.ageing import ageing_of
+from curator.memory import steps
+from curator.memory.plan import plan_memory
 
 
 def test_a_draft_gives_the_same_plan_twice(repo):
@@ -15,7 +16,7 @@ def test_a_draft_gives_the_same_plan_twice(repo):
         Curator(repo.root, today=dt.date.fromisoformat(TODAY))._context
     )
     draft.record(steps.promote(draft))
-    moves = draft.ageing(draft.files.archivable_sources).due()
+    moves = ageing_of(draft, draft.files.archivable_sources).due()
 
     def snapshot():
         return repr((vars(draft.state), vars(draft.state.renders), draft.facts)), repo.files()

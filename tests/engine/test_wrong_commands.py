@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from curator.conversations.turns import Command, Conversation, Turn
-from curator.engine.wrong_commands.sightings import sightings_in, surest
-from curator.text.private_paths import without_private_paths
+from curator.agents.conversation import Command, Conversation, Turn
+from curator.capture.wrong_commands import sightings_in, surest
+from curator.screening.personal import without_private_paths
 
 EDIT = None
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from curator.inference.encoder import in_8_bits
-from curator.matching.measurements import without_measurements
-from curator.matching.stance import stances
+from curator.matching.encoder import in_8_bits
+from curator.matching.features import stances
+from curator.matching.lexical import without_measurements
 
 SET = (
     "When checking membership inside the import loop, replace the `list` lookup with a "

@@ -4,8 +4,8 @@ import pytest
 from support import INBOX, entry, sightings
 
 from curator.matching.language import is_english
-from curator.matching.look_alikes import may_be_reversed
-from curator.matching.multilingual_models import EMBEDDER, NLI
+from curator.matching.models import MULTILINGUAL_EMBEDDER, MULTILINGUAL_NLI
+from curator.matching.multilingual import may_be_reversed
 from curator.matching.relations import is_opposite, is_same
 from curator.model import MatchText
 
@@ -34,12 +34,14 @@ def test_search_crosses_languages(remember):
 
 
 def test_english_lessons_get_the_english_verdicts_and_no_other_model(remember, monkeypatch):
-    asked, real = set(), type(NLI).file
-    monkeypatch.setattr(type(NLI), "file", lambda model, *a: asked.add(model) or real(model, *a))
+    asked, real = set(), type(MULTILINGUAL_NLI).file
+    monkeypatch.setattr(
+        type(MULTILINGUAL_NLI), "file", lambda model, *a: asked.add(model) or real(model, *a)
+    )
     texts = "Keep commits small", "Prefer small commits", "Make commits large"
     found = remember("multilingual").night(*texts)
     assert found.verdicts and found == remember().night(*texts)
-    assert asked.isdisjoint([EMBEDDER, NLI])
+    assert asked.isdisjoint([MULTILINGUAL_EMBEDDER, MULTILINGUAL_NLI])
 
 
 def test_the_default_matcher_names_the_multilingual_one_once(repo, real_models):

@@ -1,8 +1,8 @@
 import random
 from itertools import combinations
 
+from curator.matching.clustering import Triangles
 from curator.matching.relations import COPY
-from curator.matching.transitivity import Triangles
 from curator.model import Verdict
 
 SAME, OPPOSITE, UNSURE = Verdict(90, 2), Verdict(2, 90), Verdict(40, 20)

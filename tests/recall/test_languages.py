@@ -3,9 +3,9 @@
 import pytest
 
 from curator import Curator
+from curator.journal.reader import read
 from curator.recall import index
-from curator.recall.terms import has_other_letters, words
-from curator.sources.journal import read
+from curator.text.words import has_other_letters, words
 
 POOL = "遇到「连接池已耗尽」时，先检查事务是否忘记提交；不要直接调大连接数。"
 DISK = "构建时出现ENOSPC说明磁盘满了，先清理旧的Docker镜像。"

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support import INBOX, entry
 
 from curator import Curator
-from curator.recall.terms import edit_terms, is_test, language, words
+from curator.text.words import edit_terms, is_test, language, words
 
 SSRF = "Webhook targets must be checked against private addresses before any request is sent"
 MONEY = "Store prices as integer cents, never as floats"

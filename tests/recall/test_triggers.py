@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import entry
 
+from curator.journal.reader import read
 from curator.recall.build import build
 from curator.recall.index import RecallIndex
 from curator.recall.lessons import Document
-from curator.recall.moment import Lesson, Moment
-from curator.recall.triggers.match import match_triggers
-from curator.sources.journal import read
+from curator.recall.query import Lesson, Moment
+from curator.recall.select import match_triggers
 
 MOMENTS = Path(__file__).parents[2] / "benchmarks/data/moments/dev.jsonl"
 STORY = "The page was slow for people with many orders, and profiling took a while. " * 6

@@ -3,7 +3,7 @@ import random
 import pytest
 from markdown_it import MarkdownIt
 
-from curator.render import escape
+from curator.text import escape
 
 PARSER = MarkdownIt().enable(["strikethrough", "table"])
 

@@ -1,6 +1,6 @@
 import pytest
 
-from curator.render.outline import outline
+from curator.memory.outline import outline
 
 ID = "p-0123456789ab"
 MEMORY = f"""\

@@ -1,7 +1,7 @@
 import pytest
 
 from curator.errors import RefusedError
-from curator.render.region import (
+from curator.text.regions import (
     BEGIN,
     END,
     find_region,

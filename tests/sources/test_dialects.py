@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from curator.sources.journal import read, read_one
+from curator.journal.reader import read, read_one
 
 FOLDER = Path(__file__).parent / "dialects"
 SAMPLES = sorted(path for path in FOLDER.rglob("*") if path.suffix in (".md", ".jsonl"))

@@ -5,14 +5,13 @@ import textwrap
 
 import pytest
 
+from curator.journal import read_screened
+from curator.journal.collector import entry_key
+from curator.journal.reader import read
+from curator.memory.summary_file import PATTERNS, Line, render_summary
 from curator.recall import respond, session_start
 from curator.recall.corrections import request_to_record
-from curator.recall.moment import Lesson
-from curator.recall.notes import HEADING, note
-from curator.render.summary import PATTERNS, Line, render_summary
-from curator.sources import read_screened
-from curator.sources.journal import read
-from curator.sources.journal.collector import entry_key
+from curator.recall.query import HEADING, Lesson, note
 
 BEFORE, AFTER = "Always seal the crate before shipping.", "Never stack wet pallets."
 COPIED = "Always flush the spool before a restart."

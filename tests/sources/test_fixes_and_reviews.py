@@ -2,7 +2,7 @@
 
 import pytest
 
-from curator.sources.commits import lessons_in
+from curator.capture.commits import lessons_in
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
+from curator.capture.texts import failures_in
 from curator.errors import RefusedError
-from curator.sources.test_reports import failures_in
 
 CASE = '<testcase classname="a" name="b[1]"><failure message="{}"/></testcase>'
 

@@ -1,6 +1,6 @@
 import pytest
 
-from curator.sources.journal.names import section_kind
+from curator.journal.names import section_kind
 
 
 @pytest.mark.parametrize(

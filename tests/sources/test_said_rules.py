@@ -5,11 +5,12 @@ import random
 
 import pytest
 
-from curator.conversations.analysis import analyse
-from curator.conversations.turns import Conversation, Turn
-from curator.sources.transcripts import lasting, rules_in
-from curator.text.rule_cues import CUES
-from curator.text.said_rules import WEIGHTS, said_rule
+from curator.agents.conversation import Conversation, Turn
+from curator.capture.past_sessions import rules_in
+from curator.compress.analysis import analyse
+from curator.compress.command import lasting
+from curator.recall.corrections import WEIGHTS, said_rule
+from curator.recall.rule_cues import CUES
 
 RULE = "Never import from the legacy package."
 

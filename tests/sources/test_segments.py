@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from support import entry, lessons
 
-from curator.sources import read_screened
-from curator.sources.journal import segments as cutting
+from curator.journal import read_screened
+from curator.journal import reader as cutting
 
 SAMPLES = [path.read_bytes() for path in sorted(Path(__file__).with_name("dialects").glob("*.md"))]
 AWKWARD = [

@@ -2,7 +2,7 @@
 
 import pytest
 
-from curator.sources.journal import NO_ENTRY, read, read_one
+from curator.journal.reader import NO_ENTRY, read, read_one
 
 TITLES = (
     "**The thumbnail job ignores `*.HEIC` files from phones**\n\n"

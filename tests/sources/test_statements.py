@@ -4,7 +4,7 @@
 
 import pytest
 
-from curator.sources.journal import read, read_one
+from curator.journal.reader import read, read_one
 
 
 def entries(text):

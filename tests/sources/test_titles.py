@@ -2,7 +2,7 @@ import datetime as dt
 
 import pytest
 
-from curator.sources.journal.titles import heading_title
+from curator.journal.titles import heading_title
 
 
 @pytest.mark.parametrize(

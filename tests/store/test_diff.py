@@ -2,7 +2,7 @@
 
 import random
 
-from curator.store.git.diff import parse_diff
+from curator.git.diff import parse_diff
 
 
 def test_the_hunks_turn_the_old_lines_into_the_new(repo):

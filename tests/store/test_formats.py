@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from curator.errors import RefusedError
 from curator.model import Problem, Use
-from curator.store import archive, cold, facts, ledger, logs, sessions
+from curator.store import archive, cold, inbox, ledger, logs
+from curator.store import records as facts
 from curator.store.workspace import Workspace
 
 DAY = dt.date(2026, 6, 1)
@@ -65,7 +66,7 @@ def test_a_log_keeps_words_that_look_like_other_types():
 
 def test_sessions_never_share_a_file():
     names = ["fix-ci", "Fix-CI", "fix ci", "../fix-ci", "con", "修正", "直す"]
-    paths = [sessions.session_file(name, ".md") for name in names]
+    paths = [inbox.session_file(name, ".md") for name in names]
     assert paths[0] == "context/learnings/fix-ci.md" and "context/learnings/con.md" not in paths
     assert len({path.lower() for path in paths}) == len(names)
     assert {path.rpartition("/")[0] for path in paths} == {"context/learnings"}
@@ -73,6 +74,6 @@ def test_sessions_never_share_a_file():
 
 def test_a_bad_use_is_a_problem_and_the_rest_count():
     text = "\ufeff2026-06-01 p-0123456789ab\r\n\r\n2026-13-01 p-0123456789ab\r\n"
-    use, problem = sessions.parse_uses("a.used", text.encode())
+    use, problem = inbox.parse_uses("a.used", text.encode())
     assert use == Use("p-0123456789ab", DAY)
     assert isinstance(problem, Problem) and problem.line == 3

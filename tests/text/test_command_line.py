@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from curator.text.command_line import split_command
+from curator.agents.process import split_command
 
 
 @pytest.mark.parametrize(

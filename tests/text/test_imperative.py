@@ -1,7 +1,6 @@
 import pytest
 
-from curator.text.advice import advises
-from curator.text.filler import is_filler
+from curator.text.advice import advises, is_filler
 
 
 @pytest.mark.parametrize(

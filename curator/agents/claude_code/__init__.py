@@ -1,7 +1,6 @@
 """Claude Code."""
 
-from curator.agents.base import Agent, Override
-from curator.render.instruction_file import InstructionFile
+from curator.agents.base import Agent, InstructionFile, Override
 
 AGENT = Agent(
     "claude",

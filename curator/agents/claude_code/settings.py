@@ -2,8 +2,7 @@
 
 from curator.agents.claude_code.hooks import EVENTS, TOOLS
 from curator.agents.events import Kind
-from curator.agents.json_settings import grouped_hooks, json_file
-from curator.agents.mcp_json import MCP_JSON
+from curator.agents.json_settings import MCP_JSON, grouped_hooks, json_file
 from curator.agents.settings import Setup
 from curator.agents.skill import CLAUDE_SKILL
 

@@ -4,11 +4,10 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-from curator.agents.claude_code import branches
-from curator.agents.places import Repository, agent_home
-from curator.conversations.log_file import first_in
-from curator.conversations.messages import (
+from curator.agents.logs import first_in
+from curator.agents.messages import (
     Position,
     Record,
     Records,
@@ -17,6 +16,7 @@ from curator.conversations.messages import (
     records_of,
     text_of,
 )
+from curator.agents.places import Repository, agent_home
 from curator.text.digest import digest
 
 _NOT_SPOKEN = {
@@ -31,6 +31,59 @@ _NOT_RUN = re.compile(
     r"|PreToolUse:|Claude requested permissions|This (?:Bash )?command .{0,40}approval"
 )
 _APPROVED_PLAN = "Implement the following plan:"
+
+
+class Node(NamedTuple):
+    """The little that is kept of each line, so that a large log fits in memory."""
+
+    parent: str
+    spoken: bool  # by the person or the agent
+    follows_on: bool  # from the line above, if its parent is not in the file
+    reply: str  # the id of the model's reply that it is part of
+    is_result: bool
+
+
+def node_of(line: Record) -> Node:
+    parent = str(line.get("parentuuid") or line.get("logicalparentuuid") or "")
+    compacted = line.get("subtype") == "compact_boundary" or line.get("iscompactsummary")
+    reply = record_of(line.get("message")).get("id") if line.get("type") == "assistant" else None
+    return Node(
+        parent,
+        spoken=line.get("type") in ("user", "assistant"),
+        follows_on=bool(parent or compacted or "parentuuid" not in line),
+        reply=str(reply or ""),
+        is_result="tooluseresult" in line,
+    )
+
+
+def live(nodes: dict[str, Node]) -> set[str]:
+    """The last message and its ancestors, by uuid."""
+    order = list(nodes)
+    indexes = {uuid: index for index, uuid in enumerate(order)}
+    found: set[str] = set()
+    at = earliest = max((indexes[uuid] for uuid, node in nodes.items() if node.spoken), default=-1)
+    while at >= 0:
+        node = nodes[order[at]]
+        found.add(order[at])
+        earliest = min(earliest, at)
+        if node.parent in indexes and node.parent not in found:
+            at = indexes[node.parent]
+        elif node.follows_on:
+            at = earliest - 1  # the link is lost, so the order of the file stands in for it
+        else:
+            break
+    found |= _parallel_calls(nodes, found)
+    for uuid, node in nodes.items():  # attachments can hang off the branch
+        if not node.spoken and node.parent in found:
+            found.add(uuid)
+    return found
+
+
+def _parallel_calls(nodes: dict[str, Node], found: set[str]) -> set[str]:
+    """Tool calls made in one reply fork the tree, though nothing was abandoned."""
+    replies = {nodes[uuid].reply for uuid in found} - {""}
+    calls = {uuid for uuid, node in nodes.items() if node.reply in replies}
+    return calls | {uuid for uuid, node in nodes.items() if node.is_result and node.parent in calls}
 
 
 def find(repository: Repository) -> Iterator[Path]:
@@ -72,14 +125,14 @@ def read(records: Records, transcript: Transcript) -> object:
 
 def _survey(records: Records, is_subagent: bool) -> tuple[set[str], set[Position]]:
     """The live branch, and the queued prompts that a later line holds again."""
-    nodes: dict[str, branches.Node] = {}
+    nodes: dict[str, Node] = {}
     waiting: deque[tuple[Position, str]] = deque(maxlen=20)
     delivered: set[Position] = set()
     for position, line in records:
         if line.get("issidechain") and not is_subagent:
             continue
         if line.get("uuid"):
-            nodes.setdefault(str(line["uuid"]), branches.node_of(line))
+            nodes.setdefault(str(line["uuid"]), node_of(line))
         said = text_of(_content(line)) if line.get("type") == "user" else _queued(line)
         if said and line.get("type") == "queue-operation":
             waiting.append((position, said))
@@ -87,7 +140,7 @@ def _survey(records: Records, is_subagent: bool) -> tuple[set[str], set[Position
             # Prompts that waited together arrive as one, each on lines of its own.
             lines = f"\n{said.strip()}\n"
             delivered.update(at for at, text in waiting if f"\n{text}\n" in lines)
-    return branches.live(nodes), delivered
+    return live(nodes), delivered
 
 
 def _not_spoken(line: Record) -> str | None:

@@ -1,7 +1,6 @@
 """Codex."""
 
-from curator.agents.base import Agent, Override
-from curator.render.instruction_file import InstructionFile
+from curator.agents.base import Agent, InstructionFile, Override
 
 # Most agents read this file. The limit is Codex's, which is the strictest.
 AGENTS_MD = InstructionFile("AGENTS.md", hard_bytes=32 * 1024)

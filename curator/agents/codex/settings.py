@@ -8,7 +8,7 @@ from curator.agents.json_settings import grouped_hooks, json_file
 from curator.agents.settings import SettingsFile, Setup
 from curator.agents.skill import SHARED_SKILL
 from curator.errors import RefusedError
-from curator.render.lines import BOM, gap_after, line_end, split_lines
+from curator.text.regions import BOM, gap_after, line_end, split_lines
 
 _CONFIG = ".codex/config.toml"
 _MATCHERS: dict[Kind, str] = {

@@ -1,7 +1,6 @@
 """GitHub Copilot."""
 
-from curator.agents.base import Agent
-from curator.render.instruction_file import InstructionFile
+from curator.agents.base import Agent, InstructionFile
 
 AGENT = Agent(
     "copilot",

@@ -2,8 +2,7 @@
 
 from curator.agents.copilot.hooks import EVENTS
 from curator.agents.events import Json, Kind
-from curator.agents.json_settings import json_file, listed_hooks
-from curator.agents.mcp_json import MCP_JSON
+from curator.agents.json_settings import MCP_JSON, json_file, listed_hooks
 from curator.agents.settings import Setup, powershell_line, shell_line, timeout_seconds
 from curator.agents.skill import CLAUDE_SKILL, SHARED_SKILL
 

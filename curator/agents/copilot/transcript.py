@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from curator.agents.logs import first_in
+from curator.agents.messages import Record, Records, Transcript, record_of, text_of
 from curator.agents.places import Repository, agent_home
-from curator.conversations.log_file import first_in
-from curator.conversations.messages import Record, Records, Transcript, record_of, text_of
 
 _EXIT = re.compile(r"^<[^<>\n]{0,60}(?:completed|exited) with exit code (-?\d+)>$", re.MULTILINE)
 _FEEDBACK = "User feedback: "

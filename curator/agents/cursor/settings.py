@@ -2,8 +2,7 @@
 
 from curator.agents.cursor.hooks import EVENTS, TOOLS
 from curator.agents.events import Json, Kind
-from curator.agents.json_settings import json_file, listed_hooks
-from curator.agents.mcp_json import edit_servers
+from curator.agents.json_settings import edit_servers, json_file, listed_hooks
 from curator.agents.settings import Setup, shell_line, timeout_seconds
 from curator.agents.skill import CLAUDE_SKILL, SHARED_SKILL
 

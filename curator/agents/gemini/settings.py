@@ -2,8 +2,7 @@
 
 from curator.agents.events import Kind
 from curator.agents.gemini.hooks import EVENTS, TOOLS
-from curator.agents.json_settings import grouped_hooks, json_file
-from curator.agents.mcp_json import edit_servers
+from curator.agents.json_settings import edit_servers, grouped_hooks, json_file
 from curator.agents.settings import Setup
 from curator.agents.skill import SHARED_SKILL
 

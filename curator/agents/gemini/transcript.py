@@ -9,8 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from curator.agents.places import Repository, agent_home
-from curator.conversations.messages import (
+from curator.agents.messages import (
     Position,
     Record,
     Records,
@@ -20,6 +19,7 @@ from curator.conversations.messages import (
     records_of,
     text_of,
 )
+from curator.agents.places import Repository, agent_home
 from curator.store.files import read_regular
 from curator.text.digest import digest
 

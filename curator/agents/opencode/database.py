@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
+from curator.agents.conversation import Conversation, fields
+from curator.agents.logs import conversation_of
+from curator.agents.messages import Record, Transcript
 from curator.agents.opencode.transcript import add_session
 from curator.agents.places import Repository
-from curator.conversations.messages import Record, Transcript
-from curator.conversations.reader import conversation_of
-from curator.conversations.tool_calls import fields
-from curator.conversations.turns import Conversation
 from curator.errors import RefusedError
 
 MAGIC = "SQLite format 3\0"

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 
 from curator.agents.json_settings import json_file, set_server
 from curator.agents.opencode.hooks import EVENTS, TOOLS
-from curator.agents.settings import MARK, Setup, hook_words, timeout_seconds, whole_file
+from curator.agents.settings import CHECKSUM, MARK, Setup, hook_words, timeout_seconds, whole_file
 from curator.agents.skill import CLAUDE_SKILL, SHARED_SKILL
-from curator.render.checksum import CHECKSUM
 
 if TYPE_CHECKING:
     from curator.agents.json_text import JsonText

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from curator.agents.places import Repository, agent_home
-from curator.conversations.messages import (
+from curator.agents.messages import (
     Position,
     Record,
     Records,
@@ -13,6 +12,7 @@ from curator.conversations.messages import (
     records_of,
     text_of,
 )
+from curator.agents.places import Repository, agent_home
 from curator.text.digest import digest
 
 DATABASES = "opencode*.db"

@@ -1,4 +1,4 @@
-"""`curator add`: record a lesson."""
+"""`curator add` and `used`: record a lesson, or that one helped."""
 
 import datetime as dt
 from pathlib import Path
@@ -6,19 +6,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from curator.choices import EntryType, Feedback
-from curator.cli.app import command, read_input
-from curator.cli.options import (
+from curator.cli.app import (
     ConfidenceOption,
     DryRun,
+    Reference,
     ScopeOption,
     Session,
+    command,
+    read_input,
 )
-from curator.cli.output.lists import print_added
+from curator.cli.lists import print_added, print_used
+from curator.model import EntryType, Feedback
 
 if TYPE_CHECKING:
     from curator import Curator, results
-
 
 _DATE = ["%Y-%m-%d"]
 
@@ -142,3 +143,11 @@ def add(
 
 def _listed(values: list[str] | None) -> list[str]:
     return [item.strip() for value in values or () for item in value.split(",") if item.strip()]
+
+
+@command(print_used)
+def used(
+    curator: "Curator", reference: Reference, session: Session = None, dry_run: DryRun = False
+) -> "results.Used":
+    """Record that a lesson really helped, which keeps it fresh for the team."""
+    return curator.used(reference, session=session, dry_run=dry_run)

@@ -1,18 +1,20 @@
-"""`curator archive` and `curator restore`."""
+"""`curator archive`, `restore`, `recover` and `shrink`."""
 
+import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from curator.cli.app import command
-from curator.cli.options import (
-    DryRun,
-    References,
-)
-from curator.cli.output.report import print_change
+from curator.cli.app import DryRun, Json, References, command
+from curator.cli.report import print_change, print_ending, print_recovery
+from curator.cli.review import pick_lost
+from curator.cli.terminal import say, table
+from curator.text.phrases import counted
 
 if TYPE_CHECKING:
     from curator import Curator, results
+    from curator.results import Shrinkage
 
 
 @command(print_change, uses_matcher=True)
@@ -37,3 +39,47 @@ def restore(
 ) -> "results.Report":
     """Bring entries back from any tier, byte for byte."""
     return curator.restore(*references, dry_run=dry_run)
+
+
+@command(print_recovery)
+def recover(
+    curator: "Curator",
+    ids: Annotated[
+        list[str] | None, typer.Argument(metavar="ID", help="A lesson from the list.")
+    ] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Pick the whole list.")] = False,
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> "results.Report":
+    """List the lessons that only git history holds, and archive those you pick."""
+    report = curator.recover(*ids or (), everything=everything, dry_run=dry_run)
+    may_ask = sys.stdin.isatty() and sys.stdout.isatty() and not (ids or dry_run or as_json)
+    if may_ask and (picked := pick_lost(report.lost)):
+        return curator.recover(*picked)
+    return report
+
+
+def print_shrinkage(done: "Shrinkage") -> None:
+    rows = [(f.path, f"{f.tokens_before:,}", f"{f.tokens_after:,}") for f in done.files]
+    if rows:
+        table([("Journal", "Tokens before", "After"), *rows], "  ")
+    else:
+        say("Found no journals in the usual places. Name one with `curator shrink FILE`.")
+    report = done.report
+    if report.entries_archived:
+        verb = "Would archive" if report.dry_run else "Archived"
+        say(f"{verb} {counted(report.entries_archived, 'entry')}. Agents can recall them.")
+    print_ending(report)
+
+
+@command(print_shrinkage, uses_matcher=True)
+def shrink(
+    curator: "Curator",
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="FILE", help="Default: every journal.")
+    ] = None,
+    tokens: Annotated[int, typer.Option(metavar="N", help="The most that each may hold.")] = 1500,
+    dry_run: DryRun = False,
+) -> "results.Shrinkage":
+    """Bring long journals within a token budget, and archive what is cut."""
+    return curator.shrink(*files or (), tokens=tokens, dry_run=dry_run)

@@ -5,14 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from curator.agents import FOLDERS
-from curator.cli.app import app, command
-from curator.cli.options import (
-    Direct,
-    DryRun,
-    RunAs,
-    completing,
-)
-from curator.cli.output.report import print_change
+from curator.cli.app import Direct, DryRun, RunAs, app, command, completing
+from curator.cli.report import print_change
 
 if TYPE_CHECKING:
     from curator import Curator, results

@@ -5,10 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from curator.cli.app import PlainCommand, app, open_curator
-from curator.cli.options import Json, Limit
-from curator.cli.output import recall as output
-from curator.cli.output.terminal import print_json
+from curator.cli import quick as output
+from curator.cli.app import Json, Limit, PlainCommand, app, open_curator
+from curator.cli.terminal import print_json
 from curator.errors import RefusedError
 
 

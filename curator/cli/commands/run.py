@@ -1,21 +1,14 @@
-"""`curator run`."""
+"""`curator run`, and `pr`, which runs it for a nightly pull request."""
 
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from curator.cli.app import command
-from curator.cli.options import (
-    DryRun,
-    Files,
-    Judge,
-    NoCommit,
-    Timeout,
-)
-from curator.cli.output.report import print_run
+from curator.cli.app import Direct, DryRun, Files, Judge, NoCommit, Timeout, command
+from curator.cli.report import print_night, print_run
 
 if TYPE_CHECKING:
-    from curator import Curator
+    from curator import Curator, results
     from curator.results import Report
 
 
@@ -47,3 +40,11 @@ def run(
         rematch=rematch,
         judge=judge,
     )
+
+
+@command(print_night, uses_matcher=True)
+def pr(
+    curator: "Curator", direct: Direct = False, timeout: Timeout = None, dry_run: DryRun = False
+) -> "results.Night":
+    """Curate the default branch, and open or update the one pull request."""
+    return curator.pr(direct=direct, timeout=timeout, dry_run=dry_run)

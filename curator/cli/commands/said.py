@@ -4,9 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from curator.cli.app import app, command
-from curator.cli.options import DryRun, Judge
-from curator.cli.output.said import print_said_rules, print_settled
+from curator.cli.app import DryRun, Judge, app, command
+from curator.cli.lists import print_said_rules, print_settled
 
 if TYPE_CHECKING:
     from curator import Curator

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from curator.agents.conversation import Turn
 from curator.compress.handoff.note import Note
-from curator.conversations.turns import Turn
 
 _TESTS = re.compile(
     r"\b(?:pytest|jest|vitest|rspec|tox|(?:go|cargo|npm|pnpm|yarn|bun|make|mise|mvn|dotnet|deno"

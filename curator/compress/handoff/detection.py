@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from curator.agents.conversation import Turn
 from curator.compress.handoff.terms import CODE
-from curator.conversations.turns import Turn
 
 _FEWEST_TURNS = 3
 _LEAST_SHARE = 0.06

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from curator.agents.conversation import Conversation, Turn
 from curator.compress.handoff import wording as w
 from curator.compress.handoff.note import Note
 from curator.compress.handoff.terms import PATH
-from curator.conversations.turns import Conversation, Turn
 
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 _HOME = re.compile(r"(?<![\w./])(?:/Users|/home|[A-Za-z]:[/\\]Users)[/\\][\w.-]+")

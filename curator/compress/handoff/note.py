@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from curator.agents.conversation import Turn
+from curator.compress.analysis.model import Event
 from curator.compress.handoff.terms import names_in, words_in
-from curator.conversations.analysis.model import Event
-from curator.conversations.turns import Turn
 
 Section = Literal["goal", "constraint", "decision", "problem", "work", "state", "task"]
 LONGEST_LEAD = 90  # characters

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
+from curator.agents.conversation import Turn
 from curator.compress.entities import Attribute, Entity
 from curator.compress.handoff.note import Note, Section
 from curator.compress.layout import Part, latest_turns, section, title
-from curator.conversations.turns import Turn
-from curator.render.escape import block, code
 from curator.text.digest import digest
+from curator.text.escape import block, code
 from curator.text.phrases import counted
 
 _TITLES: dict[Section, str] = {

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from curator.compress.analysis.model import Event
 from curator.compress.handoff import wording as w
 from curator.compress.handoff.note import Note
 from curator.compress.handoff.terms import words_in
-from curator.conversations.analysis.model import Event
 
 _CLOSING_SENTENCES = 3
 _COVERED = 0.6  # of a task's words

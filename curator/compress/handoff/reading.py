@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from curator.agents.conversation import Turn
+from curator.compress.analysis.trust import BLOCKED
 from curator.compress.handoff.note import Note
 from curator.compress.handoff.pastes import ERROR, pasted
-from curator.conversations.analysis.trust import BLOCKED
-from curator.conversations.turns import Turn
 from curator.text.sentences import sentences
 
 _THINKING = re.compile(r"(?s)<(think(?:ing)?)>.*?(?:</\1>|\Z)")

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from curator.compress.analysis.model import Event
+from curator.compress.analysis.words import PREPOSITIONS
 from curator.compress.handoff import wording as w
 from curator.compress.handoff.figures import refigured
 from curator.compress.handoff.note import Note
 from curator.compress.handoff.terms import FRAME, purpose_of, words_in
-from curator.conversations.analysis.model import Event
-from curator.conversations.analysis.words import PREPOSITIONS
 from curator.text.tokens import rarity
 
 _NAMING = re.compile(r"\b([a-z]{4,20}) (?:(?:should be|is|to|called) )?`?([A-Z]\w*(?:[-_]\w+)+)")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from curator.agents.conversation import Turn
 from curator.compress.handoff.choice import Chooser
 from curator.compress.handoff.commands import command_notes
 from curator.compress.handoff.files import changed_files
@@ -13,7 +14,6 @@ from curator.compress.handoff.reading import notes_of
 from curator.compress.handoff.reversals import retire_reversed
 from curator.compress.handoff.sorting import sort
 from curator.compress.verification import Expected, normal
-from curator.conversations.turns import Turn
 
 _ESSENTIAL_WEIGHT = 2.0
 

@@ -2,7 +2,7 @@
 
 import re
 
-from curator.conversations.analysis.words import stems
+from curator.compress.analysis.words import stems
 
 PATH = re.compile(
     r"(?<![\w./@:~-])/?(?:[\w.@-]{1,60}/){0,12}[\w-][\w.-]{1,80}\.(?:py|pyi|[cm]?[jt]sx?|go|rs|rb"

@@ -5,7 +5,7 @@ Do not add an alternative to catch one sentence of a test or a data set.
 
 import re
 
-from curator.text.word_lists import cue
+from curator.text.phrases import cue
 
 _LEAD = r"(?:(?:and|also|but|so|oh|ok|okay|no|yes|actually|please|pls|just|btw|now|then),? )*"
 _OPENS = rf"(?:^|[,;:] | [-–—] |\b(?:and|but|so) ){_LEAD}"

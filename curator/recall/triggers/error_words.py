@@ -2,8 +2,8 @@
 
 import re
 
-from curator.recall.terms import has_other_letters
-from curator.text.word_lists import word_set
+from curator.text.phrases import word_set
+from curator.text.words import has_other_letters
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _EXIT_CODE = re.compile(r"(?i)\bexit(?:ed|s)? (?:with )?(?:code|status)?[: ]*(1[2-9]\d)\b")

@@ -1,13 +1,40 @@
 """The commands, errors and paths that a lesson names."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from curator.model import ParsedEntry
-from curator.recall.triggers.captured import SOURCE, captured_commands
 from curator.recall.triggers.extract_commands import named_commands, stated_commands
 from curator.recall.triggers.extract_errors import quoted_errors, stated_errors
 from curator.recall.triggers.extract_files import cited_files, stated_files
-from curator.recall.triggers.passages import sentences_of
+from curator.recall.triggers.match_commands import DIRECT, CommandTrigger, applies, command_key
+from curator.recall.triggers.passages import Sentence, sentences_of
+from curator.recall.triggers.remedies import commands_in
+from curator.recall.triggers.shell import parse
+
+SOURCE = "transcript"
+
+
+def captured_commands(texts: Iterable[str], statement: str) -> Iterator[tuple[str, CommandTrigger]]:
+    for text in texts:
+        for command in commands_in(text)[-1:]:
+            _, trigger = next(stated_commands([text], [Sentence(statement, True)]))
+            if not command.marks:  # `python` is missing, but `uv run python` is not
+                trigger = trigger._replace(marks=[command.spelling_mark, DIRECT])
+            subcommand = (
+                command.words[0] if command.words and command.subcommand_within == 1 else ""
+            )
+            yield command_key(command.program, subcommand), trigger
+
+
+def would_recall(wrong_form: str, statement: str, line: str) -> bool:
+    """Whether a lesson with this `commands:` would be recalled for the line."""
+    commands = parse(line)
+    return any(
+        key == command_key(command.program, subcommand) and applies(trigger, command, commands)
+        for key, trigger in captured_commands([wrong_form], statement)
+        for command in commands
+        for subcommand in ("", *command.words[: command.subcommand_within])
+    )
 
 
 def triggers_of(statement: str, written: ParsedEntry) -> Iterator[tuple[str, object]]:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from curator.recall.terms import has_other_letters
 from curator.recall.triggers.error_words import FAILURE, FILLER, GENERIC, is_code, plain, tokens
 from curator.recall.triggers.match_errors import ErrorTrigger, error_key
 from curator.recall.triggers.passages import Sentence, quoted
 from curator.recall.triggers.programs import PROGRAMS
+from curator.text.words import has_other_letters
 
 _Found = Iterator[tuple[str, ErrorTrigger]]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from curator.recall.triggers.match_files import ANY_FILE, FileTrigger
 from curator.recall.triggers.passages import Sentence, quoted
-from curator.text.word_lists import word_set
+from curator.text.phrases import word_set
 
 _Found = Iterator[tuple[str, FileTrigger]]
 

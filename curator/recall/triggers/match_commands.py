@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from curator.recall.index import RecallIndex
-from curator.recall.moment import Match
+from curator.recall.query import Match
 from curator.recall.triggers.shell import Command, parse
 
 DIRECT = "run directly"  # the mark of a command that no runner, such as `uv run`, starts

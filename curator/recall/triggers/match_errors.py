@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from curator.recall import terms
 from curator.recall.index import RecallIndex
-from curator.recall.moment import Match
+from curator.recall.query import Match
 from curator.recall.triggers.error_words import FAILURE, FILLER, GENERIC, plain, tokens
+from curator.text import words as terms
 
 _MOST_HINTS = 2  # if more lessons mention a code in passing, it is an everyday one
 _MOST_SKIPPED = 4  # words of the log between two words of a quotation

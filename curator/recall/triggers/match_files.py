@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from curator.recall.index import RecallIndex
-from curator.recall.moment import Match
+from curator.recall.query import Match
 
 _MOST_HINTS = 2  # if more lessons mention a file in passing, it is only a busy one
 ANY_FILE = "file *"

@@ -1,6 +1,6 @@
 """What is known of common programs, to tell a command from the words around it."""
 
-from curator.text.word_lists import word_set
+from curator.text.phrases import word_set
 
 # Their first word says what they do.
 WITH_SUBCOMMANDS = word_set("""

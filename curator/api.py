@@ -1,0 +1,498 @@
+"""The public Python API. The commands and the servers are built on it."""
+
+import datetime as dt
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from curator.capture import add, texts
+from curator.capture.inbox import Details
+from curator.memory.context import deadline_in, open_context
+from curator.memory.state import Draft
+from curator.recall import ask, search
+from curator.recall.catalogue import Catalogues
+from curator.recall.search import Filters
+from curator.refine import suggested_rules
+from curator.results import (
+    Added,
+    ArchiveCandidates,
+    Capture,
+    Compression,
+    Defrag,
+    DiffLesson,
+    EntryInfo,
+    Explanation,
+    Health,
+    Hit,
+    InitReport,
+    LogRecord,
+    Night,
+    Overview,
+    Page,
+    PastChange,
+    PatternInfo,
+    Pending,
+    RecalledLesson,
+    RecallLog,
+    Report,
+    SaidRuleInfo,
+    SettledRule,
+    Shrinkage,
+    TranscriptCapture,
+    Used,
+    Verification,
+)
+from curator.store import layout
+from curator.upkeep import (
+    archive,
+    check,
+    decisions,
+    defrag,
+    health,
+    lists,
+    merges,
+    pending,
+    pull_request,
+    run,
+    scrub,
+    show,
+    undo,
+)
+from curator.upkeep.defrag import Keep
+from curator.upkeep.past_runs import recent_changes
+from curator.upkeep.setup import init
+from curator.upkeep.setup.hooks import install_hooks
+from curator.upkeep.setup.instructions import install_agents
+from curator.upkeep.setup.workflow import install_workflow
+
+
+class Curator:
+    """One workspace. Every call reads its files afresh, so an instance can be kept.
+
+    Methods raise `CuratorError`, or its subclass `RefusedError` for input that they turn down.
+    A ruling that is given the `seen` of a result is refused if what that showed has changed.
+    """
+
+    def __init__(
+        self,
+        folder: str | Path = ".",
+        *,
+        today: dt.date | None = None,
+        matcher: str | None = None,
+        models: str | Path | None = None,
+        progress: Callable[[str, int, int], None] | None = None,
+        warn: Callable[[str], None] | None = None,
+    ) -> None:
+        self._context = open_context(folder, today, matcher, models, progress, warn)
+        self._catalogues = Catalogues(self._context)
+        self._matched_catalogues = Catalogues(self._context, by_meaning=True)
+
+    def init(
+        self,
+        *,
+        dry_run: bool = False,
+        commit: bool = True,
+        agents: bool | Sequence[str] = False,
+        command: str | None = None,
+    ) -> InitReport:
+        """Create the inbox and report the lessons that the repository already has.
+
+        `agents` sets up recall too: for those that it names or, if True, for those in use here.
+        `command` is how their hooks start curator.
+        """
+        return init.init(self._context, dry_run, commit, agents, command)
+
+    def run(
+        self,
+        *files: str | Path,
+        dry_run: bool = False,
+        commit: bool = True,
+        timeout: float | None = None,
+        rematch: bool = False,
+        judge: str | None = None,
+    ) -> Report:
+        """Match, promote, summarise, archive, log and commit.
+
+        While git has stopped on conflicts, it settles those in its own text and commits nothing.
+        """
+        if merges.is_stopped(self._context):
+            return merges.settle_conflicts(self._context, dry_run)
+        return run.run(
+            self._context,
+            files,
+            dry_run=dry_run,
+            commit=commit,
+            deadline=deadline_in(timeout),
+            rematch=rematch,
+            judge=judge,
+        )
+
+    def entries(self, *files: str | Path) -> list[EntryInfo]:
+        """The entries of these files, or all of them, archived ones too. Loads no model."""
+        return lists.entries(self._context, files)
+
+    def patterns(self) -> list[PatternInfo]:
+        """Every pattern, as the next run would leave it."""
+        return lists.patterns(self._context)
+
+    def pending(self, *, everything: bool = False) -> Pending:
+        """What is near promotion or waits for a ruling."""
+        return pending.pending(self._context, everything)
+
+    def archive_candidates(self) -> ArchiveCandidates:
+        """What the next run archives, what is stale, and what stays though it is old."""
+        return lists.archive_candidates(self._context)
+
+    def history(self, *, limit: int | None = None) -> list[LogRecord]:
+        """Past runs and rulings, newest first."""
+        return lists.history(self._context, limit)
+
+    def health(self) -> Health:
+        """Figures and alerts. Loads no model."""
+        return health.health(self._context)
+
+    def show(self, reference: str, *, full: bool = False, scope: str | None = None) -> Explanation:
+        """A pattern or an entry, with its evidence and the reasons for where it stands.
+
+        The same words have the same id in every scope. Without `scope`, the narrowest is shown.
+        """
+        return show.show(self._context, reference, full, scope)
+
+    def search(
+        self,
+        query: str,
+        *,
+        scope: str | None = None,
+        confidence: str | None = None,
+        tag: str | None = None,
+        tier: str | None = None,
+        everything: bool = False,
+        limit: int = 10,
+        budget: int | None = None,
+    ) -> list[Hit]:
+        """The best lessons of every tier and scope, within `budget` tokens. Counts as a read."""
+        filters = Filters(scope, confidence, tag, tier, everything)
+        return search.search(self._context, self._catalogues, query, filters, limit, budget)
+
+    def recall(
+        self,
+        *,
+        task: str = "",
+        files: Sequence[str | Path] = (),
+        code: str = "",
+        command: str = "",
+        error: str = "",
+    ) -> list[RecalledLesson]:
+        """At most three lessons that fit what is being done, or none. Loads no model."""
+        return ask.recall(self._context, task, files, code, command, error)
+
+    def recall_diff(self, revisions: str | None = None) -> list[DiffLesson]:
+        """The lessons that a commit, a range or, by default, uncommitted work runs into."""
+        return ask.recall_diff(self._context, revisions)
+
+    def recall_log(self, *, limit: int | None = 20) -> RecallLog:
+        """What hooks have shown on this machine and why, and the tokens that it took."""
+        return ask.recall_log(self._context, limit)
+
+    def browse(
+        self,
+        query: str = "",
+        *,
+        scope: str | None = None,
+        confidence: str | None = None,
+        tag: str | None = None,
+        tier: str | None = None,
+        status: str | None = None,
+        everything: bool = False,
+        offset: int = 0,
+        limit: int = 50,
+        count_as_read: bool = False,
+        matched: bool = False,
+        patterns: Sequence[str] = (),
+    ) -> Page:
+        """A page of what `search` would find, with the total. An empty query lists all.
+
+        New entries join their near copies. `matched` groups them as a run would, with the models.
+        `patterns` keeps only the lessons with those ids.
+        """
+        catalogues = self._matched_catalogues if matched else self._catalogues
+        everything = everything or bool(status)
+        filters = Filters(scope, confidence, tag, tier, everything, status, frozenset(patterns))
+        paging = offset, limit, count_as_read
+        return search.browse(self._context, catalogues, query, filters, *paging)
+
+    def overview(self) -> Overview:
+        """The figures at the top of the dashboard. Loads no model."""
+        return health.overview(self._context, self._catalogues)
+
+    def summary(self) -> str:
+        """MEMORY_SUMMARY.md as the last run left it."""
+        return self._context.workspace.read_text(layout.SUMMARY)
+
+    def add(
+        self,
+        text: str,
+        *,
+        session: str | None = None,
+        scope: str = "project",
+        to: str = "session",
+        dry_run: bool = False,
+        why: str | None = None,
+        tags: Sequence[str] = (),
+        category: str | None = None,
+        type: str | None = None,
+        feedback: str | None = None,
+        notes: str | None = None,
+        evidence: str | None = None,
+        importance: int | None = None,
+        pinned: bool = False,
+        confidence: str | None = None,
+        version: str | None = None,
+        source: str | None = None,
+        same_as: str | None = None,
+        supersedes: str | None = None,
+        related: Sequence[str] = (),
+        expires: dt.date | None = None,
+        last_verified: dt.date | None = None,
+        files: Sequence[str] = (),
+        commands: Sequence[str] = (),
+        errors: Sequence[str] = (),
+        correction: bool = False,
+    ) -> Added:
+        """Record a lesson. From `why` on, the arguments are an entry's own fields."""
+        details = Details(
+            why=why,
+            tags=tags,
+            category=category,
+            type=type,
+            feedback=feedback,
+            notes=notes,
+            evidence=evidence,
+            importance=importance,
+            pinned=pinned,
+            confidence=confidence,
+            version=version,
+            source=source,
+            same_as=same_as,
+            supersedes=supersedes,
+            related=related,
+            expires=expires,
+            last_verified=last_verified,
+            files=files,
+            commands=commands,
+            errors=errors,
+            correction=correction,
+        )
+        where = session, scope, to
+        return add.add(self._context, self._catalogues, text, *where, details, dry_run)
+
+    def capture_commits(self, revisions: str | None = None, *, dry_run: bool = False) -> Capture:
+        """Draw lessons from the messages of a range of commits, or of the last one."""
+        return texts.commits(self._context, revisions, dry_run)
+
+    def capture_text(
+        self,
+        text: str,
+        *,
+        source: str = "pr-review",
+        session: str | None = None,
+        dry_run: bool = False,
+    ) -> Capture:
+        """Draw lessons from a pull request's text; with source "ci", from a test report."""
+        return texts.text(self._context, text, source, session, dry_run)
+
+    def capture_transcripts(self, *paths: str | Path, dry_run: bool = False) -> TranscriptCapture:
+        """Draw lessons from these transcripts or folders, or from this repository's sessions."""
+        from curator.refine.transcripts import capture_transcripts
+
+        return capture_transcripts(self._context, paths, dry_run)
+
+    def compress(
+        self,
+        thread: str | Path,
+        out: str | Path,
+        *,
+        budget: int = 1200,
+        facts: str | Path | None = None,
+        policy: str | Path | None = None,
+        resume: str | Path | None = None,
+        learn: bool = False,
+        abstractive: bool = False,
+        judge: str | None = None,
+        dry_run: bool = False,
+    ) -> Compression:
+        """Write a conversation's memory into `out`. A failed recall test is in `status`."""
+        from curator.compress import command as compress
+
+        options = compress.Options(
+            budget=budget,
+            facts=Path(facts) if facts else None,
+            policy=Path(policy) if policy else None,
+            resume=Path(resume) if resume else None,
+            learn=learn,
+            abstractive=abstractive,
+            judge=judge,
+            dry_run=dry_run,
+        )
+        return compress.compress(self._context, Path(thread), Path(out), options)
+
+    def used(self, reference: str, *, session: str | None = None, dry_run: bool = False) -> Used:
+        """Record real use beside the session's inbox entries."""
+        return add.used(self._context, reference, session, dry_run)
+
+    def archive(
+        self, *references: str, stale: bool = False, cold: bool = False, dry_run: bool = False
+    ) -> Report:
+        """Move entries, or all the stale ones, to the archive or its cold tier."""
+        return archive.archive(self._context, references, stale, cold, dry_run)
+
+    def restore(self, *references: str, dry_run: bool = False) -> Report:
+        """Bring entries back from any tier, byte for byte."""
+        return archive.restore(self._context, references, dry_run)
+
+    def restorable(self) -> list[EntryInfo]:
+        """The archived entries, newest first. Loads no model."""
+        return lists.restorable(self._context)
+
+    def shrink(self, *files: str | Path, tokens: int = 1500, dry_run: bool = False) -> Shrinkage:
+        """Bring journals (default: all) within `tokens` each. What is cut goes to the archive."""
+        return archive.shrink(self._context, files, tokens, dry_run)
+
+    def recover(self, *ids: str, everything: bool = False, dry_run: bool = False) -> Report:
+        """List as `lost` what only git history holds, and archive the lessons that are picked."""
+        return archive.recover(self._context, ids, everything, dry_run)
+
+    def defrag(
+        self, *steps: str, strategy: Keep = "combine", apply: bool = False, dry_run: bool = False
+    ) -> Defrag:
+        """Report "duplicates", "quality", "links" and "stale" (default: all); `apply` tidies."""
+        return defrag.defragment(self._context, steps, strategy, apply, dry_run)
+
+    def confirm(self, *patterns: str, seen: str = "", dry_run: bool = False) -> Report:
+        """Promote now, or take a rejection back. Name each by id or by a few of its words."""
+        return self._rule(
+            "confirm", lambda draft: decisions.confirm(draft, patterns), seen, dry_run
+        )
+
+    def reject(self, *patterns: str, seen: str = "", dry_run: bool = False) -> Report:
+        """Keep these out of the memory, however often they recur."""
+        return self._rule("reject", lambda draft: decisions.reject(draft, patterns), seen, dry_run)
+
+    def reword(
+        self, pattern: str, statement: str, *, seen: str = "", dry_run: bool = False
+    ) -> Report:
+        """Show a pattern in these words from now on."""
+        return self._rule(
+            "reword", lambda d: decisions.reword(d, pattern, statement), seen, dry_run
+        )
+
+    def pin(
+        self, *patterns: str, remove: bool = False, seen: str = "", dry_run: bool = False
+    ) -> Report:
+        """Make these standing rules, first in the summary; `remove` takes the pin off."""
+        return self._rule("pin", lambda d: decisions.pin(d, patterns, not remove), seen, dry_run)
+
+    def merge(self, *patterns: str, seen: str = "", dry_run: bool = False) -> Report:
+        """Make these one pattern. The ids that go keep resolving."""
+        return self._rule("merge", lambda draft: decisions.merge(draft, patterns), seen, dry_run)
+
+    def split(self, first: str, *others: str, seen: str = "", dry_run: bool = False) -> Report:
+        """Move entries of one pattern into a new one, or keep several patterns apart."""
+        return self._rule(
+            "split", lambda draft: decisions.split(draft, (first, *others)), seen, dry_run
+        )
+
+    def resolve(
+        self,
+        conflict: str,
+        *,
+        keep: Mapping[str, str] | None = None,
+        deprecate: str | None = None,
+        reword: Mapping[str, str] | None = None,
+        dismiss: bool = False,
+        seen: str = "",
+        dry_run: bool = False,
+    ) -> Report:
+        """Settle a conflict. `keep` and `reword` map a side to its context or wording."""
+        way = keep or {}, deprecate, reword or {}, dismiss
+        return self._rule(
+            "resolve", lambda draft: decisions.resolve(draft, conflict, *way), seen, dry_run
+        )
+
+    def said_rules(self) -> list[SaidRuleInfo]:
+        """What people said in past sessions that may be a standing rule. Loads no model."""
+        return suggested_rules.said_rules(self._context)
+
+    def word_rule(self, rule: str, statement: str, *, dry_run: bool = False) -> SettledRule:
+        """Make one of `said_rules` a lesson in a person's words, confirm it and commit."""
+
+        def confirm(entry: str, wording: str) -> None:
+            self._rule("confirm", lambda draft: decisions.vouch(draft, entry, wording), "", False)
+
+        return suggested_rules.word(self._context, rule, statement, dry_run, confirm=confirm)
+
+    def report_rule(self, rule: str, statement: str, *, dry_run: bool = False) -> SettledRule:
+        """Record one of `said_rules` in an agent's words, as a reported correction."""
+        return suggested_rules.word(self._context, rule, statement, dry_run)
+
+    def drop_rules(self, *rules: str, dry_run: bool = False) -> list[SettledRule]:
+        """Take these off `said_rules` for good."""
+        return suggested_rules.drop(self._context, rules, dry_run)
+
+    def judge_rules(self, judge: str | None = None, *, dry_run: bool = False) -> list[SettledRule]:
+        """Send `said_rules` to an outside judge, to be worded as reported or dropped."""
+        return suggested_rules.judge(self._context, judge, dry_run)
+
+    def recent_changes(self, *, limit: int = 20) -> list[PastChange]:
+        """The runs and rulings that changed the memory, in the order that `undo` takes them."""
+        return recent_changes(self._context.workspace, limit)
+
+    def undo(self, *, run: str | None = None, dry_run: bool = False) -> Report:
+        """Revert the last run or ruling, which must be `run` if given. Entries added since stay."""
+        return undo.undo(self._context, run, dry_run)
+
+    def check(self) -> Verification:
+        """Verify the archive, the ledger and the summary, and look for secrets. Loads no model."""
+        return check.check(self._context)
+
+    def scrub(self, *, personal: bool = False, dry_run: bool = False) -> Report:
+        """Redact secrets in place, and personal data too if asked."""
+        return scrub.scrub(self._context, personal, dry_run)
+
+    def pr(
+        self, *, direct: bool = False, timeout: float | None = None, dry_run: bool = False
+    ) -> Night:
+        """Curate the remote's default branch, and open or update the one pull request."""
+        return pull_request.night(self._context, direct, timeout, dry_run)
+
+    def install_agents(
+        self, *others: str, uninstall: bool = False, dry_run: bool = False
+    ) -> Report:
+        """Keep the summary in AGENTS.md, and for "claude", "cursor", "copilot" or "gemini"."""
+        return install_agents(self._context, others, uninstall, dry_run)
+
+    def install_workflow(
+        self,
+        *,
+        source: str | None = None,
+        direct: bool = False,
+        uninstall: bool = False,
+        dry_run: bool = False,
+    ) -> Report:
+        """Write the nightly GitHub Actions workflow."""
+        return install_workflow(self._context, source, direct, uninstall, dry_run)
+
+    def install_hooks(
+        self,
+        *names: str,
+        command: str | None = None,
+        capture_sessions: bool | None = None,
+        uninstall: bool = False,
+        dry_run: bool = False,
+    ) -> Report:
+        """Set up the "git", "claude" and "mcp" hooks (default: all), keeping what is there."""
+        return install_hooks(self._context, names, command, uninstall, dry_run, capture_sessions)
+
+    def _rule(
+        self, job: str, decide: Callable[[Draft], decisions.Rulings], seen: str, dry_run: bool
+    ) -> Report:
+        return decisions.rule(self._context, job, decide, seen, dry_run)

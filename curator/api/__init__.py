@@ -1,1 +1,0 @@
-"""One module for each command. `curator.py` is the facade over them."""

@@ -1,1 +1,0 @@
-"""`install agents`, `install hooks` and `install workflow`."""

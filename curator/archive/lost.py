@@ -1,0 +1,248 @@
+"""Find the lessons that git history holds and the files have lost. Nothing is fetched."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+from curator.agents import INSTRUCTION_FILES
+from curator.errors import RefusedError
+from curator.git.history import Rewrite, is_ancestor, rewrites, uncommitted_rewrites
+from curator.git.objects import Blobs
+from curator.git.run import GitError
+from curator.journal import Segment, read_screened
+from curator.matching.near_copies import UNSPACED
+from curator.memory import entry_edits
+from curator.memory.state import Draft
+from curator.model import ParsedEntry
+from curator.screening import redact
+from curator.screening.findings import allowed
+from curator.store import layout
+from curator.store.cache import Cache
+from curator.store.globs import is_excluded, matches
+from curator.store.records import Gone, Reject, Supersede
+from curator.text.phrases import counted
+from curator.text.regions import outside_region
+
+_WORD = re.compile(rf"[^\W_{UNSPACED}]+|[^\W_]")
+_PHRASE = 3  # words
+_STANDS = 0.6  # of an entry's phrases, found in one text
+_REWORDED = 0.55  # of their stems, shared with an entry that came as it went
+_RETITLED = 0.3  # is enough under the same heading
+
+Phrase = tuple[str, ...]
+_AT_ONCE = 25  # changes whose files are in memory together
+_MOST_NAMED = 200  # more would not fit on a command line
+
+
+def dropped(
+    before: Sequence[ParsedEntry], after: Sequence[ParsedEntry], text: str
+) -> list[ParsedEntry]:
+    """The entries that one change took out of a file, leaving nothing in their place.
+
+    `text` is the file afterwards. An entry that was struck out or retired is still in it.
+    """
+    old, new = {w.key: w for w in before}, {w.key: w for w in after}
+    gone = [written for key, written in old.items() if key not in new]
+    came = [written for key, written in new.items() if key not in old]
+    gone = without_standing(gone, [text])
+    return [written for written in gone if not any(_rewords(other, written) for other in came)]
+
+
+def without_standing(entries: Sequence[ParsedEntry], texts: Iterable[str]) -> list[ParsedEntry]:
+    """Leaves out the entries whose words, or most of them, are in one of the texts."""
+    left = [(written, set(_phrases(written.prose))) for written in entries]
+    for text in texts:
+        if not left:
+            break
+        sizes = {len(phrase) for _, own in left for phrase in own}
+        wanted = {phrase for _, own in left for phrase in own}
+        there = {phrase for size in sizes for phrase in _phrases(text, size) if phrase in wanted}
+        left = [(written, own) for written, own in left if not _mostly(own, there)]
+    return [written for written, _ in left]
+
+
+def last_wordings(newest_first: Iterable[ParsedEntry]) -> list[ParsedEntry]:
+    """One of each entry that was lost several times, in slightly different words."""
+    kept: list[ParsedEntry] = []
+    sittings: dict[str, list[set[Phrase]]] = {}
+    for written in newest_first:
+        own = set(_phrases(written.prose))
+        others = sittings.setdefault(entry_edits.signature(written), [])
+        if not any(_mostly(own, other) for other in others):
+            others.append(own)
+            kept.append(written)
+    return kept
+
+
+def _rewords(new: ParsedEntry, old: ParsedEntry) -> bool:
+    if entry_edits.signature(new) != entry_edits.signature(old):
+        return False  # another day's entry, however alike
+    ours, theirs = _stems(new.prose), _stems(old.prose)
+    same_title = _title(new) and _title(new) == _title(old)
+    needed = _RETITLED if same_title or old.session else _REWORDED
+    return 2 * len(ours & theirs) >= needed * max(len(ours) + len(theirs), 1)
+
+
+def _title(written: ParsedEntry) -> list[str]:
+    first = written.text.partition("\n")[0]
+    return _WORD.findall(first.casefold()) if first.startswith("#") else []
+
+
+def _stems(text: str) -> set[str]:
+    """Short words are mostly grammar, which any two lessons share."""
+    return {w[:5] for w in _WORD.findall(text.casefold()) if len(w) > 3 or not w.isascii()}
+
+
+def _phrases(text: str, size: int = _PHRASE) -> Iterator[Phrase]:
+    words = _WORD.findall(text.casefold())
+    return zip(*(words[n:] for n in range(min(size, len(words)))), strict=False)
+
+
+def _mostly(own: set[Phrase], there: set[Phrase]) -> bool:
+    return len(own & there) >= _STANDS * len(own)
+
+
+@dataclass(frozen=True)
+class Lost:
+    written: ParsedEntry  # redacted, since what was deleted may have been deleted for a reason
+    blob: str  # the last version of its file that had it
+
+
+@dataclass(frozen=True)
+class _Scan:
+    head: str
+    found: list[Lost]  # newest first
+
+
+def lost_lessons(draft: Draft, afresh: bool = False) -> list[Lost]:
+    """Oldest first. `afresh` reads all history again, as a partial clone may have gained files."""
+    git = draft.context.workspace.git
+    head = git.head() if git.folder else None
+    if not head:
+        return []
+    try:
+        past = [*_uncommitted(draft), *_committed(draft, head, afresh)]
+    except GitError:  # a clone without old trees
+        return []
+    candidates: dict[str, Lost] = {}
+    for lost in past:
+        id_ = id_of(draft, lost.written)
+        if not _is_accounted_for(draft, id_):
+            candidates.setdefault(id_, lost)
+    entries = without_standing([lost.written for lost in candidates.values()], _texts(draft))
+    return [candidates[id_of(draft, w)] for w in reversed(last_wordings(entries))]
+
+
+def id_of(draft: Draft, written: ParsedEntry) -> str:
+    return draft.state.ids.get(written.key, written.key)
+
+
+def tell_of_lost_lessons(draft: Draft) -> None:
+    """On the first run, and on one that finds entries gone. `health` always says how many."""
+    is_news = not draft.state.clock or any(isinstance(fact, Gone) for fact in draft.facts)
+    if is_news and (lost := lost_lessons(draft)):
+        draft.warn(
+            f"Git history holds {counted(len(lost), 'lesson')} that the files have lost. "
+            "`curator recover` lists them, for you to pick from."
+        )
+
+
+def _is_accounted_for(draft: Draft, id_: str) -> bool:
+    """It is in a file or in the archive, or a ruling retired it."""
+    state = draft.state
+    if id_ not in state.seen:
+        return False
+    last = state.about(state.pattern_of(id_)).last_ruling
+    is_retired = last is not None and isinstance(last.ruling, Reject | Supersede)
+    return is_retired or id_ not in state.gone
+
+
+def _texts(draft: Draft) -> Iterator[str]:
+    """Wherever a lesson may have moved to. MEMORY.md's own bullets only quote lessons."""
+    files = draft.files
+    said: dict[str, list[str]] = defaultdict(list)
+    for written, _ in files.found:
+        said[written.source].append(written.prose)
+    yield from ("\n".join([files.text(path), *said[path]]) for path in files.contents)
+    yield "\n".join(rule.lead.written.prose for rule in draft.memory.by_hand.values())
+    for file in INSTRUCTION_FILES.values():
+        text = ""
+        with suppress(RefusedError):  # one that cannot be read holds nothing
+            text = outside_region(file.path, draft.context.workspace.read_text(file.path))
+        yield text
+
+
+def _committed(draft: Draft, head: str, afresh: bool) -> list[Lost]:
+    """Only the commits since the last scan are read."""
+    workspace, settings = draft.context.workspace, draft.context.settings
+    git, globs = workspace.git, [*layout.USUAL_SOURCES, *settings.all_sources]
+    known = {*draft.files.parsed, *(seen.source for seen in draft.state.seen.values())}
+    named = sorted(p for p in known if not layout.is_generated(p) and not matches(p, globs))
+
+    def scan(last: _Scan | None) -> _Scan:
+        if afresh or not last or not (last.head == head or is_ancestor(git, last.head, head)):
+            last = _Scan("", [])
+        if last.head == head:
+            return last
+        changes = [
+            change
+            for change in rewrites(git, globs, named[:_MOST_NAMED], head, last.head)
+            if change.path in named or matches(change.path, globs)
+            if not is_excluded(change.path, settings.exclude)
+            if not layout.is_generated(change.path)
+        ]
+        return _Scan(head, [*_lost_in(draft, changes), *last.found])
+
+    cache = Cache(workspace.cache / "lost-lessons", _Scan)
+    inputs = globs, named, settings.exclude, sorted(git.shallow_roots()), allowed()
+    found = cache.update(repr(inputs), scan).found
+    cache.save()
+    return found
+
+
+def _uncommitted(draft: Draft) -> Iterator[Lost]:
+    git, contents = draft.context.workspace.git, draft.files.contents
+    known = {*draft.files.parsed, *(seen.source for seen in draft.state.seen.values())}
+    changes = [
+        change
+        for change in uncommitted_rewrites(git, {path.partition("/")[0] for path in known})
+        if change.path in known and not layout.is_generated(change.path)
+        if not is_excluded(change.path, draft.context.settings.exclude)
+    ]
+    old = Blobs(git).read({change.old for change in changes})
+    for change in changes:
+        before, after = old.get(change.old, b""), contents.get(change.path, b"")
+        yield from _compare(change, before, after, partial(_entries, draft.files.segments))
+
+
+def _lost_in(draft: Draft, changes: Sequence[Rewrite]) -> Iterator[Lost]:
+    workspace = draft.context.workspace
+    blobs = Blobs(workspace.git)
+    # Never saved: it only spares parsing the parts that neighbouring versions share.
+    read = partial(_entries, Cache(workspace.cache / "sources", Segment))
+    for first in range(0, len(changes), _AT_ONCE):
+        draft.context.progress("Reading old versions", first, len(changes))
+        batch = changes[first : first + _AT_ONCE]
+        contents = blobs.read({id_ for change in batch for id_ in (change.old, change.new) if id_})
+        for change in batch:
+            before, after = (contents.get(id_ or "", b"") for id_ in (change.old, change.new))
+            yield from _compare(change, before, after, read)
+
+
+def _compare(
+    change: Rewrite, before: bytes, after: bytes, read: Callable[[str, bytes], list[ParsedEntry]]
+) -> Iterator[Lost]:
+    if set(before.splitlines()) <= {*after.splitlines(), b""}:  # most changes only append
+        return
+    text = redact(after.decode(errors="replace"))
+    for written in reversed(dropped(read(change.path, before), read(change.path, after), text)):
+        yield Lost(replace(written, text=redact(written.text)), change.old)
+
+
+def _entries(segments: Cache[Segment], path: str, content: bytes) -> list[ParsedEntry]:
+    with suppress(RefusedError):  # too large, or not UTF-8
+        return list(read_screened(content, path, segments.get).reading.entries)
+    return []

@@ -1,0 +1,259 @@
+"""Work out the file changes that move entries and daily logs to the archive and its cold tier."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from curator.archive.ageing import ageing_of, move_entry
+from curator.archive.source_edits import cut, without_footer
+from curator.memory.state import Draft
+from curator.model import Change, Move, ParsedEntry, Problem, Shrunk
+from curator.store import archive, cold, layout
+from curator.store.archive import Record
+from curator.store.files import decode
+from curator.store.records import Archived
+from curator.text.digest import digest
+
+Stored = tuple[str, Record]
+SHRUNK = "its journal was shrunk"
+
+
+def warm_records(draft: Draft) -> list[Stored]:
+    return [
+        (path, record)
+        for path, record in draft.files.records
+        if not cold.holds_records(path) and path not in draft.files.secrets
+        if not record.is_rest
+    ]
+
+
+def due_for_cold(draft: Draft) -> list[Stored]:
+    ageing = ageing_of(draft)
+    return [stored for stored in warm_records(draft) if ageing.is_due_for_cold(stored[1])]
+
+
+def free_name(draft: Draft, path: str, content: bytes) -> str:
+    """The path, or one like it if another file is there."""
+    folder, _, name = path.rpartition("/")
+    stem, _, suffix = name.partition(".")
+    number = 1
+    while draft.context.workspace.is_taken(path) and draft.files.contents.get(path) != content:
+        number += 1
+        path = f"{folder}/{stem}-{number}.{suffix}"
+    return path
+
+
+def freeze(
+    draft: Draft, stored: Sequence[Stored], arriving: Sequence[Record] = ()
+) -> tuple[list[Change], dict[tuple[str, str], str], list[Archived]]:
+    """Cold files for archived and for arriving records, where each went, and the facts."""
+    months: dict[str, dict[tuple[str, str], Record]] = defaultdict(dict)
+    for record in (*(record for _, record in stored), *arriving):
+        plain = msgspec.structs.replace(record, unterminated=False)
+        months[f"{record.day:%Y-%m}"][record.id, record.text] = plain
+    workspace = draft.context.workspace
+    changes = list(taken_out(draft, stored))
+    files: dict[tuple[str, str], str] = {}
+    for _, records in sorted(months.items()):
+        content = cold.compose(list(records.values()))
+        path = cold.name_for(next(iter(records.values())).day, content, workspace.is_taken)
+        path = free_name(draft, path, content)
+        changes.append(Change(path, draft.files.contents.get(path), content))
+        files |= dict.fromkeys(records, path)
+    facts = [
+        Archived(r.id, files[r.id, r.text], archive.fingerprint(r.text), r.source, left=path)
+        for path, r in stored
+    ]
+    return changes, files, facts
+
+
+def taken_out(draft: Draft, stored: Collection[Stored]) -> Iterator[Change]:
+    """The archive's files without these records. A cold file is never rewritten."""
+    leaving: dict[str, set[Record]] = defaultdict(set)
+    for path, record in stored:
+        if not cold.holds_records(path):
+            leaving[path].add(record)
+    for path, records in sorted(leaving.items()):
+        before = draft.files.contents[path]
+        text = decode(path, before) if archive.holds_records(path) else ""
+        for filed in reversed(list(archive.parse(path, before))) if text else ():
+            if filed.record in records:
+                text = text[: filed.start] + text[filed.end :]
+        yield Change(path, before, None if archive.is_empty(text) else text.encode())
+
+
+class MovePlan(NamedTuple):
+    changes: list[Change]
+    facts: list[Archived]
+    moves: list[Move]  # those that the changes carry out
+    problems: list[Problem]  # why the others stay
+
+
+class _Taken(NamedTuple):
+    """A text that leaves a source."""
+
+    record: archive.Record
+    offset: int
+    destination: str  # a folder; for a daily log, its new path
+
+
+def plan_moves(
+    draft: Draft,
+    moves: Sequence[Move],
+    frozen: Sequence[Stored],
+    straight_to_cold: bool,
+    shrunk: Sequence[Shrunk],
+) -> MovePlan:
+    """Take `moves` out of their sources, and `frozen` from the archive to the cold tier."""
+    # A file is cut once in a run. What is due in a shrunk one waits for the next.
+    journals = {each.change.path for each in shrunk}
+    moves = [move for move in moves if move.source not in journals]
+    changes, taken, problems = _take_entries(draft, moves, journals)
+    for move in (move for move in moves if move.id not in draft.entries):
+        changes.append(Change(move.source, draft.files.contents[move.source], None, may_grow=True))
+        taken.append(_take_daily_log(draft, move))
+    for journal in shrunk:
+        ids = dict.fromkeys(draft.state.ids[written.key] for written in journal.leaving)
+        own = {id_: move_entry(draft.entries[id_], SHRUNK) for id_ in ids}
+        moves += own.values()
+        changes.append(journal.change)
+        taken += _take(draft, journal.change, journal.leaving, own)
+
+    # The file that holds each text. After a merge or a crash, one may be archived already.
+    filed = {(record.id, record.text): path for path, record in draft.files.records}
+    arriving: dict[tuple[str, str], _Taken] = {}
+    for each in taken:
+        if (each.record.id, each.record.text) not in filed:
+            arriving.setdefault((each.record.id, each.record.text), each)
+    to_cold = [each.record for each in arriving.values()] if straight_to_cold else []
+    cold_changes, cold_files, facts = freeze(draft, frozen, to_cold)
+    changes += cold_changes
+    filed |= cold_files
+    for change, records in () if straight_to_cold else _new_files(draft, arriving.values()):
+        changes.append(change)
+        filed |= {(record.id, record.text): change.path for record in records}
+
+    offsets: dict[tuple[str, str, str], list[int]] = defaultdict(list)
+    for record, offset, _ in taken:
+        offsets[record.id, record.text, record.source].append(offset)
+    facts += (
+        Archived(id_, filed[id_, text], archive.fingerprint(text), source, tuple(at))
+        for (id_, text, source), at in offsets.items()
+    )
+    for change in changes:
+        if obstacle := draft.context.workspace.obstacle(change.path):
+            reason = "nothing is archived, because this is not a folder. Rename it."
+            return MovePlan([], [], [], [Problem(obstacle, 1, reason)])
+    done = {each.record.id for each in taken}
+    return MovePlan(changes, facts, [move for move in moves if move.id in done], problems)
+
+
+def plan_arrivals(draft: Draft, arriving: Sequence[tuple[Move, ParsedEntry]]) -> MovePlan:
+    """Archive entries that no file holds, so that there is nothing to cut or to put back."""
+    taken = [_Taken(_record(draft, move, w), 0, _folder(move, w)) for move, w in arriving]
+    files = list(_new_files(draft, taken))
+    facts = [
+        Archived(record.id, change.path, archive.fingerprint(record.text), record.source)
+        for change, records in files
+        for record in records
+    ]
+    return MovePlan([change for change, _ in files], facts, [move for move, _ in arriving], [])
+
+
+def _take_entries(
+    draft: Draft, moves: Sequence[Move], spared: set[str]
+) -> tuple[list[Change], list[_Taken], list[Problem]]:
+    changes, problems = [], []
+    taken: list[_Taken] = []
+    by_id = {move.id: move for move in moves if move.id in draft.entries}
+    for source in sorted(draft.files.archivable_sources - spared) if by_id else ():
+        entries = draft.files.parsed[source].entries
+        leaving = [
+            without_footer(written, is_last=written is entries[-1])
+            for written in entries
+            if draft.state.ids[written.key] in by_id
+        ]
+        if not leaving or layout.is_daily_log(source):  # a daily log only moves whole
+            continue
+        change = cut(draft.files, source, leaving)
+        if isinstance(change, Problem):
+            problems.append(change)
+            continue
+        changes.append(change)
+        taken += _take(draft, change, leaving, by_id)
+    return changes, taken, problems
+
+
+def _take(
+    draft: Draft, change: Change, leaving: Sequence[ParsedEntry], moves: Mapping[str, Move]
+) -> Iterator[_Taken]:
+    for written, offset in zip(leaving, _offsets(change.before or b"", leaving), strict=True):
+        move = moves[draft.state.ids[written.key]]
+        yield _Taken(_record(draft, move, written), offset, _folder(move, written))
+
+
+def _folder(move: Move, written: ParsedEntry) -> str:
+    kind = "assets" if written.fields.type == "asset" else "learnings"
+    return f"archive/{kind}/{move.day:%Y/%m}"
+
+
+def _take_daily_log(draft: Draft, move: Move) -> _Taken:
+    content = draft.files.contents[move.source]
+    record = archive.Record(
+        move.id, move.source, move.day, draft.today, move.reason, content.decode()
+    )
+    return _Taken(record, 0, _log_path(draft, move, content))
+
+
+def _new_files(
+    draft: Draft, arriving: Iterable[_Taken]
+) -> Iterator[tuple[Change, list[archive.Record]]]:
+    """One for each month's entries, and one for each daily log."""
+    destinations: dict[str, list[archive.Record]] = defaultdict(list)
+    for each in arriving:
+        destinations[each.destination].append(each.record)
+    for destination, records in sorted(destinations.items()):
+        if records[0].is_daily_log:
+            yield Change(destination, None, records[0].text.encode()), records
+        else:
+            content = archive.compose(records)
+            path = free_name(draft, f"{destination}/{draft.today}-{digest(content, 8)}.md", content)
+            yield Change(path, None, content), records
+
+
+def _offsets(content: bytes, entries: Sequence[ParsedEntry]) -> Iterator[int]:
+    """Without carriage returns, so that they hold in a clone with other line ends."""
+    returns = position = 0
+    for written in entries:
+        returns += content.count(b"\r", position, written.start)
+        position = written.start
+        yield position - returns
+
+
+def _record(draft: Draft, move: Move, written: ParsedEntry) -> archive.Record:
+    return archive.Record(
+        id=move.id,
+        source=written.source,
+        day=move.day,
+        archived=draft.today,
+        reason=move.reason,
+        text=written.text,
+        context=written.context,
+        date=written.date,
+        session=written.session,
+        label=written.label,
+        feedback=written.feedback,
+    )
+
+
+def _log_path(draft: Draft, move: Move, content: bytes) -> str:
+    folder = f"{layout.DAILY_ARCHIVE}/{move.day.year}/Q{(move.day.month + 2) // 3}"
+    name = move.source.rpartition("/")[2]
+    path, number = f"{folder}/{name}", 0
+    while draft.context.workspace.is_taken(path):  # by another log for that day, or a person's file
+        # The name stays as it is, because the log's id is made from it.
+        path = f"{folder}/{digest(content, 8 + number)}/{name}"
+        number += 1
+    return path

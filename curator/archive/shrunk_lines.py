@@ -1,0 +1,153 @@
+"""The lines that `shrink` leaves in a journal, kept in step with the lessons that they stand for."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from curator.archive.ageing import ageing_of
+from curator.memory.state import Draft
+from curator.memory.summary import line_text
+from curator.model import Change, Pattern
+from curator.recall.catalogue import SearchIndex
+from curator.recall.lessons import may_be_shown
+from curator.store.records import Reword, Seen
+from curator.text import escape
+from curator.text.phrases import counted
+from curator.text.regions import BEGIN, END, find_region, line_end
+
+_LEAD = "**Earlier lessons**"
+# These allow for a formatter, which may wrap lines and change the marks.
+_CLOSING = re.compile(r"[_*][\d,]+\s+earlier\s+entr\w+\s+moved\s+to\s.*?\sblock\.[_*]", re.S)
+_BULLET = re.compile(r"^[-*+] +(.*(?:\n[ \t]+(?![-*+] )\S.*)*)\n", re.M)
+_COUNT = re.compile(r" \(\d+x\)$")
+_QUALIFIER = re.compile(r" \((?:applies|caveat|contested|reported)\b")
+_UNSETTLED = "Unsettled: "
+
+
+def render_region(lines: Sequence[tuple[str, Pattern]], archived: int, by_hand: str = "") -> str:
+    """With no heading, which would claim what the journal's tool writes below the region."""
+    bullets = "".join(bullet(text, pattern) for text, pattern in lines) + by_hand
+    lead = f"{_LEAD}\n\n{bullets}\n" if bullets else ""
+    moved = counted(archived, "earlier entry")
+    return (
+        f"{BEGIN}\n\n{lead}_{moved} moved to `archive/`, word for word. "
+        'To find one, run `curator recall --task "…"` or `curator search …`. '
+        f"Write new ones outside this block._\n\n{END}\n"
+    )
+
+
+def bullet(text: str, pattern: Pattern) -> str:
+    return f"- {escape.block(text)}{_count(pattern)}\n"
+
+
+def split_region(path: str, text: str) -> tuple[str, str, str]:
+    """What stands above a shrink's region, the region, and what stands below it."""
+    start, stop = find_region(path, text) or (0, 0)
+    if not _CLOSING.search(text, start, stop):  # it is the summary's
+        return "", "", text
+    return text[:start], text[start:stop], text[stop:]
+
+
+def rewritten(region: str, change: Callable[[str], str | None]) -> str:
+    """`change` is given each bullet's plain words, and gives its replacement or None to keep it."""
+
+    def replacement(found: re.Match[str]) -> str:
+        new = change(_COUNT.sub("", plain(found[1])))
+        return found[0] if new is None else new.replace("\n", line_end(region))
+
+    return _BULLET.sub(replacement, region)
+
+
+def without_frame(region: str) -> str:
+    """The lines of a region, without its markers, its lead and its closing sentence."""
+    text = _CLOSING.sub("", region).replace(BEGIN, "").replace(END, "").replace(_LEAD, "").strip()
+    return text and text + line_end(region)
+
+
+def plain(markdown: str) -> str:
+    """The same before and after escaping or formatting."""
+    return " ".join(re.sub(r"[\\*_]", "", markdown).split())
+
+
+def wordings_in(line: str) -> Iterator[str]:
+    """What the statement in a plain line may be, without all that qualifies it."""
+    yield line
+    ends: Iterable[re.Match[str]] = _QUALIFIER.finditer(line)
+    if line.startswith(_UNSETTLED):
+        line = line.removeprefix(_UNSETTLED)
+        ends = re.finditer(r" \(", line)
+    yield from (line[: end.start()] for end in ends)
+
+
+def _count(pattern: Pattern) -> str:
+    return f" ({len(pattern.sessions)}x)" if len(pattern.sessions) > 1 else ""
+
+
+class ShrunkLines:
+    """A line is curator's if it gives a wording that a lesson has had. Any other is a person's."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+
+    @cached_property
+    def showable(self) -> dict[str, Pattern]:
+        """The patterns that an agent may be told, by the ids of their entries."""
+        index = SearchIndex("project", ageing_of(self.draft), self.draft.context.matcher)
+        return {e.id: p for p, e in index.rows if may_be_shown(index, p, e)}
+
+    def refreshed(self, region: str) -> str:
+        """No line is added, so one that a person deleted stays out."""
+        patterns = {pattern.id: pattern for pattern in self.showable.values()}
+        current = {_plain(line_text(pattern)) for pattern in patterns.values()}
+
+        def change(line: str) -> str | None:
+            owner = self._owner(line)
+            if line in current or not owner:
+                return None
+            pattern = patterns.get(owner)
+            return bullet(line_text(pattern), pattern) if pattern else ""
+
+        return rewritten(region, change)
+
+    def by_hand(self, region: str) -> str:
+        """What people wrote in the region."""
+        return without_frame(rewritten(region, lambda line: "" if self._owner(line) else None))
+
+    def _owner(self, line: str) -> str | None:
+        return next(filter(None, map(self._wordings.get, wordings_in(line))), None)
+
+    @cached_property
+    def _wordings(self) -> dict[str, str]:
+        draft, found = self.draft, {}
+        for fact in (*(f for page in draft.files.pages for f in page.facts), *draft.facts):
+            if isinstance(fact, Seen):
+                found[fact.statement] = draft.state.pattern_of(fact.entry)
+            elif isinstance(fact, Reword):
+                found[fact.statement] = draft.state.resolve(fact.pattern)
+        for pattern in draft.memory.patterns.values():
+            found[pattern.statement] = found[line_text(pattern)] = pattern.id
+        return {_plain(text): id_ for text, id_ in found.items()}
+
+
+def with_lines_refreshed(draft: Draft, changes: Sequence[Change]) -> list[Change]:
+    """These changes, with those that bring each shrunk journal's lines up to date."""
+    lines, planned = ShrunkLines(draft), {change.path: change for change in changes}
+    workspace = draft.context.workspace
+    for path in sorted(draft.files.parsed.keys() - {file.path for file in draft.files.agent_files}):
+        before = draft.files.contents[path]
+        content = planned[path].after if path in planned else before
+        if not content or BEGIN.encode() not in content:
+            continue
+        above, region, below = split_region(path, content.decode())
+        after = (above + lines.refreshed(region) + below).encode() if region else content
+        if after != content and path in planned:
+            planned[path] = replace(planned[path], after=after)
+        elif after != content:  # a person's uncommitted work is theirs to commit
+            commit = (workspace.committed(path) or b"").split() == before.split()
+            planned[path] = Change(path, before, after, may_grow=True, commit=commit)
+    return list(planned.values())
+
+
+def _plain(text: str) -> str:
+    return plain(escape.block(text))

@@ -1,0 +1,1 @@
+"""Bring lessons into the inbox."""

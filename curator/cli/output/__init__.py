@@ -1,1 +1,0 @@
-"""Print results for a person at a terminal."""

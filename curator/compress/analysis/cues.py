@@ -1,0 +1,168 @@
+"""What the wording of a sentence shows that it does.
+
+Each alternative is a class of wording that many people use. Do not add one to catch a single
+sentence of a test or a data set: that raises the score and helps nobody.
+"""
+
+from curator.text.phrases import cue
+
+# Words that may come before an order without changing it, and where an order may start.
+_LEAD = r"(?:(?:and|also|but|so|oh|ok|okay|no|nope|actually|please|pls|just|btw|now|then),? )*"
+_OPENS = rf"(?:^|[,;:] | - |\b(?:and|but|so) ){_LEAD}"
+
+CONSTRAINT = cue(
+    rf"{_OPENS}(?:do not|don't|avoid|require|make sure|ensure|only (?:ever )?use)\b"
+    r"(?! (?:worry|care|mind|know|think|ask|bother|forget|need|you))"
+    rf"|(?:{_OPENS}|\b(?:you|we|i|should|will|can|to|is|are|be) )(?:never|always)\b"
+    r"(?! ?(?:mind|been|heard|seen|tried|had|knew|got|prefer|like|love|enjoy|want|\w+ing)\b)"
+    r"|\bmust(?:n't)?\b(?! (?:say|have been))"
+    # Permission is needed.
+    r"|\b(?:ask|(?:check|confirm) with)(?: me| us)? (?:first|before)\b"
+    # Something is out of bounds.
+    rf"|{_OPENS}(?:(?:stay|keep|steer) (?:out of|away from|clear of)"
+    r"|leave (?:\S+ ){1,5}(?:alone|untouched|unchanged|as (?:it )?is))\b"
+    # A quantity has a bound.
+    rf"|{_OPENS}(?:keep|stay) (?:\S+ ){{0,4}}(?:under|below|above|within) \W?\d"
+    r"|\b(?:has|have|needs?) to (?:be|stay|remain|have|support|work|keep|run)\b|\bshould(?: not"
+    r"|n't)\b"
+    r"|\b(?:can't|cannot|can not|won't) (?:ever )?(?:eat|have|exceed|spend|afford|use|go|be|pay"
+    r"|change|touch|break|do|take|drink|run|allow)\b|\ballerg(?:y|ies|ic)\b|\bintoleran"
+    r"|\b(?:at most|no (?:more|less|later|earlier|fewer) than|not exceed|at least \W?\d"
+    r"|max(?:imum)?(?: of)? \W?\d|(?:under|below|less than|up to) [$€£]\d)"
+    r"|\b(?:budget|deadline|limit|cap) (?:[\w-]+ ){0,4}?(?:is|of|to|:)"
+    r"|\b(?:is|are) (?:required|mandatory|forbidden|off.limits|a must|not allowed)\b"
+    r"|\b(?:before|after|on) (?:every|each)\b|\bunder no circumstances\b|\bnon-negotiable\b"
+    rf"|\b(?:constraint|requirement|rule)s?:|{_OPENS}no(?! (?:problem|worr|thank|need|that|prefer"
+    r"|use|i\b|it|please|sorry|more\b|idea|rush))"
+    r" (?:new|extra|external|breaking|[\w-]+ (?:allowed|anywhere|ever|at all)|[\w-]+s\b)"
+    r"|^(?!.*(?:\d|\b(?:one|two|three|four|five)\b)).*\w only(?:\W*$|,| for\b)"
+    r"|\b(?:that's|is) (?:a )?(?:hard|firm|strict)\b"
+)
+PREFERENCE = cue(
+    r"\b(?:i|we) (?:\w+ly |always |much |do |now |also )?(?:prefer|hate|dislike|can't stand"
+    r"|(?:don't|do not) like)\b|\b(?:i|we) (?:always|usually|generally|normally) \w"
+    r"|\b(?:my|our) (?:favou?rite|preferred|preference)\b|\b(?:from now on|going forward"
+    rf"|in (?:the )?future)\b|{_OPENS}(?:(?:stop|quit) \w+ing|prefer|keep (?:\w+ ){{1,3}}"
+    r"(?:short|brief|small|simple|concise))\b"
+)
+DECISION = cue(
+    rf"{_OPENS}(?:use|switch (?:\w+ ){{0,3}}?to|stick (?:with|to))\b(?! (?:it|that|this|them)\b)"
+    r"|\b(?:let's|we'll|we will|we should|we're going to|we are going to|i'll) "
+    r"(?:use|switch|stick|go with|adopt)\b(?! (?:it|that|this|them)\b)"
+    r"|\b(?:we|i)(?:'ve| have)? (?:decided|agreed|settled|chose|chosen)\b|\bdecision(?: is|:)"
+    r"|\blet's (?:keep|do|make|give|call|put)\b(?! (?:it|that|this)\W*$)|\b(?:i'd|i would) rather\b"
+    r"|\b(?:can|could) we (?:stick|use|switch)\b"
+    r"|\bwe(?:'re| are) (?:using|going with|switching)\b"
+)
+TASK = cue(
+    r"\bto-?dos?\b|\b(?:open|next|another|new) (?:task|item|step)s?\b|\baction items?\b"
+    r"|\btask(?: \d+)?:|\bremind (?:me|us) (?:to|about|that|on|at)\b|\b(?:don't|do not) forget\b"
+    r"|\bremember to\b"
+    r"|\bstill (?:need|needs|have|has) to\b|\bwe (?:also )?(?:need|have) to\b(?! be\b)"
+    r"|\b(?:need|have|has) to\b.*\b(?:later|eventually|at some point|afterwards)\b"
+    r"|\bfollow up\b|\b(?:haven't|have not|hasn't|has not) \w+ed\b.*\byet\b|\bleave it for\b"
+    r"|\b(?:for|until) later\b(?! to)|\bleft to do\b"
+    r"|\b(?:add|put) .* (?:to|on) (?:the|my|our) (?:list|backlog)\b"
+)
+LEFT_OPEN = cue(r"^todo|\bstill (?:has|have|needs?) to\b|\bremains? to be\b")
+_TIES = (
+    "wife|husband|partner|son|daughter|kid|child|mother|mom|mum|father|dad|sister|brother|friend"
+    "|colleague|coworker|boss|manager|lead|assistant|doctor|client|reviewer|teammate|landlord"
+)
+PERSON = cue(
+    r"\b(?:my name(?: is|'s)|call me (?-i:[A-Z])|(?:i'm|i am|this is) (?-i:[A-Z][a-z]+)\b)"
+    r"|\b(?:i|we)(?:'ve| have)? (?:now |just )?(?:live in|live at|work (?:at|for|as)|moved to)\b"
+    r"|\b(?:i'm|i am) (?:an? (?!bit|little|lot|fan)|based in|from |vegetarian|vegan|\d+ years)"
+    rf"|\b(?:my|our) (?:\w+ )?(?:{_TIES})(?:'s name)?(?: is|,)? (?-i:[A-Z][a-z])"
+    rf"|(?-i:[A-Z][a-z]+)(?: is|,) (?:my|our) (?:\w+ )?(?:{_TIES})\b"
+    r"|\b(?:my|our) (?:\w+ ){1,3}is (?:now )?\[[A-Z_]+_\d+\]"
+)
+TIE = cue(rf"\b(?:my|our) (?:\w+ )??({_TIES})\b")
+HOME = cue(r"\b(?:live (?:in|at)|moved to|based in)\b")
+CHANGE = cue(
+    r"\b(?:actually|instead|chang(?:e|ed|ing)|switch(?:ed)?|rather|correction|second thoughts?"
+    r"|scratch that|make (?:it|that)|mov(?:e|ed)|bump(?:ed)?|raised?|lower(?:ed)?|increased?"
+    r"|reduced?|updated?|renamed?|rescheduled?|postponed?|pushed|now|no longer|any ?more|i meant?"
+    r"|(?:go\w*|went) (?:up|down) to|should be|sorry|wait)\b|^\W*(?:no"
+    r"|nope)\b"
+)
+CORRECTS = cue(r"\b(?:actually|instead|chang(?:e|ed)|correction|make (?:it|that)|i meant?|sorry)\b")
+RETRACTS = cue(r"\b(?:(?:scratch|scrap|forget|ignore) that|never ?mind(?=\W*$|,))")
+CANCELS = cue(rf"^\W*{_LEAD}cancel\b")
+CANCELLED = cue(r"\b(?:is|are|was|were|been|'ve|have|i) (?:now )?cancell?ed\b")
+HEDGE = cue(
+    r"\b(?:maybe|might|perhaps|possibly|not (?:quite )?(?:sure|certain|decided)|unsure|undecided"
+    r"|considering|thinking (?:about|of) (?:chang|switch|mov|rais|us)\w+|what if|wondering if we"
+    r"|may (?:need|have|want) to|may (?:be|change|go|move))\b"
+)
+PROPOSES = cue(r"\b(?:how|what) about\b|\btry\b")
+LIFTS = cue(
+    r"\b(?:no longer|any ?more|forget (?:about|the|what)|never ?mind|scrap|drop|cancel"
+    r"|(?:can|may|fine|ok|okay|allowed)\b.*\b(?:now|after all))\b"
+)
+ADDS = cue(r"\b(?:also|too(?! \w)|as well|another|second|plus|in addition)\b")
+WANTS_ANOTHER = cue(
+    r"\b(?:another|alternatives?|different|others?|else|any more|something (?:cheaper|better))\b"
+    r"(?<!the other)"
+)
+AGREES = cue(r"\W*(?:yes|yeah|yep|sure|ok|okay|fine|that(?:'s| is| works| will| would| sounds))\b")
+DECLINES = cue(r"\W*(?:no|nope|nah)\b")
+BARE_NO = cue(r"\W*(?:no|nope|sorry|wait|actually)[.!]")
+GOES_BACK = cue(r"\b(?:instead|change of plans?|correction|going back to|after all)\b")
+LIKES = cue(
+    r"\bi (?:really |do )?(?:like|love|enjoy) (?!to\b|it\b|that\b|this\b|the\b)|\ba fan of\b"
+)
+SUGGESTS = cue(r"\b(?:shall|should) (?:i|we)\b.*\?|\b(?:how|what) about\b")
+THANKS = cue(r"\b(?:thanks?|thx|appreciate|bye|that(?:'s| is| will be) (?:all|it|enough))\b")
+OPEN_QUESTION = cue(r"\b(?:what|when|where|which|who|how)\b")
+CLOSES = cue(
+    r"\b(?:good ?bye|bye|see you|take care|you(?:'re| are) (?:\w+ )?welcome|my pleasure"
+    r"|(?:glad|happy) (?:to|i could) (?:be of |have )?(?:help|assist)\w*|have fun"
+    r"|(?:have|enjoy|wish you) (?:an?|your|the rest of (?:your|the)) (?:\w+ ){0,2}"
+    r"(?:day|one|night|evening|time))\b"
+)
+OFFERS_MORE = cue(r"\b(?:anything|something) (?:else|more|further)\b|\b(?:further|other) help")
+NEW_REQUEST = cue(
+    r"\b(?:(?:i|we)(?:'d|'ll| would| will)? (?:also |now )?(?:need|want|like)(?: to \w+)?"
+    r"|looking for|(?:find|search for|book|get)(?: me| us)?) (?:an?|some) (?!\w+ one\b)"
+    r"|\b(?:new|different|next) (?:topic|question|thing)\b|\bunrelated\b|\bmoving on\b"
+)
+WISH = cue(
+    r"\b(?:(?:i|we)(?:'d|'m|'re| would| am| are)? (?:\w+ )?(?:need|want|wish|looking|feel\w*"
+    r"|(?<=d )(?:like|love)|interested|thinking)|find|search|look(?:ing)? (?:for|up)|help me|book"
+    r"|show me|get me"
+    r"|tell me|check|(?:can|could|would|will) you|(?:is|are) there|what|how)\b"
+)
+REQUEST = cue(
+    rf"{_OPENS}(?:(?:can|could|would|will|may) (?:you|u|i|we)(?! (?:please )?(?:tell|know|let"
+    r"|remind))"
+    r"|shall we|(?:how|what) about|(?:is|are) there (?:any|an?)|do you have|any\b|i\b|what if|let"
+    r"|would it be)|\binstead\b"
+)
+ASKS = cue(
+    rf"^\W*{_LEAD}(?:(?:what|how|where|who|which|why|whats)\b|(?:is|are|does|will|can|could|would"
+    r"|do|did) (?:it|this|that|there|they|we|you|i|the)\b(?! (?:later|now|first)))"
+)
+READS_BACK = cue(r"\b(?:confirm|verif|double.check)")
+FAILED = cue(
+    r"\b(?:unable to|not able to|wasn't able|could(?: not|n't)|can(?:not|'t) (?:book|make|reserve)"
+    r"|(?:was|were) (?:not successful|unsuccessful)|went wrong|(?:has|have) failed|failed to"
+    r"|(?:is|was)(?: not |n't | un)available|no \w+ (?:is |are )?available|^sorry.*(?:how about"
+    r"|instead))\b"
+)
+SUCCEEDED = cue(
+    r"\b(?:success(?:ful(?:ly)?)?|(?:is|are|was|were|been|'ve|have|has|i) (?:now |all )?"
+    r"(?:booked|reserved|confirmed|scheduled|made|set|initiated|completed?|purchased|bought"
+    r"|sent))\b"
+)
+FINISHED = cue(
+    r"\b(?:done|finished|completed?|added|implemented|fixed|merged|wrote|written|created|updated"
+    r"|sent|booked|paid|called|renewed|shipped|resolved|removed|handled|sorted)\b"
+)
+UNFINISHED = cue(r"\b(?:not|n't|still|yet|will|'ll|need|needs|once|when|after|if|open|left)\b")
+UNTIL = cue(r"\b(?:until|till|through|just for|only for|for)\s*$")
+FORBIDS = cue(r"\b(?:never|not|don'ts?|avoid|forbidden|no)\b")
+LASTING = cue(
+    r"\b(?:never|always|usually|from now on|going forward|in (?:the )?future|every|each"
+    r"|(?:stop|quit) \w+ing|prefer|hate|allerg\w+|instead of|rather than|do not|don't|avoid)\b"
+)

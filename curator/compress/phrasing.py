@@ -1,0 +1,175 @@
+"""Phrases and sentences as a reader of the memory gets them."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from curator.compress.analysis import cues
+from curator.compress.analysis.model import MEASURES, Phrase, Sentence
+from curator.compress.analysis.when import is_relative
+from curator.compress.analysis.words import VAGUE, stems
+
+_OPENING = re.compile(
+    r"(?i)^(?:(?:no(?= use)|(?:no|yes please|yes|ok|okay|oh|well|hi|hello|sorry|thanks|good|great)"
+    r"[,.!]|(?:and|also|but|so(?! much))\b|btw|hmm|wait(?=,)|scratch that|actually|by the way"
+    r"|one more thing|please|remember(?= that|[,:])(?: that)?|to-?do:)[,:]? )+"
+)
+_PAUSE = re.compile(r"[,;] | (?=(?:because|since|as it|which) )")
+_CONDITION = re.compile(
+    r"(?i)(?:but |and )?(?:if|unless|when|only|except|not|never|until)\b(?! you don)"
+)
+_BEFORE_WITHDRAWN = re.compile(r"(?i)(?:\b(?:from|drop|replace))?(?: the)?[ ,]*$")
+_IDLE_LINKS = ("of", "about")
+_OWN = re.compile(r"(?i)\b(?:i|my|we|our)\b")
+_LEANS = re.compile(r"(?i)^\W*(?:\w+ ){0,3}?(?:it|they|them|one|there)\b")
+
+
+def value(phrase: Phrase) -> str:
+    """A relative day keeps its wording and gains the date."""
+    dated = phrase.day and is_relative(phrase.text)
+    return f"{phrase.text} ({phrase.day})" if dated else phrase.text
+
+
+def whole(sentence: Sentence) -> str:
+    """The sentence with each value as it stands now."""
+    return _current(sentence, 0, len(sentence.text))
+
+
+def passage(chosen: Sequence[Phrase]) -> str:
+    """The stretches between commas that hold these phrases, with any condition on them."""
+    sentence = chosen[0].sentence
+    text, done = "", None
+    for start, end in _stretches(sentence):
+        inside = [phrase for phrase in sentence.phrases if start <= phrase.start < end]
+        wanted = [phrase for phrase in chosen if phrase in inside]
+        if not wanted and not _CONDITION.match(sentence.text, start):
+            done = None
+            continue
+        if all(_holds(phrase) or (phrase.withdrawn and sentence.by_user) for phrase in inside):
+            words = _current(sentence, start, end)
+        else:
+            words = excerpt(wanted) if wanted else ""
+        if done:  # it follows the stretch before, so the sentence's own comma joins them
+            text += sentence.text[done:start]
+        elif text and words:
+            text += ", "
+        text += words
+        done = end
+    text = _OPENING.sub("", text.rstrip(".!")) or text
+    asked = next((p.asked for p in chosen if p.asked and p.asked not in text), "")
+    unsure = any(phrase.unsure for phrase in chosen) and "unsure: " not in text
+    if asked:
+        text = f"{asked}: {text}"
+    return f"unsure: {text}" if unsure else text
+
+
+def _stretches(sentence: Sentence) -> Iterator[tuple[int, int]]:
+    start = 0
+    for cut in _PAUSE.finditer(sentence.text):
+        if not any(phrase.start <= cut.start() < phrase.end for phrase in sentence.phrases):
+            yield start, cut.start()
+            start = cut.end()
+    yield start, len(sentence.text)
+
+
+def length_of_passage(phrase: Phrase) -> int:
+    return next(end - start for start, end in _stretches(phrase.sentence) if phrase.start < end)
+
+
+def _current(sentence: Sentence, start: int, end: int) -> str:
+    text = sentence.text[:end]
+    for phrase in reversed(sentence.phrases):
+        if start <= phrase.start < end:
+            before, after = text[: phrase.start], text[phrase.end :]
+            if phrase.withdrawn and sentence.by_user:
+                text = _BEFORE_WITHDRAWN.sub("", before) + after
+            else:
+                text = before + value(phrase.latest) + after
+    return text[start:].strip()
+
+
+def statement(sentence: Sentence, topic_title: str = "") -> str:
+    """The same without its small talk, and with its subject if it holds for that alone."""
+    text = whole(sentence)
+    text = _OPENING.sub("", text) or text
+    heading = sentence.heading.rstrip(":")
+    if heading and sentence.kind == "constraint" and cues.FORBIDS.search(heading):
+        return f"{heading}: {text}"
+    local = _LEANS.match(text) or not (cues.LASTING.search(text) or _OWN.search(text))
+    return f"{topic_title.capitalize()}: {text}" if topic_title and local else text
+
+
+def is_current(sentence: Sentence) -> bool:
+    return all(map(_holds, sentence.phrases))
+
+
+def only_names_the_past(phrase: Phrase) -> bool:
+    """The "page size" of "the page size is 500", once that has changed."""
+    named = (other for other in phrase.sentence.phrases if other.label is phrase)
+    return any(other.sort in MEASURES and other.latest is not other for other in named)
+
+
+def name_of(phrase: Phrase) -> str:
+    """What the value is, as far as its sentence says."""
+    return " ".join(
+        filter(None, [phrase.label.text if phrase.label else phrase.asked, phrase.link])
+    )
+
+
+def telegram(chosen: Sequence[Phrase], title: str) -> str:
+    """Some phrases of one sentence, each with the words that say what it is."""
+    titled = set(stems(title))
+    labels = [
+        p.label
+        for p in chosen
+        if p.label and (p.negated or p.label.negated or _informs(p.label.text, titled))
+    ]
+    text, last = "", None
+    for phrase in sorted({*chosen, *labels}, key=lambda phrase: phrase.start):
+        follows = last is not None and phrase.label is last
+        idle = phrase.link in _IDLE_LINKS or phrase.sort == "term"
+        link = phrase.link if follows or not idle else ""
+        asked = phrase.asked if phrase in chosen and _informs(phrase.asked, titled) else ""
+        joined = follows or (last is not None and last.clause == phrase.clause and bool(link))
+        words = [asked, link, value(phrase)]
+        gap = _conjunction(last, phrase) or (" " if joined else ", ") if last else ""
+        text += gap + " ".join(filter(None, words))
+        last = phrase
+    return f"unsure: {text}" if any(phrase.unsure for phrase in chosen) else text
+
+
+def excerpt(chosen: Sequence[Phrase]) -> str:
+    """The clauses that hold these phrases, from first to last word of substance."""
+    sentence = chosen[0].sentence
+    clauses = {phrase.clause for phrase in chosen}
+    dead = [phrase for phrase in sentence.phrases if not _holds(phrase)]
+    orphans = {p.label for p in dead if p.start > max(c.start for c in chosen)} - set(chosen)
+    text, last = "", None
+    for phrase in sentence.phrases:
+        idle = phrase in orphans or (not phrase.weight and not last and phrase.sort != "term")
+        if (idle and not phrase.negated) or phrase.clause not in clauses or not _holds(phrase):
+            last = None
+            continue
+        if last and (last.clause == phrase.clause or _conjunction(last, phrase)):
+            text += sentence.text[last.end : phrase.start]
+        else:
+            link = phrase.link if phrase.sort != "term" and phrase.link not in _IDLE_LINKS else ""
+            if text:
+                text += ", "
+            text += "".join(f"{word} " for word in (phrase.asked, link) if word)
+        text += value(phrase)
+        last = phrase
+    return f"unsure: {text}" if any(phrase.unsure for phrase in chosen) else text
+
+
+def _conjunction(first: Phrase, second: Phrase) -> str:
+    gap = first.sentence.text[first.end : second.start]
+    return gap if gap in (" and ", " or ") else ""
+
+
+def _holds(phrase: Phrase) -> bool:
+    source = phrase.repeats or phrase
+    return not (source.successor or source.withdrawn)
+
+
+def _informs(label: str, titled: set[str]) -> bool:
+    return not (titled | VAGUE).issuperset(stems(label))

@@ -1,1 +1,0 @@
-"""A conversation's turns, their privacy and their analysis."""

@@ -1,1 +1,0 @@
-"""The memory's rules. Nothing here touches a file, git or a process."""

@@ -1,1 +1,0 @@
-"""The pipeline that commands share: load, record facts, plan and apply."""

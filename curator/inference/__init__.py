@@ -1,1 +1,0 @@
-"""Download and run pretrained models."""

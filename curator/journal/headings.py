@@ -1,0 +1,125 @@
+"""What the headings above an entry add to its meaning: a negation or a condition."""
+
+import re
+from functools import lru_cache
+
+from curator.journal.names import normal, section_kind
+from curator.text.advice import is_claim, length, opens_with_order
+from curator.text.markup import inline
+from curator.text.sentences import sentences
+
+_SCOPE = r"(?: (?:in|on|for|with|when|during) .*)?"
+_FAILS = r"(?:doesnt|dont|didnt|(?:does|do|did) not) work(?: well)?|(?:has |have )?failed"
+# Each is matched against a heading's normal name, and gives the words that go before a statement.
+_NEGATIVE = {
+    "Never": r"(?:(?:things|what) (?:\w+ ){0,2})?(?:(?:you|we) )?(?:must |should )?never"
+    r"(?: ever)?(?: (?:to )?do)?(?: (?:this|these|that|the following|list|rules))?(?: again)?",
+    "Do not": r"(?:the |\w+ (?=donts))?(?:donts?|do nots?|(?:(?:you|we) )?must not)(?: do)?"
+    r"(?: (?:this|these|that|the following|list))?|(?:what|things) (?:not to|to not) do(?: .*)?"
+    r"|forbidden(?: \w+)?|prohibited(?: \w+)?|banned(?: \w+)?|not allowed|禁止|禁止事项|不要",
+    "Avoid:": r"avoid(?: (?:this|these|the following))?|stop doing|反模式|避免"
+    rf"|(?:\w+ )?(?:what|(?!ways|tips|steps|rules)\w+s) to avoid{_SCOPE}"
+    rf"|(?:\w+ ){{0,2}}anti ?patterns?(?: to avoid)?{_SCOPE}"
+    r"|bad(?: (?:practice|pattern|habit|idea|example)s?)?",
+    "Did not work:": rf"(?:\w+ )?\w+s that (?:{_FAILS})|dead ends?"
+    r"|(?:failed|rejected|abandoned) (?:approache|attempt|experiment|idea|alternative|option)s?",
+    "Failed:": rf"(?:what )?(?:{_FAILS})",
+    "Mistake:": r"(?:\w+ ){0,2}(?:mistakes|pitfalls|gotchas|traps|errors) to avoid|what went wrong"
+    r"|(?:\w+ ){0,2}(?:mistakes|pitfalls)(?: made)?|do not repeat",
+}
+# People list remedies and findings under these too, so only a bare deed is marked.
+_LOOSE = {"Failed:": "Did not work:", "Mistake:": "Mistake:"}
+_POSITIVE = re.compile(
+    r"dos?|always|do this|(?:do |what to do )?instead|good|best practices|fix(?:es)?|solutions?"
+    r"|(?:\w+ ){1,2}work(?:s|ed)?(?: well)?|(?:\w+ ){0,2}(?:rules|lessons|learnings)(?: learned)?"
+)
+# "Dos and don'ts" holds both kinds.
+_MIXED = re.compile(r"\b(?:and|vs|versus|or)\b|[&/]", re.I)
+_CONDITION = re.compile(
+    r"(?:when(?! to )|whenever|if|unless|before|after|while|during|only"
+    r"|(?:on|in|for)(?! (?:progress|hold|review|general|short|summary|reference|later|the future)))"
+    r" .*|.+[ (-]only\)?",
+    re.I,
+)
+CONDITION_LABEL = (
+    r"When(?: (?:not )?to (?:apply|use)| (?:it|this) applies)?|If|Unless|Trigger(?:s| conditions?)?"
+    r"|(?:Applies|Apply|Use|Only|Except)(?: only)? (?:when|if)|Applies to"
+    r"|Conditions?|Preconditions?"
+)
+# These labels do not divide an entry, so they may stand in the text of another part.
+CONDITION_IN_TEXT = re.compile(rf"(?<!\S)(?=[A-Z])((?i:{CONDITION_LABEL})) ?[:：]\s*")
+# Such a statement says for itself whether it is for or against.
+_TAKES_A_SIDE = re.compile(
+    r"(?:(?:when|if|for|in|on|before|after) [^,]{1,80}, )?"
+    r"(?:always|never|don['’]t|do not|avoid|prefer|ensure|make sure|remember|instead|stop|no)\b"
+    r"|[^.;:—–]{0,60}\b(?:must|should)\b",
+    re.I,
+)
+_LONGEST_HEADING = 8
+
+
+@lru_cache(maxsize=1024)
+def headings_of(context: str) -> tuple[str, ...]:
+    """The plain wording of the headings and labels in an entry's context, innermost first."""
+    names = []
+    for line in context.splitlines():
+        if not line.lstrip().startswith("|"):
+            name = inline(re.sub(r"^\s*(?:#+|[-*+]|\d+[.)])\s+(?:\d+[.)] )?", "", line[:700]))
+            names.append(re.sub(r"^[^\w`]+", "", name).rstrip(" :：#"))
+    return tuple(
+        name
+        for name in reversed(names)
+        if 0 < length(name) <= _LONGEST_HEADING
+        or _CONDITION.fullmatch(name)
+        or CONDITION_IN_TEXT.match(name)
+    )
+
+
+@lru_cache(maxsize=1024)
+def negation_of(heading: str) -> str | None:
+    """The words that say of one line what this heading says of all below it."""
+    name = normal(heading)
+    found = [words for words, names in _NEGATIVE.items() if re.fullmatch(names, name)]
+    return found[-1] if found and not _MIXED.search(heading) else None
+
+
+def negated(statement: str, headings: tuple[str, ...]) -> str:
+    """The statement as the nearest heading that takes a side would have it read."""
+    for heading in headings:
+        if words := negation_of(heading):
+            return _with_negation(statement, words)
+        if _POSITIVE.fullmatch(normal(heading)):
+            break
+    return statement
+
+
+def _with_negation(statement: str, words: str) -> str:
+    if _TAKES_A_SIDE.match(statement):
+        return statement
+    if words in _LOOSE:
+        return f"{_LOOSE[words]} {statement}" if _is_deed(statement) else statement
+    if words.endswith(":"):
+        return f"{words} {statement}"
+    if opens_with_order(statement):
+        first = statement.partition(" ")[0]
+        return f"{words} {first.lower() if first[1:].islower() else first}{statement[len(first) :]}"
+    return f"{'Never:' if words == 'Never' else 'Avoid:'} {statement}"
+
+
+def _is_deed(statement: str) -> bool:
+    """Whether it names something done, as "Mocking the clock" does, and says no more of it."""
+    clause = re.split(r"[;:—–] | - ", sentences(statement)[0])[0].rstrip(".")
+    return bool(re.match(r"[A-Za-z-]+(?:ing|ed) ", clause)) and not (
+        opens_with_order(clause) or re.search(r"\b(?:is|are|was|were|\w+n't)\b", clause)
+    )
+
+
+def conditioned(statement: str, headings: tuple[str, ...]) -> str:
+    """The statement after the headings that say when it holds, such as "On Windows"."""
+    for heading in headings:
+        is_condition = _CONDITION.fullmatch(heading) and section_kind(heading) is None
+        # "When a job hangs, restart it" is a lesson of its own.
+        is_whole = is_claim(heading) and ("," in heading or heading.lower().endswith(" only"))
+        if is_condition and not is_whole and heading.lower() not in statement.lower():
+            statement = f"{heading}: {statement}"
+    return statement

@@ -1,0 +1,217 @@
+"""Split the body of an entry into its labelled parts."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from curator.journal.lines import Block
+from curator.journal.names import CONTENT, normal, role_of
+from curator.journal.pairs import DECISIVE, KEY_LINE, Pairs, yaml_pairs
+from curator.text.dates import BadValueError
+from curator.text.extracts import without_wrong_lines
+from curator.text.markup import CODE_SPAN, code_span, inline, plain
+
+_BOLD_LABEL = re.compile(
+    r"(?:[\u2190-\u2bff\U0001f300-\U0001faff]\ufe0f? ?)?(\*\*|__)([^*_`:：\n][^*`:：]{0,48}?)"
+    r"(?:[:：]\s?\1|\1(?:\s?[:：]|\s[-–—]+(?=\s)|$))"
+)
+_PLAIN_LABEL = re.compile(
+    r"(?:^|(?<=\s))[*_]?([^\W\d_][\w'’;-]{0,24}(?:\s[\w'’-]{1,16}){0,3}?)[*_]?(?::[*_]?(?=\s|$)|：)"
+)
+# A bold title of three words or more, with the next sentence straight after it.
+_RUN_IN_TITLE = re.compile(
+    r"^\*\*(?:\d+\.\s)?((?:[^*\s]+\s){2,20}[^*\s]*\w)\*\*\s(?=[A-Z][a-z]*\s)"
+)
+_BOLD = re.compile(r"\*\*(?=\S)(.{4,400}?)\*\*", re.S)
+_PROSE_ROLES = CONTENT | {"notes", "evidence", "purpose"}
+
+
+class Piece(NamedTuple):
+    """A paragraph, a list item or a block of code, as one line of plain text."""
+
+    kind: str
+    text: str
+
+
+@dataclass(slots=True)
+class Part:
+    """A label and what stands under it. Text under no label has the role "body"."""
+
+    role: str
+    label: str
+    pieces: list[Piece] = field(default_factory=list)
+    values: list[str] = field(default_factory=list)  # as YAML or JSON gave them
+    bold: list[str] = field(default_factory=list)  # the stretches that its author stressed
+
+    @property
+    def text(self) -> str:
+        return " ".join([piece.text for piece in self.pieces if piece.kind != "code"])
+
+
+@lru_cache(maxsize=1024)
+def labelled(text: str) -> tuple[tuple[str, str], ...]:
+    """A paragraph as (label, Markdown) pairs; the label of text that has none is empty.
+
+    Labels count in mid-line too, so that wrapping the paragraph changes nothing.
+    """
+    if ":" not in text and "：" not in text and "**" not in text:
+        return (("", text),)
+    masked = CODE_SPAN.sub(lambda span: "`" * len(span[0]), text) if "`" in text else text
+    marks = [(m.start(), m.end(), m[2], True) for m in _BOLD_LABEL.finditer(masked)]
+    marks += [(m.start(), m.end(), m[1], False) for m in _plain_labels(masked)]
+    found, label, done, in_facts = [], "", 0, False
+    for start, end, name, bold in sorted(marks):
+        role = role_of(name)
+        before = masked[max(start - 4, 0) : start]
+        opens = not start or "\n" in before[-1:] or before.rstrip()[-1:] in ".!?。|"
+        if role:
+            wanted = in_facts or (opens and (bold or not start or not name[0].islower()))
+            wanted = wanted or (bold and masked[start:end].rstrip("*_ ")[-1] in ":：")
+        else:
+            wanted = bold and in_facts
+        if wanted and start >= done:
+            found.append((label, text[done:start].strip().removesuffix("|")))
+            label, done = " ".join(name.split()), end
+            in_facts = role not in _PROSE_ROLES
+    found.append((label, text[done:].strip()))
+    return tuple(pair for pair in found if any(pair)) or (("", text),)
+
+
+def _plain_labels(masked: str) -> list[re.Match[str]]:
+    """Before each colon, the longest run of words that is a known name."""
+    found = []
+    for colon in re.finditer(r"：|:(?=[*_]?(?:\s|$))", masked):
+        low = max(colon.start() - 40, 0)
+        for word in re.finditer(r"(?<!\S)\S", masked[low : colon.start()]):
+            label = _PLAIN_LABEL.match(masked, low + word.start(), colon.end() + 1)
+            if label and label.end() > colon.start() and role_of(label[1]):
+                found.append(label)
+                break
+    return found
+
+
+def lead_text(block: Block) -> str:
+    """The Markdown of a paragraph, or of an item's first paragraph."""
+    if block.kind == "item" and block.children:
+        block = block.children[0]
+    return block.text if block.kind == "paragraph" else ""
+
+
+def lead_label(block: Block) -> str:
+    """The known label with which a block starts, if any."""
+    return labelled(lead_text(block))[0][0]
+
+
+def keys_of(block: Block) -> list[str | None]:
+    """The roles of the keys in a block that may be YAML."""
+    if block.kind != "yaml" and not (
+        block.kind == "code" and block.language in ("yaml", "yml", "")
+    ):
+        return []
+    keys = map(KEY_LINE.match, map(str.lstrip, block.text.split("\n")))
+    return [role_of(key[1]) for key in keys if key]
+
+
+def is_metadata(block: Block, *, first: bool) -> bool:
+    """Whether a block holds an entry's fields, as opposed to a sample of some configuration."""
+    if block.kind == "yaml":
+        return True
+    roles = keys_of(block)
+    decisive = {role for role in roles if role in DECISIVE}
+    if not first:
+        return len(decisive) > 1 or (bool(decisive) and all(roles))
+    known = [role for role in roles if role and role not in ("title", "location", "other")]
+    return bool(decisive) or 2 * len(known) > len(roles)
+
+
+def block_pairs(block: Block) -> Pairs:
+    lines = block.text.split("\n")
+    return yaml_pairs(lines, reflowed=block.kind == "yaml" and not lines[0])
+
+
+def pair_parts(pairs: Pairs) -> list[Part]:
+    parts = []
+    for name, values in pairs:
+        role = role_of(name) or "other"
+        clean = plain if role in _PROSE_ROLES else str.strip
+        kind = "item" if len(values) > 1 else "text"
+        texts = (clean(v) if "\n" in v or role not in _PROSE_ROLES else inline(v) for v in values)
+        pieces = [Piece(kind, " ".join(t.split())) for t in texts if t]
+        parts.append(Part(role, name, pieces, values))
+    return parts
+
+
+def parts_of(blocks: list[Block]) -> list[Part]:
+    """Raises BadValueError for YAML that cannot be read and for an unclosed fence."""
+    body = _Body()
+    for number, block in enumerate(blocks):
+        if is_metadata(block, first=not number):
+            body.parts += pair_parts(block_pairs(block))
+        else:
+            body.add(block, "text")
+    return body.parts
+
+
+class _Body:
+    """Files each block under the label that is open at that point."""
+
+    def __init__(self) -> None:
+        self.parts: list[Part] = []
+        self._open: Part | None = None
+        self._section: Part | None = None
+
+    def add(self, block: Block, kind: str) -> None:
+        if block.kind == "unclosed":
+            raise BadValueError("a code fence is never closed; add the closing ``` line")
+        if block.kind == "heading":
+            name = inline(block.text)
+            role = role_of(re.sub(r"^\d+[.)] ", "", name)) or "details"
+            self._section = self._start("other" if role == "metadata" else role, name)
+        elif block.kind == "paragraph":
+            self._paragraph(block.text, kind)
+        elif block.kind in ("code", "json"):
+            lines = (" ".join(line.split()) for line in without_wrong_lines(block.text))
+            code = "; ".join(t for t in lines if t and not t.startswith(("# ", "// ")))
+            if code or self._current().text.endswith((":", "：")):
+                self._current().pieces.append(Piece("code", code and code_span(code)))
+        elif block.kind == "row":
+            cells = ", ".join(inline(cell.text) for cell in block.children)
+            self._current().pieces.append(Piece("item", cells))
+        else:
+            around = self._open
+            for child in block.children:
+                self.add(child, "item" if block.kind == "item" else kind)
+            if block.kind == "item" and lead_label(block):
+                self._open = around if around and not around.pieces else None
+
+    def _paragraph(self, text: str, kind: str) -> None:
+        for label, markdown in labelled(text):
+            markdown = _RUN_IN_TITLE.sub(r"**\1.** ", markdown)
+            if not label and kind == "item" and self._is_fact(markdown):
+                label, markdown = re.split("[:：]", markdown, maxsplit=1)
+                label = normal(label)
+            if label:
+                self._start(role_of(label) or "other", label)
+            elif kind == "text" and self._open and self._open.text[-1:] not in ("", ":"):
+                # A label covers its own paragraph, and what that paragraph leads into.
+                self._open = None
+            if value := inline(markdown):
+                self._current().pieces.append(Piece("text" if label else kind, value))
+                self._current().bold += map(inline, _BOLD.findall(markdown)[:10])
+                if label and self._current().role not in _PROSE_ROLES:
+                    self._open = None
+
+    def _is_fact(self, markdown: str) -> bool:
+        listed = self._section and self._section.role == "other"
+        return bool(listed and re.match(r"[\w* -]{1,30}[:：]", markdown))
+
+    def _start(self, role: str, label: str) -> Part:
+        self._open = Part(role, label)
+        self.parts.append(self._open)
+        return self._open
+
+    def _current(self) -> Part:
+        if self._open is None:
+            self._open = self._section or self._start("body", "")
+        return self._open

@@ -1,0 +1,1 @@
+"""Fold the ledger, promote, summarise, and plan and apply a change."""

@@ -1,0 +1,126 @@
+"""What most deserves a person's look: strong candidates, and promotions on a weak match."""
+
+from collections import defaultdict
+
+from curator.memory.ledger_state import LedgerState, founded_by
+from curator.memory.sessions import counted_sessions
+from curator.model import Entry, Memory, Pattern, pair
+from curator.store.records import Merge
+from curator.text.phrases import shorten
+
+HIGH_PRIORITY = 7
+THIN = 5  # with fewer patterns than this in MEMORY.md, some are suggested
+FIRM = 75  # per cent
+
+
+def waiting(memory: Memory) -> list[Pattern]:
+    """Every pattern that could still be promoted."""
+    return [
+        pattern
+        for pattern in memory.patterns.values()
+        if not pattern.promoted
+        and pattern.status in ("candidate", "contested")
+        and not pattern.expired
+    ]
+
+
+def to_review(memory: Memory) -> list[Pattern]:
+    """Those that are near promotion, and the shortlist."""
+    near = {p.id: p for p in waiting(memory) if p.ready or len(p.sessions) > 1}
+    return list(({pattern.id: pattern for pattern, _ in shortlist(memory)} | near).values())
+
+
+def reported(memory: Memory) -> list[Pattern]:
+    """Lessons in force with an agent's pin, correction or caveat that nobody has reviewed."""
+    return [p for p in memory.patterns.values() if p.reports and not (p.retired or p.expired)]
+
+
+def shortlist(memory: Memory, most: int = 5) -> list[tuple[Pattern, str]]:
+    """All that agents reported, newest first, then the best candidates; each with its reason."""
+    newest = sorted(reported(memory), key=lambda p: p.entries[-1].moment, reverse=True)
+    reports = [(p, f"an agent reported {' and '.join(p.reports)}") for p in newest]
+    return reports + _promising(memory, most)
+
+
+def _promising(memory: Memory, most: int) -> list[tuple[Pattern, str]]:
+    if sum(bool(pattern.promoted) for pattern in memory.patterns.values()) >= THIN:
+        return []
+    ranked = []
+    for pattern in memory.patterns.values():
+        if pattern.status != "candidate" or pattern.held or pattern.ready or pattern.expired:
+            continue
+        if pattern.reports:
+            continue
+        sightings = sum(not entry.written.flagged for entry in pattern.entries)
+        hand_kept = any(entry.written.rollup for entry in pattern.entries)
+        merits = {
+            f"{len(pattern.sessions)} sessions": 3 * (len(pattern.sessions) - 1),
+            f"written {sightings} times": sightings > len(pattern.sessions) > 0,
+            "pinned": 3 if pattern.pinned else 0,
+            "high priority": 2 if pattern.importance >= HIGH_PRIORITY else 0,
+            "from a hand-kept rules section": 2 if hand_kept else 0,
+            "has possible matches": 0.5 if pattern.similar else 0,
+        }
+        reason = ", ".join(name for name, weight in merits.items() if weight > 0)
+        ranked.append((sum(merits.values()), pattern.entries[-1].moment, pattern, reason))
+    ranked.sort(key=lambda row: row[:2], reverse=True)
+    strong = [row for row in ranked if row[0] >= 1]
+    return [(pattern, reason or "recent") for _, _, pattern, reason in (strong or ranked)[:most]]
+
+
+def doubt(state: LedgerState, pattern: Pattern, needed: int) -> str | None:
+    """Names the entry to check, if firm matches alone give too few sessions."""
+    if pattern.endorsed:
+        return None
+    groups = sorted(_firm_groups(state, pattern), key=lambda group: -len(_sessions(group)))
+    counted = _sessions(groups[0])
+    if len(counted) >= needed:
+        return None
+    others = (entry for group in groups[1:] if _sessions(group) - counted for entry in group)
+    links = [(max(_same(state, entry, other) for other in groups[0]), entry) for entry in others]
+    weak = [(same, entry) for same, entry in links if same]
+    if not weak:
+        return None
+    same, entry = max(weak, key=lambda link: link[0])
+    written = entry.written
+    return (
+        f"rests on a weak match ({same}%): check {entry.id} at {written.source}:{written.line}, "
+        f"“{shorten(written.statement, 100)}”"
+    )
+
+
+def _same(state: LedgerState, a: Entry, b: Entry) -> int:
+    verdict = state.verdicts.get(pair(a.id, b.id))
+    return verdict.same if verdict else 0
+
+
+def _sessions(entries: list[Entry]) -> set[str]:
+    return {name.casefold() for name in counted_sessions(entries)}
+
+
+def _firm_groups(state: LedgerState, pattern: Pattern) -> list[list[Entry]]:
+    """The entries that a firm verdict, an author, a person or an outside judge holds together."""
+    rulings = (ruling for _, ruling in state.about(pattern.id).rulings)
+    links = [(ruling.pattern, ruling.into) for ruling in rulings if isinstance(ruling, Merge)]
+    for index, entry in enumerate(pattern.entries):
+        own = founded_by(entry.id)
+        links += ((own, founded_by(named)) for named in entry.written.fields.same_as)
+        join = state.joins.get(own)
+        if join and join.by.startswith(("same_as", "judge:")):
+            links.append((own, join.into))
+        firm = (other for other in pattern.entries[:index] if _same(state, entry, other) >= FIRM)
+        links += ((own, founded_by(other.id)) for other in firm)
+    parents: dict[str, str] = {}
+
+    def root(id_: str) -> str:
+        while id_ in parents:
+            id_ = parents[id_]
+        return id_
+
+    for a, b in links:
+        if root(a) != root(b):
+            parents[root(a)] = root(b)
+    groups = defaultdict(list)
+    for entry in pattern.entries:
+        groups[root(founded_by(entry.id))].append(entry)
+    return list(groups.values())

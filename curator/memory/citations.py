@@ -1,0 +1,215 @@
+"""Lessons that cite an identifier or a path which was there when they arrived, and is gone now."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+import msgspec
+
+from curator.git.history import current_names
+from curator.git.run import Git, GitError
+from curator.memory.anchors import arrival_commits, work_filter
+from curator.memory.code_search import Cited, CodeSearch, Searched, cited_in
+from curator.memory.state import Draft
+from curator.memory.views import is_gone, outdated_note
+from curator.model import Entry, Memory, Pattern
+from curator.results import Citation
+from curator.store import layout
+from curator.store.files import write_private
+from curator.store.local import stamps
+
+_CACHE = "citations-1.msgpack"
+# A change log goes on naming what was removed.
+_CHANGE_LOG = re.compile(
+    r"(?i)(?:^|/)(?:change-?log|changes|history|news|release[-_]?notes)(?:\.(?:md|rst|txt))?$"
+)
+
+
+@dataclass
+class Citations:
+    """What is gone, for every lesson of a workspace."""
+
+    by_entry: dict[str, list[Citation]] = field(default_factory=dict)
+    stamps: dict[str, str] = field(default_factory=dict)  # tell when the answer may have changed
+
+    def of(self, pattern: Pattern) -> list[Citation]:
+        return self.by_entry.get(pattern.lead.id, [])
+
+    @property
+    def notes(self) -> dict[str, str]:
+        """By entry. A pattern's note is that of its lead."""
+        return {id_: outdated_note(found) for id_, found in self.by_entry.items()}
+
+
+class _Known(msgspec.Struct):
+    """The cache. What a commit held never changes, so each question is put to git once."""
+
+    searched: Searched = msgspec.field(default_factory=Searched)
+    at_arrival: dict[str, str] = {}  # by `_question`: a file that had the name, or ""
+    moved: dict[str, str | None] = {}  # the new name of each such file, if it has one
+    # What git could not answer is asked again only when there is more history.
+    unanswered: set[str] = set()
+    history: str = ""
+
+    @classmethod
+    def load(cls, file: Path) -> "_Known":
+        try:
+            return msgspec.msgpack.decode(file.read_bytes(), type=cls)
+        except (OSError, ValueError):
+            return cls()
+
+    def save(self, file: Path) -> None:
+        with suppress(OSError, UnicodeEncodeError):  # a cache that cannot be saved only costs time
+            write_private(file, msgspec.msgpack.encode(self))
+
+
+_last: WeakKeyDictionary[Draft, tuple[Memory, Citations]] = WeakKeyDictionary()
+
+
+def broken_citations(draft: Draft) -> Citations:
+    """Fetches nothing, and says nothing where the clone cannot tell."""
+    if draft not in _last or _last[draft][0] is not draft.memory:
+        try:
+            found = _check(draft)
+        except GitError:
+            found = Citations()
+        _last[draft] = draft.memory, found
+    return _last[draft][1]
+
+
+def citations_in_force(draft: Draft) -> list[Citation]:
+    """Of every lesson that an agent may be shown, those in MEMORY.md first."""
+    citations = broken_citations(draft)
+    lessons = (p for p in draft.memory.lessons if citations.of(p) and not p.expired)
+    in_force = [p for p in lessons if not p.retired and p.status != "flagged"]
+    in_force.sort(key=lambda pattern: (not pattern.promoted, pattern.id))
+    return [cited for pattern in in_force for cited in citations.of(pattern)]
+
+
+def _check(draft: Draft) -> Citations:
+    workspace, patterns = draft.context.workspace, draft.memory.lessons
+    cited = {entry.id: _cited(p, entry) for p in patterns for entry in p.entries}
+    names = {name for each in cited.values() for name in each}
+    folder = workspace.git.folder if names else None
+    if not folder:
+        return Citations()
+    result = Citations(stamps=stamps(str(folder / name) for name in ("HEAD", "logs/HEAD")))
+    git = workspace.git.local
+    head = git.head()
+    if not head:
+        return result
+    known = _Known.load(workspace.cache / _CACHE)
+    search = CodeSearch(git, head, _code_filter(draft), known.searched)
+    absent = search.absent(names)
+    asked = [(e, n) for p in patterns for e in p.entries for n in cited[e.id] if n in absent]
+    history = f"{head} {stamps([str(folder / 'shallow')])}"
+    skipped = known.unanswered if history == known.history else set()
+    worth_asking = [each for each in asked if _question(*each) not in skipped]
+    at_arrival = _at_arrival(draft, git, search, worth_asking, known.at_arrival)
+    files = _as_last_written(draft, asked, at_arrival) | at_arrival
+    paths = {files.get(_question(entry, name), "") for entry, name in asked if name.is_path}
+    moved = _moves(git, paths - {""}, known.moved)
+    unanswered = {_question(*each) for each in asked} - at_arrival.keys()
+    learnt = _Known(search.searched, at_arrival, moved, unanswered, history)
+    if learnt != known:
+        learnt.save(workspace.cache / _CACHE)
+    for pattern in patterns:
+        # Repeating a lesson after the name has gone does not make the name right again.
+        pairs = ((e, name) for e in pattern.entries for name in cited[e.id] if name in absent)
+        gone = {name: file for e, name in pairs if (file := files.get(_question(e, name)))}
+        for entry in pattern.entries if gone else ():
+            own = {name: gone[name] for name in cited[entry.id] if name in gone}
+            if own:
+                result.by_entry[entry.id] = _citations(pattern, own, moved)
+    return result
+
+
+def _cited(pattern: Pattern, entry: Entry) -> tuple[Cited, ...]:
+    written, is_lead = entry.written, entry.id == pattern.lead.id
+    # A rewording is how a person mends the citation, so the entry's own words then no longer count.
+    if is_lead and pattern.statement != written.statement:
+        return cited_in(pattern.statement)
+    why = pattern.why if is_lead else written.fields.why
+    texts = (written.statement, written.prose, why, written.fields.evidence)
+    return tuple(dict.fromkeys(name for text in texts if text for name in cited_in(text)))
+
+
+def _code_filter(draft: Draft) -> Callable[[str], bool]:
+    is_work = work_filter(draft)
+    return cache(lambda path: is_work(path) and not _CHANGE_LOG.search(path))
+
+
+def _question(entry: Entry, cited: Cited) -> str:
+    return f"{entry.written.key} {'path' if cited.is_path else 'word'} {cited.name}"
+
+
+def _at_arrival(
+    draft: Draft,
+    git: Git,
+    search: CodeSearch,
+    asked: list[tuple[Entry, Cited]],
+    known: Mapping[str, str],
+) -> dict[str, str]:
+    """The answers that can be had. An entry that is not committed has not arrived yet."""
+    answers = {q: known[q] for q in (_question(*each) for each in asked) if q in known}
+    new = [each for each in asked if _question(*each) not in answers]
+    if not new:
+        return answers
+    new.sort(key=lambda each: each[0].moment, reverse=True)
+    with suppress(GitError):  # history that this clone lacks
+        commits = arrival_commits(draft, git, (entry for entry, _ in new))
+        cut_off = git.shallow_roots()
+        by_commit: dict[str, set[Cited]] = defaultdict(set)
+        for entry, name in new:
+            if (commit := commits[entry.id]) and commit not in cut_off:
+                by_commit[commit].add(name)
+        found = search.earlier(by_commit) if by_commit else {}
+        for entry, name in new:
+            if (key := (commits[entry.id] or "", name)) in found:
+                answers[_question(entry, name)] = found[key]
+    return answers
+
+
+def _moves(git: Git, paths: set[str], known: Mapping[str, str | None]) -> dict[str, str | None]:
+    kept = {path: known[path] for path in paths & known.keys()}
+    moved = {path: new for path, new in kept.items() if not new or (git.root / new).exists()}
+    with suppress(GitError):  # history that this clone lacks
+        moved |= current_names(git, paths - moved.keys())
+    return moved
+
+
+def _as_last_written(
+    draft: Draft, asked: Iterable[tuple[Entry, Cited]], answers: Mapping[str, str]
+) -> dict[str, str]:
+    """A clone that lacks the history keeps the notes that a whole one wrote."""
+    unknown = [each for each in asked if _question(*each) not in answers]
+    paths = (layout.MEMORY, layout.SUMMARY) if unknown else ()
+    stored = " ".join(" ".join(map(draft.context.workspace.read_text, paths)).split())
+    noted = [(entry, cited) for entry, cited in unknown if is_gone(cited.name) in stored]
+    if not noted or draft.context.workspace.git.has_whole_history():
+        return {}
+    return {_question(entry, cited): cited.name for entry, cited in noted}
+
+
+def _citations(
+    pattern: Pattern, gone: Mapping[Cited, str], moved: Mapping[str, str | None]
+) -> list[Citation]:
+    """`gone` gives the file that had each name."""
+    in_paths = {word for cited in gone if cited.is_path for word in re.findall(r"\w+", cited.name)}
+    return [
+        Citation(
+            pattern=pattern.id,
+            statement=pattern.statement,
+            path=name,
+            # A folder has no one new name.
+            moved_to=moved.get(file) if is_path and f"/{file}".endswith(f"/{name}") else None,
+            kind="path" if is_path else "identifier",
+        )
+        for (name, is_path), file in gone.items()
+        if is_path or name not in in_paths
+    ]

@@ -1,0 +1,95 @@
+"""Which patterns are opposed, alike or related: the verdicts, less what was settled."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+
+from curator.matching import is_opposite, relations
+from curator.matching.relations import COPY
+from curator.memory.ledger_state import LedgerState
+from curator.model import Conflict, Entry, Instruction, Pair, pair
+from curator.text.digest import digest
+
+
+@dataclass(frozen=True)
+class Links:
+    conflicts: list[Conflict]
+    opposed: dict[str, list[str]]
+    similar: dict[str, list[str]]
+    related: dict[str, list[str]]
+    likeness: dict[Pair, tuple[int, Pair]]
+
+
+def find_links(
+    state: LedgerState,
+    entries: Mapping[str, Entry],
+    instructions: Mapping[str, Instruction],
+    in_force: Collection[str],
+    today: dt.date,
+    needed: int,
+) -> Links:
+    """`in_force` holds the patterns that still claim something."""
+    groups = {
+        id_: state.pattern_of(id_)
+        for id_, entry in entries.items()
+        if not entry.written.flagged and state.trusts(entry)
+        if state.pattern_of(id_) in in_force
+    }
+    # Of verbatim repeats only the first was judged, so its verdicts outlast it in the others.
+    for (a, b), verdict in state.verdicts.items():
+        if verdict == COPY and (a in groups) != (b in groups):
+            groups[a] = groups[b] = groups.get(a) or groups[b]
+    sides = groups | {id_: id_ for id_ in instructions}
+
+    def between(pairs: Iterable[Pair]) -> set[Pair]:
+        found = (pair(sides[a], sides[b]) for a, b in pairs if a in sides and b in sides)
+        return {(a, b) for a, b in found if a != b}
+
+    found = relations(groups, state.verdicts, needed)
+    outcomes = {state.resolve_pair((r.pattern, r.other)): r.outcome for r in state.resolved}
+    distinct = set(map(state.resolve_pair, state.distinct))
+    against_rules = (
+        [p for p, v in state.verdicts.items() if p[1] in instructions and is_opposite(v)]
+        if instructions
+        else []
+    )
+    # A deprecated side is not in force. If a person brings it back, the conflict returns with it.
+    settled = {sides for sides, outcome in outcomes.items() if outcome != "deprecated"}
+    opposed = {*found.conflicts, *between([*state.opposed(), *against_rules])} - settled
+    unrelated = between(p for p, o in state.opinions.items() if o.verdict == "unrelated")
+    parted = opposed | distinct | unrelated | between(state.apart) | outcomes.keys()
+    likely = {p: (link.score, link.entries) for p, link in found.similar.items() if p not in parted}
+    likely = dict(sorted(likely.items(), key=lambda row: (-row[1][0], row[0])))
+    return Links(
+        conflicts=_conflicts(state, opposed, outcomes, today),
+        opposed=_both_ways(sorted(opposed)),
+        similar=_both_ways(likely),
+        related=_both_ways(
+            sorted(p for p in {*map(state.resolve_pair, state.links)} if p[0] != p[1])
+        ),
+        likeness=likely,
+    )
+
+
+def _conflicts(
+    state: LedgerState, opposed: set[Pair], outcomes: Mapping[Pair, str], today: dt.date
+) -> list[Conflict]:
+    conflicts: list[Conflict] = []
+    filed: dict[Pair, str] = {}
+    for id_, (recorded, day) in state.opened.items():
+        sides = state.resolve_pair(recorded)
+        outcome = None if sides in opposed else outcomes.get(sides, "lapsed")
+        first = filed.setdefault(sides, id_)
+        conflicts.append(Conflict(id_, sides, day, outcome if first == id_ else "lapsed"))
+    for sides in sorted(opposed - filed.keys()):
+        conflicts.append(Conflict(f"c-{digest(' '.join(sides))}", sides, today))
+    return conflicts
+
+
+def _both_ways(pairs: Iterable[Pair]) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for a, b in pairs:
+        found[a].append(b)
+        found[b].append(a)
+    return dict(found)

@@ -1,0 +1,375 @@
+"""Read all that a workspace holds: its ledger, sources, archive and instruction files."""
+
+import datetime as dt
+import os
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from pathlib import Path
+
+from curator.agents import INSTRUCTION_FILES
+from curator.errors import RefusedError
+from curator.git.history import first_additions, first_day
+from curator.git.line_history import Origin
+from curator.git.run import GitError
+from curator.journal import Secret, Segment, read_screened, secrets_in, with_hazard
+from curator.journal.lines import check_text
+from curator.journal.reader import MAX_FILE_BYTES, NO_ENTRY, read_one
+from curator.memory.agent_files import AgentFile, read_agent_files
+from curator.memory.context import Context
+from curator.memory.discovery import usual_files
+from curator.memory.leaks import without_secrets
+from curator.memory.outline import Outline, outline
+from curator.memory.ownership import ARCHIVE, archive_files, may_archive_from, own_archive
+from curator.memory.private import copied_entries, is_memory_local, outside_git, without_unpromoted
+from curator.memory.reconcile import LocatedEntry
+from curator.memory.sessions import corrected_dates
+from curator.model import Entry, Instruction, Location, ParsedEntry, ParsedFile, Problem, Use
+from curator.screening import redact
+from curator.screening.findings import allow, allowed
+from curator.store import archive, cold, layout
+from curator.store.archive import log_day, log_id
+from curator.store.cache import Cache
+from curator.store.files import decode
+from curator.store.globs import find, is_excluded
+from curator.store.inbox import USES, parse_uses
+from curator.store.ledger import Page, read_ledger
+from curator.store.records import Archived, Restored, Seen
+from curator.store.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class ArchiveFile:
+    records: list[tuple[archive.Record, tuple[ParsedEntry, ...]]]
+    secrets: tuple[Secret, ...]
+
+
+def restored_items(pages: Sequence[Page]) -> set[str]:
+    """The items that were restored and not archived again."""
+    items: set[str] = set()
+    for fact in (fact for page in pages for fact in page.facts):
+        if isinstance(fact, Restored):
+            items.add(fact.item)
+        elif isinstance(fact, Archived):
+            items.discard(fact.item)
+    return items
+
+
+def read_archive(context: Context, archived: set[str]) -> Iterator[tuple[str, bytes, ArchiveFile]]:
+    workspace = context.workspace
+    cache = Cache(workspace.cache / "archive", ArchiveFile)
+    for path, data in own_archive(workspace, archived):
+        yield path, data, cache.get(f"{path} {allowed()}", data, partial(_parsed, path, data))
+    cache.save()
+
+
+def searchable_text(path: str, data: bytes) -> str:
+    if cold.holds_records(path):
+        return "\n".join(record.context + record.text for record in cold.parse(path, data))
+    return decode(path, data)
+
+
+def _parsed(path: str, data: bytes) -> ArchiveFile:
+    text = searchable_text(path, data)
+    if cold.holds_records(path):
+        filed = [(record, 1) for record in cold.parse(path, data)]
+    elif archive.holds_records(path):
+        filed = [(each.record, each.line) for each in archive.parse(path, data)]
+    else:
+        source = f"context/daily/{path.rpartition('/')[2]}"
+        day = log_day(source) or dt.date.min
+        filed = [(archive.Record(log_id(source), source, day, day, "a daily log", text), 1)]
+    return ArchiveFile([(r, _entries_of(r, path, line)) for r, line in filed], secrets_in(text))
+
+
+def _entries_of(record: archive.Record, path: str, line: int) -> tuple[ParsedEntry, ...]:
+    if record.is_rest:
+        return ()
+    if record.is_daily_log:
+        entries = read_screened(record.text.encode(), record.source).reading.entries
+        return tuple(replace(written, source=path) for written in entries)
+    written = replace(
+        read_one(redact(record.text), record.source, record.context),
+        key=record.id,
+        text=record.text,
+        source=path,
+        line=line,
+        date=record.date,
+        session=record.session,
+        label=record.label,
+        feedback=record.feedback,
+    )
+    return (with_hazard(written),)
+
+
+def misnamed_logs(context: Context, sources: Collection[str]) -> dict[str, dt.date]:
+    """By path. Git is asked only if some log is old enough, by its name, to be archived."""
+    git, today = context.workspace.git, context.today
+    named = {path: day for path in sources if layout.is_daily_log(path) and (day := log_day(path))}
+    if all((today - day).days < context.settings.archive_days for day in named.values()):
+        return {}
+    began = first_day(git)
+    if not began:
+        return {}
+    try:
+        added = first_additions(git, {path.rpartition("/")[0] for path in named})
+    except GitError:  # history that this clone lacks
+        return {}
+    origins = {path: added.get(path, Origin(today, "", None)) for path in named} | added
+    together: dict[Origin, set[dt.date]] = defaultdict(set)
+    for path, origin in origins.items():
+        together[origin].update(filter(None, [log_day(path)]))
+    fixes = {origin: corrected_dates(days, origin, began) for origin, days in together.items()}
+    return {path: fixes[origins[path]][day] for path, day in named.items() if fixes[origins[path]]}
+
+
+@dataclass(frozen=True)
+class WorkspaceFiles:
+    """What was on disk when a command began."""
+
+    context: Context
+    pages: list[Page]  # of the ledger
+    contents: dict[str, bytes]  # of sources, archive files and records of use
+    parsed: dict[str, ParsedFile]  # the sources alone
+    found: list[LocatedEntry]  # in sources and in the archive
+    records: list[tuple[str, archive.Record]]  # of the archive, with their files
+    secrets: dict[str, tuple[Secret, ...]]
+    daily_log_of: dict[str, str]  # the id of an archived entry's daily log, by the entry's key
+    restored_from_cold: set[str]  # a cold file is never rewritten, so it still has them
+    uses: list[Use]
+    problems: list[Problem]
+    memory_file: bytes | None
+    outline: Outline  # of MEMORY.md
+    agent_files: list[AgentFile]
+    segments: Cache[Segment]
+    private: set[str]  # the sources that are not in git, whether or not this reading has them
+    private_agent_files: set[str]
+    copied: dict[str, Seen]  # the entries that an earlier release took from private files
+    unreadable: dict[str, Problem]  # skipped sources, whose entries are not known to be deleted
+
+    @cached_property
+    def archivable_sources(self) -> set[str]:
+        """Git is asked on first use, because most commands never need to know."""
+        paths = [path for path in self.parsed if may_archive_from(path, self.context.settings)]
+        # The archive is committed, so a file that is kept out of git must not feed it;
+        # nor may it spread a secret.
+        ignored = self.context.workspace.git.ignored(paths)
+        return set(paths) - self.secrets.keys() - self.private - ignored
+
+    @cached_property
+    def misnamed_logs(self) -> dict[str, dt.date]:
+        return misnamed_logs(self.context, self.parsed)
+
+    @cached_property
+    def instructions(self) -> dict[str, Instruction]:
+        """What people wrote by hand in the instruction files. The first file to say it wins."""
+        files = (f for f in reversed(self.agent_files) if f.path not in self.private_agent_files)
+        return {id_: rule for file in files for id_, rule in file.instructions.items()}
+
+    @property
+    def skipped(self) -> dict[str, int]:
+        return dict(sum((Counter(file.skipped) for file in self.parsed.values()), Counter()))
+
+    def parse(self, path: str, data: bytes) -> ParsedFile:
+        """Another version of a source. The parts that have not changed are not parsed again."""
+        return read_screened(data, path, self.segments.get).reading
+
+    def text(self, path: str) -> str:
+        return searchable_text(path, self.contents[path])
+
+    def item_of(self, entry: Entry) -> str:
+        """The archive's name for a stored entry: its own id, or its daily log's."""
+        return self.daily_log_of.get(entry.written.key, entry.id)
+
+
+def load_workspace(
+    context: Context,
+    named: Sequence[str] = (),
+    agents: Collection[str] = (),
+    without: Collection[str] = (),
+    with_private: bool = False,
+) -> WorkspaceFiles:
+    """`named` are further sources, and `agents` further instruction files.
+
+    Undo leaves out the ledger pages in `without`, to see the memory as it was before them.
+    Only a reading that is never written may be `with_private`, and hold the files outside git.
+    """
+    workspace = context.workspace
+    allow(context.settings.not_secrets)
+    ledger = read_ledger(workspace)
+    pages = [page for page in ledger if page.path not in without]
+    pages = without_secrets(workspace, pages)
+    segments = Cache(workspace.cache / "sources", Segment)
+    contents: dict[str, bytes] = {}
+    parsed: dict[str, ParsedFile] = {}
+    secrets: dict[str, tuple[Secret, ...]] = {}
+    found: list[LocatedEntry] = []
+    unreadable: dict[str, Problem] = {}
+    agent_files, used = read_agent_files(workspace, agents), workspace.find([USES])
+    regions = [file.path for file in agent_files]
+    remembered = _remembered_sources(pages)
+    paths = _source_paths(context, remembered, named, past_bad_links=with_private)
+    outside = _private_paths(workspace, [*paths, *used, *regions], remembered, regions)
+    left_out = set() if with_private else outside
+    # Private files come last, so that a text which git has too is not taken for private.
+    for path in sorted((p for p in paths if p not in left_out), key=outside.__contains__):
+        data = _read_text_file(workspace, path)
+        if isinstance(data, Problem):
+            if path in named:
+                raise RefusedError(data.message, path=data.source, line=data.line)
+            unreadable[path] = data
+        elif data is not None:
+            screened = read_screened(data, path, segments.get)
+            reading = _marked_private(screened.reading) if path in outside else screened.reading
+            contents[path], parsed[path], secrets[path] = data, reading, screened.secrets
+            found += ((written, "live") for written in reading.entries)
+    segments.save()
+
+    restored = restored_items(pages)
+    records: list[tuple[str, archive.Record]] = []
+    daily_log_of: dict[str, str] = {}
+    for path, data, stored in read_archive(context, archive_files(ledger)):
+        contents[path], secrets[path] = data, stored.secrets
+        location: Location = "cold" if cold.holds_records(path) else "archived"
+        for record, entries in stored.records:
+            records.append((path, record))
+            if location == "archived" or record.id not in restored:
+                found += ((written, location) for written in entries)
+            if record.is_daily_log:
+                daily_log_of |= dict.fromkeys((written.key for written in entries), record.id)
+
+    uses: list[Use | Problem] = []
+    for path in (path for path in used if path not in left_out):
+        data = _read_text_file(workspace, path) or b""
+        if isinstance(data, Problem):
+            unreadable[path] = data
+        else:
+            contents[path] = data
+            uses += parse_uses(path, data)
+    problems = [*unreadable.values(), *(p for file in parsed.values() for p in file.problems)]
+    emptied = {record.source for _, record in records}  # their entries are in the archive
+    problems = [p for p in problems if p.message != NO_ENTRY or p.source not in emptied]
+    memory_file = workspace.read(layout.MEMORY)
+    copied = copied_entries(pages, outside, {w.key for w, _ in found if not w.private})
+    return WorkspaceFiles(
+        context=context,
+        pages=pages if with_private else without_unpromoted(pages, copied),
+        contents=contents,
+        parsed=parsed,
+        found=found,
+        records=records,
+        secrets={path: each for path, each in secrets.items() if each},
+        daily_log_of=daily_log_of,
+        restored_from_cold=restored,
+        uses=[use for use in uses if isinstance(use, Use)],
+        problems=problems + [use for use in uses if isinstance(use, Problem)],
+        memory_file=memory_file,
+        outline=outline(decode(layout.MEMORY, memory_file)),
+        agent_files=agent_files,
+        segments=segments,
+        private=outside.intersection(paths),
+        private_agent_files=outside.intersection(regions),
+        copied=copied,
+        unreadable=unreadable,
+    )
+
+
+def _private_paths(
+    workspace: Workspace, paths: Sequence[str], remembered: set[str], regions: Sequence[str]
+) -> set[str]:
+    """With the ledger's sources that this clone lacks because git ignores them."""
+    outside = outside_git(workspace, [*paths, *remembered])
+    if not outside or is_memory_local(workspace, regions):
+        return set()
+    unread = outside.difference(paths)
+    deleted = {path for path in unread if not workspace.is_taken(path)}
+    return (outside - deleted) | workspace.git.ignored(deleted)
+
+
+def _marked_private(reading: ParsedFile) -> ParsedFile:
+    return replace(reading, entries=tuple(replace(w, private=True) for w in reading.entries))
+
+
+def _read_text_file(workspace: Workspace, path: str) -> bytes | Problem | None:
+    """Its content, or why it is skipped. One bad file must not silence the others."""
+    shown = os.fsencode(path).decode(errors="replace")
+    if shown != path:  # the ledger is UTF-8, so it could not say where the entries came from
+        return Problem(shown, 1, "not read, because its name is not UTF-8. Rename it.")
+    try:
+        # One byte past the limit is enough to refuse the file.
+        data = workspace.read(path, MAX_FILE_BYTES + 1)
+        check_text(data or b"", path)
+    except RefusedError as error:
+        return Problem(path, error.line or 1, f"not read, because {error.reason.rstrip('.')}.")
+    return data
+
+
+def watched_paths(context: Context) -> list[str]:
+    """Every file and folder that a reading depends on, bar sources that a run was given."""
+    root, sources = context.workspace.root, _source_globs(context)
+    others = [*ARCHIVE, USES, layout.MEMORY, layout.SUMMARY, f"{layout.LEDGER}/**/*.jsonl"]
+    instructions = [file.path for file in INSTRUCTION_FILES.values()]
+    folders: set[str] = set()
+    found = find(
+        root, [*sources, *others, *instructions, "curator.toml", "pyproject.toml"], folders
+    )
+    usual = usual_files(context.workspace)
+    folders.update(os.path.dirname(path) for path in usual)  # noqa: PTH120
+    return [f"{root}/{path}" for path in (*found, *usual, *folders)]
+
+
+def _source_globs(context: Context) -> list[str]:
+    return [*layout.USUAL_SOURCES, *context.settings.all_sources]
+
+
+def _remembered_sources(pages: Sequence[Page]) -> set[str]:
+    latest = {f.entry: f.source for page in pages for f in page.facts if isinstance(f, Seen)}
+    return set(latest.values())
+
+
+def _source_paths(
+    context: Context, remembered: set[str], named: Sequence[str], past_bad_links: bool
+) -> list[str]:
+    """The usual places, what the settings add, and any file that an earlier run was given."""
+    workspace, settings = context.workspace, context.settings
+
+    def real_path(path: str) -> str:
+        try:
+            return workspace.real_path(path)
+        except RefusedError:
+            if past_bad_links:
+                return path  # which is then skipped as unreadable
+            raise
+
+    found = sorted({*workspace.find(_source_globs(context)), *usual_files(workspace)})
+    found += sorted(p for p in remembered.difference(found) if (workspace.root / p).is_file())
+    kept = [path for path in found if not is_excluded(path, settings.exclude)]
+    real = dict.fromkeys(map(real_path, [*kept, *named]))
+    shared = {workspace.real_path(path) for path in (layout.MEMORY, layout.SUMMARY)}
+    return [path for path in real if not layout.is_generated(path) and path not in shared]
+
+
+def named_files(context: Context, names: Iterable[str | Path]) -> list[Path]:
+    """The files that a person named, a folder standing for the Markdown in it."""
+    files = []
+    for name in names:
+        path = Path(os.path.realpath(context.start / name))
+        if not path.is_dir() and not path.is_file():
+            raise RefusedError(
+                "there is no such file. Check the name and the folder.", path=str(name)
+            )
+        files += sorted(path.rglob("*.md")) if path.is_dir() else [path]
+    return files
+
+
+def named_sources(context: Context, names: Iterable[str | Path]) -> list[str]:
+    """The same, as paths within the workspace."""
+    root, files = context.workspace.root, named_files(context, names)
+    for path in files:
+        if not path.is_relative_to(root):
+            raise RefusedError(
+                f"{path} is outside {root}, so other clones could not read it. Copy it into the "
+                "repository, or look at it with `curator entries FILE`."
+            )
+    return [path.relative_to(root).as_posix() for path in files]

@@ -1,0 +1,367 @@
+"""Where each pattern stands: the rules of promotion, feedback and opposition."""
+
+import datetime as dt
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from operator import attrgetter
+
+from curator.memory import grades
+from curator.memory.ledger_state import LedgerState
+from curator.memory.links import Links, find_links
+from curator.memory.outline import Part
+from curator.memory.sessions import counted_sessions
+from curator.model import AGENT_AUTHOR, UNREVIEWED, Entry, Instruction, Memory, Pattern, Status, Use
+from curator.store import layout
+from curator.store.records import Confirm, Reject, Supersede
+from curator.text import escape
+from curator.text.advice import is_advice
+from curator.text.digest import digest
+from curator.text.markup import normal_form
+
+_STORY = re.compile(r"\b(?:I|my|was|were|had|got|did|didn't)\b|^\w+ed\b|\bagain\b")
+_DEPENDENT = re.compile(r"^(?:this|that|it|also|same)\b|\b(?:these|those)\b|:$|→|->", re.IGNORECASE)
+_WORD = re.compile(r"\w{3,}")
+_COMFORTABLE = range(25, 160)
+GENERAL = "General"
+_CATEGORY_OF_TYPE = {
+    "asset": "Assets",
+    "decision": "Decisions",
+    "project": "Projects",
+    "stack": "Stack",
+}
+_MOST_CAVEATS = 3
+_AGENT_SESSION = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|ses_\w{20,}")
+
+
+def clearest(entries: Sequence[Entry]) -> Entry:
+    """Advice over a story, whole over terse, and the words that the others use too."""
+    # A machine's capture must not be promoted on the strength of what others wrote.
+    entries = [e for e in entries if e.written.fields.confidence != "auto"] or entries
+    if len(entries) == 1:
+        return entries[0]
+    vocabulary = {e.id: set(_WORD.findall(e.written.statement.lower())) for e in entries}
+    usage = Counter(word for words in vocabulary.values() for word in words)
+
+    def clarity(entry: Entry) -> float:
+        statement, words = entry.written.statement, vocabulary[entry.id]
+        repeats = sum(map(usage.__getitem__, words)) - len(words)
+        shared = repeats / (len(entries) - 1) / max(len(words), 1)
+        length = len(statement)
+        excess = max(_COMFORTABLE.start - length, 0) / 25 + max(length - _COMFORTABLE.stop, 0) / 200
+        return (
+            2 * shared
+            + 0.6 * is_advice(statement)
+            - 0.6 * bool(_STORY.search(statement))
+            - 0.5 * bool(_DEPENDENT.search(statement))
+            + 0.5 * (entry.written.rollup or entry.written.fields.confidence == "validated")
+            - excess
+        )
+
+    return max(entries, key=clarity)
+
+
+def promotion(oldest_entry: str, sessions: int) -> str:
+    return digest(f"promote {oldest_entry} {sessions}", 8)
+
+
+def move(item: str, sessions: int) -> str:
+    return digest(f"archive {item} {sessions}", 8)
+
+
+def other(description: str) -> str:
+    return digest(description, 8)
+
+
+class Evidence:
+    """One pattern's entries, oldest first, and what was decided about it."""
+
+    def __init__(self, entries: list[Entry], state: LedgerState, id_: str, today: dt.date) -> None:
+        self.entries = entries
+        self.decided = decided = state.about(id_)
+        # Held by the screening; none of their words is shown.
+        self.suspect = [e for e in entries if e.written.hazard and not state.trusts(e)]
+        self.ruling = decided.last_ruling.ruling if decided.last_ruling else None
+        self.support = [entry for entry in entries if not entry.written.flagged]
+        # Its author's mark retires a lesson, unless a person has confirmed it.
+        self.marked = bool(self.support) and self.support[-1].written.fields.superseded
+        self.retired = isinstance(self.ruling, Reject | Supersede) or (
+            self.marked and not isinstance(self.ruling, Confirm)
+        )
+        if not self.marked:
+            self.support = [entry for entry in self.support if not entry.written.fields.superseded]
+        self.quotable = [entry for entry in self.support if entry not in self.suspect]
+        self.unreviewed = self._unreviewed()
+        self.expired = self._expired(today)
+        self.sessions = self._sessions()
+        self.lead = self._lead()
+        self.statement = decided.statement or self.lead.written.statement
+
+    def _unreviewed(self) -> list[Entry]:
+        """What agents wrote after a person last looked. A pin has no place among the entries."""
+        last, pin = self.decided.last_ruling, self.decided.pin
+        seen = last.moment[1] if last and isinstance(last.ruling, Confirm) else 0
+        if pin and pin.pinned:  # so it answers only for the first, and `pin` confirms the rest
+            seen = max(seen, min(entry.order for entry in self.entries) + 1)
+        return [entry for entry in self.entries if entry.order >= seen and _is_agents(entry)]
+
+    def _expired(self, today: dt.date) -> dt.date | None:
+        """The latest `expires`, once it is past and nothing has stood behind the lesson since."""
+        last = max(filter(None, (e.written.fields.expires for e in self.support)), default=None)
+        if not last or last >= today:
+            return None
+        backing = [entry.day for entry in self.support if not entry.written.fields.expires]
+        if self.decided.last_ruling:
+            backing.append(self.decided.last_ruling.moment[0])
+        return None if any(day > last for day in backing) else last
+
+    def _sessions(self) -> tuple[str, ...]:
+        counted = self.quotable if self.decided.promotion else self.support
+        # A rule that stands only in a hand-kept list was still written down once.
+        return counted_sessions(counted) or tuple(entry.session for entry in self.support[:1])
+
+    def _lead(self) -> Entry:
+        chosen = self.decided.lead or (self.decided.promotion and self.decided.promotion.lead)
+        for entry in self.entries if chosen else ():
+            replaced = entry.written.fields.superseded and not self.marked
+            if entry.id == chosen and entry not in self.suspect and not replaced:
+                return entry
+        present = [entry for entry in self.quotable if entry.location != "gone"]
+        return clearest(present or self.quotable or self.entries)
+
+    @property
+    def backed_until(self) -> tuple[dt.date, int]:
+        """The latest moment at which a session or a person stood behind it."""
+        moments = [entry.moment for entry in self.support[-1:]]
+        if self.decided.last_ruling:
+            day, seen = self.decided.last_ruling.moment
+            moments.append((day, seen - 1))
+        return max(moments, default=(dt.date.min, 0))
+
+    @property
+    def flag(self) -> Entry | None:
+        """The latest entry, if it rejects the advice and nobody has stood behind it since."""
+        last = self.entries[-1]
+        if last.written.flagged and last not in self.suspect and last.moment > self.backed_until:
+            return last
+        return None
+
+
+def _is_agents(entry: Entry) -> bool:
+    fields = entry.written.fields
+    if fields.correction or fields.source == "mcp" or fields.other.get("author") == AGENT_AUTHOR:
+        return True
+    # The ledger keeps no author, so what `add` wrote cannot count as a person's once it is gone.
+    if entry.location == "gone" and entry.written.source.startswith(layout.SESSIONS):
+        return True
+    # An entry with no `author` may still be named after an agent's session.
+    return bool(_AGENT_SESSION.fullmatch(entry.session))
+
+
+class MemoryBuilder:
+    """Entries and the ledger's state, put together as a `memory`."""
+
+    def __init__(
+        self,
+        state: LedgerState,
+        entries: Mapping[str, Entry],
+        instructions: Mapping[str, Instruction],
+        uses: Iterable[Use],
+        needed: int,
+        today: dt.date,
+    ) -> None:
+        self._state, self._needed, self._today = state, needed, today
+        members: dict[str, list[Entry]] = defaultdict(list)
+        for entry in sorted(entries.values(), key=attrgetter("day", "order")):
+            members[state.pattern_of(entry.id)].append(entry)
+        self._used: dict[str, list[dt.date]] = defaultdict(list)
+        for use in uses:
+            self._used[state.pattern_of(use.id)].append(min(use.day, today))
+        self._evidence = {id_: Evidence(group, state, id_, today) for id_, group in members.items()}
+        in_force = {
+            id_
+            for id_, e in self._evidence.items()
+            if (e.support or e.ruling) and not (e.retired or e.expired)
+        }
+        self._links = links = find_links(state, entries, instructions, in_force, today, needed)
+        self.memory = Memory(entries, {}, tuple(links.conflicts), instructions, links.likeness)
+        self._build_patterns(self._evidence)
+
+    def note_promotions(self, ids: Collection[str]) -> None:
+        """A promotion changes no link, so only these patterns and their rivals need a new look."""
+        for id_ in ids:
+            self._evidence[id_] = Evidence(
+                self._evidence[id_].entries, self._state, id_, self._today
+            )
+        rivals = (rival for id_ in ids for rival in self._links.opposed.get(id_, ()))
+        self._build_patterns(self._evidence.keys() & {*ids, *rivals})
+
+    def _build_patterns(self, ids: Iterable[str]) -> None:
+        known = self._evidence, self.memory.instructions, self._links, self._needed
+        patterns = {
+            id_: _pattern(id_, *known, self._state.declined, self._used.get(id_, ())) for id_ in ids
+        }
+        self.memory = replace(self.memory, patterns={**self.memory.patterns, **patterns})
+
+
+def _pattern(
+    id_: str,
+    evidence: Mapping[str, Evidence],
+    instructions: Mapping[str, Instruction],
+    links: Links,
+    needed: int,
+    declined: Collection[str],
+    used: Iterable[dt.date],
+) -> Pattern:
+    own = evidence[id_]
+    decided, opponents = own.decided, links.opposed.get(id_, ())
+    rivals = [evidence[other] for other in opponents if other in evidence]
+    newer = [rival for rival in rivals if rival.backed_until > own.backed_until]
+    flag = own.flag
+    endorsed = isinstance(own.ruling, Confirm)
+    withheld = own.lead in own.suspect or bool(own.expired)
+    settled = (endorsed or decided.promotion) and not withheld
+    held = None if settled else _hold(own, bool(opponents), flag, declined)
+    earned = (endorsed or len(own.sessions) >= needed) and not held
+    in_memory = bool(decided.promotion) and not own.retired and not withheld
+    # A person's word outweighs older evidence, but not another person's word.
+    weighty = [r for r in rivals if r.ruling or not endorsed or r in newer]
+    strong = [r for r in weighty if len(r.sessions) >= needed or r.ruling]
+    status: Status
+    if own.retired:
+        status = "rejected" if isinstance(own.ruling, Reject) else "superseded"
+    elif in_memory:
+        status = "contested" if flag or strong else "confirmed"
+    elif not own.support:
+        status = "flagged"
+    else:
+        status = "contested" if flag or opponents else "candidate"
+    objections = [f"others say: {rival.statement}" for rival in rivals if rival in newer + strong]
+    rules = [instructions[other] for other in opponents if other in instructions]
+    objections += [f"{rule.source} says: {rule.statement}" for rule in rules]
+    if own.marked and not own.retired:
+        objections.append("its author marked it as superseded")
+    if flag:
+        note = flag.written.fields.notes
+        objections.append(f"rejected in {flag.session}" + (f": {note}" if note else ""))
+    return Pattern(
+        id=id_,
+        statement=own.statement,
+        status=status,
+        entries=tuple(own.entries),
+        lead=own.lead,
+        sessions=own.sessions,
+        category=_category(own),
+        why=_why(own),
+        promoted=decided.promoted_on if in_memory else None,
+        held=held,
+        endorsed=endorsed,
+        expired=own.expired,
+        used=tuple(sorted(used)),
+        ready=earned and not decided.promotion and not own.retired,
+        caveats=_caveats(own),
+        context=decided.context,
+        objections=tuple(objections),
+        conflicts=tuple(opponents),
+        similar=tuple(links.similar.get(id_, ())),
+        related=tuple(links.related.get(id_, ())),
+        hidden_lines=decided.hidden_lines,
+        pin=decided.pin.pinned if decided.pin else None,
+        ruling_count=len(decided.rulings),
+        unreviewed=tuple(own.unreviewed),
+    )
+
+
+def merge_would_promote(
+    a: Pattern, b: Pattern, state: LedgerState, needed: int, today: dt.date
+) -> bool:
+    """Whether the two, neither of which has earned MEMORY.md alone, would enter it as one."""
+    if any(pattern.promoted or pattern.ready for pattern in (a, b)):
+        return False
+    together = _merged((a, b), state, today)
+    opposed = bool({*a.conflicts, *b.conflicts} - {a.id, b.id})
+    held = _hold(together, opposed, together.flag, state.declined)
+    return len(together.sessions) >= needed and not (held or together.retired)
+
+
+def merge_would_retire(patterns: Sequence[Pattern], state: LedgerState, today: dt.date) -> bool:
+    """Whether, as one, they would be rejected, superseded or expired."""
+    together = _merged(patterns, state, today)
+    return together.retired or bool(together.expired)
+
+
+def _merged(patterns: Sequence[Pattern], state: LedgerState, today: dt.date) -> Evidence:
+    """Of the rulings on merged patterns, the latest stands."""
+
+    def ruled_at(pattern: Pattern) -> int:
+        last = state.about(pattern.id).last_ruling
+        return last.serial if last else 0
+
+    entries = sorted((e for p in patterns for e in p.entries), key=attrgetter("day", "order"))
+    return Evidence(entries, state, max(patterns, key=ruled_at).id, today)
+
+
+def _hold(
+    own: Evidence, opposed: bool, flag: Entry | None, declined: Collection[str]
+) -> str | None:
+    if own.expired:
+        return f"it expired on {own.expired}"
+    if own.suspect:
+        return f"it {own.suspect[0].written.hazard}, which needs a person's `confirm`"
+    if declined and promotion(own.entries[0].id, len(own.sessions)) in declined:
+        return "its pull request was closed, and it has no new evidence"
+    if opposed:
+        return "it is in an open conflict"
+    if flag:
+        return f"its latest sighting, in {flag.session}, was rejected (feedback c)"
+    if own.support and all(map(grades.says_nothing, own.support)):
+        return "it only says how a session went"
+    if all(entry.written.fields.confidence == "auto" for entry in own.support):
+        return "only machines have captured it"
+    return None
+
+
+def _category(own: Evidence) -> str:
+    promotion = own.decided.promotion
+    chosen = own.decided.category or (promotion.category if promotion else None)
+    if chosen:
+        return chosen
+    named = [e.written.fields.category for e in own.entries if e.written.fields.category]
+    if not named:
+        return _CATEGORY_OF_TYPE.get(own.lead.written.fields.type, GENERAL)
+    name = Counter(named).most_common(1)[0][0].replace("_", " ").strip()
+    return name[:1].upper() + name[1:] or GENERAL
+
+
+def _why(own: Evidence) -> str | None:
+    if own.decided.combine:
+        return " ".join(_distinct([e.written.fields.why for e in own.quotable])) or None
+    recorded = own.decided.promotion.why if own.decided.promotion else None
+    if own.lead.location == "gone" and recorded:
+        return recorded
+    reasons = (entry.written.fields.why for entry in (own.lead, *own.quotable))
+    return next(filter(None, reasons), None)
+
+
+def _caveats(own: Evidence) -> tuple[str, ...]:
+    """The mark is part of an agent's caveat, and comes first, so that nothing shows it without."""
+    notes: dict[bool, list[str | None]] = {False: [], True: []}
+    for entry in own.quotable:
+        note = entry.written.fields.notes
+        if entry.written.feedback == "b" and note and not _was_deleted(note, own):
+            notes[entry in own.unreviewed].append(note)
+    reviewed = _distinct(notes[False])[-_MOST_CAVEATS:]
+    known = {normal_form(note).casefold() for note in reviewed}
+    new = [note for note in _distinct(notes[True]) if normal_form(note).casefold() not in known]
+    return (*reviewed, *(f"{UNREVIEWED}: {note}" for note in new[-_MOST_CAVEATS:]))
+
+
+def _was_deleted(note: str, own: Evidence) -> bool:
+    """From MEMORY.md, with or without its mark."""
+    lines = (f"Caveat: {escape.inline(text)}" for text in (note, f"{UNREVIEWED}: {note}"))
+    return any(Part([line]).mark in own.decided.hidden_lines for line in lines)
+
+
+def _distinct(texts: Sequence[str | None]) -> list[str]:
+    return list({normal_form(text).casefold(): text for text in texts if text}.values())

@@ -1,0 +1,181 @@
+"""Compare the files with the ledger, to find new, edited and deleted entries."""
+
+import sys
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+
+from curator.memory import entry_edits
+from curator.memory.ledger_state import LedgerState
+from curator.memory.sessions import Dated
+from curator.model import Entry, Fields, Location, ParsedEntry
+from curator.screening import hazard
+from curator.store.records import Confirm, Fact, Gone, Joined, Seen
+
+LocatedEntry = tuple[ParsedEntry, Location]
+Dating = Callable[[Sequence[ParsedEntry]], Mapping[str, Dated]]
+
+
+def reconcile(
+    state: LedgerState,
+    found: Sequence[LocatedEntry],
+    sources: Collection[str],
+    date: Dating,
+    contents: Mapping[str, bytes] | None = None,
+    unreadable: Collection[str] = (),
+) -> list[Fact]:
+    """Facts for the entries that are new, edited, moved, back or gone.
+
+    Those of an `unreadable` file stay as the ledger has them.
+    """
+    present: dict[str, LocatedEntry] = {}
+    new: dict[str, ParsedEntry] = {}
+    for written, location in found:
+        if known := state.ids.get(written.key):
+            present.setdefault(known, (written, location))
+        else:
+            new.setdefault(written.key, written)
+    unknown = {e for e, seen in state.seen.items() if seen.source in unreadable} - state.gone.keys()
+    missing = [
+        seen
+        for entry, seen in state.seen.items()
+        if entry not in present and entry not in state.gone and entry not in state.archived
+        if entry not in unknown
+    ]
+    facts: list[Fact] = []
+    reread: set[str] = set()
+    for key, olds in entry_edits.predecessors(list(new.values()), missing, contents or {}).items():
+        heir = max(olds, key=lambda entry: _standing(state, entry))
+        present[heir] = new.pop(key), "live"
+        facts += (fact for old in olds if old != heir for fact in _absorbed(state, old, heir))
+        reread.update(olds)
+    missing = [seen for seen in missing if seen.entry not in reread]
+    replaced = entry_edits.replacements(list(new.values()), missing, sources)
+    for key, entry in replaced.items():
+        present[entry] = new.pop(key), "live"
+    unsure = [w for e, (w, at) in present.items() if at == "live" and state.seen[e].provisional]
+    dates = date([*new.values(), *unsure])
+    for entry, (written, location) in present.items():
+        seen = state.seen[entry]
+        dated = Dated(seen.day, seen.session, seen.provisional)
+        changed = written.key != (seen.key or entry) or written.source != seen.source
+        if written.key in dates and not dates[written.key].provisional:
+            dated, changed = dates[written.key], True
+        if entry in state.gone or (location == "live" and changed):
+            facts.append(seen_fact(entry, written, dated, seen, reread=entry in reread))
+    facts += (seen_fact(key, written, dates[key]) for key, written in new.items())
+    return [*facts, *_gone(state, {*present, *unknown}, reread)]
+
+
+def _gone(state: LedgerState, present: Collection[str], reread: Collection[str]) -> Iterator[Gone]:
+    """An entry that no file holds counts for nothing, unless its pattern was decided.
+
+    A decided pattern needs its entries to stand in MEMORY.md, or to keep a rejected text out.
+    Earlier lines are corrected too: a merge or an undo may have changed what is decided.
+    """
+    absent = [entry for entry in state.seen if entry not in present and entry not in reread]
+    written = set(map(state.pattern_of, present)) if absent else set()
+    kept = (entry for entry in absent if entry not in state.gone or state.gone[entry].counts)
+    represented = written | set(map(state.pattern_of, kept))
+    for entry in absent:
+        pattern, earlier = state.pattern_of(entry), state.gone.get(entry)
+        counts = state.about(pattern).has_decision
+        if earlier:
+            counts = counts and (earlier.counts or pattern not in represented)
+        elif pattern in written and _is_remark(state, entry):
+            counts = False
+        if not earlier or earlier.counts != counts:
+            yield Gone(entry, counts=counts)
+
+
+def _is_remark(state: LedgerState, entry: str) -> bool:
+    """Whether it qualifies, disputes or retires a lesson that has another entry's words."""
+    seen, decided = state.seen[entry], state.about(state.pattern_of(entry))
+    lead = decided.lead or (decided.promotion and decided.promotion.lead)
+    return entry != lead and bool(seen.notes or seen.feedback == "c" or seen.superseded)
+
+
+def entries_of(state: LedgerState, found: Sequence[LocatedEntry]) -> dict[str, Entry]:
+    """Every entry that counts, once `reconcile`'s facts are applied."""
+    present: dict[str, LocatedEntry] = {}
+    for written, location in found:
+        present.setdefault(state.ids[written.key], (written, location))
+    entries = {}
+    for order, (entry, seen) in enumerate(state.seen.items()):
+        if entry in state.gone and not state.gone[entry].counts:
+            continue
+        written, location = present.get(entry) or (_remembered(seen), "gone")
+        entries[entry] = Entry(
+            entry, written, seen.day, seen.session, order, location, seen.repeats
+        )
+    return entries
+
+
+def _standing(state: LedgerState, entry: str) -> tuple[bool, bool, bool]:
+    """Of entries that become one, the one with the most to lose gives it its id."""
+    decided = state.about(state.pattern_of(entry))
+    last = decided.last_ruling
+    in_force = isinstance(last.ruling, Confirm) if last else bool(decided.promotion)
+    return in_force, decided.has_decision, bool(decided.rulings)
+
+
+def _absorbed(state: LedgerState, entry: str, heir: str) -> list[Fact]:
+    """An entry is now part of its heir. Its rulings go along, unless they would overturn any."""
+    pattern, into = state.pattern_of(entry), state.pattern_of(heir)
+    decided = state.about(pattern)
+    if pattern != into and decided.rulings and not decided.has_decision:
+        return [Joined(pattern, into, "reading"), Gone(entry)]
+    return [Gone(entry, counts=pattern != into and decided.has_decision)]
+
+
+def seen_fact(
+    entry: str, written: ParsedEntry, dated: Dated, old: Seen | None = None, reread: bool = False
+) -> Seen:
+    """`old` is the line that it updates."""
+    return Seen(
+        entry=entry,
+        day=dated.day,
+        session=dated.session,
+        provisional=dated.provisional,
+        source=written.source,
+        statement=written.statement,
+        key=None if written.key == entry else written.key,
+        signature=entry_edits.signature(written),
+        sketch=entry_edits.sketch(written),
+        feedback=written.feedback,
+        notes=written.fields.notes if written.feedback in ("b", "c") else None,
+        # msgspec omits a default only if it is the same object, which a cached value is not.
+        type=sys.intern(written.fields.type),
+        confidence=sys.intern(written.fields.confidence),
+        pinned=written.fields.pinned,
+        superseded=written.fields.superseded,
+        rollup=written.rollup,
+        hazard=written.hazard,
+        expires=written.fields.expires,
+        repeats=old.repeats if old else (),
+        copies=old.copies if old else 1,
+        reread=reread,
+    )
+
+
+def _remembered(seen: Seen) -> ParsedEntry:
+    """Without its pin, which MEMORY.md does not show and so nobody could take back."""
+    fields = Fields(
+        notes=seen.notes,
+        type=seen.type,
+        confidence=seen.confidence,
+        superseded=seen.superseded,
+        expires=seen.expires,
+    )
+    return ParsedEntry(
+        key=seen.key or seen.entry,
+        statement=seen.statement,
+        prose=seen.statement,
+        text=seen.statement,
+        source=seen.source,
+        line=0,
+        start=0,
+        end=0,
+        feedback=seen.feedback,
+        fields=fields,
+        rollup=seen.rollup,
+        hazard=seen.hazard or hazard(seen.statement),
+    )

@@ -1,0 +1,219 @@
+"""An entry's days and sessions, and the one rule for which sessions count.
+
+Agents invent dates and seldom name sessions, so git's history is preferred to what is written.
+
+The same undated text, written again on another day, is another sighting.
+
+Its copies have one hash, so they stay one entry, which carries the further days and sessions.
+"""
+
+import datetime as dt
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from curator.git.line_history import Origin
+from curator.memory.ledger_state import LedgerState
+from curator.model import Entry, ParsedEntry, ParsedFile, Repeat
+from curator.screening import redact
+from curator.store.records import Fact, Seen
+
+CREDIBLE_DAYS = 30
+BULK_IMPORT = 10  # this many entries in one commit were not written in one sitting
+SLIP_DAYS = 14  # a date this near its arrival, but for the year, has the wrong year
+
+Corrections = Mapping[tuple[Origin, dt.date], dt.date]
+PASTE = 5  # a commit that repeats this many different entries copied them
+
+_Arrival = tuple[ParsedEntry, Origin]
+
+
+class Dated(NamedTuple):
+    day: dt.date
+    session: str
+    provisional: bool = False  # the clone lacks the history that would tell
+
+
+def counted_sessions(entries: Iterable[Entry]) -> tuple[str, ...]:
+    """The sessions that count towards a promotion, in the order of the entries."""
+    names = []
+    for entry in entries:
+        if is_sighting(entry.written):
+            names.append(entry.session)
+            names += (repeat.session for repeat in entry.repeats)
+    return distinct_sessions(names)
+
+
+def is_sighting(written: ParsedEntry) -> bool:
+    """Not rejected advice, a hand-kept list that restates other entries, or a private entry."""
+    return not (written.flagged or written.rollup or written.private)
+
+
+def distinct_sessions(names: Iterable[str]) -> tuple[str, ...]:
+    """Names that differ only in letter case are one session, under its first spelling."""
+    spellings: dict[str, str] = {}
+    for name in names:
+        spellings.setdefault(name.casefold(), name)
+    return tuple(spellings.values())
+
+
+def needs_history(written: ParsedEntry) -> bool:
+    return not (written.session and written.date)
+
+
+def date_entries(
+    entries: Sequence[ParsedEntry],
+    lines: Sequence[Origin],
+    uncommitted: Origin,
+    cut_off: Collection[str | None] = (),
+    corrections: Corrections | None = None,
+) -> list[Dated]:
+    """The day and session of each of one file's entries; `lines` is empty if git lacks it.
+
+    `cut_off` holds the commits before which the clone has no history.
+    """
+    origins = [arrival(written, lines) if lines else uncommitted for written in entries]
+    sizes = Counter(origins)
+    dated = []
+    for written, origin in zip(entries, origins, strict=True):
+        blind = not lines or origin.first or sizes[origin] >= BULK_IMPORT
+        day = origin.day
+        # A day's grace, for an agent whose clock is in another time zone.
+        if written.date and (
+            written.session or blind or -1 <= (origin.day - written.date).days <= CREDIBLE_DAYS
+        ):
+            day = written.date
+            if corrections and not written.session:
+                day = corrections.get((origin, day), day)
+        session = session_of(written, origin, day)
+        dated.append(Dated(day, session, needs_history(written) and origin.commit in cut_off))
+    return dated
+
+
+def session_of(written: ParsedEntry, origin: Origin, day: dt.date) -> str:
+    return written.session or f"{written.label or redact(origin.author)} {day}"
+
+
+def new_file_corrections(
+    files: Iterable[tuple[Sequence[ParsedEntry], Sequence[Origin]]],
+    uncommitted: Origin,
+    began: dt.date | None,
+) -> Corrections:
+    """For `date_entries`, from the entries and lines of files that may have come together."""
+    together: dict[Origin, list[dt.date]] = defaultdict(list)
+    for entries, lines in files if began else ():
+        for written in entries:
+            origin = arrival(written, lines) if lines else uncommitted
+            if written.date and (origin.first or not lines):
+                together[origin].append(written.date)
+    return {
+        (origin, date): day
+        for origin, dates in together.items()
+        if began and len(dates) < BULK_IMPORT
+        for date, day in corrected_dates(set(dates), origin, began).items()
+    }
+
+
+def corrected_dates(
+    dates: Collection[dt.date], origin: Origin, began: dt.date
+) -> dict[dt.date, dt.date]:
+    """The true day for each date that new files brought at once; none if they may be old notes.
+
+    `began` is the day of the repository's first commit.
+    """
+    if origin.day <= began:
+        return {}
+    slips = {date: day for date in dates if (day := _with_year_mended(date, origin.day))}
+    if len(slips) == len(dates):
+        return slips
+    # An import brings many days. One alone, from before there was a project, was made up.
+    if origin.commit and len(dates) == 1 and (began - min(dates)).days > CREDIBLE_DAYS:
+        return dict.fromkeys(dates, origin.day)
+    return {}
+
+
+def _with_year_mended(date: dt.date, arrived: dt.date) -> dt.date | None:
+    for ago in range(-1, SLIP_DAYS + 1):
+        day = arrived - dt.timedelta(ago)
+        if (day.month, day.day) == (date.month, date.day) and day.year != date.year:
+            return min(day, arrived)
+    return None
+
+
+def arrival(written: ParsedEntry, lines: Sequence[Origin]) -> Origin:
+    """The oldest of its lines, leaving out short ones, which a diff may take for a neighbour's."""
+    own = list(zip(written.text.split("\n"), lines[written.line - 1 :], strict=False))
+    longest = max((len(text) for text, _ in own), default=0)
+    telling = [origin for text, origin in own if len(text) * 2 >= longest]
+    return min(telling, key=lambda origin: origin.day, default=lines[-1])
+
+
+class Origins(NamedTuple):
+    lines: Mapping[str, Sequence[Origin]]  # of each file that git has
+    cut_off: Collection[str | None] = ()  # the commits before which the clone has no history
+
+
+def with_repeats(
+    facts: Sequence[Fact],
+    state: LedgerState,
+    files: Mapping[str, ParsedFile],
+    history: Callable[[list[str]], Origins],
+) -> list[Fact]:
+    """`reconcile`'s facts, with repeats. Git is asked only when a number of copies has changed."""
+    fresh = {fact.entry: fact for fact in facts if isinstance(fact, Seen)}
+    ids = state.ids | {seen.key or entry: entry for entry, seen in fresh.items()}
+    known = state.seen | fresh
+    copies: dict[str, list[ParsedEntry]] = defaultdict(list)
+    for written in (written for file in files.values() for written in file.entries):
+        if not written.date and not written.session and is_sighting(written):
+            copies[ids[written.key]].append(written)
+    changed = [entry for entry, found in copies.items() if len(found) != known[entry].copies]
+    if changed:
+        origins = history(sorted({w.source for entry in changed for w in copies[entry]}))
+        sightings = _sightings(files, origins.lines, ids)
+        for entry in changed:
+            seen = known[entry]
+            repeats = _repeats(seen, sightings[entry])
+            # As with a deleted entry, tidying copies away does not undo what they have earned.
+            settled = entry in state.archived or state.about(state.pattern_of(entry)).has_decision
+            if settled or origins.cut_off:
+                repeats = max(seen.repeats, repeats, key=len)
+            counted = seen.copies if origins.cut_off else len(copies[entry])
+            if (repeats, counted) != (seen.repeats, seen.copies):
+                fresh[entry] = msgspec.structs.replace(seen, repeats=repeats, copies=counted)
+    return [*fresh.values(), *(fact for fact in facts if not isinstance(fact, Seen))]
+
+
+def _sightings(
+    files: Mapping[str, ParsedFile], lines: Mapping[str, Sequence[Origin]], ids: Mapping[str, str]
+) -> dict[str, list[_Arrival]]:
+    """The arrivals of each entry, oldest first, without those that were copied from another."""
+    arrivals = [(w, arrival(w, lines[path])) for path in lines for w in files[path].entries]
+    arrivals.sort(key=lambda each: each[1].day)
+    found: dict[str, list[_Arrival]] = defaultdict(list)
+    again: list[_Arrival] = []
+    with_news = set()
+    for written, origin in arrivals:
+        if not is_sighting(written):
+            continue
+        if ids[written.key] in found:
+            again.append((written, origin))
+        else:
+            found[ids[written.key]].append((written, origin))
+            with_news.add((written.source, origin))
+    repeated = Counter(origin for _, origin in {(w.key, origin) for w, origin in again})
+    for written, origin in again:
+        is_copied_file = origin.first and (written.source, origin) not in with_news
+        if repeated[origin] < PASTE and not is_copied_file:
+            found[ids[written.key]].append((written, origin))
+    return found
+
+
+def _repeats(seen: Seen, arrivals: Sequence[_Arrival]) -> tuple[Repeat, ...]:
+    """One for each day but the entry's own."""
+    sessions = {origin.day: session_of(written, origin, origin.day) for written, origin in arrivals}
+    # An entry that was first read uncommitted has a day that no commit has.
+    own = seen.day if seen.day in sessions else min(sessions, default=None)
+    return tuple(Repeat(day, session) for day, session in sessions.items() if day != own)

@@ -1,0 +1,138 @@
+"""A workspace read once for searching and browsing, and again only when its files change."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from curator.archive.ageing import Ageing, ageing_of
+from curator.archive.tiers import shown_text
+from curator.matching import Matcher
+from curator.memory.citations import broken_citations
+from curator.memory.context import Context, scope_context
+from curator.memory.grades import FADED, freshness
+from curator.memory.steps import join_newest, read_stamped_draft
+from curator.memory.views import outdated_note, seen
+from curator.model import SCOPES, Entry, MatchText, Pattern
+from curator.results import Hit
+from curator.store.local import are_current
+from curator.text.words import words
+
+if TYPE_CHECKING:
+    from curator.matching.index import Index
+
+
+class SearchIndex:
+    def __init__(self, scope: str, ageing: Ageing, matcher: Matcher) -> None:
+        self.scope, self.ageing, self._matcher = scope, ageing, matcher
+        patterns = ageing.memory.lessons
+        # Of deleted entries, only the words that stand in MEMORY.md are left to find.
+        self.rows = [
+            (pattern, entry)
+            for pattern in patterns
+            for entry in pattern.entries
+            if entry.location != "gone" or entry.id == pattern.lead.id
+        ]
+        self._texts = [entry.item for _, entry in self.rows]
+        # A person's rewording is searched for as well as what the entries say.
+        for pattern in (p for p in patterns if p.statement != p.lead.written.statement):
+            self.rows.append((pattern, pattern.lead))
+            self._texts.append(MatchText(pattern.id, pattern.statement, pattern.statement))
+
+    def search(self, query: str) -> list[tuple[Pattern, Entry, float]]:
+        """With scores up to 1, best first. An empty query gives all, newest first."""
+        if not self.rows or not query.strip():
+            return [(pattern, entry, 1.0) for pattern, entry in reversed(self.rows)]
+        keywords = " ".join(filter(words, query.split()))
+        return [(*self.rows[row], score) for row, score in self._index.search(query, keywords)]
+
+    def scope_of(self, pattern: Pattern) -> str:
+        return pattern.lead.written.fields.scope if self.scope == "project" else self.scope
+
+    def is_advisable(self, pattern: Pattern, entry: Entry) -> bool:
+        """Whether an agent should be shown it without asking for everything."""
+        state = self.ageing.state
+        ended = pattern.retired or pattern.status == "flagged" or pattern.expired
+        trusted = state.trusts(entry) and state.trusts(pattern.lead)
+        replaced = entry.written.fields.superseded and not pattern.endorsed
+        return not (ended or replaced or entry.written.flagged) and trusted
+
+    @cached_property
+    def _index(self) -> "Index":
+        return self._matcher.index(self._texts)
+
+
+class Catalogue:
+    def __init__(self, context: Context, scope: str, by_meaning: bool) -> None:
+        self.context, self.scope = context, scope
+        self.draft, self._stamps = read_stamped_draft(context)
+        # Otherwise a lesson that was just written again would be listed twice.
+        self.draft.record(join_newest(self.draft, by_meaning))
+        self.index = SearchIndex(scope, ageing_of(self.draft), context.matcher)
+
+    def is_current(self) -> bool:
+        return self.draft.today == self.context.today and are_current(self._stamps)
+
+    def hit(self, pattern: Pattern, entry: Entry, score: float) -> Hit:
+        tier, fresh = self.index.ageing.tier(entry), freshness(pattern, self.context.today)
+        alone = len(pattern.entries) == 1 and not pattern.promoted
+        citations = broken_citations(self.draft)
+        self._stamps |= citations.stamps
+        return Hit(
+            id=entry.id if alone else pattern.id,
+            statement=pattern.statement,
+            freshness=round(fresh, 3),
+            confidence=pattern.confidence,
+            scope=self.index.scope_of(pattern),
+            tier=tier,
+            status=pattern.status,
+            stale=fresh < FADED,
+            session_count=len(pattern.sessions),
+            uses=len(pattern.used),
+            score=round(score, 3),
+            pattern=pattern.id,
+            entry=entry.id,
+            text=shown_text(entry.written, tier if self.context.settings.compression else "recent"),
+            objections=list(pattern.objections or self.draft.memory.opposition(pattern)),
+            outdated=outdated_note(citations.of(pattern) or citations.by_entry.get(entry.id, [])),
+            tags=list(pattern.tags),
+            source=entry.written.source,
+            elsewhere=self.scope != "project",
+            workspace=str(self.context.workspace.root),
+            why=pattern.why,
+            applies=pattern.context,
+            first_seen=pattern.entries[0].day,
+            last_seen=pattern.last_seen,
+            in_memory=bool(pattern.promoted),
+            pinned=pattern.pinned,
+            held=pattern.held,
+            expired=pattern.expired,
+            seen=seen(pattern),
+        )
+
+
+class Catalogues:
+    """Keeps each scope's catalogue between calls. Only `by_meaning` may load the NLI model."""
+
+    def __init__(self, context: Context, by_meaning: bool = False) -> None:
+        self._context, self._by_meaning = context, by_meaning
+        self._kept: dict[str, Catalogue] = {}
+
+    def get(self, scope: str) -> Catalogue | None:
+        """None where that scope has no workspace."""
+        kept = self._kept.get(scope)
+        if not kept or not kept.is_current():
+            context = scope_context(self._context, scope)
+            if not context:
+                return None
+            kept = self._kept[scope] = Catalogue(context, scope, self._by_meaning)
+        return kept
+
+    def project(self) -> Catalogue:
+        catalogue = self.get("project")
+        assert catalogue
+        return catalogue
+
+    def all(self) -> dict[str, Catalogue]:
+        """By scope. A workspace that serves two scopes is given once, under the narrower."""
+        found = filter(None, map(self.get, reversed(SCOPES)))
+        by_root = {catalogue.context.workspace.root: catalogue for catalogue in found}
+        return {catalogue.scope: catalogue for catalogue in by_root.values()}

@@ -1,0 +1,98 @@
+"""What an agent is doing, a lesson that fits it, and the words of its note. Every hook imports
+this.
+"""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from curator.results import RecalledLesson
+
+_MOST_CHARACTERS = 12_000
+_MOST_FILES = 50
+# As a fact, not an order: text that reads as a system command sets off a model's defences.
+HEADING = "Notes from earlier work here that may apply:"
+HEADING_TOKENS = 10
+REPORTED = "Reported by an agent, not yet reviewed: "
+
+
+class Moment(NamedTuple):
+    task: str = ""
+    files: tuple[str, ...] = ()  # from the workspace's root, with forward slashes
+    code: str = ""
+    command: str = ""
+    error: str = ""
+
+
+class Match(NamedTuple):
+    row: int  # the lesson's, in the index
+    score: float  # 1 is just enough to speak; an exact command, error or path gives 3 or more
+    reason: str  # a few words. They may quote the lesson, but never the moment, which is unscreened
+    names_command: bool = False  # the moment's command is the very one that the lesson warns of
+
+
+class Lesson(NamedTuple):
+    """One entry of a lesson in force, as the index holds it."""
+
+    id: str  # the pattern's
+    entry: str
+    statement: str  # with its conditions, and its opposite if it is contested
+    sessions: int
+    source: str
+    line: int
+    scope: str
+    tokens: int  # of its note, without the reason
+    may_block: bool  # a person pinned or confirmed it
+    in_summary: bool
+    commit: str | None  # the one that taught it
+    languages: Sequence[str] = ()  # of the files that it changed
+    topics: Sequence[str] = ()  # the uncommon words that name its subject
+
+
+class Recalled(NamedTuple):
+    lesson: Lesson
+    reason: str
+    blocks: bool  # a hook may deny the command once
+    tokens: int
+
+    def as_json(self) -> dict[str, Any]:
+        """The fields of `results.RecalledLesson`."""
+        names = ("id", "entry", "statement", "reason", "sessions", "source", "line", "scope")
+        fields = self.lesson._asdict() | {"reason": self.reason}
+        return {name: fields[name] for name in names}
+
+
+def moment_of(
+    root: Path,
+    start: Path,
+    task: str = "",
+    files: Iterable[str | Path] = (),
+    code: str = "",
+    command: str = "",
+    error: str = "",
+) -> Moment:
+    """From text of any length, and from paths that are absolute or relative to `start`."""
+    paths = (Path(os.path.realpath(start / str(file).replace("\\", "/"))) for file in files if file)
+    inside = tuple(path.relative_to(root).as_posix() for path in paths if path.is_relative_to(root))
+    return Moment(_ends(task), inside[:_MOST_FILES], _ends(code), _ends(command), _ends(error))
+
+
+def _ends(text: str) -> str:
+    """What matters in a long prompt or log is at its start or its end."""
+    half = _MOST_CHARACTERS // 2
+    return text.strip() if len(text) <= _MOST_CHARACTERS else f"{text[:half]}\n{text[-half:]}"
+
+
+def notes(recalled: Sequence[Recalled]) -> str:
+    """Empty if there is nothing to say."""
+    lines = [note(each.lesson, each.reason) for each in recalled]
+    return "\n".join([HEADING, *lines]) if lines else ""
+
+
+def note(lesson: "Lesson | RecalledLesson", reason: str) -> str:
+    sessions = "1 session" if lesson.sessions == 1 else f"{lesson.sessions} sessions"
+    scope = "" if lesson.scope == "project" else f"{lesson.scope} memory, "
+    source = f"{lesson.source}:{lesson.line}" if lesson.line else lesson.source
+    return f"- {lesson.statement} ({sessions}; {scope}{source}; {reason})"

@@ -1,0 +1,1 @@
+"""Put questions to the user's agent, and record its answers."""

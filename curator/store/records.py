@@ -1,0 +1,259 @@
+"""The lines of the ledger. This is a stored format: see docs/formats.md before changing it."""
+
+import datetime as dt
+from typing import Literal, TypeGuard
+
+import msgspec
+
+from curator.model import Feedback, Repeat
+
+
+class _Fact(
+    msgspec.Struct, frozen=True, omit_defaults=True, gc=False, tag_field="fact", tag=str.lower
+):
+    pass
+
+
+class Seen(_Fact, frozen=True):
+    """An entry, with enough of it to stand as evidence if its file goes.
+
+    A later line for the same entry updates all but its day and session, unless they are
+    provisional.
+    """
+
+    entry: str
+    day: dt.date
+    session: str
+    source: str
+    statement: str
+    key: str | None = None  # the hash of its present text, once that differs from its id
+    signature: str = ""  # a hash of its written session and date
+    sketch: str = ""  # a fingerprint of its prose, to recognise it after an edit
+    feedback: Feedback | None = None
+    notes: str | None = None
+    type: str = "lesson"
+    confidence: str = "speculative"
+    pinned: bool = False
+    rollup: bool = False
+    hazard: str | None = None
+    expires: dt.date | None = None
+    superseded: bool = False
+    provisional: bool = (
+        False  # dated in a clone that lacked history, so a later line may correct it
+    )
+    repeats: tuple[Repeat, ...] = ()
+    copies: int = 1  # how often its text stood in the sources when `repeats` was worked out
+    reread: bool = False  # its key changed with the reader's idea of its extent, not by an edit
+
+
+class Gone(_Fact, frozen=True):
+    entry: str
+    counts: bool = False  # its pattern was already decided; a later line may correct this
+
+
+class Judged(_Fact, frozen=True):
+    """One entry's verdicts: [same, opposite] in per cent, by the other's id."""
+
+    entry: str
+    verdicts: dict[str, tuple[int, int]] = {}
+
+
+class Matched(_Fact, frozen=True):
+    """These entries were compared with those of the batches that it comes after."""
+
+    batch: str
+    by: str
+    entries: tuple[str, ...]
+    after: tuple[str, ...] = ()
+
+
+class Rematched(_Fact, frozen=True):
+    """The matcher's earlier verdicts no longer apply."""
+
+
+class Opinion(_Fact, frozen=True):
+    """An outside judge's verdict on two entries."""
+
+    entries: tuple[str, str]
+    verdict: Literal["same", "opposite", "unrelated", "unsure"]
+    by: str
+
+
+class Disputed(_Fact, frozen=True):
+    """The first entry claims to supersede the second, whose pattern is confirmed."""
+
+    entries: tuple[str, str]
+
+
+class Joined(_Fact, frozen=True):
+    pattern: str
+    into: str
+    by: str
+
+
+class Reopened(_Fact, frozen=True):
+    """An edit changed what the entry says, so it starts again in this pattern."""
+
+    entry: str
+    pattern: str
+
+
+class Promoted(_Fact, frozen=True):
+    pattern: str
+    lead: str
+    category: str
+    why: str | None = None
+
+
+class Opened(_Fact, frozen=True):
+    conflict: str
+    sides: tuple[str, str]
+
+
+class Archived(_Fact, frozen=True):
+    item: str  # an entry, or a whole daily log
+    file: str
+    words: str  # a hash of its normalised text
+    source: str
+    at: tuple[int, ...] = ()  # where it stood in its source, in bytes other than carriage returns
+    was: str | None = None  # the hash that this one replaces, after a scrub
+    left: str | None = None  # the archive file that it moved from
+
+    @property
+    def is_recovered(self) -> bool:
+        """It came from git history: it was cut from no source, and updates no earlier line."""
+        return not (self.at or self.was or self.left)
+
+
+class Restored(_Fact, frozen=True):
+    item: str
+
+
+class Scrubbed(_Fact, frozen=True):
+    file: str
+    kinds: tuple[str, ...]
+
+
+class Shown(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """A bullet of MEMORY.md, as hashes of its normalised lines."""
+
+    heading: str
+    statement: str
+    lines: tuple[str, ...]  # each "Label:hash"
+
+
+class Rendered(_Fact, frozen=True):
+    """What MEMORY.md showed under this stamp, as changes to the render `base`."""
+
+    stamp: str
+    base: str | None = None
+    after: tuple[str, ...] = ()
+    bullets: dict[str, Shown | None] = {}
+
+
+class Listed(_Fact, frozen=True):
+    """What the summary, or a file's region, showed under this stamp. Format 3."""
+
+    file: str
+    stamp: str
+    after: tuple[str, ...] = ()
+    lines: dict[str, str] = {}  # each line's lesson by its hash, unless the stamp is known already
+
+
+class Compared(_Fact, frozen=True):
+    """These entries were compared with this edition of the hand-written instructions."""
+
+    instructions: str
+    entries: tuple[str, ...]
+
+
+class Declined(_Fact, frozen=True):
+    """What a pull request proposed when it was closed unmerged."""
+
+    proposals: tuple[str, ...]
+
+
+class _Decision(_Fact, frozen=True, kw_only=True):
+    review: bool = False  # made by editing MEMORY.md, the summary or a region
+
+
+class _Ruling(_Decision, frozen=True):
+    """A person's decision."""
+
+    pattern: str
+
+
+class Confirm(_Ruling, frozen=True):
+    texts: tuple[str, ...] = ()  # hashes of the held entries that the person thereby lets through
+
+
+class Reject(_Ruling, frozen=True):
+    pass
+
+
+class Supersede(_Ruling, frozen=True):
+    by: str
+
+
+class Reword(_Ruling, frozen=True):
+    statement: str
+
+
+class Pin(_Ruling, frozen=True):
+    """It overrides what the pattern's entries say. Format 2."""
+
+    pinned: bool
+
+
+class Refile(_Ruling, frozen=True):
+    category: str
+
+
+class Mute(_Ruling, frozen=True):
+    line: str  # a label such as "Why", or one line as "Caveat:hash"
+
+
+class Merge(_Ruling, frozen=True):
+    into: str
+    lead: str | None = None  # the entry to show
+    combine: bool = False  # show the details of all entries
+
+
+class Split(_Ruling, frozen=True):
+    entries: tuple[str, ...]
+    into: str
+    demote: bool = False  # too few sessions remain for the promotion to stand
+
+
+class Distinguish(_Ruling, frozen=True):
+    """The two are different lessons."""
+
+    other: str
+
+
+class Link(_Ruling, frozen=True):
+    other: str
+
+
+class Resolve(_Ruling, frozen=True):
+    other: str
+    outcome: Literal["both", "deprecated", "reworded", "dismissed"]
+    contexts: tuple[str, str] | None = None
+
+
+Ruling = (
+    Confirm | Reject | Supersede | Reword | Refile | Mute | Merge | Split | Distinguish | Link
+) | (Resolve | Pin)
+Fact = (
+    (Seen | Gone | Judged | Matched | Rematched | Opinion | Joined | Reopened | Promoted | Opened)
+    | (Disputed | Archived | Restored | Scrubbed | Rendered | Listed | Compared | Declined)
+    | Ruling
+)
+
+
+def is_ruling(fact: Fact) -> TypeGuard[Ruling]:
+    return isinstance(fact, _Ruling)
+
+
+def is_from_review(fact: Fact) -> bool:
+    return isinstance(fact, _Ruling) and fact.review

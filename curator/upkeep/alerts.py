@@ -1,0 +1,180 @@
+"""Whether lessons reach agents, what is wrong with the memory, and the most useful next step."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from curator.agents import AGENTS, hooks_of
+from curator.archive.ageing import ageing_of
+from curator.memory.agent_files import has_hooks_for
+from curator.memory.attention import to_review
+from curator.memory.context import Context
+from curator.memory.outline import outline
+from curator.memory.state import Draft
+from curator.memory.views import fate
+from curator.recall.catalogue import SearchIndex
+from curator.recall.lessons import may_be_shown
+from curator.recall.session_start import loaded_bullets
+from curator.recall.shown import read_log
+from curator.results import Alert, Health, LogRecord, NextStep, Reach
+from curator.store import layout
+from curator.text.phrases import counted, shorten
+from curator.upkeep.effects import ADVICE, effect_counts
+
+LARGE_SUMMARY = 1_500
+_MOST_CITATIONS = 20
+_MOST_REPEATED = 10
+_WORTH_SHRINKING = 500  # tokens that it would save in one journal
+_LATELY_DAYS = 7
+
+
+def days_in_use(draft: Draft) -> int:
+    return (draft.today - (draft.state.began or draft.today)).days
+
+
+def alerts(found: Health, draft: Draft, last: LogRecord | None) -> Iterator[Alert]:
+    def warning(code: str, message: str, remedy: str) -> Alert:
+        return Alert(code=code, severity="warning", message=message, remedy=remedy)
+
+    if last and last.status == "failed":
+        message = f"The last run failed: {' '.join(last.alerts)}"
+        alert = warning("last-run-failed", message, "Mend the cause, then `curator run`.")
+        yield replace(alert, severity="critical")
+    if not found.reach.recallable:
+        remedy = (
+            'Record one with `curator add "what to do"`, or read a file with `curator run FILE`.'
+        )
+        yield warning("no-lessons", "There is no lesson to give an agent.", remedy)
+    elif not found.score_parts["reach"].points:
+        remedy = "Set them up with `curator init`."
+        yield warning("no-agents", "No agent is given these lessons.", remedy)
+    if found.summary_tokens > LARGE_SUMMARY:
+        yield warning(
+            "summary-large",
+            f"The summary has {found.summary_tokens:,} tokens, over {LARGE_SUMMARY:,}.",
+            "Keep `summary_tokens` at 1,500 or less in curator.toml, then `curator run`.",
+        )
+    if found.patterns_per_week < 1 and days_in_use(draft) >= 7 and found.entries:
+        yield warning(
+            "few-patterns",
+            "Under one pattern a week is being confirmed.",
+            "See what is close with `curator pending`, and check that agents still write lessons.",
+        )
+    if found.stale_share > 0.5:
+        yield warning(
+            "stale-entries",
+            f"{found.stale_share:.0%} of the entries that curator may archive are stale.",
+            "List them with `curator archive-candidates`; confirm or archive them.",
+        )
+    if found.conflicts:
+        yield warning(
+            "open-conflicts",
+            f"{counted(found.conflicts, 'conflict')} waiting for a ruling.",
+            "Settle them with `curator pending --review`.",
+        )
+    for effect in [e for e in found.effects if e.verdict == "repeats"][:_MOST_REPEATED]:
+        lesson = f"{effect.written_in or effect.id} ({shorten(effect.statement, 80)})"
+        yield warning("lesson-repeats", f"{lesson}: {effect_counts(effect)}", ADVICE)
+    for cited in found.citations[:_MOST_CITATIONS]:
+        lesson = f"{cited.pattern} ({shorten(cited.statement, 80)})"
+        yield warning(
+            "missing-file" if cited.kind == "path" else "missing-identifier",
+            f"{lesson} cites {cited.path}, which {fate(cited)}.",
+            "Reword or delete it: in MEMORY.md if it is there, or else in its own file.",
+        )
+    if rest := found.citations[_MOST_CITATIONS:]:
+        message = f"Lessons cite {counted(len(rest), 'more name')} that the repository has lost."
+        yield warning("missing-more", message, "`curator health --json` lists all as `citations`.")
+    for problem in draft.problems:
+        yield warning("unreadable-entry", str(problem), "Until then it does not count.")
+
+
+def next_step(
+    found: Health, draft: Draft, last: LogRecord | None, hooked: Sequence[str]
+) -> NextStep:
+    for text, command in _steps(found, draft, last, hooked):
+        return NextStep(text=text, command=command)
+    return NextStep(text="See to the alerts." if found.alerts else "Nothing needs doing.")
+
+
+def _steps(
+    found: Health, draft: Draft, last: LogRecord | None, hooked: Sequence[str]
+) -> Iterator[tuple[str, str]]:
+    """The most urgent first."""
+    if last and last.status == "failed":
+        yield "The last run failed. Mend the cause, then run again.", "curator run"
+    if not found.entries and found.lost_lessons:
+        lost = counted(found.lost_lessons, "lesson")
+        yield f"Pick from the {lost} only in git history.", "curator recover"
+    if not found.entries and not draft.context.workspace.is_taken(layout.INBOX):
+        yield "Set this repository up.", "curator init"
+    if not found.entries and not found.reach.recallable:
+        yield "Record a first lesson.", 'curator add "what to do" --why "the reason"'
+    if not hooked:
+        yield "Set agents up to recall the lessons.", "curator init"
+    if not last:
+        yield "Group the lessons and write the summary.", "curator run"
+    if found.conflicts:
+        yield f"Settle {counted(found.conflicts, 'conflict')}.", "curator pending --review"
+    savings = (found.journal_tokens[p] - n for p, n in found.journal_tokens_if_shrunk.items())
+    if max(savings, default=0) > _WORTH_SHRINKING:
+        yield (
+            "Shorten the long journals that agents load.",
+            "curator shrink --tokens 1500 --dry-run",
+        )
+    if found.entries_unmatched:
+        yield f"Take in {counted(found.entries_unmatched, 'new entry')}.", "curator run"
+    if candidates := to_review(draft.memory):
+        yield f"Confirm or reject {counted(len(candidates), 'candidate')}.", "curator pending"
+
+
+def hooked_agents(context: Context) -> list[str]:
+    """The log counts too, because a person may keep the hooks in their own settings."""
+    called = [row["agent"] for row in _shown_lately(context)]
+    return [name for name in AGENTS if name in called or has_hooks_for(context.workspace, name)]
+
+
+def reach(draft: Draft, hooked: Sequence[str]) -> Reach:
+    context = draft.context
+    index = SearchIndex("project", ageing_of(draft), context.matcher)
+    recallable = len({p.id for p, entry in index.rows if may_be_shown(index, p, entry)})
+    in_summary = len(outline(context.workspace.read_text(layout.SUMMARY)).bullets)
+    agents = [name for name in AGENTS if name in hooked or _loads_summary(draft, name)]
+    lessons = counted(recallable, "lesson")
+    if not recallable:
+        headline = "There is no lesson to give an agent yet."
+    elif hooked:
+        headline = f"{lessons} can be recalled to {', '.join(hooked)}."
+    elif agents and not in_summary:
+        headline = f"The summary is empty, and no hook recalls the {lessons} here."
+    elif agents:
+        headline = f"Agents load only the summary: no hook recalls the {lessons} here."
+    else:
+        headline = f"No agent is given the {lessons} here."
+    return Reach(
+        headline=headline,
+        recallable=recallable,
+        in_summary=in_summary,
+        agents=agents,
+        shown_lately=len({str(row["id"]) for row in _shown_lately(context) if row["id"]}),
+    )
+
+
+def reaches_an_agent(found: Reach, hooked: Sequence[str]) -> bool:
+    return bool(found.recallable and (hooked or (found.agents and found.in_summary)))
+
+
+def _loads_summary(draft: Draft, agent: str) -> bool:
+    """From a region, or through an import or a link."""
+    root, hooks = draft.context.workspace.root, hooks_of(agent)
+    paths = hooks.instruction_files(root)
+    if any(file.target.path in paths for file in draft.files.agent_files):
+        return True
+    summary = loaded_bullets(root, [layout.SUMMARY], follows_imports=False)
+    return bool(summary) and summary <= loaded_bullets(root, paths, hooks.follows_imports)
+
+
+def _shown_lately(context: Context) -> list[dict[str, Any]]:
+    since = str(context.today - dt.timedelta(days=_LATELY_DAYS))
+    return [row for row in read_log(context.workspace.root) if str(row["time"]) >= since]

@@ -1,0 +1,178 @@
+"""`defrag`: report what tidying would do, and do it as one commit if asked."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from typing import Literal, NamedTuple, get_args
+
+from curator.archive.ageing import Ageing, ageing_of, move_entry
+from curator.errors import RefusedError
+from curator.matching import LIKELY, Matcher, trigram_similarity
+from curator.memory import grades, views
+from curator.memory import grades as quality
+from curator.memory.apply import changing, retried
+from curator.memory.context import Context
+from curator.memory.ledger_state import LedgerState
+from curator.memory.lookup import in_order_of_precedence
+from curator.memory.plan import plan_memory
+from curator.memory.state import Draft
+from curator.memory.steps import match, promote, read_matched_draft
+from curator.model import DEFRAG_STEPS, Memory, Move, Pair, Pattern, pair
+from curator.results import Defrag, Grade, Resemblance
+from curator.store.records import Link, Merge
+from curator.upkeep.alerts import hooked_agents, reach, reaches_an_agent
+from curator.upkeep.health import score_parts
+
+Keep = Literal["keep-newer", "keep-larger", "combine"]
+_POSSIBLE = 25  # enough where the two are also very close
+_VERY_CLOSE = 0.85
+_RELATED = 0.5
+_UNRELATED = 0.3  # in meaning. Such a pair is left for a person, however likely a match
+_DOUBT = 25  # per cent that they are opposites
+_MOST_LINKS = 3
+
+
+class Likeness(NamedTuple):
+    sides: Pair
+    likelihood: int
+    words: float
+    meaning: float | None
+    closeness: float  # of meaning, or of words where there is no model
+
+
+def compared(state: LedgerState, memory: Memory, matcher: Matcher) -> list[Likeness]:
+    """The patterns in force that the matcher has set side by side and not found opposed."""
+    in_force = {
+        id_: p for id_, p in memory.patterns.items() if p.status in ("candidate", "confirmed")
+    }
+    doubts: dict[Pair, int] = {}
+    for (a, b), verdict in state.verdicts.items():
+        sides = pair(state.pattern_of(a), state.pattern_of(b))
+        if sides[0] != sides[1] and sides[0] in in_force and sides[1] in in_force:
+            doubts[sides] = max(doubts.get(sides, 0), verdict.opposite)
+    pairs = [sides for sides, doubt in doubts.items() if doubt < _DOUBT]
+    indexes = {id_: n for n, id_ in enumerate(dict.fromkeys(id_ for p in pairs for id_ in p))}
+    index = matcher.index([in_force[id_].lead.item for id_ in indexes])
+    found = []
+    for a, b in pairs:
+        meaning = index.meaning(indexes[a], indexes[b])
+        words = trigram_similarity(in_force[a].statement, in_force[b].statement)
+        closeness = index.overlap(indexes[a], indexes[b]) if meaning is None else meaning
+        likelihood = memory.likeness.get((a, b), (0,))[0]
+        found.append(Likeness((a, b), likelihood, words, meaning, closeness))
+    return sorted(found, key=lambda each: (-each.likelihood, -each.closeness, each.sides))
+
+
+def duplicates(pairs: Sequence[Likeness]) -> list[Likeness]:
+    """Each pattern once, so that a chain of likenesses cannot lead from one to its opposite."""
+    found, taken = [], set[str]()
+    for each in pairs:
+        needed = _POSSIBLE if each.closeness >= _VERY_CLOSE else LIKELY
+        unrelated = each.meaning is not None and each.meaning < _UNRELATED
+        if each.likelihood >= needed and not unrelated and taken.isdisjoint(each.sides):
+            found.append(each)
+            taken.update(each.sides)
+    return found
+
+
+def related(pairs: Sequence[Likeness], memory: Memory) -> Iterator[Likeness]:
+    links = Counter({id_: len(pattern.related) for id_, pattern in memory.patterns.items()})
+    same = {each.sides for each in duplicates(pairs)}
+    for each in sorted(pairs, key=lambda each: -each.closeness):
+        a, b = each.sides
+        new = each.sides not in same and b not in memory.patterns[a].related
+        if new and each.closeness >= _RELATED and max(links[a], links[b]) < _MOST_LINKS:
+            links.update(each.sides)
+            yield each
+
+
+def joining(into: Pattern, other: Pattern, keep: Keep) -> Merge:
+    leads = into.lead, other.lead
+    if keep == "keep-newer":
+        lead = max(leads, key=lambda entry: entry.moment)
+    else:
+        lead = max(leads, key=lambda entry: len(entry.written.prose))
+    return Merge(other.id, into.id, lead.id, combine=keep == "combine")
+
+
+def dead_wood(ageing: Ageing) -> list[Move]:
+    moves = []
+    for entry in ageing.stale():
+        pattern = ageing.pattern(entry)
+        score = grades.score(grades.lacks(entry, pattern))
+        if not pattern.used and score < grades.LOW:
+            moves.append(move_entry(entry, f"stale, unused and of low quality ({score})"))
+    return moves
+
+
+@retried
+def defragment(
+    context: Context, steps: Collection[str], keep: Keep, apply: bool, dry_run: bool
+) -> Defrag:
+    if not set(steps) <= set(DEFRAG_STEPS) or keep not in get_args(Keep):
+        strategies = ", ".join(get_args(Keep))
+        raise RefusedError(
+            f"The steps are {', '.join(DEFRAG_STEPS)}; the strategies, {strategies}."
+        )
+    if not apply and not dry_run:
+        return _tidy(read_matched_draft(context), steps or DEFRAG_STEPS, keep)[0]
+    with changing(context, "defrag", dry_run=dry_run) as job:
+        draft = job.draft
+        draft.record(match(draft))
+        found, moves = _tidy(draft, steps or DEFRAG_STEPS, keep)
+        draft.record(promote(draft))
+        return replace(found, report=job.apply(plan_memory(draft, moves)))
+
+
+def _tidy(draft: Draft, steps: Collection[str], keep: Keep) -> tuple[Defrag, list[Move]]:
+    memory, sources = draft.memory, draft.files.archivable_sources
+    hooked = hooked_agents(draft.context)
+    reaches = reaches_an_agent(reach(draft, hooked), hooked)
+    before = sum(score_parts(ageing_of(draft, sources), reaches).values())
+    comparing = "duplicates" in steps or "links" in steps
+    pairs = compared(draft.state, memory, draft.context.matcher) if comparing else []
+    same = duplicates(pairs) if "duplicates" in steps else []
+    related = list(related(pairs, memory)) if "links" in steps else []
+    low = _low_quality(memory) if "quality" in steps else []
+    for each in same:
+        into, other = in_order_of_precedence([memory.patterns[side] for side in each.sides])
+        draft.record([joining(into, other, keep)])
+    draft.record(Link(*each.sides) for each in related)
+    moves = dead_wood(ageing_of(draft, sources)) if "stale" in steps else []
+    found = Defrag(
+        duplicates=[_resemblance(memory, each) for each in same],
+        low_quality=low,
+        related=[_resemblance(memory, each) for each in related],
+        stale=views.move_infos(moves),
+        score_before=before,
+        score_after=sum(
+            score_parts(ageing_of(draft, sources), reaches, {m.id for m in moves}).values()
+        ),
+    )
+    return found, moves
+
+
+def _low_quality(memory: Memory) -> list[Grade]:
+    grades = []
+    for pattern in memory.patterns.values():
+        for entry in (entry for entry in pattern.entries if entry.location == "live"):
+            lacking, written = quality.lacks(entry, pattern), entry.written
+            grades.append(
+                Grade(
+                    id=entry.id,
+                    statement=written.statement,
+                    source=written.source,
+                    line=written.line,
+                    score=quality.score(lacking),
+                    lacks=lacking,
+                )
+            )
+    return sorted((g for g in grades if g.score < quality.LOW), key=lambda grade: grade.score)
+
+
+def _resemblance(memory: Memory, each: Likeness) -> Resemblance:
+    return Resemblance(
+        sides=[views.mention(memory, side) for side in each.sides],
+        words=round(each.words, 2),
+        meaning=None if each.meaning is None else round(each.meaning, 2),
+    )

@@ -1,0 +1,85 @@
+"""`entries`, `patterns`, `archive-candidates` and `history`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from curator.archive.ageing import ageing_of, move_entry
+from curator.journal import read_screened
+from curator.journal.reader import MAX_FILE_BYTES
+from curator.memory import steps, views
+from curator.memory.context import Context
+from curator.memory.load import named_files
+from curator.memory.report import past_reports
+from curator.memory.state import Draft
+from curator.memory.steps import read_draft, read_matched_draft
+from curator.model import Entry
+from curator.results import ArchiveCandidates, EntryInfo, LogRecord, PatternInfo
+from curator.store import layout
+from curator.store.files import read_limited
+from curator.upkeep.archive import obstacles, staying
+
+
+def entries(context: Context, files: Sequence[str | Path]) -> list[EntryInfo]:
+    root, paths = context.workspace.root, named_files(context, files)
+    inside = [path.relative_to(root).as_posix() for path in paths if path.is_relative_to(root)]
+    draft = read_draft(context, inside)
+    if files:
+        found = [entry for path in paths for entry in _entries_in(draft, path)]
+    else:
+        found = [entry for entry in draft.entries.values() if entry.location != "gone"]
+        context.warn(draft.problems)
+    judged = draft.state.judged
+    return [
+        views.entry_info(entry, draft.state.pattern_of(entry.id) if entry.id in judged else None)
+        for entry in found
+    ]
+
+
+def restorable(context: Context) -> list[EntryInfo]:
+    archived = [entry for entry in entries(context, ()) if entry.archived]
+    return sorted(archived, key=lambda entry: entry.day, reverse=True)
+
+
+def _entries_in(draft: Draft, path: Path) -> list[Entry]:
+    root = draft.context.workspace.root
+    source = (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+    if source in draft.files.contents and layout.is_generated(source):
+        return [entry for entry in draft.entries.values() if entry.written.source == source]
+    reading = draft.files.parsed.get(source)
+    if not reading:
+        reading = read_screened(read_limited(path, MAX_FILE_BYTES), source).reading
+    draft.context.warn(reading.problems)
+    days = steps.days_and_sessions(
+        draft, [w for w in reading.entries if w.key not in draft.state.ids]
+    )
+    found: dict[str, Entry] = {}
+    for written in reading.entries:
+        id_ = draft.state.ids.get(written.key, written.key)
+        seen = draft.state.seen.get(id_)
+        day, session = (seen.day, seen.session) if seen else days[id_][:2]
+        found.setdefault(id_, Entry(id_, written, day, session, len(found)))
+    return list(found.values())
+
+
+def patterns(context: Context) -> list[PatternInfo]:
+    draft = read_matched_draft(context)
+    context.warn(draft.problems)
+    draft.record(steps.promote(draft))
+    ranked = sorted(draft.memory.patterns.values(), key=lambda p: -len(p.sessions))
+    return [views.pattern_info(pattern) for pattern in ranked]
+
+
+def archive_candidates(context: Context) -> ArchiveCandidates:
+    draft = read_matched_draft(context)
+    draft.record(steps.promote(draft))
+    ageing = ageing_of(draft, draft.files.archivable_sources)
+    return ArchiveCandidates(
+        due=views.move_infos(ageing.due()),
+        stale=views.move_infos(move_entry(e, ageing.staleness(e)) for e in ageing.stale()),
+        protected=views.move_infos(staying(ageing)),
+        notes=list(obstacles(draft)),
+    )
+
+
+def history(context: Context, limit: int | None) -> list[LogRecord]:
+    return past_reports(context, limit)

@@ -1,0 +1,77 @@
+"""`pending`: what is near promotion, and what waits for a ruling."""
+
+from dataclasses import replace
+
+from curator.memory import views
+from curator.memory.attention import shortlist, to_review, waiting
+from curator.memory.context import Context
+from curator.memory.grades import freshness
+from curator.memory.promotion import merge_would_promote
+from curator.memory.state import Draft
+from curator.memory.steps import read_matched_draft
+from curator.memory.views import seen
+from curator.model import Pattern
+from curator.refine import suggested_rules
+from curator.results import Candidate, Match, Pending
+
+
+def pending(context: Context, everything: bool) -> Pending:
+    draft = read_matched_draft(context)
+    context.warn(draft.problems)
+    found = _pending(draft, everything)
+    return replace(found, said_rules=suggested_rules.shortlist(context.workspace))
+
+
+def _pending(draft: Draft, everything: bool) -> Pending:
+    memory, needed, today = draft.memory, draft.context.settings.min_sessions, draft.today
+
+    merits = {pattern.id: reason for pattern, reason in shortlist(memory)}
+
+    def completes(pattern: Pattern, other: str) -> bool:
+        return merge_would_promote(pattern, memory.patterns[other], draft.state, needed, today)
+
+    def candidate(pattern: Pattern) -> Candidate:
+        similar = sorted(pattern.similar, key=lambda other: not completes(pattern, other))
+        notes = ["completes a promotion" if completes(pattern, o) else None for o in similar]
+        return Candidate(
+            id=pattern.id,
+            statement=pattern.statement,
+            status=pattern.status,
+            sessions=list(pattern.sessions),
+            needed=needed,
+            ready=pattern.ready,
+            held=pattern.held,
+            reported=bool(pattern.reports),
+            freshness=round(freshness(pattern, today), 3),
+            confidence=pattern.confidence,
+            conflicts=[views.mention(memory, other) for other in pattern.conflicts],
+            similar=[views.mention(memory, *row) for row in zip(similar, notes, strict=True)],
+            command=f"curator confirm {pattern.id}",
+            why=pattern.why,
+            shortlisted=merits.get(pattern.id),
+            seen=seen(pattern),
+        )
+
+    listed = to_review(memory)
+    ids = {pattern.id for pattern in listed}
+    singles = [pattern for pattern in waiting(memory) if pattern.id not in ids]
+    listed += singles if everything else []
+    listed.sort(
+        key=lambda p: (not p.ready, -len(p.sessions), not any(completes(p, o) for o in p.similar))
+    )
+    matches = [
+        Match(
+            sides=[views.mention(memory, a), views.mention(memory, b)],
+            likelihood=score / 100,
+            completes=completes(memory.patterns[a], b),
+            seen=seen(memory.patterns[a], memory.patterns[b]),
+        )
+        for (a, b), (score, _) in memory.likeness.items()
+    ]
+    return Pending(
+        matches=sorted(matches, key=lambda match: not match.completes),
+        candidates=[candidate(pattern) for pattern in listed],
+        conflicts=views.open_conflicts(memory),
+        flagged=views.flagged(memory),
+        single_sightings=0 if everything else len(singles),
+    )

@@ -1,0 +1,134 @@
+"""The body of the nightly pull request: enough to decide in a minute."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from curator.memory.memory_file import evidence
+from curator.memory.views import outdated_note
+from curator.model import Memory, Pattern
+from curator.results import Citation
+from curator.store import layout
+from curator.text import escape
+from curator.text.phrases import counted, shorten
+
+MAX_CHARACTERS = 65_536
+_MOST_PROPOSALS = 3_000
+_PROPOSALS = re.compile(r"^<!-- curator:proposals ([0-9a-f ]*) -->\s*\Z", re.MULTILINE)
+_HOW = f"""\
+### How to review
+
+- **Reject** a lesson: delete its bullet in `{layout.MEMORY}` on this branch. It stays out.
+- **Reword** or move one: edit its bullet there. The summary follows after your push.
+- **Close** this pull request, and these proposals wait until their evidence changes.
+"""
+
+
+class Proposal(NamedTuple):
+    """All that the branch holds beyond the default branch."""
+
+    memory: Memory
+    promoted: Sequence[Pattern]
+    doubts: Mapping[str, str | None]  # by promoted pattern
+    archived: Sequence[tuple[str, str]]  # what, and why
+    rulings: Sequence[str]
+    held: Sequence[Pattern]
+    tokens: tuple[int, int]
+    names: Collection[str]
+    citations: Sequence[Citation] = ()
+
+
+def title_of(proposal: Proposal) -> str:
+    done = [
+        f"{verb} {counted(len(items), noun)}"
+        for verb, items, noun in (
+            ("promote", proposal.promoted, "pattern"),
+            ("archive", proposal.archived, "entry"),
+        )
+        if items
+    ]
+    return f"Memory: {', '.join(done) or 'record new lessons and rulings'}"
+
+
+def proposals_in(body: str) -> set[str]:
+    found = _PROPOSALS.search(body)
+    return set(found[1].split()) if found else set()
+
+
+def render_body(proposal: Proposal) -> str:
+    memory = proposal.memory
+    conflicts = [conflict for conflict in memory.conflicts if not conflict.outcome]
+    lists = {
+        "Promoted": [_promoted(p, proposal.doubts[p.id]) for p in proposal.promoted],
+        "Conflicts": [
+            f"- {_both(memory, c.sides, 'against')}\n  See `{layout.incident(c.id)}`"
+            for c in conflicts
+        ],
+        "Lessons that may be outdated": _outdated(proposal.citations),
+        "Corrections, pins and caveats that an agent reported": [
+            f"- {_text(p.statement)}: {_text(' and '.join(p.reports))}\n"
+            f"  `curator confirm {p.id}` or `curator reject {p.id}`"
+            for p in memory.patterns.values()
+            if p.reports and not (p.retired or p.expired)
+        ],
+        "Held for a person": [
+            f"- {_text(p.statement)}\n  `{p.id}`: {_text(p.held or '')}" for p in proposal.held
+        ],
+        "Likely matches": [
+            f"- {_both(memory, sides, 'and')}\n  {score}% likely: `curator merge {' '.join(sides)}`"
+            for sides, (score, _) in memory.likeness.items()
+        ],
+        "Rulings": [f"- {_text(ruling)}" for ruling in proposal.rulings],
+        "Archived, word for word": [
+            f"- {_text(what)} ({_text(why)})" for what, why in proposal.archived
+        ],
+    }
+    before, after = proposal.tokens
+    opening = f"The summary goes from {before:,} to {after:,} tokens.\n\n"
+    names = " ".join(sorted(proposal.names)[:_MOST_PROPOSALS])
+    ending = f"{_HOW}\n<!-- curator:proposals {names} -->\n"
+    bodies = (
+        opening + "".join(_section(title, items, most) for title, items in lists.items()) + ending
+        for most in (200, 100, 50, 20, 10, 3, 0)
+    )
+    return next(body for body in bodies if len(body.encode()) <= MAX_CHARACTERS)
+
+
+def _section(title: str, items: Sequence[str], most: int) -> str:
+    if not items:
+        return ""
+    shown = items[: most if title == "Promoted" else min(most, 10)]
+    left_out = len(items) - len(shown)
+    rest = [f"- and {left_out:,} more"] if left_out else []
+    return f"### {title} ({len(items):,})\n\n" + "\n".join([*shown, *rest]) + "\n\n"
+
+
+def _promoted(pattern: Pattern, doubt: str | None) -> str:
+    others = dict.fromkeys(entry.written.statement for entry in pattern.entries)
+    others.pop(pattern.statement, None)
+    wordings = "".join(f"\n  - Also written as: {_text(other)}" for other in list(others)[:2])
+    sessions = f"{counted(len(pattern.sessions), 'session')}: {_text(evidence(pattern.sessions))}"
+    warning = f"\n  - It {_text(doubt)}" if doubt else ""
+    return f"- **{_text(pattern.statement)}** `{pattern.id}`\n  - {sessions}{warning}{wordings}"
+
+
+def _outdated(citations: Sequence[Citation]) -> list[str]:
+    lessons = groupby(citations, key=lambda cited: (cited.pattern, cited.statement))
+    return [
+        f"- {_text(statement)}\n  `{id_}`: {_text(outdated_note(list(gone)))}"
+        for (id_, statement), gone in lessons
+    ]
+
+
+def _both(memory: Memory, sides: tuple[str, str], word: str) -> str:
+    def side(id_: str) -> str:
+        pattern = memory.patterns.get(id_)
+        support = counted(len(pattern.sessions), "session") if pattern else "by hand"
+        return f"“{_text(memory.statement(id_))}” ({support})"
+
+    return f"{side(sides[0])} {word} {side(sides[1])}"
+
+
+def _text(text: str) -> str:
+    return escape.unlinked(shorten(text, 400))

@@ -1,0 +1,56 @@
+"""`run`, the main job: the whole pipeline, from top to bottom."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from curator.archive.ageing import ageing_of
+from curator.archive.lost import tell_of_lost_lessons
+from curator.archive.moves import due_for_cold
+from curator.archive.shrink import journal_tokens, shrink_as_set
+from curator.memory import steps
+from curator.memory.apply import changing, retried
+from curator.memory.context import Context
+from curator.memory.discovery import suggestion
+from curator.memory.load import named_sources
+from curator.memory.plan import plan_memory
+from curator.refine.judge import consult_judge
+from curator.results import Report
+from curator.store.records import Declined, Rematched
+
+
+@retried
+def run(
+    context: Context,
+    files: Sequence[str | Path] = (),
+    *,
+    dry_run: bool = False,
+    commit: bool = True,
+    deadline: float | None = None,
+    rematch: bool = False,
+    judge: str | None = None,
+    declined: Collection[str] = (),
+) -> Report:
+    """`declined` is what a pull request proposed when it was closed unmerged."""
+    named = named_sources(context, files)
+    judge = judge or context.settings.judge
+    with changing(context, "run", dry_run=dry_run, commit=commit, named=named) as job:
+        draft = job.draft  # loaded and reconciled, with edits of MEMORY.md recorded
+        tell_of_lost_lessons(draft)
+        if not draft.state.clock:  # the first run
+            for message in suggestion(context, draft.files.parsed):
+                draft.warn(message)
+        newly_declined = set(declined) - draft.state.declined
+        if newly_declined:
+            draft.record([Declined(tuple(sorted(newly_declined)))])
+        if rematch:
+            draft.record([Rematched()])
+        draft.record(steps.match(draft, deadline))
+        if judge:
+            draft.record(consult_judge(draft, judge, deadline))
+        draft.record(steps.promote(draft))
+        moves = ageing_of(draft, draft.files.archivable_sources).due()
+        shrunk = shrink_as_set(draft)
+        report = job.apply(plan_memory(draft, moves, due_for_cold(draft), shrunk=shrunk))
+        sizes = journal_tokens(draft) | {each.change.path: each.tokens_after for each in shrunk}
+        return replace(report, journal_tokens=sizes)

@@ -1,0 +1,212 @@
+"""`scrub`: redact secrets in place, and remove what was copied from private files."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import msgspec
+
+from curator.memory import steps
+from curator.memory.apply import changing, retried
+from curator.memory.context import Context
+from curator.memory.guards import other_files
+from curator.memory.incident import render_incident
+from curator.memory.leaks import cleaned_json, is_own_json, leaks_in
+from curator.memory.load import load_workspace
+from curator.memory.ownership import is_ours
+from curator.memory.plan import memory_text, plan_files, plan_summary
+from curator.memory.private import patterns_of_only, without_entries
+from curator.memory.state import Draft
+from curator.model import Change, Plan
+from curator.results import Report
+from curator.screening import Finding, find_personal, find_secrets, redact
+from curator.store import archive, cold, layout
+from curator.store.files import decode
+from curator.store.ledger import new_page, read_ledger
+from curator.store.logs import new_log, parse_log
+from curator.store.records import Archived, Fact, Scrubbed, is_ruling
+from curator.text.digest import digest
+from curator.text.markup import normal_form
+from curator.text.regions import with_region
+
+_QUOTED = 30  # characters of a statement by which a log's shortened line is known
+_NO_EVIDENCE = "The evidence came from a file that is not in git, and was removed.\n"
+_COPY = "text from a file that is not in git"
+CRLF, LF = b"\r\n", b"\n"
+Finder = Callable[[str], list[Finding]]
+
+
+def without_copies(draft: Draft) -> tuple[dict[str, bytes], list[Fact]]:
+    """The new content of each file that holds a copy, and the facts that must go with it."""
+    workspace, copied = draft.context.workspace, draft.files.copied
+    stored = read_ledger(workspace)  # the draft's own pages have some of them blanked already
+    blanked = {page.path: page for page in without_entries(stored, copied)} if copied else {}
+    files = {
+        old.path: new_page(old.clock, old.day, blanked[old.path].facts).after or b""
+        for old in stored
+        if blanked.get(old.path, old) != old
+    }
+    if not files:
+        return dict(incidents_without_copies(draft)), []
+    emptied = patterns_of_only(draft.state, copied)
+    edits = [fact for fact in draft.memory_edits if is_ruling(fact) and fact.pattern not in emptied]
+    after = Draft(
+        draft.context, replace(draft.files, pages=without_entries(draft.files.pages, copied))
+    )
+    after.record(steps.reconcile(after))
+    after.record(edits)
+    text, rendered = memory_text(after, draft)
+    summary = plan_summary(after, text)
+    files[layout.MEMORY] = text.encode()
+    ours = [summary.file] if is_ours(workspace, layout.SUMMARY, ()) else []
+    files |= {change.path: change.after or b"" for change in [*ours, *summary.regions]}
+    files |= incidents_without_copies(after)
+    files |= _logs(draft, emptied)
+    return files, [*edits, *rendered]
+
+
+def incidents_without_copies(draft: Draft) -> Iterator[tuple[str, bytes]]:
+    """Those that cite a copied entry or a private instruction file, from what `draft` knows."""
+    workspace = draft.context.workspace
+    cites = _naming(*draft.files.copied, *(f"`{p}`" for p in draft.files.private_agent_files))
+    conflicts = {layout.incident(conflict.id): conflict for conflict in draft.memory.conflicts}
+    for path in workspace.find_generated([f"{layout.INCIDENTS}/*.md"]):
+        text = decode(path, workspace.read(path))
+        if cites(text):
+            conflict = conflicts.get(path)
+            content = render_incident(conflict, draft.memory) if conflict else _NO_EVIDENCE
+            if (new := with_region(path, text, content)) != text:
+                yield path, new.encode()
+
+
+def _logs(draft: Draft, patterns: set[str]) -> Iterator[tuple[str, bytes]]:
+    """Each without the items of its lists that name or quote a copy."""
+    workspace, copied = draft.context.workspace, draft.files.copied
+    names = _naming(*copied, *patterns, *{seen.source for seen in copied.values()})
+    worded = (draft.state.about(pattern).statement for pattern in patterns)
+    said = {*(seen.statement for seen in copied.values()), *filter(None, worded)}
+    starts = {normal_form(statement)[:_QUOTED] for statement in said} - {""}
+
+    def is_copy(item: object) -> bool:
+        parts = item.values() if isinstance(item, dict) else [item]
+        text = " ".join(map(str, parts))
+        words = normal_form(text)
+        return names(text) or any(start in words for start in starts)
+
+    for path in workspace.find_generated([f"{layout.LOGS}/*/*"]):
+        log = parse_log(workspace.read(path) or b"")
+        if isinstance(log, dict) and {"timestamp", "run"} <= log.keys():
+            lists = {key: value for key, value in log.items() if isinstance(value, list)}
+            kept = {key: [i for i in items if not is_copy(i)] for key, items in lists.items()}
+            if kept != lists:
+                yield path, new_log(log | kept).after or b""
+
+
+def _naming(*names: str) -> Callable[[str], bool]:
+    """Whether a text has one of these ids or paths, and not as a part of a longer path."""
+    pattern = re.compile(rf"(?<![\w/.-])(?:{'|'.join(map(re.escape, names))})(?![\w/])")
+    return lambda text: bool(names and pattern.search(text))
+
+
+@retried
+def scrub(context: Context, personal: bool, dry_run: bool) -> Report:
+    def find(text: str) -> list[Finding]:
+        return find_secrets(text) + (find_personal(text) if personal else [])
+
+    with changing(context, "scrub", dry_run=dry_run, allow_secrets=True) as job:
+        return job.apply(_plan(job.draft, find))
+
+
+def _plan(draft: Draft, find: Finder) -> Plan:
+    git = draft.context.workspace.git
+    # A secret is taken out of a private file too, but no record may name that file.
+    sources = load_workspace(draft.context, with_private=True).contents
+    files = {**other_files(draft), **sources, **draft.files.contents}
+    files[layout.MEMORY] = draft.files.memory_file or b""
+    agent_files = {file.path: file for file in draft.files.agent_files}
+    changes, notes = [], []
+    uncopied, facts = without_copies(draft)
+    for path, before in files.items():
+        content = uncopied.get(path, before)
+        kinds = {_COPY} if before and content != before else set()
+
+        # Curator's own records and the agents' files are searched for secrets alone.
+        is_record = is_own_json(path) or path in agent_files or path.endswith(".used")
+        if is_record and not kinds and not leaks_in(path, before):
+            continue
+        search = find_secrets if is_record else find
+
+        def clean(text: str, kinds: set[str] = kinds, find: Finder = search) -> str:
+            while found := find(text):  # taking one value out can uncover its neighbour
+                kinds.update(finding.kind for finding in found)
+                text = redact(text, found)
+            return text
+
+        after = _cleaned(path, content, clean)
+        if not kinds:
+            continue
+        if path in draft.files.private:
+            changes.append(Change(path, before, after, may_grow=True, commit=False))
+            continue
+        if path == layout.MEMORY and path not in uncopied and _leaks_from_own_bullets(draft):
+            # Written anew, or the redaction would be taken for a person's rewording.
+            text, rendered = memory_text(draft)
+            after = clean(text).encode()
+            facts += rendered
+        ours = layout.is_generated(path) or layout.is_own_source(path)
+        # Another tool's file may hold work that its owner has not committed.
+        theirs_to_commit = not ours and git.content(path) != before
+        commit = layout.is_generated(path) or not (theirs_to_commit or git.ignored([path]))
+        if path.startswith(f"{layout.LEDGER}/"):  # named by its content
+            renamed = f"{path.rpartition('-')[0]}-{digest(after.replace(CRLF, LF))}.jsonl"
+            changes += [Change(path, before, None), Change(renamed, None, after)]
+        else:
+            may_grow = path in draft.files.parsed or path.endswith(".used")
+            changes.append(Change(path, before, after, may_grow=may_grow, commit=commit))
+        facts += [Scrubbed(path, tuple(sorted(kinds))), *_refiled(draft, path, clean)]
+        notes.append(f"redacted in {path}: {', '.join(sorted(kinds))}")
+    committed = {c.path for c in changes if c.before and git.content(c.path) == c.before}
+    if committed & uncopied.keys():
+        draft.warn(
+            "Git history still holds the text that came from files outside git. If it must not "
+            "be seen, rewrite the history, for example with git filter-repo."
+        )
+    if any(f.file in committed and f.kinds != (_COPY,) for f in facts if isinstance(f, Scrubbed)):
+        draft.warn("The old values are still in git history. Revoke them.")
+    return plan_files(draft, changes, notes, facts)
+
+
+def _leaks_from_own_bullets(draft: Draft) -> bool:
+    """As when an earlier version wrote a secret that it did not recognise."""
+    leaks = leaks_in(layout.MEMORY, draft.files.memory_file or b"")
+    return bool(leaks and draft.owners and not draft.memory_edits)
+
+
+def _cleaned(path: str, content: bytes, clean: Callable[[str], str]) -> bytes:
+    if is_own_json(path):
+        return cleaned_json(content.decode(errors="replace"), clean).encode()
+    if cold.holds_records(path):
+        return cold.compose([archive.changed(r, clean) for r in cold.parse(path, content)])
+    if archive.holds_records(path):
+        return archive.rewritten(path, content, clean)
+    return clean(decode(path, content)).encode()
+
+
+def _refiled(draft: Draft, path: str, clean: Callable[[str], str]) -> list[Archived]:
+    """`check` compares archived words with the ledger, which must hear of the new ones."""
+    facts = []
+    for file, record in draft.files.records:
+        filed = (
+            draft.state.archived.get(record.id, {}).get((file, archive.fingerprint(record.text)))
+            if file == path
+            else None
+        )
+        text = clean(record.text) if filed else record.text
+        if filed and text != record.text:
+            fact = filed[0]
+            facts.append(
+                msgspec.structs.replace(
+                    fact, words=archive.fingerprint(text), was=fact.words, at=(), left=None
+                )
+            )
+    return facts

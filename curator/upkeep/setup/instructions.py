@@ -1,0 +1,129 @@
+"""`install agents`: keep the summary in the agents' instruction files."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from curator.agents import AGENTS, INSTRUCTION_FILES, hooks_of
+from curator.agents.setups import SETUPS
+from curator.errors import RefusedError
+from curator.memory import steps
+from curator.memory.agent_files import IMPORTS_AGENTS, is_memory_itself
+from curator.memory.apply import changing, retried
+from curator.memory.context import Context
+from curator.memory.plan import plan_files, plan_memory
+from curator.model import Change
+from curator.results import Report
+from curator.store import layout
+from curator.store.workspace import Workspace
+from curator.text.regions import without_region
+
+
+@retried
+def install_agents(context: Context, names: Sequence[str], remove: bool, dry_run: bool) -> Report:
+    for name in names:
+        if name not in INSTRUCTION_FILES:
+            known = ", ".join(INSTRUCTION_FILES)
+            raise RefusedError(f"`{name}` is not a known agent. Choose from {known}.")
+    return _remove(context, names, dry_run) if remove else _add(context, names, dry_run)
+
+
+def _add(context: Context, names: Sequence[str], dry_run: bool) -> Report:
+    workspace = context.workspace
+    importing = [name for name in INSTRUCTION_FILES if _imports_agents_md(workspace, name)]
+    wanted = [name for name in ("agents", *names) if name not in importing]
+    with changing(context, "install", dry_run=dry_run, agents=wanted) as job:
+        draft = job.draft
+        draft.record(steps.match(draft))
+        draft.record(steps.promote(draft))
+        plan = plan_memory(draft)
+        kept = [file.path for file in draft.files.agent_files]
+        notes = [f"keeping the summary in {path}" for path in kept]
+        notes += [
+            f"{INSTRUCTION_FILES[name].path} imports AGENTS.md, which is enough"
+            for name in importing
+            if name in names
+        ]
+        real = {INSTRUCTION_FILES[name].path: _real_path(workspace, name) for name in wanted}
+        notes += [
+            f"{path} is the memory's own file, by a link, which is enough"
+            for path in real
+            if is_memory_itself(workspace, real[path])
+        ]
+        misspelt = [
+            f"Where letter case counts, agents look for {path}. Rename {real[path]} with `git mv`."
+            for path in real
+            if real[path] != path and workspace.spelling(path) != path
+        ]
+        uncommitted = [
+            f"{change.path} has other uncommitted work, so commit it yourself."
+            for change in plan.changes
+            if not change.commit
+        ]
+        advice = (*_overrides(workspace, kept, importing), *_repeats(workspace, kept, names))
+        alerts = (*plan.alerts, *advice, *misspelt, *uncommitted)
+        return job.apply(replace(plan, notes=tuple(notes), alerts=alerts))
+
+
+def _remove(context: Context, names: Sequence[str], dry_run: bool) -> Report:
+    workspace = context.workspace
+    paths = {_real_path(workspace, name) for name in names}
+    with changing(context, "install", dry_run=dry_run) as job:
+        changes = []
+        for file in job.draft.files.agent_files:
+            if not names or file.path in paths:
+                rest = without_region(file.path, file.with_text(job.draft.kept_out_of_git))
+                after = None if rest.strip() in ("", file.target.opening.strip()) else rest.encode()
+                commit = file.is_ours_to_commit(workspace)
+                changes.append(Change(file.path, file.content, after, commit=commit))
+        notes = [f"took the summary out of {change.path}" for change in changes]
+        if not job.draft.decisions:
+            return job.apply(plan_files(job.draft, changes, notes))
+        plan = plan_memory(job.draft)  # what a person did in a region must outlive it
+        rest_of_plan = (c for c in plan.changes if all(c.path != own.path for own in changes))
+        return job.apply(replace(plan, changes=(*changes, *rest_of_plan), notes=tuple(notes)))
+
+
+def _real_path(workspace: Workspace, name: str) -> str:
+    return workspace.real_path(INSTRUCTION_FILES[name].path)
+
+
+def _imports_agents_md(workspace: Workspace, name: str) -> bool:
+    target = INSTRUCTION_FILES[name]
+    file = workspace.root / target.path
+    if not (target.has_imports and file.is_file()):
+        return False
+    return bool(IMPORTS_AGENTS.search(file.read_text("utf-8", "replace")))
+
+
+def _repeats(workspace: Workspace, kept: Sequence[str], names: Sequence[str]) -> Iterator[str]:
+    """Advice on each agent in use here that loads the summary from several files.
+
+    An import in place of a copy is no cure: such an agent loads the imported text again.
+    """
+    holding = {file.path: name for name, file in INSTRUCTION_FILES.items() if file.path in kept}
+    for name in AGENTS:
+        copies = [
+            path for path in hooks_of(name).instruction_files(workspace.root) if path in holding
+        ]
+        if len(copies) > 1 and (name in names or SETUPS[name].is_used_in(workspace.root)):
+            extra = " ".join(holding[path] for path in copies[1:])
+            yield (
+                f"{name} loads the summary {len(copies)} times, from {', '.join(copies)}. For each "
+                f"agent to get it once, run `curator install agents --uninstall {extra}` and "
+                f"`curator install hooks {extra}`."
+            )
+
+
+def _overrides(
+    workspace: Workspace, kept: Sequence[str], importing: Sequence[str]
+) -> Iterator[str]:
+    """Advice on each agent that will not see the summary, because it reads another file."""
+    reached = {workspace.locate(path) for path in (*kept, layout.MEMORY, layout.SUMMARY)}
+    for name, agent in AGENTS.items():
+        if agent.override and name not in importing:
+            file = workspace.root / agent.override.path
+            with suppress(RefusedError):  # a link that leads out of the workspace
+                file = workspace.locate(agent.override.path)
+            if file.exists() and file not in reached:
+                yield agent.override.advice

@@ -1,0 +1,195 @@
+"""`install workflow`: the nightly GitHub Actions job. Its logic lives in `curator pr`."""
+
+import json
+import os
+import re
+import shutil
+from datetime import date
+from importlib.metadata import distribution
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from curator.agents.settings import CHECKSUM, is_unedited, with_checksum
+from curator.errors import RefusedError
+from curator.memory.apply import changing, retried
+from curator.memory.context import Context
+from curator.memory.plan import plan_files
+from curator.model import Change
+from curator.results import Report
+from curator.screening import find_secrets
+from curator.store.files import decode
+from curator.store.workspace import Workspace
+
+PATH = ".github/workflows/curator.yml"
+BRANCH = "curator/memory"
+FIRST_LINE = "# Written by `curator install workflow`; run that again to update it."
+
+_UV_VERSION = "0.13.15"
+_PUSH = f"""\
+  # A reviewer's push refreshes the summary. The job's own pushes trigger nothing.
+  push:
+    branches: [{BRANCH}]
+"""
+# 0.1.0 and 0.2.0, each with review and with --direct.
+_RELEASED = ("813dbf6eaaf2", "1aeceef7a4c9", "7e915c3b1d73", "7a4a5d49d955")
+NAME = "wisdom-curator"
+_OLD_WHEELS = ".github/curator/wisdom_curator-*.whl"  # releases up to 0.2.0 committed one
+_ADDRESS = re.compile(r"(git\+)?(https|ssh)://[\w@%+=:,./#~-]+")
+_RELATIVE = re.compile(r"\.|\./[\w./-]+")
+_SOURCES = (
+    "a `git+https://` address without a password, or a path in this repository that starts "
+    "with `./`"
+)
+_PERMISSION = (
+    'on GitHub, turn on "Allow GitHub Actions to create and approve pull requests" under '
+    "Settings, Actions, General"
+)
+
+
+def is_edited(text: str) -> bool:
+    template = re.sub(r'(SOURCE|UV_EXCLUDE_NEWER): "[^"\n]*"', r"\1", text)
+    return not is_unedited(text, template, _RELEASED)
+
+
+def render_workflow(source: str, direct: bool, pinned_on: date) -> str:
+    """Dependencies are pinned by date, since the runner may need other ones than this machine."""
+    flags = " --direct" if direct else ""
+    review = "" if direct else "      pull-requests: write\n"
+    text = f"""\
+{FIRST_LINE}
+# Once edited, it is left alone ({CHECKSUM}).
+name: curator
+
+on:
+  schedule:
+    - cron: "0 2 * * *"
+  workflow_dispatch:
+{"" if direct else _PUSH}
+permissions: {{}}
+
+concurrency:
+  group: curator
+  cancel-in-progress: false
+
+jobs:
+  curate:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    permissions:
+      contents: write
+{review}    steps:
+      - uses: actions/checkout@v7
+        with:
+          ref: ${{{{ github.event.repository.default_branch }}}}
+          fetch-depth: 0
+      - uses: astral-sh/setup-uv@v10.0.1
+        with:
+          version: "{_UV_VERSION}"
+      - name: Restore the models
+        id: restored
+        uses: actions/cache/restore@v6
+        with:
+          path: ~/.cache/huggingface
+          key: curator-models-
+          restore-keys: curator-models-
+      - name: Cache the index
+        uses: actions/cache@v6
+        with:
+          path: ~/.cache/curator
+          key: curator-index-${{{{ github.run_id }}}}
+          restore-keys: curator-index-
+      - name: Curate
+        run: uvx --python 3.12 --from "$SOURCE" curator pr --timeout 300{flags}
+        env:
+          SOURCE: {json.dumps(source)}
+          GH_TOKEN: ${{{{ github.token }}}}
+          # This job can write, so it installs no release of any package that is newer than this.
+          UV_EXCLUDE_NEWER: "{pinned_on}T00:00:00Z"
+      # A saved cache cannot change, so its key is made from the files that it holds.
+      - name: List the models
+        id: models
+        run: |
+          mkdir -p ~/.cache/huggingface
+          digest=$(find ~/.cache/huggingface -path '*/snapshots/*' | sort | sha256sum | cut -c1-16)
+          echo "key=curator-models-$digest" >> "$GITHUB_OUTPUT"
+      - name: Save the models
+        if: steps.models.outputs.key != steps.restored.outputs.cache-matched-key
+        uses: actions/cache/save@v6
+        with:
+          path: ~/.cache/huggingface
+          key: ${{{{ steps.models.outputs.key }}}}
+"""
+    return with_checksum(text)
+
+
+def public_source() -> str | None:
+    """The git address and commit that it was installed from, if a runner could fetch them."""
+    origin = json.loads(distribution(NAME).read_text("direct_url.json") or "{}")
+    address = urlsplit(origin.get("url", ""))
+    if "vcs_info" not in origin or address.scheme != "https" or address.username:
+        return None
+    folder = f"#subdirectory={origin['subdirectory']}" if "subdirectory" in origin else ""
+    return f"git+{address.geturl()}@{origin['vcs_info']['commit_id']}{folder}"
+
+
+def is_on_lasting_path(program: str) -> bool:
+    """`uvx` and `pipx run` put a folder of their cache on PATH, for one command only."""
+
+    def is_cached(folder: str) -> bool:
+        # uv tags every environment that it makes, so only a tag further up tells of a cache.
+        return any(os.access(above / "CACHEDIR.TAG", os.F_OK) for above in Path(folder).parents[1:])
+
+    lasting = (folder for folder in os.get_exec_path() if not is_cached(folder))
+    return bool(shutil.which(program, path=os.pathsep.join(lasting)))
+
+
+@retried
+def install_workflow(
+    context: Context, source: str | None, direct: bool, remove: bool, dry_run: bool
+) -> Report:
+    workspace = context.workspace
+    with changing(context, "install", dry_run=dry_run) as job:
+        if workspace.git.prefix:
+            raise RefusedError(
+                "Workflows live at the top of the repository. Install it from there."
+            )
+        old = workspace.read(PATH)
+        if old is not None:
+            _require_ours(decode(PATH, old))
+        wanted: dict[str, bytes | None] = dict.fromkeys(workspace.find([_OLD_WHEELS]))
+        wanted[PATH] = None
+        notes = [] if old is None else [f"removed {PATH}"]
+        if not remove:
+            chosen = _checked(workspace, source) if source else public_source()
+            if not chosen:
+                raise RefusedError(
+                    f"Say where the runner gets curator. Give --from {_SOURCES}.", field="source"
+                )
+            wanted.pop(chosen.removeprefix("./"), None)
+            wanted[PATH] = render_workflow(chosen, direct, job.draft.today).encode()
+            notes = [f"wrote {PATH}, which installs curator from {chosen}"]
+            notes.append(
+                f"its dependencies stay as they were on {job.draft.today}, until you run this again"
+            )
+            if not direct:
+                notes.append(_PERMISSION)
+        notes += [f"removed {path}" for path in wanted if path != PATH]
+        changes = [Change(path, workspace.read(path), after) for path, after in wanted.items()]
+        return job.apply(plan_files(job.draft, changes, notes))
+
+
+def _require_ours(text: str) -> None:
+    if FIRST_LINE not in text:
+        raise RefusedError(f"{PATH} is not curator's. Rename or delete it first.")
+    if is_edited(text):
+        raise RefusedError(
+            f"{PATH} has been edited, so it is left as it is. To replace or remove it, "
+            "move it away and run this again."
+        )
+
+
+def _checked(workspace: Workspace, source: str) -> str:
+    inside = _RELATIVE.fullmatch(source) and workspace.locate(source).exists()
+    if not (inside or _ADDRESS.fullmatch(source)) or find_secrets(source):
+        raise RefusedError(f"A runner could not install curator from that source. Give {_SOURCES}.")
+    return source

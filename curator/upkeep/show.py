@@ -1,0 +1,187 @@
+"""Why a pattern is what and where it is."""
+
+from contextlib import suppress
+
+from curator.archive.ageing import ageing_of
+from curator.archive.tiers import shown_text
+from curator.errors import RefusedError
+from curator.git.line_history import line_origins
+from curator.git.run import GitError
+from curator.memory import steps, views
+from curator.memory.citations import broken_citations
+from curator.memory.context import Context, in_any_scope, scope_context
+from curator.memory.grades import freshness
+from curator.memory.ledger_state import founded_by
+from curator.memory.lookup import complete_id
+from curator.memory.report import describe
+from curator.memory.sessions import arrival
+from curator.memory.state import Draft
+from curator.memory.steps import read_matched_draft
+from curator.memory.summary import summary_lines
+from curator.memory.summary_file import Line, render_summary
+from curator.memory.views import seen
+from curator.model import SCOPES, Entry, Pattern, pair
+from curator.results import Explanation, Sighting
+from curator.store import layout
+from curator.store.records import Merge, Split
+from curator.text.markup import normal_form
+from curator.text.phrases import counted
+from curator.upkeep.effects import Effects
+
+
+def show(context: Context, reference: str, full: bool, scope: str | None) -> Explanation:
+    if scope is None:
+        return in_any_scope(context, lambda each: _explain(each, reference, full))
+    named = scope_context(context, scope) if scope in SCOPES else None
+    if not named:
+        raise RefusedError(f"There is no {scope} memory. Leave `scope` out.", field="scope")
+    return _explain(named, reference, full)
+
+
+def _explain(context: Context, reference: str, full: bool) -> Explanation:
+    draft = read_matched_draft(context, with_private=True)
+    draft.record(steps.promote(draft))
+    newly = draft.promoted
+    memory, state = draft.memory, draft.state
+    by_hand = {id_: rule for rule in memory.by_hand.values() for id_ in (rule.id, rule.lead.id)}
+    if own := complete_id(reference, by_hand):
+        return _explain_hand_written(draft, by_hand[own])
+    named = complete_id(reference, [*memory.entries, *memory.patterns, *state.redirects])
+    pattern = draft.find(reference)
+    chosen = [entry for entry in pattern.entries if entry.id == named] or pattern.entries
+    # With the file that it came from, an archived entry is traced to its first commit.
+    paths = {path for e in chosen for path in (e.written.source, state.seen[e.id].source)}
+    origins = {}
+    with suppress(GitError):  # history that this clone lacks
+        origins = line_origins(context.workspace.git, sorted(paths), draft.today)
+
+    ageing, whole = ageing_of(draft), full or not context.settings.compression
+
+    def sighting(entry: Entry) -> Sighting:
+        lines = (
+            origins.get(entry.written.source) if entry.location in ("live", "archived") else None
+        )
+        tier = ageing.tier(entry)
+        return Sighting(
+            tier=tier,
+            shown=shown_text(entry.written, "recent" if whole else tier),
+            entry=views.entry_info(entry, pattern.id),
+            commit=arrival(entry.written, lines).commit if lines else None,
+            grouped=_why_grouped(draft, pattern, entry),
+        )
+
+    return Explanation(
+        id=named if named and named in memory.entries else pattern.id,
+        pattern=views.pattern_info(pattern),
+        why=pattern.why,
+        caveats=list(pattern.caveats),
+        freshness=round(freshness(pattern, draft.today), 3),
+        confidence=pattern.confidence,
+        citations=broken_citations(draft).of(pattern),
+        in_memory=bool(pattern.promoted) and pattern.id not in newly,
+        memory_reason=_memory_reason(draft, pattern, pattern.id in newly),
+        summary_reason=_summary_reason(draft, pattern),
+        sightings=[sighting(entry) for entry in chosen],
+        conflicts=[
+            c for c in views.open_conflicts(memory) if pattern.id in {s.id for s in c.sides}
+        ],
+        similar=[views.mention(memory, other) for other in pattern.similar],
+        related=[views.mention(memory, o) for o in pattern.related if o in memory.patterns],
+        rulings=[
+            f"{day}: {describe(ruling, state.resolve, memory)}"
+            for day, ruling in state.about(pattern.id).rulings
+        ],
+        effect=Effects(draft).of(pattern),
+        seen=seen(pattern),
+    )
+
+
+def _explain_hand_written(draft: Draft, rule: Pattern) -> Explanation:
+    sighting = Sighting(
+        tier="recent",
+        shown=rule.lead.written.text,
+        entry=views.entry_info(rule.lead, rule.id),
+        commit=None,
+        grouped="a person wrote it",
+    )
+    return Explanation(
+        id=rule.id,
+        pattern=views.pattern_info(rule),
+        why=None,
+        caveats=list(rule.caveats),
+        freshness=round(freshness(rule, draft.today), 3),
+        confidence=rule.confidence,
+        citations=broken_citations(draft).of(rule),
+        in_memory=True,
+        memory_reason="A person wrote it in MEMORY.md. Edit or delete it there.",
+        summary_reason=_summary_reason(draft, rule),
+        sightings=[sighting],
+        conflicts=[],
+        similar=[],
+        related=[],
+        rulings=[],
+        effect=Effects(draft).of(rule),
+    )
+
+
+def _why_grouped(draft: Draft, pattern: Pattern, entry: Entry) -> str:
+    state, own = draft.state, founded_by(entry.id)
+    rulings = [ruling for _, ruling in state.about(pattern.id).rulings]
+    if own == pattern.id:
+        return "it founded the pattern"
+    if any(isinstance(ruling, Merge) and ruling.pattern == own for ruling in rulings):
+        return "a person merged it"
+    if state.resolve(own) != pattern.id:
+        was_split = any(isinstance(r, Split) for _, r in state.about(state.resolve(own)).rulings)
+        return "a person split it off" if was_split else "it was edited and matched anew"
+    by = state.joins[own].by if own in state.joins else "the matcher"
+    if by == "same_as":
+        return "its author said so, with `same_as`"
+    if by.startswith("judge:"):
+        return f"the outside judge `{by.removeprefix('judge:')}` found it the same"
+    verdicts = {other.id: state.verdicts.get(pair(entry.id, other.id)) for other in pattern.entries}
+    scores = [(verdict.same, other) for other, verdict in verdicts.items() if verdict]
+    same, other = max(scores, default=(0, ""))
+    return f"{by} found it {same}% likely to be the same as {other}" if same else f"{by} joined it"
+
+
+def _memory_reason(draft: Draft, pattern: Pattern, newly: bool) -> str:
+    sessions, needed = len(pattern.sessions), draft.context.settings.min_sessions
+    if newly:
+        return "The next run promotes it."
+    if pattern.promoted:
+        basis = "a person's ruling" if pattern.endorsed else counted(sessions, "session")
+        return f"In MEMORY.md since {pattern.promoted}, on {basis}."
+    if pattern.retired:
+        return f"Not in MEMORY.md: it was {pattern.status}. `curator confirm` takes that back."
+    if pattern.status == "flagged":
+        return "Not in MEMORY.md: all its entries have feedback c, which never counts."
+    reason = pattern.held or f"it has {sessions} of {needed} sessions"
+    return f"Not in MEMORY.md: {reason}."
+
+
+def _summary_reason(draft: Draft, pattern: Pattern) -> str:
+    wanted = summary_lines(draft, draft.files.outline)
+    cap = draft.context.settings.summary_tokens
+    shown = render_summary(wanted, cap, "", draft.today).lines
+    ranks = [number for number, line in enumerate(wanted, 1) if line.pattern == pattern.id]
+    if not ranks:
+        return "Not in the summary, which holds only standing rules and confirmed patterns."
+    line = wanted[ranks[0] - 1]
+    if line in shown:
+        where = "In" if _is_written(draft, line) else "The next run puts it in"
+        return f"{where} the summary, under {line.section}."
+    return (
+        f"Not in the summary: it ranks {ranks[0]} of {len(wanted)}, and {len(shown)} fit in "
+        f"{cap:,} tokens. `curator pin` puts it first."
+    )
+
+
+def _is_written(draft: Draft, line: Line) -> bool:
+    stored = draft.context.workspace.read_text(layout.SUMMARY)
+    alone = render_summary([line], draft.context.settings.summary_tokens, "", draft.today).text
+    return all(
+        normal_form(row) in normal_form(stored)
+        for row in alone.splitlines()
+        if row.startswith("- ")
+    )
