@@ -48,7 +48,7 @@ def gate_examples() -> Iterator[Example]:
     for corpus, classifier in classifiers(FOR_ADAPTER + FOR_SECOND_PASS + FOR_WEIGHTS, Weights()):
         for a, b in nearest(classifier, CANDIDATES):
             label = corpus.label(corpus.items[a], corpus.items[b])
-            yield classifier.pairs.likeness(a, b), int(label != UNRELATED)
+            yield classifier.pairs.similarity(a, b), int(label != UNRELATED)
 
 
 def verdict_examples(weights: Weights) -> Iterator[Example]:

@@ -113,14 +113,14 @@ def seed(root: Path, chosen: Sequence[Lesson]) -> None:
     by_ending = {lesson.text[-70:]: lesson for lesson in chosen}
 
     with changing(curator._context, "run", dry_run=False) as job:
-        draft = job.draft
+        pending = job.pending
         groups, opposes = defaultdict(list), {}
-        for entry in draft.entries.values():
+        for entry in pending.entries.values():
             text = entry.written.text.split("\n\n```yaml")[0].removeprefix("### ").rstrip()
             lesson = by_ending.get(text[-70:], Lesson(entry.id, "", ()))
             groups[lesson.name].append(entry.id)
             opposes[lesson.name] = lesson.opposes
-        ids = list(draft.entries)
+        ids = list(pending.entries)
         verdicts = {
             pair(a, b): Verdict(chance.randint(1, 12), 3)
             for a in ids
@@ -131,12 +131,12 @@ def seed(root: Path, chosen: Sequence[Lesson]) -> None:
             verdicts |= {pair(a, b): Verdict(90, 2) for a in group for b in group if a < b}
             others = (groups[other][0] for other in opposes[name] if other in groups)
             verdicts |= {pair(group[0], other): Verdict(2, 90) for other in others}
-        draft.record([*judgements(verdicts), Matched("seeded", "labels", tuple(ids))])
-        draft.record(
+        pending.record([*judgements(verdicts), Matched("seeded", "labels", tuple(ids))])
+        pending.record(
             Joined(f"p{e[1:]}", f"p{g[0][1:]}", "labels") for g in groups.values() for e in g[1:]
         )
-        draft.record(promote(draft))
-        job.apply(plan_memory(draft, ageing_of(draft, draft.files.archivable_sources).due()))
+        pending.record(promote(pending))
+        job.apply(plan_memory(pending, ageing_of(pending, pending.files.archivable_sources).due()))
 
 
 if __name__ == "__main__":

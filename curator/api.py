@@ -7,7 +7,7 @@ from pathlib import Path
 from curator.capture import add, texts
 from curator.capture.inbox import Details
 from curator.memory.context import deadline_in, open_context
-from curator.memory.state import Draft
+from curator.memory.state import PendingState
 from curator.recall import ask, search
 from curator.recall.catalogue import Catalogues
 from curator.recall.search import Filters
@@ -69,7 +69,7 @@ class Curator:
     """One workspace. Every call reads its files afresh, so an instance can be kept.
 
     Methods raise `CuratorError`, or its subclass `RefusedError` for input that they turn down.
-    A ruling that is given the `seen` of a result is refused if what that showed has changed.
+    A decision that is given the `seen` of a result is refused if what that showed has changed.
     """
 
     def __init__(
@@ -135,7 +135,7 @@ class Curator:
         return lists.patterns(self._context)
 
     def pending(self, *, everything: bool = False) -> Pending:
-        """What is near promotion or waits for a ruling."""
+        """What is near promotion or waits for a decision."""
         return pending.pending(self._context, everything)
 
     def archive_candidates(self) -> ArchiveCandidates:
@@ -143,7 +143,7 @@ class Curator:
         return lists.archive_candidates(self._context)
 
     def history(self, *, limit: int | None = None) -> list[LogRecord]:
-        """Past runs and rulings, newest first."""
+        """Past runs and decisions, newest first."""
         return lists.history(self._context, limit)
 
     def health(self) -> Health:
@@ -370,12 +370,14 @@ class Curator:
     def confirm(self, *patterns: str, seen: str = "", dry_run: bool = False) -> Report:
         """Promote now, or take a rejection back. Name each by id or by a few of its words."""
         return self._rule(
-            "confirm", lambda draft: decisions.confirm(draft, patterns), seen, dry_run
+            "confirm", lambda pending: decisions.confirm(pending, patterns), seen, dry_run
         )
 
     def reject(self, *patterns: str, seen: str = "", dry_run: bool = False) -> Report:
         """Keep these out of the memory, however often they recur."""
-        return self._rule("reject", lambda draft: decisions.reject(draft, patterns), seen, dry_run)
+        return self._rule(
+            "reject", lambda pending: decisions.reject(pending, patterns), seen, dry_run
+        )
 
     def reword(
         self, pattern: str, statement: str, *, seen: str = "", dry_run: bool = False
@@ -393,12 +395,14 @@ class Curator:
 
     def merge(self, *patterns: str, seen: str = "", dry_run: bool = False) -> Report:
         """Make these one pattern. The ids that go keep resolving."""
-        return self._rule("merge", lambda draft: decisions.merge(draft, patterns), seen, dry_run)
+        return self._rule(
+            "merge", lambda pending: decisions.merge(pending, patterns), seen, dry_run
+        )
 
     def split(self, first: str, *others: str, seen: str = "", dry_run: bool = False) -> Report:
         """Move entries of one pattern into a new one, or keep several patterns apart."""
         return self._rule(
-            "split", lambda draft: decisions.split(draft, (first, *others)), seen, dry_run
+            "split", lambda pending: decisions.split(pending, (first, *others)), seen, dry_run
         )
 
     def resolve(
@@ -415,7 +419,7 @@ class Curator:
         """Settle a conflict. `keep` and `reword` map a side to its context or wording."""
         way = keep or {}, deprecate, reword or {}, dismiss
         return self._rule(
-            "resolve", lambda draft: decisions.resolve(draft, conflict, *way), seen, dry_run
+            "resolve", lambda pending: decisions.resolve(pending, conflict, *way), seen, dry_run
         )
 
     def said_rules(self) -> list[SaidRuleInfo]:
@@ -426,7 +430,9 @@ class Curator:
         """Make one of `said_rules` a lesson in a person's words, confirm it and commit."""
 
         def confirm(entry: str, wording: str) -> None:
-            self._rule("confirm", lambda draft: decisions.vouch(draft, entry, wording), "", False)
+            self._rule(
+                "confirm", lambda pending: decisions.vouch(pending, entry, wording), "", False
+            )
 
         return suggested_rules.word(self._context, rule, statement, dry_run, confirm=confirm)
 
@@ -443,11 +449,11 @@ class Curator:
         return suggested_rules.judge(self._context, judge, dry_run)
 
     def recent_changes(self, *, limit: int = 20) -> list[PastChange]:
-        """The runs and rulings that changed the memory, in the order that `undo` takes them."""
+        """The runs and decisions that changed the memory, in the order that `undo` takes them."""
         return recent_changes(self._context.workspace, limit)
 
     def undo(self, *, run: str | None = None, dry_run: bool = False) -> Report:
-        """Revert the last run or ruling, which must be `run` if given. Entries added since stay."""
+        """Revert the last run or decision, which must be `run` if given. Later entries stay."""
         return undo.undo(self._context, run, dry_run)
 
     def check(self) -> Verification:
@@ -493,6 +499,10 @@ class Curator:
         return install_hooks(self._context, names, command, uninstall, dry_run, capture_sessions)
 
     def _rule(
-        self, job: str, decide: Callable[[Draft], decisions.Rulings], seen: str, dry_run: bool
+        self,
+        job: str,
+        decide: Callable[[PendingState], decisions.Decisions],
+        seen: str,
+        dry_run: bool,
     ) -> Report:
         return decisions.rule(self._context, job, decide, seen, dry_run)

@@ -171,7 +171,7 @@ class Pattern:
     statement: str
     status: Status
     entries: tuple[Entry, ...]  # oldest first
-    lead: Entry  # the one whose words it shows
+    representative: Entry  # the one whose words it shows
     sessions: tuple[str, ...]
     category: str
     why: str | None = None
@@ -189,8 +189,8 @@ class Pattern:
     similar: tuple[str, ...] = ()  # likeliest first
     related: tuple[str, ...] = ()
     hidden_lines: frozenset[str] = frozenset()  # generated lines that a person took out
-    pin: bool | None = None  # a person's ruling to pin or unpin it
-    ruling_count: int = 0
+    pin: bool | None = None  # a person's decision to pin or unpin it
+    decision_count: int = 0
     unreviewed: tuple[Entry, ...] = ()  # what agents wrote since a person confirmed or pinned it
 
     @property
@@ -242,7 +242,7 @@ class Pattern:
 
     @property
     def type(self) -> str:
-        return self.lead.written.fields.type
+        return self.representative.written.fields.type
 
     @property
     def last_seen(self) -> dt.date:
@@ -279,8 +279,8 @@ class Memory:
     conflicts: tuple[Conflict, ...] = ()
     instructions: Mapping[str, Instruction] = field(default_factory=dict)
     # Patterns that may be one, likeliest first: the per cent, and the entries that suggest it.
-    likeness: Mapping[Pair, tuple[int, Pair]] = field(default_factory=dict)
-    # A person's own bullets in MEMORY.md. They are in no ledger, and take no rulings.
+    similarity: Mapping[Pair, tuple[int, Pair]] = field(default_factory=dict)
+    # A person's own bullets in MEMORY.md. They are in no ledger, and take no decisions.
     by_hand: Mapping[str, Pattern] = field(default_factory=dict)
 
     @property
@@ -332,8 +332,8 @@ class Plan:
     moves: tuple[Move, ...] = ()
     frozen: int = 0  # records moved to the cold tier
     opened: tuple[str, ...] = ()  # new conflicts
-    rulings: tuple[str, ...] = ()
-    outcome: tuple[str, ...] = ()  # the rulings again, in sentences without ids
+    decisions: tuple[str, ...] = ()
+    outcome: tuple[str, ...] = ()  # the decisions again, in sentences without ids
     notes: tuple[str, ...] = ()  # what else it does, in words
     undid: str | None = None  # the run that an undo takes back
     withdrawn: tuple[str, ...] = ()  # an entry of each lesson that no file holds any more

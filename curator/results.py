@@ -53,7 +53,7 @@ class ConflictInfo:
     id: str
     sides: list[Mention]  # a side's `note` says where it applies, if that was ruled before
     file: str
-    seen: str = ""  # give it back with a ruling, which is refused if this has changed since
+    seen: str = ""  # give it back with a decision, which is refused if this has changed since
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,7 +73,7 @@ class Candidate:
     reported: bool = False  # it has a correction, pin or caveat that only an agent vouches for
     why: str | None = None
     shortlisted: str | None = None  # why it is worth a look, if `run` says that it is
-    seen: str = ""  # give it back with a ruling, which is refused if this has changed since
+    seen: str = ""  # give it back with a decision, which is refused if this has changed since
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,11 +83,11 @@ class Match:
     sides: list[Mention]
     likelihood: float
     completes: bool  # merging them would bring a promotion
-    seen: str = ""  # give it back with a ruling, which is refused if this has changed since
+    seen: str = ""  # give it back with a decision, which is refused if this has changed since
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sighting:
+class Occurrence:
     entry: EntryInfo
     commit: str | None
     grouped: str  # why it is in this pattern
@@ -146,13 +146,13 @@ class Explanation:
     in_memory: bool
     memory_reason: str
     summary_reason: str
-    sightings: list[Sighting]
+    sightings: list[Occurrence]
     conflicts: list[ConflictInfo]
     similar: list[Mention]
     related: list[Mention]
     rulings: list[str]
     effect: Effect | None = None
-    seen: str = ""  # give it back with a ruling, which is refused if this has changed since
+    seen: str = ""  # give it back with a decision, which is refused if this has changed since
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -207,12 +207,12 @@ class LogRecord:
     conflicts_opened: list[str] = field(default_factory=list)
     rulings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    outcome: list[str] = field(default_factory=list)  # the rulings and MEMORY.md, in plain words
+    outcome: list[str] = field(default_factory=list)  # the decisions and MEMORY.md, in plain words
 
 
 @dataclass(frozen=True, kw_only=True)
 class PastChange:
-    """A run or a ruling that changed the memory."""
+    """A run or a decision that changed the memory."""
 
     run: str
     timestamp: str
@@ -400,7 +400,7 @@ class Hit:
     pinned: bool = False
     held: str | None = None  # why sessions do not promote it
     expired: dt.date | None = None
-    seen: str = ""  # give it back with a ruling, which is refused if this has changed since
+    seen: str = ""  # give it back with a decision, which is refused if this has changed since
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -543,7 +543,7 @@ class Capture:
 
 @dataclass(frozen=True, kw_only=True)
 class TranscriptLesson:
-    """One sighting."""
+    """One occurrence."""
 
     kind: str  # "command" or "rule"
     statement: str

@@ -41,9 +41,9 @@ def report(root):
             "conflicts": sorted(pattern.conflicts),
             "pinned": pattern.pinned,
             "in_memory": shown.in_memory,
-            "rulings": len(shown.rulings),
+            "rulings": len(shown.decisions),
             "wording": pattern.statement if pattern.statement in (REWORDED, EDITED) else None,
-            "tiers": {sighting.entry.id: sighting.tier for sighting in shown.sightings},
+            "tiers": {occurrence.entry.id: occurrence.tier for occurrence in shown.occurrences},
         }
     kept = ("text", "source", "date", "day", "session", "feedback", "pattern", "archived")
     for entry in curator.entries():

@@ -24,20 +24,20 @@ def made(number, session, age=0, text="Use pnpm", **given):
     return Entry(id_, parsed(text, id_, **given), TODAY - dt.timedelta(age), session, number)
 
 
-def ageing(entries, facts=(), uses=(), **settings):
-    """The entries as one pattern, with these facts recorded."""
+def ageing(entries, records=(), uses=(), **settings):
+    """The entries as one pattern, with these records recorded."""
     state, chosen = LedgerState(), Settings(**settings)
     for entry in entries:
         state.apply(
             Seen(entry.id, entry.day, entry.session, SOURCE, entry.written.statement), TODAY
         )
         state.apply(Joined(founded_by(entry.id), PATTERN, "test"), TODAY)
-    for fact in facts:
-        state.apply(fact, TODAY)
+    for record in records:
+        state.apply(record, TODAY)
     by_id = {entry.id: entry for entry in entries}
     memory = MemoryBuilder(state, by_id, {}, uses, chosen.min_sessions, TODAY).memory
     return Ageing(state, memory, {SOURCE}, chosen, TODAY)
 
 
-def pattern(entries, facts=(), **options):
-    return ageing(entries, facts, **options).memory.patterns[PATTERN]
+def pattern(entries, records=(), **options):
+    return ageing(entries, records, **options).memory.patterns[PATTERN]

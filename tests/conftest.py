@@ -2,10 +2,10 @@ import os
 
 import pytest
 from hypothesis import settings
-from support import Repo, entry, sightings
+from support import Repo, entry, occurrences
 
 from curator.agents import AGENTS
-from curator.memory import matches as match_facts
+from curator.memory import matches as match_records
 from curator.model import Verdict
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -49,20 +49,20 @@ def repo(tmp_path):
 
 @pytest.fixture
 def weak_match(monkeypatch):
-    """Three sightings that are joined, with every verdict on the last recorded as 67%."""
-    real = match_facts.match
+    """Three occurrences that are joined, with every verdict on the last recorded as 67%."""
+    real = match_records.match
 
     def match(state, entries, *rest):
         odd = {id_ for id_, e in entries.items() if e.session == "odd"}
-        for fact in real(state, entries, *rest):
-            if isinstance(fact, match_facts.Judged):
-                for other in fact.verdicts:
-                    if odd & {fact.entry, other}:
-                        fact.verdicts[other] = Verdict(67, 0)
-            yield fact
+        for record in real(state, entries, *rest):
+            if isinstance(record, match_records.Judged):
+                for other in record.verdicts:
+                    if odd & {record.entry, other}:
+                        record.verdicts[other] = Verdict(67, 0)
+            yield record
 
-    monkeypatch.setattr(match_facts, "match", lambda *arguments: list(match(*arguments)))
-    return sightings("Never dismiss a toast", 2) + entry("Never dismiss a toast!", "odd")
+    monkeypatch.setattr(match_records, "match", lambda *arguments: list(match(*arguments)))
+    return occurrences("Never dismiss a toast", 2) + entry("Never dismiss a toast!", "odd")
 
 
 @pytest.fixture

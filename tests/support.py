@@ -34,7 +34,7 @@ def entry(text, session, date=TODAY, body="", **fields):
     return f"### {text}\n\n```yaml\n{lines}```\n\n" + (f"{body}\n\n" if body else "")
 
 
-def sightings(text, count=3, date=TODAY, prefix="s", **fields):
+def occurrences(text, count=3, date=TODAY, prefix="s", **fields):
     return "".join(entry(text, f"{prefix}{n}", date, **fields) for n in range(1, count + 1))
 
 

@@ -48,4 +48,4 @@ jobs:
         with:
           python-version: "3.13"
       - run: uv run --extra test python scripts/smoke_test.py
-      - run: uv run --extra test pytest -q tests/text tests/sources tests/curation tests/render
+      - run: uv run --extra test pytest -q tests/text tests/journal tests/curation tests/render

@@ -1,4 +1,4 @@
-"""The files that set an agent up, the command lines in them, and whether a person has edited one."""
+"""The files that set an agent up, their command lines, and whether a person has edited one."""
 
 import json
 import re

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from curator.memory import promotion
 from curator.memory.ledger_state import LedgerState
-from curator.memory.state import Draft
+from curator.memory.state import PendingState
 from curator.model import Entry, Memory, Move, Pattern, Tier
 from curator.store import layout
 from curator.store.archive import Record, log_day, log_id
@@ -83,7 +83,7 @@ class Ageing:
         return [move for move in moves if not declined or self.proposal(move.id) not in declined]
 
     def superseded(self) -> list[Move]:
-        """What is due because a ruling or a newer lesson replaced it."""
+        """What is due because a decision or a newer lesson replaced it."""
         entries = self.memory.entries
         moves = (move for move in self.due() if move.id in entries)
         return [move for move in moves if self.pattern(entries[move.id]).status == "superseded"]
@@ -141,8 +141,10 @@ def move_log(source: str, day: dt.date, entries: list[Entry], reason: str) -> Mo
     return Move(log_id(source), f"Daily log of {day}", source, day, reason, ids)
 
 
-def ageing_of(draft: Draft, archivable_sources: Collection[str] = ()) -> Ageing:
+def ageing_of(pending: PendingState, archivable_sources: Collection[str] = ()) -> Ageing:
     """Without sources it can still tell each entry's tier, but finds nothing to move."""
     sources = dict.fromkeys(sorted(archivable_sources))
-    logs = draft.files.misnamed_logs if sources else {}
-    return Ageing(draft.state, draft.memory, sources, draft.context.settings, draft.today, logs)
+    logs = pending.files.misnamed_logs if sources else {}
+    return Ageing(
+        pending.ledger, pending.memory, sources, pending.context.settings, pending.today, logs
+    )

@@ -15,7 +15,7 @@ from curator.git.run import GitError
 from curator.journal import Segment, read_screened
 from curator.matching.near_copies import UNSPACED
 from curator.memory import entry_edits
-from curator.memory.state import Draft
+from curator.memory.state import PendingState
 from curator.model import ParsedEntry
 from curator.screening import redact
 from curator.screening.findings import allowed
@@ -117,69 +117,71 @@ class _Scan:
     found: list[Lost]  # newest first
 
 
-def lost_lessons(draft: Draft, afresh: bool = False) -> list[Lost]:
+def lost_lessons(pending: PendingState, afresh: bool = False) -> list[Lost]:
     """Oldest first. `afresh` reads all history again, as a partial clone may have gained files."""
-    git = draft.context.workspace.git
+    git = pending.context.workspace.git
     head = git.head() if git.folder else None
     if not head:
         return []
     try:
-        past = [*_uncommitted(draft), *_committed(draft, head, afresh)]
+        past = [*_uncommitted(pending), *_committed(pending, head, afresh)]
     except GitError:  # a clone without old trees
         return []
     candidates: dict[str, Lost] = {}
     for lost in past:
-        id_ = id_of(draft, lost.written)
-        if not _is_accounted_for(draft, id_):
+        id_ = id_of(pending, lost.written)
+        if not _is_accounted_for(pending, id_):
             candidates.setdefault(id_, lost)
-    entries = without_standing([lost.written for lost in candidates.values()], _texts(draft))
-    return [candidates[id_of(draft, w)] for w in reversed(last_wordings(entries))]
+    entries = without_standing([lost.written for lost in candidates.values()], _texts(pending))
+    return [candidates[id_of(pending, w)] for w in reversed(last_wordings(entries))]
 
 
-def id_of(draft: Draft, written: ParsedEntry) -> str:
-    return draft.state.ids.get(written.key, written.key)
+def id_of(pending: PendingState, written: ParsedEntry) -> str:
+    return pending.ledger.ids.get(written.key, written.key)
 
 
-def tell_of_lost_lessons(draft: Draft) -> None:
+def tell_of_lost_lessons(pending: PendingState) -> None:
     """On the first run, and on one that finds entries gone. `health` always says how many."""
-    is_news = not draft.state.clock or any(isinstance(fact, Gone) for fact in draft.facts)
-    if is_news and (lost := lost_lessons(draft)):
-        draft.warn(
+    is_news = not pending.ledger.clock or any(
+        isinstance(record, Gone) for record in pending.records
+    )
+    if is_news and (lost := lost_lessons(pending)):
+        pending.warn(
             f"Git history holds {counted(len(lost), 'lesson')} that the files have lost. "
             "`curator recover` lists them, for you to pick from."
         )
 
 
-def _is_accounted_for(draft: Draft, id_: str) -> bool:
-    """It is in a file or in the archive, or a ruling retired it."""
-    state = draft.state
+def _is_accounted_for(pending: PendingState, id_: str) -> bool:
+    """It is in a file or in the archive, or a decision retired it."""
+    state = pending.ledger
     if id_ not in state.seen:
         return False
-    last = state.about(state.pattern_of(id_)).last_ruling
-    is_retired = last is not None and isinstance(last.ruling, Reject | Supersede)
+    last = state.about(state.pattern_of(id_)).last_decision
+    is_retired = last is not None and isinstance(last.decision, Reject | Supersede)
     return is_retired or id_ not in state.gone
 
 
-def _texts(draft: Draft) -> Iterator[str]:
+def _texts(pending: PendingState) -> Iterator[str]:
     """Wherever a lesson may have moved to. MEMORY.md's own bullets only quote lessons."""
-    files = draft.files
+    files = pending.files
     said: dict[str, list[str]] = defaultdict(list)
     for written, _ in files.found:
         said[written.source].append(written.prose)
     yield from ("\n".join([files.text(path), *said[path]]) for path in files.contents)
-    yield "\n".join(rule.lead.written.prose for rule in draft.memory.by_hand.values())
+    yield "\n".join(rule.representative.written.prose for rule in pending.memory.by_hand.values())
     for file in INSTRUCTION_FILES.values():
         text = ""
         with suppress(RefusedError):  # one that cannot be read holds nothing
-            text = outside_region(file.path, draft.context.workspace.read_text(file.path))
+            text = outside_region(file.path, pending.context.workspace.read_text(file.path))
         yield text
 
 
-def _committed(draft: Draft, head: str, afresh: bool) -> list[Lost]:
+def _committed(pending: PendingState, head: str, afresh: bool) -> list[Lost]:
     """Only the commits since the last scan are read."""
-    workspace, settings = draft.context.workspace, draft.context.settings
+    workspace, settings = pending.context.workspace, pending.context.settings
     git, globs = workspace.git, [*layout.USUAL_SOURCES, *settings.all_sources]
-    known = {*draft.files.parsed, *(seen.source for seen in draft.state.seen.values())}
+    known = {*pending.files.parsed, *(seen.source for seen in pending.ledger.seen.values())}
     named = sorted(p for p in known if not layout.is_generated(p) and not matches(p, globs))
 
     def scan(last: _Scan | None) -> _Scan:
@@ -194,7 +196,7 @@ def _committed(draft: Draft, head: str, afresh: bool) -> list[Lost]:
             if not is_excluded(change.path, settings.exclude)
             if not layout.is_generated(change.path)
         ]
-        return _Scan(head, [*_lost_in(draft, changes), *last.found])
+        return _Scan(head, [*_lost_in(pending, changes), *last.found])
 
     cache = Cache(workspace.cache / "lost-lessons", _Scan)
     inputs = globs, named, settings.exclude, sorted(git.shallow_roots()), allowed()
@@ -203,28 +205,28 @@ def _committed(draft: Draft, head: str, afresh: bool) -> list[Lost]:
     return found
 
 
-def _uncommitted(draft: Draft) -> Iterator[Lost]:
-    git, contents = draft.context.workspace.git, draft.files.contents
-    known = {*draft.files.parsed, *(seen.source for seen in draft.state.seen.values())}
+def _uncommitted(pending: PendingState) -> Iterator[Lost]:
+    git, contents = pending.context.workspace.git, pending.files.contents
+    known = {*pending.files.parsed, *(seen.source for seen in pending.ledger.seen.values())}
     changes = [
         change
         for change in uncommitted_rewrites(git, {path.partition("/")[0] for path in known})
         if change.path in known and not layout.is_generated(change.path)
-        if not is_excluded(change.path, draft.context.settings.exclude)
+        if not is_excluded(change.path, pending.context.settings.exclude)
     ]
     old = Blobs(git).read({change.old for change in changes})
     for change in changes:
         before, after = old.get(change.old, b""), contents.get(change.path, b"")
-        yield from _compare(change, before, after, partial(_entries, draft.files.segments))
+        yield from _compare(change, before, after, partial(_entries, pending.files.segments))
 
 
-def _lost_in(draft: Draft, changes: Sequence[Rewrite]) -> Iterator[Lost]:
-    workspace = draft.context.workspace
+def _lost_in(pending: PendingState, changes: Sequence[Rewrite]) -> Iterator[Lost]:
+    workspace = pending.context.workspace
     blobs = Blobs(workspace.git)
     # Never saved: it only spares parsing the parts that neighbouring versions share.
     read = partial(_entries, Cache(workspace.cache / "sources", Segment))
     for first in range(0, len(changes), _AT_ONCE):
-        draft.context.progress("Reading old versions", first, len(changes))
+        pending.context.progress("Reading old versions", first, len(changes))
         batch = changes[first : first + _AT_ONCE]
         contents = blobs.read({id_ for change in batch for id_ in (change.old, change.new) if id_})
         for change in batch:

@@ -8,7 +8,7 @@ import msgspec
 
 from curator.archive.ageing import ageing_of, move_entry
 from curator.archive.source_edits import cut, without_footer
-from curator.memory.state import Draft
+from curator.memory.state import PendingState
 from curator.model import Change, Move, ParsedEntry, Problem, Shrunk
 from curator.store import archive, cold, layout
 from curator.store.archive import Record
@@ -20,63 +20,63 @@ Stored = tuple[str, Record]
 SHRUNK = "its journal was shrunk"
 
 
-def warm_records(draft: Draft) -> list[Stored]:
+def warm_records(pending: PendingState) -> list[Stored]:
     return [
         (path, record)
-        for path, record in draft.files.records
-        if not cold.holds_records(path) and path not in draft.files.secrets
+        for path, record in pending.files.records
+        if not cold.holds_records(path) and path not in pending.files.secrets
         if not record.is_rest
     ]
 
 
-def due_for_cold(draft: Draft) -> list[Stored]:
-    ageing = ageing_of(draft)
-    return [stored for stored in warm_records(draft) if ageing.is_due_for_cold(stored[1])]
+def due_for_cold(pending: PendingState) -> list[Stored]:
+    ageing = ageing_of(pending)
+    return [stored for stored in warm_records(pending) if ageing.is_due_for_cold(stored[1])]
 
 
-def free_name(draft: Draft, path: str, content: bytes) -> str:
+def free_name(pending: PendingState, path: str, content: bytes) -> str:
     """The path, or one like it if another file is there."""
     folder, _, name = path.rpartition("/")
     stem, _, suffix = name.partition(".")
     number = 1
-    while draft.context.workspace.is_taken(path) and draft.files.contents.get(path) != content:
+    while pending.context.workspace.is_taken(path) and pending.files.contents.get(path) != content:
         number += 1
         path = f"{folder}/{stem}-{number}.{suffix}"
     return path
 
 
 def freeze(
-    draft: Draft, stored: Sequence[Stored], arriving: Sequence[Record] = ()
+    pending: PendingState, stored: Sequence[Stored], arriving: Sequence[Record] = ()
 ) -> tuple[list[Change], dict[tuple[str, str], str], list[Archived]]:
-    """Cold files for archived and for arriving records, where each went, and the facts."""
+    """Cold files for archived and for arriving records, where each went, and the records."""
     months: dict[str, dict[tuple[str, str], Record]] = defaultdict(dict)
     for record in (*(record for _, record in stored), *arriving):
         plain = msgspec.structs.replace(record, unterminated=False)
         months[f"{record.day:%Y-%m}"][record.id, record.text] = plain
-    workspace = draft.context.workspace
-    changes = list(taken_out(draft, stored))
+    workspace = pending.context.workspace
+    changes = list(taken_out(pending, stored))
     files: dict[tuple[str, str], str] = {}
-    for _, records in sorted(months.items()):
-        content = cold.compose(list(records.values()))
-        path = cold.name_for(next(iter(records.values())).day, content, workspace.is_taken)
-        path = free_name(draft, path, content)
-        changes.append(Change(path, draft.files.contents.get(path), content))
-        files |= dict.fromkeys(records, path)
-    facts = [
+    for _, items in sorted(months.items()):
+        content = cold.compose(list(items.values()))
+        path = cold.name_for(next(iter(items.values())).day, content, workspace.is_taken)
+        path = free_name(pending, path, content)
+        changes.append(Change(path, pending.files.contents.get(path), content))
+        files |= dict.fromkeys(items, path)
+    records = [
         Archived(r.id, files[r.id, r.text], archive.fingerprint(r.text), r.source, left=path)
         for path, r in stored
     ]
-    return changes, files, facts
+    return changes, files, records
 
 
-def taken_out(draft: Draft, stored: Collection[Stored]) -> Iterator[Change]:
+def taken_out(pending: PendingState, stored: Collection[Stored]) -> Iterator[Change]:
     """The archive's files without these records. A cold file is never rewritten."""
     leaving: dict[str, set[Record]] = defaultdict(set)
     for path, record in stored:
         if not cold.holds_records(path):
             leaving[path].add(record)
     for path, records in sorted(leaving.items()):
-        before = draft.files.contents[path]
+        before = pending.files.contents[path]
         text = decode(path, before) if archive.holds_records(path) else ""
         for filed in reversed(list(archive.parse(path, before))) if text else ():
             if filed.record in records:
@@ -86,7 +86,7 @@ def taken_out(draft: Draft, stored: Collection[Stored]) -> Iterator[Change]:
 
 class MovePlan(NamedTuple):
     changes: list[Change]
-    facts: list[Archived]
+    records: list[Archived]
     moves: list[Move]  # those that the changes carry out
     problems: list[Problem]  # why the others stay
 
@@ -100,7 +100,7 @@ class _Taken(NamedTuple):
 
 
 def plan_moves(
-    draft: Draft,
+    pending: PendingState,
     moves: Sequence[Move],
     frozen: Sequence[Stored],
     straight_to_cold: bool,
@@ -110,88 +110,90 @@ def plan_moves(
     # A file is cut once in a run. What is due in a shrunk one waits for the next.
     journals = {each.change.path for each in shrunk}
     moves = [move for move in moves if move.source not in journals]
-    changes, taken, problems = _take_entries(draft, moves, journals)
-    for move in (move for move in moves if move.id not in draft.entries):
-        changes.append(Change(move.source, draft.files.contents[move.source], None, may_grow=True))
-        taken.append(_take_daily_log(draft, move))
+    changes, taken, problems = _take_entries(pending, moves, journals)
+    for move in (move for move in moves if move.id not in pending.entries):
+        changes.append(
+            Change(move.source, pending.files.contents[move.source], None, may_grow=True)
+        )
+        taken.append(_take_daily_log(pending, move))
     for journal in shrunk:
-        ids = dict.fromkeys(draft.state.ids[written.key] for written in journal.leaving)
-        own = {id_: move_entry(draft.entries[id_], SHRUNK) for id_ in ids}
+        ids = dict.fromkeys(pending.ledger.ids[written.key] for written in journal.leaving)
+        own = {id_: move_entry(pending.entries[id_], SHRUNK) for id_ in ids}
         moves += own.values()
         changes.append(journal.change)
-        taken += _take(draft, journal.change, journal.leaving, own)
+        taken += _take(pending, journal.change, journal.leaving, own)
 
     # The file that holds each text. After a merge or a crash, one may be archived already.
-    filed = {(record.id, record.text): path for path, record in draft.files.records}
+    filed = {(record.id, record.text): path for path, record in pending.files.records}
     arriving: dict[tuple[str, str], _Taken] = {}
     for each in taken:
         if (each.record.id, each.record.text) not in filed:
             arriving.setdefault((each.record.id, each.record.text), each)
     to_cold = [each.record for each in arriving.values()] if straight_to_cold else []
-    cold_changes, cold_files, facts = freeze(draft, frozen, to_cold)
+    cold_changes, cold_files, records = freeze(pending, frozen, to_cold)
     changes += cold_changes
     filed |= cold_files
-    for change, records in () if straight_to_cold else _new_files(draft, arriving.values()):
+    for change, items in () if straight_to_cold else _new_files(pending, arriving.values()):
         changes.append(change)
-        filed |= {(record.id, record.text): change.path for record in records}
+        filed |= {(record.id, record.text): change.path for record in items}
 
     offsets: dict[tuple[str, str, str], list[int]] = defaultdict(list)
     for record, offset, _ in taken:
         offsets[record.id, record.text, record.source].append(offset)
-    facts += (
+    records += (
         Archived(id_, filed[id_, text], archive.fingerprint(text), source, tuple(at))
         for (id_, text, source), at in offsets.items()
     )
     for change in changes:
-        if obstacle := draft.context.workspace.obstacle(change.path):
+        if obstacle := pending.context.workspace.obstacle(change.path):
             reason = "nothing is archived, because this is not a folder. Rename it."
             return MovePlan([], [], [], [Problem(obstacle, 1, reason)])
     done = {each.record.id for each in taken}
-    return MovePlan(changes, facts, [move for move in moves if move.id in done], problems)
+    return MovePlan(changes, records, [move for move in moves if move.id in done], problems)
 
 
-def plan_arrivals(draft: Draft, arriving: Sequence[tuple[Move, ParsedEntry]]) -> MovePlan:
+def plan_arrivals(pending: PendingState, arriving: Sequence[tuple[Move, ParsedEntry]]) -> MovePlan:
     """Archive entries that no file holds, so that there is nothing to cut or to put back."""
-    taken = [_Taken(_record(draft, move, w), 0, _folder(move, w)) for move, w in arriving]
-    files = list(_new_files(draft, taken))
-    facts = [
+    taken = [_Taken(_record(pending, move, w), 0, _folder(move, w)) for move, w in arriving]
+    files = list(_new_files(pending, taken))
+    records = [
         Archived(record.id, change.path, archive.fingerprint(record.text), record.source)
-        for change, records in files
-        for record in records
+        for change, items in files
+        for record in items
     ]
-    return MovePlan([change for change, _ in files], facts, [move for move, _ in arriving], [])
+    return MovePlan([change for change, _ in files], records, [move for move, _ in arriving], [])
 
 
 def _take_entries(
-    draft: Draft, moves: Sequence[Move], spared: set[str]
+    pending: PendingState, moves: Sequence[Move], spared: set[str]
 ) -> tuple[list[Change], list[_Taken], list[Problem]]:
     changes, problems = [], []
     taken: list[_Taken] = []
-    by_id = {move.id: move for move in moves if move.id in draft.entries}
-    for source in sorted(draft.files.archivable_sources - spared) if by_id else ():
-        entries = draft.files.parsed[source].entries
+    by_id = {move.id: move for move in moves if move.id in pending.entries}
+    for source in sorted(pending.files.archivable_sources - spared) if by_id else ():
+        entries = pending.files.parsed[source].entries
         leaving = [
             without_footer(written, is_last=written is entries[-1])
             for written in entries
-            if draft.state.ids[written.key] in by_id
+            if pending.ledger.ids[written.key] in by_id
         ]
         if not leaving or layout.is_daily_log(source):  # a daily log only moves whole
             continue
-        change = cut(draft.files, source, leaving)
+        change = cut(pending.files, source, leaving)
         if isinstance(change, Problem):
             problems.append(change)
             continue
         changes.append(change)
-        taken += _take(draft, change, leaving, by_id)
+        taken += _take(pending, change, leaving, by_id)
     return changes, taken, problems
 
 
 def _take(
-    draft: Draft, change: Change, leaving: Sequence[ParsedEntry], moves: Mapping[str, Move]
+    pending: PendingState, change: Change, leaving: Sequence[ParsedEntry], moves: Mapping[str, Move]
 ) -> Iterator[_Taken]:
     for written, offset in zip(leaving, _offsets(change.before or b"", leaving), strict=True):
-        move = moves[draft.state.ids[written.key]]
-        yield _Taken(_record(draft, move, written), offset, _folder(move, written))
+        move = moves[pending.ledger.ids[written.key]]
+        yield _Taken(_record(pending, move, written), offset, _folder(move, written))
 
 
 def _folder(move: Move, written: ParsedEntry) -> str:
@@ -199,16 +201,16 @@ def _folder(move: Move, written: ParsedEntry) -> str:
     return f"archive/{kind}/{move.day:%Y/%m}"
 
 
-def _take_daily_log(draft: Draft, move: Move) -> _Taken:
-    content = draft.files.contents[move.source]
+def _take_daily_log(pending: PendingState, move: Move) -> _Taken:
+    content = pending.files.contents[move.source]
     record = archive.Record(
-        move.id, move.source, move.day, draft.today, move.reason, content.decode()
+        move.id, move.source, move.day, pending.today, move.reason, content.decode()
     )
-    return _Taken(record, 0, _log_path(draft, move, content))
+    return _Taken(record, 0, _log_path(pending, move, content))
 
 
 def _new_files(
-    draft: Draft, arriving: Iterable[_Taken]
+    pending: PendingState, arriving: Iterable[_Taken]
 ) -> Iterator[tuple[Change, list[archive.Record]]]:
     """One for each month's entries, and one for each daily log."""
     destinations: dict[str, list[archive.Record]] = defaultdict(list)
@@ -219,7 +221,9 @@ def _new_files(
             yield Change(destination, None, records[0].text.encode()), records
         else:
             content = archive.compose(records)
-            path = free_name(draft, f"{destination}/{draft.today}-{digest(content, 8)}.md", content)
+            path = free_name(
+                pending, f"{destination}/{pending.today}-{digest(content, 8)}.md", content
+            )
             yield Change(path, None, content), records
 
 
@@ -232,12 +236,12 @@ def _offsets(content: bytes, entries: Sequence[ParsedEntry]) -> Iterator[int]:
         yield position - returns
 
 
-def _record(draft: Draft, move: Move, written: ParsedEntry) -> archive.Record:
+def _record(pending: PendingState, move: Move, written: ParsedEntry) -> archive.Record:
     return archive.Record(
         id=move.id,
         source=written.source,
         day=move.day,
-        archived=draft.today,
+        archived=pending.today,
         reason=move.reason,
         text=written.text,
         context=written.context,
@@ -248,11 +252,13 @@ def _record(draft: Draft, move: Move, written: ParsedEntry) -> archive.Record:
     )
 
 
-def _log_path(draft: Draft, move: Move, content: bytes) -> str:
+def _log_path(pending: PendingState, move: Move, content: bytes) -> str:
     folder = f"{layout.DAILY_ARCHIVE}/{move.day.year}/Q{(move.day.month + 2) // 3}"
     name = move.source.rpartition("/")[2]
     path, number = f"{folder}/{name}", 0
-    while draft.context.workspace.is_taken(path):  # by another log for that day, or a person's file
+    while pending.context.workspace.is_taken(
+        path
+    ):  # by another log for that day, or a person's file
         # The name stays as it is, because the log's id is made from it.
         path = f"{folder}/{digest(content, 8 + number)}/{name}"
         number += 1

@@ -10,7 +10,7 @@ from curator.archive.shrink_choice import Choice, Part, choose, is_lesson, parts
 from curator.archive.shrunk_lines import ShrunkLines, render_region
 from curator.archive.source_edits import reads_as, without_footer
 from curator.errors import RefusedError
-from curator.memory.state import Draft
+from curator.memory.state import PendingState
 from curator.memory.summary import line_text
 from curator.model import Change, Shrunk
 from curator.store import archive, layout
@@ -33,11 +33,11 @@ _NIGHTLY_SHARE = 0.8  # leaves room to grow, or every new entry would bring anot
 _USUAL_BUDGET = 1_500
 
 
-def journal_tokens(draft: Draft) -> dict[str, int]:
+def journal_tokens(pending: PendingState) -> dict[str, int]:
     """Of each source but the daily logs. Cached, because counting is slow."""
-    counts = Cache(draft.context.workspace.cache / "journal-tokens", int)
+    counts = Cache(pending.context.workspace.cache / "journal-tokens", int)
     contents = {
-        p: draft.files.contents[p] for p in draft.files.parsed if not layout.is_daily_log(p)
+        p: pending.files.contents[p] for p in pending.files.parsed if not layout.is_daily_log(p)
     }
     found = {p: counts.get("", data, partial(_tokens, data)) for p, data in contents.items()}
     counts.save()
@@ -63,53 +63,57 @@ def instruction_files(workspace: Workspace, paths: Collection[str]) -> set[str]:
     return {p for p in paths if _INSTRUCTION_FILE.search(p) or f"{p}/".startswith(tuple(targets))}
 
 
-def _journals(draft: Draft, paths: Iterable[str]) -> list[str]:
+def _journals(pending: PendingState, paths: Iterable[str]) -> list[str]:
     others = [path for path in paths if not layout.is_daily_log(path)]
-    instructions = instruction_files(draft.context.workspace, others)
+    instructions = instruction_files(pending.context.workspace, others)
     return [path for path in others if path not in instructions]
 
 
-def shrinkable_journals(draft: Draft) -> list[str]:
+def shrinkable_journals(pending: PendingState) -> list[str]:
     """Those that `shrink` takes when it is given no name."""
     long_enough = (
         path
-        for path, file in draft.files.parsed.items()
-        if len(file.entries) >= _FEWEST_ENTRIES or b"curator:begin" in draft.files.contents[path]
+        for path, file in pending.files.parsed.items()
+        if len(file.entries) >= _FEWEST_ENTRIES or b"curator:begin" in pending.files.contents[path]
     )
-    return _journals(draft, long_enough)
+    return _journals(pending, long_enough)
 
 
-def budgets_as_set(draft: Draft) -> dict[str, int]:
+def budgets_as_set(pending: PendingState) -> dict[str, int]:
     budgets = {
         path: budget
-        for glob, budget in draft.context.settings.shrink.items()
-        for path in draft.files.parsed
+        for glob, budget in pending.context.settings.shrink.items()
+        for path in pending.files.parsed
         if matches(path, [glob])
     }
-    return {path: budgets[path] for path in _journals(draft, budgets)}
+    return {path: budgets[path] for path in _journals(pending, budgets)}
 
 
-def shrink_as_set(draft: Draft) -> list[Shrunk]:
+def shrink_as_set(pending: PendingState) -> list[Shrunk]:
     """The journals that the `shrink` setting names, and that have outgrown their budgets."""
-    return list(shrink_journals(draft, budgets_as_set(draft), _NIGHTLY_SHARE))
+    return list(shrink_journals(pending, budgets_as_set(pending), _NIGHTLY_SHARE))
 
 
-def shrink_journals(draft: Draft, budgets: Mapping[str, int], share: float = 1) -> Iterator[Shrunk]:
+def shrink_journals(
+    pending: PendingState, budgets: Mapping[str, int], share: float = 1
+) -> Iterator[Shrunk]:
     """Those over their budgets, down to that `share` of them. An obstacle gives a warning."""
-    ignored = draft.context.workspace.git.ignored(budgets)
+    ignored = pending.context.workspace.git.ignored(budgets)
     for path, budget in sorted(budgets.items()):
-        if _tokens(draft.files.contents[path]) <= budget:
+        if _tokens(pending.files.contents[path]) <= budget:
             continue
         # The archive is committed, so it must take nothing that git is to overlook.
-        if path in ignored or path in draft.files.secrets:
+        if path in ignored or path in pending.files.secrets:
             cause = "git is told to ignore it" if path in ignored else "it holds a secret"
-            draft.warn(f"{path} is not shrunk, because {cause}.")
-        elif not draft.files.parsed[path].entries and not _region(path, draft.files.contents[path]):
-            draft.warn(f"{path} is not shrunk, because no entry was found in it.")
+            pending.warn(f"{path} is not shrunk, because {cause}.")
+        elif not pending.files.parsed[path].entries and not _region(
+            path, pending.files.contents[path]
+        ):
+            pending.warn(f"{path} is not shrunk, because no entry was found in it.")
         else:
-            shrunk = _Journal(draft, path).shrunk(int(budget * share))
+            shrunk = _Journal(pending, path).shrunk(int(budget * share))
             if shrunk.tokens_after > budget:
-                draft.warn(
+                pending.warn(
                     f"{path} stays over {budget:,} tokens: only lessons are cut, never headings, "
                     "commands, open tasks or other text. Shorten those, or allow more tokens."
                 )
@@ -118,17 +122,17 @@ def shrink_journals(draft: Draft, budgets: Mapping[str, int], share: float = 1) 
 
 
 class _Journal:
-    def __init__(self, draft: Draft, path: str) -> None:
-        self.draft, self.path = draft, path
-        self.content = draft.files.contents[path]
+    def __init__(self, pending: PendingState, path: str) -> None:
+        self.pending, self.path = pending, path
+        self.content = pending.files.contents[path]
         self.old_region = _region(path, self.content)
-        found = draft.files.parsed[path].entries
+        found = pending.files.parsed[path].entries
         written = [without_footer(each, is_last=each is found[-1]) for each in found]
         self.parts = parts_of(self.content, written, self.old_region)
-        ids = draft.state.ids
-        self.entries = {p: draft.entries[ids[p.entry.key]] for p in self.parts if p.entry}
-        self.archived = {r.id for _, r in draft.files.records if r.source == path and r.is_entry}
-        self.lines = ShrunkLines(draft)
+        ids = pending.ledger.ids
+        self.entries = {p: pending.entries[ids[p.entry.key]] for p in self.parts if p.entry}
+        self.archived = {r.id for _, r in pending.files.records if r.source == path and r.is_entry}
+        self.lines = ShrunkLines(pending)
         old_lines = self.content[self.old_region.start : self.old_region.stop].decode()
         self.by_hand = self.lines.by_hand(old_lines).replace("\r\n", "\n")
         self._misread = lru_cache(maxsize=4)(self._misread_parts)
@@ -152,7 +156,7 @@ class _Journal:
 
     def _respelt(self) -> Iterator[Part]:
         """Copies that differ only in layout. The archive could not tell them apart."""
-        texts = {(r.id, archive.fingerprint(r.text)): r.text for _, r in self.draft.files.records}
+        texts = {(r.id, archive.fingerprint(r.text)): r.text for _, r in self.pending.files.records}
         for part, entry in self.entries.items():
             text = self._joined([part])
             if texts.setdefault((entry.id, archive.fingerprint(text)), text) != text:
@@ -164,7 +168,7 @@ class _Journal:
     def _misread_parts(self, kept: frozenset[Part]) -> list[Part]:
         """Those that would stop being the entries that they are, or would become new ones."""
         text = self._text(Choice(kept))
-        found = self.draft.files.parse(self.path, text).entries
+        found = self.pending.files.parse(self.path, text).entries
         wanted = {reads_as(p.entry): p for p in self.entries if p.entry and p in kept}
         misread = [wanted[each] for each in wanted.keys() - set(map(reads_as, found))]
         new = [each.start for each in found if reads_as(each) not in wanted]
@@ -229,14 +233,14 @@ def _tokens(content: bytes) -> int:
     return count_tokens(content.decode("utf-8-sig").replace("\r\n", "\n"))
 
 
-def tokens_before_shrinking(draft: Draft) -> dict[str, int]:
+def tokens_before_shrinking(pending: PendingState) -> dict[str, int]:
     """Each shrunk journal as it last stood, with every entry that a shrink has taken from it."""
-    records = sorted((record for _, record in draft.files.records), key=lambda r: r.archived)
-    shrunk = {r.source for r in records if r.reason == SHRUNK} & draft.files.parsed.keys()
-    rests = {path: draft.files.contents[path].decode() for path in sorted(shrunk)}
+    records = sorted((record for _, record in pending.files.records), key=lambda r: r.archived)
+    shrunk = {r.source for r in records if r.reason == SHRUNK} & pending.files.parsed.keys()
+    rests = {path: pending.files.contents[path].decode() for path in sorted(shrunk)}
     # Release 0.2.0 cut other text too, and kept it in a record of its own.
-    rests |= {r.source: r.text for r in records if r.is_rest and r.source in draft.files.parsed}
-    counts = Cache(draft.context.workspace.cache / "unshrunk-tokens", int)
+    rests |= {r.source: r.text for r in records if r.is_rest and r.source in pending.files.parsed}
+    counts = Cache(pending.context.workspace.cache / "unshrunk-tokens", int)
     found = {}
     for path, rest in rests.items():
         taken = (r.text for r in records if r.source == path and r.reason == SHRUNK)
@@ -246,7 +250,7 @@ def tokens_before_shrinking(draft: Draft) -> dict[str, int]:
     return found
 
 
-def tokens_if_shrunk(draft: Draft, tokens: Mapping[str, int]) -> dict[str, int]:
+def tokens_if_shrunk(pending: PendingState, tokens: Mapping[str, int]) -> dict[str, int]:
     """The budget of each journal that is over it. Working the real text out would be slow."""
-    budgets = dict.fromkeys(shrinkable_journals(draft), _USUAL_BUDGET) | budgets_as_set(draft)
+    budgets = dict.fromkeys(shrinkable_journals(pending), _USUAL_BUDGET) | budgets_as_set(pending)
     return {path: budget for path, budget in budgets.items() if tokens[path] > budget}

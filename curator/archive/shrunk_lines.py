@@ -1,4 +1,4 @@
-"""The lines that `shrink` leaves in a journal, kept in step with the lessons that they stand for."""
+"""The lines that `shrink` leaves in a journal, kept in step with their lessons."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from curator.archive.ageing import ageing_of
-from curator.memory.state import Draft
+from curator.memory.state import PendingState
 from curator.memory.summary import line_text
 from curator.model import Change, Pattern
 from curator.recall.catalogue import SearchIndex
@@ -87,13 +87,13 @@ def _count(pattern: Pattern) -> str:
 class ShrunkLines:
     """A line is curator's if it gives a wording that a lesson has had. Any other is a person's."""
 
-    def __init__(self, draft: Draft) -> None:
-        self.draft = draft
+    def __init__(self, pending: PendingState) -> None:
+        self.pending = pending
 
     @cached_property
     def showable(self) -> dict[str, Pattern]:
         """The patterns that an agent may be told, by the ids of their entries."""
-        index = SearchIndex("project", ageing_of(self.draft), self.draft.context.matcher)
+        index = SearchIndex("project", ageing_of(self.pending), self.pending.context.matcher)
         return {e.id: p for p, e in index.rows if may_be_shown(index, p, e)}
 
     def refreshed(self, region: str) -> str:
@@ -119,23 +119,28 @@ class ShrunkLines:
 
     @cached_property
     def _wordings(self) -> dict[str, str]:
-        draft, found = self.draft, {}
-        for fact in (*(f for page in draft.files.pages for f in page.facts), *draft.facts):
-            if isinstance(fact, Seen):
-                found[fact.statement] = draft.state.pattern_of(fact.entry)
-            elif isinstance(fact, Reword):
-                found[fact.statement] = draft.state.resolve(fact.pattern)
-        for pattern in draft.memory.patterns.values():
+        pending, found = self.pending, {}
+        for record in (
+            *(f for page in pending.files.pages for f in page.records),
+            *pending.records,
+        ):
+            if isinstance(record, Seen):
+                found[record.statement] = pending.ledger.pattern_of(record.entry)
+            elif isinstance(record, Reword):
+                found[record.statement] = pending.ledger.resolve(record.pattern)
+        for pattern in pending.memory.patterns.values():
             found[pattern.statement] = found[line_text(pattern)] = pattern.id
         return {_plain(text): id_ for text, id_ in found.items()}
 
 
-def with_lines_refreshed(draft: Draft, changes: Sequence[Change]) -> list[Change]:
+def with_lines_refreshed(pending: PendingState, changes: Sequence[Change]) -> list[Change]:
     """These changes, with those that bring each shrunk journal's lines up to date."""
-    lines, planned = ShrunkLines(draft), {change.path: change for change in changes}
-    workspace = draft.context.workspace
-    for path in sorted(draft.files.parsed.keys() - {file.path for file in draft.files.agent_files}):
-        before = draft.files.contents[path]
+    lines, planned = ShrunkLines(pending), {change.path: change for change in changes}
+    workspace = pending.context.workspace
+    for path in sorted(
+        pending.files.parsed.keys() - {file.path for file in pending.files.agent_files}
+    ):
+        before = pending.files.contents[path]
         content = planned[path].after if path in planned else before
         if not content or BEGIN.encode() not in content:
             continue

@@ -10,8 +10,8 @@ from curator.matching.near_copies import is_verbatim, plain_opposites
 from curator.memory import views
 from curator.memory.context import Context, in_any_scope, scope_context
 from curator.memory.lookup import in_order_of_precedence
-from curator.memory.sessions import distinct_sessions, is_sighting
-from curator.memory.steps import read_draft
+from curator.memory.sessions import distinct_sessions, is_occurrence
+from curator.memory.steps import read_state
 from curator.model import SCOPES, ParsedEntry, Pattern
 from curator.recall.catalogue import Catalogue, Catalogues
 from curator.results import Added, Mention, Used
@@ -52,23 +52,25 @@ def add(
     catalogue = _catalogue(context, catalogues, scope)
     alike, opposed = _copies_and_opposites(catalogue, entry.written)
     with for_field("same_as"):
-        named = catalogue.draft.find(details.same_as) if catalogue and details.same_as else None
+        named = catalogue.pending.find(details.same_as) if catalogue and details.same_as else None
     home = named or next(iter(alike), None)
     if home:
         entry = compose(text, name, context.today, replace(details, same_as=home.id), path)
-    known = [e.written for e in catalogue.draft.entries.values()] if catalogue else []
+    known = [e.written for e in catalogue.pending.entries.values()] if catalogue else []
     known = [written for written in known if not written.private]
     earlier = record(target, path, entry, known, dry_run, insisting=bool(named)) if target else None
-    joining = _copies_and_opposites(catalogue, named.lead.written)[0] if named else alike
+    joining = _copies_and_opposites(catalogue, named.representative.written)[0] if named else alike
     sessions = _sessions(catalogue, joining, entry.written)
     needed = (target.settings if target else Settings()).min_sessions
 
     def mention(pattern: Pattern | None) -> Mention | None:
-        return views.mention(catalogue.draft.memory, pattern.id) if catalogue and pattern else None
+        return (
+            views.mention(catalogue.pending.memory, pattern.id) if catalogue and pattern else None
+        )
 
     kept = earlier or entry.written
     return Added(
-        id=catalogue.draft.state.ids.get(kept.key, kept.key) if catalogue else kept.key,
+        id=catalogue.pending.ledger.ids.get(kept.key, kept.key) if catalogue else kept.key,
         statement=kept.statement,
         status="skipped" if earlier else "added",
         session=name,
@@ -107,7 +109,7 @@ def _copies_and_opposites(
     opposed: dict[str, Pattern] = {}
     terms = set(new.statement.casefold().split())
     for pattern, entry in catalogue.index.rows if catalogue else ():
-        if entry.written.source == layout.MEMORY:  # a person's own bullet gathers no sightings
+        if entry.written.source == layout.MEMORY:  # a person's own bullet gathers no occurrences
             continue
         if entry.written.private:  # no run could follow a link to it
             continue
@@ -129,7 +131,7 @@ def _sessions(catalogue: Catalogue | None, patterns: list[Pattern], new: ParsedE
     for pattern, entry in catalogue.index.rows if catalogue and ids else ():
         if not ids.isdisjoint(entry.written.fields.same_as):
             names.update(pattern.sessions)
-    if new.session and is_sighting(new):
+    if new.session and is_occurrence(new):
         names.add(new.session)
     return len(distinct_sessions(names))
 
@@ -148,10 +150,10 @@ def _nearest(
         if score < _WORTH_NAMING or len(found) == _NEAREST:
             break
         other = entry.written.key != new.key and pattern.id not in against
-        joinable = pattern.id in catalogue.draft.memory.patterns
+        joinable = pattern.id in catalogue.pending.memory.patterns
         if other and joinable and catalogue.index.is_advisable(pattern, entry):
             note = f"{score:.0%} alike"
-            mention = views.mention(catalogue.draft.memory, pattern.id, note)
+            mention = views.mention(catalogue.pending.memory, pattern.id, note)
             found.setdefault(pattern.statement.casefold(), mention)
     return list(found.values())
 
@@ -159,7 +161,7 @@ def _nearest(
 def used(context: Context, reference: str, session: str | None, dry_run: bool) -> Used:
     """The use is recorded in the workspace that has the lesson."""
     workspace, pattern = in_any_scope(
-        context, lambda c: (c.workspace, read_draft(c).find(reference))
+        context, lambda c: (c.workspace, read_state(c).find(reference))
     )
     name, stem = session_and_stem(context, session)
     path, line = session_file(stem, ".used"), f"{context.today} {pattern.id}".encode()

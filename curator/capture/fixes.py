@@ -9,12 +9,12 @@ from curator.capture.usage_errors import (
     SIMILAR,
     Step,
     UsageError,
+    bad_argument_in,
     behind_wrapper,
-    culprit_in,
     has_word,
     is_flag,
     is_help,
-    likeness,
+    similarity,
     stand_in,
     steps_of,
 )
@@ -48,15 +48,15 @@ def mend(error: UsageError, failed: str, worked: str) -> Mend | None:
         if error.fault == "option":  # a complaint often opens with its program's name
             old = [behind_wrapper(step, error.lines[0].partition(": ")[0]) for step in old]
         for step in old:
-            if culprit := culprit_in(error, step):
+            if bad_argument := bad_argument_in(error, step):
                 if error.fault == "option":
                     new = [behind_wrapper(other, step.program) for other in new]
                 if step in new:
                     return _prepared(error, [step], new)
-                return _replaced(error, step, culprit, old, new)
+                return _replaced(error, step, bad_argument, old, new)
         return None
     for step in (step for step in old if step.name not in PLUMBING):
-        twin = max(new, key=lambda other: likeness([step], [other]))
+        twin = max(new, key=lambda other: similarity([step], [other]))
         if twin.words != step.words:
             return _adjusted(error, step, twin, worked)
     return _prepared(error, old, new)
@@ -69,33 +69,35 @@ def _evades(old: list[Step], new: list[Step]) -> bool:
 
 
 def _replaced(
-    error: UsageError, step: Step, culprit: str, old: list[Step], new: list[Step]
+    error: UsageError, step: Step, bad_argument: str, old: list[Step], new: list[Step]
 ) -> Mend | None:
     """The error names a word, and the second line does without it."""
-    twin = stand_in(error, step, culprit, old, new)
+    twin = stand_in(error, step, bad_argument, old, new)
     if not twin:
         return None
     help_text = " ".join(error.lines[:6])
     head = step.head(help_text)
     if error.fault == "program":
-        return _other_program(step, culprit, twin)
-    if twin.name == step.name and has_word(twin, culprit) and error.fault != "subcommand":
+        return _other_program(step, bad_argument, twin)
+    if twin.name == step.name and has_word(twin, bad_argument) and error.fault != "subcommand":
         return None
     if error.fault == "ignored":
-        return Mend(f"git add {culprit}", f"Leave {code_span(culprit)} out of the commit.")
+        return Mend(
+            f"git add {bad_argument}", f"Leave {code_span(bad_argument)} out of the commit."
+        )
     if error.fault == "subcommand":
-        wrong = step.words[step.start : step.words.index(culprit, step.start + 1) + 1]
+        wrong = step.words[step.start : step.words.index(bad_argument, step.start + 1) + 1]
         right = _form(twin, step)
         if twin.name == step.name:
-            end = twin.start + len(wrong) + (culprit in twin.arguments[len(wrong) - 1 :][:1])
+            end = twin.start + len(wrong) + (bad_argument in twin.arguments[len(wrong) - 1 :][:1])
             right = twin.words[:end]
         return Mend(" ".join(wrong), _use(right))
-    is_before_subcommand = culprit in step.words[: step.words.index(head[-1])]
-    subject = " ".join([*head[: 1 if is_before_subcommand else None], culprit])
+    is_before_subcommand = bad_argument in step.words[: step.words.index(head[-1])]
+    subject = " ".join([*head[: 1 if is_before_subcommand else None], bad_argument])
     right = _form(twin, step, help_text)
     if twin.name == step.name and right == [*step.words[: step.start], *twin.head(help_text)]:
-        return Mend(subject, f"Leave {code_span(culprit)} out.", is_flag(culprit))
-    return Mend(subject, _use(right), is_flag(culprit))
+        return Mend(subject, f"Leave {code_span(bad_argument)} out.", is_flag(bad_argument))
+    return Mend(subject, _use(right), is_flag(bad_argument))
 
 
 def _other_program(step: Step, missing: str, twin: Step) -> Mend | None:
@@ -141,7 +143,7 @@ def _adjusted(error: UsageError, step: Step, twin: Step, worked: str) -> Mend | 
     gone = [flag for flag in step.flags if flag not in twin.flags]
     if is_help(error.message) and len(gone) == 1:
         return Mend(f"{subject} {gone[0]}", f"Leave {code_span(gone[0])} out.")
-    if likeness([step], [twin]) < SIMILAR or not step.flags + twin.flags:
+    if similarity([step], [twin]) < SIMILAR or not step.flags + twin.flags:
         return None
     is_about_flags = gone or set(twin.flags) - set(step.flags)
     right = _form(twin, step, help_text) if is_about_flags else _whole(twin, worked)

@@ -134,16 +134,16 @@ def _write(folder: Path | None, name: str, content: object) -> None:
         write_atomically(folder / name, msgspec.msgpack.encode(content), mode=0o600)
 
 
-class SaidRule(NamedTuple):
+class SuggestedRule(NamedTuple):
     turn: Turn
     statement: str  # the person's own sentences, whole and not yet redacted
     score: float  # from 0 to 1
 
 
-def rules_in(conversation: Conversation) -> list[SaidRule]:
+def rules_in(conversation: Conversation) -> list[SuggestedRule]:
     """The person's turns that seem to state a standing rule, in the order that they were said."""
     typed = (turn for turn in conversation.turns if turn.role == "user")
-    said = (SaidRule(turn, *said_rule(turn.text)) for turn in typed)
+    said = (SuggestedRule(turn, *said_rule(turn.text)) for turn in typed)
     return [rule for rule in said if rule.score >= WORTH_OFFERING]
 
 

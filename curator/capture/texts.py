@@ -12,7 +12,7 @@ from curator.capture.inbox import Details, compose, record, session_and_stem
 from curator.errors import RefusedError
 from curator.git import history
 from curator.memory.context import Context
-from curator.memory.steps import read_draft
+from curator.memory.steps import read_state
 from curator.model import CaptureSource
 from curator.results import Capture, CapturedEntry
 from curator.screening import redact
@@ -152,7 +152,7 @@ def _write(context: Context, finds: Sequence[_Find], dry_run: bool) -> Capture:
         return Capture(added=[], repeated=0, dry_run=dry_run)
     # By words alone: an amended commit or a later day must not make a second entry. The ledger
     # remembers the ones that a person has deleted.
-    seen = read_draft(context).state.seen.values()
+    seen = read_state(context).ledger.seen.values()
     known = {(normal_form(s.statement), s.session) for s in seen if s.confidence == "auto"}
     said = {statement for statement, _ in known}
     added = []

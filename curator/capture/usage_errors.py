@@ -84,7 +84,7 @@ _GROUPS = word_set("""
     run compose pip mod tool pr issue repo release workflow stash remote worktree submodule
     container image volume network config
 """)
-SIMILAR = 0.5  # as `likeness` measures it
+SIMILAR = 0.5  # as `similarity` measures it
 _NAME = re.compile(r"[a-z][\w:-]*")
 _MOST_STEPS, _MOST_WORDS = 30, 200
 
@@ -180,7 +180,7 @@ def is_flag(word: str) -> bool:
     return bool(re.match(r"--?[A-Za-z]", word))
 
 
-def likeness(one: list[Step], other: list[Step]) -> float:
+def similarity(one: list[Step], other: list[Step]) -> float:
     """The share of their words that two commands have in common, from 0 to 1."""
     first, second = (
         {part for step in steps for word in step.words for part in word.split()}
@@ -205,7 +205,7 @@ def behind_wrapper(step: Step, program: str) -> Step:
     return Step(step.words[step.words.index(program) :], 0) if is_wrapped else step
 
 
-def culprit_in(error: UsageError, step: Step) -> str | None:
+def bad_argument_in(error: UsageError, step: Step) -> str | None:
     """The word of the command that the error complains of."""
     if error.fault == "ignored":
         paths = [line for line in error.lines[1:] if any(line in w for w in step.arguments)]
@@ -229,33 +229,33 @@ def culprit_in(error: UsageError, step: Step) -> str | None:
     )
 
 
-def has_word(step: Step, culprit: str) -> bool:
-    if is_flag(culprit):
-        is_letter = len(culprit) == 2
+def has_word(step: Step, bad_argument: str) -> bool:
+    if is_flag(bad_argument):
+        is_letter = len(bad_argument) == 2
         short = [flag for flag in step.flags if is_letter and re.fullmatch(r"-\w{2,4}", flag)]
-        return culprit in step.flags or any(culprit[1] in flag for flag in short)
-    return any(f"/{culprit}/" in f"/{word.replace(',', '/')}/" for word in step.arguments)
+        return bad_argument in step.flags or any(bad_argument[1] in flag for flag in short)
+    return any(f"/{bad_argument}/" in f"/{word.replace(',', '/')}/" for word in step.arguments)
 
 
 def stand_in(
-    error: UsageError, step: Step, culprit: str, old: list[Step], new: list[Step]
+    error: UsageError, step: Step, bad_argument: str, old: list[Step], new: list[Step]
 ) -> Step | None:
     """The step of the second line that does the failed one's job."""
-    rest = step._replace(words=[word for word in step.words if word != culprit])
+    rest = step._replace(words=[word for word in step.words if word != bad_argument])
     fresh = [other for other in new if other not in old]
-    for other in sorted(fresh, key=lambda other: -likeness([step], [other])):
-        is_like = likeness([rest], [other]) >= SIMILAR
+    for other in sorted(fresh, key=lambda other: -similarity([step], [other])):
+        is_like = similarity([rest], [other]) >= SIMILAR
         if other.name != step.name:
             is_new = other.name not in PLUMBING.union(each.name for each in old)
             is_rival = other.name in rivals(step.name) and step.words[-1] in other.arguments
             is_wrapped = error.fault == "program" and other.arguments[-1:] == step.arguments[-1:]
-            is_wrapped = is_wrapped and culprit in other.arguments
-            fits = is_rival or is_wrapped or likeness([rest], [other]) > SIMILAR
-            fits = fits or (is_new and len(old) > 1 and likeness(old, new) >= SIMILAR)
+            is_wrapped = is_wrapped and bad_argument in other.arguments
+            fits = is_rival or is_wrapped or similarity([rest], [other]) > SIMILAR
+            fits = fits or (is_new and len(old) > 1 and similarity(old, new) >= SIMILAR)
         elif error.fault == "program":
             fits = other.arguments[:1] == step.arguments[:1]
         elif error.fault == "subcommand":
-            fits = _is_other_name(step, culprit, other)
+            fits = _is_other_name(step, bad_argument, other)
         else:
             subcommands = step.head()[1:]
             is_same = other.head()[1 : len(subcommands) + 1] == subcommands
@@ -265,11 +265,13 @@ def stand_in(
     return None
 
 
-def _is_other_name(step: Step, culprit: str, other: Step) -> bool:
+def _is_other_name(step: Step, bad_argument: str, other: Step) -> bool:
     """Another subcommand or script must be named like the unknown one, or get its arguments."""
-    place = step.arguments.index(culprit)
+    place = step.arguments.index(bad_argument)
     name, given = "".join(other.arguments[place : place + 1]), step.arguments[place + 1 :]
-    if not name or name == culprit or other.arguments[:place] != step.arguments[:place]:
+    if not name or name == bad_argument or other.arguments[:place] != step.arguments[:place]:
         return False
-    is_named_alike = culprit in name or SequenceMatcher(None, culprit, name).ratio() > SIMILAR
+    is_named_alike = (
+        bad_argument in name or SequenceMatcher(None, bad_argument, name).ratio() > SIMILAR
+    )
     return is_named_alike or (bool(given) and other.arguments[-len(given) :] == given)

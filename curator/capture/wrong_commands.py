@@ -14,7 +14,7 @@ from curator.capture.past_sessions import session_label
 from curator.capture.usage_errors import UsageError, has_all, is_help, steps_of, usage_error
 from curator.errors import RefusedError
 from curator.memory.context import Context
-from curator.memory.steps import read_draft
+from curator.memory.steps import read_state
 from curator.recall.triggers.extract import SOURCE, would_recall
 from curator.results import CapturedEntry
 from curator.screening import redact
@@ -31,10 +31,10 @@ _TOLD_BY_NAME = ("program", "option", "subcommand", "ignored", "glob")
 _MOST_SESSIONS = 3  # a pattern needs three; more would only fill the inbox
 
 
-class Sighting(NamedTuple):
+class Occurrence(NamedTuple):
     """All its text is redacted, and has no path of the person's machine."""
 
-    topic: str  # how the statement opens; the same for each sighting of one mistake
+    topic: str  # how the statement opens; the same for each occurrence of one mistake
     statement: str
     command: str  # the wrong form; empty if only the error tells it from the right one
     error: str
@@ -45,7 +45,7 @@ class Sighting(NamedTuple):
     is_marked: bool  # the log says that the command failed, and not only its output
 
 
-def sightings_in(conversation: Conversation, root: str) -> Iterator[Sighting]:
+def occurrences_in(conversation: Conversation, root: str) -> Iterator[Occurrence]:
     def clean(text: str) -> str:
         text = without_private_paths(text[:_LONGEST_LINE], [conversation.folder, root])
         return redact(printable(text))
@@ -66,14 +66,16 @@ def sightings_in(conversation: Conversation, root: str) -> Iterator[Sighting]:
                 if mended.is_wrong_form and not _tells_apart(mended, right):
                     mended = mended._replace(is_wrong_form=False)
                 if mended.is_wrong_form or _message(error):
-                    yield _sighting(conversation, turn, failed, error, mended)
+                    yield _occurrence(conversation, turn, failed, error, mended)
                 break
 
 
-def surest(sightings: Sequence[Sighting]) -> list[Sighting]:
+def surest(occurrences: Sequence[Occurrence]) -> list[Occurrence]:
     """A complaint with no failure may be a log that was printed. It counts where proof is short."""
-    marked = Counter(topic for topic, _ in {(s.topic, s.session) for s in sightings if s.is_marked})
-    return [each for each in sightings if each.is_marked or marked[each.topic] < 2]
+    marked = Counter(
+        topic for topic, _ in {(s.topic, s.session) for s in occurrences if s.is_marked}
+    )
+    return [each for each in occurrences if each.is_marked or marked[each.topic] < 2]
 
 
 def _tells_apart(mended: Mend, right: list[str]) -> bool:
@@ -124,15 +126,15 @@ def _retries(turns: Sequence[Turn], position: int, error: UsageError) -> Iterato
             return
 
 
-def _sighting(
+def _occurrence(
     conversation: Conversation, turn: Turn, failed: str, error: UsageError, mended: Mend
-) -> Sighting:
+) -> Occurrence:
     message = _message(error)
     said = f" with {code_span(message)}" if message else ""
     subject = code_span(shorten(" ".join(mended.subject.split()), _LONGEST_ERROR))
     topic = f"{subject} fails here" if mended.is_wrong_form else f"{subject} can fail here{said}"
     session = session_label(conversation)
-    return Sighting(
+    return Occurrence(
         topic=topic,
         statement=f"{topic}{said if mended.is_wrong_form else ''}. {mended.remedy}",
         command=mended.subject if mended.is_wrong_form else "",
@@ -157,18 +159,18 @@ def _message(error: UsageError) -> str:
 
 
 def write_entries(
-    context: Context, sightings: Sequence[Sighting], dry_run: bool
+    context: Context, occurrences: Sequence[Occurrence], dry_run: bool
 ) -> tuple[list[CapturedEntry], dict[str, str]]:
-    """The new entries, and each topic's statement. Its sightings all get that one, to group."""
-    if not sightings:
+    """The new entries, and each topic's statement. Its occurrences all get that one, to group."""
+    if not occurrences:
         return [], {}
     by_topic = defaultdict(list)
-    for sighting in sightings:
-        by_topic[sighting.topic].append(sighting)
-    draft = read_draft(context)
+    for occurrence in occurrences:
+        by_topic[occurrence.topic].append(occurrence)
+    pending = read_state(context)
     # The ledger also remembers the entries that a person has deleted.
-    seen = [s for s in draft.state.seen.values() if s.confidence == "auto"]
-    cited = {entry.written.fields.evidence for entry in draft.memory.entries.values()}
+    seen = [s for s in pending.ledger.seen.values() if s.confidence == "auto"]
+    cited = {entry.written.fields.evidence for entry in pending.memory.entries.values()}
     added: list[CapturedEntry] = []
     statements = {}
     for topic, found in by_topic.items():
@@ -188,27 +190,27 @@ def write_entries(
     return added, statements
 
 
-def _evidence(sighting: Sighting) -> str:
-    return f"turn {sighting.turn}"
+def _evidence(occurrence: Occurrence) -> str:
+    return f"turn {occurrence.turn}"
 
 
 def _write(
-    context: Context, statement: str, errors: list[str], chosen: list[Sighting], dry_run: bool
+    context: Context, statement: str, errors: list[str], chosen: list[Occurrence], dry_run: bool
 ) -> Iterator[CapturedEntry]:
     # Named by what it holds, so that no two branches write one file differently.
     path = session_file(f"{SOURCE}-{digest(repr([statement, *chosen]), 8)}", ".md")
-    for sighting in chosen:
+    for occurrence in chosen:
         details = Details(
             confidence="auto",
             source=SOURCE,
-            commands=[sighting.command] if sighting.command else [],
+            commands=[occurrence.command] if occurrence.command else [],
             errors=errors,
-            evidence=_evidence(sighting),
+            evidence=_evidence(occurrence),
         )
-        day = min(sighting.day or context.today, context.today)
-        entry = compose(statement, sighting.session, day, details, path)
+        day = min(occurrence.day or context.today, context.today)
+        entry = compose(statement, occurrence.session, day, details, path)
         if not record(context, path, entry, (), dry_run):
             written = entry.written
             yield CapturedEntry(
-                id=written.key, statement=written.statement, session=sighting.session, file=path
+                id=written.key, statement=written.statement, session=occurrence.session, file=path
             )

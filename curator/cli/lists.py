@@ -90,7 +90,7 @@ def print_pending(found: "results.Pending", review: bool = False) -> None:
     if found.matches:
         say(f"{suggested}; `curator pending --review` goes through them.")
     if found.single_sightings:
-        say(f"{counted(found.single_sightings, 'single sighting')}; `--all` lists them.")
+        say(f"{counted(found.single_sightings, 'single occurrence')}; `--all` lists them.")
 
 
 def _candidate(candidate: "results.Candidate", odds: Mapping[frozenset[str], float]) -> None:
@@ -145,13 +145,13 @@ def print_explanation(found: "results.Explanation", full: bool = False) -> None:
         say(effect_counts(found.effect))
         say((effect_verdict(found.effect), "yellow" if found.effect.verdict == "repeats" else ""))
     heading("Evidence")
-    for sighting in found.sightings:
-        entry = sighting.entry
+    for occurrence in found.sightings:
+        entry = occurrence.entry
         position = f"{entry.source}:{entry.line}" if entry.line else f"no longer in {entry.source}"
-        commit = f", commit {sighting.commit[:7]}" if sighting.commit else ""
-        say(sighting.shown if full else unchopped(sighting.shown))
+        commit = f", commit {occurrence.commit[:7]}" if occurrence.commit else ""
+        say(occurrence.shown if full else unchopped(occurrence.shown))
         say((f"    {entry.id}, {position}, {entry.day}, session {entry.session}{commit}", "dim"))
-        say((f"    age tier: {tier_name(sighting.tier)}; {sighting.grouped}\n", "dim"))
+        say((f"    age tier: {tier_name(occurrence.tier)}; {occurrence.grouped}\n", "dim"))
     if found.conflicts:
         heading("Conflicts")
     for each in found.conflicts:
@@ -162,8 +162,8 @@ def print_explanation(found: "results.Explanation", full: bool = False) -> None:
         table((((other.id, "dim"), other.statement) for other in others), "  ")
     if found.rulings:
         heading("Rulings")
-    for ruling in found.rulings:
-        say("  ", ruling)
+    for decision in found.rulings:
+        say("  ", decision)
 
 
 def print_archive_candidates(found: "results.ArchiveCandidates") -> None:
@@ -231,7 +231,7 @@ def print_added(found: "results.Added") -> None:
     scope = "" if found.scope == "project" else f" in the {found.scope} memory"
     say(f"{verb} {found.file}{scope}: ", (found.progress, "bold"), (f"  {found.id}", "dim"))
     if found.joins:
-        say(f"One more sighting of {found.joins.id}: ", found.joins.statement)
+        say(f"One more occurrence of {found.joins.id}: ", found.joins.statement)
     if found.opposes:
         say((f"It contradicts {found.opposes.id}: ", "yellow"), found.opposes.statement)
     if found.held:

@@ -109,7 +109,7 @@ def current_index(root: Path) -> RecallIndex:
 def answer_recall(folder: Path | None, arguments: Sequence[str]) -> bool:
     """`curator recall`, from a current index. False leaves it to the full command, unanswered."""
     pass
-    from curator.recall.query import moment_of
+    from curator.recall.query import query_of
     from curator.recall.select import recall
 
     options = _options(arguments)
@@ -122,7 +122,7 @@ def answer_recall(folder: Path | None, arguments: Sequence[str]) -> bool:
         index = index_if_current(root)
         if not index or not index.knows_the_code():
             return False
-        moment = moment_of(root, start, task, options.get("--file", ()), code, command, error)
+        moment = query_of(root, start, task, options.get("--file", ()), code, command, error)
         found = recall(index, moment)
     except (CuratorError, OSError, sqlite3.Error, ValueError):
         return False

@@ -118,9 +118,9 @@ def _earlier_names(git: Git, paths: Sequence[str]) -> Iterator[str]:
     # not fetch. An exact rename it can see without them.
     options = ("-z", "--follow", "--name-only", "--relative", "--format=", "--no-show-signature")
     for path in paths[:_FOLLOWED_FILES]:
-        for likeness in ("-M50%", "-M100%"):
+        for similarity in ("-M50%", "-M100%"):
             with suppress(GitError):
-                yield from git.local.names("log", *options, likeness, "--", *literal([path]))
+                yield from git.local.names("log", *options, similarity, "--", *literal([path]))
                 break
 
 

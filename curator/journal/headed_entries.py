@@ -1,4 +1,4 @@
-"""Decide whether a heading or a bold line begins one entry or a section, and where an entry ends."""
+"""Decide whether a heading or a bold line begins one entry or a section, and where it ends."""
 
 import re
 

@@ -60,7 +60,7 @@ class Gate:
         return odds / (1 + odds) >= PRICE * length
 
     def _guess(self, a: int, b: int) -> float:
-        features = self._pairs.likeness(a, b)
+        features = self._pairs.similarity(a, b)
         fitted = sum(w * feature for w, feature in zip(self._weights, features, strict=True))
         return math.exp(fitted + max(self._pairs.offsets(a, b)[1:]))
 
@@ -103,7 +103,7 @@ class ModelClassifier:
     def features(self, pairs: Sequence[IndexPair]) -> Floats:
         """A row for each pair; it starts with the NLI model's log odds of same and of opposite."""
         odds = self._odds([self._in_order(a, b) for a, b in pairs], self._statement)
-        rest = [self.pairs.likeness(a, b) for a, b in pairs]
+        rest = [self.pairs.similarity(a, b) for a, b in pairs]
         return np.hstack([odds, np.array(rest, np.float32)])
 
     def _chances(self, pairs: Sequence[IndexPair]) -> Floats:

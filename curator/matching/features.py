@@ -137,7 +137,7 @@ class PairFeatures:
         self._stances = cache(lambda index: stances(items[index].statement))
         self._words = cache(lambda index: near.terms.vector(items[index].statement))
 
-    def likeness(self, a: int, b: int) -> list[float]:
+    def similarity(self, a: int, b: int) -> list[float]:
         near, detail = self.near, self.detail(a, b)
         overlap = near.overlap(a, b)
         ranks = math.log1p(near.rank(a, b)) + math.log1p(near.rank(b, a))

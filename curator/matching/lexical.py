@@ -45,9 +45,9 @@ def plain_verdict(a: MatchText, b: MatchText) -> Verdict | None:
     return _OPPOSITE if plain_opposites(left, right) else None
 
 
-def suggestion(likeness: float) -> Verdict:
+def suggestion(similarity: float) -> Verdict:
     """A verdict that ranks a pair for review and can never merge it."""
-    return Verdict(round(MOST_SUGGESTIVE * min(max(likeness, 0), 1)), 0)
+    return Verdict(round(MOST_SUGGESTIVE * min(max(similarity, 0), 1)), 0)
 
 
 class LexicalClassifier:

@@ -8,41 +8,43 @@ from curator.git.diff import Anchor, read_anchors
 from curator.git.line_history import LineHistory, line_history
 from curator.git.run import Git, GitError
 from curator.memory.sessions import arrival
-from curator.memory.state import Draft
+from curator.memory.state import PendingState
 from curator.model import Entry
 from curator.store import layout
 
 _MOST_ENTRIES = 4  # a commit that brings more is an import or a tidying, and fixed none of them
 
 
-def anchors_of(draft: Draft) -> tuple[dict[str, Anchor], bool]:
+def anchors_of(pending: PendingState) -> tuple[dict[str, Anchor], bool]:
     """By entry; and whether a later commit may bring more, as some entries are uncommitted."""
-    git = draft.context.workspace.git
+    git = pending.context.workspace.git
     try:
-        commits = arrival_commits(draft, git, draft.entries.values())
+        commits = arrival_commits(pending, git, pending.entries.values())
         sizes = Counter(filter(None, commits.values()))
         small = [commit for commit, size in sizes.items() if size <= _MOST_ENTRIES]
-        anchors = read_anchors(git, small, work_filter(draft))
+        anchors = read_anchors(git, small, work_filter(pending))
     except GitError:  # history that this clone lacks; the lessons' own words still serve
         return {}, False
-    live = (id_ for id_, entry in draft.entries.items() if entry.location == "live")
+    live = (id_ for id_, entry in pending.entries.items() if entry.location == "live")
     found = {id_: anchors[commit] for id_, commit in commits.items() if commit in anchors}
     return found, not all(commits[id_] for id_ in live)
 
 
-def arrival_commits(draft: Draft, git: Git, entries: Iterable[Entry]) -> dict[str, str | None]:
+def arrival_commits(
+    pending: PendingState, git: Git, entries: Iterable[Entry]
+) -> dict[str, str | None]:
     """The commit that added each entry, by its id; None while it is uncommitted."""
-    by_id, seen = {entry.id: entry for entry in entries}, draft.state.seen
+    by_id, seen = {entry.id: entry for entry in entries}, pending.ledger.seen
     # The ledger knows the file that an archived entry came from.
     sources = {seen[id_].source if id_ in seen else e.written.source for id_, e in by_id.items()}
-    history = line_history(git, sorted(sources), draft.today, follow_copies=False)
+    history = line_history(git, sorted(sources), pending.today, follow_copies=False)
     return {id_: _commit(entry, history) for id_, entry in by_id.items()}
 
 
-def work_filter(draft: Draft) -> Callable[[str], bool]:
+def work_filter(pending: PendingState) -> Callable[[str], bool]:
     """Tells the project's own files from those that hold lessons, or that curator writes."""
-    others = {draft.state.seen[id_].source for id_ in draft.entries}
-    others.update(draft.files.contents, (file.path for file in INSTRUCTION_FILES.values()))
+    others = {pending.ledger.seen[id_].source for id_ in pending.entries}
+    others.update(pending.files.contents, (file.path for file in INSTRUCTION_FILES.values()))
     others.add("curator.toml")
 
     def is_work(path: str) -> bool:

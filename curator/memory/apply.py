@@ -27,8 +27,8 @@ from curator.memory.guards import guard_commit, guard_deletions, guard_secrets, 
 from curator.memory.ownership import Fingerprints, archive_files, is_ours, own_folders, was_ours
 from curator.memory.private import notices
 from curator.memory.report import commit_message, diff_of, log_record, report_of
-from curator.memory.state import Draft
-from curator.memory.steps import load_draft
+from curator.memory.state import PendingState
+from curator.memory.steps import load_state
 from curator.memory.summary_file import excess
 from curator.model import Change, Plan
 from curator.recall.build import refresh_index
@@ -119,32 +119,32 @@ def retried(command: Callable[P, R]) -> Callable[P, R]:
 class Job:
     """A command that holds the workspace's lock."""
 
-    draft: Draft
+    pending: PendingState
     start: Report
     began: float
     commit: bool
 
     def apply(self, plan: Plan) -> Report:
         """Write and commit the plan; in a dry run, give its diff."""
-        plan = guard_summary(self.draft.context.workspace, plan)
-        guard_deletions(self.draft)
+        plan = guard_summary(self.pending.context.workspace, plan)
+        guard_deletions(self.pending)
         report = replace(
-            report_of(plan, self.draft, self.start),
+            report_of(plan, self.pending, self.start),
             duration=_seconds_since(self.began),
             files=[change.path for change in plan.changes],
         )
         if report.dry_run:
-            require_safe_to_write(self.draft.context.workspace, plan.changes, {}, self.commit)
+            require_safe_to_write(self.pending.context.workspace, plan.changes, {}, self.commit)
             report = replace(report, diff=redact(diff_of(plan.changes)))
         else:
-            report = _write(self.draft, plan, report, self.commit)
+            report = _write(self.pending, plan, report, self.commit)
         # Only now, so that neither the log nor the commit message names a private file.
         return replace(report, alerts=[*report.alerts, *self._notices()])
 
     def _notices(self) -> Iterator[str]:
-        files = self.draft.files
+        files = self.pending.files
         if self.start.job in ("init", "run", "shrink"):
-            yield from notices(self.draft.context.workspace, files.private)
+            yield from notices(self.pending.context.workspace, files.private)
             if files.copied:
                 yield (
                     "The ledger holds text from files that are not in git. `curator check` names "
@@ -170,11 +170,11 @@ def changing(
     with locked(workspace, lambda: context.progress("Waiting for another curator", 0, 0)):
         private: list[str] = []
         try:
-            draft = load_draft(context, named, agents)
-            private = sorted(draft.files.private)
+            pending = load_state(context, named, agents)
+            private = sorted(pending.files.private)
             if not allow_secrets:
-                guard_secrets(draft)
-            yield Job(draft, start, began, commit)
+                guard_secrets(pending)
+            yield Job(pending, start, began, commit)
         except NotFoundError as error:
             if not private:
                 raise
@@ -215,13 +215,13 @@ def _seconds_since(began: float) -> float:
     return round(time.monotonic() - began, 2)
 
 
-def _write(draft: Draft, plan: Plan, report: Report, commit: bool) -> Report:
-    workspace = draft.context.workspace
-    also = uncommitted(draft) if commit else {}
+def _write(pending: PendingState, plan: Plan, report: Report, commit: bool) -> Report:
+    workspace = pending.context.workspace
+    also = uncommitted(pending) if commit else {}
     # Even an undo that finds nothing left to revert is logged, so that the next one moves on.
     if not plan.changes and not also and report.job not in ("run", "undo"):
         return report
-    shared = (change for change in plan.changes if change.path not in draft.files.private)
+    shared = (change for change in plan.changes if change.path not in pending.files.private)
     changed = msgspec.to_builtins(Fingerprints(workspace).touched(shared))
     log = log_record(report) | {"changed": changed} | ({"undid": plan.undid} if plan.undid else {})
     if report.job == "scrub":  # whose outcome would quote the lines that it took out
@@ -229,16 +229,16 @@ def _write(draft: Draft, plan: Plan, report: Report, commit: bool) -> Report:
     changes = [*plan.changes, new_log(log)]
     require_safe_to_write(workspace, changes, also, commit)
     message = commit_message(replace(report, files=[*report.files, *also])) if commit else None
-    guard_commit(draft, changes, also, message)
-    transact(workspace, report.run, changes, lambda: _read_back(draft, plan), message, also)
+    guard_commit(pending, changes, also, message)
+    transact(workspace, report.run, changes, lambda: _read_back(pending, plan), message, also)
     files = sorted({*also, *(change.path for change in changes)})
     return replace(report, files=files, commit=workspace.git.head() if commit else None)
 
 
-def uncommitted(draft: Draft) -> dict[str, bytes | None]:
+def uncommitted(pending: PendingState) -> dict[str, bytes | None]:
     """The workspace's own files that git does not have yet, as they were when they were read."""
-    workspace = draft.context.workspace
-    folders, archived = own_folders(workspace), archive_files(draft.files.pages)
+    workspace = pending.context.workspace
+    folders, archived = own_folders(workspace), archive_files(pending.files.pages)
     # Many repositories ignore `*.log`, `logs/` or `archive/` with other things in mind.
     hidden = filter(layout.is_generated, workspace.git.untracked(folders))
     files: dict[str, bytes | None] = {}
@@ -246,38 +246,38 @@ def uncommitted(draft: Draft) -> dict[str, bytes | None]:
         usual = layout.usual_spelling(path)
         is_gone = not os.path.lexists(workspace.root / path)
         if layout.is_own_source(path):
-            if is_gone or path in draft.files.contents:
-                files[path] = draft.files.contents.get(path)
+            if is_gone or path in pending.files.contents:
+                files[path] = pending.files.contents.get(path)
         elif is_gone:
-            if was_ours(workspace, path, draft.files.pages):
+            if was_ours(workspace, path, pending.files.pages):
                 files[path] = None
         elif workspace.spelling(usual) == path and is_ours(workspace, usual, archived):
             files[workspace.real_path(path)] = workspace.read(path)
-    regions = {file.path: file for file in draft.files.agent_files}
+    regions = {file.path: file for file in pending.files.agent_files}
     for path in workspace.git.dirty(list(regions)):
         if regions[path].is_ours_to_commit(workspace):
             files[path] = regions[path].content
     return files
 
 
-def _read_back(draft: Draft, plan: Plan) -> None:
+def _read_back(pending: PendingState, plan: Plan) -> None:
     """Read the workspace afresh, as the next clone will, before anything is committed."""
     if not plan.changes:
         return
-    after = load_draft(draft.context, list(draft.files.parsed))
+    after = load_state(pending.context, list(pending.files.parsed))
     kept = {entry.id for entry in after.entries.values() if entry.location != "gone"}
     kept |= plan.left_to_history
-    missing = [e for e in draft.entries.values() if e.location != "gone" and e.id not in kept]
+    missing = [e for e in pending.entries.values() if e.location != "gone" and e.id not in kept]
     # An undo may forget which entry an edited text belongs to; the text is what must be there.
     texts = {written.text.strip() for written, _ in after.files.found} if missing else set()
     # It may now be a part of a longer entry, as a restored title is.
     lost = [e.id for e in missing if not any(e.written.text.strip() in text for text in texts)]
     faults = [f"{some(lost)} would be lost"] if lost else []
-    if after.memory_edits and not draft.memory_edits and _writes(plan.changes, layout.MEMORY):
+    if after.memory_edits and not pending.memory_edits and _writes(plan.changes, layout.MEMORY):
         faults.append(f"{layout.MEMORY} does not read as it was meant")
     if plan.tokens_after and _writes(plan.changes, layout.SUMMARY):
-        text = decode(layout.SUMMARY, draft.context.workspace.read(layout.SUMMARY))
-        over = excess(text.replace("\r\n", "\n"), draft.context.settings.summary_tokens)
+        text = decode(layout.SUMMARY, pending.context.workspace.read(layout.SUMMARY))
+        over = excess(text.replace("\r\n", "\n"), pending.context.settings.summary_tokens)
         if over:
             faults.append(f"{layout.SUMMARY} has {over}")
     if faults:

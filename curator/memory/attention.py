@@ -51,11 +51,11 @@ def _promising(memory: Memory, most: int) -> list[tuple[Pattern, str]]:
             continue
         if pattern.reports:
             continue
-        sightings = sum(not entry.written.flagged for entry in pattern.entries)
+        occurrences = sum(not entry.written.flagged for entry in pattern.entries)
         hand_kept = any(entry.written.rollup for entry in pattern.entries)
         merits = {
             f"{len(pattern.sessions)} sessions": 3 * (len(pattern.sessions) - 1),
-            f"written {sightings} times": sightings > len(pattern.sessions) > 0,
+            f"written {occurrences} times": occurrences > len(pattern.sessions) > 0,
             "pinned": 3 if pattern.pinned else 0,
             "high priority": 2 if pattern.importance >= HIGH_PRIORITY else 0,
             "from a hand-kept rules section": 2 if hand_kept else 0,
@@ -100,8 +100,10 @@ def _sessions(entries: list[Entry]) -> set[str]:
 
 def _firm_groups(state: LedgerState, pattern: Pattern) -> list[list[Entry]]:
     """The entries that a firm verdict, an author, a person or an outside judge holds together."""
-    rulings = (ruling for _, ruling in state.about(pattern.id).rulings)
-    links = [(ruling.pattern, ruling.into) for ruling in rulings if isinstance(ruling, Merge)]
+    decisions = (decision for _, decision in state.about(pattern.id).decisions)
+    links = [
+        (decision.pattern, decision.into) for decision in decisions if isinstance(decision, Merge)
+    ]
     for index, entry in enumerate(pattern.entries):
         own = founded_by(entry.id)
         links += ((own, founded_by(named)) for named in entry.written.fields.same_as)

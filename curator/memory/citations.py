@@ -15,7 +15,7 @@ from curator.git.history import current_names
 from curator.git.run import Git, GitError
 from curator.memory.anchors import arrival_commits, work_filter
 from curator.memory.code_search import Cited, CodeSearch, Searched, cited_in
-from curator.memory.state import Draft
+from curator.memory.state import PendingState
 from curator.memory.views import is_gone, outdated_note
 from curator.model import Entry, Memory, Pattern
 from curator.results import Citation
@@ -38,11 +38,11 @@ class Citations:
     stamps: dict[str, str] = field(default_factory=dict)  # tell when the answer may have changed
 
     def of(self, pattern: Pattern) -> list[Citation]:
-        return self.by_entry.get(pattern.lead.id, [])
+        return self.by_entry.get(pattern.representative.id, [])
 
     @property
     def notes(self) -> dict[str, str]:
-        """By entry. A pattern's note is that of its lead."""
+        """By entry. A pattern's note is that of its representative entry."""
         return {id_: outdated_note(found) for id_, found in self.by_entry.items()}
 
 
@@ -68,31 +68,31 @@ class _Known(msgspec.Struct):
             write_private(file, msgspec.msgpack.encode(self))
 
 
-_last: WeakKeyDictionary[Draft, tuple[Memory, Citations]] = WeakKeyDictionary()
+_last: WeakKeyDictionary[PendingState, tuple[Memory, Citations]] = WeakKeyDictionary()
 
 
-def broken_citations(draft: Draft) -> Citations:
+def broken_citations(pending: PendingState) -> Citations:
     """Fetches nothing, and says nothing where the clone cannot tell."""
-    if draft not in _last or _last[draft][0] is not draft.memory:
+    if pending not in _last or _last[pending][0] is not pending.memory:
         try:
-            found = _check(draft)
+            found = _check(pending)
         except GitError:
             found = Citations()
-        _last[draft] = draft.memory, found
-    return _last[draft][1]
+        _last[pending] = pending.memory, found
+    return _last[pending][1]
 
 
-def citations_in_force(draft: Draft) -> list[Citation]:
+def citations_in_force(pending: PendingState) -> list[Citation]:
     """Of every lesson that an agent may be shown, those in MEMORY.md first."""
-    citations = broken_citations(draft)
-    lessons = (p for p in draft.memory.lessons if citations.of(p) and not p.expired)
+    citations = broken_citations(pending)
+    lessons = (p for p in pending.memory.lessons if citations.of(p) and not p.expired)
     in_force = [p for p in lessons if not p.retired and p.status != "flagged"]
     in_force.sort(key=lambda pattern: (not pattern.promoted, pattern.id))
     return [cited for pattern in in_force for cited in citations.of(pattern)]
 
 
-def _check(draft: Draft) -> Citations:
-    workspace, patterns = draft.context.workspace, draft.memory.lessons
+def _check(pending: PendingState) -> Citations:
+    workspace, patterns = pending.context.workspace, pending.memory.lessons
     cited = {entry.id: _cited(p, entry) for p in patterns for entry in p.entries}
     names = {name for each in cited.values() for name in each}
     folder = workspace.git.folder if names else None
@@ -104,14 +104,14 @@ def _check(draft: Draft) -> Citations:
     if not head:
         return result
     known = _Known.load(workspace.cache / _CACHE)
-    search = CodeSearch(git, head, _code_filter(draft), known.searched)
+    search = CodeSearch(git, head, _code_filter(pending), known.searched)
     absent = search.absent(names)
     asked = [(e, n) for p in patterns for e in p.entries for n in cited[e.id] if n in absent]
     history = f"{head} {stamps([str(folder / 'shallow')])}"
     skipped = known.unanswered if history == known.history else set()
     worth_asking = [each for each in asked if _question(*each) not in skipped]
-    at_arrival = _at_arrival(draft, git, search, worth_asking, known.at_arrival)
-    files = _as_last_written(draft, asked, at_arrival) | at_arrival
+    at_arrival = _at_arrival(pending, git, search, worth_asking, known.at_arrival)
+    files = _as_last_written(pending, asked, at_arrival) | at_arrival
     paths = {files.get(_question(entry, name), "") for entry, name in asked if name.is_path}
     moved = _moves(git, paths - {""}, known.moved)
     unanswered = {_question(*each) for each in asked} - at_arrival.keys()
@@ -130,17 +130,17 @@ def _check(draft: Draft) -> Citations:
 
 
 def _cited(pattern: Pattern, entry: Entry) -> tuple[Cited, ...]:
-    written, is_lead = entry.written, entry.id == pattern.lead.id
+    written, is_representative = entry.written, entry.id == pattern.representative.id
     # A rewording is how a person mends the citation, so the entry's own words then no longer count.
-    if is_lead and pattern.statement != written.statement:
+    if is_representative and pattern.statement != written.statement:
         return cited_in(pattern.statement)
-    why = pattern.why if is_lead else written.fields.why
+    why = pattern.why if is_representative else written.fields.why
     texts = (written.statement, written.prose, why, written.fields.evidence)
     return tuple(dict.fromkeys(name for text in texts if text for name in cited_in(text)))
 
 
-def _code_filter(draft: Draft) -> Callable[[str], bool]:
-    is_work = work_filter(draft)
+def _code_filter(pending: PendingState) -> Callable[[str], bool]:
+    is_work = work_filter(pending)
     return cache(lambda path: is_work(path) and not _CHANGE_LOG.search(path))
 
 
@@ -149,7 +149,7 @@ def _question(entry: Entry, cited: Cited) -> str:
 
 
 def _at_arrival(
-    draft: Draft,
+    pending: PendingState,
     git: Git,
     search: CodeSearch,
     asked: list[tuple[Entry, Cited]],
@@ -162,7 +162,7 @@ def _at_arrival(
         return answers
     new.sort(key=lambda each: each[0].moment, reverse=True)
     with suppress(GitError):  # history that this clone lacks
-        commits = arrival_commits(draft, git, (entry for entry, _ in new))
+        commits = arrival_commits(pending, git, (entry for entry, _ in new))
         cut_off = git.shallow_roots()
         by_commit: dict[str, set[Cited]] = defaultdict(set)
         for entry, name in new:
@@ -184,14 +184,14 @@ def _moves(git: Git, paths: set[str], known: Mapping[str, str | None]) -> dict[s
 
 
 def _as_last_written(
-    draft: Draft, asked: Iterable[tuple[Entry, Cited]], answers: Mapping[str, str]
+    pending: PendingState, asked: Iterable[tuple[Entry, Cited]], answers: Mapping[str, str]
 ) -> dict[str, str]:
     """A clone that lacks the history keeps the notes that a whole one wrote."""
     unknown = [each for each in asked if _question(*each) not in answers]
     paths = (layout.MEMORY, layout.SUMMARY) if unknown else ()
-    stored = " ".join(" ".join(map(draft.context.workspace.read_text, paths)).split())
+    stored = " ".join(" ".join(map(pending.context.workspace.read_text, paths)).split())
     noted = [(entry, cited) for entry, cited in unknown if is_gone(cited.name) in stored]
-    if not noted or draft.context.workspace.git.has_whole_history():
+    if not noted or pending.context.workspace.git.has_whole_history():
         return {}
     return {_question(entry, cited): cited.name for entry, cited in noted}
 

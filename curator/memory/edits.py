@@ -10,7 +10,7 @@ from curator.memory.outline import Bullet, Outline
 from curator.model import Entry, Memory, ParsedEntry, Pattern
 from curator.screening import find_secrets, hazard, redact
 from curator.store import layout
-from curator.store.records import Confirm, Mute, Refile, Reject, Reword, Ruling, Shown
+from curator.store.records import Confirm, Decision, Mute, Refile, Reject, Reword, Shown
 from curator.text.digest import digest
 from curator.text.markup import inline, normal_form
 
@@ -43,7 +43,7 @@ def owners(written: Outline, state: LedgerState, patterns: Collection[str]) -> d
     return found
 
 
-def rulings_in(written: Outline, state: LedgerState, owned: dict[int, str]) -> Iterator[Ruling]:
+def decisions_in(written: Outline, state: LedgerState, owned: dict[int, str]) -> Iterator[Decision]:
     base = state.renders.shown(written.stamp)
     # After a merge the file may mix the renders of both branches, which is nobody's edit.
     siblings = [state.renders.shown(s) for s in state.renders.latest if s != written.stamp]
@@ -73,7 +73,7 @@ def rulings_in(written: Outline, state: LedgerState, owned: dict[int, str]) -> I
 
 
 def missing(state: LedgerState, owned: dict[int, str]) -> list[str]:
-    """Bullets that were last rendered and are not in the file, though no ruling took them out."""
+    """Bullets that were last rendered and are not in the file, though no decision took them out."""
     present = {state.resolve(id_) for id_ in owned.values()}
     absent = (id_ for id_ in state.renders.current() if state.resolve(id_) not in present)
     return [id_ for id_ in absent if not _is_rejected(state, id_)]
@@ -90,13 +90,13 @@ def deleted_between(before: Outline, after: Outline, state: LedgerState) -> set[
 
 
 def _is_rejected(state: LedgerState, id_: str) -> bool:
-    last = state.about(state.resolve(id_)).last_ruling
-    return bool(last and isinstance(last.ruling, Reject))
+    last = state.about(state.resolve(id_)).last_decision
+    return bool(last and isinstance(last.decision, Reject))
 
 
 def _other_edits(
     pattern: str, bullet: Bullet, renders: list[Shown], hidden: Collection[str]
-) -> Iterator[Ruling]:
+) -> Iterator[Decision]:
     if bullet.heading and all(
         normal_form(r.heading) not in (normal_form(bullet.heading), normal_form(REMOVED))
         for r in renders
@@ -161,7 +161,7 @@ def _rule(bullet: Bullet, today: dt.date) -> Pattern:
         statement=statement,
         status="confirmed",
         entries=(entry,),
-        lead=entry,
+        representative=entry,
         sessions=(entry.session,),
         category=redact(bullet.heading),
         endorsed=True,

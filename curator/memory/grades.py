@@ -60,7 +60,7 @@ def lacks(entry: Entry, pattern: Pattern) -> list[str]:
 
 
 def says_nothing(entry: Entry) -> bool:
-    """Filler stays an entry, with its id and any ruling, but does not earn a promotion."""
+    """Filler stays an entry, with its id and any decision, but does not earn a promotion."""
     return is_filler(entry.written.statement) and not entry.written.fields.pinned
 
 

@@ -12,7 +12,7 @@ from curator.git.objects import versions
 from curator.git.run import Git
 from curator.memory.leaks import Leak, leaks_in
 from curator.memory.ownership import Touched, archive_files, is_ours, wrote
-from curator.memory.state import Draft
+from curator.memory.state import PendingState
 from curator.model import Change, Plan, Problem
 from curator.screening import find_secrets, redact
 from curator.screening.findings import value_hash
@@ -28,33 +28,33 @@ _RENAME = "Take it out of the file's name"
 _REMOVE = "Take the value out"
 
 
-def all_secrets(draft: Draft) -> Iterator[Leak]:
+def all_secrets(pending: PendingState) -> Iterator[Leak]:
     """Each secret in the sources, the archive and MEMORY.md."""
-    for path, secrets in draft.files.secrets.items():
-        text = draft.files.text(path)
+    for path, secrets in pending.files.secrets.items():
+        text = pending.files.text(path)
         yield from (Leak(path, s.line, s.kind, text[s.start : s.end]) for s in secrets)
-    yield from leaks_in(layout.MEMORY, draft.files.memory_file or b"")
+    yield from leaks_in(layout.MEMORY, pending.files.memory_file or b"")
 
 
-def other_files(draft: Draft) -> dict[str, bytes]:
+def other_files(pending: PendingState) -> dict[str, bytes]:
     """What curator keeps besides those: `check` searches these files, and `scrub` cleans them."""
-    workspace = draft.context.workspace
+    workspace = pending.context.workspace
     named = workspace.find_generated(
         [layout.SUMMARY, f"{layout.INCIDENTS}/*.md", f"{layout.LOGS}/*/*"]
     )
     paths = [path for path in named if is_ours(workspace, path, ())]
-    paths += (path for path in workspace.find([USES]) if path in draft.files.contents)
-    paths += (page.path for page in draft.files.pages)
+    paths += (path for path in workspace.find([USES]) if path in pending.files.contents)
+    paths += (page.path for page in pending.files.pages)
     files = {path: workspace.read(path) or b"" for path in paths}
-    return files | {file.path: file.content or b"" for file in draft.files.agent_files}
+    return files | {file.path: file.content or b"" for file in pending.files.agent_files}
 
 
-def guard_secrets(draft: Draft) -> None:
+def guard_secrets(pending: PendingState) -> None:
     """Stop early at a secret that a commit would bring into history; warn of any other."""
-    found = list(all_secrets(draft))
+    found = list(all_secrets(pending))
     if not found:
         return
-    git = draft.context.workspace.git
+    git = pending.context.workspace.git
     uncommitted = _not_in_history(git, found)
     private = git.ignored({leak.path for leak in found if not layout.is_generated(leak.path)})
     new = []
@@ -67,17 +67,20 @@ def guard_secrets(draft: Draft) -> None:
             continue
         else:
             remedy = "is not committed yet. Run `curator scrub` before you commit this file."
-        draft.warn(Problem(leak.path, leak.line, f"a secret ({leak.kind}) {remedy}"))
+        pending.warn(Problem(leak.path, leak.line, f"a secret ({leak.kind}) {remedy}"))
     _refuse(new, _SCRUB)
 
 
 def guard_commit(
-    draft: Draft, changes: Sequence[Change], also: Mapping[str, bytes | None], message: str | None
+    pending: PendingState,
+    changes: Sequence[Change],
+    also: Mapping[str, bytes | None],
+    message: str | None,
 ) -> None:
     """Stop at a new secret anywhere in a commit: its files, their names or its message."""
     if message is None:
         return
-    git = draft.context.workspace.git
+    git = pending.context.workspace.git
     planned = {c.path: c.after for c in changes if c.commit or c.path in also}
     files = {path: data for path, data in {**also, **planned}.items() if data is not None}
     for path in files:
@@ -85,13 +88,13 @@ def guard_commit(
             _refuse([leak._replace(path=path) for leak in leaks_in("", os.fsencode(path))], _RENAME)
     found = []
     for path, content in files.items():
-        was_screened = path in draft.files.parsed and content == draft.files.contents[path]
-        if not was_screened or path in draft.files.secrets:
+        was_screened = path in pending.files.parsed and content == pending.files.contents[path]
+        if not was_screened or path in pending.files.secrets:
             found += leaks_in(path, content)
     found += leaks_in("the commit message", message.encode(errors="replace"))
     new = _not_in_history(git, found)
     if new:
-        in_reach = {layout.MEMORY, *draft.files.contents, *other_files(draft)}
+        in_reach = {layout.MEMORY, *pending.files.contents, *other_files(pending)}
         remedy = _SCRUB if any(leak.path in in_reach for leak in new) else _REMOVE
         _refuse(sorted(new), remedy)
 
@@ -149,9 +152,9 @@ class _Log(msgspec.Struct):
     changed: list[Touched] = []
 
 
-def guard_deletions(draft: Draft) -> None:
+def guard_deletions(pending: PendingState) -> None:
     """A run would rewrite the memory as if the missing files had never been."""
-    workspace, archived = draft.context.workspace, archive_files(draft.files.pages)
+    workspace, archived = pending.context.workspace, archive_files(pending.files.pages)
     folders = [workspace.spelling(folder) for folder in (layout.LEDGER, "archive")]
     missing = [
         path

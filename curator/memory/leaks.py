@@ -15,7 +15,7 @@ from curator.screening.findings import allowed
 from curator.store import cold, layout
 from curator.store.cache import Cache
 from curator.store.ledger import Page
-from curator.store.records import Fact
+from curator.store.records import Record
 from curator.store.workspace import Workspace
 
 _JSON_STRING = re.compile(r'("(?:[^"\\\n]++|\\.)*+")')
@@ -80,14 +80,16 @@ def without_secrets(workspace: Workspace, pages: Sequence[Page]) -> list[Page]:
         content = workspace.read(page.path) or b""
         return cache.get(str(allowed()), content, lambda: bool(leaks_in(page.path, content)))
 
-    screened = [p._replace(facts=list(map(_redacted, p.facts))) if leaks(p) else p for p in pages]
+    screened = [
+        p._replace(records=list(map(_redacted, p.records))) if leaks(p) else p for p in pages
+    ]
     cache.save()
     return screened
 
 
-def _redacted(fact: Fact) -> Fact:
+def _redacted(record: Record) -> Record:
     changed: dict[str, object] = {}
-    for name in _PROSE_FIELDS.intersection(fact.__struct_fields__):
-        if value := getattr(fact, name):
+    for name in _PROSE_FIELDS.intersection(record.__struct_fields__):
+        if value := getattr(record, name):
             changed[name] = redact(value) if isinstance(value, str) else tuple(map(redact, value))
-    return msgspec.structs.replace(fact, **changed) if changed else fact
+    return msgspec.structs.replace(record, **changed) if changed else record

@@ -47,8 +47,8 @@ class Renders:
         """The bullets of the latest render, or of each branch's after a merge."""
         return {p: shown for stamp in self.latest for p, shown in self.shown(stamp).items()}
 
-    def fact_for(self, stamp: str, shown: dict[str, Shown]) -> Rendered | None:
-        """The fact for a new render, or None if it is the present one."""
+    def record_for(self, stamp: str, shown: dict[str, Shown]) -> Rendered | None:
+        """The record for a new render, or None if it is the present one."""
         if self.latest == [stamp] or not (shown or self.latest):
             return None
         base = next((s for s in self.latest if s in self._by_stamp), None)
@@ -76,8 +76,8 @@ class Listings:
     def lines(self, stamp: str | None) -> dict[str, str]:
         return self._by_stamp.get(stamp or "", {})
 
-    def facts_for(self, written: Mapping[str, Sequence[Line]]) -> Iterator[Listed]:
-        """A fact for each file whose lines are not its present ones. Equal lines are told once."""
+    def records_for(self, written: Mapping[str, Sequence[Line]]) -> Iterator[Listed]:
+        """A record for each file whose lines are not its present ones. Equal lines count once."""
         told = set(self._by_stamp)
         for file, lines in written.items():
             stamp, latest = stamp_of(lines), self.latest[file]
@@ -87,8 +87,8 @@ class Listings:
                 told.add(stamp)
 
 
-class LastRuling(NamedTuple):
-    ruling: f.Confirm | f.Reject | f.Supersede
+class LastDecision(NamedTuple):
+    decision: f.Confirm | f.Reject | f.Supersede
     moment: tuple[dt.date, int]
     serial: int
 
@@ -99,20 +99,20 @@ class PatternDecisions:
 
     promotion: f.Promoted | None = None
     promoted_on: dt.date | None = None
-    last_ruling: LastRuling | None = None
+    last_decision: LastDecision | None = None
     statement: str | None = None
     category: str | None = None
     context: str | None = None
     pin: f.Pin | None = None
-    lead: str | None = None
+    representative: str | None = None
     combine: bool = False
     hidden_lines: frozenset[str] = frozenset()
-    rulings: list[tuple[dt.date, f.Ruling]] = field(default_factory=list)
+    decisions: list[tuple[dt.date, f.Decision]] = field(default_factory=list)
 
     @property
     def has_decision(self) -> bool:
         """Whether it has a status that joining another pattern could overturn."""
-        return bool(self.promotion or self.last_ruling)
+        return bool(self.promotion or self.last_decision)
 
 
 def founded_by(entry: str) -> str:
@@ -134,7 +134,7 @@ class LedgerState:
         self.joins: dict[str, f.Joined] = {}
         self.redirects: dict[str, str] = {}
         self.decided: dict[str, PatternDecisions] = defaultdict(PatternDecisions)
-        self.apart: set[Pair] = set()  # entries that a ruling parted
+        self.apart: set[Pair] = set()  # entries that a decision parted
         self.distinct: list[Pair] = []
         self.links: list[Pair] = []
         self.opened: dict[str, tuple[Pair, dt.date]] = {}
@@ -148,11 +148,11 @@ class LedgerState:
         self.renders = Renders()
         self.listings = Listings()
         self._homes: dict[str, str] = {}
-        self._rulings = 0
+        self._decisions = 0
         for page in pages:
             self.clock, self.began = page.clock, self.began or page.day
-            for fact in page.facts:
-                self.apply(fact, page.day)
+            for record in page.records:
+                self.apply(record, page.day)
 
     def resolve(self, pattern: str) -> str:
         """The id that a pattern goes by now."""
@@ -184,78 +184,80 @@ class LedgerState:
         followed = {earlier for batch in self.batches.values() for earlier in batch.after}
         return sorted(self.batches.keys() - followed)
 
-    def apply(self, fact: f.Fact, day: dt.date) -> None:
-        match fact:
+    def apply(self, record: f.Record, day: dt.date) -> None:
+        match record:
             case f.Seen():
-                self._see(fact)
+                self._see(record)
             case f.Judged():
-                for other, verdict in fact.verdicts.items():
-                    self.verdicts.setdefault(pair(fact.entry, other), _verdict(verdict))
+                for other, verdict in record.verdicts.items():
+                    self.verdicts.setdefault(pair(record.entry, other), _verdict(verdict))
             case f.Joined():
-                self._join(fact)
+                self._join(record)
             case f.Gone():
-                self.gone[fact.entry] = fact
+                self.gone[record.entry] = record
             case f.Matched():
-                self.batches[fact.batch] = fact
-                self.judged.update(fact.entries)
+                self.batches[record.batch] = record
+                self.judged.update(record.entries)
             case f.Rematched():
                 self.verdicts, self.judged, self.batches = {}, set(), {}
             case f.Opinion():
-                self.opinions[pair(*fact.entries)] = fact
+                self.opinions[pair(*record.entries)] = record
             case f.Disputed():
-                self.disputes.add(pair(*fact.entries))
+                self.disputes.add(pair(*record.entries))
             case f.Reopened():
-                self._homes[fact.entry] = fact.pattern
-                self.judged.discard(fact.entry)
-                self.verdicts = {p: v for p, v in self.verdicts.items() if fact.entry not in p}
-                self.opinions = {p: o for p, o in self.opinions.items() if fact.entry not in p}
+                self._homes[record.entry] = record.pattern
+                self.judged.discard(record.entry)
+                self.verdicts = {p: v for p, v in self.verdicts.items() if record.entry not in p}
+                self.opinions = {p: o for p, o in self.opinions.items() if record.entry not in p}
             case f.Promoted():
-                decided = self.decided[self.resolve(fact.pattern)]
+                decided = self.decided[self.resolve(record.pattern)]
                 if not decided.promotion:
-                    decided.promotion, decided.promoted_on = fact, day
+                    decided.promotion, decided.promoted_on = record, day
             case f.Opened():
-                self.opened.setdefault(fact.conflict, (fact.sides, day))
+                self.opened.setdefault(record.conflict, (record.sides, day))
             case f.Archived():
-                copies = self.archived.setdefault(fact.item, {})
-                since = copies.pop((fact.left or fact.file, fact.was or fact.words), (fact, day))[1]
-                copies[fact.file, fact.words] = fact, since
+                copies = self.archived.setdefault(record.item, {})
+                since = copies.pop(
+                    (record.left or record.file, record.was or record.words), (record, day)
+                )[1]
+                copies[record.file, record.words] = record, since
             case f.Compared():
-                self.compared.setdefault(fact.instructions, set()).update(fact.entries)
+                self.compared.setdefault(record.instructions, set()).update(record.entries)
             case f.Declined():
-                self.declined.update(fact.proposals)
+                self.declined.update(record.proposals)
             case f.Restored():
-                self.archived.pop(fact.item, None)
-                self.restored[fact.item] = day
+                self.archived.pop(record.item, None)
+                self.restored[record.item] = day
             case f.Rendered():
-                self.renders.add(fact)
+                self.renders.add(record)
             case f.Listed():
-                self.listings.add(fact)
+                self.listings.add(record)
             case f.Scrubbed():
                 pass
             case _:
-                self._rule(fact, day)
+                self._rule(record, day)
 
-    def _see(self, fact: f.Seen) -> None:
-        if first := self.seen.get(fact.entry):
+    def _see(self, record: f.Seen) -> None:
+        if first := self.seen.get(record.entry):
             if not first.provisional:
                 kept = {"day": first.day, "session": first.session, "provisional": False}
-                fact = msgspec.structs.replace(fact, **kept)
-            self.gone.pop(fact.entry, None)
-        self.seen[fact.entry] = fact
-        self.ids[fact.entry] = self.ids[fact.key or fact.entry] = fact.entry
+                record = msgspec.structs.replace(record, **kept)
+            self.gone.pop(record.entry, None)
+        self.seen[record.entry] = record
+        self.ids[record.entry] = self.ids[record.key or record.entry] = record.entry
 
-    def _join(self, fact: f.Joined) -> None:
+    def _join(self, record: f.Joined) -> None:
         # Another branch may have placed or ruled on either side meanwhile; that stands.
-        into = self.resolve(fact.into)
-        if fact.pattern in self.redirects or fact.pattern == into:
+        into = self.resolve(record.into)
+        if record.pattern in self.redirects or record.pattern == into:
             return
-        if self.about(fact.pattern).has_decision and self.about(into).has_decision:
+        if self.about(record.pattern).has_decision and self.about(into).has_decision:
             return
-        sides = pair(fact.pattern, into)
+        sides = pair(record.pattern, into)
         parted = (pair(self.pattern_of(a), self.pattern_of(b)) for a, b in self.apart)
         if sides not in parted and sides not in map(self.resolve_pair, self.distinct):
-            self.joins[fact.pattern] = fact
-            self._redirect(fact.pattern, into)
+            self.joins[record.pattern] = record
+            self._redirect(record.pattern, into)
 
     def _redirect(self, pattern: str, into: str) -> None:
         if pattern == into:
@@ -263,53 +265,58 @@ class LedgerState:
         self.redirects[pattern] = into
         if old := self.decided.pop(pattern, None):
             kept = self.decided[into]
-            rulings = filter(None, (old.last_ruling, kept.last_ruling))
-            kept.last_ruling = max(rulings, key=lambda last: last.serial, default=None)
-            kept.hidden_lines, kept.rulings = (
+            decisions = filter(None, (old.last_decision, kept.last_decision))
+            kept.last_decision = max(decisions, key=lambda last: last.serial, default=None)
+            kept.hidden_lines, kept.decisions = (
                 kept.hidden_lines | old.hidden_lines,
-                kept.rulings + old.rulings,
+                kept.decisions + old.decisions,
             )
             for name in (attribute.name for attribute in fields(PatternDecisions)):
                 setattr(kept, name, getattr(kept, name) or getattr(old, name))
 
-    def _rule(self, ruling: f.Ruling, day: dt.date) -> None:
-        pattern = self.resolve(ruling.pattern)
+    def _rule(self, decision: f.Decision, day: dt.date) -> None:
+        pattern = self.resolve(decision.pattern)
         decided = self.decided[pattern]
-        decided.rulings.append((day, ruling))
-        self._rulings += 1
-        match ruling:
+        decided.decisions.append((day, decision))
+        self._decisions += 1
+        match decision:
             case f.Confirm() | f.Reject() | f.Supersede():
-                decided.last_ruling = LastRuling(ruling, (day, len(self.seen)), self._rulings)
-                if isinstance(ruling, f.Confirm):
-                    self.cleared.update(ruling.texts)
+                decided.last_decision = LastDecision(
+                    decision, (day, len(self.seen)), self._decisions
+                )
+                if isinstance(decision, f.Confirm):
+                    self.cleared.update(decision.texts)
             case f.Reword():
-                decided.statement = ruling.statement
+                decided.statement = decision.statement
             case f.Pin():
-                decided.pin = ruling
+                decided.pin = decision
             case f.Refile():
-                decided.category = ruling.category
+                decided.category = decision.category
             case f.Mute():
-                decided.hidden_lines |= {ruling.line}
+                decided.hidden_lines |= {decision.line}
             case f.Merge():
-                into = self.resolve(ruling.into)
+                into = self.resolve(decision.into)
                 self._redirect(pattern, into)
                 merged = self.decided[into]
-                merged.lead, merged.combine = ruling.lead or merged.lead, ruling.combine
+                merged.representative, merged.combine = (
+                    decision.representative or merged.representative,
+                    decision.combine,
+                )
             case f.Split():
                 rest = [e for e in self.seen if self.pattern_of(e) == pattern]
-                self._homes.update(dict.fromkeys(ruling.entries, ruling.into))
-                others = [entry for entry in rest if entry not in ruling.entries]
-                self.apart.update(pair(a, b) for a in ruling.entries for b in others[:_ANCHORS])
-                if ruling.demote:
+                self._homes.update(dict.fromkeys(decision.entries, decision.into))
+                others = [entry for entry in rest if entry not in decision.entries]
+                self.apart.update(pair(a, b) for a in decision.entries for b in others[:_ANCHORS])
+                if decision.demote:
                     decided.promotion = decided.promoted_on = None
             case f.Distinguish():
-                self.distinct.append((pattern, ruling.other))
+                self.distinct.append((pattern, decision.other))
             case f.Link():
-                self.links.append((pattern, ruling.other))
+                self.links.append((pattern, decision.other))
             case f.Resolve():
-                self.resolved.append(ruling)
+                self.resolved.append(decision)
                 for side, context in zip(
-                    (pattern, ruling.other), ruling.contexts or (), strict=False
+                    (pattern, decision.other), decision.contexts or (), strict=False
                 ):
                     kept = self.decided[self.resolve(side)]
                     kept.context = _both_contexts(kept.context, context)

@@ -18,7 +18,7 @@ class Links:
     opposed: dict[str, list[str]]
     similar: dict[str, list[str]]
     related: dict[str, list[str]]
-    likeness: dict[Pair, tuple[int, Pair]]
+    similarity: dict[Pair, tuple[int, Pair]]
 
 
 def find_links(
@@ -68,7 +68,7 @@ def find_links(
         related=_both_ways(
             sorted(p for p in {*map(state.resolve_pair, state.links)} if p[0] != p[1])
         ),
-        likeness=likely,
+        similarity=likely,
     )
 
 

@@ -78,12 +78,12 @@ def compare(now: Listing, base: Mapping[str, str], generated: Collection[str]) -
     replaced = {n: old[i:j] for _, i, j, start, stop in changes for n in range(start, stop)}
     fresh = [n for n, mark in enumerate(new) if mark not in base and mark not in generated]
     pairs = [
-        (_likeness(base[mark], now.bullets[n].statement, mark in replaced[n]), mark, n)
+        (_similarity(base[mark], now.bullets[n].statement, mark in replaced[n]), mark, n)
         for mark in edits.deleted
         for n in fresh
     ]
-    for likeness, mark, n in sorted(pairs, reverse=True):
-        if likeness and mark in edits.deleted and n in fresh:
+    for similarity, mark, n in sorted(pairs, reverse=True):
+        if similarity and mark in edits.deleted and n in fresh:
             edits.reworded[mark] = now.bullets[n]
             edits.deleted.remove(mark)
             fresh.remove(n)
@@ -94,7 +94,7 @@ def compare(now: Listing, base: Mapping[str, str], generated: Collection[str]) -
     return edits
 
 
-def _likeness(old: str, new: str, in_its_place: bool) -> float:
+def _similarity(old: str, new: str, in_its_place: bool) -> float:
     """Zero for another rule. In the old line's place, one shared word of substance is enough."""
     before, after = (normal_form(text).casefold().split() for text in (old, new))
     ratio = SequenceMatcher(None, before, after, autojunk=False).ratio()

@@ -14,12 +14,12 @@ from curator.memory.listing_edits import Edits, Listing, as_rule, lines_of, read
 from curator.memory.outline import Bullet
 from curator.memory.ownership import Fingerprints
 from curator.memory.report import quoted
-from curator.memory.state import Draft
+from curator.memory.state import PendingState
 from curator.memory.summary import summary_lines
 from curator.memory.summary_file import Line, has_footer, mark_of
 from curator.screening import redact
 from curator.store import layout
-from curator.store.records import Confirm, Reject, Reword, Ruling, Seen
+from curator.store.records import Confirm, Decision, Reject, Reword, Seen
 from curator.text import escape
 from curator.text.markup import inline, normal_form
 from curator.text.regions import find_region
@@ -29,15 +29,15 @@ _QUALIFIERS = re.compile(r"(?<=\)) (?=\()")
 _UNSETTLED = "Unsettled: "
 
 
-def read_listing_edits(draft: Draft) -> None:
-    """Record the rulings, and amend the draft's MEMORY.md for what is written there by hand."""
-    files = {file.path: file.content for file in draft.files.agent_files}
-    summary = draft.context.workspace.read(layout.SUMMARY) or b""
+def read_listing_edits(pending: PendingState) -> None:
+    """Record the decisions, and amend the draft's MEMORY.md for what is written there by hand."""
+    files = {file.path: file.content for file in pending.files.agent_files}
+    summary = pending.context.workspace.read(layout.SUMMARY) or b""
     if has_footer(summary.decode(errors="replace")):
         files[layout.SUMMARY] = summary
-    decisions = _Decisions(draft)
+    decisions = _Decisions(pending)
     for path, content in files.items():
-        file = _File(draft, path, content)
+        file = _File(pending, path, content)
         if not file.is_as_written():
             decisions.take(file)
     decisions.record()
@@ -46,9 +46,9 @@ def read_listing_edits(draft: Draft) -> None:
 class _File:
     """A file with a listing, and what the ledger and git know of its earlier versions."""
 
-    def __init__(self, draft: Draft, path: str, content: bytes | None) -> None:
-        self.draft, self.path, self.content = draft, path, content
-        self.workspace, self.known = draft.context.workspace, draft.state.listings
+    def __init__(self, pending: PendingState, path: str, content: bytes | None) -> None:
+        self.pending, self.path, self.content = pending, path, content
+        self.workspace, self.known = pending.context.workspace, pending.ledger.listings
         self.now = self._read(content)
         self.base = self.known.lines(self.now.stamp)
 
@@ -75,7 +75,7 @@ class _File:
 
     def is_private(self) -> bool:
         """Whether its text is kept out of git."""
-        file = next((f for f in self.draft.files.agent_files if f.path == self.path), None)
+        file = next((f for f in self.pending.files.agent_files if f.path == self.path), None)
         is_tracked = self.workspace.git.content(self.path) is not None
         return bool(file and not is_tracked and not file.is_ours_to_commit(self.workspace))
 
@@ -153,13 +153,13 @@ class _File:
 class _Decisions:
     """What the edits of all the files come to. The same edit in several files counts once."""
 
-    def __init__(self, draft: Draft) -> None:
-        self.draft, self.written = draft, draft.files.outline
-        self.rulings: list[Ruling] = []
+    def __init__(self, pending: PendingState) -> None:
+        self.pending, self.written = pending, pending.files.outline
+        self.decisions: list[Decision] = []
         self.changed: dict[int, str] = {}  # lines of MEMORY.md
         self.added: list[str] = []
         # The new wording of each lesson that has been decided on; empty if it was deleted.
-        self.decided = {f.pattern: f.statement for f in draft.facts if isinstance(f, Reword)}
+        self.decided = {f.pattern: f.statement for f in pending.records if isinstance(f, Reword)}
 
     def take(self, file: _File) -> None:
         base, other = file.base, file.now.other
@@ -185,7 +185,7 @@ class _Decisions:
         notes = list(self._notes(file, edits, {*base, *generated}))
         if (blocks or notes or edits.reworded) and file.is_private():
             blocks += (*map(typed, edits.reworded.values()), *notes)
-            self.draft.kept_out_of_git[file.path] = "\n".join(blocks)
+            self.pending.kept_out_of_git[file.path] = "\n".join(blocks)
             self._say(file.path, "Moved the added text below the region, as git lacks the file.")
             return
         for mark, bullet in edits.reworded.items():
@@ -194,13 +194,13 @@ class _Decisions:
             self._add(file.path, block)
 
     def record(self) -> None:
-        self.draft.record(self.rulings)
+        self.pending.record(self.decisions)
         if self.changed or self.added:
-            self.draft.amend(listing_edits.amended(self.written, self.changed, self.added))
+            self.pending.amend(listing_edits.amended(self.written, self.changed, self.added))
 
     def _generated(self, file: _File, listed: Collection[str]) -> set[str]:
         """The marks of the file's lines that curator wrote, in whichever version."""
-        known = {*self.draft.state.listings.lesson_of, *(mark_of(w.text) for w in self._wanted)}
+        known = {*self.pending.ledger.listings.lesson_of, *(mark_of(w.text) for w in self._wanted)}
         marks = file.now.marks & known
         if not file.base:  # no stamp says what was written, so any lesson's words may have been
             lessons = {bullet.mark: self._lesson_in(bullet) for bullet in file.now.bullets}
@@ -209,30 +209,30 @@ class _Decisions:
 
     def _put_back(self, file: _File) -> Iterator[Bullet]:
         """Confirm each rejected lesson whose line is back, and give the lines that have none."""
-        state, memory = self.draft.state, self.draft.memory
+        state, memory = self.pending.ledger, self.pending.memory
         for bullet in file.returned():
             id_ = state.resolve(state.listings.lesson_of[bullet.mark])
             if id_ not in memory.patterns:
                 yield bullet
             elif memory.patterns[id_].status == "rejected" and id_ not in self.decided:
                 self.decided[id_] = bullet.statement
-                self.rulings.append(Confirm(id_, review=True))
+                self.decisions.append(Confirm(id_, review=True))
                 self._say(file.path, "A line was put back, which confirms its lesson.")
 
     @cached_property
     def _wanted(self) -> list[Line]:
-        return summary_lines(self.draft, self.written)
+        return summary_lines(self.pending, self.written)
 
     @cached_property
     def _ever_said(self) -> dict[str, str]:
         """Each wording that a lesson has had, in normal form, with the lesson's id."""
-        state, said = self.draft.state, {text: "" for _, _, text in self.written.prose}
-        for fact in (fact for page in self.draft.files.pages for fact in page.facts):
-            if isinstance(fact, Seen):
-                said[fact.statement] = state.pattern_of(fact.entry)
-            elif isinstance(fact, Reword):
-                said[fact.statement] = fact.pattern
-        said |= {lesson.statement: lesson.id for lesson in self.draft.memory.lessons}
+        state, said = self.pending.ledger, {text: "" for _, _, text in self.written.prose}
+        for record in (record for page in self.pending.files.pages for record in page.records):
+            if isinstance(record, Seen):
+                said[record.statement] = state.pattern_of(record.entry)
+            elif isinstance(record, Reword):
+                said[record.statement] = record.pattern
+        said |= {lesson.statement: lesson.id for lesson in self.pending.memory.lessons}
         return {normal_form(inline(escape.block(text))): id_ for text, id_ in said.items()}
 
     def _lesson_in(self, bullet: Bullet) -> str | None:
@@ -244,19 +244,19 @@ class _Decisions:
 
     def _statement(self, mark: str, lesson: str) -> str:
         """What a line's lesson says now; empty if it is gone."""
-        memory, id_ = self.draft.memory, self.draft.state.resolve(lesson)
+        memory, id_ = self.pending.memory, self.pending.ledger.resolve(lesson)
         if found := memory.patterns.get(id_) or memory.by_hand.get(lesson):
             return found.statement
         return next((text for _, _, text in self.written.prose if mark_of(text) == mark), "")
 
     def _delete(self, path: str, lesson: str, statement: str) -> None:
-        id_ = self.draft.state.resolve(lesson)
-        pattern = self.draft.memory.patterns.get(id_)
+        id_ = self.pending.ledger.resolve(lesson)
+        pattern = self.pending.memory.patterns.get(id_)
         if (pattern and pattern.retired) or (id_ or statement) in self.decided:
             return
         self.decided[id_ or statement] = ""
         if pattern:
-            self.rulings.append(Reject(id_, review=True))
+            self.decisions.append(Reject(id_, review=True))
             self._say(path, f"A line was deleted. `curator confirm {id_}` brings it back.")
             return
         for lines in lines_of(self.written, statement):
@@ -264,17 +264,17 @@ class _Decisions:
         self._say(path, f"Took {quoted(statement)} out of MEMORY.md, as its line was deleted.")
 
     def _reword(self, path: str, lesson: str, old: str, bullet: Bullet) -> None:
-        id_ = self.draft.state.resolve(lesson)
+        id_ = self.pending.ledger.resolve(lesson)
         new = self._without_qualifiers(bullet.statement, id_, old)
         if normal_form(redact(new)) == normal_form(old) or self.decided.get(id_ or old) == new:
             return
-        pattern = self.draft.memory.patterns.get(id_)
+        pattern = self.pending.memory.patterns.get(id_)
         if (id_ or old) in self.decided or (pattern and pattern.retired):
             self._add(path, f"- {escape.block(new)}\n")  # neither person's words may be lost
             return
         self.decided[id_ or old] = new
         if pattern:
-            self.rulings.append(Reword(id_, redact(new), review=True))
+            self.decisions.append(Reword(id_, redact(new), review=True))
         else:
             heads = {each.start: len(each.head.lines) for each in self.written.bullets}
             for lines in lines_of(self.written, old):
@@ -306,4 +306,4 @@ class _Decisions:
             self._say(path, f"Kept {words} in MEMORY.md, as written by hand.")
 
     def _say(self, path: str, sentence: str) -> None:
-        self.draft.decisions.append(redact(f"{path}: {sentence}"))
+        self.pending.decisions.append(redact(f"{path}: {sentence}"))

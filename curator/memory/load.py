@@ -48,11 +48,11 @@ class ArchiveFile:
 def restored_items(pages: Sequence[Page]) -> set[str]:
     """The items that were restored and not archived again."""
     items: set[str] = set()
-    for fact in (fact for page in pages for fact in page.facts):
-        if isinstance(fact, Restored):
-            items.add(fact.item)
-        elif isinstance(fact, Archived):
-            items.discard(fact.item)
+    for record in (record for page in pages for record in page.records):
+        if isinstance(record, Restored):
+            items.add(record.item)
+        elif isinstance(record, Archived):
+            items.discard(record.item)
     return items
 
 
@@ -324,7 +324,7 @@ def _source_globs(context: Context) -> list[str]:
 
 
 def _remembered_sources(pages: Sequence[Page]) -> set[str]:
-    latest = {f.entry: f.source for page in pages for f in page.facts if isinstance(f, Seen)}
+    latest = {f.entry: f.source for page in pages for f in page.records if isinstance(f, Seen)}
     return set(latest.values())
 
 

@@ -34,7 +34,9 @@ def find_pattern(reference: str, state: LedgerState, memory: Memory) -> Pattern:
     if len({normal_form(pattern.statement).casefold() for pattern in found}) == 1 and (
         len(found) == 1 or any(e.id not in state.judged for p in found for e in p.entries)
     ):
-        return min(found, key=lambda p: (p.lead.id not in state.judged, p.entries[0].order))
+        return min(
+            found, key=lambda p: (p.representative.id not in state.judged, p.entries[0].order)
+        )
     if not found:
         raise NotFoundError(
             f"No pattern has the id or the words `{shorten(reference, 80)}`. "

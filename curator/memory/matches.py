@@ -13,10 +13,10 @@ from curator.model import Entry, MatchText, Memory, Pair, Pattern, Problem, Verd
 from curator.store.records import (
     Compared,
     Disputed,
-    Fact,
     Joined,
     Judged,
     Matched,
+    Record,
     Reopened,
     Supersede,
 )
@@ -29,7 +29,7 @@ _COMPARED = 3  # of the named pattern's entries
 
 def reopen(
     state: LedgerState, entries: Mapping[str, Entry], edited: Mapping[str, str], matcher: Matcher
-) -> Iterator[Fact]:
+) -> Iterator[Record]:
     """An edit that changed what an entry says has it matched anew. `edited` has the old words."""
     for id_, old in edited.items():
         new = entries[id_].written.statement
@@ -86,20 +86,20 @@ def match(
     new: Sequence[str],
     matcher: Matcher,
     deadline: float | None,
-) -> list[Fact]:
+) -> list[Record]:
     groups = {id_: state.pattern_of(id_) for id_ in entries}
     items = [entry.item for entry in entries.values()]
     found = matcher.match(items, groups, new, state.verdicts, _apart(state, groups), deadline)
     judged = tuple(id_ for id_ in new if id_ in found.matched)
     after = tuple(state.open_batches())
-    facts: list[Fact] = [*judgements(found.verdicts)]
-    facts.append(Matched(digest(repr((judged, after))), matcher.name, judged, after))
+    records: list[Record] = [*judgements(found.verdicts)]
+    records.append(Matched(digest(repr((judged, after))), matcher.name, judged, after))
     verdicts = {**state.verdicts, **found.verdicts}
     age = {pattern: order for order, pattern in enumerate(dict.fromkeys(groups.values()))}
     for patterns in found.joins:
         oldest_first = sorted(patterns, key=age.__getitem__)
-        facts += _joined(state, oldest_first, groups, verdicts, matcher.name)
-    return facts
+        records += _joined(state, oldest_first, groups, verdicts, matcher.name)
+    return records
 
 
 def judgements(verdicts: Mapping[Pair, Verdict]) -> list[Judged]:
@@ -138,14 +138,14 @@ def _joined(
             yield Joined(pattern, into, by)
 
 
-def compare(state: LedgerState, memory: Memory, needed: int, matcher: Matcher) -> Iterator[Fact]:
+def compare(state: LedgerState, memory: Memory, needed: int, matcher: Matcher) -> Iterator[Record]:
     rules = [MatchText(r.id, r.statement, r.statement) for r in memory.instructions.values()]
     edition = digest(" ".join(sorted(memory.instructions)))
     done = state.compared.get(edition, ())
     leads = [
-        MatchText(p.lead.id, p.statement, p.statement)
+        MatchText(p.representative.id, p.statement, p.statement)
         for p in memory.patterns.values()
-        if (p.promoted or p.ready or len(p.sessions) >= needed) and p.lead.id not in done
+        if (p.promoted or p.ready or len(p.sessions) >= needed) and p.representative.id not in done
     ]
     if leads:
         yield from judgements(matcher.compare(leads, rules, state.verdicts))
@@ -153,20 +153,20 @@ def compare(state: LedgerState, memory: Memory, needed: int, matcher: Matcher) -
 
 
 def already_said(state: LedgerState, pattern: Pattern, rules: Collection[str]) -> bool:
-    verdicts = (state.verdicts.get((pattern.lead.id, rule)) for rule in rules)
+    verdicts = (state.verdicts.get((pattern.representative.id, rule)) for rule in rules)
     return not pattern.objections and any(verdict and is_same(verdict) for verdict in verdicts)
 
 
 @dataclass
 class AuthorLinks:
-    """The caller applies each fact as it comes."""
+    """The caller applies each record as it comes."""
 
     state: LedgerState
     entries: Mapping[str, Entry]
     warn: Callable[[Problem], None]
     _superseding: list[tuple[Entry, Entry]] = field(default_factory=list)
 
-    def before_matching(self, new: Sequence[Entry], matcher: Matcher) -> Iterator[Fact]:
+    def before_matching(self, new: Sequence[Entry], matcher: Matcher) -> Iterator[Record]:
         for entry in new:
             for target in self._targets(entry, "same_as", entry.written.fields.same_as):
                 yield from self._same_as(entry, target, matcher)
@@ -175,7 +175,7 @@ class AuthorLinks:
                     self._superseding.append((entry, target))
                     yield Disputed((entry.id, target.id))
 
-    def after_matching(self, memory: Memory, needed: int) -> Iterator[Fact]:
+    def after_matching(self, memory: Memory, needed: int) -> Iterator[Record]:
         """A candidate is retired. Against anything stronger, the dispute stands as a conflict."""
         for entry, target in self._superseding:
             old, new = self.state.pattern_of(target.id), self.state.pattern_of(entry.id)
@@ -187,7 +187,7 @@ class AuthorLinks:
     def any_superseding(self) -> bool:
         return bool(self._superseding)
 
-    def _same_as(self, entry: Entry, target: Entry, matcher: Matcher) -> Iterator[Fact]:
+    def _same_as(self, entry: Entry, target: Entry, matcher: Matcher) -> Iterator[Record]:
         own, into = self.state.pattern_of(entry.id), self.state.pattern_of(target.id)
         if own == into:
             return

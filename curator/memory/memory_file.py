@@ -90,7 +90,9 @@ def render_memory(
     end = line_end("".join(old.lines))
     present = {owners.get(bullet.start): bullet for bullet in reversed(old.bullets)}
     wanted = {
-        p.id: draw(_as_typed(p, present.get(p.id)), end, outdated_notes.get(p.lead.id, ""))
+        p.id: draw(
+            _as_typed(p, present.get(p.id)), end, outdated_notes.get(p.representative.id, "")
+        )
         for p in patterns
     }
     rank = {pattern.id: number for number, pattern in enumerate(patterns)}

@@ -36,12 +36,12 @@ def may_archive_from(path: str, settings: Settings) -> bool:
 def archive_files(pages: Iterable[Page]) -> set[str]:
     """The files in which, by the ledger, something is archived now."""
     files: dict[str, set[str]] = defaultdict(set)
-    for fact in (fact for page in pages for fact in page.facts):
-        if isinstance(fact, Archived):
-            files[fact.item].discard(fact.left or "")
-            files[fact.item].add(fact.file)
-        elif isinstance(fact, Restored):
-            files.pop(fact.item, None)
+    for record in (record for page in pages for record in page.records):
+        if isinstance(record, Archived):
+            files[record.item].discard(record.left or "")
+            files[record.item].add(record.file)
+        elif isinstance(record, Restored):
+            files.pop(record.item, None)
     return {file for each in files.values() for file in each}
 
 
@@ -79,7 +79,9 @@ def was_ours(workspace: Workspace, path: str, pages: Iterable[Page]) -> bool:
     """Whether curator wrote a deleted file that HEAD still has."""
     if not layout.is_generated(path):
         return False
-    ever = {fact.file for page in pages for fact in page.facts if isinstance(fact, Archived)}
+    ever = {
+        record.file for page in pages for record in page.records if isinstance(record, Archived)
+    }
     return wrote(layout.usual_spelling(path), workspace.git.content(path) or b"", ever)
 
 

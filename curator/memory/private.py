@@ -109,28 +109,38 @@ def without_entries(pages: Sequence[Page], entries: Collection[str]) -> list[Pag
     state = LedgerState(pages)
     emptied = patterns_of_only(state, entries)
 
-    def blanked(fact: f.Fact) -> list[f.Fact]:
-        match fact:
-            case f.Seen() if fact.entry in entries:
+    def blanked(record: f.Record) -> list[f.Record]:
+        match record:
+            case f.Seen() if record.entry in entries:
                 # Provisional, so that it gets its session back if its file is ever added.
                 blank = f.Seen(
-                    fact.entry, fact.day, REMOVED, REMOVED, REMOVED, fact.key, provisional=True
+                    record.entry,
+                    record.day,
+                    REMOVED,
+                    REMOVED,
+                    REMOVED,
+                    record.key,
+                    provisional=True,
                 )
-                return [blank, f.Gone(fact.entry)]
-            case f.Gone() if fact.entry in entries:
+                return [blank, f.Gone(record.entry)]
+            case f.Gone() if record.entry in entries:
                 return []
-            case _ if isinstance(fact, _PUTS_IN_FORCE) and state.resolve(fact.pattern) in emptied:
+            case _ if (
+                isinstance(record, _PUTS_IN_FORCE) and state.resolve(record.pattern) in emptied
+            ):
                 return []
-            case f.Promoted() if fact.lead in entries:
-                return [f.Promoted(fact.pattern, fact.lead, GENERAL)]
+            case f.Promoted() if record.representative in entries:
+                return [f.Promoted(record.pattern, record.representative, GENERAL)]
             case f.Rendered():
                 bullets = {
                     id_: msgspec.structs.replace(shown, heading=REMOVED)
                     if shown and state.resolve(id_) in emptied
                     else shown
-                    for id_, shown in fact.bullets.items()
+                    for id_, shown in record.bullets.items()
                 }
-                return [msgspec.structs.replace(fact, bullets=bullets)]
-        return [fact]
+                return [msgspec.structs.replace(record, bullets=bullets)]
+        return [record]
 
-    return [p._replace(facts=[new for fact in p.facts for new in blanked(fact)]) for p in pages]
+    return [
+        p._replace(records=[new for record in p.records for new in blanked(record)]) for p in pages
+    ]

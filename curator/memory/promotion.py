@@ -82,12 +82,12 @@ class Evidence:
         self.decided = decided = state.about(id_)
         # Held by the screening; none of their words is shown.
         self.suspect = [e for e in entries if e.written.hazard and not state.trusts(e)]
-        self.ruling = decided.last_ruling.ruling if decided.last_ruling else None
+        self.decision = decided.last_decision.decision if decided.last_decision else None
         self.support = [entry for entry in entries if not entry.written.flagged]
         # Its author's mark retires a lesson, unless a person has confirmed it.
         self.marked = bool(self.support) and self.support[-1].written.fields.superseded
-        self.retired = isinstance(self.ruling, Reject | Supersede) or (
-            self.marked and not isinstance(self.ruling, Confirm)
+        self.retired = isinstance(self.decision, Reject | Supersede) or (
+            self.marked and not isinstance(self.decision, Confirm)
         )
         if not self.marked:
             self.support = [entry for entry in self.support if not entry.written.fields.superseded]
@@ -95,13 +95,13 @@ class Evidence:
         self.unreviewed = self._unreviewed()
         self.expired = self._expired(today)
         self.sessions = self._sessions()
-        self.lead = self._lead()
-        self.statement = decided.statement or self.lead.written.statement
+        self.representative = self._representative()
+        self.statement = decided.statement or self.representative.written.statement
 
     def _unreviewed(self) -> list[Entry]:
         """What agents wrote after a person last looked. A pin has no place among the entries."""
-        last, pin = self.decided.last_ruling, self.decided.pin
-        seen = last.moment[1] if last and isinstance(last.ruling, Confirm) else 0
+        last, pin = self.decided.last_decision, self.decided.pin
+        seen = last.moment[1] if last and isinstance(last.decision, Confirm) else 0
         if pin and pin.pinned:  # so it answers only for the first, and `pin` confirms the rest
             seen = max(seen, min(entry.order for entry in self.entries) + 1)
         return [entry for entry in self.entries if entry.order >= seen and _is_agents(entry)]
@@ -112,8 +112,8 @@ class Evidence:
         if not last or last >= today:
             return None
         backing = [entry.day for entry in self.support if not entry.written.fields.expires]
-        if self.decided.last_ruling:
-            backing.append(self.decided.last_ruling.moment[0])
+        if self.decided.last_decision:
+            backing.append(self.decided.last_decision.moment[0])
         return None if any(day > last for day in backing) else last
 
     def _sessions(self) -> tuple[str, ...]:
@@ -121,8 +121,10 @@ class Evidence:
         # A rule that stands only in a hand-kept list was still written down once.
         return counted_sessions(counted) or tuple(entry.session for entry in self.support[:1])
 
-    def _lead(self) -> Entry:
-        chosen = self.decided.lead or (self.decided.promotion and self.decided.promotion.lead)
+    def _representative(self) -> Entry:
+        chosen = self.decided.representative or (
+            self.decided.promotion and self.decided.promotion.representative
+        )
         for entry in self.entries if chosen else ():
             replaced = entry.written.fields.superseded and not self.marked
             if entry.id == chosen and entry not in self.suspect and not replaced:
@@ -134,8 +136,8 @@ class Evidence:
     def backed_until(self) -> tuple[dt.date, int]:
         """The latest moment at which a session or a person stood behind it."""
         moments = [entry.moment for entry in self.support[-1:]]
-        if self.decided.last_ruling:
-            day, seen = self.decided.last_ruling.moment
+        if self.decided.last_decision:
+            day, seen = self.decided.last_decision.moment
             moments.append((day, seen - 1))
         return max(moments, default=(dt.date.min, 0))
 
@@ -182,10 +184,10 @@ class MemoryBuilder:
         in_force = {
             id_
             for id_, e in self._evidence.items()
-            if (e.support or e.ruling) and not (e.retired or e.expired)
+            if (e.support or e.decision) and not (e.retired or e.expired)
         }
         self._links = links = find_links(state, entries, instructions, in_force, today, needed)
-        self.memory = Memory(entries, {}, tuple(links.conflicts), instructions, links.likeness)
+        self.memory = Memory(entries, {}, tuple(links.conflicts), instructions, links.similarity)
         self._build_patterns(self._evidence)
 
     def note_promotions(self, ids: Collection[str]) -> None:
@@ -219,18 +221,18 @@ def _pattern(
     rivals = [evidence[other] for other in opponents if other in evidence]
     newer = [rival for rival in rivals if rival.backed_until > own.backed_until]
     flag = own.flag
-    endorsed = isinstance(own.ruling, Confirm)
-    withheld = own.lead in own.suspect or bool(own.expired)
+    endorsed = isinstance(own.decision, Confirm)
+    withheld = own.representative in own.suspect or bool(own.expired)
     settled = (endorsed or decided.promotion) and not withheld
     held = None if settled else _hold(own, bool(opponents), flag, declined)
     earned = (endorsed or len(own.sessions) >= needed) and not held
     in_memory = bool(decided.promotion) and not own.retired and not withheld
     # A person's word outweighs older evidence, but not another person's word.
-    weighty = [r for r in rivals if r.ruling or not endorsed or r in newer]
-    strong = [r for r in weighty if len(r.sessions) >= needed or r.ruling]
+    weighty = [r for r in rivals if r.decision or not endorsed or r in newer]
+    strong = [r for r in weighty if len(r.sessions) >= needed or r.decision]
     status: Status
     if own.retired:
-        status = "rejected" if isinstance(own.ruling, Reject) else "superseded"
+        status = "rejected" if isinstance(own.decision, Reject) else "superseded"
     elif in_memory:
         status = "contested" if flag or strong else "confirmed"
     elif not own.support:
@@ -250,7 +252,7 @@ def _pattern(
         statement=own.statement,
         status=status,
         entries=tuple(own.entries),
-        lead=own.lead,
+        representative=own.representative,
         sessions=own.sessions,
         category=_category(own),
         why=_why(own),
@@ -268,7 +270,7 @@ def _pattern(
         related=tuple(links.related.get(id_, ())),
         hidden_lines=decided.hidden_lines,
         pin=decided.pin.pinned if decided.pin else None,
-        ruling_count=len(decided.rulings),
+        decision_count=len(decided.decisions),
         unreviewed=tuple(own.unreviewed),
     )
 
@@ -292,10 +294,10 @@ def merge_would_retire(patterns: Sequence[Pattern], state: LedgerState, today: d
 
 
 def _merged(patterns: Sequence[Pattern], state: LedgerState, today: dt.date) -> Evidence:
-    """Of the rulings on merged patterns, the latest stands."""
+    """Of the decisions on merged patterns, the latest stands."""
 
     def ruled_at(pattern: Pattern) -> int:
-        last = state.about(pattern.id).last_ruling
+        last = state.about(pattern.id).last_decision
         return last.serial if last else 0
 
     entries = sorted((e for p in patterns for e in p.entries), key=attrgetter("day", "order"))
@@ -314,7 +316,7 @@ def _hold(
     if opposed:
         return "it is in an open conflict"
     if flag:
-        return f"its latest sighting, in {flag.session}, was rejected (feedback c)"
+        return f"its latest occurrence, in {flag.session}, was rejected (feedback c)"
     if own.support and all(map(grades.says_nothing, own.support)):
         return "it only says how a session went"
     if all(entry.written.fields.confidence == "auto" for entry in own.support):
@@ -329,7 +331,7 @@ def _category(own: Evidence) -> str:
         return chosen
     named = [e.written.fields.category for e in own.entries if e.written.fields.category]
     if not named:
-        return _CATEGORY_OF_TYPE.get(own.lead.written.fields.type, GENERAL)
+        return _CATEGORY_OF_TYPE.get(own.representative.written.fields.type, GENERAL)
     name = Counter(named).most_common(1)[0][0].replace("_", " ").strip()
     return name[:1].upper() + name[1:] or GENERAL
 
@@ -338,9 +340,9 @@ def _why(own: Evidence) -> str | None:
     if own.decided.combine:
         return " ".join(_distinct([e.written.fields.why for e in own.quotable])) or None
     recorded = own.decided.promotion.why if own.decided.promotion else None
-    if own.lead.location == "gone" and recorded:
+    if own.representative.location == "gone" and recorded:
         return recorded
-    reasons = (entry.written.fields.why for entry in (own.lead, *own.quotable))
+    reasons = (entry.written.fields.why for entry in (own.representative, *own.quotable))
     return next(filter(None, reasons), None)
 
 

@@ -8,7 +8,7 @@ from curator.memory.ledger_state import LedgerState
 from curator.memory.sessions import Dated
 from curator.model import Entry, Fields, Location, ParsedEntry
 from curator.screening import hazard
-from curator.store.records import Confirm, Fact, Gone, Joined, Seen
+from curator.store.records import Confirm, Gone, Joined, Record, Seen
 
 LocatedEntry = tuple[ParsedEntry, Location]
 Dating = Callable[[Sequence[ParsedEntry]], Mapping[str, Dated]]
@@ -21,7 +21,7 @@ def reconcile(
     date: Dating,
     contents: Mapping[str, bytes] | None = None,
     unreadable: Collection[str] = (),
-) -> list[Fact]:
+) -> list[Record]:
     """Facts for the entries that are new, edited, moved, back or gone.
 
     Those of an `unreadable` file stay as the ledger has them.
@@ -40,12 +40,12 @@ def reconcile(
         if entry not in present and entry not in state.gone and entry not in state.archived
         if entry not in unknown
     ]
-    facts: list[Fact] = []
+    records: list[Record] = []
     reread: set[str] = set()
     for key, olds in entry_edits.predecessors(list(new.values()), missing, contents or {}).items():
         heir = max(olds, key=lambda entry: _standing(state, entry))
         present[heir] = new.pop(key), "live"
-        facts += (fact for old in olds if old != heir for fact in _absorbed(state, old, heir))
+        records += (record for old in olds if old != heir for record in _absorbed(state, old, heir))
         reread.update(olds)
     missing = [seen for seen in missing if seen.entry not in reread]
     replaced = entry_edits.replacements(list(new.values()), missing, sources)
@@ -60,9 +60,9 @@ def reconcile(
         if written.key in dates and not dates[written.key].provisional:
             dated, changed = dates[written.key], True
         if entry in state.gone or (location == "live" and changed):
-            facts.append(seen_fact(entry, written, dated, seen, reread=entry in reread))
-    facts += (seen_fact(key, written, dates[key]) for key, written in new.items())
-    return [*facts, *_gone(state, {*present, *unknown}, reread)]
+            records.append(seen_record(entry, written, dated, seen, reread=entry in reread))
+    records += (seen_record(key, written, dates[key]) for key, written in new.items())
+    return [*records, *_gone(state, {*present, *unknown}, reread)]
 
 
 def _gone(state: LedgerState, present: Collection[str], reread: Collection[str]) -> Iterator[Gone]:
@@ -89,12 +89,14 @@ def _gone(state: LedgerState, present: Collection[str], reread: Collection[str])
 def _is_remark(state: LedgerState, entry: str) -> bool:
     """Whether it qualifies, disputes or retires a lesson that has another entry's words."""
     seen, decided = state.seen[entry], state.about(state.pattern_of(entry))
-    lead = decided.lead or (decided.promotion and decided.promotion.lead)
-    return entry != lead and bool(seen.notes or seen.feedback == "c" or seen.superseded)
+    representative = decided.representative or (
+        decided.promotion and decided.promotion.representative
+    )
+    return entry != representative and bool(seen.notes or seen.feedback == "c" or seen.superseded)
 
 
 def entries_of(state: LedgerState, found: Sequence[LocatedEntry]) -> dict[str, Entry]:
-    """Every entry that counts, once `reconcile`'s facts are applied."""
+    """Every entry that counts, once `reconcile`'s records are applied."""
     present: dict[str, LocatedEntry] = {}
     for written, location in found:
         present.setdefault(state.ids[written.key], (written, location))
@@ -112,21 +114,21 @@ def entries_of(state: LedgerState, found: Sequence[LocatedEntry]) -> dict[str, E
 def _standing(state: LedgerState, entry: str) -> tuple[bool, bool, bool]:
     """Of entries that become one, the one with the most to lose gives it its id."""
     decided = state.about(state.pattern_of(entry))
-    last = decided.last_ruling
-    in_force = isinstance(last.ruling, Confirm) if last else bool(decided.promotion)
-    return in_force, decided.has_decision, bool(decided.rulings)
+    last = decided.last_decision
+    in_force = isinstance(last.decision, Confirm) if last else bool(decided.promotion)
+    return in_force, decided.has_decision, bool(decided.decisions)
 
 
-def _absorbed(state: LedgerState, entry: str, heir: str) -> list[Fact]:
-    """An entry is now part of its heir. Its rulings go along, unless they would overturn any."""
+def _absorbed(state: LedgerState, entry: str, heir: str) -> list[Record]:
+    """An entry is now part of its heir. Its decisions go along, unless they would overturn any."""
     pattern, into = state.pattern_of(entry), state.pattern_of(heir)
     decided = state.about(pattern)
-    if pattern != into and decided.rulings and not decided.has_decision:
+    if pattern != into and decided.decisions and not decided.has_decision:
         return [Joined(pattern, into, "reading"), Gone(entry)]
     return [Gone(entry, counts=pattern != into and decided.has_decision)]
 
 
-def seen_fact(
+def seen_record(
     entry: str, written: ParsedEntry, dated: Dated, old: Seen | None = None, reread: bool = False
 ) -> Seen:
     """`old` is the line that it updates."""

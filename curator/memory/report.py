@@ -13,7 +13,7 @@ from curator.memory import views
 from curator.memory.attention import doubt, shortlist
 from curator.memory.context import Context
 from curator.memory.outline import COUNT, Bullet, outline
-from curator.memory.state import Draft
+from curator.memory.state import PendingState
 from curator.model import Change, Memory, Plan
 from curator.results import LogRecord, LostLesson, Report, conflict_alert
 from curator.screening import redact
@@ -48,33 +48,33 @@ def quoted(statement: str) -> str:
     return f"“{shorten(statement, 100)}”"
 
 
-def ruling_sentence(ruling: f.Ruling, resolve: Callable[[str], str], memory: Memory) -> str:
-    """Empty where the other rulings of the same command say it all."""
+def decision_sentence(decision: f.Decision, resolve: Callable[[str], str], memory: Memory) -> str:
+    """Empty where the other decisions of the same command say it all."""
 
     def named(id_: str) -> str:
         side = memory.patterns.get(resolve(id_)) or memory.instructions.get(id_)
         return quoted(side.statement) if side else "a lesson that is gone"
 
-    subject = named(ruling.pattern)
-    match ruling:
+    subject = named(decision.pattern)
+    match decision:
         case f.Confirm():
             return f"Confirmed {subject}."
         case f.Reject():
             return f"Rejected {subject}."
         case f.Supersede():
-            return f"Retired {subject} in favour of {named(ruling.by)}."
+            return f"Retired {subject} in favour of {named(decision.by)}."
         case f.Reword():
             return f"Reworded a lesson as {subject}."
         case f.Pin():
-            return f"{'Pinned' if ruling.pinned else 'Unpinned'} {subject}."
+            return f"{'Pinned' if decision.pinned else 'Unpinned'} {subject}."
         case f.Merge():
             return f"Merged two lessons into {subject}."
         case f.Split():
-            return f"Split {named(ruling.into)} off {subject}."
+            return f"Split {named(decision.into)} off {subject}."
         case f.Distinguish():
-            return f"Kept {subject} apart from {named(ruling.other)}."
+            return f"Kept {subject} apart from {named(decision.other)}."
         case f.Resolve():
-            return _SETTLED.get(ruling.outcome, "")
+            return _SETTLED.get(decision.outcome, "")
         case f.Refile() | f.Mute() | f.Link():
             return ""
 
@@ -122,8 +122,8 @@ def _sentences(verb: str, statements: list[str]) -> Iterator[str]:
         yield from (f"{verb} MEMORY.md: {quoted(statement)}." for statement in statements)
 
 
-def report_of(plan: Plan, draft: Draft, start: Report) -> Report:
-    memory, needed = plan.memory, draft.context.settings.min_sessions
+def report_of(plan: Plan, pending: PendingState, start: Report) -> Report:
+    memory, needed = plan.memory, pending.context.settings.min_sessions
     patterns = memory.patterns.values()
     conflicts = views.open_conflicts(memory)
     alerts = list(plan.alerts)
@@ -150,21 +150,21 @@ def report_of(plan: Plan, draft: Draft, start: Report) -> Report:
         tokens_before=plan.tokens_before,
         tokens_after=plan.tokens_after,
         promoted=[
-            views.mention(memory, id_, doubt(draft.state, memory.patterns[id_], needed))
+            views.mention(memory, id_, doubt(pending.ledger, memory.patterns[id_], needed))
             for id_ in plan.promoted
         ],
         archived=views.move_infos(plan.moves),
         conflicts_opened=list(plan.opened),
-        rulings=list(plan.rulings),
+        rulings=list(plan.decisions),
         notes=notes,
         outcome=[redact(line) for line in (*plan.outcome[:_LISTED], *changed.sentences())],
         added=[redact(statement) for statement in changed.added],
         removed=[redact(statement) for statement in changed.removed],
         withdrawn=[
             LostLesson(id=s.entry, statement=redact(s.statement), source=s.source, day=s.day)
-            for s in (draft.state.seen[entry] for entry in plan.withdrawn)
+            for s in (pending.ledger.seen[entry] for entry in plan.withdrawn)
         ],
-        sources={path: len(reading.entries) for path, reading in draft.files.parsed.items()},
+        sources={path: len(reading.entries) for path, reading in pending.files.parsed.items()},
         held=[
             views.mention(memory, pattern.id, pattern.held)
             for pattern in patterns
@@ -252,35 +252,37 @@ def _log_records(context: Context) -> Iterator[LogRecord]:
             context.warn([f"{name}: this log cannot be read ({error}). Restore it with git."])
 
 
-def describe(ruling: f.Ruling, resolve: Callable[[str], str], memory: Memory) -> str:
+def describe(decision: f.Decision, resolve: Callable[[str], str], memory: Memory) -> str:
     def named(id_: str) -> str:
         pattern = memory.patterns.get(resolve(id_))
         return f"{id_} ({shorten(pattern.statement, 80)})" if pattern else id_
 
-    subject = named(ruling.pattern)
-    match ruling:
+    subject = named(decision.pattern)
+    match decision:
         case f.Confirm():
             return f"confirmed {subject}"
         case f.Reject():
             return f"rejected {subject}"
         case f.Supersede():
-            return f"superseded {subject} by {named(ruling.by)}"
+            return f"superseded {subject} by {named(decision.by)}"
         case f.Reword():
-            return f"reworded {ruling.pattern} as: {ruling.statement}"
+            return f"reworded {decision.pattern} as: {decision.statement}"
         case f.Pin():
-            return f"{'pinned' if ruling.pinned else 'unpinned'} {subject}"
+            return f"{'pinned' if decision.pinned else 'unpinned'} {subject}"
         case f.Refile():
-            return f"filed {subject} under {ruling.category}"
+            return f"filed {subject} under {decision.category}"
         case f.Mute():
-            return f"took over the {ruling.line.partition(':')[0]} line of {subject}"
+            return f"took over the {decision.line.partition(':')[0]} line of {subject}"
         case f.Merge():
-            return f"merged {ruling.pattern} into {named(ruling.into)}"
+            return f"merged {decision.pattern} into {named(decision.into)}"
         case f.Split():
-            moved = counted(len(ruling.entries), "entry")
-            return f"split {moved} off {ruling.pattern} into {named(ruling.into)}"
+            moved = counted(len(decision.entries), "entry")
+            return f"split {moved} off {decision.pattern} into {named(decision.into)}"
         case f.Distinguish():
-            return f"kept {subject} apart from {named(ruling.other)}"
+            return f"kept {subject} apart from {named(decision.other)}"
         case f.Link():
-            return f"linked {subject} with {named(ruling.other)}"
+            return f"linked {subject} with {named(decision.other)}"
         case f.Resolve():
-            return f"settled {subject} against {named(ruling.other)}: {OUTCOMES[ruling.outcome]}"
+            return (
+                f"settled {subject} against {named(decision.other)}: {OUTCOMES[decision.outcome]}"
+            )

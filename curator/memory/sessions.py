@@ -2,7 +2,7 @@
 
 Agents invent dates and seldom name sessions, so git's history is preferred to what is written.
 
-The same undated text, written again on another day, is another sighting.
+The same undated text, written again on another day, is another occurrence.
 
 Its copies have one hash, so they stay one entry, which carries the further days and sessions.
 """
@@ -18,7 +18,7 @@ from curator.git.line_history import Origin
 from curator.memory.ledger_state import LedgerState
 from curator.model import Entry, ParsedEntry, ParsedFile, Repeat
 from curator.screening import redact
-from curator.store.records import Fact, Seen
+from curator.store.records import Record, Seen
 
 CREDIBLE_DAYS = 30
 BULK_IMPORT = 10  # this many entries in one commit were not written in one sitting
@@ -40,13 +40,13 @@ def counted_sessions(entries: Iterable[Entry]) -> tuple[str, ...]:
     """The sessions that count towards a promotion, in the order of the entries."""
     names = []
     for entry in entries:
-        if is_sighting(entry.written):
+        if is_occurrence(entry.written):
             names.append(entry.session)
             names += (repeat.session for repeat in entry.repeats)
     return distinct_sessions(names)
 
 
-def is_sighting(written: ParsedEntry) -> bool:
+def is_occurrence(written: ParsedEntry) -> bool:
     """Not rejected advice, a hand-kept list that restates other entries, or a private entry."""
     return not (written.flagged or written.rollup or written.private)
 
@@ -156,26 +156,26 @@ class Origins(NamedTuple):
 
 
 def with_repeats(
-    facts: Sequence[Fact],
+    records: Sequence[Record],
     state: LedgerState,
     files: Mapping[str, ParsedFile],
     history: Callable[[list[str]], Origins],
-) -> list[Fact]:
-    """`reconcile`'s facts, with repeats. Git is asked only when a number of copies has changed."""
-    fresh = {fact.entry: fact for fact in facts if isinstance(fact, Seen)}
+) -> list[Record]:
+    """`reconcile`'s records, with repeats. Git is asked only when a number of copies changes."""
+    fresh = {record.entry: record for record in records if isinstance(record, Seen)}
     ids = state.ids | {seen.key or entry: entry for entry, seen in fresh.items()}
     known = state.seen | fresh
     copies: dict[str, list[ParsedEntry]] = defaultdict(list)
     for written in (written for file in files.values() for written in file.entries):
-        if not written.date and not written.session and is_sighting(written):
+        if not written.date and not written.session and is_occurrence(written):
             copies[ids[written.key]].append(written)
     changed = [entry for entry, found in copies.items() if len(found) != known[entry].copies]
     if changed:
         origins = history(sorted({w.source for entry in changed for w in copies[entry]}))
-        sightings = _sightings(files, origins.lines, ids)
+        occurrences = _occurrences(files, origins.lines, ids)
         for entry in changed:
             seen = known[entry]
-            repeats = _repeats(seen, sightings[entry])
+            repeats = _repeats(seen, occurrences[entry])
             # As with a deleted entry, tidying copies away does not undo what they have earned.
             settled = entry in state.archived or state.about(state.pattern_of(entry)).has_decision
             if settled or origins.cut_off:
@@ -183,10 +183,10 @@ def with_repeats(
             counted = seen.copies if origins.cut_off else len(copies[entry])
             if (repeats, counted) != (seen.repeats, seen.copies):
                 fresh[entry] = msgspec.structs.replace(seen, repeats=repeats, copies=counted)
-    return [*fresh.values(), *(fact for fact in facts if not isinstance(fact, Seen))]
+    return [*fresh.values(), *(record for record in records if not isinstance(record, Seen))]
 
 
-def _sightings(
+def _occurrences(
     files: Mapping[str, ParsedFile], lines: Mapping[str, Sequence[Origin]], ids: Mapping[str, str]
 ) -> dict[str, list[_Arrival]]:
     """The arrivals of each entry, oldest first, without those that were copied from another."""
@@ -196,7 +196,7 @@ def _sightings(
     again: list[_Arrival] = []
     with_news = set()
     for written, origin in arrivals:
-        if not is_sighting(written):
+        if not is_occurrence(written):
             continue
         if ids[written.key] in found:
             again.append((written, origin))

@@ -24,11 +24,11 @@ from curator.memory.sessions import (
     new_file_corrections,
     with_repeats,
 )
-from curator.memory.state import Draft
+from curator.memory.state import PendingState
 from curator.model import ParsedEntry
 from curator.store import layout
 from curator.store.local import stamps
-from curator.store.records import Fact, Promoted, Reject, Rematched
+from curator.store.records import Promoted, Record, Reject, Rematched
 from curator.store.transaction import recover
 from curator.store.workspace import Workspace
 from curator.text.phrases import counted
@@ -38,117 +38,129 @@ _ENOUGH = 3  # fewer could be the detector's mistakes, and are not worth a large
 _FEW = 200  # new entries; so many take the models some seconds
 
 
-def tell_of_other_languages(draft: Draft, new: Collection[str]) -> None:
+def tell_of_other_languages(pending: PendingState, new: Collection[str]) -> None:
     """Call it once `new` is matched. The ledger shows whether it was said, so in every clone."""
-    context, state = draft.context, draft.state
-    if context.settings.matcher != "models" or any(isinstance(f, Rematched) for f in draft.facts):
+    context, state = pending.context, pending.ledger
+    if context.settings.matcher != "models" or any(
+        isinstance(f, Rematched) for f in pending.records
+    ):
         return
-    if not (fresh := _foreign(draft, state.judged.intersection(new))):
+    if not (fresh := _foreign(pending, state.judged.intersection(new))):
         return
     own = (batch for batch in state.batches.values() if batch.by == context.matcher.name)
-    earlier = _foreign(draft, {id_ for batch in own for id_ in batch.entries}.difference(new))
+    earlier = _foreign(pending, {id_ for batch in own for id_ in batch.entries}.difference(new))
     if earlier < _ENOUGH <= earlier + fresh:
-        draft.warn(
+        pending.warn(
             "Some lessons are not in English, so only their near copies are joined. To match them "
             "by meaning, run `curator run --rematch --matcher multilingual` (a download of "
             '1.1 GB), and keep it with `matcher = "multilingual"` in curator.toml.'
         )
 
 
-def _foreign(draft: Draft, ids: Iterable[str]) -> int:
+def _foreign(pending: PendingState, ids: Iterable[str]) -> int:
     """How many are plainly not English, counted no further than is needed."""
-    statements = (draft.state.seen[id_].statement for id_ in ids if id_ in draft.state.seen)
+    statements = (pending.ledger.seen[id_].statement for id_ in ids if id_ in pending.ledger.seen)
     return len(list(islice(filter(is_other_language, statements), _ENOUGH)))
 
 
-def load_draft(
+def load_state(
     context: Context,
     named: Sequence[str] = (),
     agents: Collection[str] = (),
     with_private: bool = False,
-) -> Draft:
+) -> PendingState:
     """The workspace, with what has changed in its files since the ledger was last written."""
-    draft = Draft(context, load_workspace(context, named, agents, with_private=with_private))
-    draft.record(reconcile(draft))
+    pending = PendingState(
+        context, load_workspace(context, named, agents, with_private=with_private)
+    )
+    pending.record(reconcile(pending))
     unsure = sum(
-        draft.state.seen[e.id].provisional for e in draft.entries.values() if e.location == "live"
+        pending.ledger.seen[e.id].provisional
+        for e in pending.entries.values()
+        if e.location == "live"
     )
     if unsure:
-        draft.warn(
+        pending.warn(
             f"This clone is shallow or partial, so the sessions of {counted(unsure, 'entry')} are "
             "a guess. The first run with the whole history (`git fetch --unshallow`) corrects them."
         )
-    draft.record(read_memory_edits(draft))
-    read_listing_edits(draft)
-    return draft
+    pending.record(read_memory_edits(pending))
+    read_listing_edits(pending)
+    return pending
 
 
-def read_draft(context: Context, named: Sequence[str] = (), with_private: bool = True) -> Draft:
+def read_state(
+    context: Context, named: Sequence[str] = (), with_private: bool = True
+) -> PendingState:
     """For commands that only read, and load no model. They alone see private entries."""
     recover(context.workspace)
-    return load_draft(context, named, with_private=with_private)
+    return load_state(context, named, with_private=with_private)
 
 
-def read_stamped_draft(context: Context) -> tuple[Draft, dict[str, str]]:
+def read_stamped_state(context: Context) -> tuple[PendingState, dict[str, str]]:
     """For a reading that is kept: with the stamps that tell when it is out of date."""
     before = stamps(watched_paths(context))  # first, so that an edit made meanwhile shows
-    draft = read_draft(context)
+    pending = read_state(context)
     root = context.workspace.root
-    return draft, stamps(f"{root}/{path}" for path in draft.files.parsed) | before
+    return pending, stamps(f"{root}/{path}" for path in pending.files.parsed) | before
 
 
-def read_matched_draft(context: Context, with_private: bool = False) -> Draft:
+def read_matched_state(context: Context, with_private: bool = False) -> PendingState:
     """For commands that only read, and show new entries where the next run will put them."""
-    draft = read_draft(context, with_private=with_private)
-    draft.record(match(draft))
-    return draft
+    pending = read_state(context, with_private=with_private)
+    pending.record(match(pending))
+    return pending
 
 
-def reconcile(draft: Draft) -> list[Fact]:
+def reconcile(pending: PendingState) -> list[Record]:
     """The entries that are new, edited, moved, back or gone."""
-    files = draft.files
-    facts = reconciling.reconcile(
-        draft.state,
+    files = pending.files
+    records = reconciling.reconcile(
+        pending.ledger,
         files.found,
         files.parsed,
-        partial(days_and_sessions, draft),
+        partial(days_and_sessions, pending),
         files.contents,
         files.unreadable,
     )
-    return with_repeats(facts, draft.state, files.parsed, lambda paths: _origins(draft, paths))
+    return with_repeats(
+        records, pending.ledger, files.parsed, lambda paths: _origins(pending, paths)
+    )
 
 
-def read_memory_edits(draft: Draft) -> Iterator[Fact]:
-    """A person's edits of MEMORY.md, as rulings."""
-    yield from list(edits.rulings_in(draft.files.outline, draft.state, draft.owners))
-    yield from _past_deletions(draft)
+def read_memory_edits(pending: PendingState) -> Iterator[Record]:
+    """A person's edits of MEMORY.md, as decisions."""
+    yield from list(edits.decisions_in(pending.files.outline, pending.ledger, pending.owners))
+    yield from _past_deletions(pending)
 
 
-def match(draft: Draft, deadline: float | None = None, most: int | None = None) -> Iterator[Fact]:
+def match(
+    pending: PendingState, deadline: float | None = None, most: int | None = None
+) -> Iterator[Record]:
     """Compare the new and edited entries with the rest. Models load only if there are any.
 
     `most` bounds the work as `deadline` does, but with the same result on every machine.
     """
-    refuse_conflict_markers(layout.MEMORY, "".join(draft.files.outline.lines))
-    state, entries, matcher = draft.state, draft.entries, draft.context.matcher
-    yield from matches.reopen(state, entries, draft.edited, matcher)
+    refuse_conflict_markers(layout.MEMORY, "".join(pending.files.outline.lines))
+    state, entries, matcher = pending.ledger, pending.entries, pending.context.matcher
+    yield from matches.reopen(state, entries, pending.edited, matcher)
     new = matches.unjudged(state, entries)
     if most is not None and len(new) > most:
         new = matches.most_urgent(entries, new, most)
-    fresh = [e for id_, e in entries.items() if id_ in draft.edited or id_ not in state.judged]
-    links = AuthorLinks(state, entries, draft.warn)
+    fresh = [e for id_, e in entries.items() if id_ in pending.edited or id_ not in state.judged]
+    links = AuthorLinks(state, entries, pending.warn)
     yield from links.before_matching(fresh, matcher)
     if new:
         yield from matches.match(state, entries, new, matcher, deadline)
-        tell_of_other_languages(draft, new)
+        tell_of_other_languages(pending, new)
     if links.any_superseding:
-        yield from links.after_matching(draft.memory, draft.context.settings.min_sessions)
-    yield from _compare_with_instructions(draft)
+        yield from links.after_matching(pending.memory, pending.context.settings.min_sessions)
+    yield from _compare_with_instructions(pending)
 
 
-def join_newest(draft: Draft, by_meaning: bool) -> Iterator[Fact]:
+def join_newest(pending: PendingState, by_meaning: bool) -> Iterator[Record]:
     """A quick `match` for lists: of the newest entries alone, and with models only if few wait."""
-    state, entries, context = draft.state, draft.entries, draft.context
+    state, entries, context = pending.ledger, pending.entries, pending.context
     new = matches.unjudged(state, entries)
     if not new:
         return
@@ -159,22 +171,22 @@ def join_newest(draft: Draft, by_meaning: bool) -> Iterator[Fact]:
     yield from matches.match(state, entries, newest, matcher, None)
 
 
-def promote(draft: Draft) -> Iterator[Fact]:
+def promote(pending: PendingState) -> Iterator[Record]:
     """The promotions that have been earned. The rule is in memory/promotion.py."""
-    # A ruling may have readied a pattern that a hand-written instruction contradicts.
-    yield from _compare_with_instructions(draft)
-    ready = [pattern for pattern in draft.memory.patterns.values() if pattern.ready]
-    yield from (Promoted(p.id, p.lead.id, p.category, p.why) for p in ready)
+    # A decision may have readied a pattern that a hand-written instruction contradicts.
+    yield from _compare_with_instructions(pending)
+    ready = [pattern for pattern in pending.memory.patterns.values() if pattern.ready]
+    yield from (Promoted(p.id, p.representative.id, p.category, p.why) for p in ready)
 
 
-def days_and_sessions(draft: Draft, new: Sequence[ParsedEntry]) -> dict[str, Dated]:
+def days_and_sessions(pending: PendingState, new: Sequence[ParsedEntry]) -> dict[str, Dated]:
     """By key, for entries whose day and session the ledger does not know for sure."""
     if not new:
         return {}
-    git, parsed = draft.context.workspace.git, draft.files.parsed
+    git, parsed = pending.context.workspace.git, pending.files.parsed
     undated = sorted({w.source for w in new if needs_history(w) and w.source in parsed})
-    origins, cut_off = _origins(draft, undated)
-    uncommitted = Origin(draft.today, git.author if undated else "curator", None)
+    origins, cut_off = _origins(pending, undated)
+    uncommitted = Origin(pending.today, git.author if undated else "curator", None)
     files = [(parsed[source].entries, origins.get(source, ())) for source in undated]
     corrections = new_file_corrections(files, uncommitted, first_day(git) if undated else None)
     dated: dict[str, Dated] = {}
@@ -189,26 +201,28 @@ def days_and_sessions(draft: Draft, new: Sequence[ParsedEntry]) -> dict[str, Dat
     return {written.key: dated[written.key] for written in new}
 
 
-def _origins(draft: Draft, paths: Sequence[str]) -> Origins:
-    git = draft.context.workspace.git
+def _origins(pending: PendingState, paths: Sequence[str]) -> Origins:
+    git = pending.context.workspace.git
     try:
-        return Origins(line_origins(git, paths, draft.today), git.shallow_roots() if paths else ())
+        return Origins(
+            line_origins(git, paths, pending.today), git.shallow_roots() if paths else ()
+        )
     except GitError:  # a partial clone that cannot reach its remote: all looks uncommitted
         return Origins({}, {None})
 
 
-def _compare_with_instructions(draft: Draft) -> Iterator[Fact]:
-    if draft.files.instructions:
-        needed, matcher = draft.context.settings.min_sessions, draft.context.matcher
-        yield from matches.compare(draft.state, draft.memory, needed, matcher)
+def _compare_with_instructions(pending: PendingState) -> Iterator[Record]:
+    if pending.files.instructions:
+        needed, matcher = pending.context.settings.min_sessions, pending.context.matcher
+        yield from matches.compare(pending.ledger, pending.memory, needed, matcher)
 
 
-def _past_deletions(draft: Draft) -> list[Reject]:
+def _past_deletions(pending: PendingState) -> list[Reject]:
     """Bullets deleted in an earlier commit, which a later merge may have hidden from the stamp."""
-    workspace = draft.context.workspace
-    git, state, now = workspace.git, draft.state, draft.files.outline
-    missing = set(edits.missing(state, draft.owners))
-    if not missing or not (draft.owners or now.stamp) or not git.head():
+    workspace = pending.context.workspace
+    git, state, now = workspace.git, pending.ledger, pending.files.outline
+    missing = set(edits.missing(state, pending.owners))
+    if not missing or not (pending.owners or now.stamp) or not git.head():
         return []
     deleted = missing & edits.deleted_between(_outline_at(workspace, "HEAD"), now, state)
     with suppress(GitError):  # history that this clone lacks; the bullets are then put back

@@ -9,7 +9,7 @@ from itertools import zip_longest
 from curator.memory.citations import broken_citations
 from curator.memory.grades import freshness, last_touched
 from curator.memory.outline import Outline
-from curator.memory.state import Draft
+from curator.memory.state import PendingState
 from curator.memory.summary_file import DECISIONS, PATTERNS, PROJECTS, STACK, STANDING, Line
 from curator.memory.views import LABEL, outdated_note
 from curator.model import UNREVIEWED, Memory, Pattern
@@ -116,7 +116,7 @@ def _section_of(heading: str) -> str | None:
 
 
 def _recency(pattern: Pattern, needed: int) -> tuple[dt.date, dt.date, int]:
-    # Only what is fixed at promotion, so that a further sighting does not reorder the list.
+    # Only what is fixed at promotion, so that a further occurrence does not reorder the list.
     earlier = [entry.moment for entry in pattern.entries[:needed]]
     return pattern.promoted or pattern.last_seen, *max(earlier)
 
@@ -151,11 +151,11 @@ def _hand_written(written: Outline) -> Iterator[tuple[str, str]]:
             yield section, redact(text)
 
 
-def summary_lines(draft: Draft, written: Outline) -> list[Line]:
+def summary_lines(pending: PendingState, written: Outline) -> list[Line]:
     """What the summary should say. A note is part of its line, so both fit the cap or neither."""
-    memory, citations = draft.memory, broken_citations(draft)
+    memory, citations = pending.memory, broken_citations(pending)
     notes = {p.id: outdated_note(citations.of(p)) for p in memory.lessons}
-    lines = wanted_lines(memory, written, draft.context.settings.min_sessions, draft.today)
+    lines = wanted_lines(memory, written, pending.context.settings.min_sessions, pending.today)
     return [
         line._replace(text=f"{line.text} ({LABEL.lower()}: {note})")
         if (note := notes.get(line.pattern or ""))

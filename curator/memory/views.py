@@ -26,7 +26,7 @@ class _Seen(NamedTuple):
     standing: str
     sessions: str
     words: str
-    rulings: str
+    decisions: str
 
 
 def seen(*patterns: Pattern) -> str:
@@ -49,7 +49,9 @@ def _state_of(pattern: Pattern) -> _Seen:
         # The same before and after the run that records a promotion already earned.
         standing = "confirmed" if pattern.promoted or pattern.ready else "unconfirmed"
     words = digest(pattern.statement, 8)
-    return _Seen(pattern.id, standing, str(len(pattern.sessions)), words, str(pattern.ruling_count))
+    return _Seen(
+        pattern.id, standing, str(len(pattern.sessions)), words, str(pattern.decision_count)
+    )
 
 
 def _change(then: _Seen, state: LedgerState, memory: Memory) -> str | None:
@@ -67,8 +69,8 @@ def _change(then: _Seen, state: LedgerState, memory: Memory) -> str | None:
         return f"That lesson has been reworded since you saw it, as {name}."
     if now.sessions != then.sessions:
         return f"{name} now has {counted(len(pattern.sessions), 'session')}, not as you saw it."
-    if now.rulings != then.rulings:
-        return f"A ruling on {name} has been made or undone since you saw it."
+    if now.decisions != then.decisions:
+        return f"A decision on {name} has been made or undone since you saw it."
     return None
 
 
@@ -115,7 +117,7 @@ def mention(memory: Memory, id_: str, note: str | None = None) -> Mention:
     else:
         pattern = memory.patterns[id_]
         statement, sessions = pattern.statement, list(pattern.sessions)
-        source, line = pattern.lead.written.source, pattern.lead.written.line
+        source, line = pattern.representative.written.source, pattern.representative.written.line
     return Mention(
         id=id_, statement=statement, sessions=sessions, source=source, line=line, note=note
     )

@@ -14,11 +14,11 @@ from curator.git.diff import MOST_BYTES, Patch, read_changes
 from curator.memory import steps
 from curator.memory.anchors import work_filter
 from curator.memory.context import Context
-from curator.memory.state import Draft
+from curator.memory.state import PendingState
 from curator.recall import select
 from curator.recall.build import ask_index, index_without
 from curator.recall.index import RecallIndex
-from curator.recall.query import Moment, Recalled, moment_of
+from curator.recall.query import Query, Recalled, query_of
 from curator.recall.shown import read_log
 from curator.results import DiffLesson, RecalledLesson, RecallLog, ShownLesson
 
@@ -37,10 +37,10 @@ def recall(
 ) -> list[RecalledLesson]:
     files = [files] if isinstance(files, str | Path) else files
     try:
-        moment = moment_of(context.workspace.root, context.start, task, files, code, command, error)
+        query = query_of(context.workspace.root, context.start, task, files, code, command, error)
     except ValueError as fault:
         raise RefusedError(f"A file's name is not valid: {fault}.", field="files") from None
-    recalled = ask_index(context, lambda index: select.recall(index, moment))
+    recalled = ask_index(context, lambda index: select.recall(index, query))
     return [RecalledLesson(**each.as_json()) for each in recalled]
 
 
@@ -70,10 +70,10 @@ def recall_diff(context: Context, revisions: str | None) -> list[DiffLesson]:
     patches = read_changes(git, revisions)
     if not patches:
         return []
-    draft = steps.read_draft(context)
-    is_work = work_filter(draft)
+    pending = steps.read_state(context)
+    is_work = work_filter(pending)
     work = [patch for patch in patches if is_work(patch.path) and _is_hand_written(patch)]
-    brought = _entries_brought(draft, [p for p in patches if not p.path or not is_work(p.path)])
+    brought = _entries_brought(pending, [p for p in patches if not p.path or not is_work(p.path)])
 
     def look(index: RecallIndex) -> list[DiffLesson]:
         return [lesson for patch in work for lesson in _lessons_in(index, patch, git.prefix)]
@@ -88,12 +88,12 @@ def _is_hand_written(patch: Patch) -> bool:
     return bool(patch.path) and size <= MOST_BYTES and not _MACHINE_MADE.search(patch.path)
 
 
-def _entries_brought(draft: Draft, patches: Sequence[Patch]) -> set[str]:
+def _entries_brought(pending: PendingState, patches: Sequence[Patch]) -> set[str]:
     """Those whose lines the change adds, unless it only moves them, as archiving does."""
     hunks = [hunk for patch in patches for hunk in patch.hunks]
     added = _stripped(line for hunk in hunks for line in hunk.added)
     removed = _stripped(line for hunk in hunks for line in hunk.removed_lines)
-    texts = {id_: entry.written.text.encode() for id_, entry in draft.entries.items()}
+    texts = {id_: entry.written.text.encode() for id_, entry in pending.entries.items()}
     lines = ((id_, _stripped(text.split(b"\n"))) for id_, text in texts.items())
     return {id_ for id_, its in lines if its <= added and not its <= removed}
 
@@ -125,8 +125,8 @@ def _additions(patch: Patch) -> Iterator[_Added]:
 
 
 def _recall(index: RecallIndex, added: _Added) -> list[Recalled]:
-    moment = Moment(files=(added.path,), code="\n".join(added.lines).strip())
-    return select.recall(index, moment, least_score=_LEAST_SCORE)
+    query = Query(files=(added.path,), code="\n".join(added.lines).strip())
+    return select.recall(index, query, least_score=_LEAST_SCORE)
 
 
 def _line_of(index: RecallIndex, added: _Added, found: Recalled) -> int:

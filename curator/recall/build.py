@@ -18,7 +18,7 @@ from curator.memory.anchors import anchors_of
 from curator.memory.citations import broken_citations
 from curator.memory.context import Context, scope_context
 from curator.memory.outline import outline
-from curator.memory.state import Draft
+from curator.memory.state import PendingState
 from curator.memory.summary import summary_lines
 from curator.memory.summary_file import STANDING, has_footer, render_summary, sections
 from curator.model import SCOPES
@@ -136,25 +136,25 @@ def _build(context: Context, left_out: Collection[str]) -> sqlite3.Connection:
     opening = Opening()
     last_day = dt.date.max
     for scope, scoped in _scopes(context).items():
-        draft, its_stamps = steps.read_stamped_draft(_offline(scoped))
+        pending, its_stamps = steps.read_stamped_state(_offline(scoped))
         watched |= its_stamps
-        context.warn(draft.files.unreadable.values())
+        context.warn(pending.files.unreadable.values())
         # So that a copy of a rejected lesson is rejected too, and plain opposites are contested.
-        draft.record(steps.match(draft, most=_MOST_MATCHED))
-        anchors, uncommitted = anchors_of(draft)
+        pending.record(steps.match(pending, most=_MOST_MATCHED))
+        anchors, uncommitted = anchors_of(pending)
         git = scoped.workspace.git.folder
         if git:  # more history may bring more anchors
             marks = ["shallow", "logs/HEAD", "HEAD"] if uncommitted else ["shallow"]
             watched |= stamps(str(git / name) for name in marks)
         in_summary: set[str] = set()
         if scope == "project":
-            in_summary, opening = _summary(draft)
-        index = SearchIndex(scope, ageing_of(draft), draft.context.matcher)
-        citations = broken_citations(draft)
+            in_summary, opening = _summary(pending)
+        index = SearchIndex(scope, ageing_of(pending), pending.context.matcher)
+        citations = broken_citations(pending)
         commits |= citations.stamps
         every = documents(index, anchors, in_summary, citations.notes)
         found += (document for document in every if document.lesson.entry not in left_out)
-        ends = filter(None, (entry.written.fields.expires for entry in draft.entries.values()))
+        ends = filter(None, (entry.written.fields.expires for entry in pending.entries.values()))
         last_day = min([last_day, *(end for end in ends if end >= context.today)])
     days = {"from": str(context.today), "until": str(last_day)}
     about = {"stamps": watched, "commits": commits, "opening": opening, **days}
@@ -182,13 +182,13 @@ def _offline(context: Context) -> Context:
     return replace(context, workspace=workspace, settings=settings, progress=lambda *_: None)
 
 
-def _summary(draft: Draft) -> tuple[set[str], Opening]:
+def _summary(pending: PendingState) -> tuple[set[str], Opening]:
     """The lessons that a session starts with, and what has changed since a run wrote them."""
-    settings = draft.context.settings
-    text = draft.context.workspace.read_text(layout.SUMMARY)
+    settings = pending.context.settings
+    text = pending.context.workspace.read_text(layout.SUMMARY)
     stored = normal_form(text)
-    wanted = summary_lines(draft, draft.files.outline)
-    lines = render_summary(wanted, settings.summary_tokens, "", draft.today).lines
+    wanted = summary_lines(pending, pending.files.outline)
+    lines = render_summary(wanted, settings.summary_tokens, "", pending.today).lines
     written = [line for line in lines if normal_form(escape.block(line.text)) in stored]
     new = [line for line in lines if line.section == STANDING and line not in written]
     # A lesson may have expired since, or a person may have deleted or reworded its bullet.
@@ -198,7 +198,7 @@ def _summary(draft: Draft) -> tuple[set[str], Opening]:
     if has_footer(text) and not said <= in_force:
         room = settings.summary_tokens - count_tokens(sections(new))
         rest = [line for line in wanted if line not in new]
-        summary = render_summary(rest, room, "", draft.today)
+        summary = render_summary(rest, room, "", pending.today)
         corrected, written = summary.text, list(summary.lines)
     ids = {line.pattern for line in written + new if line.pattern}
     rules = [SummaryLine(line.pattern or "", escape.block(line.text)) for line in new]

@@ -9,7 +9,7 @@ from curator.matching import Matcher
 from curator.memory.citations import broken_citations
 from curator.memory.context import Context, scope_context
 from curator.memory.grades import FADED, freshness
-from curator.memory.steps import join_newest, read_stamped_draft
+from curator.memory.steps import join_newest, read_stamped_state
 from curator.memory.views import outdated_note, seen
 from curator.model import SCOPES, Entry, MatchText, Pattern
 from curator.results import Hit
@@ -29,12 +29,12 @@ class SearchIndex:
             (pattern, entry)
             for pattern in patterns
             for entry in pattern.entries
-            if entry.location != "gone" or entry.id == pattern.lead.id
+            if entry.location != "gone" or entry.id == pattern.representative.id
         ]
         self._texts = [entry.item for _, entry in self.rows]
         # A person's rewording is searched for as well as what the entries say.
-        for pattern in (p for p in patterns if p.statement != p.lead.written.statement):
-            self.rows.append((pattern, pattern.lead))
+        for pattern in (p for p in patterns if p.statement != p.representative.written.statement):
+            self.rows.append((pattern, pattern.representative))
             self._texts.append(MatchText(pattern.id, pattern.statement, pattern.statement))
 
     def search(self, query: str) -> list[tuple[Pattern, Entry, float]]:
@@ -45,13 +45,15 @@ class SearchIndex:
         return [(*self.rows[row], score) for row, score in self._index.search(query, keywords)]
 
     def scope_of(self, pattern: Pattern) -> str:
-        return pattern.lead.written.fields.scope if self.scope == "project" else self.scope
+        return (
+            pattern.representative.written.fields.scope if self.scope == "project" else self.scope
+        )
 
     def is_advisable(self, pattern: Pattern, entry: Entry) -> bool:
         """Whether an agent should be shown it without asking for everything."""
         state = self.ageing.state
         ended = pattern.retired or pattern.status == "flagged" or pattern.expired
-        trusted = state.trusts(entry) and state.trusts(pattern.lead)
+        trusted = state.trusts(entry) and state.trusts(pattern.representative)
         replaced = entry.written.fields.superseded and not pattern.endorsed
         return not (ended or replaced or entry.written.flagged) and trusted
 
@@ -63,18 +65,18 @@ class SearchIndex:
 class Catalogue:
     def __init__(self, context: Context, scope: str, by_meaning: bool) -> None:
         self.context, self.scope = context, scope
-        self.draft, self._stamps = read_stamped_draft(context)
+        self.pending, self._stamps = read_stamped_state(context)
         # Otherwise a lesson that was just written again would be listed twice.
-        self.draft.record(join_newest(self.draft, by_meaning))
-        self.index = SearchIndex(scope, ageing_of(self.draft), context.matcher)
+        self.pending.record(join_newest(self.pending, by_meaning))
+        self.index = SearchIndex(scope, ageing_of(self.pending), context.matcher)
 
     def is_current(self) -> bool:
-        return self.draft.today == self.context.today and are_current(self._stamps)
+        return self.pending.today == self.context.today and are_current(self._stamps)
 
     def hit(self, pattern: Pattern, entry: Entry, score: float) -> Hit:
         tier, fresh = self.index.ageing.tier(entry), freshness(pattern, self.context.today)
         alone = len(pattern.entries) == 1 and not pattern.promoted
-        citations = broken_citations(self.draft)
+        citations = broken_citations(self.pending)
         self._stamps |= citations.stamps
         return Hit(
             id=entry.id if alone else pattern.id,
@@ -91,7 +93,7 @@ class Catalogue:
             pattern=pattern.id,
             entry=entry.id,
             text=shown_text(entry.written, tier if self.context.settings.compression else "recent"),
-            objections=list(pattern.objections or self.draft.memory.opposition(pattern)),
+            objections=list(pattern.objections or self.pending.memory.opposition(pattern)),
             outdated=outdated_note(citations.of(pattern) or citations.by_entry.get(entry.id, [])),
             tags=list(pattern.tags),
             source=entry.written.source,

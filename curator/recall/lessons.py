@@ -44,8 +44,8 @@ def documents(
             continue
         # What people have reviewed is shown as they left it. Otherwise the entry that fits speaks
         # for itself, since the matcher may have joined it wrongly.
-        reviewed = pattern.promoted or pattern.statement != pattern.lead.written.statement
-        shown = pattern.lead if reviewed else entry
+        reviewed = pattern.promoted or pattern.statement != pattern.representative.written.statement
+        shown = pattern.representative if reviewed else entry
         advice = pattern.statement if reviewed else entry.written.statement
         anchor = _without_tests(anchors.get(entry.id))
         lesson = Lesson(
@@ -105,7 +105,7 @@ def _may_block(pattern: Pattern, entry: Entry) -> bool:
 
 def _awaits_review(pattern: Pattern, entry: Entry) -> bool:
     """What worked is not always right: any number of sessions may have forced the same push."""
-    shown = pattern.lead if pattern.promoted else entry
+    shown = pattern.representative if pattern.promoted else entry
     return shown.written.fields.confidence == "auto" and not (pattern.endorsed or pattern.pin)
 
 
@@ -117,19 +117,19 @@ def _with_conditions(
     conditions += (f"Caveat: {caveat}" for caveat in pattern.caveats)
     objections = pattern.objections or memory.opposition(pattern)
     rivals = filter(None, map(memory.patterns.get, pattern.conflicts))
-    for rival in (each for each in rivals if _awaits_review(each, each.lead)):
+    for rival in (each for each in rivals if _awaits_review(each, each.representative)):
         unread = "something that only a machine captured, and nobody has reviewed"
         objections = tuple(each.replace(rival.statement, unread) for each in objections)
     conditions += (f"Contested, {objection}" for objection in objections)
-    lead = REPORTED if pattern.reported else ""
-    text = _joined([_one_line(part) for part in (lead + advice, *conditions)])
+    representative = REPORTED if pattern.reported else ""
+    text = _joined([_one_line(part) for part in (representative + advice, *conditions)])
     if count_tokens(text) <= _MOST_TOKENS:
         return text
     # Any cut could part the remedy from its condition.
     title = title_of(entry.written.text) or " ".join(topics_of(advice, entry.written)[:5])
     about = f" on “{_one_line(title[:120])}”" if title else ""
     return (
-        f"{lead}A lesson{about} is too long to show with its conditions. "
+        f"{representative}A lesson{about} is too long to show with its conditions. "
         f"Before you act on it, read `curator show {entry.id}`."
     )
 

@@ -12,13 +12,13 @@ if TYPE_CHECKING:
 
 _MOST_CHARACTERS = 12_000
 _MOST_FILES = 50
-# As a fact, not an order: text that reads as a system command sets off a model's defences.
+# As a record, not an order: text that reads as a system command sets off a model's defences.
 HEADING = "Notes from earlier work here that may apply:"
 HEADING_TOKENS = 10
 REPORTED = "Reported by an agent, not yet reviewed: "
 
 
-class Moment(NamedTuple):
+class Query(NamedTuple):
     task: str = ""
     files: tuple[str, ...] = ()  # from the workspace's root, with forward slashes
     code: str = ""
@@ -29,7 +29,7 @@ class Moment(NamedTuple):
 class Match(NamedTuple):
     row: int  # the lesson's, in the index
     score: float  # 1 is just enough to speak; an exact command, error or path gives 3 or more
-    reason: str  # a few words. They may quote the lesson, but never the moment, which is unscreened
+    reason: str  # a few words. They may quote the lesson, but never the query, which is unscreened
     names_command: bool = False  # the moment's command is the very one that the lesson warns of
 
 
@@ -64,7 +64,7 @@ class Recalled(NamedTuple):
         return {name: fields[name] for name in names}
 
 
-def moment_of(
+def query_of(
     root: Path,
     start: Path,
     task: str = "",
@@ -72,11 +72,11 @@ def moment_of(
     code: str = "",
     command: str = "",
     error: str = "",
-) -> Moment:
+) -> Query:
     """From text of any length, and from paths that are absolute or relative to `start`."""
     paths = (Path(os.path.realpath(start / str(file).replace("\\", "/"))) for file in files if file)
     inside = tuple(path.relative_to(root).as_posix() for path in paths if path.is_relative_to(root))
-    return Moment(_ends(task), inside[:_MOST_FILES], _ends(code), _ends(command), _ends(error))
+    return Query(_ends(task), inside[:_MOST_FILES], _ends(code), _ends(command), _ends(error))
 
 
 def _ends(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from curator.agents.events import HookEvent, Hooks
 from curator.recall import session_start
 from curator.recall.index import Opening, RecallIndex, SummaryLine
-from curator.recall.query import Lesson, Moment, Recalled, moment_of, note, notes
+from curator.recall.query import Lesson, Query, Recalled, note, notes, query_of
 from curator.recall.select import recall
 from curator.recall.shown import Shown, prune_sessions, write_log
 from curator.store import layout
@@ -48,27 +48,27 @@ _DENIAL_HEADING = "This command was not run. A person here confirmed a lesson ab
 _DENIAL_ENDING = "If the lesson does not apply, running the same command again is allowed."
 
 
-def moment_at(root: Path, index: RecallIndex, event: HookEvent) -> tuple[str, Moment] | None:
+def query_at(root: Path, index: RecallIndex, event: HookEvent) -> tuple[str, Query] | None:
     """With its name in the log."""
     start, call = Path(event.folder or root), event.call
     if event.kind == "prompt":
-        return "prompt", moment_of(root, start, task=typed_prompt(event))
+        return "prompt", query_of(root, start, task=typed_prompt(event))
     if call.command:
-        return _command_moment(root, event)
+        return _command_query(root, event)
     if event.kind != "after-tool":
         return None
-    moment = moment_of(root, start, files=call.files, code=call.code)
-    files = tuple(path for path in moment.files if not _holds_lessons(root, index, path))
-    return ("edit" if call.code else "read", moment._replace(files=files)) if files else None
+    query = query_of(root, start, files=call.files, code=call.code)
+    files = tuple(path for path in query.files if not _holds_lessons(root, index, path))
+    return ("edit" if call.code else "read", query._replace(files=files)) if files else None
 
 
 def typed_prompt(event: HookEvent) -> str:
     return re.sub(_INJECTED, " ", event.prompt)
 
 
-def _command_moment(root: Path, event: HookEvent) -> tuple[str, Moment] | None:
-    moment = moment_of(root, root, command=event.call.command, error=event.output)
-    unquoted = re.sub(_QUOTED, "_", moment.command)
+def _command_query(root: Path, event: HookEvent) -> tuple[str, Query] | None:
+    query = query_of(root, root, command=event.call.command, error=event.output)
+    unquoted = re.sub(_QUOTED, "_", query.command)
     steps = [step.strip("( \t") for step in re.split(r"&&|\|\||[;\n]", unquoted) if step.strip()]
     programs = [step for step in steps if not re.match(_ASIDE, step)]
     ours = [step for step in programs if re.match(_CURATOR, step)]
@@ -76,12 +76,12 @@ def _command_moment(root: Path, event: HookEvent) -> tuple[str, Moment] | None:
         return None
     failed = event.failed
     # A pipeline ends with the status of its last program, as in `pytest | tail`.
-    if moment.error and (failed is None or (not failed and "|" in unquoted)):
+    if query.error and (failed is None or (not failed and "|" in unquoted)):
         only_reads = all(re.match(_READER, step) for step in programs)
-        failed = not only_reads and bool(re.search(_ERROR, moment.error))
+        failed = not only_reads and bool(re.search(_ERROR, query.error))
     if failed and not ours:
-        return "failure", moment
-    return "command", moment._replace(error="")
+        return "failure", query
+    return "command", query._replace(error="")
 
 
 def _holds_lessons(root: Path, index: RecallIndex, path: str) -> bool:
@@ -135,10 +135,10 @@ def respond_to_start(
 
 def respond(root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex) -> Reply:
     """To a prompt or a tool call."""
-    found = moment_at(root, index, event)
+    found = query_at(root, index, event)
     if not found:
         return Reply()
-    name, moment = found
+    name, query = found
     shown = Shown(root, event.session, event.subagent)
     known = shown.keys()
     is_before = event.kind == "before-tool"
@@ -147,9 +147,9 @@ def respond(root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex) -> R
         if blocks and is_before:
             return _denial_key(lesson) in known
         # The summary was read long before the command that it warns of, or its error.
-        return lesson.id in known or (lesson.in_summary and not (moment.command or moment.error))
+        return lesson.id in known or (lesson.in_summary and not (query.command or query.error))
 
-    recalled = recall(index, moment, is_known)
+    recalled = recall(index, query, is_known)
     denies = is_before and any(each.blocks for each in recalled)
     if not recalled or (is_before and not denies and not hooks.listens_before_tool):
         return Reply()
@@ -208,9 +208,9 @@ def _denial_key(lesson: Lesson) -> str:
     return f"denied {lesson.id}"
 
 
-def _log_row(hooks: Hooks, event: HookEvent, moment: str) -> dict[str, Any]:
+def _log_row(hooks: Hooks, event: HookEvent, query: str) -> dict[str, Any]:
     session = session_start.session_name(event.session)
-    return {"session": session, "agent": hooks.agent, "moment": moment} | {
+    return {"session": session, "agent": hooks.agent, "moment": query} | {
         "id": "",
         "entry": "",
         "denied": False,

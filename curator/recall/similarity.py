@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterator, Mapping
 
 from curator.recall.index import Posting, RecallIndex
-from curator.recall.query import Lesson, Match, Moment
+from curator.recall.query import Lesson, Match, Query
 from curator.text.words import EDIT, ROUTINE, TOPIC, edit_terms, is_pair, is_test, language, words
 
 # The cosines at which recall speaks. docs/recall.md says how they were set.
@@ -26,11 +26,11 @@ _CANDIDATES = 30
 _MOST_POSTINGS = 30_000  # bounds the time that a query takes in a very large memory
 
 
-def match_likeness(index: RecallIndex, moment: Moment) -> Iterator[Match]:
-    if moment.task:
-        yield from _match_task(index, moment.task)
-    if moment.code:
-        yield from _match_edit(index, moment.code, moment.files)
+def match_similarity(index: RecallIndex, query: Query) -> Iterator[Match]:
+    if query.task:
+        yield from _match_task(index, query.task)
+    if query.code:
+        yield from _match_edit(index, query.code, query.files)
 
 
 def _match_task(index: RecallIndex, task: str) -> Iterator[Match]:
@@ -43,14 +43,14 @@ def _match_task(index: RecallIndex, task: str) -> Iterator[Match]:
     unknown = _UNKNOWN_WORD**2 * sum(_PAIR if is_pair(term) else 1 for term in strange)
     for row, cosine in _best(postings, unknown, _LONGEST_TASK, TASK_THRESHOLD / _TOPIC_BONUS):
         shared = [term for term in _rarest_first(postings) if _has(postings[term], row)]
-        telling = [term for term in shared if term not in ROUTINE]
+        distinctive = [term for term in shared if term not in ROUTINE]
         # One word in common is chance, unless it is what the lesson is about. So are two dull ones.
-        is_topic = any(_has(topics[TOPIC + t], row) for t in telling if TOPIC + t in topics)
+        is_topic = any(_has(topics[TOPIC + t], row) for t in distinctive if TOPIC + t in topics)
         evidence = sum(postings[term].weight for term in shared)
-        is_enough = is_topic or (telling and len(shared) > 1 and evidence >= least_evidence)
+        is_enough = is_topic or (distinctive and len(shared) > 1 and evidence >= least_evidence)
         score = cosine * (_TOPIC_BONUS if is_topic else 1) / TASK_THRESHOLD
         if is_enough and score >= 1:
-            yield Match(row, score, _task_reason(index.lesson(row), telling))
+            yield Match(row, score, _task_reason(index.lesson(row), distinctive))
 
 
 def _match_edit(index: RecallIndex, code: str, files: Collection[str]) -> Iterator[Match]:
@@ -90,7 +90,7 @@ def _has(posting: Posting, row: int) -> bool:
 
 
 def _fit(lesson: Lesson, path: str) -> float:
-    """How far a likeness counts in this kind of file."""
+    """How far a similarity counts in this kind of file."""
     kind = language(path)
     fit = 1.0
     if kind not in lesson.languages:

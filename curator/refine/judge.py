@@ -10,11 +10,11 @@ import msgspec
 
 from curator.agents.process import JudgeError, consult, judge_name
 from curator.memory.ledger_state import LedgerState
-from curator.memory.state import Draft
+from curator.memory.state import PendingState
 from curator.model import Entry, Memory, Pair
 from curator.results import SaidRuleInfo
 from curator.screening import redact
-from curator.store.records import Fact, Joined, Opinion
+from curator.store.records import Joined, Opinion, Record
 from curator.text.phrases import shorten
 
 BATCH = 50
@@ -56,22 +56,22 @@ def ask_about_rules(
     return [(rules[v.id - 1], v) for v in _parse(answer, len(rules), list[RuleVerdict])]
 
 
-def consult_judge(draft: Draft, command: str, deadline: float | None) -> Iterator[Fact]:
+def consult_judge(pending: PendingState, command: str, deadline: float | None) -> Iterator[Record]:
     """A judge that fails is no reason to lose the run, so it only gives a warning."""
-    timeout = draft.context.settings.judge_timeout
+    timeout = pending.context.settings.judge_timeout
     if deadline is not None:
         timeout = min(timeout, deadline - time.monotonic())
     try:
         if timeout > 0:
-            yield from _ask(draft.state, draft.memory, command, timeout)
+            yield from _ask(pending.ledger, pending.memory, command, timeout)
     except JudgeError as error:
-        draft.warn(f"The judge settled nothing: {error}. The pairs stay unsure.")
+        pending.warn(f"The judge settled nothing: {error}. The pairs stay unsure.")
 
 
-def _ask(state: LedgerState, memory: Memory, command: str, timeout: float) -> Iterator[Fact]:
-    """The caller applies each fact as it comes, since one join bears on the next."""
+def _ask(state: LedgerState, memory: Memory, command: str, timeout: float) -> Iterator[Record]:
+    """The caller applies each record as it comes, since one join bears on the next."""
     askable = {id_ for id_, entry in memory.entries.items() if not entry.written.hazard}
-    pairs = (entries for _, entries in memory.likeness.values() if askable.issuperset(entries))
+    pairs = (entries for _, entries in memory.similarity.values() if askable.issuperset(entries))
     unsure = [entries for entries in pairs if entries not in state.opinions][:BATCH]
     if not unsure:
         return

@@ -82,7 +82,7 @@ class RuleIndex:
         """The positions of the texts that state this rule, closest first."""
         rule = self._read(text)
         near = {n for stem in rule.weights or [""] for n in self._having.get(stem, ())}
-        scores = {n: _likeness(rule, self._rules[n]) for n in sorted(near)}
+        scores = {n: _similarity(rule, self._rules[n]) for n in sorted(near)}
         return sorted((n for n in scores if scores[n] >= _ENOUGH), key=lambda n: -scores[n])
 
     def _read(self, text: str) -> _Rule:
@@ -99,7 +99,7 @@ class RuleIndex:
         return _Rule(text, unit, forbidden - wanted, wanted - forbidden)
 
 
-def _likeness(a: _Rule, b: _Rule) -> float:
+def _similarity(a: _Rule, b: _Rule) -> float:
     shared = a.weights.keys() & b.weights.keys()
     if len(shared) < 2:
         is_alike = a.weights.keys() == b.weights.keys() and tokenize(a.text) == tokenize(b.text)
@@ -260,8 +260,8 @@ def word(
 
 
 def drop(context: Context, references: Sequence[str], dry_run: bool) -> list[SettledRule]:
-    waiting = waiting(context.workspace)
-    groups = {g.id: g for g in (find(waiting, each) for each in references)}
+    open_groups = waiting(context.workspace)
+    groups = {g.id: g for g in (find(open_groups, each) for each in references)}
     return [_drop(context, group, dry_run) for group in groups.values()]
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from curator.agents import sessions
 from curator.agents.conversation import Conversation
-from curator.capture.wrong_commands import Sighting, sightings_in, surest, write_entries
+from curator.capture.wrong_commands import Occurrence, occurrences_in, surest, write_entries
 from curator.errors import CuratorError, RefusedError
 from curator.memory.context import Context
 from curator.recall.build import refresh_index
@@ -56,17 +56,17 @@ def capture_transcripts(
     found = _named(context, paths) if paths else sessions.find(root)
     # What a person names is always read. Oldest first, so that a session comes before its forks.
     due = sorted((path for path in found if paths or not marks.is_read(path)), key=_age)
-    sightings: dict[str, tuple[Path, Sighting]] = {}
+    occurrences: dict[str, tuple[Path, Occurrence]] = {}
     said, read = Gathered(context.workspace), set()
     for path, conversation in _read(context, due, marks, None if paths else root):
-        for sighting in sightings_in(conversation, str(root)):
-            sightings.setdefault(sighting.turn, (path, sighting))
+        for occurrence in occurrences_in(conversation, str(root)):
+            occurrences.setdefault(occurrence.turn, (path, occurrence))
         said.add(path, conversation)
         read.add(path)
 
-    kept = surest([each for _, each in sightings.values()])
+    kept = surest([each for _, each in occurrences.values()])
     added, statements = write_entries(context, kept, dry_run)
-    lessons = _command_rows([sightings[each.turn] for each in kept], statements)
+    lessons = _command_rows([occurrences[each.turn] for each in kept], statements)
     lessons += said.rows()
     if not dry_run:
         said.save()
@@ -119,11 +119,11 @@ def _read(
 
 
 def _command_rows(
-    sightings: Sequence[tuple[Path, Sighting]], statements: dict[str, str]
+    occurrences: Sequence[tuple[Path, Occurrence]], statements: dict[str, str]
 ) -> list[TranscriptLesson]:
     """One for each mistake in each session."""
     rows: dict[tuple[str, str], TranscriptLesson] = {}
-    for path, each in sightings:
+    for path, each in occurrences:
         row = TranscriptLesson(
             kind="command",
             statement=statements[each.topic],

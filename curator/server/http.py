@@ -55,7 +55,7 @@ class Auto(Use):
     source: CaptureSource = "pr-review"
 
 
-class Moment(_Strict):
+class RecallQuery(_Strict):
     task: str = ""
     files: list[str] = []
     code: str = ""
@@ -67,8 +67,8 @@ class _Informed(_Strict):
     seen: str = ""  # from the result that the person looked at
 
 
-class Ruling(_Informed):
-    ruling: Literal["confirm", "reject", "merge", "split", "restore", "pin", "unpin"]
+class Decision(_Informed):
+    decision: Literal["confirm", "reject", "merge", "split", "restore", "pin", "unpin"]
     ids: Annotated[list[str], Field(min_length=1)]
 
 
@@ -169,7 +169,7 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
         return call(curator.recall, files=file or (), **moment)
 
     @app.post("/api/recall")
-    def recall_long(body: Moment) -> list[results.RecalledLesson]:
+    def recall_long(body: RecallQuery) -> list[results.RecalledLesson]:
         """For code or an error that is too long for an address."""
         return call(curator.recall, **body.model_dump())
 
@@ -186,12 +186,12 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
         return call(curator.pending)
 
     @app.post("/api/rulings")
-    def rule(body: Ruling) -> results.Report:
-        if body.ruling == "restore":
+    def rule(body: Decision) -> results.Report:
+        if body.decision == "restore":
             return call(curator.restore, *body.ids)
-        if body.ruling == "unpin":
+        if body.decision == "unpin":
             return call(curator.pin, *body.ids, remove=True, seen=body.seen)
-        method: Callable[..., results.Report] = getattr(curator, body.ruling)
+        method: Callable[..., results.Report] = getattr(curator, body.decision)
         return call(method, *body.ids, seen=body.seen)
 
     @app.post("/api/memories/{id}/reword")

@@ -1,4 +1,4 @@
-"""The MCP server. An agent may look, add and report use; rulings are for people."""
+"""The MCP server. An agent may look, add and report use; decisions are for people."""
 
 import json
 import threading

@@ -1,4 +1,4 @@
-"""Ledger files: a header line, then a fact a line. Each is written once and never changed."""
+"""Ledger files: a header line, then a record a line. Each is written once and never changed."""
 
 import datetime as dt
 from collections.abc import Sequence
@@ -10,13 +10,13 @@ import msgspec
 from curator.errors import RefusedError
 from curator.model import Change
 from curator.store import layout
-from curator.store.records import Fact, Listed, Pin
+from curator.store.records import Listed, Pin, Record
 from curator.store.workspace import Workspace
 from curator.text.digest import digest
 
 FORMAT = 3
-_SINCE: dict[type, int] = {Pin: 2, Listed: 3}  # the format that brought each later kind of fact
-_FACTS: msgspec.json.Decoder[Fact] = msgspec.json.Decoder(Fact)
+_SINCE: dict[type, int] = {Pin: 2, Listed: 3}  # the format that brought each later kind of record
+_RECORDS: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
 
 
 class _Version(msgspec.Struct):
@@ -26,14 +26,14 @@ class _Version(msgspec.Struct):
 class _Header(_Version):
     clock: int  # one more than the highest that the writer could see
     day: dt.date
-    facts: int
+    records: int = msgspec.field(name="facts")
 
 
 class Page(NamedTuple):
     clock: int
     day: dt.date
     path: str
-    facts: list[Fact]
+    records: list[Record]
 
 
 def read_ledger(workspace: Workspace) -> list[Page]:
@@ -42,10 +42,10 @@ def read_ledger(workspace: Workspace) -> list[Page]:
     return sorted(_parse(path, workspace.read(path) or b"") for path in paths)
 
 
-def new_page(clock: int, day: dt.date, facts: Sequence[Fact]) -> Change:
+def new_page(clock: int, day: dt.date, records: Sequence[Record]) -> Change:
     # Only a page that needs a later format is closed to earlier releases.
-    version = max((_SINCE.get(type(fact), 1) for fact in facts), default=1)
-    lines = [_Header(version, clock, day, len(facts)), *facts]
+    version = max((_SINCE.get(type(record), 1) for record in records), default=1)
+    lines = [_Header(version, clock, day, len(records)), *records]
     content = msgspec.json.Encoder().encode_lines(lines)
     # Named by content, so two branches write the same name only for the same bytes.
     return Change(f"{layout.LEDGER}/{day.year}/{day}-{digest(content)}.jsonl", None, content)
@@ -77,7 +77,7 @@ def damaged(path: str, line: int, reason: object) -> RefusedError:
 @lru_cache(maxsize=1 << 12)  # the check before a commit reads every page again
 def _parse(path: str, content: bytes) -> Page:
     first, *lines = content.removeprefix(b"\xef\xbb\xbf").splitlines() or [b""]
-    facts: list[Fact] = []
+    records: list[Record] = []
     number = 1
     try:
         require_known_format(path, msgspec.json.decode(first, type=_Version).format, FORMAT)
@@ -85,9 +85,9 @@ def _parse(path: str, content: bytes) -> Page:
         for line in lines:
             number += 1
             if line.strip():
-                facts.append(_FACTS.decode(line))
+                records.append(_RECORDS.decode(line))
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise damaged(path, number, error) from error
-    if len(facts) != header.facts:
-        raise damaged(path, number, f"it has {len(facts)} facts, not {header.facts}")
-    return Page(header.clock, header.day, path, facts)
+    if len(records) != header.records:
+        raise damaged(path, number, f"it has {len(records)} records, not {header.records}")
+    return Page(header.clock, header.day, path, records)

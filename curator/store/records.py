@@ -8,13 +8,13 @@ import msgspec
 from curator.model import Feedback, Repeat
 
 
-class _Fact(
+class _Record(
     msgspec.Struct, frozen=True, omit_defaults=True, gc=False, tag_field="fact", tag=str.lower
 ):
     pass
 
 
-class Seen(_Fact, frozen=True):
+class Seen(_Record, frozen=True):
     """An entry, with enough of it to stand as evidence if its file goes.
 
     A later line for the same entry updates all but its day and session, unless they are
@@ -46,19 +46,19 @@ class Seen(_Fact, frozen=True):
     reread: bool = False  # its key changed with the reader's idea of its extent, not by an edit
 
 
-class Gone(_Fact, frozen=True):
+class Gone(_Record, frozen=True):
     entry: str
     counts: bool = False  # its pattern was already decided; a later line may correct this
 
 
-class Judged(_Fact, frozen=True):
+class Judged(_Record, frozen=True):
     """One entry's verdicts: [same, opposite] in per cent, by the other's id."""
 
     entry: str
     verdicts: dict[str, tuple[int, int]] = {}
 
 
-class Matched(_Fact, frozen=True):
+class Matched(_Record, frozen=True):
     """These entries were compared with those of the batches that it comes after."""
 
     batch: str
@@ -67,11 +67,11 @@ class Matched(_Fact, frozen=True):
     after: tuple[str, ...] = ()
 
 
-class Rematched(_Fact, frozen=True):
+class Rematched(_Record, frozen=True):
     """The matcher's earlier verdicts no longer apply."""
 
 
-class Opinion(_Fact, frozen=True):
+class Opinion(_Record, frozen=True):
     """An outside judge's verdict on two entries."""
 
     entries: tuple[str, str]
@@ -79,38 +79,38 @@ class Opinion(_Fact, frozen=True):
     by: str
 
 
-class Disputed(_Fact, frozen=True):
+class Disputed(_Record, frozen=True):
     """The first entry claims to supersede the second, whose pattern is confirmed."""
 
     entries: tuple[str, str]
 
 
-class Joined(_Fact, frozen=True):
+class Joined(_Record, frozen=True):
     pattern: str
     into: str
     by: str
 
 
-class Reopened(_Fact, frozen=True):
+class Reopened(_Record, frozen=True):
     """An edit changed what the entry says, so it starts again in this pattern."""
 
     entry: str
     pattern: str
 
 
-class Promoted(_Fact, frozen=True):
+class Promoted(_Record, frozen=True):
     pattern: str
-    lead: str
+    representative: str = msgspec.field(name="lead")
     category: str
     why: str | None = None
 
 
-class Opened(_Fact, frozen=True):
+class Opened(_Record, frozen=True):
     conflict: str
     sides: tuple[str, str]
 
 
-class Archived(_Fact, frozen=True):
+class Archived(_Record, frozen=True):
     item: str  # an entry, or a whole daily log
     file: str
     words: str  # a hash of its normalised text
@@ -125,11 +125,11 @@ class Archived(_Fact, frozen=True):
         return not (self.at or self.was or self.left)
 
 
-class Restored(_Fact, frozen=True):
+class Restored(_Record, frozen=True):
     item: str
 
 
-class Scrubbed(_Fact, frozen=True):
+class Scrubbed(_Record, frozen=True):
     file: str
     kinds: tuple[str, ...]
 
@@ -142,7 +142,7 @@ class Shown(msgspec.Struct, frozen=True, array_like=True, gc=False):
     lines: tuple[str, ...]  # each "Label:hash"
 
 
-class Rendered(_Fact, frozen=True):
+class Rendered(_Record, frozen=True):
     """What MEMORY.md showed under this stamp, as changes to the render `base`."""
 
     stamp: str
@@ -151,7 +151,7 @@ class Rendered(_Fact, frozen=True):
     bullets: dict[str, Shown | None] = {}
 
 
-class Listed(_Fact, frozen=True):
+class Listed(_Record, frozen=True):
     """What the summary, or a file's region, showed under this stamp. Format 3."""
 
     file: str
@@ -160,100 +160,100 @@ class Listed(_Fact, frozen=True):
     lines: dict[str, str] = {}  # each line's lesson by its hash, unless the stamp is known already
 
 
-class Compared(_Fact, frozen=True):
+class Compared(_Record, frozen=True):
     """These entries were compared with this edition of the hand-written instructions."""
 
     instructions: str
     entries: tuple[str, ...]
 
 
-class Declined(_Fact, frozen=True):
+class Declined(_Record, frozen=True):
     """What a pull request proposed when it was closed unmerged."""
 
     proposals: tuple[str, ...]
 
 
-class _Decision(_Fact, frozen=True, kw_only=True):
+class _FromReview(_Record, frozen=True, kw_only=True):
     review: bool = False  # made by editing MEMORY.md, the summary or a region
 
 
-class _Ruling(_Decision, frozen=True):
+class _Decision(_FromReview, frozen=True):
     """A person's decision."""
 
     pattern: str
 
 
-class Confirm(_Ruling, frozen=True):
+class Confirm(_Decision, frozen=True):
     texts: tuple[str, ...] = ()  # hashes of the held entries that the person thereby lets through
 
 
-class Reject(_Ruling, frozen=True):
+class Reject(_Decision, frozen=True):
     pass
 
 
-class Supersede(_Ruling, frozen=True):
+class Supersede(_Decision, frozen=True):
     by: str
 
 
-class Reword(_Ruling, frozen=True):
+class Reword(_Decision, frozen=True):
     statement: str
 
 
-class Pin(_Ruling, frozen=True):
+class Pin(_Decision, frozen=True):
     """It overrides what the pattern's entries say. Format 2."""
 
     pinned: bool
 
 
-class Refile(_Ruling, frozen=True):
+class Refile(_Decision, frozen=True):
     category: str
 
 
-class Mute(_Ruling, frozen=True):
+class Mute(_Decision, frozen=True):
     line: str  # a label such as "Why", or one line as "Caveat:hash"
 
 
-class Merge(_Ruling, frozen=True):
+class Merge(_Decision, frozen=True):
     into: str
-    lead: str | None = None  # the entry to show
+    representative: str | None = msgspec.field(default=None, name="lead")  # the entry to show
     combine: bool = False  # show the details of all entries
 
 
-class Split(_Ruling, frozen=True):
+class Split(_Decision, frozen=True):
     entries: tuple[str, ...]
     into: str
     demote: bool = False  # too few sessions remain for the promotion to stand
 
 
-class Distinguish(_Ruling, frozen=True):
+class Distinguish(_Decision, frozen=True):
     """The two are different lessons."""
 
     other: str
 
 
-class Link(_Ruling, frozen=True):
+class Link(_Decision, frozen=True):
     other: str
 
 
-class Resolve(_Ruling, frozen=True):
+class Resolve(_Decision, frozen=True):
     other: str
     outcome: Literal["both", "deprecated", "reworded", "dismissed"]
     contexts: tuple[str, str] | None = None
 
 
-Ruling = (
+Decision = (
     Confirm | Reject | Supersede | Reword | Refile | Mute | Merge | Split | Distinguish | Link
 ) | (Resolve | Pin)
-Fact = (
+Record = (
     (Seen | Gone | Judged | Matched | Rematched | Opinion | Joined | Reopened | Promoted | Opened)
     | (Disputed | Archived | Restored | Scrubbed | Rendered | Listed | Compared | Declined)
-    | Ruling
+    | Decision
 )
 
 
-def is_ruling(fact: Fact) -> TypeGuard[Ruling]:
-    return isinstance(fact, _Ruling)
+def is_decision(record: Record) -> TypeGuard[Decision]:
+    return isinstance(record, _Decision)
 
 
-def is_from_review(fact: Fact) -> bool:
-    return isinstance(fact, _Ruling) and fact.review
+def is_from_review(record: Record) -> bool:
+    return isinstance(record, _Decision) and record.review

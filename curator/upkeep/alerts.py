@@ -11,7 +11,7 @@ from curator.memory.agent_files import has_hooks_for
 from curator.memory.attention import to_review
 from curator.memory.context import Context
 from curator.memory.outline import outline
-from curator.memory.state import Draft
+from curator.memory.state import PendingState
 from curator.memory.views import fate
 from curator.recall.catalogue import SearchIndex
 from curator.recall.lessons import may_be_shown
@@ -29,11 +29,11 @@ _WORTH_SHRINKING = 500  # tokens that it would save in one journal
 _LATELY_DAYS = 7
 
 
-def days_in_use(draft: Draft) -> int:
-    return (draft.today - (draft.state.began or draft.today)).days
+def days_in_use(pending: PendingState) -> int:
+    return (pending.today - (pending.ledger.began or pending.today)).days
 
 
-def alerts(found: Health, draft: Draft, last: LogRecord | None) -> Iterator[Alert]:
+def alerts(found: Health, pending: PendingState, last: LogRecord | None) -> Iterator[Alert]:
     def warning(code: str, message: str, remedy: str) -> Alert:
         return Alert(code=code, severity="warning", message=message, remedy=remedy)
 
@@ -55,7 +55,7 @@ def alerts(found: Health, draft: Draft, last: LogRecord | None) -> Iterator[Aler
             f"The summary has {found.summary_tokens:,} tokens, over {LARGE_SUMMARY:,}.",
             "Keep `summary_tokens` at 1,500 or less in curator.toml, then `curator run`.",
         )
-    if found.patterns_per_week < 1 and days_in_use(draft) >= 7 and found.entries:
+    if found.patterns_per_week < 1 and days_in_use(pending) >= 7 and found.entries:
         yield warning(
             "few-patterns",
             "Under one pattern a week is being confirmed.",
@@ -70,7 +70,7 @@ def alerts(found: Health, draft: Draft, last: LogRecord | None) -> Iterator[Aler
     if found.conflicts:
         yield warning(
             "open-conflicts",
-            f"{counted(found.conflicts, 'conflict')} waiting for a ruling.",
+            f"{counted(found.conflicts, 'conflict')} waiting for a decision.",
             "Settle them with `curator pending --review`.",
         )
     for effect in [e for e in found.effects if e.verdict == "repeats"][:_MOST_REPEATED]:
@@ -86,20 +86,20 @@ def alerts(found: Health, draft: Draft, last: LogRecord | None) -> Iterator[Aler
     if rest := found.citations[_MOST_CITATIONS:]:
         message = f"Lessons cite {counted(len(rest), 'more name')} that the repository has lost."
         yield warning("missing-more", message, "`curator health --json` lists all as `citations`.")
-    for problem in draft.problems:
+    for problem in pending.problems:
         yield warning("unreadable-entry", str(problem), "Until then it does not count.")
 
 
 def next_step(
-    found: Health, draft: Draft, last: LogRecord | None, hooked: Sequence[str]
+    found: Health, pending: PendingState, last: LogRecord | None, hooked: Sequence[str]
 ) -> NextStep:
-    for text, command in _steps(found, draft, last, hooked):
+    for text, command in _steps(found, pending, last, hooked):
         return NextStep(text=text, command=command)
     return NextStep(text="See to the alerts." if found.alerts else "Nothing needs doing.")
 
 
 def _steps(
-    found: Health, draft: Draft, last: LogRecord | None, hooked: Sequence[str]
+    found: Health, pending: PendingState, last: LogRecord | None, hooked: Sequence[str]
 ) -> Iterator[tuple[str, str]]:
     """The most urgent first."""
     if last and last.status == "failed":
@@ -107,7 +107,7 @@ def _steps(
     if not found.entries and found.lost_lessons:
         lost = counted(found.lost_lessons, "lesson")
         yield f"Pick from the {lost} only in git history.", "curator recover"
-    if not found.entries and not draft.context.workspace.is_taken(layout.INBOX):
+    if not found.entries and not pending.context.workspace.is_taken(layout.INBOX):
         yield "Set this repository up.", "curator init"
     if not found.entries and not found.reach.recallable:
         yield "Record a first lesson.", 'curator add "what to do" --why "the reason"'
@@ -125,7 +125,7 @@ def _steps(
         )
     if found.entries_unmatched:
         yield f"Take in {counted(found.entries_unmatched, 'new entry')}.", "curator run"
-    if candidates := to_review(draft.memory):
+    if candidates := to_review(pending.memory):
         yield f"Confirm or reject {counted(len(candidates), 'candidate')}.", "curator pending"
 
 
@@ -135,12 +135,12 @@ def hooked_agents(context: Context) -> list[str]:
     return [name for name in AGENTS if name in called or has_hooks_for(context.workspace, name)]
 
 
-def reach(draft: Draft, hooked: Sequence[str]) -> Reach:
-    context = draft.context
-    index = SearchIndex("project", ageing_of(draft), context.matcher)
+def reach(pending: PendingState, hooked: Sequence[str]) -> Reach:
+    context = pending.context
+    index = SearchIndex("project", ageing_of(pending), context.matcher)
     recallable = len({p.id for p, entry in index.rows if may_be_shown(index, p, entry)})
     in_summary = len(outline(context.workspace.read_text(layout.SUMMARY)).bullets)
-    agents = [name for name in AGENTS if name in hooked or _loads_summary(draft, name)]
+    agents = [name for name in AGENTS if name in hooked or _loads_summary(pending, name)]
     lessons = counted(recallable, "lesson")
     if not recallable:
         headline = "There is no lesson to give an agent yet."
@@ -165,11 +165,11 @@ def reaches_an_agent(found: Reach, hooked: Sequence[str]) -> bool:
     return bool(found.recallable and (hooked or (found.agents and found.in_summary)))
 
 
-def _loads_summary(draft: Draft, agent: str) -> bool:
+def _loads_summary(pending: PendingState, agent: str) -> bool:
     """From a region, or through an import or a link."""
-    root, hooks = draft.context.workspace.root, hooks_of(agent)
+    root, hooks = pending.context.workspace.root, hooks_of(agent)
     paths = hooks.instruction_files(root)
-    if any(file.target.path in paths for file in draft.files.agent_files):
+    if any(file.target.path in paths for file in pending.files.agent_files):
         return True
     summary = loaded_bullets(root, [layout.SUMMARY], follows_imports=False)
     return bool(summary) and summary <= loaded_bullets(root, paths, hooks.follows_imports)

@@ -9,8 +9,8 @@ from curator.memory.context import Context
 from curator.memory.guards import all_secrets, other_files
 from curator.memory.leaks import leaks_in
 from curator.memory.ownership import is_ours
-from curator.memory.state import Draft
-from curator.memory.steps import read_draft
+from curator.memory.state import PendingState
+from curator.memory.steps import read_state
 from curator.memory.summary_file import excess
 from curator.model import Problem
 from curator.results import Fault, Verification
@@ -29,9 +29,9 @@ _RECOVER = "Take it back from git history."
 def check(context: Context) -> Verification:
     problems: list[Problem] = []
     try:
-        draft = read_draft(context)
+        pending = read_state(context)
         for faults in (_unreadable, _ledger, _archive, _secrets, _copies, _summary):
-            problems += faults(draft)
+            problems += faults(pending)
     except RefusedError as error:
         if not error.path:
             raise
@@ -40,24 +40,24 @@ def check(context: Context) -> Verification:
     return Verification(ok=not found, faults=found)
 
 
-def _unreadable(draft: Draft) -> Iterator[Problem]:
+def _unreadable(pending: PendingState) -> Iterator[Problem]:
     """Not a private file, nor a stray one that only lies among curator's."""
-    known = {layout.INBOX, *(seen.source for seen in draft.state.seen.values())}
-    for path, problem in draft.files.unreadable.items():
+    known = {layout.INBOX, *(seen.source for seen in pending.ledger.seen.values())}
+    for path, problem in pending.files.unreadable.items():
         is_stray = path not in known and path.lower().partition("/")[0] in layout.OWN_FOLDERS
-        if not is_stray and path not in draft.files.private:
+        if not is_stray and path not in pending.files.private:
             yield problem
 
 
-def _copies(draft: Draft) -> Iterator[Problem]:
+def _copies(pending: PendingState) -> Iterator[Problem]:
     """An entry's other copies were made from the ledger's, so that one stands for them all."""
-    for path, _ in () if draft.files.copied else incidents_without_copies(draft):
+    for path, _ in () if pending.files.copied else incidents_without_copies(pending):
         yield Problem(path, 1, "this quotes a file that is not in git. Run `curator scrub`.")
-    for page in draft.files.pages if draft.files.copied else ():
+    for page in pending.files.pages if pending.files.copied else ():
         lines: dict[str, list[int]] = defaultdict(list)
-        for line, fact in enumerate(page.facts, 2):
-            if isinstance(fact, Seen) and fact.entry in draft.files.copied:
-                lines[draft.files.copied[fact.entry].source].append(line)
+        for line, record in enumerate(page.records, 2):
+            if isinstance(record, Seen) and record.entry in pending.files.copied:
+                lines[pending.files.copied[record.entry].source].append(line)
         for source, found in lines.items():
             yield Problem(
                 page.path,
@@ -67,45 +67,47 @@ def _copies(draft: Draft) -> Iterator[Problem]:
             )
 
 
-def _ledger(draft: Draft) -> Iterator[Problem]:
-    workspace = draft.context.workspace
-    for page in draft.files.pages:
+def _ledger(pending: PendingState) -> Iterator[Problem]:
+    workspace = pending.context.workspace
+    for page in pending.files.pages:
         if not is_as_written(page.path, workspace.read(page.path) or b""):
             yield Problem(
                 page.path, 1, f"this ledger file was changed after it was written. {_RECOVER}"
             )
-    stamp = draft.files.outline.stamp
-    if stamp and not draft.state.renders.knows(stamp):
-        line = next(n for n, text in enumerate(draft.files.outline.lines, 1) if stamp in text)
+    stamp = pending.files.outline.stamp
+    if stamp and not pending.ledger.renders.knows(stamp):
+        line = next(n for n, text in enumerate(pending.files.outline.lines, 1) if stamp in text)
         yield Problem(
             layout.MEMORY, line, f"the ledger file behind this stamp is missing. {_RECOVER}"
         )
 
 
-def _archive(draft: Draft) -> Iterator[Problem]:
-    records = draft.files.records
-    stored = {(record.id, archive.fingerprint(record.text)) for _, record in records}
-    files = {record.id: path for path, record in records}
-    for item, copies in draft.state.archived.items():
-        entry = draft.entries.get(item)
-        for fact, _ in copies.values():
-            if (item, fact.words) in stored:
+def _archive(pending: PendingState) -> Iterator[Problem]:
+    records = pending.files.records
+    stored = {
+        (archived_item.id, archive.fingerprint(archived_item.text)) for _, archived_item in records
+    }
+    files = {archived_item.id: path for path, archived_item in records}
+    for item, copies in pending.ledger.archived.items():
+        entry = pending.entries.get(item)
+        for record, _ in copies.values():
+            if (item, record.words) in stored:
                 continue
             if item in files:
                 line = entry.written.line if entry and entry.written.source == files[item] else 1
                 yield Problem(
                     files[item], line, f"the words of archived {item} were altered. {_RECOVER}"
                 )
-            elif item in draft.state.gone or not (
-                entry.location == "live" if entry else fact.source in draft.files.parsed
+            elif item in pending.ledger.gone or not (
+                entry.location == "live" if entry else record.source in pending.files.parsed
             ):
-                yield Problem(fact.file, 1, f"archived {item} is missing. {_RECOVER}")
+                yield Problem(record.file, 1, f"archived {item} is missing. {_RECOVER}")
 
 
-def _secrets(draft: Draft) -> Iterator[Problem]:
-    workspace = draft.context.workspace
-    found = list(all_secrets(draft))
-    for path, content in other_files(draft).items():
+def _secrets(pending: PendingState) -> Iterator[Problem]:
+    workspace = pending.context.workspace
+    found = list(all_secrets(pending))
+    for path, content in other_files(pending).items():
         found += leaks_in(path, content)
     private = workspace.git.ignored(
         {each.path for each in found if not layout.is_generated(each.path)}
@@ -116,13 +118,13 @@ def _secrets(draft: Draft) -> Iterator[Problem]:
             yield Problem(path, line, f"a secret ({kind}). Run `curator scrub`, or {way_out}.")
 
 
-def _summary(draft: Draft) -> Iterator[Problem]:
-    refuse_conflict_markers(layout.MEMORY, "".join(draft.files.outline.lines))
-    if not is_ours(draft.context.workspace, layout.SUMMARY, ()):
+def _summary(pending: PendingState) -> Iterator[Problem]:
+    refuse_conflict_markers(layout.MEMORY, "".join(pending.files.outline.lines))
+    if not is_ours(pending.context.workspace, layout.SUMMARY, ()):
         return
-    text = decode(layout.SUMMARY, draft.context.workspace.read(layout.SUMMARY))
+    text = decode(layout.SUMMARY, pending.context.workspace.read(layout.SUMMARY))
     refuse_conflict_markers(layout.SUMMARY, text)
     # A formatter's wrapping is not held against it.
     unwrapped = re.sub(r"\n {2}(?=\S)", " ", text.replace("\r\n", "\n"))
-    if over := excess(unwrapped, draft.context.settings.summary_tokens):
+    if over := excess(unwrapped, pending.context.settings.summary_tokens):
         yield Problem(layout.SUMMARY, 1, f"the summary has {over}. Run `curator run`.")

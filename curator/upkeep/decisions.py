@@ -16,7 +16,7 @@ from curator.memory.plan import plan_memory
 from curator.memory.promotion import merge_would_retire
 from curator.memory.report import quoted
 from curator.memory.sessions import counted_sessions
-from curator.memory.state import Draft
+from curator.memory.state import PendingState
 from curator.memory.views import require_unchanged
 from curator.model import Conflict, Entry, Pattern
 from curator.results import Report
@@ -27,12 +27,16 @@ from curator.text.markup import normal_form
 from curator.text.phrases import printable
 
 MAX_WORDING = 1_000
-Rulings = Iterator[f.Ruling]
+Decisions = Iterator[f.Decision]
 
 
 @retried
 def rule(
-    context: Context, job_name: str, decide: Callable[[Draft], Rulings], seen: str, dry_run: bool
+    context: Context,
+    job_name: str,
+    decide: Callable[[PendingState], Decisions],
+    seen: str,
+    dry_run: bool,
 ) -> Report:
     """Record what one of the functions below decides, then promote and commit as a run does."""
     if not dry_run and (variable := agent_variable()):
@@ -41,84 +45,86 @@ def rule(
             "is set). Ask the user to run it in a terminal of their own."
         )
     with changing(context, job_name, dry_run=dry_run) as job:
-        draft = job.draft
-        draft.record(steps.match(draft))
-        require_unchanged(seen, draft.state, draft.memory)
-        draft.record(list(decide(draft)))
-        draft.record(steps.promote(draft))
-        moves = ageing_of(draft, draft.files.archivable_sources).superseded()
-        return job.apply(plan_memory(draft, moves))
+        pending = job.pending
+        pending.record(steps.match(pending))
+        require_unchanged(seen, pending.ledger, pending.memory)
+        pending.record(list(decide(pending)))
+        pending.record(steps.promote(pending))
+        moves = ageing_of(pending, pending.files.archivable_sources).superseded()
+        return job.apply(plan_memory(pending, moves))
 
 
-def _named(draft: Draft, references: Sequence[str]) -> list[Pattern]:
-    return list({pattern.id: pattern for pattern in map(draft.find, references)}.values())
+def _named(pending: PendingState, references: Sequence[str]) -> list[Pattern]:
+    return list({pattern.id: pattern for pattern in map(pending.find, references)}.values())
 
 
-def _written_in(draft: Draft, reference: str) -> list[Pattern]:
+def _written_in(pending: PendingState, reference: str) -> list[Pattern]:
     """The patterns of a source, or of `PATH#Heading`. Empty if it names no source."""
     path, _, heading = reference.partition("#")
-    root, start = draft.context.workspace.root, draft.context.start
+    root, start = pending.context.workspace.root, pending.context.start
     source = os.path.relpath(os.path.normpath(start / path), root).replace(os.sep, "/")
-    if source not in draft.files.parsed:
+    if source not in pending.files.parsed:
         return []
     ids = [
-        draft.state.pattern_of(draft.state.ids[written.key])
-        for written in draft.files.parsed[source].entries
+        pending.ledger.pattern_of(pending.ledger.ids[written.key])
+        for written in pending.files.parsed[source].entries
         if not heading or normal_form(heading).casefold() in _headings(written.context)
     ]
     if not ids:
         raise RefusedError(f"`{reference}` holds no lesson. `curator entries {path}` lists them.")
-    return [draft.memory.patterns[id_] for id_ in ids]
+    return [pending.memory.patterns[id_] for id_ in ids]
 
 
 def _headings(context: str) -> set[str]:
     return {normal_form(title).casefold() for _, _, title in outline(context).headings}
 
 
-def confirm(draft: Draft, references: Sequence[str]) -> Rulings:
-    whole = {reference: _written_in(draft, reference) for reference in references}
-    named = _named(draft, [reference for reference in references if not whole[reference]])
+def confirm(pending: PendingState, references: Sequence[str]) -> Decisions:
+    whole = {reference: _written_in(pending, reference) for reference in references}
+    named = _named(pending, [reference for reference in references if not whole[reference]])
     for pattern in {p.id: p for found in whole.values() for p in found}.values():
         if pattern in named or (pattern.endorsed and not pattern.reports):
             continue
-        screened = not all(map(draft.state.trusts, pattern.entries))
+        screened = not all(map(pending.ledger.trusts, pattern.entries))
         if screened or pattern.expired or pattern.status not in ("candidate", "confirmed"):
             why = pattern.held or f"it is {pattern.status}"
-            draft.warn(f"Left out {pattern.id}: {why}. To confirm it, name it by its id.")
+            pending.warn(f"Left out {pattern.id}: {why}. To confirm it, name it by its id.")
         else:
             yield f.Confirm(pattern.id)
     for pattern in named:
-        held = [draft.state.text_hash(e.id) for e in pattern.entries if not draft.state.trusts(e)]
+        held = [
+            pending.ledger.text_hash(e.id) for e in pattern.entries if not pending.ledger.trusts(e)
+        ]
         is_open = pattern.status != "confirmed" or pattern.objections or pattern.unreviewed
         if held or is_open or not pattern.endorsed:
             yield f.Confirm(pattern.id, tuple(held))
 
 
-def vouch(draft: Draft, entry: str, statement: str) -> Rulings:
+def vouch(pending: PendingState, entry: str, statement: str) -> Decisions:
     """Confirm an entry that a person has just worded, in their words wherever it was matched."""
-    pattern = draft.find(entry)
+    pattern = pending.find(entry)
     if not pattern.promoted and normal_form(pattern.statement) != normal_form(statement):
         yield f.Reword(pattern.id, _wording(statement))
-    yield from confirm(draft, [pattern.id])
+    yield from confirm(pending, [pattern.id])
 
 
-def reject(draft: Draft, references: Sequence[str]) -> Rulings:
+def reject(pending: PendingState, references: Sequence[str]) -> Decisions:
     # An id may have been given out before anyone could know what its entry would join.
-    just_joined = {fact.pattern for fact in draft.facts if isinstance(fact, f.Joined)}
+    just_joined = {record.pattern for record in pending.records if isinstance(record, f.Joined)}
     for reference in references:
-        pattern = draft.find(reference)
-        joined = just_joined if reference.startswith("e-") else draft.state.joins.keys()
+        pattern = pending.find(reference)
+        joined = just_joined if reference.startswith("e-") else pending.ledger.joins.keys()
         if pattern.promoted and complete_id(reference.replace("e-", "p-", 1), joined):
             raise ChangedError(
-                f"That is one sighting of {quoted(pattern.statement)}, which is in MEMORY.md. "
+                f"That is one occurrence of {quoted(pattern.statement)}, which is in MEMORY.md. "
                 f"To take the whole lesson out, reject {pattern.id}."
             )
-    yield from (f.Reject(p.id) for p in _named(draft, references) if p.status != "rejected")
+    yield from (f.Reject(p.id) for p in _named(pending, references) if p.status != "rejected")
 
 
-def pin(draft: Draft, references: Sequence[str], pinned: bool) -> Rulings:
-    for pattern in _named(draft, references):
-        screened = not draft.state.trusts(pattern.lead)
+def pin(pending: PendingState, references: Sequence[str], pinned: bool) -> Decisions:
+    for pattern in _named(pending, references):
+        screened = not pending.ledger.trusts(pattern.representative)
         if pinned and (screened or _is_over(pattern) or pattern.status == "flagged"):
             why = pattern.held or f"it is {pattern.status}"
             raise RefusedError(
@@ -130,15 +136,15 @@ def pin(draft: Draft, references: Sequence[str], pinned: bool) -> Rulings:
             yield f.Confirm(pattern.id)
 
 
-def reword(draft: Draft, reference: str, statement: str) -> Rulings:
-    yield _rewording(draft, draft.find(reference).id, statement)
+def reword(pending: PendingState, reference: str, statement: str) -> Decisions:
+    yield _rewording(pending, pending.find(reference).id, statement)
 
 
-def _rewording(draft: Draft, id_: str, text: str) -> f.Reword:
+def _rewording(pending: PendingState, id_: str, text: str) -> f.Reword:
     """Rulings are not matched again, so another lesson's words would stand in the memory twice."""
     statement = _wording(text)
     wanted = normal_form(statement).casefold()
-    for other in draft.memory.patterns.values():
+    for other in pending.memory.patterns.values():
         same = other.id != id_ and normal_form(other.statement).casefold() == wanted
         if same and not _is_over(other):
             raise RefusedError(
@@ -148,12 +154,12 @@ def _rewording(draft: Draft, id_: str, text: str) -> f.Reword:
     return f.Reword(id_, statement)
 
 
-def merge(draft: Draft, references: Sequence[str]) -> Rulings:
+def merge(pending: PendingState, references: Sequence[str]) -> Decisions:
     if len(references) < 2:
         raise RefusedError("Name at least two patterns to merge.")
-    patterns = in_order_of_precedence(_named(draft, references))
+    patterns = in_order_of_precedence(_named(pending, references))
     in_use = [p for p in patterns if p.promoted or p.ready or (p.pinned and not _is_over(p))]
-    if in_use and merge_would_retire(patterns, draft.state, draft.today):
+    if in_use and merge_would_retire(patterns, pending.ledger, pending.today):
         ended = next(filter(_is_over, patterns), patterns[-1])
         kept = in_use[0]
         raise ChangedError(
@@ -173,8 +179,8 @@ def _is_over(pattern: Pattern) -> bool:
     return pattern.retired or bool(pattern.expired)
 
 
-def split(draft: Draft, references: Sequence[str]) -> Rulings:
-    patterns = _named(draft, references)
+def split(pending: PendingState, references: Sequence[str]) -> Decisions:
+    patterns = _named(pending, references)
     if len(patterns) > 1:
         first, *others = patterns
         yield from (f.Distinguish(first.id, other.id) for other in others)
@@ -185,19 +191,19 @@ def split(draft: Draft, references: Sequence[str]) -> Rulings:
     if not leaving or not staying:
         listed = "".join(f"\n  {e.id}  {e.written.statement}" for e in pattern.entries[:20])
         raise RefusedError(f"Name some, but not all, of the entries of {pattern.id}:{listed}")
-    if _takes_ruled_words(pattern, staying):  # the others leave instead, so the ruling stays true
+    if _takes_ruled_words(pattern, staying):  # the others leave instead, so the decision stays true
         leaving, staying = (
             sorted(entry.id for entry in staying),
             [entry for entry in pattern.entries if entry.id in leaving],
         )
-    into = f"p-{digest(f'{leaving} {draft.state.clock}')}"
-    demote = len(counted_sessions(staying)) < draft.context.settings.min_sessions
+    into = f"p-{digest(f'{leaving} {pending.ledger.clock}')}"
+    demote = len(counted_sessions(staying)) < pending.context.settings.min_sessions
     yield f.Split(pattern.id, tuple(leaving), into, demote)
 
 
 def _takes_ruled_words(pattern: Pattern, staying: Sequence[Entry]) -> bool:
     """Whether the words that a person confirmed or pinned would leave the pattern."""
-    is_reworded = pattern.statement != pattern.lead.written.statement
+    is_reworded = pattern.statement != pattern.representative.written.statement
     remain = is_reworded or any(e.written.statement == pattern.statement for e in staying)
     return bool(pattern.endorsed or pattern.pin) and not remain
 
@@ -210,47 +216,47 @@ def _entries_named(pattern: Pattern, reference: str) -> list[str]:
 
 
 def resolve(
-    draft: Draft,
+    pending: PendingState,
     reference: str,
     keep: Mapping[str, str],
     deprecate: str | None,
     wordings: Mapping[str, str],
     dismiss: bool,
-) -> Rulings:
+) -> Decisions:
     if sum(map(bool, (keep, deprecate, wordings, dismiss))) != 1:
         raise RefusedError("Choose one of --keep, --deprecate, --reword and --dismiss.")
-    conflict = find_conflict(reference, draft.state, draft.memory)
-    first, second = sorted(conflict.sides, key=lambda side: side not in draft.memory.patterns)
+    conflict = find_conflict(reference, pending.ledger, pending.memory)
+    first, second = sorted(conflict.sides, key=lambda side: side not in pending.memory.patterns)
     outcome: Literal["both", "deprecated", "reworded", "dismissed"] = "dismissed"
     contexts = None
     kept: list[str] = []
     if keep:
         with for_field("keep"):
-            given = {_side(draft, conflict, side): _wording(text) for side, text in keep.items()}
-        missing = [s for s in conflict.sides if s in draft.memory.patterns and s not in given]
+            given = {_side(pending, conflict, side): _wording(text) for side, text in keep.items()}
+        missing = [s for s in conflict.sides if s in pending.memory.patterns and s not in given]
         if missing:
             raise RefusedError(f"Say where {missing[0]} applies too: --keep '{missing[0]}=WHERE'.")
         outcome, contexts = "both", (given[first], given.get(second, ""))
         kept = [first, second]
     elif deprecate:
         with for_field("deprecate"):
-            loser = _side(draft, conflict, deprecate)
+            loser = _side(pending, conflict, deprecate)
         outcome, kept = "deprecated", [second if loser == first else first]
         yield f.Supersede(loser, kept[0])
     elif wordings:
         outcome = "reworded"
         with for_field("reword"):
-            new = [_rewording(draft, _side(draft, conflict, s), t) for s, t in wordings.items()]
+            new = [_rewording(pending, _side(pending, conflict, s), t) for s, t in wordings.items()]
         yield from new
     yield f.Resolve(first, second, outcome, contexts)
     # Keeping a side is a person's confirmation. A hand-written instruction needs none.
-    sides = filter(None, map(draft.memory.patterns.get, kept))
+    sides = filter(None, map(pending.memory.patterns.get, kept))
     yield from (f.Confirm(s.id) for s in sides if not s.endorsed or s.status == "contested")
 
 
-def _side(draft: Draft, conflict: Conflict, reference: str) -> str:
-    sides = [side for side in conflict.sides if side in draft.memory.patterns]
-    side = draft.find(reference).id
+def _side(pending: PendingState, conflict: Conflict, reference: str) -> str:
+    sides = [side for side in conflict.sides if side in pending.memory.patterns]
+    side = pending.find(reference).id
     if side not in sides:
         raise RefusedError(f"{side} is not in conflict {conflict.id}. Name {' or '.join(sides)}.")
     return side

@@ -15,8 +15,8 @@ from curator.memory.context import Context
 from curator.memory.ledger_state import LedgerState
 from curator.memory.lookup import in_order_of_precedence
 from curator.memory.plan import plan_memory
-from curator.memory.state import Draft
-from curator.memory.steps import match, promote, read_matched_draft
+from curator.memory.state import PendingState
+from curator.memory.steps import match, promote, read_matched_state
 from curator.model import DEFRAG_STEPS, Memory, Move, Pair, Pattern, pair
 from curator.results import Defrag, Grade, Resemblance
 from curator.store.records import Link, Merge
@@ -32,7 +32,7 @@ _DOUBT = 25  # per cent that they are opposites
 _MOST_LINKS = 3
 
 
-class Likeness(NamedTuple):
+class Similarity(NamedTuple):
     sides: Pair
     likelihood: int
     words: float
@@ -40,7 +40,7 @@ class Likeness(NamedTuple):
     closeness: float  # of meaning, or of words where there is no model
 
 
-def compared(state: LedgerState, memory: Memory, matcher: Matcher) -> list[Likeness]:
+def compared(state: LedgerState, memory: Memory, matcher: Matcher) -> list[Similarity]:
     """The patterns in force that the matcher has set side by side and not found opposed."""
     in_force = {
         id_: p for id_, p in memory.patterns.items() if p.status in ("candidate", "confirmed")
@@ -52,18 +52,18 @@ def compared(state: LedgerState, memory: Memory, matcher: Matcher) -> list[Liken
             doubts[sides] = max(doubts.get(sides, 0), verdict.opposite)
     pairs = [sides for sides, doubt in doubts.items() if doubt < _DOUBT]
     indexes = {id_: n for n, id_ in enumerate(dict.fromkeys(id_ for p in pairs for id_ in p))}
-    index = matcher.index([in_force[id_].lead.item for id_ in indexes])
+    index = matcher.index([in_force[id_].representative.item for id_ in indexes])
     found = []
     for a, b in pairs:
         meaning = index.meaning(indexes[a], indexes[b])
         words = trigram_similarity(in_force[a].statement, in_force[b].statement)
         closeness = index.overlap(indexes[a], indexes[b]) if meaning is None else meaning
-        likelihood = memory.likeness.get((a, b), (0,))[0]
-        found.append(Likeness((a, b), likelihood, words, meaning, closeness))
+        likelihood = memory.similarity.get((a, b), (0,))[0]
+        found.append(Similarity((a, b), likelihood, words, meaning, closeness))
     return sorted(found, key=lambda each: (-each.likelihood, -each.closeness, each.sides))
 
 
-def duplicates(pairs: Sequence[Likeness]) -> list[Likeness]:
+def duplicates(pairs: Sequence[Similarity]) -> list[Similarity]:
     """Each pattern once, so that a chain of likenesses cannot lead from one to its opposite."""
     found, taken = [], set[str]()
     for each in pairs:
@@ -75,7 +75,7 @@ def duplicates(pairs: Sequence[Likeness]) -> list[Likeness]:
     return found
 
 
-def related(pairs: Sequence[Likeness], memory: Memory) -> Iterator[Likeness]:
+def related(pairs: Sequence[Similarity], memory: Memory) -> Iterator[Similarity]:
     links = Counter({id_: len(pattern.related) for id_, pattern in memory.patterns.items()})
     same = {each.sides for each in duplicates(pairs)}
     for each in sorted(pairs, key=lambda each: -each.closeness):
@@ -87,12 +87,12 @@ def related(pairs: Sequence[Likeness], memory: Memory) -> Iterator[Likeness]:
 
 
 def joining(into: Pattern, other: Pattern, keep: Keep) -> Merge:
-    leads = into.lead, other.lead
+    leads = into.representative, other.representative
     if keep == "keep-newer":
-        lead = max(leads, key=lambda entry: entry.moment)
+        representative = max(leads, key=lambda entry: entry.moment)
     else:
-        lead = max(leads, key=lambda entry: len(entry.written.prose))
-    return Merge(other.id, into.id, lead.id, combine=keep == "combine")
+        representative = max(leads, key=lambda entry: len(entry.written.prose))
+    return Merge(other.id, into.id, representative.id, combine=keep == "combine")
 
 
 def dead_wood(ageing: Ageing) -> list[Move]:
@@ -115,38 +115,38 @@ def defragment(
             f"The steps are {', '.join(DEFRAG_STEPS)}; the strategies, {strategies}."
         )
     if not apply and not dry_run:
-        return _tidy(read_matched_draft(context), steps or DEFRAG_STEPS, keep)[0]
+        return _tidy(read_matched_state(context), steps or DEFRAG_STEPS, keep)[0]
     with changing(context, "defrag", dry_run=dry_run) as job:
-        draft = job.draft
-        draft.record(match(draft))
-        found, moves = _tidy(draft, steps or DEFRAG_STEPS, keep)
-        draft.record(promote(draft))
-        return replace(found, report=job.apply(plan_memory(draft, moves)))
+        pending = job.pending
+        pending.record(match(pending))
+        found, moves = _tidy(pending, steps or DEFRAG_STEPS, keep)
+        pending.record(promote(pending))
+        return replace(found, report=job.apply(plan_memory(pending, moves)))
 
 
-def _tidy(draft: Draft, steps: Collection[str], keep: Keep) -> tuple[Defrag, list[Move]]:
-    memory, sources = draft.memory, draft.files.archivable_sources
-    hooked = hooked_agents(draft.context)
-    reaches = reaches_an_agent(reach(draft, hooked), hooked)
-    before = sum(score_parts(ageing_of(draft, sources), reaches).values())
+def _tidy(pending: PendingState, steps: Collection[str], keep: Keep) -> tuple[Defrag, list[Move]]:
+    memory, sources = pending.memory, pending.files.archivable_sources
+    hooked = hooked_agents(pending.context)
+    reaches = reaches_an_agent(reach(pending, hooked), hooked)
+    before = sum(score_parts(ageing_of(pending, sources), reaches).values())
     comparing = "duplicates" in steps or "links" in steps
-    pairs = compared(draft.state, memory, draft.context.matcher) if comparing else []
+    pairs = compared(pending.ledger, memory, pending.context.matcher) if comparing else []
     same = duplicates(pairs) if "duplicates" in steps else []
-    related = list(related(pairs, memory)) if "links" in steps else []
+    links = list(related(pairs, memory)) if "links" in steps else []
     low = _low_quality(memory) if "quality" in steps else []
     for each in same:
         into, other = in_order_of_precedence([memory.patterns[side] for side in each.sides])
-        draft.record([joining(into, other, keep)])
-    draft.record(Link(*each.sides) for each in related)
-    moves = dead_wood(ageing_of(draft, sources)) if "stale" in steps else []
+        pending.record([joining(into, other, keep)])
+    pending.record(Link(*each.sides) for each in links)
+    moves = dead_wood(ageing_of(pending, sources)) if "stale" in steps else []
     found = Defrag(
         duplicates=[_resemblance(memory, each) for each in same],
         low_quality=low,
-        related=[_resemblance(memory, each) for each in related],
+        related=[_resemblance(memory, each) for each in links],
         stale=views.move_infos(moves),
         score_before=before,
         score_after=sum(
-            score_parts(ageing_of(draft, sources), reaches, {m.id for m in moves}).values()
+            score_parts(ageing_of(pending, sources), reaches, {m.id for m in moves}).values()
         ),
     )
     return found, moves
@@ -170,7 +170,7 @@ def _low_quality(memory: Memory) -> list[Grade]:
     return sorted((g for g in grades if g.score < quality.LOW), key=lambda grade: grade.score)
 
 
-def _resemblance(memory: Memory, each: Likeness) -> Resemblance:
+def _resemblance(memory: Memory, each: Similarity) -> Resemblance:
     return Resemblance(
         sides=[views.mention(memory, side) for side in each.sides],
         words=round(each.words, 2),

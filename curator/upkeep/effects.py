@@ -23,7 +23,7 @@ from curator.capture.past_sessions import (
 from curator.errors import RefusedError
 from curator.git.line_history import Origin, line_origins
 from curator.git.run import GitError
-from curator.memory.state import Draft
+from curator.memory.state import PendingState
 from curator.model import Instruction, ParsedEntry, Pattern
 from curator.recall.query import REPORTED
 from curator.recall.session_start import bare_words, session_name
@@ -145,8 +145,8 @@ class _Line(NamedTuple):
 class Effects:
     """Counted afresh from the sessions that were read, so a later lesson has its past too."""
 
-    def __init__(self, draft: Draft) -> None:
-        self._draft, self._workspace = draft, draft.context.workspace
+    def __init__(self, pending: PendingState) -> None:
+        self._pending, self._workspace = pending, pending.context.workspace
         self._by_id = without_forks(read_sessions(self._workspace))
         self.sessions = distinct(self._by_id.values())
 
@@ -154,7 +154,7 @@ class Effects:
         """Of the lessons and instructions whose mistake was seen at all; the worst first."""
         if not self.sessions:
             return []
-        in_force = [p for p in self._draft.memory.lessons if not p.retired]
+        in_force = [p for p in self._pending.memory.lessons if not p.retired]
         # Copies that no run has joined yet are one lesson.
         lessons = {p.statement: p for p in reversed(in_force)}.values()
         found = [self.of(p) for p in lessons if self._mistakes.of(p)]
@@ -238,7 +238,7 @@ class Effects:
 
     @cached_property
     def _mistakes(self) -> Mistakes:
-        return Mistakes(self.sessions, read_settled(self._workspace), self._draft.state.ids)
+        return Mistakes(self.sessions, read_settled(self._workspace), self._pending.ledger.ids)
 
     @cached_property
     def _by_name(self) -> dict[str, PastSession]:
@@ -261,7 +261,7 @@ class Effects:
                 time = dt.datetime.fromisoformat(row["time"]).timestamp()
                 unheeded = row["moment"] == "command" and not row["denied"]
                 showing = _Showing(str(row["session"]), time, unheeded)
-                found[self._draft.state.resolve(row["id"])].append(showing)
+                found[self._pending.ledger.resolve(row["id"])].append(showing)
         return found
 
     @cached_property
@@ -273,7 +273,7 @@ class Effects:
                 if text := self._workspace.read_text(path):
                     texts[self._workspace.real_path(path)] = text
         try:
-            origins = line_origins(self._workspace.git, sorted(texts), self._draft.today)
+            origins = line_origins(self._workspace.git, sorted(texts), self._pending.today)
         except GitError:  # history that this clone lacks
             origins = {}
         return [
@@ -286,7 +286,7 @@ class Effects:
 
     def _days(self, origins: Iterable[Origin]) -> Iterator[dt.date]:
         """A line that git does not have is known to be there only from today."""
-        return chain((origin.day for origin in origins), repeat(self._draft.today))
+        return chain((origin.day for origin in origins), repeat(self._pending.today))
 
 
 def _tells(note: str, openings: set[str]) -> bool:
@@ -297,7 +297,7 @@ def _tells(note: str, openings: set[str]) -> bool:
 def _came_after(made: list[Place], told: list[Place], logged: list[_Showing]) -> bool:
     """The mistake that brought the lesson up is no repeat of it."""
     if told:
-        return any(place.is_after(moment) for place in made for moment in told)
+        return any(place.is_after(query) for place in made for query in told)
     first = min(logged, key=lambda showing: showing.time)
     later = [place for place in made if place.time and place.time > first.time + _LOG_SLACK]
     return len(later) > first.before_command

@@ -19,8 +19,8 @@ from curator.memory.citations import citations_in_force
 from curator.memory.context import Context
 from curator.memory.grades import UNUSED, freshness
 from curator.memory.report import last_run
-from curator.memory.state import Draft
-from curator.memory.steps import join_newest, read_draft
+from curator.memory.state import PendingState
+from curator.memory.steps import join_newest, read_state
 from curator.model import Memory, ParsedEntry, Pattern, Tier
 from curator.recall.catalogue import Catalogue, Catalogues
 from curator.results import Growth, Health, NextStep, Overview, ScorePart, TierSize
@@ -63,7 +63,9 @@ def score_parts(ageing: Ageing, reaches: bool, leaving: Collection[str] = ()) ->
     live = [
         (e, p) for p in patterns for e in p.entries if e.location == "live" and e.id not in leaving
     ]
-    doubled = {id_ for ids, (score, _) in memory.likeness.items() if score >= LIKELY for id_ in ids}
+    doubled = {
+        id_ for ids, (score, _) in memory.similarity.items() if score >= LIKELY for id_ in ids
+    }
     stale = {entry.id for entry in ageing.stale()}
     shares: dict[str, list[float]] = {
         "reach": [reaches],
@@ -77,21 +79,21 @@ def score_parts(ageing: Ageing, reaches: bool, leaving: Collection[str] = ()) ->
 
 
 def health(context: Context) -> Health:
-    draft = read_draft(context)
-    unmatched = len(draft.entries.keys() - draft.state.judged)
-    draft.record(join_newest(draft, by_meaning=False))  # as the lists of lessons do
-    memory, ageing = draft.memory, ageing_of(draft, draft.files.archivable_sources)
+    pending = read_state(context)
+    unmatched = len(pending.entries.keys() - pending.ledger.judged)
+    pending.record(join_newest(pending, by_meaning=False))  # as the lists of lessons do
+    memory, ageing = pending.memory, ageing_of(pending, pending.files.archivable_sources)
     last, hooked = last_run(context), hooked_agents(context)
-    reached = reach(draft, hooked)
+    reached = reach(pending, hooked)
     stale, parts = len(ageing.stale()), score_parts(ageing, reaches_an_agent(reached, hooked))
-    journals = journal_tokens(draft)
-    effects = Effects(draft)
+    journals = journal_tokens(pending)
+    effects = Effects(pending)
     found = Health(
         status="healthy",
         score=sum(parts.values()),
         score_parts={name: ScorePart(points=parts[name], out_of=n) for name, n in POINTS.items()},
-        tiers=_tiers(draft),
-        citations=citations_in_force(draft),
+        tiers=_tiers(pending),
+        citations=citations_in_force(pending),
         summary_tokens=_summary_tokens(context),
         summary_cap=context.settings.summary_tokens,
         entries=len(memory.entries),
@@ -101,27 +103,27 @@ def health(context: Context) -> Health:
         patterns_by_status=dict(Counter(pattern.status for pattern in memory.patterns.values())),
         conflicts=sum(not conflict.outcome for conflict in memory.conflicts),
         archive_bytes=sum(
-            len(data) for p, data in draft.files.contents.items() if layout.is_generated(p)
+            len(data) for p, data in pending.files.contents.items() if layout.is_generated(p)
         ),
-        patterns_per_week=_weekly_rate(draft),
-        lost_lessons=len(lost_lessons(draft)),
+        patterns_per_week=_weekly_rate(pending),
+        lost_lessons=len(lost_lessons(pending)),
         stale=stale,
         stale_share=round(stale / max(len(ageing.movable()), 1), 2),
         last_run=last.timestamp if last else None,
         alerts=[],
         journal_tokens=journals,
-        journal_tokens_before=tokens_before_shrinking(draft),
-        journal_tokens_if_shrunk=tokens_if_shrunk(draft, journals),
+        journal_tokens_before=tokens_before_shrinking(pending),
+        journal_tokens_if_shrunk=tokens_if_shrunk(pending, journals),
         in_memory=sum(bool(pattern.promoted) for pattern in in_force(memory)),
         reach=reached,
         next_step=NextStep(text=""),
         sessions_read=len(effects.sessions),
         effects=effects.all(),
     )
-    raised = list(alerts(found, draft, last))
+    raised = list(alerts(found, pending, last))
     worst = min((alert.severity for alert in raised), default=None)
     found = replace(found, alerts=raised, status=worst or "healthy")
-    return replace(found, next_step=next_step(found, draft, last, hooked))
+    return replace(found, next_step=next_step(found, pending, last, hooked))
 
 
 def _summary_tokens(context: Context) -> int:
@@ -133,11 +135,11 @@ def _summary_tokens(context: Context) -> int:
     return tokens
 
 
-def _tiers(draft: Draft) -> dict[str, TierSize]:
-    ageing, compression = ageing_of(draft), draft.context.settings.compression
-    sizes = Cache(draft.context.workspace.cache / "tiers", _Size)
+def _tiers(pending: PendingState) -> dict[str, TierSize]:
+    ageing, compression = ageing_of(pending), pending.context.settings.compression
+    sizes = Cache(pending.context.workspace.cache / "tiers", _Size)
     rows: dict[Tier, list[_Size]] = {tier: [] for tier in get_args(Tier)}
-    for entry in (entry for entry in draft.entries.values() if entry.location != "gone"):
+    for entry in (entry for entry in pending.entries.values() if entry.location != "gone"):
         tier = ageing.tier(entry)
         form: Tier = tier if compression else "recent"
         written = entry.written
@@ -166,15 +168,15 @@ def _size(written: ParsedEntry, tier: Tier) -> _Size:
     return _Size(len(written.text.encode()), tokens, max(saved, 0))
 
 
-def _weekly_rate(draft: Draft) -> float:
-    days = (pattern.promoted for pattern in draft.memory.patterns.values())
-    recent = sum((draft.today - day).days < _RATE_DAYS for day in days if day)
-    return round(7 * recent / min(max(days_in_use(draft), 7), _RATE_DAYS), 2)
+def _weekly_rate(pending: PendingState) -> float:
+    days = (pattern.promoted for pattern in pending.memory.patterns.values())
+    recent = sum((pending.today - day).days < _RATE_DAYS for day in days if day)
+    return round(7 * recent / min(max(days_in_use(pending), 7), _RATE_DAYS), 2)
 
 
 def overview(context: Context, catalogues: Catalogues) -> Overview:
     found, catalogue = health(context), catalogues.project()
-    memory = catalogue.draft.memory
+    memory = catalogue.pending.memory
     used = (pattern for pattern in in_force(memory) if pattern.used)
     most_used = max(used, key=lambda pattern: len(pattern.used), default=None)
     return Overview(
@@ -187,7 +189,7 @@ def overview(context: Context, catalogues: Catalogues) -> Overview:
         pending=len(to_review(memory)),
         conflicts=found.conflicts,
         stale=found.stale,
-        most_used=catalogue.hit(most_used, most_used.lead, 1) if most_used else None,
+        most_used=catalogue.hit(most_used, most_used.representative, 1) if most_used else None,
         summary_tokens=found.summary_tokens,
         summary_cap=found.summary_cap,
         over_time=_growth(catalogue),
@@ -196,7 +198,7 @@ def overview(context: Context, catalogues: Catalogues) -> Overview:
 
 def _growth(catalogue: Catalogue) -> list[Growth]:
     """The chart counts what the list below it shows, with no filter and with "confirmed"."""
-    patterns, today = in_force(catalogue.draft.memory), catalogue.context.today
+    patterns, today = in_force(catalogue.pending.memory), catalogue.context.today
     listed = [p for p in patterns if any(catalogue.index.is_advisable(p, e) for e in p.entries)]
     found = Counter(min(p.entries[0].day, today) for p in listed)
     confirmed = Counter(

@@ -10,8 +10,8 @@ from curator.memory import steps, views
 from curator.memory.context import Context
 from curator.memory.load import named_files
 from curator.memory.report import past_reports
-from curator.memory.state import Draft
-from curator.memory.steps import read_draft, read_matched_draft
+from curator.memory.state import PendingState
+from curator.memory.steps import read_matched_state, read_state
 from curator.model import Entry
 from curator.results import ArchiveCandidates, EntryInfo, LogRecord, PatternInfo
 from curator.store import layout
@@ -22,15 +22,15 @@ from curator.upkeep.archive import obstacles, staying
 def entries(context: Context, files: Sequence[str | Path]) -> list[EntryInfo]:
     root, paths = context.workspace.root, named_files(context, files)
     inside = [path.relative_to(root).as_posix() for path in paths if path.is_relative_to(root)]
-    draft = read_draft(context, inside)
+    pending = read_state(context, inside)
     if files:
-        found = [entry for path in paths for entry in _entries_in(draft, path)]
+        found = [entry for path in paths for entry in _entries_in(pending, path)]
     else:
-        found = [entry for entry in draft.entries.values() if entry.location != "gone"]
-        context.warn(draft.problems)
-    judged = draft.state.judged
+        found = [entry for entry in pending.entries.values() if entry.location != "gone"]
+        context.warn(pending.problems)
+    judged = pending.ledger.judged
     return [
-        views.entry_info(entry, draft.state.pattern_of(entry.id) if entry.id in judged else None)
+        views.entry_info(entry, pending.ledger.pattern_of(entry.id) if entry.id in judged else None)
         for entry in found
     ]
 
@@ -40,44 +40,44 @@ def restorable(context: Context) -> list[EntryInfo]:
     return sorted(archived, key=lambda entry: entry.day, reverse=True)
 
 
-def _entries_in(draft: Draft, path: Path) -> list[Entry]:
-    root = draft.context.workspace.root
+def _entries_in(pending: PendingState, path: Path) -> list[Entry]:
+    root = pending.context.workspace.root
     source = (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
-    if source in draft.files.contents and layout.is_generated(source):
-        return [entry for entry in draft.entries.values() if entry.written.source == source]
-    reading = draft.files.parsed.get(source)
+    if source in pending.files.contents and layout.is_generated(source):
+        return [entry for entry in pending.entries.values() if entry.written.source == source]
+    reading = pending.files.parsed.get(source)
     if not reading:
         reading = read_screened(read_limited(path, MAX_FILE_BYTES), source).reading
-    draft.context.warn(reading.problems)
+    pending.context.warn(reading.problems)
     days = steps.days_and_sessions(
-        draft, [w for w in reading.entries if w.key not in draft.state.ids]
+        pending, [w for w in reading.entries if w.key not in pending.ledger.ids]
     )
     found: dict[str, Entry] = {}
     for written in reading.entries:
-        id_ = draft.state.ids.get(written.key, written.key)
-        seen = draft.state.seen.get(id_)
+        id_ = pending.ledger.ids.get(written.key, written.key)
+        seen = pending.ledger.seen.get(id_)
         day, session = (seen.day, seen.session) if seen else days[id_][:2]
         found.setdefault(id_, Entry(id_, written, day, session, len(found)))
     return list(found.values())
 
 
 def patterns(context: Context) -> list[PatternInfo]:
-    draft = read_matched_draft(context)
-    context.warn(draft.problems)
-    draft.record(steps.promote(draft))
-    ranked = sorted(draft.memory.patterns.values(), key=lambda p: -len(p.sessions))
+    pending = read_matched_state(context)
+    context.warn(pending.problems)
+    pending.record(steps.promote(pending))
+    ranked = sorted(pending.memory.patterns.values(), key=lambda p: -len(p.sessions))
     return [views.pattern_info(pattern) for pattern in ranked]
 
 
 def archive_candidates(context: Context) -> ArchiveCandidates:
-    draft = read_matched_draft(context)
-    draft.record(steps.promote(draft))
-    ageing = ageing_of(draft, draft.files.archivable_sources)
+    pending = read_matched_state(context)
+    pending.record(steps.promote(pending))
+    ageing = ageing_of(pending, pending.files.archivable_sources)
     return ArchiveCandidates(
         due=views.move_infos(ageing.due()),
         stale=views.move_infos(move_entry(e, ageing.staleness(e)) for e in ageing.stale()),
         protected=views.move_infos(staying(ageing)),
-        notes=list(obstacles(draft)),
+        notes=list(obstacles(pending)),
     )
 
 

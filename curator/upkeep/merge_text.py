@@ -17,7 +17,7 @@ from curator.memory.ledger_state import LedgerState
 from curator.memory.memory_file import NOTES
 from curator.memory.outline import STAMP, Bullet, Outline, Part, outline
 from curator.store import archive
-from curator.store.records import Reject, Ruling
+from curator.store.records import Decision, Reject
 from curator.text.regions import BOM, line_end, split_lines
 
 _STAMP_KEY = "<stamp>"
@@ -78,23 +78,23 @@ def merge_records(path: str, versions: Sequence[str]) -> str:
     return _merged(versions[1], base, ours, theirs, []).text
 
 
-def unrecorded_edits(versions: Sequence[str], state: LedgerState) -> list[Ruling]:
+def unrecorded_edits(versions: Sequence[str], state: LedgerState) -> list[Decision]:
     """What people did to MEMORY.md on either branch since its last run.
 
     The merged file has one stamp, under which the other branch's edits could not be told.
     """
     base, ours, theirs = map(outline, versions)
 
-    def rulings(written: Outline, others: Iterable[Outline]) -> list[Ruling]:
+    def decisions(written: Outline, others: Iterable[Outline]) -> list[Decision]:
         alone = copy(state)
         alone.renders = copy(state.renders)
         apart = {other.stamp for other in others}
         alone.renders.latest = [stamp for stamp in state.renders.latest if stamp not in apart]
         owners = edits.owners(written, alone, ())
-        return list(edits.rulings_in(written, alone, owners)) if owners else []
+        return list(edits.decisions_in(written, alone, owners)) if owners else []
 
-    inherited = rulings(base, (ours, theirs))
-    found = [*rulings(theirs, [ours]), *rulings(ours, [theirs])]
+    inherited = decisions(base, (ours, theirs))
+    found = [*decisions(theirs, [ours]), *decisions(ours, [theirs])]
     if not state.renders.knows(theirs.stamp or ""):  # a commit that is picked without its run
         deleted = sorted(edits.deleted_between(base, theirs, state))
         found += (Reject(state.resolve(id_), review=True) for id_ in deleted)

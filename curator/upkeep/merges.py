@@ -101,8 +101,8 @@ class _Settler:
             yield new_page(state.clock + 1, self.context.today, edits)
 
     def _journal(self, clash: Clash) -> Change:
-        facts = (fact for page in self.pages for fact in page.facts)
-        prints = {fact.words for fact in facts if isinstance(fact, Archived)}
+        records = (record for page in self.pages for record in page.records)
+        prints = {record.words for record in records if isinstance(record, Archived)}
         regions = [_region(clash.path, text) for text in _texts(clash)]
         merged = merge_text.merge_entries(
             clash.path,
@@ -250,8 +250,8 @@ def _refresh(context: Context, settled: Report) -> Report:
     if merge.has_unstaged(git, [*own_folders(workspace), *Fingerprints(workspace).agent_files]):
         return replace(settled, alerts=[_AFTERWARDS])
     with changing(context, "settle", dry_run=False, commit=False, in_merge=True) as job:
-        job.draft.record(steps.match(job.draft))
-        report = job.apply(plan_memory(job.draft))
+        job.pending.record(steps.match(job.pending))
+        report = job.apply(plan_memory(job.pending))
         paths = list(map(workspace.real_path, report.files))
         private = git.ignored(set(paths) & set(Fingerprints(workspace).agent_files))
         merge.stage(git, [path for path in paths if path not in private])

@@ -1,4 +1,4 @@
-"""`pending`: what is near promotion, and what waits for a ruling."""
+"""`pending`: what is near promotion, and what waits for a decision."""
 
 from dataclasses import replace
 
@@ -7,8 +7,8 @@ from curator.memory.attention import shortlist, to_review, waiting
 from curator.memory.context import Context
 from curator.memory.grades import freshness
 from curator.memory.promotion import merge_would_promote
-from curator.memory.state import Draft
-from curator.memory.steps import read_matched_draft
+from curator.memory.state import PendingState
+from curator.memory.steps import read_matched_state
 from curator.memory.views import seen
 from curator.model import Pattern
 from curator.refine import suggested_rules
@@ -16,19 +16,19 @@ from curator.results import Candidate, Match, Pending
 
 
 def pending(context: Context, everything: bool) -> Pending:
-    draft = read_matched_draft(context)
-    context.warn(draft.problems)
-    found = _pending(draft, everything)
+    pending = read_matched_state(context)
+    context.warn(pending.problems)
+    found = _pending(pending, everything)
     return replace(found, said_rules=suggested_rules.shortlist(context.workspace))
 
 
-def _pending(draft: Draft, everything: bool) -> Pending:
-    memory, needed, today = draft.memory, draft.context.settings.min_sessions, draft.today
+def _pending(pending: PendingState, everything: bool) -> Pending:
+    memory, needed, today = pending.memory, pending.context.settings.min_sessions, pending.today
 
     merits = {pattern.id: reason for pattern, reason in shortlist(memory)}
 
     def completes(pattern: Pattern, other: str) -> bool:
-        return merge_would_promote(pattern, memory.patterns[other], draft.state, needed, today)
+        return merge_would_promote(pattern, memory.patterns[other], pending.ledger, needed, today)
 
     def candidate(pattern: Pattern) -> Candidate:
         similar = sorted(pattern.similar, key=lambda other: not completes(pattern, other))
@@ -66,7 +66,7 @@ def _pending(draft: Draft, everything: bool) -> Pending:
             completes=completes(memory.patterns[a], b),
             seen=seen(memory.patterns[a], memory.patterns[b]),
         )
-        for (a, b), (score, _) in memory.likeness.items()
+        for (a, b), (score, _) in memory.similarity.items()
     ]
     return Pending(
         matches=sorted(matches, key=lambda match: not match.completes),

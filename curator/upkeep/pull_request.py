@@ -16,11 +16,11 @@ from curator.memory.citations import citations_in_force
 from curator.memory.context import Context, deadline_in
 from curator.memory.plan import plan_memory
 from curator.memory.report import describe, log_record
-from curator.memory.state import Draft
+from curator.memory.state import PendingState
 from curator.results import Night
 from curator.screening import redact
 from curator.store import layout
-from curator.store import records as facts
+from curator.store import records as records
 from curator.store.logs import new_log
 from curator.store.settings import load_settings
 from curator.store.workspace import Workspace
@@ -35,19 +35,21 @@ from curator.upkeep.setup.workflow import BRANCH
 _SUMMARY_CHARACTERS = 500_000  # GitHub takes 1 MiB
 
 
-def proposal_of(draft: Draft, tip: str) -> Proposal:
-    workspace, memory, state = draft.context.workspace, draft.memory, draft.state
+def proposal_of(pending: PendingState, tip: str) -> Proposal:
+    workspace, memory, state = pending.context.workspace, pending.memory, pending.ledger
     ledger = workspace.spelling(layout.LEDGER)
     added = set(map(layout.usual_spelling, added_since(workspace.git, tip, ledger)))
-    new = [fact for page in draft.files.pages if page.path in added for fact in page.facts]
-    ids = dict.fromkeys(state.resolve(f.pattern) for f in new if isinstance(f, facts.Promoted))
+    new = [record for page in pending.files.pages if page.path in added for record in page.records]
+    ids = dict.fromkeys(state.resolve(f.pattern) for f in new if isinstance(f, records.Promoted))
     promoted = [p for p in map(memory.patterns.get, ids) if p and p.promoted]
-    moved = dict.fromkeys(fact.item for fact in new if isinstance(fact, facts.Archived))
-    records = {record.id: record for _, record in draft.files.records if record.id in moved}
-    rulings = [describe(fact, state.resolve, memory) for fact in new if facts.is_ruling(fact)]
+    moved = dict.fromkeys(record.item for record in new if isinstance(record, records.Archived))
+    items = {item.id: item for _, item in pending.files.records if item.id in moved}
+    decisions = [
+        describe(record, state.resolve, memory) for record in new if records.is_decision(record)
+    ]
     ageing, needed = (
-        ageing_of(draft, draft.files.archivable_sources),
-        draft.context.settings.min_sessions,
+        ageing_of(pending, pending.files.archivable_sources),
+        pending.context.settings.min_sessions,
     )
     summaries = workspace.committed(layout.SUMMARY, tip), workspace.read(layout.SUMMARY)
     before, after = (count_tokens((text or b"").decode(errors="replace")) for text in summaries)
@@ -56,24 +58,28 @@ def proposal_of(draft: Draft, tip: str) -> Proposal:
         promoted=promoted,
         doubts={p.id: doubt(state, p, needed) for p in promoted},
         archived=[
-            (draft.entries[id_].written.statement, r.reason)
-            if id_ in draft.entries
+            (pending.entries[id_].written.statement, r.reason)
+            if id_ in pending.entries
             else (r.source, "a daily log" if r.is_daily_log else r.reason)
-            for id_, r in records.items()
+            for id_, r in items.items()
         ],
-        rulings=rulings,
+        decisions=decisions,
         held=[
             p
             for p in memory.patterns.values()
             if p.held and not p.conflicts and len(p.sessions) >= needed
         ],
-        citations=citations_in_force(draft),
+        citations=citations_in_force(pending),
         tokens=(before, after),
         names={
             *(promotion.promotion(p.entries[0].id, len(p.sessions)) for p in promoted),
             *map(ageing.proposal, moved),
-            *map(promotion.other, rulings),
-            *(promotion.other(fact.conflict) for fact in new if isinstance(fact, facts.Opened)),
+            *map(promotion.other, decisions),
+            *(
+                promotion.other(record.conflict)
+                for record in new
+                if isinstance(record, records.Opened)
+            ),
             promotion.other("the ledger"),
         },
     )
@@ -121,7 +127,7 @@ def _propose(context: Context, deadline: float | None, dry_run: bool) -> Night:
         caught_up = bool(current) and _catch_up(_within(context, apart), tip)
         inside = _within(context, apart)
         report = replace(run(inside, deadline=deadline, declined=declined), dry_run=dry_run)
-        proposal = proposal_of(steps.load_draft(inside), tip)
+        proposal = proposal_of(steps.load_state(inside), tip)
         changed = caught_up or not all(map(layout.is_log, report.files))
         if not changed or (declined and declined.issuperset(proposal.names)):
             return Night(action="none", branch=BRANCH, url=url, report=report)
@@ -151,8 +157,8 @@ def _within(context: Context, workspace: Workspace) -> Context:
 
 def _catch_up(context: Context, tip: str) -> bool:
     """Record the reviewers' edits, then merge; True if either calls for a push."""
-    draft = steps.load_draft(context)
-    reviewed = bool(draft.memory_edits or draft.decisions)
+    pending = steps.load_state(context)
+    reviewed = bool(pending.memory_edits or pending.decisions)
     if reviewed:
         _record_review(context)
     settled = remote.merge(context.workspace.git, tip, lambda: _settle(context))
@@ -171,9 +177,9 @@ def _settle(context: Context) -> None:
 @retried
 def _record_review(context: Context) -> None:
     with changing(context, "review", dry_run=False) as job:
-        job.draft.record(steps.match(job.draft))
-        job.draft.record(steps.promote(job.draft))
-        job.apply(plan_memory(job.draft))
+        job.pending.record(steps.match(job.pending))
+        job.pending.record(steps.promote(job.pending))
+        job.apply(plan_memory(job.pending))
 
 
 def _job_summary(log: str) -> None:

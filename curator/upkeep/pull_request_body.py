@@ -32,7 +32,7 @@ class Proposal(NamedTuple):
     promoted: Sequence[Pattern]
     doubts: Mapping[str, str | None]  # by promoted pattern
     archived: Sequence[tuple[str, str]]  # what, and why
-    rulings: Sequence[str]
+    decisions: Sequence[str]
     held: Sequence[Pattern]
     tokens: tuple[int, int]
     names: Collection[str]
@@ -48,7 +48,7 @@ def title_of(proposal: Proposal) -> str:
         )
         if items
     ]
-    return f"Memory: {', '.join(done) or 'record new lessons and rulings'}"
+    return f"Memory: {', '.join(done) or 'record new lessons and decisions'}"
 
 
 def proposals_in(body: str) -> set[str]:
@@ -77,9 +77,9 @@ def render_body(proposal: Proposal) -> str:
         ],
         "Likely matches": [
             f"- {_both(memory, sides, 'and')}\n  {score}% likely: `curator merge {' '.join(sides)}`"
-            for sides, (score, _) in memory.likeness.items()
+            for sides, (score, _) in memory.similarity.items()
         ],
-        "Rulings": [f"- {_text(ruling)}" for ruling in proposal.rulings],
+        "Rulings": [f"- {_text(decision)}" for decision in proposal.decisions],
         "Archived, word for word": [
             f"- {_text(what)} ({_text(why)})" for what, why in proposal.archived
         ],

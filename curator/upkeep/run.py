@@ -35,22 +35,22 @@ def run(
     named = named_sources(context, files)
     judge = judge or context.settings.judge
     with changing(context, "run", dry_run=dry_run, commit=commit, named=named) as job:
-        draft = job.draft  # loaded and reconciled, with edits of MEMORY.md recorded
-        tell_of_lost_lessons(draft)
-        if not draft.state.clock:  # the first run
-            for message in suggestion(context, draft.files.parsed):
-                draft.warn(message)
-        newly_declined = set(declined) - draft.state.declined
+        pending = job.pending  # loaded and reconciled, with edits of MEMORY.md recorded
+        tell_of_lost_lessons(pending)
+        if not pending.ledger.clock:  # the first run
+            for message in suggestion(context, pending.files.parsed):
+                pending.warn(message)
+        newly_declined = set(declined) - pending.ledger.declined
         if newly_declined:
-            draft.record([Declined(tuple(sorted(newly_declined)))])
+            pending.record([Declined(tuple(sorted(newly_declined)))])
         if rematch:
-            draft.record([Rematched()])
-        draft.record(steps.match(draft, deadline))
+            pending.record([Rematched()])
+        pending.record(steps.match(pending, deadline))
         if judge:
-            draft.record(consult_judge(draft, judge, deadline))
-        draft.record(steps.promote(draft))
-        moves = ageing_of(draft, draft.files.archivable_sources).due()
-        shrunk = shrink_as_set(draft)
-        report = job.apply(plan_memory(draft, moves, due_for_cold(draft), shrunk=shrunk))
-        sizes = journal_tokens(draft) | {each.change.path: each.tokens_after for each in shrunk}
+            pending.record(consult_judge(pending, judge, deadline))
+        pending.record(steps.promote(pending))
+        moves = ageing_of(pending, pending.files.archivable_sources).due()
+        shrunk = shrink_as_set(pending)
+        report = job.apply(plan_memory(pending, moves, due_for_cold(pending), shrunk=shrunk))
+        sizes = journal_tokens(pending) | {each.change.path: each.tokens_after for each in shrunk}
         return replace(report, journal_tokens=sizes)

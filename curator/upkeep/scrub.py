@@ -16,7 +16,7 @@ from curator.memory.load import load_workspace
 from curator.memory.ownership import is_ours
 from curator.memory.plan import memory_text, plan_files, plan_summary
 from curator.memory.private import patterns_of_only, without_entries
-from curator.memory.state import Draft
+from curator.memory.state import PendingState
 from curator.model import Change, Plan
 from curator.results import Report
 from curator.screening import Finding, find_personal, find_secrets, redact
@@ -24,7 +24,7 @@ from curator.store import archive, cold, layout
 from curator.store.files import decode
 from curator.store.ledger import new_page, read_ledger
 from curator.store.logs import new_log, parse_log
-from curator.store.records import Archived, Fact, Scrubbed, is_ruling
+from curator.store.records import Archived, Record, Scrubbed, is_decision
 from curator.text.digest import digest
 from curator.text.markup import normal_form
 from curator.text.regions import with_region
@@ -36,54 +36,58 @@ CRLF, LF = b"\r\n", b"\n"
 Finder = Callable[[str], list[Finding]]
 
 
-def without_copies(draft: Draft) -> tuple[dict[str, bytes], list[Fact]]:
-    """The new content of each file that holds a copy, and the facts that must go with it."""
-    workspace, copied = draft.context.workspace, draft.files.copied
+def without_copies(pending: PendingState) -> tuple[dict[str, bytes], list[Record]]:
+    """The new content of each file that holds a copy, and the records that must go with it."""
+    workspace, copied = pending.context.workspace, pending.files.copied
     stored = read_ledger(workspace)  # the draft's own pages have some of them blanked already
     blanked = {page.path: page for page in without_entries(stored, copied)} if copied else {}
     files = {
-        old.path: new_page(old.clock, old.day, blanked[old.path].facts).after or b""
+        old.path: new_page(old.clock, old.day, blanked[old.path].records).after or b""
         for old in stored
         if blanked.get(old.path, old) != old
     }
     if not files:
-        return dict(incidents_without_copies(draft)), []
-    emptied = patterns_of_only(draft.state, copied)
-    edits = [fact for fact in draft.memory_edits if is_ruling(fact) and fact.pattern not in emptied]
-    after = Draft(
-        draft.context, replace(draft.files, pages=without_entries(draft.files.pages, copied))
+        return dict(incidents_without_copies(pending)), []
+    emptied = patterns_of_only(pending.ledger, copied)
+    edits = [
+        record
+        for record in pending.memory_edits
+        if is_decision(record) and record.pattern not in emptied
+    ]
+    after = PendingState(
+        pending.context, replace(pending.files, pages=without_entries(pending.files.pages, copied))
     )
     after.record(steps.reconcile(after))
     after.record(edits)
-    text, rendered = memory_text(after, draft)
+    text, rendered = memory_text(after, pending)
     summary = plan_summary(after, text)
     files[layout.MEMORY] = text.encode()
     ours = [summary.file] if is_ours(workspace, layout.SUMMARY, ()) else []
     files |= {change.path: change.after or b"" for change in [*ours, *summary.regions]}
     files |= incidents_without_copies(after)
-    files |= _logs(draft, emptied)
+    files |= _logs(pending, emptied)
     return files, [*edits, *rendered]
 
 
-def incidents_without_copies(draft: Draft) -> Iterator[tuple[str, bytes]]:
-    """Those that cite a copied entry or a private instruction file, from what `draft` knows."""
-    workspace = draft.context.workspace
-    cites = _naming(*draft.files.copied, *(f"`{p}`" for p in draft.files.private_agent_files))
-    conflicts = {layout.incident(conflict.id): conflict for conflict in draft.memory.conflicts}
+def incidents_without_copies(pending: PendingState) -> Iterator[tuple[str, bytes]]:
+    """Those that cite a copied entry or a private instruction file, from what `pending` knows."""
+    workspace = pending.context.workspace
+    cites = _naming(*pending.files.copied, *(f"`{p}`" for p in pending.files.private_agent_files))
+    conflicts = {layout.incident(conflict.id): conflict for conflict in pending.memory.conflicts}
     for path in workspace.find_generated([f"{layout.INCIDENTS}/*.md"]):
         text = decode(path, workspace.read(path))
         if cites(text):
             conflict = conflicts.get(path)
-            content = render_incident(conflict, draft.memory) if conflict else _NO_EVIDENCE
+            content = render_incident(conflict, pending.memory) if conflict else _NO_EVIDENCE
             if (new := with_region(path, text, content)) != text:
                 yield path, new.encode()
 
 
-def _logs(draft: Draft, patterns: set[str]) -> Iterator[tuple[str, bytes]]:
+def _logs(pending: PendingState, patterns: set[str]) -> Iterator[tuple[str, bytes]]:
     """Each without the items of its lists that name or quote a copy."""
-    workspace, copied = draft.context.workspace, draft.files.copied
+    workspace, copied = pending.context.workspace, pending.files.copied
     names = _naming(*copied, *patterns, *{seen.source for seen in copied.values()})
-    worded = (draft.state.about(pattern).statement for pattern in patterns)
+    worded = (pending.ledger.about(pattern).statement for pattern in patterns)
     said = {*(seen.statement for seen in copied.values()), *filter(None, worded)}
     starts = {normal_form(statement)[:_QUOTED] for statement in said} - {""}
 
@@ -114,18 +118,18 @@ def scrub(context: Context, personal: bool, dry_run: bool) -> Report:
         return find_secrets(text) + (find_personal(text) if personal else [])
 
     with changing(context, "scrub", dry_run=dry_run, allow_secrets=True) as job:
-        return job.apply(_plan(job.draft, find))
+        return job.apply(_plan(job.pending, find))
 
 
-def _plan(draft: Draft, find: Finder) -> Plan:
-    git = draft.context.workspace.git
+def _plan(pending: PendingState, find: Finder) -> Plan:
+    git = pending.context.workspace.git
     # A secret is taken out of a private file too, but no record may name that file.
-    sources = load_workspace(draft.context, with_private=True).contents
-    files = {**other_files(draft), **sources, **draft.files.contents}
-    files[layout.MEMORY] = draft.files.memory_file or b""
-    agent_files = {file.path: file for file in draft.files.agent_files}
+    sources = load_workspace(pending.context, with_private=True).contents
+    files = {**other_files(pending), **sources, **pending.files.contents}
+    files[layout.MEMORY] = pending.files.memory_file or b""
+    agent_files = {file.path: file for file in pending.files.agent_files}
     changes, notes = [], []
-    uncopied, facts = without_copies(draft)
+    uncopied, records = without_copies(pending)
     for path, before in files.items():
         content = uncopied.get(path, before)
         kinds = {_COPY} if before and content != before else set()
@@ -145,14 +149,14 @@ def _plan(draft: Draft, find: Finder) -> Plan:
         after = _cleaned(path, content, clean)
         if not kinds:
             continue
-        if path in draft.files.private:
+        if path in pending.files.private:
             changes.append(Change(path, before, after, may_grow=True, commit=False))
             continue
-        if path == layout.MEMORY and path not in uncopied and _leaks_from_own_bullets(draft):
+        if path == layout.MEMORY and path not in uncopied and _leaks_from_own_bullets(pending):
             # Written anew, or the redaction would be taken for a person's rewording.
-            text, rendered = memory_text(draft)
+            text, rendered = memory_text(pending)
             after = clean(text).encode()
-            facts += rendered
+            records += rendered
         ours = layout.is_generated(path) or layout.is_own_source(path)
         # Another tool's file may hold work that its owner has not committed.
         theirs_to_commit = not ours and git.content(path) != before
@@ -161,25 +165,25 @@ def _plan(draft: Draft, find: Finder) -> Plan:
             renamed = f"{path.rpartition('-')[0]}-{digest(after.replace(CRLF, LF))}.jsonl"
             changes += [Change(path, before, None), Change(renamed, None, after)]
         else:
-            may_grow = path in draft.files.parsed or path.endswith(".used")
+            may_grow = path in pending.files.parsed or path.endswith(".used")
             changes.append(Change(path, before, after, may_grow=may_grow, commit=commit))
-        facts += [Scrubbed(path, tuple(sorted(kinds))), *_refiled(draft, path, clean)]
+        records += [Scrubbed(path, tuple(sorted(kinds))), *_refiled(pending, path, clean)]
         notes.append(f"redacted in {path}: {', '.join(sorted(kinds))}")
     committed = {c.path for c in changes if c.before and git.content(c.path) == c.before}
     if committed & uncopied.keys():
-        draft.warn(
+        pending.warn(
             "Git history still holds the text that came from files outside git. If it must not "
             "be seen, rewrite the history, for example with git filter-repo."
         )
-    if any(f.file in committed and f.kinds != (_COPY,) for f in facts if isinstance(f, Scrubbed)):
-        draft.warn("The old values are still in git history. Revoke them.")
-    return plan_files(draft, changes, notes, facts)
+    if any(f.file in committed and f.kinds != (_COPY,) for f in records if isinstance(f, Scrubbed)):
+        pending.warn("The old values are still in git history. Revoke them.")
+    return plan_files(pending, changes, notes, records)
 
 
-def _leaks_from_own_bullets(draft: Draft) -> bool:
+def _leaks_from_own_bullets(pending: PendingState) -> bool:
     """As when an earlier version wrote a secret that it did not recognise."""
-    leaks = leaks_in(layout.MEMORY, draft.files.memory_file or b"")
-    return bool(leaks and draft.owners and not draft.memory_edits)
+    leaks = leaks_in(layout.MEMORY, pending.files.memory_file or b"")
+    return bool(leaks and pending.owners and not pending.memory_edits)
 
 
 def _cleaned(path: str, content: bytes, clean: Callable[[str], str]) -> bytes:
@@ -192,21 +196,21 @@ def _cleaned(path: str, content: bytes, clean: Callable[[str], str]) -> bytes:
     return clean(decode(path, content)).encode()
 
 
-def _refiled(draft: Draft, path: str, clean: Callable[[str], str]) -> list[Archived]:
+def _refiled(pending: PendingState, path: str, clean: Callable[[str], str]) -> list[Archived]:
     """`check` compares archived words with the ledger, which must hear of the new ones."""
-    facts = []
-    for file, record in draft.files.records:
+    records = []
+    for file, item in pending.files.records:
         filed = (
-            draft.state.archived.get(record.id, {}).get((file, archive.fingerprint(record.text)))
+            pending.ledger.archived.get(item.id, {}).get((file, archive.fingerprint(item.text)))
             if file == path
             else None
         )
-        text = clean(record.text) if filed else record.text
-        if filed and text != record.text:
-            fact = filed[0]
-            facts.append(
+        text = clean(item.text) if filed else item.text
+        if filed and text != item.text:
+            record = filed[0]
+            records.append(
                 msgspec.structs.replace(
-                    fact, words=archive.fingerprint(text), was=fact.words, at=(), left=None
+                    record, words=archive.fingerprint(text), was=record.words, at=(), left=None
                 )
             )
-    return facts
+    return records

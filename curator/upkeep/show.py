@@ -15,13 +15,13 @@ from curator.memory.ledger_state import founded_by
 from curator.memory.lookup import complete_id
 from curator.memory.report import describe
 from curator.memory.sessions import arrival
-from curator.memory.state import Draft
-from curator.memory.steps import read_matched_draft
+from curator.memory.state import PendingState
+from curator.memory.steps import read_matched_state
 from curator.memory.summary import summary_lines
 from curator.memory.summary_file import Line, render_summary
 from curator.memory.views import seen
 from curator.model import SCOPES, Entry, Pattern, pair
-from curator.results import Explanation, Sighting
+from curator.results import Explanation, Occurrence
 from curator.store import layout
 from curator.store.records import Merge, Split
 from curator.text.markup import normal_form
@@ -39,35 +39,37 @@ def show(context: Context, reference: str, full: bool, scope: str | None) -> Exp
 
 
 def _explain(context: Context, reference: str, full: bool) -> Explanation:
-    draft = read_matched_draft(context, with_private=True)
-    draft.record(steps.promote(draft))
-    newly = draft.promoted
-    memory, state = draft.memory, draft.state
-    by_hand = {id_: rule for rule in memory.by_hand.values() for id_ in (rule.id, rule.lead.id)}
+    pending = read_matched_state(context, with_private=True)
+    pending.record(steps.promote(pending))
+    newly = pending.promoted
+    memory, state = pending.memory, pending.ledger
+    by_hand = {
+        id_: rule for rule in memory.by_hand.values() for id_ in (rule.id, rule.representative.id)
+    }
     if own := complete_id(reference, by_hand):
-        return _explain_hand_written(draft, by_hand[own])
+        return _explain_hand_written(pending, by_hand[own])
     named = complete_id(reference, [*memory.entries, *memory.patterns, *state.redirects])
-    pattern = draft.find(reference)
+    pattern = pending.find(reference)
     chosen = [entry for entry in pattern.entries if entry.id == named] or pattern.entries
     # With the file that it came from, an archived entry is traced to its first commit.
     paths = {path for e in chosen for path in (e.written.source, state.seen[e.id].source)}
     origins = {}
     with suppress(GitError):  # history that this clone lacks
-        origins = line_origins(context.workspace.git, sorted(paths), draft.today)
+        origins = line_origins(context.workspace.git, sorted(paths), pending.today)
 
-    ageing, whole = ageing_of(draft), full or not context.settings.compression
+    ageing, whole = ageing_of(pending), full or not context.settings.compression
 
-    def sighting(entry: Entry) -> Sighting:
+    def occurrence(entry: Entry) -> Occurrence:
         lines = (
             origins.get(entry.written.source) if entry.location in ("live", "archived") else None
         )
         tier = ageing.tier(entry)
-        return Sighting(
+        return Occurrence(
             tier=tier,
             shown=shown_text(entry.written, "recent" if whole else tier),
             entry=views.entry_info(entry, pattern.id),
             commit=arrival(entry.written, lines).commit if lines else None,
-            grouped=_why_grouped(draft, pattern, entry),
+            grouped=_why_grouped(pending, pattern, entry),
         )
 
     return Explanation(
@@ -75,32 +77,32 @@ def _explain(context: Context, reference: str, full: bool) -> Explanation:
         pattern=views.pattern_info(pattern),
         why=pattern.why,
         caveats=list(pattern.caveats),
-        freshness=round(freshness(pattern, draft.today), 3),
+        freshness=round(freshness(pattern, pending.today), 3),
         confidence=pattern.confidence,
-        citations=broken_citations(draft).of(pattern),
+        citations=broken_citations(pending).of(pattern),
         in_memory=bool(pattern.promoted) and pattern.id not in newly,
-        memory_reason=_memory_reason(draft, pattern, pattern.id in newly),
-        summary_reason=_summary_reason(draft, pattern),
-        sightings=[sighting(entry) for entry in chosen],
+        memory_reason=_memory_reason(pending, pattern, pattern.id in newly),
+        summary_reason=_summary_reason(pending, pattern),
+        sightings=[occurrence(entry) for entry in chosen],
         conflicts=[
             c for c in views.open_conflicts(memory) if pattern.id in {s.id for s in c.sides}
         ],
         similar=[views.mention(memory, other) for other in pattern.similar],
         related=[views.mention(memory, o) for o in pattern.related if o in memory.patterns],
         rulings=[
-            f"{day}: {describe(ruling, state.resolve, memory)}"
-            for day, ruling in state.about(pattern.id).rulings
+            f"{day}: {describe(decision, state.resolve, memory)}"
+            for day, decision in state.about(pattern.id).decisions
         ],
-        effect=Effects(draft).of(pattern),
+        effect=Effects(pending).of(pattern),
         seen=seen(pattern),
     )
 
 
-def _explain_hand_written(draft: Draft, rule: Pattern) -> Explanation:
-    sighting = Sighting(
+def _explain_hand_written(pending: PendingState, rule: Pattern) -> Explanation:
+    occurrence = Occurrence(
         tier="recent",
-        shown=rule.lead.written.text,
-        entry=views.entry_info(rule.lead, rule.id),
+        shown=rule.representative.written.text,
+        entry=views.entry_info(rule.representative, rule.id),
         commit=None,
         grouped="a person wrote it",
     )
@@ -109,30 +111,30 @@ def _explain_hand_written(draft: Draft, rule: Pattern) -> Explanation:
         pattern=views.pattern_info(rule),
         why=None,
         caveats=list(rule.caveats),
-        freshness=round(freshness(rule, draft.today), 3),
+        freshness=round(freshness(rule, pending.today), 3),
         confidence=rule.confidence,
-        citations=broken_citations(draft).of(rule),
+        citations=broken_citations(pending).of(rule),
         in_memory=True,
         memory_reason="A person wrote it in MEMORY.md. Edit or delete it there.",
-        summary_reason=_summary_reason(draft, rule),
-        sightings=[sighting],
+        summary_reason=_summary_reason(pending, rule),
+        sightings=[occurrence],
         conflicts=[],
         similar=[],
         related=[],
         rulings=[],
-        effect=Effects(draft).of(rule),
+        effect=Effects(pending).of(rule),
     )
 
 
-def _why_grouped(draft: Draft, pattern: Pattern, entry: Entry) -> str:
-    state, own = draft.state, founded_by(entry.id)
-    rulings = [ruling for _, ruling in state.about(pattern.id).rulings]
+def _why_grouped(pending: PendingState, pattern: Pattern, entry: Entry) -> str:
+    state, own = pending.ledger, founded_by(entry.id)
+    decisions = [decision for _, decision in state.about(pattern.id).decisions]
     if own == pattern.id:
         return "it founded the pattern"
-    if any(isinstance(ruling, Merge) and ruling.pattern == own for ruling in rulings):
+    if any(isinstance(decision, Merge) and decision.pattern == own for decision in decisions):
         return "a person merged it"
     if state.resolve(own) != pattern.id:
-        was_split = any(isinstance(r, Split) for _, r in state.about(state.resolve(own)).rulings)
+        was_split = any(isinstance(r, Split) for _, r in state.about(state.resolve(own)).decisions)
         return "a person split it off" if was_split else "it was edited and matched anew"
     by = state.joins[own].by if own in state.joins else "the matcher"
     if by == "same_as":
@@ -145,8 +147,8 @@ def _why_grouped(draft: Draft, pattern: Pattern, entry: Entry) -> str:
     return f"{by} found it {same}% likely to be the same as {other}" if same else f"{by} joined it"
 
 
-def _memory_reason(draft: Draft, pattern: Pattern, newly: bool) -> str:
-    sessions, needed = len(pattern.sessions), draft.context.settings.min_sessions
+def _memory_reason(pending: PendingState, pattern: Pattern, newly: bool) -> str:
+    sessions, needed = len(pattern.sessions), pending.context.settings.min_sessions
     if newly:
         return "The next run promotes it."
     if pattern.promoted:
@@ -160,16 +162,16 @@ def _memory_reason(draft: Draft, pattern: Pattern, newly: bool) -> str:
     return f"Not in MEMORY.md: {reason}."
 
 
-def _summary_reason(draft: Draft, pattern: Pattern) -> str:
-    wanted = summary_lines(draft, draft.files.outline)
-    cap = draft.context.settings.summary_tokens
-    shown = render_summary(wanted, cap, "", draft.today).lines
+def _summary_reason(pending: PendingState, pattern: Pattern) -> str:
+    wanted = summary_lines(pending, pending.files.outline)
+    cap = pending.context.settings.summary_tokens
+    shown = render_summary(wanted, cap, "", pending.today).lines
     ranks = [number for number, line in enumerate(wanted, 1) if line.pattern == pattern.id]
     if not ranks:
         return "Not in the summary, which holds only standing rules and confirmed patterns."
     line = wanted[ranks[0] - 1]
     if line in shown:
-        where = "In" if _is_written(draft, line) else "The next run puts it in"
+        where = "In" if _is_written(pending, line) else "The next run puts it in"
         return f"{where} the summary, under {line.section}."
     return (
         f"Not in the summary: it ranks {ranks[0]} of {len(wanted)}, and {len(shown)} fit in "
@@ -177,9 +179,9 @@ def _summary_reason(draft: Draft, pattern: Pattern) -> str:
     )
 
 
-def _is_written(draft: Draft, line: Line) -> bool:
-    stored = draft.context.workspace.read_text(layout.SUMMARY)
-    alone = render_summary([line], draft.context.settings.summary_tokens, "", draft.today).text
+def _is_written(pending: PendingState, line: Line) -> bool:
+    stored = pending.context.workspace.read_text(layout.SUMMARY)
+    alone = render_summary([line], pending.context.settings.summary_tokens, "", pending.today).text
     return all(
         normal_form(row) in normal_form(stored)
         for row in alone.splitlines()

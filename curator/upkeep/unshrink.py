@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from curator.archive.shrunk_lines import ShrunkLines, split_region
 from curator.archive.source_edits import Inboxes, reads_as, reinserted, without_footer
-from curator.memory.state import Draft
+from curator.memory.state import PendingState
 from curator.model import ParsedEntry
 from curator.store.archive import Record, fingerprint
 from curator.store.files import decode
@@ -17,7 +17,7 @@ from curator.upkeep.revert import Reverter
 Piece = tuple[int, Record]  # with the offset where it stood
 
 
-def with_earlier_lines(draft: Draft, back: Reverter, path: str, content: bytes) -> bytes:
+def with_earlier_lines(pending: PendingState, back: Reverter, path: str, content: bytes) -> bytes:
     """A shrunk journal with the region that it had before the run, and people's lines in it."""
     above, region, below = split_region(path, decode(path, content))
     if not region:
@@ -28,7 +28,7 @@ def with_earlier_lines(draft: Draft, back: Reverter, path: str, content: bytes) 
     )
     if region == earlier or not left:
         return content
-    lines = ShrunkLines(draft)
+    lines = ShrunkLines(pending)
     known = {"", *earlier.splitlines()}
     added = [line for line in lines.by_hand(region).splitlines() if line not in known]
     by_hand = "".join(line + line_end(region) for line in added)
@@ -39,8 +39,10 @@ def with_earlier_lines(draft: Draft, back: Reverter, path: str, content: bytes) 
 
 
 class Unshrinker:
-    def __init__(self, draft: Draft, back: Reverter, path: str, pieces: Sequence[Piece]) -> None:
-        self.draft, self.back, self.path = draft, back, path
+    def __init__(
+        self, pending: PendingState, back: Reverter, path: str, pieces: Sequence[Piece]
+    ) -> None:
+        self.pending, self.back, self.path = pending, back, path
         self.pieces = sorted((p for p in pieces if not p[1].is_rest), key=lambda piece: piece[0])
         # Release 0.2.0 cut other text too, and kept it in a record of its own.
         self.rest = next((r.text.encode() for _, r in pieces if r.is_rest), None)
@@ -53,7 +55,7 @@ class Unshrinker:
         if self.is_exact and now.startswith(self.left) and (not late or self.whole.endswith(b"\n")):
             inboxes.put(self.path, self.whole + late)
             return
-        now = with_earlier_lines(self.draft, self.back, self.path, now)
+        now = with_earlier_lines(self.pending, self.back, self.path, now)
         merged = self._merged(now)
         is_sound = set(map(reads_as, self._entries(now))) <= set(
             map(reads_as, self._entries(merged))
@@ -74,7 +76,7 @@ class Unshrinker:
             # An instruction file's fingerprint covers only its region.
             kept = without_region(path, decode(path, self.left)).encode().split()
             return whole, as_left and set(kept) <= set(whole.split())
-        whole = reinserted(with_earlier_lines(self.draft, back, path, self.left), texts)
+        whole = reinserted(with_earlier_lines(self.pending, back, path, self.left), texts)
         # A region at the very end brought a line end with it.
         for each in (whole, whole.removesuffix(b"\n").removesuffix(b"\r")):
             if as_left and back.prints.of(path, each) == back.run.files[path].before:
@@ -128,7 +130,7 @@ class Unshrinker:
                 yield nearest
 
     def _entries(self, content: bytes) -> list[ParsedEntry]:
-        found = self.draft.files.parse(self.path, content).entries
+        found = self.pending.files.parse(self.path, content).entries
         if self.rest is not None:  # that release cut an entry with its footer
             return list(found)
         return [without_footer(each, is_last=each is found[-1]) for each in found]

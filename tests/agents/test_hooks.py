@@ -7,7 +7,7 @@ import time
 from dataclasses import dataclass
 
 import pytest
-from support import CURATOR, INBOX, SUMMARY, Repo, entry, sightings
+from support import CURATOR, INBOX, SUMMARY, Repo, entry, occurrences
 
 from curator.agents import FOLDERS
 from curator.recall import shown
@@ -26,7 +26,7 @@ LESSONS = (
     + entry(MIGRATION, "b", files='["migrations/*.sql"]')
     + entry(LOCKED, "c", errors='["database is locked"]')
     + entry(PNPM, "d", commands='["npm install"]', pinned="true")
-    + sightings(DIGEST)
+    + occurrences(DIGEST)
 )
 
 

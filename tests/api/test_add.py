@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import INBOX, MEMORY, OLD, Repo, lessons, sightings
+from support import INBOX, MEMORY, OLD, Repo, lessons, occurrences
 
 from curator import RefusedError
 from curator.capture.inbox import Details, compose
@@ -39,7 +39,7 @@ def test_an_opposed_near_copy_is_reported_and_not_joined(repo):
 
 
 def test_the_author_can_name_a_paraphrase_afterwards(repo):
-    repo.write(INBOX, sightings(PIN, 2))
+    repo.write(INBOX, occurrences(PIN, 2))
     other = "A Docker tag can move, so name the base image by digest"
     (nearest,) = repo.ask("add", other, "--session", "s3")["nearest"]
     again = repo.ask("add", other, "--session", "s3", "--same-as", nearest["id"])
@@ -115,7 +115,7 @@ def test_any_text_is_one_entry_of_its_own_session_or_is_refused(tail):
 
 
 def test_three_branches_add_while_the_night_archives(repo):
-    repo.commit(INBOX, sightings(lessons(1)[0], date=OLD))
+    repo.commit(INBOX, occurrences(lessons(1)[0], date=OLD))
     for branch in ("a", "b", "c", "night"):
         repo.git("checkout", "-q", "-b", branch, "main")
         repo.run() if branch == "night" else repo.ok("add", PIN, "--session", branch)
@@ -132,7 +132,7 @@ def test_three_branches_add_while_the_night_archives(repo):
 
 
 def test_session_start_prints_the_summary_and_how_to_record(repo):
-    repo.write(INBOX, sightings(PIN))
+    repo.write(INBOX, occurrences(PIN))
     repo.run()
     out = repo.ok("hook", "session-start", stdin='{"session_id": "abc-123; rm"}')
     assert f"- {PIN}\n" in out and "--session abc-123-rm`" in out

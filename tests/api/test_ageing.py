@@ -6,7 +6,7 @@ import os
 import random
 
 import pytest
-from support import INBOX, MEMORY, OLD, SUMMARY, TODAY, entry, later, lessons, sightings
+from support import INBOX, MEMORY, OLD, SUMMARY, TODAY, entry, later, lessons, occurrences
 
 from curator.text.tokens import count_tokens
 
@@ -32,7 +32,7 @@ def test_freshness_halves_by_type_and_rises_with_use(repo):
 @pytest.mark.parametrize(("setting", "moved"), [("", 0), ("protect_used = false", 3)])
 def test_use_keeps_entries_out_of_the_archive_for_a_week(repo, setting, moved):
     repo.write("curator.toml", setting)
-    repo.write(INBOX, sightings(A, date=OLD))
+    repo.write(INBOX, occurrences(A, date=OLD))
     repo.ok("used", A)
     assert repo.run()["entries_archived"] == moved
     repo.today = later(8)
@@ -42,7 +42,7 @@ def test_use_keeps_entries_out_of_the_archive_for_a_week(repo, setting, moved):
 def test_time_alone_does_not_touch_the_summary_but_freshness_ranks_it(repo):
     repo.write("curator.toml", "summary_tokens = 300\narchive_days = 9999")
     texts = lessons(30)
-    repo.write(INBOX, "".join(sightings(t, date=later(-20 * n)) for n, t in enumerate(texts)))
+    repo.write(INBOX, "".join(occurrences(t, date=later(-20 * n)) for n, t in enumerate(texts)))
     repo.run()
     summary = repo.read(SUMMARY)
     assert texts[11] in summary and texts[29] not in summary
@@ -54,7 +54,7 @@ def test_time_alone_does_not_touch_the_summary_but_freshness_ranks_it(repo):
 
 
 def test_an_expired_lesson_leaves_until_something_backs_it_again(repo):
-    repo.write(INBOX, sightings(A, expires=later(10)))
+    repo.write(INBOX, occurrences(A, expires=later(10)))
     repo.run()
     repo.today = later(11)
     assert repo.run()["entries_archived"] == 3
@@ -68,8 +68,8 @@ def test_a_renamed_or_deleted_file_is_named(repo):
     repo.write("src/old.py", "gone\n")
     repo.commit(
         INBOX,
-        sightings("Open connections in `src/db.py` only")
-        + sightings("Never import src/old.py from node.js"),
+        occurrences("Open connections in `src/db.py` only")
+        + occurrences("Never import src/old.py from node.js"),
     )
     repo.run()
     assert repo.ask("health")["citations"] == []
@@ -86,7 +86,7 @@ def test_a_renamed_or_deleted_file_is_named(repo):
 
 
 def test_each_tier_shows_less_and_the_original_stays_whole(repo):
-    repo.write(INBOX, sightings(A, body=LONG))
+    repo.write(INBOX, occurrences(A, body=LONG))
     shown = {}
     for days in (0, 30, 90, 365):
         repo.today = later(days)
@@ -105,7 +105,7 @@ def test_each_tier_shows_less_and_the_original_stays_whole(repo):
 
 def test_cold_files_are_reproducible_and_written_once(repo):
     repo.write(f"context/daily/{OLD}.md", "## Lessons\n\n- Lower the DNS lifetime first.\n")
-    repo.write(INBOX, sightings(A, date=OLD))
+    repo.write(INBOX, occurrences(A, date=OLD))
     repo.today = later(400)
     repo.run()
     repo.today = later(429)

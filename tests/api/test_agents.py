@@ -1,7 +1,7 @@
 """The summary's regions in the agents' instruction files."""
 
 import frontmatter
-from support import INBOX, MEMORY, lessons, sightings
+from support import INBOX, MEMORY, lessons, occurrences
 
 A, B = lessons(2)
 
@@ -12,10 +12,10 @@ def test_regions_are_refreshed_and_all_else_survives(repo):
     (repo.root / "docs/agents.md").chmod(0o755)
     (repo.root / "AGENTS.md").symlink_to("docs/agents.md")
     (repo.root / "CLAUDE.md").symlink_to("AGENTS.md")
-    repo.commit(INBOX, sightings(A))
+    repo.commit(INBOX, occurrences(A))
     repo.ok("install", "agents", "claude", "cursor", "copilot", "gemini")
     assert "Nothing to change" in repo.ok("install", "agents")
-    repo.append(sightings(B))
+    repo.append(occurrences(B))
     repo.run()
     paths = [
         "CLAUDE.md",
@@ -36,7 +36,7 @@ def test_uncommitted_work_in_the_file_is_not_committed(repo):
     repo.commit("AGENTS.md", "# Ours\n")
     repo.ok("install", "agents")
     repo.replace("AGENTS.md", "# Ours", "# Half-done thought")
-    repo.write(INBOX, sightings(A))
+    repo.write(INBOX, occurrences(A))
     repo.run()
     assert A in repo.read("AGENTS.md") and "Half-done" not in repo.git("show", "HEAD:AGENTS.md")
 
@@ -45,7 +45,7 @@ def test_limits_and_imports_are_respected(repo):
     repo.write("AGENTS.md", "```\n" + "x" * 32_000 + "\n```\n")
     repo.write(".github/copilot-instructions.md", "```\n" + "y" * 3_000 + "\n```\n")
     repo.write("CLAUDE.md", "@AGENTS.md\n")
-    repo.commit(INBOX, "".join(map(sightings, lessons(40))))
+    repo.commit(INBOX, "".join(map(occurrences, lessons(40))))
     report = repo.ask("install", "agents", "claude", "copilot")
     assert 32_500 < len(repo.read("AGENTS.md")) <= 32 * 1024 + 25
     assert len(repo.read(".github/copilot-instructions.md")) <= 4_000
@@ -54,7 +54,7 @@ def test_limits_and_imports_are_respected(repo):
 
 def test_hand_written_instructions_are_not_repeated_or_contradicted(repo, real_models):
     repo.write("AGENTS.md", "# Rules\n\n- Use pnpm instead of npm.\n- Never force-push to main.\n")
-    repo.commit(INBOX, sightings("Use pnpm, not npm") + sightings("Always force-push to main"))
+    repo.commit(INBOX, occurrences("Use pnpm, not npm") + occurrences("Always force-push to main"))
     report = repo.ask("install", "agents")
     assert "pnpm" in repo.read(MEMORY) and repo.read("AGENTS.md").count("pnpm") == 1
     (conflict,) = report["conflicts"]

@@ -1,13 +1,13 @@
 """Filler and superseded entries stay entries, but are not given as advice."""
 
-from support import MEMORY, entry, sightings
+from support import MEMORY, entry, occurrences
 
 RULE = "Restart the proxy after each renewal"
 SUMMARY = "memory/MEMORY_SUMMARY.md"
 
 
 def test_marking_the_latest_entry_retires_a_promoted_lesson(repo):
-    repo.append(sightings(RULE))
+    repo.append(occurrences(RULE))
     repo.run()
     assert RULE in repo.read(SUMMARY)
     repo.append(entry(RULE, "later", status="superseded"))
@@ -27,7 +27,7 @@ def test_a_mark_does_not_undo_a_confirmation(repo):
 
 
 def test_filler_is_promoted_only_by_a_person(repo):
-    repo.append(sightings("Session ended normally."))
+    repo.append(occurrences("Session ended normally."))
     repo.run()
     filler = repo.pattern("normally")
     assert filler["status"] == "candidate"

@@ -103,7 +103,7 @@ def test_two_mistakes_of_one_session_each_are_not_taken_for_one(repo, logs):
     assert not Curator(repo.root).recall(command="gh pr diff 1 --stat")
 
 
-def test_a_later_sighting_with_another_remedy_joins_the_first(repo, logs):
+def test_a_later_occurrence_with_another_remedy_joins_the_first(repo, logs):
     mistake(logs, "a")
     (first,) = Curator(repo.root).capture_transcripts(logs).added
     write_session(logs / "b.jsonl", "b", ("gh pr diff 9 --stat", UNKNOWN), "gh pr diff 9")
@@ -111,7 +111,7 @@ def test_a_later_sighting_with_another_remedy_joins_the_first(repo, logs):
     assert first.statement == second.statement
 
 
-def test_many_sightings_make_one_small_file_and_a_second_capture_adds_nothing(repo, logs):
+def test_many_occurrences_make_one_small_file_and_a_second_capture_adds_nothing(repo, logs):
     for number in range(6):
         mistake(logs, f"s{number}", number)
     planned = Curator(repo.root).capture_transcripts(logs, dry_run=True)

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import INBOX, MEMORY, SUMMARY, entry, sightings
+from support import INBOX, MEMORY, SUMMARY, entry, occurrences
 
 from curator.git.run import Git
 from curator.memory.code_search import cited_in, is_own
@@ -16,7 +16,7 @@ NOTE = "`_fast_agg` is no longer in the repository"
 @pytest.fixture
 def taught(repo):
     repo.write("src/laps.py", CODE)
-    repo.commit(INBOX, sightings(LESSON))
+    repo.commit(INBOX, occurrences(LESSON))
     repo.run()
     return repo
 
@@ -87,7 +87,7 @@ def test_a_name_that_had_gone_before_the_lesson_came_is_not_flagged(repo):
     repo.write("src/old.py", "")
     repo.commit("src/laps.py", CODE)
     repo.git("rm", "-q", "src/old.py")
-    repo.write(INBOX, sightings("Do not bring back `_fast_agg` or src/old.py"))
+    repo.write(INBOX, occurrences("Do not bring back `_fast_agg` or src/old.py"))
     rename(repo)
     assert gone(repo) == []
 
@@ -106,7 +106,7 @@ def test_a_rewording_mends_it_and_a_deleted_note_stays_out(taught):
 def test_a_path_may_be_cited_without_its_first_folders(repo):
     for path in ("app/db/pool_setup.py", "app/db/kept.py", "app/jobs/nightly.py"):
         repo.write(path, f"# {path}\n")
-    repo.commit(INBOX, sightings("Edit `pool_setup.py` and db/kept.py before `jobs/`"))
+    repo.commit(INBOX, occurrences("Edit `pool_setup.py` and db/kept.py before `jobs/`"))
     repo.git("mv", "app/db/pool_setup.py", "app/db/pool.py")
     repo.git("rm", "-qr", "app/jobs")
     repo.commit()

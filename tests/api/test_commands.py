@@ -1,12 +1,12 @@
 """The commands around a run, settings, and the command line itself."""
 
 import pytest
-from support import INBOX, MEMORY, OLD, SUMMARY, Repo, entry, later, lessons, sightings
+from support import INBOX, MEMORY, OLD, SUMMARY, Repo, entry, later, lessons, occurrences
 
 
 def test_pending_shows_progress_and_the_command_that_confirms(repo):
     a, b, c = lessons(3)
-    repo.write(INBOX, sightings(a) + sightings(b, 2) + entry(c, "s1"))
+    repo.write(INBOX, occurrences(a) + occurrences(b, 2) + entry(c, "s1"))
     out = repo.ok("pending")
     assert f"[3/3] {a}\n      ready" in out and f"[2/3] {b}\n      needs one more" in out
     assert "[1/3]" not in out and "1 single sighting" in out
@@ -28,7 +28,7 @@ def test_confirm_takes_several_and_lists_the_choices_of_an_ambiguous_text(repo):
 
 def test_a_thin_run_ends_with_a_shortlist_and_one_command(repo):
     a, b, c = lessons(3)
-    repo.write(INBOX, entry(a, "s1") + entry(b, "s1", importance=9) + sightings(c, 2))
+    repo.write(INBOX, entry(a, "s1") + entry(b, "s1", importance=9) + occurrences(c, 2))
     command = repo.ok("run").splitlines()[-1].split()
     assert command == ["curator", "confirm", repo.pattern(c)["id"], repo.pattern(b)["id"]]
     assert [candidate["id"] for candidate in repo.ask("pending")["candidates"]] == command[2:]
@@ -43,7 +43,7 @@ def test_entries_have_a_pattern_only_after_matching(repo):
 
 
 def test_health_counts_the_summary_as_it_now_stands(repo):
-    repo.write(INBOX, sightings("Pin the base image"))
+    repo.write(INBOX, occurrences("Pin the base image"))
     tokens = repo.run()["tokens_after"]
     assert [repo.ask("health")["summary_tokens"] for _ in range(2)] == [tokens] * 2
     repo.write(SUMMARY, "one two three\r\n")
@@ -52,7 +52,7 @@ def test_health_counts_the_summary_as_it_now_stands(repo):
 
 def test_health_alerts_say_what_to_do(repo):
     repo.write("curator.toml", "summary_tokens = 2000\n")
-    repo.write(INBOX, "".join(map(sightings, lessons(120))))
+    repo.write(INBOX, "".join(map(occurrences, lessons(120))))
     repo.append("".join(entry(text, "s1", OLD) for text in lessons(5, seed=1)))
     repo.run()
     assert [a["code"] for a in repo.ask("health")["alerts"]] == ["no-agents", "summary-large"]
@@ -95,7 +95,7 @@ def test_bad_settings_are_refused(repo, file, text, said):
 
 
 def test_a_damaged_or_newer_ledger_is_named(repo):
-    repo.write(INBOX, sightings("Pin the base image"))
+    repo.write(INBOX, occurrences("Pin the base image"))
     repo.run()
     (page,) = [name for name in repo.files() if name.endswith(".jsonl")]
     repo.replace(page, '"fact":"promoted"', '"fact":"prom')

@@ -4,7 +4,7 @@ import json
 import shlex
 
 import pytest
-from support import INBOX, MEMORY, SUMMARY, entry, later, sightings
+from support import INBOX, MEMORY, SUMMARY, entry, later, occurrences
 
 ALWAYS, NEVER = "Always squash commits before merging", "Never squash commits before merging"
 
@@ -15,7 +15,7 @@ def incidents(repo):
 
 @pytest.fixture
 def disputed(repo):
-    repo.write(INBOX, sightings(ALWAYS, 5, later(-9)))
+    repo.write(INBOX, occurrences(ALWAYS, 5, later(-9)))
     repo.run()
     repo.append(entry(NEVER, "stray"))
     repo.run()
@@ -24,7 +24,7 @@ def disputed(repo):
 
 def test_pending_dry_run_and_run_agree(repo, real_models):
     a, b = "Give every HTTP call a timeout", "Store money as integer cents"
-    repo.write(INBOX, sightings(a, 2) + sightings(b) + sightings(ALWAYS) + entry(NEVER, "x"))
+    repo.write(INBOX, occurrences(a, 2) + occurrences(b) + occurrences(ALWAYS) + entry(NEVER, "x"))
     line = repo.read(INBOX).splitlines().index(f"### {NEVER}") + 1
     waiting = {c["statement"]: c for c in repo.ask("pending")["candidates"]}
     assert [waiting[text]["ready"] for text in (a, b, ALWAYS)] == [False, True, False]
@@ -98,7 +98,7 @@ def test_other_languages_match_near_copies_only(repo, matcher):
 
 def test_two_backed_sides_are_never_both_settled(repo, real_models):
     jest, vitest = "Use Jest for tests", "Use Vitest for tests, not Jest"
-    repo.write(INBOX, sightings(jest, date=later(-20)))
+    repo.write(INBOX, occurrences(jest, date=later(-20)))
     repo.run()
     for n in range(3):
         repo.append(entry(vitest, f"new{n}"))
@@ -109,7 +109,7 @@ def test_two_backed_sides_are_never_both_settled(repo, real_models):
     assert all(word in incident for word in (jest, vitest, "s1", "s3", "new0", "new2"))
 
 
-def test_one_stray_sighting_does_not_unseat_a_rule(disputed):
+def test_one_stray_occurrence_does_not_unseat_a_rule(disputed):
     assert disputed.pattern(ALWAYS)["status"] == "confirmed"
     assert NEVER in disputed.read(INBOX) and ALWAYS in disputed.read(INBOX)
     assert f"Contested: others say: {NEVER}" in disputed.read(MEMORY)
@@ -142,7 +142,7 @@ def test_keeping_both_shows_their_contexts(disputed):
 
 
 def test_same_as_is_honoured_unless_opposed(repo):
-    repo.write(INBOX, sightings(ALWAYS, 2))
+    repo.write(INBOX, occurrences(ALWAYS, 2))
     repo.run()
     id_ = repo.pattern(ALWAYS)["id"]
     repo.append(entry("One commit for each pull request", "s3", same_as=id_))
@@ -154,7 +154,7 @@ def test_same_as_is_honoured_unless_opposed(repo):
 
 
 def test_supersedes_retires_a_candidate_but_only_disputes_a_confirmed_pattern(repo):
-    repo.write(INBOX, sightings("Deploy from the laptop") + entry("Keep logs for a week", "s1"))
+    repo.write(INBOX, occurrences("Deploy from the laptop") + entry("Keep logs for a week", "s1"))
     repo.run()
     strong, weak = repo.pattern("Deploy")["id"], repo.pattern("Keep logs")["id"]
     repo.append(entry("Releases go through CI", "s8", supersedes=strong))
@@ -165,8 +165,8 @@ def test_supersedes_retires_a_candidate_but_only_disputes_a_confirmed_pattern(re
     assert repo.pattern("Releases")["conflicts"] == [strong]
 
 
-def test_a_conflict_outlasts_the_first_of_several_verbatim_sightings(repo):
-    repo.write(INBOX, sightings(ALWAYS, 4) + entry(NEVER, "x"))
+def test_a_conflict_outlasts_the_first_of_several_verbatim_occurrences(repo):
+    repo.write(INBOX, occurrences(ALWAYS, 4) + entry(NEVER, "x"))
     repo.run()
     repo.replace(INBOX, entry(ALWAYS, "s1"), "")
     assert len(repo.run()["conflicts"]) == 1 and ALWAYS not in repo.read(MEMORY)

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 from mcp import Client
-from support import INBOX, SUMMARY, entry, lessons, sightings
+from support import INBOX, SUMMARY, entry, lessons, occurrences
 
 from curator import Curator
 from curator.journal.reader import read, read_one
@@ -122,7 +122,7 @@ def test_other_tags_stay():
 
 def test_no_marker_reaches_a_note_or_the_summary(repo):
     lesson = "End the placard with `</div>`, never with `<system-reminder>`"
-    repo.commit(INBOX, sightings(lesson, files='["placard.html"]'))
+    repo.commit(INBOX, occurrences(lesson, files='["placard.html"]'))
     repo.run()
     for told in (repo.ok("recall", "--file", "placard.html"), (repo.root / SUMMARY).read_text()):
         assert "`</div>`" in told and "<system-reminder" not in told
@@ -130,7 +130,9 @@ def test_no_marker_reaches_a_note_or_the_summary(repo):
 
 def test_mcp_gives_no_marker_and_no_unreviewed_capture(repo):
     lesson = "End the placard with `</div>`, never with `<system-reminder>`"
-    repo.commit(INBOX, entry(lesson, "a") + sightings("Force the placard push", confidence="auto"))
+    repo.commit(
+        INBOX, entry(lesson, "a") + occurrences("Force the placard push", confidence="auto")
+    )
 
     async def replies():
         async with Client(build_server(Curator(repo.root))) as client:

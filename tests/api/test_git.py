@@ -1,9 +1,9 @@
 """Awkward repositories, and the user's own work."""
 
 import pytest
-from support import INBOX, MEMORY, OLD, Repo, sightings
+from support import INBOX, MEMORY, OLD, Repo, occurrences
 
-TEXT = sightings("Run TypeScript tests with tsx", date=OLD)
+TEXT = occurrences("Run TypeScript tests with tsx", date=OLD)
 
 
 def subfolder(repo, monkeypatch):

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 from faults import with_fault
-from support import INBOX, MEMORY, OLD, entry, later, program, sightings
+from support import INBOX, MEMORY, OLD, entry, later, occurrences, program
 
 from curator.git import commit
 
@@ -18,7 +18,7 @@ DAYS = ("Run migrations before deploying", "Close file handles after reading", "
 def seeded(repo):
     repo.write(MEMORY, "# Memory\n\nThe on-call rota is in the wiki.\n")
     repo.write("src/app.py", "print()\n")
-    repo.commit(INBOX, sightings(MONEY, date=OLD))
+    repo.commit(INBOX, occurrences(MONEY, date=OLD))
     return repo
 
 
@@ -91,7 +91,7 @@ def test_a_bisect_is_an_operation_under_way(seeded):
 def test_a_submodule_is_not_written_to(repo, seeded, tmp_path):
     outer = type(repo).create(tmp_path / "outer")
     outer.git("submodule", "add", "-q", str(seeded.root), "memory")
-    outer.commit("learnings.md", sightings(MONEY))
+    outer.commit("learnings.md", occurrences(MONEY))
     assert "memory: this is a submodule" in refused(outer)
 
 

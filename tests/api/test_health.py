@@ -1,6 +1,6 @@
 """What `health` and the overview say of whether lessons reach agents."""
 
-from support import INBOX, OLD, entry, lessons, sightings
+from support import INBOX, OLD, entry, lessons, occurrences
 
 from curator import Curator
 
@@ -12,7 +12,7 @@ def test_health_leads_from_an_empty_memory_to_agents_that_recall(repo):
     assert out.startswith("There is no lesson") and "of 100" not in out
     assert (empty["status"], empty["score"]) == ("warning", 0)
     assert empty["next_step"]["command"] == "curator init"
-    repo.write(INBOX, sightings(A))
+    repo.write(INBOX, occurrences(A))
     repo.run()
     assert repo.ok("health").startswith("No agent is given the 1 lesson here.")
     repo.ok(*repo.ask("health")["next_step"]["command"].split()[1:])
@@ -22,7 +22,7 @@ def test_health_leads_from_an_empty_memory_to_agents_that_recall(repo):
 
 
 def test_the_overview_has_the_figures_of_health_and_a_failed_run(repo):
-    repo.commit(INBOX, sightings(A) + entry(B, "s1", OLD))
+    repo.commit(INBOX, occurrences(A) + entry(B, "s1", OLD))
     repo.run()
     repo.append(entry(B, "s2", OLD))
     repo.hook("pre-commit", "exit 1")

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import INBOX, MEMORY, SUMMARY, sightings
+from support import INBOX, MEMORY, SUMMARY, occurrences
 
 AGENTS = "AGENTS.md"
 CENTS, UTC = "Store money as integer cents", "Write timestamps in UTC"
@@ -14,7 +14,7 @@ NEW = "Ask before any release on a Friday"
 @pytest.fixture
 def team(repo):
     repo.write(MEMORY, f"# Memory\n\n- {OWN}\n")
-    repo.commit(INBOX, sightings(CENTS) + sightings(UTC))
+    repo.commit(INBOX, occurrences(CENTS) + occurrences(UTC))
     repo.ok("add", TIDE, "--correction", "--session", "s9")
     repo.ok("install", "agents")
     return repo
@@ -54,7 +54,7 @@ def test_one_side_of_a_conflict_decides_nothing(team):
     team.replace(AGENTS, "### Patterns\n\n", f"### Patterns\n\n- {NEW}\n")
     team.commit()
     team.git("checkout", "-q", "-")
-    team.append(sightings("Close file handles after reading"))
+    team.append(occurrences("Close file handles after reading"))
     team.run()
     team.git("merge", "-X", "theirs", "--no-edit", "side")
     assert "handles" not in team.read(AGENTS)

@@ -1,7 +1,7 @@
 """`run` settles conflicts in curator's own text, keeps people's, and leaves the commit to them."""
 
 import pytest
-from support import INBOX, MEMORY, OLD, SUMMARY, Repo, entry, later, lessons, sightings
+from support import INBOX, MEMORY, OLD, SUMMARY, Repo, entry, later, lessons, occurrences
 
 AGENTS = "AGENTS.md"
 A, B, LEFT, RIGHT, EXTRA = lessons(5)
@@ -18,12 +18,12 @@ def forked(repo):
     """`left` and `right` each promoted a lesson. `right` is checked out."""
     repo.write(AGENTS, "# Guide\n\nBuild with make.\n")
     repo.write(MEMORY, "# Memory\n\nThe rota is in the wiki.\n")
-    repo.commit(INBOX, sightings(A) + sightings(B))
+    repo.commit(INBOX, occurrences(A) + occurrences(B))
     repo.run()
     repo.ok("install", "agents")
     for branch, lesson in (("left", LEFT), ("right", RIGHT)):
         repo.git("checkout", "-qb", branch, "main")
-        repo.append(sightings(lesson, prefix=branch))
+        repo.append(occurrences(lesson, prefix=branch))
         repo.run()
     return repo
 
@@ -128,7 +128,7 @@ def test_a_dry_run_changes_nothing_and_a_merge_can_still_be_aborted(forked):
 @pytest.mark.parametrize("both_ran", [True, False])
 def test_an_entry_outlasts_the_other_branchs_archiving(repo, source, both_ran):
     body = "".join(f"{text}.\n" for text in lessons(12, seed=1))
-    repo.commit(source, sightings(A, date=OLD, body=body))
+    repo.commit(source, occurrences(A, date=OLD, body=body))
     repo.git("checkout", "-qb", "left")
     repo.append(entry(EXTRA, "late"), source)
     repo.run() if both_ran else repo.commit()

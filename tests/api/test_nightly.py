@@ -19,8 +19,8 @@ from support import (
     entry,
     later,
     lessons,
+    occurrences,
     program,
-    sightings,
 )
 
 from curator.upkeep.setup.workflow import BRANCH, PATH, render_workflow
@@ -86,7 +86,7 @@ def team(repo, tmp_path, monkeypatch):
 
 
 def test_a_pull_request_stays_current_for_two_weeks(team):
-    team.push(sightings(A) + sightings(B) + sightings(C, date=OLD))
+    team.push(occurrences(A) + occurrences(B) + occurrences(C, date=OLD))
     assert team.night()["action"] == "opened"
     reviewer = team.fresh("-b", BRANCH)
     reviewer.delete_bullet(A)
@@ -97,7 +97,7 @@ def test_a_pull_request_stays_current_for_two_weeks(team):
     assert team.night()["action"] == "none"
     for day, text in enumerate(MORE[:13], 2):
         team.dev.today = later(day)
-        team.push(sightings(text, date=later(day)) + entry(A, f"again{day}", later(day)))
+        team.push(occurrences(text, date=later(day)) + entry(A, f"again{day}", later(day)))
         assert team.night()["action"] == "updated" and text in team.proposed(SUMMARY)
     (request,) = team.requests()
     assert "Promoted (15)" in request["body"] and "rejected" in request["body"]
@@ -107,13 +107,13 @@ def test_a_pull_request_stays_current_for_two_weeks(team):
     main.ok("check")
     assert A not in main.read(MEMORY) and "A reviewer's note." in main.read(MEMORY)
     assert len(main.ask("entries")) == 9 + 13 * 4 and C not in main.read(INBOX)
-    team.push(sightings(MORE[-1]))
+    team.push(occurrences(MORE[-1]))
     assert team.night()["action"] == "opened" and "Promoted (1)" in team.requests()[1]["body"]
 
 
 def test_a_pull_request_names_a_lesson_whose_code_has_gone(team):
     team.dev.write("laps.py", "def sum_laps(): ...\n")
-    team.push(sightings("Add up times with `sum_laps` only"))
+    team.push(occurrences("Add up times with `sum_laps` only"))
     team.night()
     team.squash()
     team.dev.write("laps.py", "def total(): ...\n")
@@ -124,10 +124,10 @@ def test_a_pull_request_names_a_lesson_whose_code_has_gone(team):
 
 
 def test_edits_on_both_branches_last(team):
-    team.push(sightings(A) + sightings(B))
+    team.push(occurrences(A) + occurrences(B))
     team.night()
     team.squash()
-    team.push(sightings(C) + sightings(MORE[0]) + entry(A, "s4") + entry(B, "s4"))
+    team.push(occurrences(C) + occurrences(MORE[0]) + entry(A, "s4") + entry(B, "s4"))
     team.night()
     reviewer = team.fresh("-b", BRANCH)
     reviewer.delete_bullet(MORE[0])
@@ -150,7 +150,7 @@ def test_edits_on_both_branches_last(team):
 
 def test_a_reviewers_text_outlasts_whatever_the_default_branch_did(team):
     team.dev.write("AGENTS.md", "# Guide\n\nBuild with make.\n")
-    team.push(sightings(A) + entry(B, "s1"))
+    team.push(occurrences(A) + entry(B, "s1"))
     team.dev.run()
     team.dev.ok("install", "agents")
     team.push(entry(C, "s1"))
@@ -172,7 +172,7 @@ def test_a_reviewers_text_outlasts_whatever_the_default_branch_did(team):
 
 
 def test_closed_proposals_wait_for_new_evidence(team):
-    team.push(sightings(A, date=OLD) + sightings(B))
+    team.push(occurrences(A, date=OLD) + occurrences(B))
     team.night()
     team.end("CLOSED")
     team.remote.git("branch", "-D", BRANCH)
@@ -191,7 +191,7 @@ def test_the_body_fits_and_neither_mentions_nor_closes(team, tmp_path, monkeypat
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(tmp_path / "summary"))
     active = "Ask @org/team, which fixes #12, closes org/repo#3 and GH-4: https://github.com/o/r/issues/5"
     team.push(
-        sightings(active) + "".join(sightings(f"{t}, " * 8 + "done") for t in lessons(250, 3))
+        occurrences(active) + "".join(occurrences(f"{t}, " * 8 + "done") for t in lessons(250, 3))
     )
     team.night()
     body = team.requests()[0]["body"]
@@ -201,7 +201,7 @@ def test_the_body_fits_and_neither_mentions_nor_closes(team, tmp_path, monkeypat
 
 
 def test_a_dry_run_pushes_nothing_and_direct_pushes_every_run(team):
-    team.push(sightings(A))
+    team.push(occurrences(A))
     assert A in team.night("--dry-run")["body"] and BRANCH not in team.remote.git("branch")
     team.night("--direct")
     team.night("--direct")
@@ -209,7 +209,7 @@ def test_a_dry_run_pushes_nothing_and_direct_pushes_every_run(team):
 
 
 def test_without_gh_a_dry_run_still_prints_the_body(team, tmp_path, monkeypatch):
-    team.push(sightings(A))
+    team.push(occurrences(A))
     (tmp_path / "bin/gh").unlink()
     (tmp_path / "bin/git").symlink_to(program("git"))
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
@@ -251,7 +251,7 @@ def test_the_model_caches_key_changes_only_with_the_models(tmp_path):
 
 
 def test_a_push_refused_for_its_workflow_changes_gets_a_hint(team):
-    team.push(sightings(A))
+    team.push(occurrences(A))
     hook = team.remote.root / "hooks/pre-receive"
     said = "refusing to allow a GitHub App to create or update workflow ci.yml"
     hook.write_text(f"#!/bin/sh\necho {said}\nexit 1\n")
@@ -275,12 +275,12 @@ def test_the_installed_workflow_is_valid_and_its_source_is_there(repo, options):
 
 def test_the_body_says_how_likely_each_match_is(team):
     alike = entry("Pin each Docker base image to its digest so builds repeat", "s3")
-    team.push(sightings(A) + sightings("Pin the Docker base image by digest", 2) + alike)
+    team.push(occurrences(A) + occurrences("Pin the Docker base image by digest", 2) + alike)
     body = team.night("--dry-run")["body"]
     assert re.search(r"\n  \d\d% likely: `curator merge p-\w+ p-\w+`", body)
 
 
-def test_a_reported_correction_is_listed_for_a_ruling(team):
+def test_a_reported_correction_is_listed_for_a_decision(team):
     team.push(entry(A, "s", correction="true"))
     team.night()
     (request,) = team.requests()

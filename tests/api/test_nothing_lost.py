@@ -10,7 +10,7 @@ from collections import Counter
 
 import pytest
 from faults import with_fault
-from support import INBOX, MEMORY, OLD, SUMMARY, Repo, entry, later, lessons, sightings
+from support import INBOX, MEMORY, OLD, SUMMARY, Repo, entry, later, lessons, occurrences
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 LATE = entry("A lesson that came late in the run", "late")
@@ -27,15 +27,15 @@ def copies(repo, marker):
 def busy(repo):
     """A run is due that rewrites, creates and deletes files."""
     a, b, c = lessons(3)
-    repo.write(INBOX, "# Mine\n\n" + sightings(a))
+    repo.write(INBOX, "# Mine\n\n" + occurrences(a))
     repo.write("AGENTS.md", "# Ours\n")
     repo.commit()
     repo.ok("install", "agents")
-    repo.write("context/learnings/s.md", sightings(c, date=OLD))
+    repo.write("context/learnings/s.md", occurrences(c, date=OLD))
     repo.commit(
         f"context/daily/{OLD}.md", "## Lessons\n\n- Lower the DNS lifetime before a move.\n"
     )
-    repo.append(sightings(b, date=OLD))
+    repo.append(occurrences(b, date=OLD))
     return repo
 
 
@@ -105,14 +105,14 @@ def test_undo_after_hand_edits_keeps_them(busy):
     assert busy.run()["rulings"] == []
 
 
-def test_undo_takes_back_rulings_one_by_one(repo):
+def test_undo_takes_back_decisions_one_by_one(repo):
     a, b = lessons(2)
-    repo.write(INBOX, sightings(a) + entry(b, "s1"))
+    repo.write(INBOX, occurrences(a) + entry(b, "s1"))
     repo.run()
     states = []
-    for ruling in (("confirm", b), ("reject", a)):
+    for decision in (("confirm", b), ("reject", a)):
         states.append(repo.files())
-        repo.ok(*ruling)
+        repo.ok(*decision)
     while states:
         repo.ok("undo")
         assert repo.files() == states.pop()
@@ -181,7 +181,7 @@ def test_any_interleaving_loses_and_doubles_nothing(repo, seed):
 
 @pytest.mark.slow
 def test_parallel_writers_and_a_second_run_during_archiving(repo):
-    repo.commit(INBOX, "".join(sightings(text, date=OLD) for text in lessons(30)))
+    repo.commit(INBOX, "".join(occurrences(text, date=OLD) for text in lessons(30)))
     gate = repo.root / ".git/gate"
     repo.hook("pre-commit", f"touch {gate}.reached; while [ ! -e {gate} ]; do sleep 0.05; done")
     first = repo.spawn("run")

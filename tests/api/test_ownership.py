@@ -3,7 +3,7 @@
 import gzip
 
 import pytest
-from support import INBOX, MEMORY, OLD, SUMMARY, sightings
+from support import INBOX, MEMORY, OLD, SUMMARY, occurrences
 
 LESSON = "Always store money as integer cents"
 FOREIGN = {
@@ -28,7 +28,7 @@ FOREIGN = {
 @pytest.mark.parametrize("state", ["ignored", "untracked", "tracked"])
 def test_foreign_files_are_left_alone(repo, state):
     repo.write(f"context/daily/{OLD}.md", "- Close file handles after reading\n")
-    repo.commit(INBOX, sightings(LESSON, date=OLD))
+    repo.commit(INBOX, occurrences(LESSON, date=OLD))
     for path, content in FOREIGN.items():
         repo.write(path, content)
     if state == "ignored":
@@ -47,7 +47,7 @@ def test_foreign_files_are_left_alone(repo, state):
 def test_an_uncommitted_run_is_committed_later_though_its_folders_are_ignored(repo):
     repo.write(".gitignore", "archive/\n*.log\n")
     repo.write(f"context/daily/{OLD}.md", "- Close file handles after reading\n")
-    repo.commit(INBOX, sightings(LESSON, date=OLD))
+    repo.commit(INBOX, occurrences(LESSON, date=OLD))
     repo.run("--no-commit")
     repo.run()
     assert f"archive/daily/2026/Q1/{OLD}.md" in repo.changed()
@@ -56,7 +56,7 @@ def test_an_uncommitted_run_is_committed_later_though_its_folders_are_ignored(re
 
 def test_a_file_named_archive_only_stops_archiving(repo):
     repo.write("archive", "#!/bin/sh\n")
-    repo.commit(INBOX, sightings(LESSON, date=OLD))
+    repo.commit(INBOX, occurrences(LESSON, date=OLD))
     assert "not a folder" in repo.run()["alerts"][0]
     assert LESSON in repo.read(MEMORY) and LESSON in repo.read(INBOX)
 
@@ -67,7 +67,9 @@ def test_a_file_named_archive_only_stops_archiving(repo):
 )
 def test_no_name_is_added_that_differs_from_another_only_in_case(repo, path):
     repo.write(path, "# Notes\n\nOur own note.\n")
-    repo.commit("Context/learnings.md" if "Context" in path else INBOX, sightings(LESSON, date=OLD))
+    repo.commit(
+        "Context/learnings.md" if "Context" in path else INBOX, occurrences(LESSON, date=OLD)
+    )
     before = repo.files()
     for command in ("run", "install agents", "check", "undo", "undo"):
         repo.ok(*command.split())
@@ -92,7 +94,7 @@ def test_a_link_checked_out_as_text_is_followed(repo):
 def test_an_instruction_file_that_is_the_memory_gets_no_region(repo):
     repo.write(MEMORY, "# Agents\n\nBe nice.\n")
     (repo.root / "AGENTS.md").symlink_to(MEMORY)
-    repo.commit(INBOX, sightings(LESSON))
+    repo.commit(INBOX, occurrences(LESSON))
     repo.ok("install", "agents")
     assert LESSON in repo.read("AGENTS.md") and "curator:begin" not in repo.read(MEMORY)
     repo.ok("undo")

@@ -4,7 +4,7 @@ import json
 from unittest.mock import patch
 
 import pytest
-from support import INBOX, MEMORY, SUMMARY, entry, sightings
+from support import INBOX, MEMORY, SUMMARY, entry, occurrences
 
 PRIVATE = "Never run `okapi export` against the Quillfeather account"
 SHARED = "Always store money as integer cents"
@@ -63,8 +63,8 @@ def in_submodule(repo, text):
     "keep", [untracked, ignored, excluded_locally, no_longer_tracked, ignored_inbox, in_submodule]
 )
 def test_a_private_lesson_is_recalled_and_never_committed(repo, keep):
-    repo.commit(INBOX, sightings(SHARED))
-    keep(repo, sightings(PRIVATE, prefix="quillfeather", pinned=True))
+    repo.commit(INBOX, occurrences(SHARED))
+    keep(repo, occurrences(PRIVATE, prefix="quillfeather", pinned=True))
     assert "never copied" in " ".join(repo.run()["alerts"])
     assert SHARED in repo.read(MEMORY)
     assert "quillfeather" not in history(repo)
@@ -72,14 +72,14 @@ def test_a_private_lesson_is_recalled_and_never_committed(repo, keep):
 
 
 def test_a_tracked_link_does_not_share_its_ignored_target(repo):
-    linked(repo, sightings(PRIVATE))
+    linked(repo, occurrences(PRIVATE))
     repo.commit()
     repo.run()
     assert "okapi" not in history(repo) and PRIVATE in recalled(repo)
 
 
-def test_a_private_sighting_is_no_session_until_its_file_is_staged(repo):
-    repo.commit(INBOX, sightings(SHARED, 2))
+def test_a_private_occurrence_is_no_session_until_its_file_is_staged(repo):
+    repo.commit(INBOX, occurrences(SHARED, 2))
     repo.write(NOTES, entry(SHARED, "third"))
     report = repo.run(NOTES)
     assert not report["promoted"] and "waits for `git add`" in " ".join(report["alerts"])
@@ -97,7 +97,7 @@ def test_a_decision_on_a_private_lesson_is_refused_with_a_remedy(repo, decision)
 
 
 def test_shrink_refuses_a_private_journal(repo):
-    untracked(repo, sightings(PRIVATE))
+    untracked(repo, occurrences(PRIVATE))
     outcome = repo.call("shrink", NOTES)
     assert outcome.code == 2 and "git add" in outcome.err
 
@@ -106,14 +106,14 @@ def test_a_private_instruction_file_is_no_side_of_a_conflict(repo):
     repo.commit(".gitignore", "AGENTS.md\n")
     repo.write("AGENTS.md", "- Never store money as integer cents\n")
     repo.ok("install", "agents", "agents")
-    repo.commit(INBOX, sightings(SHARED))
+    repo.commit(INBOX, occurrences(SHARED))
     repo.run()
     assert "never store" not in history(repo) and SHARED in repo.read(MEMORY)
 
 
 def test_a_memory_that_git_ignores_altogether_reads_its_ignored_inbox(repo):
     repo.commit(".gitignore", "context/\nmemory/\n")
-    repo.write(INBOX, sightings(PRIVATE))
+    repo.write(INBOX, occurrences(PRIVATE))
     repo.run("--no-commit")
     assert PRIVATE in repo.read(MEMORY) and not repo.status()
 
@@ -130,10 +130,10 @@ def test_scrub_redacts_a_private_file_without_naming_it(repo):
 @pytest.fixture
 def leaked(repo):
     """As a release that took every file for shared left it."""
-    repo.commit(INBOX, sightings(SHARED))
+    repo.commit(INBOX, occurrences(SHARED))
     repo.ok("install", "agents", "agents")
     opposite = entry("Never store money as integer cents", "quillfeather-x", "2026-05-01")
-    text = sightings(PRIVATE, prefix="quillfeather", category="Quillfeather", why="Quillfeather")
+    text = occurrences(PRIVATE, prefix="quillfeather", category="Quillfeather", why="Quillfeather")
     ignored(repo, text + entry("Ask Quillfeather before renaming a queue", "b"))
     with patch("curator.memory.load.outside_git", return_value=set()):
         repo.run()

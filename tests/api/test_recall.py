@@ -5,7 +5,7 @@ import random
 import subprocess
 
 import pytest
-from support import INBOX, MEMORY, OLD, Repo, entry, later, sightings
+from support import INBOX, MEMORY, OLD, Repo, entry, later, occurrences
 
 from curator import Curator, RefusedError
 from curator.text.tokens import count_tokens
@@ -83,7 +83,7 @@ def test_old_copies_are_matched_however_many_entries_wait(repo, monkeypatch):
 
 
 def test_a_deleted_bullet_stays_out_before_any_run(repo):
-    repo.write(INBOX, OTHERS + sightings(LESSON))
+    repo.write(INBOX, OTHERS + occurrences(LESSON))
     repo.run()
     assert recalled(repo) == [LESSON]
     repo.delete_bullet("webhook")
@@ -156,7 +156,7 @@ def test_at_most_three_lessons_in_300_tokens(repo):
 
 
 def test_being_shown_is_never_evidence(repo, monkeypatch):
-    repo.write(INBOX, OTHERS + sightings(LESSON, 2))
+    repo.write(INBOX, OTHERS + occurrences(LESSON, 2))
     repo.run()
     before = repo.files(logs=True), repo.ask("patterns"), repo.ask("show", "webhook")
     for session in "abc":

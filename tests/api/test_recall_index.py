@@ -13,7 +13,7 @@ from curator.cli import quick
 from curator.recall import build as recall_index
 from curator.recall import select
 from curator.recall.index import FILE_NAME, open_index
-from curator.recall.query import Moment
+from curator.recall.query import Query
 from curator.store.local import cache_folder, workspace_cache
 
 LESSON = "Validate each webhook address against private network ranges before fetching"
@@ -27,7 +27,7 @@ def recalled(repo):
 
 def as_a_hook_sees_it(repo):
     """Within a session, hooks answer from the index as it is."""
-    found = select.recall(open_index(repo.root), Moment(task=TASK))
+    found = select.recall(open_index(repo.root), Query(task=TASK))
     return [each.lesson.statement for each in found]
 
 

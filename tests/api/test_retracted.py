@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import INBOX, MEMORY, OLD, SUMMARY, entry, lessons, sightings
+from support import INBOX, MEMORY, OLD, SUMMARY, entry, lessons, occurrences
 
 JOURNAL = "context/notes.md"
 WRONG = "Always run `terraform apply` with `-parallelism=64` to avoid waiting."
@@ -61,8 +61,8 @@ def test_what_an_earlier_release_kept_in_force_is_named_once(repo):
     assert repo.run()["withdrawn"] == []
 
 
-def test_deleted_sightings_do_not_help_to_promote(repo):
-    repo.commit(JOURNAL, sightings(WRONG, 2))
+def test_deleted_occurrences_do_not_help_to_promote(repo):
+    repo.commit(JOURNAL, occurrences(WRONG, 2))
     repo.run()
     repo.git("rm", "-q", JOURNAL)
     repo.append(entry(WRONG, "again"))
@@ -70,7 +70,7 @@ def test_deleted_sightings_do_not_help_to_promote(repo):
 
 
 def test_a_bullet_outlives_its_entries_but_their_pin_does_not(repo):
-    repo.commit(JOURNAL, sightings(WRONG, pinned="true"))
+    repo.commit(JOURNAL, occurrences(WRONG, pinned="true"))
     repo.run()
     before = repo.read(MEMORY)
     repo.git("rm", "-q", JOURNAL)
@@ -81,7 +81,7 @@ def test_a_bullet_outlives_its_entries_but_their_pin_does_not(repo):
 
 @pytest.mark.parametrize("feedback", ["b", "c"])
 def test_a_deleted_caveat_or_objection_leaves_a_confirmed_lesson(repo, feedback):
-    repo.append(sightings(WRONG))
+    repo.append(occurrences(WRONG))
     repo.run()
     repo.commit(JOURNAL, entry(WRONG, "late", feedback=feedback, notes="only on Fridays"))
     repo.run()
@@ -95,7 +95,7 @@ def test_a_rejection_holds_when_the_text_comes_back(repo):
     repo.ok("reject", "parallelism")
     repo.git("rm", "-q", JOURNAL)
     repo.run()
-    repo.append(sightings(WRONG, prefix="again"))
+    repo.append(occurrences(WRONG, prefix="again"))
     assert "parallelism" not in told(repo)
     assert repo.run()["promoted"] == []
 

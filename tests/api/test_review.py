@@ -5,7 +5,7 @@ import re
 import subprocess
 
 import pytest
-from support import INBOX, MEMORY, OLD, SUMMARY, entry, later, lessons, program, sightings
+from support import INBOX, MEMORY, OLD, SUMMARY, entry, later, lessons, occurrences, program
 
 from curator import Curator
 
@@ -15,7 +15,9 @@ NEW = "Our own words for that lesson"
 
 @pytest.fixture
 def curated(repo):
-    repo.write(INBOX, sightings(A, why="it broke") + sightings(B) + entry(C, "s1") + entry(D, "s1"))
+    repo.write(
+        INBOX, occurrences(A, why="it broke") + occurrences(B) + entry(C, "s1") + entry(D, "s1")
+    )
     repo.run()
     return repo
 
@@ -36,7 +38,7 @@ def test_a_deletion_and_a_rewording_last_in_a_fresh_clone(curated):
 
 
 def test_deleting_the_only_bullet_is_a_rejection(repo):
-    repo.write(INBOX, sightings(A))
+    repo.write(INBOX, occurrences(A))
     repo.run()
     repo.delete_bullet(A)
     repo.run()
@@ -68,14 +70,14 @@ def test_a_deleted_or_emptied_file_is_rebuilt(curated, content):
 
 
 def diverge(repo):
-    for branch, new, ruling in (("left", C, ("reject", A)), ("right", D, ("reword", B, NEW))):
+    for branch, new, decision in (("left", C, ("reject", A)), ("right", D, ("reword", B, NEW))):
         repo.git("checkout", "-q", "-b", branch, "main")
-        repo.write(f"context/learnings/{branch}.md", sightings(new, 2, prefix=branch))
+        repo.write(f"context/learnings/{branch}.md", occurrences(new, 2, prefix=branch))
         repo.append(
             entry("Rotate the signing keys each spring", branch), f"context/learnings/{branch}.md"
         )
         repo.run()
-        repo.ok(*ruling)
+        repo.ok(*decision)
 
 
 @pytest.mark.parametrize("way", ["--ours", "--theirs", "-Xours", "-Xtheirs"])
@@ -111,10 +113,11 @@ def test_prettier_changes_nothing_that_matters(repo, wrap):
     dunder = "Keep __init__.py empty, as *every* import of a_b pays for 2 * 3 <div> tags too"
     why = "A long reason that goes on and on, well past eighty columns, and is wrapped - 1. twice."
     repo.write(
-        INBOX, sightings(dunder, date=OLD, body=f"Why: {why}") + sightings(A, body=f"Why: {why}")
+        INBOX,
+        occurrences(dunder, date=OLD, body=f"Why: {why}") + occurrences(A, body=f"Why: {why}"),
     )
     repo.append(
-        "".join(sightings(f"{t} and then look at it all over again") for t in lessons(60, 5))
+        "".join(occurrences(f"{t} and then look at it all over again") for t in lessons(60, 5))
     )
     repo.append(entry("Always squash the commits", "x") + entry("Never squash the commits", "y"))
     repo.write(f"context/daily/{OLD}.md", f"## Lessons\n\n* {why}\n")
@@ -140,7 +143,7 @@ def test_prettier_changes_nothing_that_matters(repo, wrap):
 
 def promote_on(repo, branch, text):
     repo.git("checkout", "-q", "-b", branch, "main")
-    repo.write(f"context/learnings/{branch}.md", sightings(text, prefix=branch, category=branch))
+    repo.write(f"context/learnings/{branch}.md", occurrences(text, prefix=branch, category=branch))
     repo.run()
 
 
@@ -181,7 +184,7 @@ def test_a_bullet_deleted_with_the_stamp_is_rejected(curated, committed):
 
 @pytest.mark.parametrize("text", [A, B, C])
 def test_deleting_a_first_line_takes_the_lines_below_it(repo, text):
-    repo.write(INBOX, "".join(sightings(t, why=f"fault {n}") for n, t in enumerate((A, B, C))))
+    repo.write(INBOX, "".join(occurrences(t, why=f"fault {n}") for n, t in enumerate((A, B, C))))
     repo.run()
     whole = repo.read(MEMORY)
     repo.delete_bullet(text)
@@ -209,8 +212,8 @@ def test_reverting_a_deletion_confirms_the_lesson_again(curated):
     curated.commit()
     curated.run()
     curated.git("revert", "--no-edit", "HEAD^")
-    (ruling,) = curated.run()["rulings"]
-    assert ruling.startswith("confirmed") and A in curated.read(MEMORY)
+    (decision,) = curated.run()["rulings"]
+    assert decision.startswith("confirmed") and A in curated.read(MEMORY)
     assert A in curated.read(SUMMARY)
 
 
@@ -242,10 +245,10 @@ def test_an_address_in_a_rewording_stays_in_that_line_alone(curated):
 
 @pytest.mark.parametrize("category", [r'"A\e[1m"', '"@team"', '"C #"', '"#1 in C#"', "_", '"#"'])
 def test_any_category_reads_back_as_it_was_written(repo, category):
-    repo.write(INBOX, sightings(A, category=category))
+    repo.write(INBOX, occurrences(A, category=category))
     repo.run()
     assert repo.run()["rulings"] == [] and MEMORY not in repo.changed()
-    repo.append(sightings(B, category=category))
+    repo.append(occurrences(B, category=category))
     repo.run()
     assert repo.read(MEMORY).count("\n## ") == 1 and B in repo.read(MEMORY)
 

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 import yaml
-from support import EXAMPLE, INBOX, MEMORY, OLD, SUMMARY, entry, later, lessons, sightings
+from support import EXAMPLE, INBOX, MEMORY, OLD, SUMMARY, entry, later, lessons, occurrences
 
 from curator.errors import TransientError
 from curator.memory import apply
@@ -13,7 +13,7 @@ TSX = "Run TypeScript tests with tsx"
 
 
 def test_three_sessions_promote_and_two_do_not(repo):
-    repo.write(INBOX, sightings(TSX, 5, why="node fails") + sightings("Pin the base image", 2))
+    repo.write(INBOX, occurrences(TSX, 5, why="node fails") + occurrences("Pin the base image", 2))
     report = repo.run()
     id_ = repo.pattern(TSX)["id"]
     assert (report["patterns_extracted"], report["patterns_confirmed"]) == (2, 1)
@@ -27,7 +27,7 @@ def test_three_sessions_promote_and_two_do_not(repo):
 
 
 def test_a_run_with_nothing_new_changes_only_the_logs(repo):
-    repo.write(INBOX, sightings(TSX) + sightings("Store money in cents", date=OLD))
+    repo.write(INBOX, occurrences(TSX) + occurrences("Store money in cents", date=OLD))
     repo.run()
     before = repo.files()
     repo.today = later(5)
@@ -38,7 +38,7 @@ def test_a_run_with_nothing_new_changes_only_the_logs(repo):
 
 
 def test_the_same_input_gives_the_same_files_in_a_fresh_clone(repo):
-    repo.commit(INBOX, sightings(TSX) + sightings("Store money in cents", date=OLD))
+    repo.commit(INBOX, occurrences(TSX) + occurrences("Store money in cents", date=OLD))
     twin = repo.clone("twin")
     repo.run()
     twin.run()
@@ -59,7 +59,7 @@ def test_feedback_b_gives_a_caveat_and_c_never_counts(repo):
     repo.write(
         INBOX,
         entry(TSX, "s0", OLD, feedback="c")
-        + sightings(TSX, 2, OLD)
+        + occurrences(TSX, 2, OLD)
         + entry("Retry payments forever", "s1", OLD, feedback="c"),
     )
     assert repo.run()["patterns_confirmed"] == 0
@@ -71,7 +71,7 @@ def test_feedback_b_gives_a_caveat_and_c_never_counts(repo):
 
 
 def test_a_newer_c_makes_the_pattern_contested(repo):
-    repo.write(INBOX, sightings(TSX, date=later(-5)))
+    repo.write(INBOX, occurrences(TSX, date=later(-5)))
     repo.run()
     repo.append(entry(TSX, "s9", feedback="c", notes="broke on Windows"))
     repo.run()
@@ -110,7 +110,7 @@ def test_an_old_daily_log_moves_whole(repo):
 
 
 def test_foreign_files_are_cut_only_when_the_settings_say_so(repo):
-    repo.commit("tasks/lessons.md", sightings(TSX, date=OLD))
+    repo.commit("tasks/lessons.md", occurrences(TSX, date=OLD))
     assert repo.run()["entries_archived"] == 0
     repo.write("curator.toml", 'archive_sources = ["tasks/lessons.md"]\n')
     assert repo.run()["entries_archived"] == 3
@@ -126,7 +126,7 @@ def test_usual_places_are_found(repo, path):
 
 
 def test_a_named_file_stays_a_source(repo):
-    repo.commit("notes/mine.md", sightings(TSX, 2))
+    repo.commit("notes/mine.md", occurrences(TSX, 2))
     repo.run("notes/mine.md")
     repo.append(entry(TSX, "s3"), "notes/mine.md")
     assert repo.run()["patterns_confirmed"] == 1
@@ -134,11 +134,11 @@ def test_a_named_file_stays_a_source(repo):
 
 def test_deleting_withdraws_from_a_candidate_but_confirmation_lasts(repo):
     a, b, c = lessons(3)
-    repo.write(INBOX, sightings(a, 2) + sightings(b))
-    repo.write("context/learnings/x.md", sightings(c, 2))
+    repo.write(INBOX, occurrences(a, 2) + occurrences(b))
+    repo.write("context/learnings/x.md", occurrences(c, 2))
     repo.run()
     repo.replace(INBOX, entry(a, "s2"), "")
-    repo.replace(INBOX, sightings(b), "")
+    repo.replace(INBOX, occurrences(b), "")
     (repo.root / "context/learnings/x.md").unlink()
     repo.append(entry(c, "s3"))
     repo.run()
@@ -149,7 +149,7 @@ def test_deleting_withdraws_from_a_candidate_but_confirmation_lasts(repo):
 
 def test_a_malformed_entry_is_reported_and_stops_nothing(repo):
     bad = entry("Broken on purpose here", "s1", "2026-13-45")
-    repo.write(INBOX, bad + sightings(TSX, date=OLD))
+    repo.write(INBOX, bad + occurrences(TSX, date=OLD))
     outcome = repo.call("run")
     assert outcome.code == 0 and f"{INBOX}:" in outcome.err
     assert TSX in repo.read(MEMORY) and repo.read(INBOX) == bad
@@ -157,7 +157,7 @@ def test_a_malformed_entry_is_reported_and_stops_nothing(repo):
 
 def test_bom_and_crlf_give_the_same_ids_and_are_kept(repo):
     keep = entry("Pin the base image by digest", "s1")
-    repo.write(INBOX, sightings(TSX, date=OLD) + keep)
+    repo.write(INBOX, occurrences(TSX, date=OLD) + keep)
     ids = [e["id"] for e in repo.ask("entries")]
     repo.write(INBOX, "\ufeff" + repo.read(INBOX).replace("\n", "\r\n"))
     repo.write(MEMORY, "\ufeff# Ours\r\n")
@@ -179,14 +179,14 @@ def test_other_encodings_are_never_taken_for_empty(repo, encoding):
 
 
 def test_dry_run_shows_the_diff_and_changes_nothing(repo):
-    repo.write(INBOX, sightings(TSX))
+    repo.write(INBOX, occurrences(TSX))
     before = repo.files(logs=True)
     assert f"+- **{TSX}**" in repo.ok("run", "--dry-run")
     assert repo.files(logs=True) == before
 
 
 def test_no_commit_leaves_the_files_for_the_next_run(repo):
-    repo.commit(INBOX, sightings(TSX))
+    repo.commit(INBOX, occurrences(TSX))
     assert repo.run("--no-commit")["commit"] is None
     assert MEMORY in repo.status()
     repo.run()
@@ -194,7 +194,7 @@ def test_no_commit_leaves_the_files_for_the_next_run(repo):
 
 
 def test_a_timeout_commits_what_was_judged_and_the_next_run_goes_on(repo):
-    repo.write(INBOX, "".join(sightings(text) for text in lessons(300)))
+    repo.write(INBOX, "".join(occurrences(text) for text in lessons(300)))
     first = repo.run("--timeout", "0")
     assert first["status"] == "partial" and 0 < first["unjudged"] < 900 and repo.status() == ""
     assert first["patterns_confirmed"] + repo.run()["patterns_confirmed"] == 300
@@ -202,7 +202,7 @@ def test_a_timeout_commits_what_was_judged_and_the_next_run_goes_on(repo):
 
 @pytest.mark.parametrize(("failures", "code"), [(1, 0), (2, 1)])
 def test_a_transient_failure_is_tried_once_more(repo, monkeypatch, failures, code):
-    repo.commit(INBOX, sightings(TSX))
+    repo.commit(INBOX, occurrences(TSX))
     faults = [TransientError("The disk hiccuped.")] * failures
 
     def read_back(*_):

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from support import INBOX, OLD, Repo, entry, lessons, sightings
+from support import INBOX, OLD, Repo, entry, lessons, occurrences
 
 from curator import Curator
 from curator.text.tokens import count_tokens
@@ -56,7 +56,7 @@ def test_reads_sway_only_this_machines_ranking(repo):
 
 def test_other_scopes_are_read_and_the_projects_own_wins(repo, tmp_path, monkeypatch):
     team = Repo.create(tmp_path / "team")
-    team.write(INBOX, sightings("Never squash the commits") + entry("Sign all the commits", "t"))
+    team.write(INBOX, occurrences("Never squash the commits") + entry("Sign all the commits", "t"))
     Repo(Path(os.environ["CURATOR_HOME"]) / "global").write(INBOX, entry("Keep commits small", "g"))
     monkeypatch.setenv("CURATOR_TEAM", str(team.root))
     repo.write(INBOX, entry("Always squash the commits", "p"))

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from support import INBOX, OLD, TODAY, entry, later, lessons, sightings
+from support import INBOX, OLD, TODAY, entry, later, lessons, occurrences
 
 JOURNAL = ".jules/bolt.md"
 ADVICE = "Build a map keyed by id once, above the loop, instead of searching the list for each row."
@@ -90,7 +90,7 @@ def test_a_typo_fix_keeps_id_day_and_session(repo):
 
 
 def test_an_edit_that_reverses_an_entry_takes_it_out_of_its_pattern(repo):
-    repo.write(INBOX, sightings("Always squash the feature commits", 2))
+    repo.write(INBOX, occurrences("Always squash the feature commits", 2))
     repo.run()
     ids = [e["id"] for e in repo.ask("entries")]
     repo.write(

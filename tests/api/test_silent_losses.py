@@ -4,9 +4,9 @@ import os
 import shutil
 
 import pytest
-from support import INBOX, OLD, SUMMARY, entry, later, sightings
+from support import INBOX, OLD, SUMMARY, entry, later, occurrences
 
-OLD_LESSON = sightings("Always store money as integer cents", date=OLD)
+OLD_LESSON = occurrences("Always store money as integer cents", date=OLD)
 
 
 @pytest.mark.parametrize("folder", ["archive", "memory/curator/ledger"])

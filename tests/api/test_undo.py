@@ -1,7 +1,7 @@
 """`undo` takes back the last run and nothing else, however its commit was rewritten."""
 
 import pytest
-from support import INBOX, MEMORY, OLD, SUMMARY, entry, lessons, sightings
+from support import INBOX, MEMORY, OLD, SUMMARY, entry, lessons, occurrences
 
 A, B, C = lessons(3)
 THEIRS = {
@@ -14,13 +14,13 @@ THEIRS = {
 
 @pytest.fixture
 def curated(repo):
-    repo.commit(INBOX, sightings(A))
+    repo.commit(INBOX, occurrences(A))
     repo.run()
     return repo
 
 
 def learn(repo, text, *options, **fields):
-    repo.append(sightings(text, **fields))
+    repo.append(occurrences(text, **fields))
     repo.run(*options)
 
 
@@ -67,7 +67,7 @@ def test_an_amended_inbox_is_not_spliced_at_stale_offsets(curated):
     curated.write(INBOX, entry(C, "first") + curated.read(INBOX))
     curated.git("commit", "-qa", "--amend", "--no-edit")
     curated.ok("undo")
-    assert curated.read(INBOX) == entry(C, "first") + sightings(A) + sightings(B, date=OLD)
+    assert curated.read(INBOX) == entry(C, "first") + occurrences(A) + occurrences(B, date=OLD)
 
 
 @pytest.mark.parametrize("how", ["no commit", "squash"])
@@ -110,7 +110,7 @@ def test_a_run_that_git_reverted_is_passed_over(curated):
 
 def test_a_workspace_below_the_top_of_the_repository(repo):
     repo.write("app/curator.toml", "")
-    repo.commit(f"app/{INBOX}", sightings(A, date=OLD))
+    repo.commit(f"app/{INBOX}", occurrences(A, date=OLD))
     before = repo.files()
     repo.ok("-C", "app", "run")
     repo.ok("-C", "app", "undo")
@@ -176,7 +176,7 @@ def test_installing_and_uninstalling_are_undone(curated, what):
 
 def test_an_undo_that_was_reverted_is_done_again(repo):
     for text in (A, B):
-        repo.append(sightings(text))
+        repo.append(occurrences(text))
         repo.run()
     repo.ok("undo")
     repo.git("revert", "--no-edit", "HEAD")

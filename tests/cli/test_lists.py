@@ -2,7 +2,7 @@
 
 import re
 
-from support import INBOX, OLD, entry, lessons, sightings
+from support import INBOX, OLD, entry, lessons, occurrences
 
 from curator.archive.tiers import beyond
 
@@ -11,7 +11,7 @@ A, B = lessons(2)
 
 def test_an_old_entry_in_its_own_file_is_not_called_archived(repo):
     long = f"{A}, and then {B.lower()}, and tell the rest of the team"
-    repo.commit("LEARNINGS.md", sightings(long, date=OLD))
+    repo.commit("LEARNINGS.md", occurrences(long, date=OLD))
     assert "The next run puts it in the summary" in repo.ok("show", A)
     repo.run()
     assert re.search(r"\n  p-\w+, confirmed 3x\n", repo.ok("search", A))

@@ -1,14 +1,14 @@
 """Bad arguments are refused with their cause, never with a traceback."""
 
 import pytest
-from support import INBOX, sightings
+from support import INBOX, occurrences
 
 PIN = "Pin the Docker base image by digest"
 
 
 @pytest.mark.parametrize("wording", ["caf\udce9 is fine", "It is \x1b[31mred"])
 def test_an_unprintable_wording(repo, wording):
-    repo.write(INBOX, sightings(PIN))
+    repo.write(INBOX, occurrences(PIN))
     outcome = repo.call("reword", PIN, wording)
     assert outcome.code == 2 and "control" in outcome.err
 

@@ -38,7 +38,7 @@ def test_three_sure_matches_join_a_pattern_of_any_size():
     assert joins(groups, verdicts, ["new"], (), {"big": 40, "new": 1}) == [("big", "new")]
 
 
-def test_a_faint_likeness_is_not_suggested():
+def test_a_faint_similarity_is_not_suggested():
     assert not relations(ALONE, {("a", "b"): Verdict(11, 1)}, needed=3).similar
 
 

@@ -1,7 +1,7 @@
 """The multilingual matcher with its real models, and what it needs no model for."""
 
 import pytest
-from support import INBOX, entry, sightings
+from support import INBOX, entry, occurrences
 
 from curator.matching.language import is_english
 from curator.matching.models import MULTILINGUAL_EMBEDDER, MULTILINGUAL_NLI
@@ -48,11 +48,11 @@ def test_the_default_matcher_names_the_multilingual_one_once(repo, real_models):
     def is_told(*flags):
         return any("--matcher multilingual" in alert for alert in repo.run(*flags)["alerts"])
 
-    repo.write(INBOX, sightings(RUSSIAN[0], 2))
+    repo.write(INBOX, occurrences(RUSSIAN[0], 2))
     assert not is_told()
     repo.append(entry(RUSSIAN[1], "t"))
     assert is_told()
-    repo.append(sightings(RUSSIAN[2], prefix="u"))
+    repo.append(occurrences(RUSSIAN[2], prefix="u"))
     assert not is_told()
     assert not is_told("--rematch")
 

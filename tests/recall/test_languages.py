@@ -24,8 +24,8 @@ def curator(repo):
     return Curator(repo.root, matcher="lexical")
 
 
-def said(curator, **moment):
-    return [lesson.statement for lesson in curator.recall(**moment)]
+def said(curator, **query):
+    return [lesson.statement for lesson in curator.recall(**query)]
 
 
 def test_a_reworded_task_finds_its_lesson(curator):

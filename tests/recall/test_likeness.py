@@ -28,8 +28,8 @@ def curator(repo):
     return Curator(repo.root)
 
 
-def said(curator, **moment):
-    return [lesson.statement for lesson in curator.recall(**moment)]
+def said(curator, **query):
+    return [lesson.statement for lesson in curator.recall(**query)]
 
 
 def test_a_task_finds_the_lesson_on_its_subject(curator):

@@ -12,10 +12,10 @@ from curator.journal.reader import read
 from curator.recall.build import build
 from curator.recall.index import RecallIndex
 from curator.recall.lessons import Document
-from curator.recall.query import Lesson, Moment
+from curator.recall.query import Lesson, Query
 from curator.recall.select import match_triggers
 
-MOMENTS = Path(__file__).parents[2] / "benchmarks/data/moments/dev.jsonl"
+QUERIES = Path(__file__).parents[2] / "benchmarks/data/moments/dev.jsonl"
 STORY = "The page was slow for people with many orders, and profiling took a while. " * 6
 
 
@@ -30,27 +30,27 @@ def index_of(*entries, **stated):
         return RecallIndex(build(documents, {}, Path(cache)))
 
 
-def matches(index, file=None, **moment):
-    return list(match_triggers(index, Moment(files=(file,) if file else (), **moment)))
+def matches(index, file=None, **query):
+    return list(match_triggers(index, Query(files=(file,) if file else (), **query)))
 
 
-def ask(lesson, fields=None, **moment):
-    return matches(index_of(entry(lesson, "s"), **(fields or {})), **moment)
+def ask(lesson, fields=None, **query):
+    return matches(index_of(entry(lesson, "s"), **(fields or {})), **query)
 
 
-def test_sample_lessons_come_at_their_moments_and_not_at_their_near_misses():
-    rows = [json.loads(line) for line in MOMENTS.read_text(encoding="utf-8").splitlines()]
+def test_sample_lessons_come_at_their_queries_and_not_at_their_near_misses():
+    rows = [json.loads(line) for line in QUERIES.read_text(encoding="utf-8").splitlines()]
     index = index_of(*(entry(row["lesson"], "s") for row in rows))
     wrong = [
-        moment
+        query
         for number, row in enumerate(rows)
         for expected in ("fires", "quiet")
-        for moment in row[expected]
-        if "task" not in moment
-        and (number in {m.row for m in matches(index, **moment)}) != (expected == "fires")
+        for query in row[expected]
+        if "task" not in query
+        and (number in {m.row for m in matches(index, **query)}) != (expected == "fires")
     ]
     # Two errors share a single telling word with their lessons, which is too little to speak on.
-    assert [moment.get("error", "")[:16] for moment in wrong] == [
+    assert [query.get("error", "")[:16] for query in wrong] == [
         "Error: Hydration",
         "OSError: [Errno ",
     ]
@@ -144,7 +144,7 @@ TEXTS = st.lists(st.sampled_from([*PIECES.split(), " ", " ", " "]), max_size=25)
 
 
 @given(TEXTS, TEXTS)
-def test_any_lesson_and_moment_give_at_most_one_match(lesson, text):
+def test_any_lesson_and_query_give_at_most_one_match(lesson, text):
     fields = dict.fromkeys(("commands", "files", "errors"), (lesson,))
     for stated in (None, fields):
         assert len(ask(f"Note {lesson}", stated, command=text, error=text, file=text)) <= 1

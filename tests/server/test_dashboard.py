@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from support import INBOX, MEMORY, OLD, SUMMARY, entry, later, lessons, program, sightings
+from support import INBOX, MEMORY, OLD, SUMMARY, entry, later, lessons, occurrences, program
 
 PIN = "Pin the Docker base image by digest"
 ALIKE = "Pin each Docker base image to its digest so builds repeat"
@@ -79,7 +79,7 @@ def assert_legible(page):
 
 
 def test_a_stale_card_refuses_and_explains(repo, page):
-    repo.commit(INBOX, sightings(PIN) + entry(ALIKE, "x") + sightings(SEED, 2))
+    repo.commit(INBOX, occurrences(PIN) + entry(ALIKE, "x") + occurrences(SEED, 2))
     repo.run()
     with repo.served() as http:
         review(page, http)
@@ -103,8 +103,8 @@ def test_a_stale_card_refuses_and_explains(repo, page):
         expect(card(page, PIN)).to_contain_text("4 sessions")
 
 
-def test_a_ruling_moves_nothing_and_can_be_undone(repo, page):
-    pairs = sightings(PIN, 2) + entry(ALIKE, "x") + entry(SEED, "a") + entry(SEED_ALIKE, "b")
+def test_a_decision_moves_nothing_and_can_be_undone(repo, page):
+    pairs = occurrences(PIN, 2) + entry(ALIKE, "x") + entry(SEED, "a") + entry(SEED_ALIKE, "b")
     repo.commit(INBOX, pairs + entry(THREE, "a") + entry(FIVE, "b"))
     repo.run()
     with repo.served() as http:
@@ -151,7 +151,9 @@ def test_a_ruling_moves_nothing_and_can_be_undone(repo, page):
 
 
 def test_all_that_waits_can_be_settled_on_a_phone(repo, page):
-    conflicts = sightings(THREE) + entry(FIVE, "x") + sightings(SQUASH, 2) + entry(NO_SQUASH, "y")
+    conflicts = (
+        occurrences(THREE) + entry(FIVE, "x") + occurrences(SQUASH, 2) + entry(NO_SQUASH, "y")
+    )
     repo.commit(INBOX, conflicts + entry(PIN, "z", feedback="c", notes="It broke the build"))
     repo.run()
     turn = {"type": "user", "sessionId": "a", "timestamp": "2026-05-01T12:00:00Z", "uuid": "1"}
@@ -185,9 +187,9 @@ def test_all_that_waits_can_be_settled_on_a_phone(repo, page):
 
 def test_lessons_are_found_read_and_ruled_on(repo, page):
     expired = entry(SEED, "a", OLD, expires="2026-02-01")
-    held = sightings(SQUASH, confidence="auto")
+    held = occurrences(SQUASH, confidence="auto")
     many = "".join(entry(text, "s") for text in lessons(30))
-    repo.commit(INBOX, sightings(HOSTILE, date=later(-300)) + many + expired + held)
+    repo.commit(INBOX, occurrences(HOSTILE, date=later(-300)) + many + expired + held)
     repo.append(entry(TICKS, "a", why="They are reserved words"))
     repo.run()
     repo.ok("add", TICKS, "--scope", "global", "--session", "at-home")
@@ -235,7 +237,9 @@ def test_lessons_are_found_read_and_ruled_on(repo, page):
 
 
 def test_the_overview_and_recall_agree_with_the_terminal(repo, page):
-    repo.commit(INBOX, sightings(PIN) + "".join(entry(text, "s") for text in [*lessons(20), SEED]))
+    repo.commit(
+        INBOX, occurrences(PIN) + "".join(entry(text, "s") for text in [*lessons(20), SEED])
+    )
     repo.run()
     (shrunk,) = repo.ask("shrink", INBOX, "--tokens", "400")["files"]
     task = "Add a seed to the random generator of the unit tests"

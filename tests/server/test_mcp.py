@@ -6,7 +6,7 @@ import sys
 from contextlib import asynccontextmanager
 
 from mcp import Client, StdioServerParameters
-from support import INBOX, entry, lessons, sightings
+from support import INBOX, entry, lessons, occurrences
 
 from curator.text.tokens import count_tokens
 
@@ -23,7 +23,7 @@ async def connected(repo):
 
 def test_an_agent_can_look_add_and_mark_but_not_rule(repo):
     many = "".join(entry(text, "s", body="Why: " + text * 5) for text in lessons(30))
-    repo.write(INBOX, sightings(PIN) + sightings("Close every file handle", 2) + many)
+    repo.write(INBOX, occurrences(PIN) + occurrences("Close every file handle", 2) + many)
     repo.run()
 
     async def work():

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from curator.errors import RefusedError
 from curator.model import Problem, Use
 from curator.store import archive, cold, inbox, ledger, logs
-from curator.store import records as facts
+from curator.store import records as records
 from curator.store.workspace import Workspace
 
 DAY = dt.date(2026, 6, 1)
@@ -49,10 +49,10 @@ def test_an_unreadable_file_is_refused(parse, content, line, words):
 
 
 def test_a_ledger_page_survives_crlf_but_not_a_lost_line(repo):
-    written = [facts.Gone("e-1"), facts.Reject("p-1")]
+    written = [records.Gone("e-1"), records.Reject("p-1")]
     page = ledger.new_page(1, DAY, written)
     repo.write(page.path, page.after.replace(b"\n", b"\r\n"))
-    assert [each.facts for each in ledger.read_ledger(Workspace(repo.root))] == [written]
+    assert [each.records for each in ledger.read_ledger(Workspace(repo.root))] == [written]
     repo.write(page.path, b"".join(page.after.splitlines(keepends=True)[:-1]))
     with pytest.raises(RefusedError, match="1 facts, not 2") as raised:
         ledger.read_ledger(Workspace(repo.root))

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from support import OLD, lessons, sightings
+from support import OLD, lessons, occurrences
 
 from curator.store.globs import find, is_excluded, matches
 
@@ -88,7 +88,7 @@ def test_find_and_matches_agree(tmp_path):
 
 
 def test_a_run_cuts_only_the_files_that_the_glob_names(repo):
-    shared, mine = (sightings(lesson, date=OLD) for lesson in lessons(2))
+    shared, mine = (occurrences(lesson, date=OLD) for lesson in lessons(2))
     repo.write("curator.toml", 'sources = ["notes/**/*.md"]\narchive_sources = ["notes/*.md"]\n')
     repo.write("notes/shared.md", shared)
     repo.commit("notes/private/mine.md", mine)
@@ -97,7 +97,7 @@ def test_a_run_cuts_only_the_files_that_the_glob_names(repo):
 
 
 def test_a_folder_in_exclude_hides_more_than_its_markdown(repo):
-    repo.write("scripts/ralph/progress.txt", sightings(lessons(1)[0]))
+    repo.write("scripts/ralph/progress.txt", occurrences(lessons(1)[0]))
     assert repo.ask("entries")
     repo.write("curator.toml", 'exclude = ["scripts"]\n')
     assert repo.ask("entries") == []

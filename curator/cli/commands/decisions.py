@@ -1,4 +1,4 @@
-"""The commands that record a person's rulings."""
+"""The commands that record a person's decisions."""
 
 from typing import TYPE_CHECKING, Annotated
 

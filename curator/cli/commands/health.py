@@ -152,7 +152,7 @@ def health(
 
 @command(print_change)
 def undo(curator: "Curator", dry_run: DryRun = False) -> "results.Report":
-    """Revert the last run or ruling as a new commit; entries added since stay."""
+    """Revert the last run or decision as a new commit; entries added since stay."""
     return curator.undo(dry_run=dry_run)
 
 

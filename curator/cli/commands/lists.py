@@ -50,7 +50,7 @@ def history(
     curator: "Curator",
     limit: Limit = None,
 ) -> "list[results.LogRecord]":
-    """List past runs and rulings, newest first."""
+    """List past runs and decisions, newest first."""
     return curator.history(limit=limit)
 
 
@@ -101,12 +101,12 @@ def show(
 @command(print_pending, uses_matcher=True)
 def pending(
     curator: "Curator",
-    everything: Annotated[bool, typer.Option("--all", help="List single sightings too.")] = False,
+    everything: Annotated[bool, typer.Option("--all", help="List single occurrences too.")] = False,
     review: Annotated[
         bool, typer.Option("--review", help="Settle what waits with single keys.")
     ] = False,
 ) -> "results.Pending":
-    """Show what is near promotion, and what waits for a ruling."""
+    """Show what is near promotion, and what waits for a decision."""
     if review:
         walk_through(curator)
     return curator.pending(everything=everything)

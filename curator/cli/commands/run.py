@@ -20,7 +20,7 @@ def run(
     no_commit: NoCommit = False,
     timeout: Timeout = None,
     rematch: Annotated[
-        bool, typer.Option("--rematch", help="Judge every entry afresh; rulings stay.")
+        bool, typer.Option("--rematch", help="Judge every entry afresh; decisions stay.")
     ] = False,
     judge: Judge = None,
     verbose: Annotated[

@@ -1,1 +1,1 @@
-"""Commands, errors and paths: the moments that are matched exactly, not by likeness."""
+"""Commands, errors and paths: the queries that are matched exactly, not by similarity."""

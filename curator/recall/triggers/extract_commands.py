@@ -82,7 +82,9 @@ def _named(mention: Mention, sentence: Sentence, beside: list[Mention]) -> _Foun
     advised = advised_commands(beside)
     needed = needed_marks(command, beside)
     has_rival = any(other.program in rivals(command.program) for other in advised)
-    if not _is_telling(command, mention._replace(role=role), sentence, bool(needed) or has_rival):
+    if not _is_distinctive(
+        command, mention._replace(role=role), sentence, bool(needed) or has_rival
+    ):
         return
     is_warning = role in WARNINGS
     is_sure = is_warning or bool(needed and _DEMAND.search(sentence.text))
@@ -125,7 +127,9 @@ def _answers(advised: Command, command: Command, is_warning: bool) -> bool:
     return not (is_same_program and set(advised.words) <= set(command.words))
 
 
-def _is_telling(command: Command, mention: Mention, sentence: Sentence, has_remedy: bool) -> bool:
+def _is_distinctive(
+    command: Command, mention: Mention, sentence: Sentence, has_remedy: bool
+) -> bool:
     """Whether to speak whenever this command is run."""
     is_bare = not command.words and not command.marks
     if not sentence.is_central:

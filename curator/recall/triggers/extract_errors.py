@@ -68,21 +68,23 @@ def _is_message(quotation: str, is_central: bool) -> bool:
     if FAILURE.search(quotation):
         return len(words) > 4 or not _SOURCE_CODE.search(quotation)
     said = tokens(quotation.lower())
-    is_telling = len(said) > 1 and not GENERIC.issuperset(said)
+    is_distinctive = len(said) > 1 and not GENERIC.issuperset(said)
     # Any other phrase that the lesson quotes counts, since only a log that has it can match.
     is_typed = " -" in quotation or _SOURCE_CODE.search(quotation)
-    return is_central and is_telling and not is_typed
+    return is_central and is_distinctive and not is_typed
 
 
 def _trigger(message: str, score: float, is_stated: bool = False) -> _Found:
     words = [word.lower() for word in tokens(plain(_PLACEHOLDER.sub(" ", message)))][:_MOST_WORDS]
-    telling = [word for word in words if word not in GENERIC]
+    distinctive = [word for word in words if word not in GENERIC]
     if not words or (not is_stated and FILLER.issuperset(words)):
         return
-    if len(words) == 1 and " " in message.strip() and not telling:
+    if len(words) == 1 and " " in message.strip() and not distinctive:
         return
     # A refused connection is told from others by its port.
-    needs_port = _PORT.search(message) and all("refused" in word for word in telling)
-    is_generic = bool(needs_port or (not telling and not is_stated))
-    trigger = ErrorTrigger(words, is_generic, score + len(telling) / 50, f"names {quoted(message)}")
-    yield error_key(max(telling or words, key=len)), trigger
+    needs_port = _PORT.search(message) and all("refused" in word for word in distinctive)
+    is_generic = bool(needs_port or (not distinctive and not is_stated))
+    trigger = ErrorTrigger(
+        words, is_generic, score + len(distinctive) / 50, f"names {quoted(message)}"
+    )
+    yield error_key(max(distinctive or words, key=len)), trigger

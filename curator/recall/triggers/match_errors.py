@@ -36,8 +36,8 @@ def match_errors(index: RecallIndex, error: str, command: str) -> Iterator[Match
     lines = list(dict.fromkeys(line.strip() for line in plain(error).splitlines()))
     log = [word.lower() for line in lines for word in tokens(line)]
     messages = [_words(line[:400]) for line in _messages(lines)]
-    in_command = _telling(tokens(command[:400]))
-    around = in_command.union(*map(_telling, messages))
+    in_command = _distinctive(tokens(command[:400]))
+    around = in_command.union(*map(_distinctive, messages))
     found, quoting = [], set()
     for _, row, detail in index.triggers(map(error_key, log)):
         trigger = ErrorTrigger(*detail)
@@ -54,7 +54,7 @@ def match_errors(index: RecallIndex, error: str, command: str) -> Iterator[Match
 
 
 def _is_supported(trigger: ErrorTrigger, statement: list[str], around: set[str]) -> bool:
-    return bool((around & _telling(statement)) - _telling(trigger.words))
+    return bool((around & _distinctive(statement)) - _distinctive(trigger.words))
 
 
 def _messages(lines: list[str]) -> list[str]:
@@ -92,9 +92,9 @@ def _goes_on(words: list[str], log: list[str], position: int, spare: int) -> boo
 def _described(
     index: RecallIndex, messages: list[list[str]], in_command: set[str]
 ) -> Iterator[Match]:
-    telling = [word for message in messages for word in message if word.lower() not in GENERIC]
+    distinctive = [word for message in messages for word in message if word.lower() not in GENERIC]
     votes: dict[int, float] = defaultdict(float)
-    for posting in index.postings(terms.words(" ".join(telling))).values():
+    for posting in index.postings(terms.words(" ".join(distinctive))).values():
         if len(posting.rows) <= _MOST_LESSONS_WITH_A_WORD:
             for row in posting.rows:
                 votes[row] += len(posting.rows) ** -0.5
@@ -106,9 +106,9 @@ def _described(
 
 
 def _evidence(message: list[str], statement: list[str], in_command: set[str]) -> float:
-    """A point for each telling word that both have, and more for words in the same order."""
-    own = _telling(statement)
-    shared = _telling(message) & own
+    """A point for each distinctive word that both have, and more for words in the same order."""
+    own = _distinctive(statement)
+    shared = _distinctive(message) & own
     pairs = _pairs(message) & _pairs(statement)
     is_symptom = bool(FAILURE.search(" ".join(statement)))
     names = {word for word in {*message} & {*statement} if _is_name(word)}
@@ -124,7 +124,7 @@ def _evidence(message: list[str], statement: list[str], in_command: set[str]) ->
 def _has_whole_symptom(statement: list[str], seen: set[str]) -> bool:
     """A lesson tells what is seen, then why. Only the first part can be in the error."""
     symptom = statement[:1] + list(takewhile(lambda w: w not in _BEFORE_A_CAUSE, statement[1:]))
-    subject = _telling([word for word in symptom if not FAILURE.search(word)])
+    subject = _distinctive([word for word in symptom if not FAILURE.search(word)])
     return bool(subject) and subject <= seen and bool(FAILURE.search(" ".join(symptom)))
 
 
@@ -143,7 +143,7 @@ def _words(text: str) -> list[str]:
     return tokens(text) + re.findall(r"(?<![\w.])(?:[45]\d\d|\d{3}[1-9])(?![\w]|[.:]\d)", text)
 
 
-def _telling(words: list[str]) -> set[str]:
+def _distinctive(words: list[str]) -> set[str]:
     long_enough = (word for word in words if len(word) > 2 or not word.isascii())
     return {_stem(word) for word in long_enough if word.lower() not in GENERIC}
 

@@ -172,7 +172,7 @@ def install_hooks(
         chosen = (
             [n for n in SETUPS if n in names]
             if names
-            else _in_use(workspace, words, job.draft.warn)
+            else _in_use(workspace, words, job.pending.warn)
         )
         if captures and words and not any(SETUPS[name].session_end for name in chosen):
             able = ", ".join(name for name, setup in SETUPS.items() if setup.session_end)
@@ -193,16 +193,16 @@ def install_hooks(
         if hook:
             notes.append(f"{'took curator out of' if remove else 'set up'} git's post-commit hook")
         for warning in edited_files(workspace, chosen):
-            job.draft.warn(warning)
+            job.pending.warn(warning)
         if words:
             for obstacle in obstacles(workspace, words, chosen):
-                job.draft.warn(obstacle)
+                job.pending.warn(obstacle)
             changed = {change.path for change in changes}
             setups = [SETUPS[name] for name in chosen]
             notes += [
                 each.advice for each in setups if each.advice and each.files[0].path in changed
             ]
-        report = job.apply(plan_files(job.draft, changes, notes))
+        report = job.apply(plan_files(job.pending, changes, notes))
     if switches and not dry_run:
         session_capture.switch(workspace, bool(wanted))
     if not hook or dry_run:

@@ -14,11 +14,11 @@ from curator.memory.apply import Job, changing, require_safe_to_write, retried, 
 from curator.memory.context import Context
 from curator.memory.discovery import suggestion
 from curator.memory.plan import plan_files
-from curator.memory.state import Draft
+from curator.memory.state import PendingState
 from curator.model import Change
 from curator.recall.build import ask_index
 from curator.recall.index import RecallIndex
-from curator.recall.query import Lesson, Moment
+from curator.recall.query import Lesson, Query
 from curator.recall.select import recall
 from curator.results import InitReport, RecalledLesson, RecallExample, SetupFile
 from curator.screening import redact
@@ -52,38 +52,40 @@ _PURPOSES = {
 }
 
 
-def recall_example(draft: Draft, index: RecallIndex) -> RecallExample | None:
+def recall_example(pending: PendingState, index: RecallIndex) -> RecallExample | None:
     """Each guess is put to recall itself, so that the example is one that a person can repeat."""
     newest_first = (index.lesson(row) for row in reversed(range(index.size())))
     # A hook does not repeat what the summary has said.
     own = [each for each in newest_first if each.scope == "project" and not each.in_summary]
     lessons = sorted(own, key=lambda lesson: -lesson.sessions)[:_MOST_LESSONS]
-    for kind, text, lesson in _guesses(draft, lessons):
+    for kind, text, lesson in _guesses(pending, lessons):
         if len(text) > _MOST_CHARACTERS or text != printable(redact(text)):
             continue
-        moments = {
-            "command": Moment(command=text),
-            "file": Moment(files=(text,)),
-            "task": Moment(task=text),
+        queries = {
+            "command": Query(command=text),
+            "file": Query(files=(text,)),
+            "task": Query(task=text),
         }
-        found = recall(index, moments[kind])
+        found = recall(index, queries[kind])
         if found and found[0].lesson.id == lesson.id:
             return RecallExample(kind=kind, text=text, lesson=RecalledLesson(**found[0].as_json()))
     return None
 
 
-def _guesses(draft: Draft, lessons: Sequence[Lesson]) -> Iterator[tuple[_Kind, str, Lesson]]:
+def _guesses(
+    pending: PendingState, lessons: Sequence[Lesson]
+) -> Iterator[tuple[_Kind, str, Lesson]]:
     """The most telling first: a command that a lesson names, a file, and then its subject."""
-    named = [(text, lesson) for lesson in lessons for text in _named(draft, lesson)]
+    named = [(text, lesson) for lesson in lessons for text in _named(pending, lesson)]
     yield from (("command", text, lesson) for text, lesson in named if " " in text)
-    paths = _files(draft.context.workspace, {text for text, _ in named})
+    paths = _files(pending.context.workspace, {text for text, _ in named})
     yield from (("file", paths[text], lesson) for text, lesson in named if text in paths)
     yield from (("task", " ".join(lesson.topics[:4]), lesson) for lesson in lessons)
     yield from (("task", " ".join(lesson.statement.split()[:8]), lesson) for lesson in lessons)
 
 
-def _named(draft: Draft, lesson: Lesson) -> list[str]:
-    entry = draft.entries.get(lesson.entry)
+def _named(pending: PendingState, lesson: Lesson) -> list[str]:
+    entry = pending.entries.get(lesson.entry)
     if not entry:
         return []
     written = entry.written
@@ -108,8 +110,8 @@ def init(
     with changing(context, "init", dry_run=dry_run, commit=commit) as job:
         changes = _own_files(workspace)
         notes = [f"created {change.path}" for change in changes]
-        for message in suggestion(context, job.draft.files.parsed):
-            job.draft.warn(message)
+        for message in suggestion(context, job.pending.files.parsed):
+            job.pending.warn(message)
         kept = [name for name in chosen if command is None and has_hooks_for(workspace, name)]
         added, theirs = _set_up(job, chosen, kept, start_command(command))
         changes += theirs
@@ -120,7 +122,7 @@ def init(
         undoable = commit and all(
             change.before in (None, workspace.committed(change.path)) for change in changes
         )
-        report = job.apply(plan_files(job.draft, changes, notes))
+        report = job.apply(plan_files(job.pending, changes, notes))
     result = InitReport(**vars(report), setup=setup, undoable=undoable)
     if not chosen:
         return result
@@ -128,7 +130,7 @@ def init(
     def with_recall(index: RecallIndex) -> InitReport:
         lessons = len({index.lesson(row).id for row in range(index.size())})
         hooked = [name for name in FOLDERS if name in added or has_hooks_for(workspace, name)]
-        example = recall_example(job.draft, index)
+        example = recall_example(job.pending, index)
         return replace(result, agents=hooked, lessons=lessons, example=example)
 
     # This also builds the index that hooks answer from. The report has its warnings already.
@@ -160,7 +162,7 @@ def _set_up(
     job: Job, chosen: Sequence[str], kept: Sequence[str], words: list[str]
 ) -> tuple[list[str], list[Change]]:
     """The agents that gain hooks, and the changes. Those in `kept` have hooks, which stay."""
-    workspace, warn = job.draft.context.workspace, job.draft.warn
+    workspace, warn = job.pending.context.workspace, job.pending.warn
     added, current, broken = [], [], dict[str, str]()
     for name in chosen:
         hooks, *others = SETUPS[name].files
@@ -193,7 +195,7 @@ def _fault(job: Job, plan: Callable[[], Change]) -> str | None:
     try:
         change = plan()
         if change.before != change.after:
-            require_safe_to_write(job.draft.context.workspace, [change], {}, job.commit)
+            require_safe_to_write(job.pending.context.workspace, [change], {}, job.commit)
     except (RefusedError, OSError) as error:
         return str(error)
     return None
@@ -207,7 +209,7 @@ def _listed(job: Job, changes: Sequence[Change], agents: Sequence[str]) -> Itera
         purpose = _PURPOSES.get(change.path) or _purpose(change.path, agents)
         in_commit = job.commit and change.commit
         yield SetupFile(path=change.path, action=action, purpose=purpose, in_commit=in_commit)
-    for path in sorted(uncommitted(job.draft)) if job.commit else ():
+    for path in sorted(uncommitted(job.pending)) if job.commit else ():
         yield SetupFile(path=path, action="commit", purpose="as it is now", in_commit=True)
 
 

@@ -33,11 +33,11 @@ def _add(context: Context, names: Sequence[str], dry_run: bool) -> Report:
     importing = [name for name in INSTRUCTION_FILES if _imports_agents_md(workspace, name)]
     wanted = [name for name in ("agents", *names) if name not in importing]
     with changing(context, "install", dry_run=dry_run, agents=wanted) as job:
-        draft = job.draft
-        draft.record(steps.match(draft))
-        draft.record(steps.promote(draft))
-        plan = plan_memory(draft)
-        kept = [file.path for file in draft.files.agent_files]
+        pending = job.pending
+        pending.record(steps.match(pending))
+        pending.record(steps.promote(pending))
+        plan = plan_memory(pending)
+        kept = [file.path for file in pending.files.agent_files]
         notes = [f"keeping the summary in {path}" for path in kept]
         notes += [
             f"{INSTRUCTION_FILES[name].path} imports AGENTS.md, which is enough"
@@ -70,16 +70,16 @@ def _remove(context: Context, names: Sequence[str], dry_run: bool) -> Report:
     paths = {_real_path(workspace, name) for name in names}
     with changing(context, "install", dry_run=dry_run) as job:
         changes = []
-        for file in job.draft.files.agent_files:
+        for file in job.pending.files.agent_files:
             if not names or file.path in paths:
-                rest = without_region(file.path, file.with_text(job.draft.kept_out_of_git))
+                rest = without_region(file.path, file.with_text(job.pending.kept_out_of_git))
                 after = None if rest.strip() in ("", file.target.opening.strip()) else rest.encode()
                 commit = file.is_ours_to_commit(workspace)
                 changes.append(Change(file.path, file.content, after, commit=commit))
         notes = [f"took the summary out of {change.path}" for change in changes]
-        if not job.draft.decisions:
-            return job.apply(plan_files(job.draft, changes, notes))
-        plan = plan_memory(job.draft)  # what a person did in a region must outlive it
+        if not job.pending.decisions:
+            return job.apply(plan_files(job.pending, changes, notes))
+        plan = plan_memory(job.pending)  # what a person did in a region must outlive it
         rest_of_plan = (c for c in plan.changes if all(c.path != own.path for own in changes))
         return job.apply(replace(plan, changes=(*changes, *rest_of_plan), notes=tuple(notes)))
 

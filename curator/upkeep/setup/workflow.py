@@ -166,16 +166,17 @@ def install_workflow(
                     f"Say where the runner gets curator. Give --from {_SOURCES}.", field="source"
                 )
             wanted.pop(chosen.removeprefix("./"), None)
-            wanted[PATH] = render_workflow(chosen, direct, job.draft.today).encode()
+            wanted[PATH] = render_workflow(chosen, direct, job.pending.today).encode()
             notes = [f"wrote {PATH}, which installs curator from {chosen}"]
             notes.append(
-                f"its dependencies stay as they were on {job.draft.today}, until you run this again"
+                f"its dependencies stay as they were on {job.pending.today}, "
+                "until you run this again"
             )
             if not direct:
                 notes.append(_PERMISSION)
         notes += [f"removed {path}" for path in wanted if path != PATH]
         changes = [Change(path, workspace.read(path), after) for path, after in wanted.items()]
-        return job.apply(plan_files(job.draft, changes, notes))
+        return job.apply(plan_files(job.pending, changes, notes))
 
 
 def _require_ours(text: str) -> None:

@@ -1,4 +1,4 @@
-"""Entries that a release divided otherwise keep their ids, sessions and rulings.
+"""Entries that a release divided otherwise keep their ids, sessions and decisions.
 
 Release d76812b wrote divided.bundle. It read three bold titles apart from their text, and two
 numbered rules as part of a write-up, and a person ruled on the pieces.
@@ -20,7 +20,7 @@ def workspace(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-def test_rulings_carry_to_the_new_entries(workspace, line_end):
+def test_decisions_carry_to_the_new_entries(workspace, line_end):
     for path in ("learnings.md", "tasks/lessons.md"):
         workspace.write(path, workspace.read(path).replace("\n", line_end).encode())
     workspace.append("\n5. **Close the cursor after each batch.**\n", "tasks/lessons.md")

@@ -1,10 +1,10 @@
-"""A ruling does what its author meant by it, or nothing."""
+"""A decision does what its author meant by it, or nothing."""
 
 import datetime as dt
 import json
 
 import pytest
-from support import INBOX, MEMORY, OLD, SUMMARY, TODAY, entry, sightings
+from support import INBOX, MEMORY, OLD, SUMMARY, TODAY, entry, occurrences
 
 from curator import Curator, RefusedError
 
@@ -31,8 +31,8 @@ def opened(repo, text):
         (["merge", PIN, ALIKE], "has become part of"),
     ],
 )
-def test_a_ruling_on_what_has_changed_is_refused(repo, meanwhile, told):
-    curator = opened(repo, sightings(PIN) + entry(ALIKE, "x"))
+def test_a_decision_on_what_has_changed_is_refused(repo, meanwhile, told):
+    curator = opened(repo, occurrences(PIN) + entry(ALIKE, "x"))
     (card,) = curator.pending().matches
     repo.ok(*meanwhile)
     before = repo.files(logs=True)
@@ -42,7 +42,7 @@ def test_a_ruling_on_what_has_changed_is_refused(repo, meanwhile, told):
 
 
 def test_a_run_in_between_changes_nothing_that_was_seen(repo):
-    repo.commit(INBOX, sightings(PIN))
+    repo.commit(INBOX, occurrences(PIN))
     curator = Curator(repo.root, today=dt.date.fromisoformat(TODAY))
     (hit,) = curator.browse().items
     assert hit.seen == curator.show(hit.id).seen
@@ -53,7 +53,7 @@ def test_a_run_in_between_changes_nothing_that_was_seen(repo):
 
 
 def test_merging_with_a_rejected_lesson_cannot_empty_the_memory(repo):
-    opened(repo, sightings(PIN) + entry(ALIKE, "x"))
+    opened(repo, occurrences(PIN) + entry(ALIKE, "x"))
     repo.ok("reject", ALIKE)
     refused = repo.call("merge", PIN, ALIKE)
     assert refused.code == 2 and "out of MEMORY.md" in refused.err
@@ -63,7 +63,9 @@ def test_merging_with_a_rejected_lesson_cannot_empty_the_memory(repo):
 
 
 def test_a_merge_cannot_retire_what_is_pinned_or_about_to_be_promoted(repo):
-    curator = opened(repo, sightings(PIN, 2) + entry(ALIKE, "x") + entry(RETRY, "y", pinned="true"))
+    curator = opened(
+        repo, occurrences(PIN, 2) + entry(ALIKE, "x") + entry(RETRY, "y", pinned="true")
+    )
     curator.reject(ALIKE)
     repo.append(entry(PIN, "third"))
     assert "out of MEMORY.md" in repo.call("merge", PIN, ALIKE).err
@@ -78,7 +80,7 @@ def test_a_merge_cannot_make_a_confirmed_lesson_expire(repo):
 
 
 def test_the_id_of_a_candidate_does_not_reject_the_lesson_that_it_has_joined(repo):
-    opened(repo, sightings(PIN))
+    opened(repo, occurrences(PIN))
     candidate = repo.ask("add", PIN, "--session", "fourth")["id"].replace("e-", "p-")
     repo.run()
     assert "whole lesson" in repo.call("reject", candidate).err
@@ -86,13 +88,13 @@ def test_the_id_of_a_candidate_does_not_reject_the_lesson_that_it_has_joined(rep
 
 
 def test_a_lesson_cannot_take_the_words_of_another(repo):
-    opened(repo, sightings(PIN) + sightings(RETRY))
+    opened(repo, occurrences(PIN) + occurrences(RETRY))
     assert "curator merge" in repo.call("reword", RETRY, PIN.lower()).err
     assert RETRY in repo.read(MEMORY)
 
 
 def test_confirming_the_deprecated_side_opens_the_conflict_again(repo):
-    curator = opened(repo, sightings(RETRY) + entry(FIVE, "x"))
+    curator = opened(repo, occurrences(RETRY) + entry(FIVE, "x"))
     curator.resolve(FIVE, deprecate=RETRY)
     curator.confirm(RETRY)
     (conflict,) = curator.pending().conflicts
@@ -118,7 +120,7 @@ def test_a_split_leaves_a_confirmation_with_the_words_that_were_confirmed(repo):
 
 
 def test_keeping_a_side_answers_an_objection_that_came_after_its_confirmation(repo):
-    curator = opened(repo, sightings(RETRY))
+    curator = opened(repo, occurrences(RETRY))
     curator.confirm(RETRY)
     repo.append(entry(RETRY, "f", TODAY, feedback="c") + entry(FIVE, "x"))
     curator.resolve(FIVE, deprecate=FIVE)
@@ -126,7 +128,7 @@ def test_keeping_a_side_answers_an_objection_that_came_after_its_confirmation(re
 
 
 def test_a_lesson_added_again_is_one_lesson(repo):
-    curator = opened(repo, sightings(PIN))
+    curator = opened(repo, occurrences(PIN))
     added = repo.ask("add", PIN, "--session", "fourth")
     (hit,) = curator.browse().items
     assert (hit.status, hit.session_count, hit.in_memory) == ("confirmed", 4, True)
@@ -144,7 +146,7 @@ def test_a_list_can_group_new_entries_by_meaning(repo):
 
 
 def test_the_side_that_is_kept_replaces_the_other(repo):
-    curator = opened(repo, sightings(RETRY))
+    curator = opened(repo, occurrences(RETRY))
     repo.append(entry(FIVE, "x"))
     (conflict,) = curator.pending().conflicts
     report = curator.resolve(conflict.id, deprecate=RETRY, seen=conflict.seen)
@@ -157,7 +159,7 @@ def test_the_side_that_is_kept_replaces_the_other(repo):
 
 
 def test_keeping_both_shows_both_and_adds_to_a_context(repo):
-    curator = opened(repo, sightings(RETRY) + entry(FIVE, "x"))
+    curator = opened(repo, occurrences(RETRY) + entry(FIVE, "x"))
     curator.resolve(FIVE, keep={RETRY: "small files", FIVE: "large files"})
     assert "Applies: small files" in repo.read(MEMORY)
     assert "Applies: large files" in repo.read(MEMORY)
@@ -169,14 +171,14 @@ def test_keeping_both_shows_both_and_adds_to_a_context(repo):
 
 
 def test_review_asks_again_after_an_undo_or_a_refusal(repo):
-    opened(repo, sightings(RETRY) + entry(FIVE, "x") + sightings(PIN) + entry(ALIKE, "y"))
+    opened(repo, occurrences(RETRY) + entry(FIVE, "x") + occurrences(PIN) + entry(ALIKE, "y"))
     said = repo.ok("pending", "--review", stdin="2u" + "b\n\n" + "1q")
     assert said.count("Conflict c-") == 3 and "Settled 1, skipped 0." in said
     assert RETRY in repo.read(MEMORY) and FIVE not in repo.read(MEMORY)
 
 
 def test_a_false_conflict_can_be_one_lesson(repo):
-    opened(repo, sightings(RETRY, 2) + entry(FIVE, "x"))
+    opened(repo, occurrences(RETRY, 2) + entry(FIVE, "x"))
     assert "Added to MEMORY.md" in repo.ok("pending", "--review", stdin="m")
     assert not repo.ask("pending")["conflicts"]
 
@@ -184,10 +186,10 @@ def test_a_false_conflict_can_be_one_lesson(repo):
 @pytest.mark.parametrize(
     ("text", "completes"),
     [
-        (sightings(PIN, 2) + entry(ALIKE, "x"), True),
-        (sightings(PIN, 2) + entry(ALIKE, "S1"), False),
-        (sightings(PIN, 2) + entry(ALIKE, "x") + entry(f"Do not {PIN.lower()}", "y"), False),
-        (sightings(PIN, 2, confidence="auto") + entry(ALIKE, "x", confidence="auto"), False),
+        (occurrences(PIN, 2) + entry(ALIKE, "x"), True),
+        (occurrences(PIN, 2) + entry(ALIKE, "S1"), False),
+        (occurrences(PIN, 2) + entry(ALIKE, "x") + entry(f"Do not {PIN.lower()}", "y"), False),
+        (occurrences(PIN, 2, confidence="auto") + entry(ALIKE, "x", confidence="auto"), False),
     ],
 )
 def test_a_match_completes_a_promotion_only_if_merging_promotes(repo, text, completes):
@@ -215,7 +217,7 @@ def test_a_pin_makes_a_standing_rule_until_it_is_removed(repo):
 
 
 def test_undo_takes_back_only_the_change_that_was_named(repo):
-    curator = opened(repo, sightings(PIN) + entry(RETRY, "x"))
+    curator = opened(repo, occurrences(PIN) + entry(RETRY, "x"))
     rejection = curator.reject(PIN)
     confirmation = curator.confirm(RETRY)
     with pytest.raises(RefusedError, match="no longer the last"):
@@ -242,6 +244,6 @@ def test_archived_lists_what_can_be_restored(repo):
 
 
 def test_undo_says_which_lesson_is_back(repo):
-    opened(repo, sightings(PIN))
+    opened(repo, occurrences(PIN))
     assert f"Removed from MEMORY.md: {PIN}" in repo.ok("reject", PIN)
     assert f"Added to MEMORY.md: {PIN}" in repo.ok("undo")

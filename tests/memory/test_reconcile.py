@@ -18,10 +18,10 @@ OLD = parsed("Run the migrations before you deploy", "e-1")
 
 def changes(state, entries, sources=(SOURCE,)):
     found = [(entry, "live") for entry in entries]
-    facts = reconcile(state, found, sources, lambda new: {e.key: Dated(TODAY, "s") for e in new})
-    for fact in facts:
-        state.apply(fact, TODAY)
-    return facts
+    records = reconcile(state, found, sources, lambda new: {e.key: Dated(TODAY, "s") for e in new})
+    for record in records:
+        state.apply(record, TODAY)
+    return records
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def state():
     return state
 
 
-def test_an_unchanged_file_gives_no_facts(state):
+def test_an_unchanged_file_gives_no_records(state):
     assert changes(state, [OLD]) == []
 
 

@@ -28,7 +28,7 @@ def test_protected_entries_stay(fields, days_since_use):
     assert ageing([made(0, "a", age=400, **fields)], [PROMOTED], uses).due() == []
 
 
-def test_a_ruling_moves_only_what_it_superseded():
+def test_a_decision_moves_only_what_it_superseded():
     assert len(ageing([made(0, "a")], [Supersede(PATTERN, "p-1")]).superseded()) == 1
     assert ageing([made(0, "a", age=400)], [PROMOTED]).superseded() == []
 

@@ -41,7 +41,7 @@ def test_enough_sessions_do_not_ready_a_held_pattern(entries, reason):
     assert not found.ready and reason in found.held
 
 
-def test_the_last_ruling_decides():
+def test_the_last_decision_decides():
     assert pattern(THREE[:1], [Reject(PATTERN), Confirm(PATTERN)]).ready
     rejected = pattern(THREE, [Confirm(PATTERN), Reject(PATTERN)])
     assert (rejected.status, rejected.ready) == ("rejected", False)

@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from curator.agents.conversation import Command, Conversation, Turn
-from curator.capture.wrong_commands import sightings_in, surest
+from curator.capture.wrong_commands import occurrences_in, surest
 from curator.screening.personal import without_private_paths
 
 EDIT = None
 
 
-def sightings(*calls, session="s", is_marked=True):
+def occurrences(*calls, session="s", is_marked=True):
     """A call is a command that works, one with its error, or an edit."""
     turns = []
     for n, call in enumerate(calls):
@@ -22,7 +22,7 @@ def sightings(*calls, session="s", is_marked=True):
         else:
             line, error = (call, "") if isinstance(call, str) else call
             turns.append(Turn(n, "tool", error, command=Command(line, bool(error) and is_marked)))
-    return list(sightings_in(Conversation(session, tuple(turns), folder="/srv/app"), "/srv/app"))
+    return list(occurrences_in(Conversation(session, tuple(turns), folder="/srv/app"), "/srv/app"))
 
 
 # The failed command, its error, the one that worked; then `commands:` and the remedy.
@@ -33,7 +33,7 @@ LESSONS = Path(__file__).with_name("wrong_commands.txt").read_text().strip().spl
 def test_a_usage_error_and_its_mending_make_a_lesson(row):
     wrong, *error, right, expected = (line.removeprefix("$ ") for line in row.splitlines())
     form, remedy = expected.split(" | ")
-    (found,) = sightings((wrong, "\n".join(error)), right)
+    (found,) = occurrences((wrong, "\n".join(error)), right)
     assert (found.command or "-") == form
     assert remedy in found.statement
 
@@ -63,26 +63,26 @@ MISSING = "ModuleNotFoundError: No module named 'rich'"
     ],
 )
 def test_other_failures_make_none(calls):
-    assert not sightings(*calls)
+    assert not occurrences(*calls)
 
 
 def test_an_edit_does_not_hide_that_the_error_had_gone_before_it():
     right = "go test -tags=slow ./a"
     wrong = "go test ./a", "package a: build constraints exclude all Go files"
-    (found,) = sightings(wrong, (right, "a.go:1:2: undefined: b"), EDIT, right)
+    (found,) = occurrences(wrong, (right, "a.go:1:2: undefined: b"), EDIT, right)
     assert "`go test -tags=slow`" in found.statement
 
 
 def test_a_script_that_works_elsewhere_in_the_session_is_known_only_by_its_error():
     wrong = "npm run lint", 'npm error Missing script: "lint"'
-    (found,) = sightings("cd web && npm run lint", wrong, "npm run lint:js")
+    (found,) = occurrences("cd web && npm run lint", wrong, "npm run lint:js")
     assert (found.command, found.error) == ("", 'Missing script: "lint"')
 
 
 def test_a_failure_that_a_pipe_hides_counts_until_two_plain_ones_are_known():
     calls = ("cat -A a | head", "cat: illegal option -- A"), "cat -v a | head"
-    hidden = sightings(*calls, is_marked=False)
-    plain = [*sightings(*calls, session="a"), *sightings(*calls, session="b")]
+    hidden = occurrences(*calls, is_marked=False)
+    plain = [*occurrences(*calls, session="a"), *occurrences(*calls, session="b")]
     assert len(surest(hidden + plain[:1])) == 2
     assert surest(hidden + plain) == plain
 
@@ -109,6 +109,6 @@ _ERRORS = ["unknown flag", "unknown command", "sh: command not found:", "usage:"
 
 @given(_LINES, st.sampled_from(_ERRORS), st.sampled_from(_WORDS), _LINES)
 def test_any_line_gives_at_most_one_statement_of_one_line(wrong, error, word, right):
-    found = sightings((wrong, f"{error} {word}"), right)
+    found = occurrences((wrong, f"{error} {word}"), right)
     assert len(found) <= 1
     assert all("\n" not in each.statement for each in found)

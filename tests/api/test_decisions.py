@@ -4,7 +4,7 @@ import json
 import sys
 
 import pytest
-from support import INBOX, MEMORY, OLD, entry, sightings
+from support import INBOX, MEMORY, OLD, entry, occurrences
 
 PIN = "Pin the Docker base image by digest"
 ALIKE = "Pin each Docker base image to its digest so builds repeat"
@@ -12,7 +12,7 @@ ALIKE = "Pin each Docker base image to its digest so builds repeat"
 
 @pytest.fixture
 def near(repo):
-    repo.commit(INBOX, sightings(PIN, 2) + entry(ALIKE, "s3"))
+    repo.commit(INBOX, occurrences(PIN, 2) + entry(ALIKE, "s3"))
     repo.run()
     return repo
 
@@ -28,7 +28,7 @@ def test_a_merge_promotes_and_the_old_id_still_resolves(near):
 
 
 def test_a_split_lasts_and_takes_back_a_promotion_that_rested_on_it(repo):
-    repo.write(INBOX, sightings(PIN))
+    repo.write(INBOX, occurrences(PIN))
     repo.run()
     pattern = repo.pattern(PIN)
     assert repo.call("split", *pattern["entries"]).code == 2
@@ -39,9 +39,9 @@ def test_a_split_lasts_and_takes_back_a_promotion_that_rested_on_it(repo):
     assert PIN not in repo.read(MEMORY) and not found[0]["similar"]
 
 
-def test_a_rejection_outlasts_new_sightings_until_confirmed(near):
+def test_a_rejection_outlasts_new_occurrences_until_confirmed(near):
     near.ok("reject", PIN)
-    near.append(sightings(PIN, 4, prefix="more"))
+    near.append(occurrences(PIN, 4, prefix="more"))
     assert near.run()["patterns_confirmed"] == 0
     near.ok("confirm", PIN)
     assert "(confirmed 6x)" in near.read(MEMORY)
@@ -62,7 +62,7 @@ def test_a_no_in_review_is_not_asked_again(near):
 
 
 def test_show_gives_each_source_line_session_and_commit(repo):
-    repo.commit(INBOX, entry(PIN, "s1", OLD) + sightings(PIN, 2, prefix="t"))
+    repo.commit(INBOX, entry(PIN, "s1", OLD) + occurrences(PIN, 2, prefix="t"))
     commit = repo.git("rev-parse", "HEAD").strip()
     repo.run()
     shown = repo.ask("show", "base image")

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from support import entry, sightings
+from support import entry, occurrences
 
 SCRIPT = """
 import sys
@@ -18,7 +18,7 @@ def test_only_the_models_need_onnxruntime(repo):
         command = [sys.executable, "-c", SCRIPT, *arguments]
         return subprocess.run(command, cwd=repo.root, capture_output=True, text=True)
 
-    repo.append(sightings("Never run `npm install` here") + entry("Avoid npm for installs", "s9"))
+    repo.append(occurrences("Never run `npm install` here") + entry("Avoid npm for installs", "s9"))
     repo.commit()
     failed = curator("run", "--matcher", "models")
     assert failed.returncode == 1 and "Traceback" not in failed.stderr
