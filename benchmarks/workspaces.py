@@ -15,12 +15,11 @@ from corpora import DATA
 
 from curator import Curator
 from curator.archive.ageing import ageing_of
-from curator.memory.apply import changing
 from curator.memory.matches import judgements
-from curator.memory.plan import plan_memory
 from curator.memory.steps import promote
 from curator.model import Verdict, pair
 from curator.store.records import Joined, Matched
+from curator.upkeep.change import changing, plan_memory
 
 TODAY = dt.date(2026, 6, 1)
 SERVICE = 2_400  # entries; a larger workspace has several services, each with its own history

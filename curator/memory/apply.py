@@ -31,7 +31,6 @@ from curator.memory.state import PendingState
 from curator.memory.steps import load_state
 from curator.memory.summary_file import excess
 from curator.model import Change, Plan
-from curator.recall.build import refresh_index
 from curator.results import Report
 from curator.screening import redact
 from curator.store import layout
@@ -153,16 +152,15 @@ class Job:
 
 
 @contextmanager
-def changing(
+def locked_job(
     context: Context,
     job: str,
-    *,
     dry_run: bool,
-    commit: bool = True,
-    named: Sequence[str] = (),
-    agents: Collection[str] = (),
-    allow_secrets: bool = False,
-    in_merge: bool = False,
+    commit: bool,
+    named: Sequence[str],
+    agents: Collection[str],
+    allow_secrets: bool,
+    in_merge: bool,
 ) -> Iterator[Job]:
     """Lock the workspace and load it. A failure within is logged, and changes nothing."""
     workspace, start, began = context.workspace, new_report(context, job, dry_run), time.monotonic()
@@ -195,8 +193,6 @@ def changing(
                 in_work_tree = not isinstance(error, CommitRefusedError | IndexLockedError)
                 keep_failure(workspace, new_log(log_record(record)), in_work_tree)
             raise with_note(failure, "Nothing was changed.") from None
-    if not dry_run:
-        refresh_index(context)
 
 
 def new_report(context: Context, job: str, dry_run: bool) -> Report:

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from curator.archive.moves import Stored, plan_moves
-from curator.archive.shrunk_lines import with_lines_refreshed
 from curator.memory import agent_files, edits
 from curator.memory.citations import broken_citations
 from curator.memory.incident import OPEN, render_incident
@@ -14,7 +12,7 @@ from curator.memory.report import decision_sentence, describe
 from curator.memory.state import PendingState
 from curator.memory.summary import summary_lines
 from curator.memory.summary_file import has_footer, render_summary
-from curator.model import Change, Move, Pattern, Plan, Shrunk
+from curator.model import Change, Pattern, Plan, Problem
 from curator.store import layout, records
 from curator.store.files import decode
 from curator.store.ledger import new_page
@@ -23,35 +21,33 @@ from curator.text.regions import line_end, with_region
 from curator.text.tokens import count_tokens
 
 
-def plan_memory(
+def plan_state(
     pending: PendingState,
-    moves: Sequence[Move] = (),
-    frozen: Sequence[Stored] = (),
-    straight_to_cold: bool = False,
-    shrunk: Sequence[Shrunk] = (),
+    other_changes: Sequence[Change],
+    other_records: Sequence[records.Record],
+    other_problems: Sequence[Problem],
 ) -> Plan:
-    """MEMORY.md, the summary, the incidents and the ledger, with these moves to the archive."""
+    """MEMORY.md, the summary, the incidents and the ledger, with what the caller adds to them."""
     memory = pending.memory
-    moved = plan_moves(pending, moves, frozen, straight_to_cold, shrunk)
     opened = [conflict for conflict in memory.conflicts if conflict.id not in pending.ledger.opened]
     text, rendered = memory_text(pending)
     summary = plan_summary(pending, text)
     new_records = [
         *pending.records,
-        *moved.records,
+        *other_records,
         *(records.Opened(conflict.id, conflict.sides) for conflict in opened),
         *rendered,
         *summary.records,
     ]
     changes = [
-        *with_lines_refreshed(pending, moved.changes),
+        *other_changes,
         Change(layout.MEMORY, pending.files.memory_file, text.encode()),
         summary.file,
         *summary.regions,
         *_incidents(pending),
         *_ledger(pending, new_records),
     ]
-    problems = [*pending.problems, *moved.problems]
+    problems = [*pending.problems, *other_problems]
     decisions = list(filter(records.is_decision, pending.records))
     sentences = (
         decision_sentence(decision, pending.ledger.resolve, memory) for decision in decisions
@@ -62,8 +58,6 @@ def plan_memory(
         changes=_real(changes),
         promoted=tuple(pending.promoted),
         withdrawn=tuple(pending.withdrawn),
-        moves=tuple(moved.moves),
-        frozen=len(frozen) if moved.records else 0,
         opened=tuple(conflict.id for conflict in opened),
         decisions=tuple(
             describe(decision, pending.ledger.resolve, memory) for decision in decisions
@@ -81,11 +75,6 @@ def plan_memory(
         ),
         tokens_before=count_tokens(old_summary.replace("\r\n", "\n")),
         tokens_after=summary.tokens,
-        notes=tuple(
-            f"shrank {s.change.path} from {s.tokens_before:,} to {s.tokens_after:,} tokens"
-            for s in shrunk
-            if s.change in moved.changes
-        ),
     )
 
 
@@ -104,7 +93,7 @@ def plan_files(
 def memory_text(
     pending: PendingState, as_read: PendingState | None = None
 ) -> tuple[str, list[records.Rendered]]:
-    """The new MEMORY.md, and the record that records it if it is new.
+    """The new MEMORY.md, and its record if it is new.
 
     `as_read` tells which of the file's lines are curator's. Undo gives the present state there,
     because its earlier one does not know the lines that the undone run wrote.

@@ -22,12 +22,12 @@ from curator.git.history import first_addition_of, first_day
 from curator.git.line_history import Origin, past_origins
 from curator.git.objects import Blobs
 from curator.memory import steps
-from curator.memory.apply import changing, retried
+from curator.memory.apply import retried
 from curator.memory.context import Context
 from curator.memory.load import named_sources
 from curator.memory.lookup import complete_id
 from curator.memory.ownership import may_archive_from
-from curator.memory.plan import plan_files, plan_memory
+from curator.memory.plan import plan_files
 from curator.memory.reconcile import seen_record
 from curator.memory.report import quoted, report_of
 from curator.memory.sessions import Dated, date_entries, new_file_corrections
@@ -39,6 +39,7 @@ from curator.store.archive import log_day
 from curator.store.records import Restored
 from curator.store.settings import LEAST_TOKENS
 from curator.text.phrases import counted, shorten, some
+from curator.upkeep.change import changing, plan_memory
 
 _BY_HAND = "archived by hand"
 _REASON = "recovered from git history"

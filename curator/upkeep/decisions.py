@@ -8,11 +8,10 @@ from curator.archive.ageing import ageing_of
 from curator.capture.inbox import agent_variable
 from curator.errors import ChangedError, RefusedError, for_field
 from curator.memory import steps
-from curator.memory.apply import changing, retried
+from curator.memory.apply import retried
 from curator.memory.context import Context
 from curator.memory.lookup import complete_id, find_conflict, in_order_of_precedence
 from curator.memory.outline import outline
-from curator.memory.plan import plan_memory
 from curator.memory.promotion import merge_would_retire
 from curator.memory.report import quoted
 from curator.memory.sessions import counted_sessions
@@ -25,6 +24,7 @@ from curator.store import records as f
 from curator.text.digest import digest
 from curator.text.markup import normal_form
 from curator.text.phrases import printable
+from curator.upkeep.change import changing, plan_memory
 
 MAX_WORDING = 1_000
 Decisions = Iterator[f.Decision]

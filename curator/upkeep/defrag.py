@@ -10,17 +10,17 @@ from curator.errors import RefusedError
 from curator.matching import LIKELY, Matcher, trigram_similarity
 from curator.memory import grades, views
 from curator.memory import grades as quality
-from curator.memory.apply import changing, retried
+from curator.memory.apply import retried
 from curator.memory.context import Context
 from curator.memory.ledger_state import LedgerState
 from curator.memory.lookup import in_order_of_precedence
-from curator.memory.plan import plan_memory
 from curator.memory.state import PendingState
 from curator.memory.steps import match, promote, read_matched_state
 from curator.model import DEFRAG_STEPS, Memory, Move, Pair, Pattern, pair
 from curator.results import Defrag, Grade, Resemblance
 from curator.store.records import Link, Merge
 from curator.upkeep.alerts import hooked_agents, reach, reaches_an_agent
+from curator.upkeep.change import changing, plan_memory
 from curator.upkeep.health import score_parts
 
 Keep = Literal["keep-newer", "keep-larger", "combine"]

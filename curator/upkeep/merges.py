@@ -11,7 +11,7 @@ from curator.git import merge
 from curator.git.commit import require_unlocked
 from curator.git.merge import Clash
 from curator.memory import steps
-from curator.memory.apply import changing, new_report
+from curator.memory.apply import new_report
 from curator.memory.context import Context
 from curator.memory.guards import written_versions
 from curator.memory.incident import OPEN
@@ -23,7 +23,6 @@ from curator.memory.ownership import (
     own_folders,
     wrote,
 )
-from curator.memory.plan import plan_memory
 from curator.memory.report import diff_of
 from curator.model import Change
 from curator.results import Report
@@ -37,6 +36,7 @@ from curator.store.transaction import locked, transact
 from curator.text.phrases import some
 from curator.text.regions import BEGIN, END, find_region, split_lines
 from curator.upkeep import merge_text
+from curator.upkeep.change import changing, plan_memory
 
 _AFTERWARDS = "Run `curator run` after the commit, to bring the memory up to date."
 

@@ -10,11 +10,10 @@ from curator.git import remote
 from curator.git.github import GitHub
 from curator.git.history import added_since
 from curator.memory import promotion, steps
-from curator.memory.apply import changing, retried
+from curator.memory.apply import retried
 from curator.memory.attention import doubt
 from curator.memory.citations import citations_in_force
 from curator.memory.context import Context, deadline_in
-from curator.memory.plan import plan_memory
 from curator.memory.report import describe, log_record
 from curator.memory.state import PendingState
 from curator.results import Night
@@ -27,6 +26,7 @@ from curator.store.workspace import Workspace
 from curator.text.escape import fenced
 from curator.text.phrases import some
 from curator.text.tokens import count_tokens
+from curator.upkeep.change import changing, plan_memory
 from curator.upkeep.merges import settle
 from curator.upkeep.pull_request_body import Proposal, proposals_in, render_body, title_of
 from curator.upkeep.run import run

@@ -9,14 +9,14 @@ from curator.archive.lost import tell_of_lost_lessons
 from curator.archive.moves import due_for_cold
 from curator.archive.shrink import journal_tokens, shrink_as_set
 from curator.memory import steps
-from curator.memory.apply import changing, retried
+from curator.memory.apply import retried
 from curator.memory.context import Context
 from curator.memory.discovery import suggestion
 from curator.memory.load import named_sources
-from curator.memory.plan import plan_memory
 from curator.refine.judge import consult_judge
 from curator.results import Report
 from curator.store.records import Declined, Rematched
+from curator.upkeep.change import changing, plan_memory
 
 
 @retried

@@ -7,7 +7,7 @@ from dataclasses import replace
 import msgspec
 
 from curator.memory import steps
-from curator.memory.apply import changing, retried
+from curator.memory.apply import retried
 from curator.memory.context import Context
 from curator.memory.guards import other_files
 from curator.memory.incident import render_incident
@@ -28,6 +28,7 @@ from curator.store.records import Archived, Record, Scrubbed, is_decision
 from curator.text.digest import digest
 from curator.text.markup import normal_form
 from curator.text.regions import with_region
+from curator.upkeep.change import changing
 
 _QUOTED = 30  # characters of a statement by which a log's shortened line is known
 _NO_EVIDENCE = "The evidence came from a file that is not in git, and was removed.\n"

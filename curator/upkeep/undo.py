@@ -10,7 +10,7 @@ from curator.archive.moves import SHRUNK
 from curator.archive.source_edits import Inboxes, cut, reinserted
 from curator.errors import ChangedError, RefusedError
 from curator.memory import steps
-from curator.memory.apply import changing, retried
+from curator.memory.apply import retried
 from curator.memory.context import Context
 from curator.memory.load import load_workspace
 from curator.memory.memory_file import OPENING
@@ -25,6 +25,7 @@ from curator.store.archive import log_id
 from curator.store.ledger import Page
 from curator.store.records import Archived, Record, Reject, Restored, is_from_review
 from curator.text.phrases import counted
+from curator.upkeep.change import changing
 from curator.upkeep.past_runs import run_to_undo
 from curator.upkeep.revert import INSTALLED, Reverter
 from curator.upkeep.unshrink import Piece, Unshrinker, with_earlier_lines

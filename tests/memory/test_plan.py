@@ -7,7 +7,7 @@ from support import INBOX, OLD, TODAY, occurrences
 from curator import Curator
 from curator.archive.ageing import ageing_of
 from curator.memory import steps
-from curator.memory.plan import plan_memory
+from curator.upkeep.change import plan_memory
 
 
 def test_a_pending_gives_the_same_plan_twice(repo):

@@ -12,13 +12,14 @@ from curator.agents.settings import SettingsFile
 from curator.agents.setups import INSTALLED_FILES, SETUPS
 from curator.errors import RefusedError
 from curator.memory.agent_files import has_hooks_for
-from curator.memory.apply import changing, retried
+from curator.memory.apply import retried
 from curator.memory.context import Context
 from curator.memory.plan import plan_files
 from curator.model import Change
 from curator.results import Report
 from curator.store.files import decode
 from curator.store.workspace import Workspace
+from curator.upkeep.change import changing
 from curator.upkeep.setup import git_hook, session_capture
 from curator.upkeep.setup.workflow import NAME, is_on_lasting_path, public_source
 

@@ -10,7 +10,7 @@ from curator.agents.setups import SETUPS
 from curator.errors import RefusedError
 from curator.git.run import files_ending_in
 from curator.memory.agent_files import has_hooks_for
-from curator.memory.apply import Job, changing, require_safe_to_write, retried, uncommitted
+from curator.memory.apply import Job, require_safe_to_write, retried, uncommitted
 from curator.memory.context import Context
 from curator.memory.discovery import suggestion
 from curator.memory.plan import plan_files
@@ -26,6 +26,7 @@ from curator.store import layout
 from curator.store.workspace import Workspace
 from curator.text.markup import CODE_SPAN
 from curator.text.phrases import printable
+from curator.upkeep.change import changing
 from curator.upkeep.setup.hooks import (
     edited_files,
     file_change,

@@ -9,14 +9,15 @@ from curator.agents.setups import SETUPS
 from curator.errors import RefusedError
 from curator.memory import steps
 from curator.memory.agent_files import IMPORTS_AGENTS, is_memory_itself
-from curator.memory.apply import changing, retried
+from curator.memory.apply import retried
 from curator.memory.context import Context
-from curator.memory.plan import plan_files, plan_memory
+from curator.memory.plan import plan_files
 from curator.model import Change
 from curator.results import Report
 from curator.store import layout
 from curator.store.workspace import Workspace
 from curator.text.regions import without_region
+from curator.upkeep.change import changing, plan_memory
 
 
 @retried

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from curator.agents.settings import CHECKSUM, is_unedited, with_checksum
 from curator.errors import RefusedError
-from curator.memory.apply import changing, retried
+from curator.memory.apply import retried
 from curator.memory.context import Context
 from curator.memory.plan import plan_files
 from curator.model import Change
@@ -19,6 +19,7 @@ from curator.results import Report
 from curator.screening import find_secrets
 from curator.store.files import decode
 from curator.store.workspace import Workspace
+from curator.upkeep.change import changing
 
 PATH = ".github/workflows/curator.yml"
 BRANCH = "curator/memory"
