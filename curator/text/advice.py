@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from curator.text.imperative import is_imperative
+from curator.text.imperative import has_imperative_mood
 from curator.text.markup import CJK, CODE_SPAN
 from curator.text.phrases import word_set
 
@@ -149,7 +149,7 @@ def length(text: str) -> int:
     return len(text.split()) + (0 if text.isascii() else len(_CJK_CHARACTER.findall(text)) // 2)
 
 
-def _is_imperative(clause: str) -> bool:
+def _opens_with_listed_verb(clause: str) -> bool:
     tokens = re.findall(r"[\w'-]+", clause[:80])
     if tokens and (tokens[0].endswith("ly") or tokens[0] in ("just", "also", "then", "first")):
         tokens = tokens[1:]
@@ -172,16 +172,19 @@ def is_advice(sentence: str) -> bool:
     This decides where entries begin, so a change to it changes ids. `advises` accepts more.
     """
     text = _bare(sentence)
-    if _is_imperative(text) or _MODAL.search(text):
+    if _opens_with_listed_verb(text) or _MODAL.search(text):
         return True
     breaks = r"[,;:—–] | - " if _OPENER.match(text) else r"[;:—–] | - |, so "
-    return any(map(_is_imperative, re.split(breaks, text)[1:]))
+    return any(map(_opens_with_listed_verb, re.split(breaks, text)[1:]))
 
 
-def opens_with_order(sentence: str) -> bool:
-    """Whether a sentence begins with a verb in the imperative."""
+def is_imperative(sentence: str) -> bool:
+    """Whether a sentence begins with a verb in the imperative, in any letter case."""
     text = re.sub(r"^\(?(?:\d|[a-c])\) ", "", _bare(sentence))
-    return _is_imperative(text) or is_imperative(text)
+    return _opens_with_listed_verb(text) or has_imperative_mood(text)
+
+
+opens_with_order = is_imperative
 
 
 @lru_cache(maxsize=256)
@@ -192,7 +195,7 @@ def advises(sentence: str) -> bool:
     text = _bare(sentence)
     opened = _OPENER.match(text) or re.search(r"[:;—] (?:before|after|when|if) ", text)
     breaks = r"[,;:—–] | - " if opened else r"[;:—–] | - |, so |[.!?] "
-    return any(map(opens_with_order, re.split(breaks, text)))
+    return any(map(is_imperative, re.split(breaks, text)))
 
 
 def warns(sentence: str) -> bool:
@@ -210,7 +213,7 @@ def limits(sentence: str) -> bool:
 def is_story(sentence: str) -> bool:
     """Whether a sentence tells what happened once, rather than what holds."""
     opening = re.split(r"[;:—] |, so ", _bare(sentence))
-    return bool(_PAST.search(opening[0])) and not any(map(opens_with_order, opening))
+    return bool(_PAST.search(opening[0])) and not any(map(is_imperative, opening))
 
 
 def is_claim(title: str) -> bool:
@@ -264,7 +267,7 @@ def why_no_lesson(said: list[str], *, vouched: bool) -> str | None:
     if length(label) <= 3 and value[:1].isalpha() and is_placeholder(value):
         return "status line"  # a template's field that had nothing to report
     is_setting = bool(value) and length(value) < 3 and not vouched  # "Default branch: main"
-    is_short = length(text) < 4 and not opens_with_order(text) and not _BAN.fullmatch(text)
+    is_short = length(text) < 4 and not is_imperative(text) and not _BAN.fullmatch(text)
     if not is_claim(text) and (is_short or is_setting):
         return "reference fact"
     return None

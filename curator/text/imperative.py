@@ -79,9 +79,9 @@ _VERB_ENDING = re.compile(r"[a-z]{3,}(?:ize|ify)|[a-z]{4,}ise")
 _INFLECTED = re.compile(r".*(?:[^s]s|[^e]ed|ing|ly)")
 
 
-def is_imperative(clause: str) -> bool:
-    """Whether a clause, in lower case, opens with the bare form of a verb and has no subject."""
-    words = re.findall(r"[\w'./-]*\w|[,;:(—–=]", clause[:160])
+def has_imperative_mood(clause: str) -> bool:
+    """Whether a clause opens with the bare form of a verb and has no subject."""
+    words = re.findall(r"[\w'./-]*\w|[,;:(—–=]", clause[:160].lower())
     while words and (words[0] in _ADVERBS or _is_adverb(words[0])):
         words = words[1:]
     if len(words) < 2 or not words[1][0].isalnum() or words[1] == "of":
@@ -108,6 +108,9 @@ def is_imperative(clause: str) -> bool:
     )
     last = rest[-1] if rest else ""
     return goes_on or last in _ADVERBS or _is_adverb(last) or (len(rest) > 1 and last[-1] == "s")
+
+
+is_imperative = has_imperative_mood
 
 
 def is_verb(word: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 EDIT = "|"  # in the index, leads the terms that edits are compared by
@@ -9,7 +10,7 @@ EDIT = "|"  # in the index, leads the terms that edits are compared by
 TOPIC = "^"  # leads the words that name a lesson's subject
 
 # Words that say nothing of a subject: grammar, small talk, and the verbs of any request.
-_EMPTY = frozenset(
+STOP_WORDS = frozenset(
     """a about above after again all also always am an and another any anything are aren around as
     at avoid back be because been before being below better between both but by can cannot come
     could did didn do does doesn doing don done down during each either else ensure even ever every
@@ -24,8 +25,8 @@ _EMPTY = frozenset(
     well were what when whenever where whether which while who why will with within without won
     would yeah yes yet you your""".split()  # noqa: SIM905 - a list would take a line for each
 )
-# German can be ASCII too. Some of its empty words are telling in English: "die", "bin", "MIT".
-_SURELY_GERMAN = frozenset(
+# German can be ASCII too. Some of its stop words name things in English: "die", "bin", "MIT".
+GERMAN = frozenset(
     """aber auch auf aus bei beim bitte danke dann darf das dass dem diese dieser dieses durch
     dürfen ein eine einem einen einer eines etwas für ganz gibt haben ich immer ist jetzt kann
     kein keine können mach mache machen macht mehr muss müssen nach nein nicht nie niemals noch
@@ -33,7 +34,7 @@ _SURELY_GERMAN = frozenset(
     warum weil weiter wenn werden wie wieder wir wird wurde zu zum zur""".split()  # noqa: SIM905
 )
 _MAYBE_GERMAN = "ab alle als bin bis da den der des die du er es gut hat hier im ja mal man mit sie"
-_EMPTY_WITH_GERMAN = _EMPTY.union(_SURELY_GERMAN, _MAYBE_GERMAN.split())
+_STOP_WORDS_WITH_GERMAN = STOP_WORDS.union(GERMAN, _MAYBE_GERMAN.split())
 _ASCII_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*")
 _CODE_TOKEN = re.compile(r"--?[A-Za-z][\w-]*|[A-Za-z_]\w*|\d+|[^\w\s]")
 _COMMENT = re.compile(r'(?:^|\s)(?:#|//|--) .*|^\s*(?:"""|/\*|\* ).*')
@@ -62,15 +63,48 @@ _SAME_LANGUAGE = {
 
 
 def words(text: str) -> dict[str, str]:
-    """Each stem, with the first word that has it. `camelCase` and `snake_case` come apart."""
+    """Each stem of `stems`, with the first word that has it."""
     found: dict[str, str] = {}
-    every = _other_words(text) if has_other_letters(text) else _ASCII_WORD.findall(text)
-    lowered = dict.fromkeys(map(str.lower, every))
-    empty = _EMPTY if _SURELY_GERMAN.isdisjoint(lowered) else _EMPTY_WITH_GERMAN
-    for word in lowered:
-        if len(word) > 1 and word not in empty:
-            found.setdefault(_stem(word), word)
+    for word in dict.fromkeys(content_words(text)):
+        found.setdefault(stem(word), word)
     return found
+
+
+def stems(text: str) -> list[str]:
+    """The stems of a text's words in order, with repeats and without stop words."""
+    return [stem(word) for word in content_words(text)]
+
+
+def content_words(text: str) -> list[str]:
+    """The words of `split_words` that are neither stop words nor single letters."""
+    every = split_words(text)
+    stop_words = STOP_WORDS if GERMAN.isdisjoint(every) else _STOP_WORDS_WITH_GERMAN
+    return [word for word in every if len(word) > 1 and word not in stop_words]
+
+
+def split_words(text: str) -> list[str]:
+    """The words in order and in lower case. `camelCase` and `snake_case` come apart.
+
+    Bare numbers are left out, and so are the stop words of scripts other than Latin.
+    """
+    every = _other_words(text) if has_other_letters(text) else _ASCII_WORD.findall(text)
+    return [word.lower() for word in every]
+
+
+@lru_cache(maxsize=1 << 16)
+def stem(word: str) -> str:
+    """What the forms of a word share, in any letter case."""
+    word = word.lower()
+    if not word.isascii():
+        from curator.text import scripts
+
+        word = scripts.stem(word)
+        if not word.isascii():
+            return word
+    word = _ENDING.sub("", word)
+    if len(word) > 3 and word[-1] == word[-2]:  # "logging" meets "log"
+        word = word[:-1]
+    return word[:_STEM_LENGTH]
 
 
 def has_other_letters(text: str) -> bool:
@@ -90,19 +124,6 @@ def _other_words(text: str) -> Iterator[str]:
         yield from _ASCII_WORD.findall(piece) if piece.isascii() else [piece]
 
 
-def _stem(word: str) -> str:
-    if not word.isascii():
-        from curator.text import scripts
-
-        word = scripts.stem(word)
-        if not word.isascii():
-            return word
-    stem = _ENDING.sub("", word)
-    if len(stem) > 3 and stem[-1] == stem[-2]:  # "logging" meets "log"
-        stem = stem[:-1]
-    return stem[:_STEM_LENGTH]
-
-
 # The stems of what nearly every coding task says. Alone they bring no lesson to mind.
 ROUTINE = frozenset(
     words(
@@ -118,7 +139,7 @@ ROUTINE = frozenset(
 def edit_terms(code: str) -> set[str]:
     """Names, their words, and pairs of tokens, so that `.lower(` is more than the word "lower"."""
     lines = [_COMMENT.sub("", line) for line in code.split("\n")]
-    terms = {f"~{stem}" for stem in words(" ".join(lines))}
+    terms = {f"~{term}" for term in words(" ".join(lines))}
     for tokens in map(_CODE_TOKEN.findall, lines):
         terms.update(token for token in tokens if len(token) > 1 and not token.isdigit())
         terms.update(f"{a} {b}" for a, b in pairwise(tokens))
