@@ -5,12 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from curator.archive.ageing import ageing_of
+from curator.memory.attention import showable
 from curator.memory.state import PendingState
 from curator.memory.summary import line_text
 from curator.model import Change, Pattern
-from curator.recall.catalogue import SearchIndex
-from curator.recall.lessons import may_be_shown
 from curator.store.records import Reword, Seen
 from curator.text import escape
 from curator.text.phrases import counted
@@ -93,8 +91,7 @@ class ShrunkLines:
     @cached_property
     def showable(self) -> dict[str, Pattern]:
         """The patterns that an agent may be told, by the ids of their entries."""
-        index = SearchIndex("project", ageing_of(self.pending), self.pending.context.matcher)
-        return {e.id: p for p, e in index.rows if may_be_shown(index, p, e)}
+        return {e.id: p for p, e in showable(self.pending.ledger, self.pending.memory)}
 
     def refreshed(self, region: str) -> str:
         """No line is added, so one that a person deleted stays out."""

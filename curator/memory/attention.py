@@ -1,4 +1,4 @@
-"""What most deserves a person's look: strong candidates, and promotions on a weak match."""
+"""Who sees a lesson: which ones an agent may be told, and which most deserve a person's look."""
 
 from collections import defaultdict
 
@@ -11,6 +11,40 @@ from curator.text.phrases import shorten
 HIGH_PRIORITY = 7
 THIN = 5  # with fewer patterns than this in MEMORY.md, some are suggested
 FIRM = 75  # per cent
+
+
+def findable(memory: Memory) -> list[tuple[Pattern, Entry]]:
+    """Every lesson's entries. Of deleted ones, only the words that stand in MEMORY.md are left."""
+    return [
+        (pattern, entry)
+        for pattern in memory.lessons
+        for entry in pattern.entries
+        if entry.location != "gone" or entry.id == pattern.representative.id
+    ]
+
+
+def is_advisable(ledger: LedgerState, pattern: Pattern, entry: Entry) -> bool:
+    """Whether an agent that searches should find it without asking for everything."""
+    ended = pattern.retired or pattern.status == "flagged" or pattern.expired
+    trusted = ledger.trusts(entry) and ledger.trusts(pattern.representative)
+    replaced = entry.written.fields.superseded and not pattern.endorsed
+    return not (ended or replaced or entry.written.flagged) and trusted
+
+
+def showable(ledger: LedgerState, memory: Memory) -> list[tuple[Pattern, Entry]]:
+    """The entries that an agent may be told unasked."""
+    return [
+        (pattern, entry)
+        for pattern, entry in findable(memory)
+        if is_advisable(ledger, pattern, entry) and not awaits_review(pattern, entry)
+        if not pattern.held or pattern.conflicts  # a contested one comes with its opposite
+    ]
+
+
+def awaits_review(pattern: Pattern, entry: Entry) -> bool:
+    """What worked is not always right: any number of sessions may have forced the same push."""
+    shown = pattern.representative if pattern.promoted else entry
+    return shown.written.fields.confidence == "auto" and not (pattern.endorsed or pattern.pin)
 
 
 def waiting(memory: Memory) -> list[Pattern]:

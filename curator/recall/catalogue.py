@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from curator.archive.ageing import Ageing, ageing_of
 from curator.archive.tiers import shown_text
 from curator.matching import Matcher
+from curator.memory.attention import findable, is_advisable
 from curator.memory.citations import broken_citations
 from curator.memory.context import Context, scope_context
 from curator.memory.grades import FADED, freshness
@@ -24,13 +25,7 @@ class SearchIndex:
     def __init__(self, scope: str, ageing: Ageing, matcher: Matcher) -> None:
         self.scope, self.ageing, self._matcher = scope, ageing, matcher
         patterns = ageing.memory.lessons
-        # Of deleted entries, only the words that stand in MEMORY.md are left to find.
-        self.rows = [
-            (pattern, entry)
-            for pattern in patterns
-            for entry in pattern.entries
-            if entry.location != "gone" or entry.id == pattern.representative.id
-        ]
+        self.rows = findable(ageing.memory)
         self._texts = [entry.item for _, entry in self.rows]
         # A person's rewording is searched for as well as what the entries say.
         for pattern in (p for p in patterns if p.statement != p.representative.written.statement):
@@ -50,12 +45,7 @@ class SearchIndex:
         )
 
     def is_advisable(self, pattern: Pattern, entry: Entry) -> bool:
-        """Whether an agent should be shown it without asking for everything."""
-        state = self.ageing.state
-        ended = pattern.retired or pattern.status == "flagged" or pattern.expired
-        trusted = state.trusts(entry) and state.trusts(pattern.representative)
-        replaced = entry.written.fields.superseded and not pattern.endorsed
-        return not (ended or replaced or entry.written.flagged) and trusted
+        return is_advisable(self.ageing.state, pattern, entry)
 
     @cached_property
     def _index(self) -> "Index":

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from curator.git.diff import Anchor
 from curator.memory import views
+from curator.memory.attention import awaits_review, showable
 from curator.model import Entry, Memory, ParsedEntry, Pattern
 from curator.recall.catalogue import SearchIndex
 from curator.recall.query import REPORTED, Lesson, note
@@ -38,10 +39,11 @@ def documents(
     outdated_notes: Mapping[str, str],
 ) -> Iterator[Document]:
     """One for each entry, oldest first. `anchors` and `outdated_notes` are by entry."""
-    rows = {entry.id: (pattern, entry) for pattern, entry in index.rows}
+    rows = {
+        entry.id: (pattern, entry)
+        for pattern, entry in showable(index.ageing.state, index.ageing.memory)
+    }
     for pattern, entry in sorted(rows.values(), key=lambda row: row[1].moment):
-        if not may_be_shown(index, pattern, entry):
-            continue
         # What people have reviewed is shown as they left it. Otherwise the entry that fits speaks
         # for itself, since the matcher may have joined it wrongly.
         reviewed = pattern.promoted or pattern.statement != pattern.representative.written.statement
@@ -67,11 +69,6 @@ def documents(
         )
         lesson = lesson._replace(tokens=count_tokens(f"{note(lesson, '')}\n"))
         yield Document(lesson, advice, entry.written, anchor)
-
-
-def may_be_shown(index: SearchIndex, pattern: Pattern, entry: Entry) -> bool:
-    is_held = pattern.held and not pattern.conflicts  # a contested one comes with its opposite
-    return index.is_advisable(pattern, entry) and not is_held and not _awaits_review(pattern, entry)
 
 
 def topics_of(advice: str, written: ParsedEntry) -> list[str]:
@@ -103,12 +100,6 @@ def _may_block(pattern: Pattern, entry: Entry) -> bool:
     return (pattern.endorsed or pattern.pinned_by_person) and entry not in pattern.unreviewed
 
 
-def _awaits_review(pattern: Pattern, entry: Entry) -> bool:
-    """What worked is not always right: any number of sessions may have forced the same push."""
-    shown = pattern.representative if pattern.promoted else entry
-    return shown.written.fields.confidence == "auto" and not (pattern.endorsed or pattern.pin)
-
-
 def _with_conditions(
     advice: str, pattern: Pattern, entry: Entry, memory: Memory, outdated_note: str | None
 ) -> str:
@@ -117,7 +108,7 @@ def _with_conditions(
     conditions += (f"Caveat: {caveat}" for caveat in pattern.caveats)
     objections = pattern.objections or memory.opposition(pattern)
     rivals = filter(None, map(memory.patterns.get, pattern.conflicts))
-    for rival in (each for each in rivals if _awaits_review(each, each.representative)):
+    for rival in (each for each in rivals if awaits_review(each, each.representative)):
         unread = "something that only a machine captured, and nobody has reviewed"
         objections = tuple(each.replace(rival.statement, unread) for each in objections)
     conditions += (f"Contested, {objection}" for objection in objections)

@@ -6,15 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 from curator.agents import AGENTS, hooks_of
-from curator.archive.ageing import ageing_of
 from curator.memory.agent_files import has_hooks_for
-from curator.memory.attention import to_review
+from curator.memory.attention import showable, to_review
 from curator.memory.context import Context
 from curator.memory.outline import outline
 from curator.memory.state import PendingState
 from curator.memory.views import fate
-from curator.recall.catalogue import SearchIndex
-from curator.recall.lessons import may_be_shown
 from curator.recall.session_start import loaded_bullets
 from curator.recall.shown import read_log
 from curator.results import Alert, Health, LogRecord, NextStep, Reach
@@ -137,8 +134,7 @@ def hooked_agents(context: Context) -> list[str]:
 
 def reach(pending: PendingState, hooked: Sequence[str]) -> Reach:
     context = pending.context
-    index = SearchIndex("project", ageing_of(pending), context.matcher)
-    recallable = len({p.id for p, entry in index.rows if may_be_shown(index, p, entry)})
+    recallable = len({pattern.id for pattern, _ in showable(pending.ledger, pending.memory)})
     in_summary = len(outline(context.workspace.read_text(layout.SUMMARY)).bullets)
     agents = [name for name in AGENTS if name in hooked or _loads_summary(pending, name)]
     lessons = counted(recallable, "lesson")
