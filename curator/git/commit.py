@@ -5,11 +5,11 @@ import shutil
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from pathlib import Path
 
 from curator.errors import CuratorError, TransientError
 from curator.git.run import Git, GitError, literal
 from curator.git.states import staged_only
-from curator.store.workspace import Workspace
 
 _PAUSES = (0, 0.2, 1, 2)  # seconds
 _EVERY_PATH = ("ls-files", "-z", "--full-name", "--", ":/")
@@ -36,11 +36,16 @@ def _locked(git: Git) -> IndexLockedError:
     )
 
 
-def commit(workspace: Workspace, files: Mapping[str, bytes | None], message: str) -> None:
-    git = workspace.git
+def commit(
+    git: Git,
+    files: Mapping[str, bytes | None],
+    message: str,
+    index: Path,
+    read: Callable[[str], bytes | None],
+) -> None:
+    """`index` is a file that git may overwrite, and `read` gives what a path holds now."""
     # A private index: if the commit fails there is nothing to unstage. Copying the real one
     # first saves git from hashing every file again.
-    index = workspace.private / "index"
     index.with_suffix(".lock").unlink(missing_ok=True)
     index.unlink(missing_ok=True)
     users_index = git.require_ready() / "index"
@@ -52,7 +57,7 @@ def commit(workspace: Workspace, files: Mapping[str, bytes | None], message: str
     git.run("update-index", "--add", "--remove", "-z", "--stdin", stdin=_listed(files), env=env)
     for path, planned in files.items():
         # What an agent appended meanwhile has not been screened, so it waits for the next run.
-        if workspace.read(path) != planned:
+        if read(path) != planned:
             _stage(git, path, planned, env)
     try:
         git.run("commit", "--quiet", "--allow-empty", "--file=-", stdin=message.encode(), env=env)

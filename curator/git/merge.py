@@ -2,12 +2,11 @@
 
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from curator.git.run import Git, GitError, literal
-from curator.store import layout
 
 _MARKER = re.compile(rb"([<|=>])\1{6,}(?: .*)?")
 _SQUASHED = re.compile(rb"^commit ([0-9a-f]{40,})", re.MULTILINE)
@@ -56,7 +55,9 @@ def _commit(git: Git, name: str) -> str | None:
     return git.ask("rev-parse", "--verify", "--quiet", name)
 
 
-def clashes(git: Git, base: str | None, theirs: str) -> Iterator[Clash]:
+def clashes(
+    git: Git, base: str | None, theirs: str, is_archived: Callable[[str], bool]
+) -> Iterator[Clash]:
     """Those in the workspace that nobody has begun to resolve by hand.
 
     They are read from the commits. Git takes an inbox file that was archived for a renamed one,
@@ -66,7 +67,7 @@ def clashes(git: Git, base: str | None, theirs: str) -> Iterator[Clash]:
     for path, stage, blob in _stages(git):
         stages.setdefault(path, {})[stage] = blob
     paths = [p for p in stages if not p.startswith("../") and _is_untouched(git, p)]
-    origins = {stages[path].get("1") for path in paths if layout.is_in_archive(path)} - {None}
+    origins = {stages[path].get("1") for path in paths if is_archived(path)} - {None}
     for row in git.names("ls-tree", "-r", "-z", base) if base and origins else ():
         details, _, path = row.partition("\t")
         if details.split()[2] in origins and path not in stages and not (git.root / path).exists():

@@ -9,11 +9,12 @@ from pathlib import Path
 from curator.errors import CuratorError, RefusedError, TransientError
 from curator.git.merge import unmerged
 from curator.git.run import Git, GitError
-from curator.store.workspace import Workspace
 
 REMOTE = "origin"
 # GitHub's words to a token that may not change workflows, such as the nightly job's own.
 _WORKFLOW_REFUSAL = "to create or update workflow"
+# The summary of a ref that git itself would not push, because the branch has moved meanwhile.
+_OVERTAKEN = "[rejected]"
 
 
 def default_branch(git: Git) -> str:
@@ -36,13 +37,12 @@ def fetch(git: Git, branch: str) -> str | None:
 
 
 @contextmanager
-def checked_out(workspace: Workspace, commit: str) -> Iterator[Workspace]:
-    git, folder = workspace.git, Path(tempfile.mkdtemp(prefix="curator-")).resolve()
+def checked_out(git: Git, commit: str) -> Iterator[Path]:
+    """The workspace's folder in a temporary work tree."""
+    folder = Path(tempfile.mkdtemp(prefix="curator-")).resolve()
     try:
         git.run("worktree", "add", "--quiet", "--detach", str(folder), commit)
-        apart = Workspace(folder / git.prefix)
-        apart.cache = workspace.cache
-        yield apart
+        yield folder / git.prefix
     finally:
         git.ask("worktree", "remove", "--force", str(folder))
         shutil.rmtree(folder, ignore_errors=True)
@@ -68,15 +68,18 @@ def push(git: Git, branch: str, replacing: str | None) -> None:
     """Push HEAD. With `replacing`, overwrite that commit and no other."""
     lease = [f"--force-with-lease=refs/heads/{branch}:{replacing}"] if replacing else []
     try:
-        git.run("push", "--quiet", *lease, REMOTE, f"HEAD:refs/heads/{branch}")
+        git.run("push", "--porcelain", *lease, REMOTE, f"HEAD:refs/heads/{branch}")
     except GitError as error:
-        overtaken = any(s in str(error) for s in ("fetch first", "non-fast-forward", "stale info"))
-        if overtaken:
-            raise TransientError(str(error)) from error
-        if _WORKFLOW_REFUSAL in str(error):
-            raise CuratorError(
-                f"{error}\nThe push carries changes to .github/workflows from the default branch, "
+        # A refused ref's line is `!`, the refspec and a summary, with tabs between them.
+        rows = (line.split("\t", 2) for line in error.output.splitlines())
+        summary = next((row[-1] for row in rows if row[0] == "!"), "")
+        message = f"{error}\n{branch}: {summary}" if summary else str(error)
+        if summary.startswith(_OVERTAKEN):
+            raise TransientError(message) from error
+        if _WORKFLOW_REFUSAL in message:  # a server gives its reason in prose alone
+            message += (
+                "\nThe push carries changes to .github/workflows from the default branch, "
                 f"and this token may not push those. Merge the default branch into `{branch}` "
                 "yourself, or use a token that may write workflows. Then run this again."
-            ) from error
-        raise CuratorError(str(error)) from error
+            )
+        raise CuratorError(message) from error

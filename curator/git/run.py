@@ -27,7 +27,11 @@ _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}  # older gits kn
 
 
 class GitError(CuratorError):
-    """Git said no."""
+    """Git said no. `output` is what it had printed for programs to read."""
+
+    def __init__(self, message: str, output: str = "") -> None:
+        super().__init__(message)
+        self.output = output
 
 
 def literal(paths: Iterable[str]) -> list[str]:
@@ -68,8 +72,10 @@ class Git:
             )
         if status:
             said = (errors or os.fsdecode(output)).strip()
-            failure = TransientError if ".lock': File exists" in said else GitError
-            raise failure(f"`git {arguments[0]}` failed: {said or f'exit status {status}'}")
+            message = f"`git {arguments[0]}` failed: {said or f'exit status {status}'}"
+            if ".lock': File exists" in said:  # git has no other sign of a lock
+                raise TransientError(message)
+            raise GitError(message, os.fsdecode(output))
         return bytes(output)
 
     def ask(self, *arguments: str) -> str | None:

@@ -114,7 +114,8 @@ def transact(
         if message is None:
             _finish(workspace, journal)
         else:
-            commit(workspace, staged, f"{message.rstrip()}\n\n{TRAILER}: {run}\n")
+            message = f"{message.rstrip()}\n\n{TRAILER}: {run}\n"
+            commit(workspace.git, staged, message, workspace.private / "index", workspace.read)
             _sync_or_take_back(workspace, journal)
     except BaseException:
         _settle(workspace)

@@ -2,11 +2,13 @@
 
 import os
 import stat
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
 from curator.errors import RefusedError
+from curator.git import remote
 from curator.git.run import Git, is_link
 from curator.store import globs, layout
 from curator.store.files import read_regular
@@ -116,3 +118,11 @@ class Workspace:
     def committed(self, path: str, revision: str = "HEAD") -> bytes | None:
         """What `read` would give in a checkout of that revision."""
         return self.git.content(self.real_path(path), revision)
+
+    @contextmanager
+    def checked_out(self, commit: str) -> Iterator["Workspace"]:
+        """This workspace at that commit, apart from the user's work. The two share a cache."""
+        with remote.checked_out(self.git, commit) as root:
+            apart = Workspace(root)
+            apart.cache = self.cache
+            yield apart

@@ -56,7 +56,7 @@ def plan_settlement(context: Context, keep_both: bool = False) -> Settlement:
     sides, changes = merge.sides(git), []
     if sides:
         settler = _Settler(context, keep_both)
-        for clash in merge.clashes(git, *sides):
+        for clash in merge.clashes(git, *sides, layout.is_in_archive):
             with suppress(RefusedError):  # a version that cannot be read is left to a person
                 changes += list(settler.settle(clash))
     settled = {change.path for change in changes if change.commit}

@@ -104,7 +104,7 @@ def night(context: Context, direct: bool, timeout: float | None, dry_run: bool) 
 def _push_to_default(context: Context, deadline: float | None, dry_run: bool) -> Night:
     git = context.workspace.git
     base = remote.default_branch(git)
-    with remote.checked_out(context.workspace, remote.fetch(git, base) or base) as apart:
+    with context.workspace.checked_out(remote.fetch(git, base) or base) as apart:
         report = run(_within(context, apart), deadline=deadline)
         if not dry_run:
             remote.push(apart.git, base, None)
@@ -123,7 +123,7 @@ def _propose(context: Context, deadline: float | None, dry_run: bool) -> Night:
     earlier = proposals_in(last.body) if last and last.state != "MERGED" else set()
     declined = set() if current else earlier
     url = current.url if current else None
-    with remote.checked_out(context.workspace, pushed if current and pushed else tip) as apart:
+    with context.workspace.checked_out(pushed if current and pushed else tip) as apart:
         caught_up = bool(current) and _catch_up(_within(context, apart), tip)
         inside = _within(context, apart)
         report = replace(run(inside, deadline=deadline, declined=declined), dry_run=dry_run)
