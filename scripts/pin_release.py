@@ -1,6 +1,6 @@
 """Pin a release in tests/releases/COMMIT/, where tests/test_releases.py finds it.
 
-Install the release with `[mcp,serve]` in an environment of its own, and run with its Python:
+Install the release in an environment of its own, and run with its Python:
 
     RELEASE_VENV/bin/python scripts/pin_release.py COMMIT
 
@@ -10,18 +10,14 @@ A folder is written once and never edited: it is what users of that release have
 import argparse
 import json
 import os
-import re
 import shutil
 import tempfile
 from pathlib import Path
 
 import msgspec
-from release_surface import describe
 from release_workspace import TODAY, git, report, write_snapshot, write_workspace
-from typer.main import get_command
 
 import curator
-from curator.cli.main import load_app
 
 PROJECT = Path(__file__).resolve().parents[1]
 
@@ -44,8 +40,9 @@ def main():
 
 def _isolate(scratch):
     """Keep the person's name and settings out of what is written."""
-    for name in [name for name in os.environ if name.startswith(("CURATOR_", "GIT_", "GITHUB_"))]:
-        del os.environ[name]
+    path = os.environ["PATH"]
+    os.environ.clear()  # an agent's variables, too, would change who the entries are from
+    os.environ["PATH"] = path
     for role in ("AUTHOR", "COMMITTER"):
         os.environ[f"GIT_{role}_NAME"] = "Tester"
         os.environ[f"GIT_{role}_EMAIL"] = "tester@example.com"
@@ -82,25 +79,8 @@ def _pin(scratch):
         "history": msgspec.to_builtins(curator.Curator(opened).history()),
         "undone": report(undone),
     }
-    surface = describe(clone("described")) | {"install": _install_names(opened)}
-    for name, content in {"reported.json": reported, "surface.json": surface}.items():
-        (folder / name).write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
+    (folder / "reported.json").write_text(json.dumps(reported, indent=1) + "\n", encoding="utf-8")
     return folder
-
-
-def _install_names(root):
-    """`install` checks its names itself, so try each word of its help."""
-    commands = get_command(load_app()).commands["install"].commands
-    accepted = {"agents": [], "hooks": []}
-    for kind, names in accepted.items():
-        install = getattr(curator.Curator(root), f"install_{kind}")
-        for word in sorted({kind, *re.findall(r"[\w-]+", commands[kind].params[0].help)}):
-            try:
-                install(word, dry_run=True)
-            except curator.RefusedError:
-                continue
-            names.append(word)
-    return accepted
 
 
 if __name__ == "__main__":

@@ -5,7 +5,9 @@ The lessons and the conversation are model-written.
 
 import json
 import os
+import shlex
 import subprocess
+import sys
 
 import msgspec
 
@@ -14,9 +16,24 @@ from curator import Curator
 TODAY = "2026-06-01"
 INBOX = "context/learnings.md"
 MEMORY = "memory/MEMORY.md"
+JOURNAL = "tasks/lessons.md"
 # A person chose these wordings, so no later release may improve them.
 REWORDED = "Time out every outgoing HTTP call"
 EDITED = "Keep each schema migration reversible"
+SAID = "Write every changelog line in the past tense"
+PINNED = "Reset only your own database"
+CORRECTION = "Ask before adding a dependency"
+# Only the judge takes these for one lesson.
+JUDGED = ("Compress uploaded images before storing them", "Shrink uploaded images before storing")
+_JUDGE = """
+import json, sys
+verdicts = [
+    {"id": pair["id"], "verdict": "same"}
+    for pair in json.load(sys.stdin)["pairs"]
+    if all("uploaded images" in pair[side]["statement"] for side in "ab")
+]
+print(json.dumps({"verdicts": verdicts}))
+"""
 
 
 def git(root, *arguments):
@@ -41,9 +58,9 @@ def report(root):
             "conflicts": sorted(pattern.conflicts),
             "pinned": pattern.pinned,
             "in_memory": shown.in_memory,
-            "rulings": len(shown.decisions),
+            "rulings": len(shown.rulings),
             "wording": pattern.statement if pattern.statement in (REWORDED, EDITED) else None,
-            "tiers": {occurrence.entry.id: occurrence.tier for occurrence in shown.occurrences},
+            "tiers": {occurrence.entry.id: occurrence.tier for occurrence in shown.sightings},
         }
     kept = ("text", "source", "date", "day", "session", "feedback", "pattern", "archived")
     for entry in curator.entries():
@@ -56,13 +73,16 @@ def write_workspace(root):
     _write_old_lessons(root)
     set_day(TODAY)
     _write_lessons(root)
-    _rule(root)
+    _decide(root)
+    _write_standing_rules(root)
+    _ask_a_judge(root)
     curator = Curator(root)
     curator.used("Time out every", session="reader")
     curator.add("Name feature flags after the ticket", session="adder", why="They get removed")
     _commit(root)
     curator.install_agents("claude", "cursor", "copilot", "gemini")
     curator.install_hooks("claude", "mcp", command="curator")
+    _shrink_a_journal(root)
     # Two runs that each promote and archive. The second is undone, so the first is next in line.
     for text in ("Rotate the signing keys each quarter", "Vacuum the events table weekly"):
         _record(root, text, 3, "2026-01-20")
@@ -127,7 +147,7 @@ def _write_lessons(root):
     Curator(root).run()
 
 
-def _rule(root):
+def _decide(root):
     curator = Curator(root)
     patterns = curator.patterns()
 
@@ -152,6 +172,54 @@ def _rule(root):
     memory.write_text("".join(lines) + "\nAsk before you change billing.\n", encoding="utf-8")
     _commit(root)
     curator.run()
+
+
+def _write_standing_rules(root):
+    """A pin of each kind, a correction, and a rule from a transcript that a person worded."""
+    curator = Curator(root)
+    curator.add(PINNED, session="pinner", pinned=True, commands=["prisma migrate reset"])
+    curator.add(CORRECTION, session="corrected", correction=True)
+    _commit(root)
+    curator.run()
+    curator.pin("Seed random generators")
+    said = "From now on, always write changelog lines in the past tense. I told you that before."
+    turns = [("user", said), ("assistant", [{"type": "text", "text": "I will."}])]
+    transcript = root.parent / "transcript.jsonl"
+    for role, content in turns:
+        line = {"type": role, "uuid": role, "sessionId": "talk", "timestamp": f"{TODAY}T09:00:00Z"}
+        _append(
+            transcript, json.dumps(line | {"message": {"role": role, "content": content}}) + "\n"
+        )
+    curator.capture_transcripts(transcript)
+    (rule,) = curator.said_rules()
+    curator.word_rule(rule.id, SAID)
+
+
+def _ask_a_judge(root):
+    for text in JUDGED:
+        _record(root, text, 1, "2026-05-25")
+    _commit(root)
+    Curator(root).run(judge=shlex.join([sys.executable, "-c", _JUDGE]))
+
+
+def _shrink_a_journal(root):
+    """The status notes are no entries, so 0.2.0 cuts them into a record of the journal's rest."""
+    lessons = [
+        "Close each file handle that a worker opens",
+        "Quote every shell variable in deploy scripts",
+        "Sort the keys before hashing a payload",
+        "Keep fixtures free of real customer names",
+        "Retry a webhook at most five times",
+        "Send dates to the browser in UTC",
+    ]
+    _append(root / JOURNAL, "# Lessons\n\n")
+    for day, lesson in enumerate(lessons, 10):
+        status = "".join(f"- Step {step} of day {day} is done\n" for step in range(1, 9))
+        heading = f"## 2026-05-{day}\n\n### Status\n\n{status}\n### Lessons\n\n"
+        _append(root / JOURNAL, f"{heading}- {lesson}\n\n")
+    _commit(root)
+    Curator(root).run()
+    Curator(root).shrink(root / JOURNAL, tokens=300)
 
 
 def _record(root, text, sessions, day, body=""):

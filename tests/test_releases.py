@@ -1,4 +1,4 @@
-"""What each release stored still opens, and what it offered is still there.
+"""What each release stored still opens, whole and with the same ids.
 
 scripts/pin_release.py writes the folders in tests/releases/.
 """
@@ -6,11 +6,11 @@ scripts/pin_release.py writes the folders in tests/releases/.
 import json
 
 import pytest
-from release_surface import breaks, describe
-from release_workspace import report
-from support import MEMORY, PROJECT, Repo
+from release_workspace import CORRECTION, JOURNAL, JUDGED, PINNED, SAID, report
+from support import MEMORY, PROJECT, SUMMARY, Repo
 
-RELEASES = sorted(path.parent for path in PROJECT.glob("tests/releases/*/surface.json"))
+RELEASES = sorted(path.parent for path in PROJECT.glob("tests/releases/*/workspace.bundle"))
+format_2 = pytest.mark.parametrize("release", [PROJECT / "tests/releases/179ba4b"], ids=["179ba4b"])
 
 
 def load(file):
@@ -47,8 +47,8 @@ def cut_to(old, new):
     return new
 
 
-def test_a_release_is_pinned():
-    assert RELEASES
+def test_both_older_formats_are_pinned():
+    assert {release.name for release in RELEASES} >= {"d76812b", "179ba4b"}
 
 
 def test_the_workspace_opens_whole(workspace, reported):
@@ -91,7 +91,7 @@ def test_the_archive_and_the_cold_tier_restore(workspace, reported):
     entries = workspace.ask("entries")
     assert {entry["id"]: entry["text"] for entry in entries} == texts(before)
     for entry in entries:
-        assert entry["source"].startswith("context/") and not entry["archived"]
+        assert entry["source"].startswith(("context/", JOURNAL)) and not entry["archived"]
         assert entry["text"] in workspace.read(entry["source"])
     assert workspace.ask("check")["faults"] == []
 
@@ -118,31 +118,36 @@ def test_the_snapshot_resumes(workspace, release):
     assert "900 euros" in result["memory"] and "QX4417" in result["memory"]
 
 
-def test_nothing_of_the_surface_goes(workspace, release):
-    pinned = load(release / "surface.json")
-    for kind, names in pinned.pop("install").items():
-        workspace.ok("install", kind, *names, "--dry-run")
-    assert list(breaks(pinned, describe(workspace.root))) == []
+@format_2
+def test_the_workspace_has_all_that_format_2_added(workspace):
+    def stored(folder):
+        return "".join(file.read_text("utf-8") for file in workspace.root.glob(folder))
+
+    ledger = stored("memory/curator/ledger/*/*.jsonl")
+    assert all(mark in ledger for mark in ('"format":2', '"fact":"pin"', '"fact":"opinion"'))
+    archive = stored("archive/**/*.md")
+    assert "format=2" in archive and '"r-' in archive
+    assert all("curator:begin" in workspace.read(path) for path in ("AGENTS.md", JOURNAL))
 
 
-OPTIONAL, REQUIRED = {"default": None}, {"required": True}
+@format_2
+def test_standing_rules_and_the_judges_merge_outlast_a_run(workspace):
+    workspace.run("--rematch")
+    for path in (SUMMARY, "AGENTS.md"):
+        text = workspace.read(path)
+        for rule in (PINNED, "Seed random generators", CORRECTION, SAID):
+            assert text.count(rule) == 1, (path, rule)
+    entries = workspace.ask("entries")
+    judged = [entry["pattern"] for entry in entries if entry["statement"] in JUDGED]
+    assert len(judged) == 2 and len(set(judged)) == 1
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "broken"),
-    [
-        ({"a": OPTIONAL}, {"a": OPTIONAL, "b": OPTIONAL}, False),
-        ({"a": REQUIRED}, {"a": OPTIONAL}, False),
-        ({"a": {"choices": ["x"]}}, {"a": {"choices": ["x", "y"]}}, False),
-        ({}, {"command": {"a": REQUIRED}}, False),
-        ({"a": OPTIONAL}, {}, True),
-        ({"a": OPTIONAL}, {"a": REQUIRED}, True),
-        ({"a": OPTIONAL}, {"a": OPTIONAL, "b": REQUIRED}, True),
-        ({"a": OPTIONAL}, {"a": OPTIONAL | {"choices": ["x"]}}, True),
-        ({"a": {"choices": ["x", "y"]}}, {"a": {"choices": ["x"]}}, True),
-        ({"a": {"default": []}}, {"a": {"default": ["x"]}}, True),
-        ({"a": {"position": 1}}, {"a": {"position": 2}}, True),
-    ],
-)
-def test_what_counts_as_a_break(old, new, broken):
-    assert bool(list(breaks(old, new))) == broken
+@format_2
+def test_undoing_the_shrink_gives_the_journal_back(workspace):
+    first = workspace.git("log", "--format=%H", "--", JOURNAL).split()[-1]
+    whole = workspace.git("show", f"{first}:{JOURNAL}")
+    assert workspace.read(JOURNAL) != whole
+    workspace.ok("undo")
+    workspace.ok("undo")
+    assert workspace.read(JOURNAL) == whole
+    assert workspace.ask("check")["faults"] == []
