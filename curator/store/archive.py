@@ -1,6 +1,6 @@
 """Archive files: each entry word for word in a code fence, under a line that says what it is.
 
-The fence keeps formatters off the text, and keeps the text from forging a record.
+The fence keeps formatters off the text, and keeps the text from forging an item.
 """
 
 import datetime as dt
@@ -26,7 +26,7 @@ _LABEL = re.compile(r"^<!-- curator:entry (.*) -->\r?$", re.MULTILINE)
 _FENCE = re.compile(r"^(`{3,})text\r?\n", re.MULTILINE)
 
 
-class Record(msgspec.Struct, frozen=True, omit_defaults=True):
+class ArchivedItem(msgspec.Struct, frozen=True, omit_defaults=True):
     """An entry, a daily log or the rest of a journal, with what its surroundings said of it."""
 
     id: str
@@ -57,42 +57,46 @@ class Record(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class Filed(NamedTuple):
-    record: Record
+    item: ArchivedItem
     line: int  # of its text
     start: int
     end: int
+
+    @property
+    def record(self) -> ArchivedItem:
+        return self.item
 
 
 def fingerprint(text: str) -> str:
     return digest(normal_form(text))
 
 
-def compose(records: Sequence[Record]) -> bytes:
-    number = FORMAT if any(record.is_rest for record in records) else 1
+def compose(items: Sequence[ArchivedItem]) -> bytes:
+    number = FORMAT if any(item.is_rest for item in items) else 1
     header = f"<!-- curator:archive format={number} -->\n\n{_TITLE}\n"
-    return (header + "".join(map(compose_record, records))).encode()
+    return (header + "".join(map(compose_item, items))).encode()
 
 
 def is_empty(text: str) -> bool:
-    """Whether all its records have been taken out."""
+    """Whether all its items have been taken out."""
     return _HEADER.sub("", text).split() in ([], _TITLE.split())
 
 
-def compose_record(record: Record) -> str:
-    open_ended = not record.text.endswith("\n")
-    body = f"{record.text}\n" if open_ended else record.text
-    details = msgspec.structs.replace(record, text="", unterminated=open_ended)
+def compose_item(item: ArchivedItem) -> str:
+    open_ended = not item.text.endswith("\n")
+    body = f"{item.text}\n" if open_ended else item.text
+    details = msgspec.structs.replace(item, text="", unterminated=open_ended)
     # A `-->` in a value would end the comment.
     label = msgspec.json.encode(details).decode().replace(">", r"\u003e")
-    fence = backticks_for(record.text)
+    fence = backticks_for(item.text)
     return (
-        f"\n<!-- curator:entry {label} -->\n\n`{record.id}`: {record.reason}.\n\n"
+        f"\n<!-- curator:entry {label} -->\n\n`{item.id}`: {item.reason}.\n\n"
         f"{fence}text\n{body}{fence}\n"
     )
 
 
 def parse(path: str, content: bytes) -> Iterator[Filed]:
-    """The records of a file; none if the file is not curator's."""
+    """The items of a file; none if the file is not curator's."""
     text = decode(path, content)
     if header := _HEADER.match(text):
         require_known_format(path, int(header[1]), FORMAT)
@@ -104,25 +108,25 @@ def parse(path: str, content: bytes) -> Iterator[Filed]:
         if not opening or not closing:
             raise damaged(path, here, "an entry's code fence is missing")
         try:
-            record = msgspec.json.decode(label[1], type=Record)
+            item = msgspec.json.decode(label[1], type=ArchivedItem)
         except msgspec.DecodeError as error:
             raise damaged(path, here, error) from error
         body = text[opening.end() : closing.start()]
-        record = msgspec.structs.replace(record, text=body[:-1] if record.unterminated else body)
+        item = msgspec.structs.replace(item, text=body[:-1] if item.unterminated else body)
         first = here + text.count("\n", label.start(), opening.end())
-        yield Filed(record, first, max(label.start() - 1, position), closing.end())
+        yield Filed(item, first, max(label.start() - 1, position), closing.end())
         line += text.count("\n", position, closing.end())
         position = closing.end()
 
 
 def rewritten(path: str, content: bytes, change: Callable[[str], str]) -> bytes:
-    """An archive file with all that its records quote changed."""
+    """An archive file with all that its items quote changed."""
     text = decode(path, content)
     # From the end, so that the earlier offsets hold.
     for filed in reversed(list(parse(path, content))):
-        record = changed(filed.record, change)
-        if record != filed.record:
-            text = text[: filed.start] + compose_record(record) + text[filed.end :]
+        item = changed(filed.item, change)
+        if item != filed.item:
+            text = text[: filed.start] + compose_item(item) + text[filed.end :]
     return text.encode()
 
 
@@ -130,12 +134,12 @@ def has_header(content: bytes) -> bool:
     return bool(_HEADER.match(content.decode(errors="replace")))
 
 
-def holds_records(path: str) -> bool:
+def holds_items(path: str) -> bool:
     return path.startswith(("archive/learnings/", "archive/assets/"))
 
 
-def changed(record: Record, change: Callable[[str], str]) -> Record:
-    return msgspec.structs.replace(record, text=change(record.text), context=change(record.context))
+def changed(item: ArchivedItem, change: Callable[[str], str]) -> ArchivedItem:
+    return msgspec.structs.replace(item, text=change(item.text), context=change(item.context))
 
 
 def log_id(source: str) -> str:
@@ -147,3 +151,7 @@ def log_day(source: str) -> dt.date | None:
         return dt.date.fromisoformat(source.rpartition("/")[2][:10])
     except ValueError:
         return None
+
+
+holds_records = holds_items
+Record = ArchivedItem

@@ -1,4 +1,4 @@
-"""Cold files: archive records as compressed JSON. The same records give the same bytes."""
+"""Cold files: archived items as compressed JSON. The same items give the same bytes."""
 
 import datetime as dt
 import gzip
@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 import msgspec
 
 from curator.store import layout
-from curator.store.archive import Record
+from curator.store.archive import ArchivedItem
 from curator.store.ledger import damaged, require_known_format
 from curator.text.digest import digest
 
@@ -25,10 +25,10 @@ class _Version(msgspec.Struct):
 
 
 class _Pack(_Version):
-    records: list[Record]
+    items: list[ArchivedItem] = msgspec.field(name="records")
 
 
-def holds_records(path: str) -> bool:
+def holds_items(path: str) -> bool:
     return path.startswith(f"{layout.COLD}/")
 
 
@@ -40,8 +40,8 @@ def has_header(start: bytes) -> bool:
         return False
 
 
-def compose(records: Sequence[Record]) -> bytes:
-    ordered = sorted(records, key=lambda record: (record.day, record.id, record.text))
+def compose(items: Sequence[ArchivedItem]) -> bytes:
+    ordered = sorted(items, key=lambda item: (item.day, item.id, item.text))
     packed = io.BytesIO()
     # Unlike `gzip.compress`, this writes the same header on every system.
     with gzip.GzipFile(fileobj=packed, mode="wb", mtime=0) as stream:
@@ -58,11 +58,14 @@ def further_name(first: str, content: bytes) -> str:
     return first.replace(".json.gz", f"-{digest(content, 8)}.json.gz")
 
 
-def parse(path: str, content: bytes) -> list[Record]:
+def parse(path: str, content: bytes) -> list[ArchivedItem]:
     try:
         with gzip.open(io.BytesIO(content)) as stream:
             data = stream.read(_MOST_BYTES)
         require_known_format(path, msgspec.json.decode(data, type=_Version).format, FORMAT)
-        return msgspec.json.decode(data, type=_Pack).records
+        return msgspec.json.decode(data, type=_Pack).items
     except (OSError, EOFError, zlib.error, ValueError) as error:
         raise damaged(path, 1, error) from error
+
+
+holds_records = holds_items

@@ -19,14 +19,14 @@ TEXTS = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
 
 
 def record(text, number=0):
-    return archive.Record(f"e-{number}", "notes.md", DAY, DAY, "old", text=text, context=text)
+    return archive.ArchivedItem(f"e-{number}", "notes.md", DAY, DAY, "old", text=text, context=text)
 
 
 @settings(max_examples=60)
 @given(st.lists(TEXTS, max_size=3))
 def test_any_text_comes_back_from_the_archive_and_the_cold_tier(texts):
     records = [record(text, number) for number, text in enumerate(texts)]
-    read = [filed.record for filed in archive.parse("a.md", archive.compose(records))]
+    read = [filed.item for filed in archive.parse("a.md", archive.compose(records))]
     assert [(each.text, each.context) for each in read] == [(text, text) for text in texts]
     assert cold.parse("a.json.gz", cold.compose(records)) == records
     assert cold.compose(records[::-1]) == cold.compose(records)
