@@ -1,4 +1,4 @@
-"""Refit curator/text/rule_weights.json on the turns in data/turns/. Needs `scikit-learn`."""
+"""Refit curator/recall/rule_weights.json on the turns in data/turns/. Needs `scikit-learn`."""
 
 import json
 from pathlib import Path

@@ -25,44 +25,11 @@ from curator.model import MatchText, Verdict
 
 CANDIDATES = 8
 # A long pair takes longer to read, so it must be likelier to be related: by this much a character.
-PRICE = 0.0007
+_PRICE = 0.0007
 _READ = 280  # characters; about as much of a statement as the model reads
 _PATIENCE = 10  # related pairs that were expected before what was found counts as much
 _CLOSE_CALL = 0.45, 0.85  # chances of same or opposite at which a second reading could matter
 _FOREIGN_FLOOR = 0.3  # a multilingual embedder's cosine for lessons that merely share a field
-
-
-class Gate:
-    """Guesses the chance that a pair is related, and corrects its guesses as readings come in."""
-
-    def __init__(
-        self, items: Sequence[MatchText], pairs: PairFeatures, weights: Sequence[float]
-    ) -> None:
-        self._items, self._pairs, self._weights = items, pairs, weights
-        self._odds = cache(self._guess)
-        self._expected = self._found = float(_PATIENCE)
-
-    def candidates(self, index: int) -> list[int]:
-        """The entry's neighbours that are worth reading, nearest first."""
-        nearest = self._pairs.near.around(index).indexes[:CANDIDATES]
-        return [other for other in nearest if self._is_worth_reading(index, other)]
-
-    def learn(self, a: int, b: int, related: float) -> None:
-        """In a journal whose lessons only look alike, long shots keep failing and get rarer."""
-        odds = self._odds(a, b)
-        if odds < 1:
-            self._expected += odds / (1 + odds)
-            self._found += related
-
-    def _is_worth_reading(self, a: int, b: int) -> bool:
-        odds = self._odds(a, b) * min(self._found / self._expected, 1)
-        length = sum(min(len(self._items[index].statement), _READ) for index in (a, b))
-        return odds / (1 + odds) >= PRICE * length
-
-    def _guess(self, a: int, b: int) -> float:
-        features = self._pairs.similarity(a, b)
-        fitted = sum(w * feature for w, feature in zip(self._weights, features, strict=True))
-        return math.exp(fitted + max(self._pairs.offsets(a, b)[1:]))
 
 
 class ModelClassifier:
@@ -81,19 +48,19 @@ class ModelClassifier:
         self._english_only = embedder.model == EMBEDDER
         self._is_english = cache(lambda index: is_english(items[index].statement, comparer.pieces))
         self.pairs = PairFeatures(items, self._texts, embedder.vectors(self._texts), among)
-        self.gate = Gate(items, self.pairs, weights.gate)
+        self._gate = _Gate(items, self.pairs, weights.gate)
 
     def candidates(self, index: int) -> list[int]:
         if self._english_only and not self._is_english(index):
             return self._lexical.candidates(index)
-        return self.gate.candidates(index)
+        return self._gate.candidates(index)
 
     def classify(self, pairs: Sequence[IndexPair]) -> list[Verdict]:
         settled = {two: self._without_nli(*two) for two in pairs}
         verdicts = {two: verdict for two, verdict in settled.items() if verdict is not None}
         rest = [two for two in pairs if two not in verdicts]
         for (a, b), chances in zip(rest, self._chances(rest) if rest else (), strict=True):
-            self.gate.learn(a, b, related=float(1 - chances[0]))
+            self._gate.learn(a, b, related=float(1 - chances[0]))
             verdict = Verdict(*(min(max(round(100 * chance), 1), 99) for chance in chances[1:]))
             if differ_in_a_name(self._statement(a), self._statement(b)):
                 verdict = _never_same(verdict)
@@ -146,6 +113,39 @@ class ModelClassifier:
     @cached_property
     def _lexical(self) -> LexicalClassifier:
         return LexicalClassifier(self.items, self._among)
+
+
+class _Gate:
+    """Guesses the chance that a pair is related, and corrects its guesses as readings come in."""
+
+    def __init__(
+        self, items: Sequence[MatchText], pairs: PairFeatures, weights: Sequence[float]
+    ) -> None:
+        self._items, self._pairs, self._weights = items, pairs, weights
+        self._odds = cache(self._guess)
+        self._expected = self._found = float(_PATIENCE)
+
+    def candidates(self, index: int) -> list[int]:
+        """The entry's neighbours that are worth reading, nearest first."""
+        nearest = self._pairs.near.around(index).indexes[:CANDIDATES]
+        return [other for other in nearest if self._is_worth_reading(index, other)]
+
+    def learn(self, a: int, b: int, related: float) -> None:
+        """In a journal whose lessons only look alike, long shots keep failing and get rarer."""
+        odds = self._odds(a, b)
+        if odds < 1:
+            self._expected += odds / (1 + odds)
+            self._found += related
+
+    def _is_worth_reading(self, a: int, b: int) -> bool:
+        odds = self._odds(a, b) * min(self._found / self._expected, 1)
+        length = sum(min(len(self._items[index].statement), _READ) for index in (a, b))
+        return odds / (1 + odds) >= _PRICE * length
+
+    def _guess(self, a: int, b: int) -> float:
+        features = self._pairs.similarity(a, b)
+        fitted = sum(w * feature for w, feature in zip(self._weights, features, strict=True))
+        return math.exp(fitted + max(self._pairs.offsets(a, b)[1:]))
 
 
 def _never_same(verdict: Verdict) -> Verdict:

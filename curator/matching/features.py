@@ -1,10 +1,4 @@
-"""What can be known about a pair of entries without the NLI model.
-
-Which words of a statement name what to do, and which what to stop doing.
-
-"Prefer A over B" and "Do not replace B with A" share all their words, and the NLI model often
-takes them for one lesson. Their sentence shapes tell them apart.
-"""
+"""What can be known about a pair of entries without the NLI model."""
 
 import math
 import re
@@ -14,26 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from curator.matching.terms import Floats, TermIndex, best, stems
+from curator.matching.terms import Floats, TermIndex, best, terms_of
 from curator.model import MatchText
+from curator.text.negations import sides
 
 _MEANING = 0.75  # the embedding's share of a score; the rest is TF-IDF
 _KEPT = 16
 # The scores of the unrelated neighbours that an entry usually has. They stand in for those that a
 # small workspace lacks, where any two entries would otherwise be each other's nearest.
 _BACKGROUND = np.linspace(0.36, 0.2, _KEPT, dtype=np.float32)
-_CLAUSE_END = re.compile(r"(?<=[.;!?])\s+|\s+[—–]\s+|:\s+|,?\s+but\s+|,\s+and\s+")
-_CONDITION = re.compile(r"^(?:when|whenever|if|for|in|on|while|inside|with)\b.*?,\s")
-_REASON = re.compile(
-    r"\s(?:because|since|so|otherwise|unless|when|if|as it|as they|which"
-    r"|to (?:avoid|prevent|reduce|eliminate|keep|ensure|save|improve|skip))\b.*"
-)
-_NEGATED = re.compile(r"\b(?:do not|don't|never|avoid|stop|must not|should not|no longer)\b")
-_REPLACE = re.compile(r"\b(?:replac|swap)\w*(.*?)\s(?:with|for|by)\s(.*)")
-_INSTEAD_FIRST = re.compile(r"^(?:instead of|rather than)\s(.*?),\s(.*)")
-_INSTEAD = re.compile(r"\s(?:instead of|rather than|in place of)\s|,\s(?:not|never)\s")
-_PREFER = re.compile(r"\b(?:prefer|favou?r|choose|use)\b(.*?)\sover\s(.*)")
-_LONGEST = 600  # characters; the advice comes first
 _IDENTIFIER = re.compile(r"[a-z][A-Z]|\w_\w|[A-Za-z]{2}\.[A-Za-z]{2}|\w\(\)")
 _IDENTIFIER_WORTH = 30  # characters
 # The sizes between which a statement goes from terse to detailed, and from a bare rule to one
@@ -89,7 +72,7 @@ class Neighbours:
 
     def overlap(self, a: int, b: int) -> float:
         left, right = self.words(a), self.words(b)
-        return sum(weight * right.get(stem, 0) for stem, weight in left.items())
+        return sum(weight * right.get(term, 0) for term, weight in left.items())
 
     def words(self, index: int) -> dict[str, float]:
         if index not in self._words:
@@ -97,38 +80,9 @@ class Neighbours:
         return self._words[index]
 
 
-def stances(statement: str) -> dict[str, int]:
-    """1 for a stem that is only advised, and -1 for one that is only advised against."""
-    wanted, unwanted = set[str](), set[str]()
-    for clause in _CLAUSE_END.split(statement[:_LONGEST].lower().replace("’", "'")):
-        advised, against = _sides(_REASON.sub("", _CONDITION.sub("", clause)))
-        wanted.update(stems(advised))
-        unwanted.update(stems(against))
-    return dict.fromkeys(wanted - unwanted, 1) | dict.fromkeys(unwanted - wanted, -1)
-
-
-def _sides(clause: str) -> tuple[str, str]:
-    """What a clause advises, and what it advises against."""
-    if turned := _INSTEAD_FIRST.match(clause):
-        return turned[2], turned[1]
-    negation = _NEGATED.search(clause)
-    before, after = (clause[: negation.start()], clause[negation.end() :]) if negation else ("", "")
-    choice = _choice(after if negation else clause)
-    if not negation:
-        return choice or (clause, "")
-    return (f"{before} {choice[1]}", choice[0]) if choice else (before, after)
-
-
-def _choice(clause: str) -> tuple[str, str] | None:
-    if replaced := _REPLACE.search(clause):
-        return replaced[2], replaced[1]
-    if preferred := _PREFER.search(clause):
-        return preferred[1], preferred[2]
-    sides = _INSTEAD.split(clause, maxsplit=1)
-    return (sides[0], sides[1]) if len(sides) == 2 else None
-
-
 class PairFeatures:
+    """The inputs of the regressions, and the corrections to their results."""
+
     def __init__(
         self, items: Sequence[MatchText], texts: Sequence[str], vectors: Floats, among: int
     ) -> None:
@@ -149,8 +103,8 @@ class PairFeatures:
         """The shared words on which the two statements disagree, less those on which they agree."""
         left, right = self._stances(a), self._stances(b)
         return -sum(
-            weight * self._words(b).get(stem, 0) * left.get(stem, 0) * right.get(stem, 0)
-            for stem, weight in self._words(a).items()
+            weight * self._words(b).get(term, 0) * left.get(term, 0) * right.get(term, 0)
+            for term, weight in self._words(a).items()
         )
 
     def offsets(self, a: int, b: int) -> tuple[float, float, float]:
@@ -167,6 +121,16 @@ class PairFeatures:
     def detail(self, a: int, b: int) -> float:
         """1 for two detailed entries, as in an agent's journal, and 0 if either is terse."""
         return _share(min(self._size(a), self._size(b)), *_DETAILED)
+
+
+def stances(statement: str) -> dict[str, int]:
+    """1 for a term that is only advised, and -1 for one that is only advised against.
+
+    "Prefer A over B" and "Replace A with B" share their words, and the NLI model often takes them
+    for one lesson. This tells them apart.
+    """
+    wanted, unwanted = (set(terms_of(side)) for side in sides(statement))
+    return dict.fromkeys(wanted - unwanted, 1) | dict.fromkeys(unwanted - wanted, -1)
 
 
 def _size(statement: str) -> int:

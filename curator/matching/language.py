@@ -10,32 +10,25 @@ from collections import Counter
 from collections.abc import Callable
 
 from curator.matching.near_copies import UNSPACED
+from curator.text.phrases import word_set
+from curator.text.words import GERMAN
 
 _NOT_PROSE = re.compile(rf"`[^`]*`|[^\s{UNSPACED}]*[/_=][^\s{UNSPACED}]*")
 _WORD = re.compile(r"[^\W\d_]+")
-_ENGLISH = frozenset(
-    re.findall(
-        r"\w+",
-        """the and with for not never always to of is are be it that this when before after must
-        should use from on by or if only every instead than don avoid prefer into each all at we""",
-    )
-)
+# Fewer than the stop words, many of which other languages have too: "a", "no", "in", "was".
+_ENGLISH = word_set("""
+    the and with for not never always to of is are be it that this when before after must should use
+    from on by or if only every instead than don avoid prefer into each all at we
+""")
 # Function words of the commonest languages in Latin script, where they are not English words.
-_OTHER = frozenset(
-    re.findall(
-        r"\w+",
-        """der das und nicht nie immer mit vor nach ist ein eine statt dem bei zu keine niemals
-        von auf aus im zum zur nur oder wenn sind werden muss soll vorher zuerst stets beim einen
-        kein keinen ohne wird sollen darf nichts nimm wir uns unser erst dann sonst bis sich
-        jede jeder jedes jedem jeden einer einem eines alle auch wie sie ihn ihm sein haben
-        le la les des du une et pas ne avec avant toujours jamais dans pour sur au
-        el los las una con sin antes siempre nunca para por que en de lugar usar usa
-        cada debe deben todas cuando como entre sobre hasta tras haz luego vez se
-        com sem em sempre uma da ao il di che della prima mai invece gli
-        het een niet altijd nooit voor van och inte alltid aldrig ikke og
-        zawsze nigdy przed dla oraz bir ve yang dan untuk selalu jangan dengan sebelum""",
-    )
-)
+_OTHER = GERMAN | word_set("""
+    der mit statt im vorher zuerst stets keinen nichts nimm unser erst bis jede jeder jedes jedem
+    jeden alle sie ihn ihm sein le la les des du une et pas ne avec avant toujours jamais dans pour
+    sur au el los las una con sin antes siempre nunca para por que en de lugar usar usa cada debe
+    deben todas cuando como entre sobre hasta tras haz luego vez se com sem em sempre uma da ao il
+    di che della prima mai invece gli het een niet altijd nooit voor van och inte alltid aldrig ikke
+    og zawsze nigdy przed dla oraz bir ve yang dan untuk selalu jangan dengan sebelum
+""")
 
 
 def script(text: str) -> str:

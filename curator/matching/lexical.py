@@ -31,6 +31,7 @@ MOST_SUGGESTIVE = 45
 
 
 def without_measurements(text: str) -> str:
+    """With "much" for each measured gain: "~40% faster" and "~30% faster" are one lesson."""
     return "".join(
         _AMOUNT.sub("much", sentence) if _RESULT.search(sentence) else sentence
         for sentence in _SENTENCE_END.split(text)

@@ -17,41 +17,43 @@ from curator.text.digest import digest
 if TYPE_CHECKING:
     from curator.matching.encoder import Encoder, Vocabulary
 
-REMEDY = (
+_ENGLISH_REMEDY = (
     "Name a folder that holds it with `--models DIR`, "
     "or match near copies alone with `--matcher lexical`."
 )
 EMBEDDER = Model(
-    "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", REMEDY
+    "sentence-transformers/all-MiniLM-L6-v2",
+    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    _ENGLISH_REMEDY,
 )
 NLI = Model(
     "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
     "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
-    REMEDY,
+    _ENGLISH_REMEDY,
 )
 ADAPTER = Path(__file__).with_name("adapter.safetensors")
-_FEW = 256  # texts; embedding these is over before a progress bar could help
-_EMBEDDED_TOKENS = 160
-_COMPARED_TOKENS = 64  # for each side of a pair
-_REMEDY = (
+_MULTILINGUAL_REMEDY = (
     "Name a folder that holds it with `--models DIR`, "
     "or match only English by meaning with `--matcher models`."
 )
 MULTILINGUAL_EMBEDDER = Model(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-    _REMEDY,
+    _MULTILINGUAL_REMEDY,
 )
 MULTILINGUAL_NLI = Model(
     "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
     "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
-    _REMEDY,
+    _MULTILINGUAL_REMEDY,
 )
 MULTILINGUAL_ADAPTER = Path(__file__).with_name("multilingual_adapter.safetensors")
+_FEW = 256  # texts; embedding these is over before a progress bar could help
+_EMBEDDED_TOKENS = 160
+_COMPARED_TOKENS = 64  # for each side of a pair
 
 
 def embedding_model(name: str | None) -> Model:
-    return EMBEDDER if name in (None, EMBEDDER.name) else Model(str(name), remedy=REMEDY)
+    return EMBEDDER if name in (None, EMBEDDER.name) else Model(str(name), remedy=_ENGLISH_REMEDY)
 
 
 def gist(item: MatchText) -> str:

@@ -16,7 +16,7 @@ from curator.matching.lexical import plain_verdict, suggestion
 from curator.matching.models import MultilingualModels
 from curator.matching.near_copies import code_words, differ_in_a_name
 from curator.matching.pair_selection import Classifier, IndexPair
-from curator.matching.terms import Floats, best, stems
+from curator.matching.terms import Floats, best, terms_of
 from curator.model import MatchText, Verdict
 
 _ASCII_WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*|[0-9]+")
@@ -136,7 +136,7 @@ def features(pairs: Sequence[tuple[str, str]], models: MultilingualModels) -> Fl
 
 
 def _wording(a: str, b: str) -> tuple[float, ...]:
-    left, right = set(stems(a)), set(stems(b))
+    left, right = set(terms_of(a)), set(terms_of(b))
     overlap = len(left & right) / max(len(left | right), 1)
     return 1, overlap, any(lacked_names(a, b)), share_a_name(a, b), script(a) != script(b)
 

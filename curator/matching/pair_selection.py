@@ -9,7 +9,7 @@ from curator.model import MatchText, Pair, Verdict, pair
 
 IndexPair = tuple[int, int]
 
-_LEAD = 40  # per cent; a verdict this strong is followed up
+_STRONG = 40  # per cent; a verdict this strong is followed up
 _SURE = 90  # per cent
 _FIRST_WAVE = 3
 _READING = 20  # how much longer a reading takes than the rest of the work on an entry
@@ -76,7 +76,7 @@ class PairSelector:
         asked = {self._key(a, b): (a, b) for a, b in pairs if self._is_open(a, b)}
         found = dict(zip(asked, self._classifier.classify(list(asked.values())), strict=True))
         for key, verdict in found.items():
-            _note(self._leads, *asked[key], verdict)
+            _note(self._strong, *asked[key], verdict)
         self.verdicts |= found
         return found
 
@@ -85,27 +85,28 @@ class PairSelector:
         return [
             index
             for index in indexes
-            if sum(verdict.same >= _SURE for verdict in self._leads[index].values()) < _FIRST_WAVE
+            if sum(verdict.same >= _SURE for verdict in self._strong[index].values()) < _FIRST_WAVE
         ]
 
     def _two_steps_away(self, index: int) -> list[int]:
         promise: defaultdict[int, int] = defaultdict(int)
-        for via, first in self._leads[index].items():
-            for other, second in self._leads[via].items():
+        for via, first in self._strong[index].items():
+            for other, second in self._strong[via].items():
                 # Two opposites of one lesson need not agree, so one of the steps must be a match.
                 strength = max(first.same * max(second), first.opposite * second.same)
-                if strength >= _LEAD**2 and self._is_open(index, other):
+                if strength >= _STRONG**2 and self._is_open(index, other):
                     promise[other] += strength
         return sorted(promise, key=lambda other: (-promise[other], other))[:_FOLLOW_UPS]
 
     @cached_property
-    def _leads(self) -> defaultdict[int, dict[int, Verdict]]:
+    def _strong(self) -> defaultdict[int, dict[int, Verdict]]:
+        """Each entry's strong verdicts, by the other entry."""
         indexes = {entry: index for index, entry in enumerate(self._ids)}
-        leads: defaultdict[int, dict[int, Verdict]] = defaultdict(dict)
+        strong: defaultdict[int, dict[int, Verdict]] = defaultdict(dict)
         for (a, b), verdict in self.verdicts.items():
             if a in indexes and b in indexes:
-                _note(leads, indexes[a], indexes[b], verdict)
-        return leads
+                _note(strong, indexes[a], indexes[b], verdict)
+        return strong
 
     def _key(self, a: int, b: int) -> Pair:
         return pair(self._ids[a], self._ids[b])
@@ -114,6 +115,6 @@ class PairSelector:
         return self._ids[a] != self._ids[b] and self._key(a, b) not in self.verdicts
 
 
-def _note(leads: defaultdict[int, dict[int, Verdict]], a: int, b: int, verdict: Verdict) -> None:
-    if max(verdict) >= _LEAD:
-        leads[a][b] = leads[b][a] = verdict
+def _note(strong: defaultdict[int, dict[int, Verdict]], a: int, b: int, verdict: Verdict) -> None:
+    if max(verdict) >= _STRONG:
+        strong[a][b] = strong[b][a] = verdict

@@ -8,27 +8,18 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from curator.matching.near_copies import UNSPACED
-from curator.text import scripts
+from curator.text.words import split_words, stem
 
 Floats = NDArray[np.float32]
 
-_LETTER = rf"[^\W_{UNSPACED}]"
-_NOT_LATIN = re.compile(r"[^\0-\u024f]+")
-_STEM = re.compile(rf"({_LETTER}{{3,4}}(?=s\b)|{_LETTER}{{1,5}}|\w(?<!_)){_LETTER}*")
+# A number can tell two lessons apart, and one Thai or Chinese character can be a whole query.
+_NUMBER_OR_CHARACTER = re.compile(r"(?<![a-z\d])\d+|[\u0e00-\u0eff\u3400-\u9fff]")
 
 
-def stems(text: str) -> list[str]:
-    """A text's distinct words, cut to five letters so that inflections meet in any language."""
-    text = unicodedata.normalize("NFKC", text).casefold()
-    found = _STEM.findall(text)
-    if not text.isascii():
-        # One character says little, and a kana nothing. Korean and Russian endings come early.
-        found = [stem for stem in found if not "\u3040" <= stem <= "\u30ff"] or found
-        found = [scripts.stem(stem) if stem[0] <= "\u024f" else stem for stem in found]  # ä as a
-        other = scripts.pieces(" ".join(_NOT_LATIN.findall(text)))
-        found += (scripts.stem(piece) for piece in other if not piece.isascii())
-    return list(dict.fromkeys(found))
+def terms_of(text: str) -> list[str]:
+    """A text's distinct stems and numbers. Stop words stay: being common, they weigh little."""
+    text = unicodedata.normalize("NFKC", text).casefold()  # so "GitHub" stays whole, as "github" is
+    return list(dict.fromkeys([*map(stem, split_words(text)), *_NUMBER_OR_CHARACTER.findall(text)]))
 
 
 class TermIndex:
@@ -38,48 +29,49 @@ class TermIndex:
         self._size = len(texts)
         self._ids: dict[str, int] = {}
         rows = [
-            [self._ids.setdefault(stem, len(self._ids)) for stem in stems(text)] for text in texts
+            [self._ids.setdefault(term, len(self._ids)) for term in terms_of(text)]
+            for text in texts
         ]
-        terms = np.fromiter((term for row in rows for term in row), np.int32)
+        ids = np.fromiter((id_ for row in rows for id_ in row), np.int32)
         owners = np.repeat(np.arange(self._size), [len(row) for row in rows])
-        counts = np.bincount(terms, minlength=len(self._ids))
+        counts = np.bincount(ids, minlength=len(self._ids))
         # The added texts keep a shared word from counting for nothing in a tiny workspace.
         self._rarest = float(np.log(self._size + 30))
         self._idf = self._rarest - np.log(counts + 0.5)
-        norms = np.sqrt(np.bincount(owners, self._idf[terms] ** 2, self._size))
-        order = np.argsort(terms, kind="stable")
+        norms = np.sqrt(np.bincount(owners, self._idf[ids] ** 2, self._size))
+        order = np.argsort(ids, kind="stable")
         self._owners = owners[order]
-        self._weights = (self._idf[terms] / norms[owners])[order].astype(np.float32)
+        self._weights = (self._idf[ids] / norms[owners])[order].astype(np.float32)
         self._starts = np.concatenate([[0], np.cumsum(counts)])
 
     def cosines(self, text: str) -> Floats:
         scores = np.zeros(self._size, np.float32)
-        for stem, weight in self.vector(text).items():
-            term = self._ids.get(stem)
-            if term is not None:
-                postings = slice(self._starts[term], self._starts[term + 1])
+        for term, weight in self.vector(text).items():
+            id_ = self._ids.get(term)
+            if id_ is not None:
+                postings = slice(self._starts[id_], self._starts[id_ + 1])
                 scores[self._owners[postings]] += weight * self._weights[postings]
         return scores
 
     def shares(self, text: str) -> Floats:
-        """The share of the text's stems that each of the texts has."""
-        counts, wanted = np.zeros(self._size, np.float32), stems(text)
-        for term in (self._ids[stem] for stem in wanted if stem in self._ids):
-            counts[self._owners[self._starts[term] : self._starts[term + 1]]] += 1
+        """The share of the text's terms that each of the texts has."""
+        counts, wanted = np.zeros(self._size, np.float32), terms_of(text)
+        for id_ in (self._ids[term] for term in wanted if term in self._ids):
+            counts[self._owners[self._starts[id_] : self._starts[id_ + 1]]] += 1
         return counts / np.float32(max(len(wanted), 1))
 
     def cosine(self, a: str, b: str) -> float:
         right = self.vector(b)
-        return sum(weight * right.get(stem, 0) for stem, weight in self.vector(a).items())
+        return sum(weight * right.get(term, 0) for term, weight in self.vector(a).items())
 
     def vector(self, text: str) -> dict[str, float]:
-        """A weight for each of the text's stems; their squares sum to one."""
+        """A weight for each of the text's terms; their squares sum to one."""
         weights = {
-            stem: float(self._idf[self._ids[stem]]) if stem in self._ids else self._rarest
-            for stem in stems(text)
+            term: float(self._idf[self._ids[term]]) if term in self._ids else self._rarest
+            for term in terms_of(text)
         }
         norm = math.hypot(*weights.values())
-        return {stem: weight / norm for stem, weight in weights.items()}
+        return {term: weight / norm for term, weight in weights.items()}
 
 
 def best(scores: Floats, count: int) -> list[int]:

@@ -1,7 +1,7 @@
 """Shorter forms of a text, made of its own sentences. None is cut, or parted from its limits."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from curator.text import fences
@@ -151,34 +151,41 @@ def _lines(text: str) -> list[str]:
 
 def _blocks(text: str) -> Iterator[_Block]:
     lines = text.split("\n")
-    number, lead = 0, ""  # the heading or the line that introduces what comes next
-    while number < len(lines):
-        line, end = lines[number], number + 1
-        if fence := fences.parse(line):
-            end = (fences.closing_index(lines, number, fence) or len(lines) - 1) + 1
-            # YAML right under the title is the entry's metadata, not an example.
-            if fence.language in ("yaml", "yml") and number < 4:
-                yield from _fields(lines[number + 1 : end - 1])
-            elif not marks_wrong(lead):
-                code = list(without_wrong_lines("\n".join(lines[number + 1 : end - 1])))
-                if code:
-                    shown = [lead, line, *code, lines[end - 1]]
-                    yield _Block("code", "\n".join(shown).lstrip("\n"))
-        elif line.strip() == "---" and _KEY.match("".join(lines[end : end + 1])):
-            rules = (n for n in range(end, len(lines)) if lines[n].strip().startswith("---"))
-            end = next(rules, len(lines) - 1) + 1
-            yield from _fields(lines[number + 1 : end - 1])
-        elif line.strip(" -*_=") and not line.startswith(("#", "|", "<!--")):
-            while end < len(lines) and _continues_paragraph(lines[end]):
-                end += 1
-            if not marks_wrong(lead):
-                yield from _paragraph(lines[number:end], first=number == 0)
-        if line.strip():
+    start, intro = 0, ""  # the heading or the line that introduces what comes next
+    while start < len(lines):
+        end, blocks = _read_block(lines, start, intro)
+        yield from blocks
+        if lines[start].strip():
             last = lines[end - 1]
-            leads = last.startswith("#") or last.rstrip("*_ ").endswith((":", "："))
-            is_label = not fence and (leads or marks_wrong(last))
-            lead = last if is_label and end > 1 else ""
-        number = end
+            intro = last if end > 1 and not fences.parse(lines[start]) and _introduces(last) else ""
+        start = end
+
+
+def _read_block(lines: list[str], start: int, intro: str) -> tuple[int, Iterable[_Block]]:
+    """Where the code, metadata or paragraph at `start` ends, and what a summary may take of it."""
+    line, end = lines[start], start + 1
+    if fence := fences.parse(line):
+        end = (fences.closing_index(lines, start, fence) or len(lines) - 1) + 1
+        inside = lines[start + 1 : end - 1]
+        # YAML right under the title is the entry's metadata, not an example.
+        if fence.language in ("yaml", "yml") and start < 4:
+            return end, _fields(inside)
+        code = [] if marks_wrong(intro) else list(without_wrong_lines("\n".join(inside)))
+        shown = "\n".join([intro, line, *code, lines[end - 1]]).lstrip("\n")
+        return end, [_Block("code", shown)] if code else []
+    if line.strip() == "---" and _KEY.match("".join(lines[end : end + 1])):
+        rules = (n for n in range(end, len(lines)) if lines[n].strip().startswith("---"))
+        end = next(rules, len(lines) - 1) + 1
+        return end, _fields(lines[start + 1 : end - 1])
+    if not line.strip(" -*_=") or line.startswith(("#", "|", "<!--")):
+        return end, []
+    while end < len(lines) and _continues_paragraph(lines[end]):
+        end += 1
+    return end, [] if marks_wrong(intro) else _paragraph(lines[start:end], first=start == 0)
+
+
+def _introduces(line: str) -> bool:
+    return line.startswith("#") or line.rstrip("*_ ").endswith((":", "：")) or marks_wrong(line)
 
 
 def _continues_paragraph(line: str) -> bool:

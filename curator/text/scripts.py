@@ -7,8 +7,8 @@ from functools import cache
 from itertools import groupby
 
 # Grammar, small talk and the verbs of any request. A Chinese character stands here alone only if
-# few telling words hold it, since it cuts them in two.
-_EMPTY = """
+# few distinctive words hold it, since it cuts them in two.
+_STOP_WORDS = """
 的 了 吗 嗎 呢 吧 啊 呀 嗯 哦 把 给 給 在 是 和 或 也 都 就 还 還 又 再 很 太 我 你 您 他 她 它 们
 們 这 這 那 哪 个 個 些 被 让 讓 从 從 不 没 沒 要 有 得 着 但 而 么 麼 才 先 该 該 帮 幫 做 每 不要
 不是 不行 不对 没有 沒有 还是 還是 就是 只要 这个 這個 那个 那個 我们 我們 帮我 幫我 一下 一个 一個
@@ -84,13 +84,17 @@ _ROUTINE = {
     "write": "编写 写一个 寫一個 напиши",
 }
 
-# Each with its English word, or with none if it is empty.
-COMMON = dict.fromkeys(_EMPTY.split(), "") | {
+# Each with its English word, or with none if it is a stop word.
+COMMON = dict.fromkeys(_STOP_WORDS.split(), "") | {
     word: english for english, words in _ROUTINE.items() for word in words.split()
 }
 # Latin letters, and what stands apart from them even where no space does. Ranges as wide as the
 # Han characters are slow to compile, so scripts are told apart by comparison.
-_RUN = re.compile(r"[0-9A-Za-z_\xc0-\xd6\xd8-\xf6\xf8-\u024f]+|[\u0e00-\u0eff]+|[^\W\0-\u024f]+")
+_RUN = re.compile(
+    r"[0-9A-Za-z_\xc0-\xd6\xd8-\xf6\xf8-\u024f]+"
+    r"|[\u0e00-\u0eff]+|[\u0900-\u0963\u0966-\u0dff]+"  # Thai and Indic vowel signs are not \w
+    r"|[^\W\0-\u024f]+"
+)
 _OKURIGANA = "きぎしちびみりいえけげせねべめれっ"
 _SHORTEST_COMPOUND, _LOANWORD_STEM = 7, 4
 _LOANWORD_ENDINGS = ("ション", "ング", "メント")
@@ -179,7 +183,7 @@ def _runs(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _pairs_between_common_words(run: str, shortest: int) -> Iterator[str]:
-    """A pair may reach into a routine word, which can be part of a telling one: 软删除."""
+    """A pair may reach into a routine word, which can be part of a distinctive one: 软删除."""
     start = at = lead = 0
     while at < len(run):
         ends = range(min(at + _LONGEST_COMMON, len(run)), at + shortest - 1, -1)

@@ -6,6 +6,7 @@ import pytest
 from curator.matching.encoder import in_8_bits
 from curator.matching.features import stances
 from curator.matching.lexical import without_measurements
+from curator.text.words import stem
 
 SET = (
     "When checking membership inside the import loop, replace the `list` lookup with a "
@@ -26,7 +27,7 @@ SET = (
 )
 def test_a_statement_advises_one_thing_against_another(statement, advised, against):
     found = stances(statement)
-    assert (found.get(advised, found.get(f"{advised}s")), found[against]) == (1, -1)
+    assert (found[stem(advised)], found[stem(against)]) == (1, -1)
 
 
 @pytest.mark.parametrize(
