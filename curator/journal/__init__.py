@@ -1,4 +1,8 @@
-"""Read a file so that nothing sensitive gets past its entries' own text."""
+"""Parse lesson files into entries.
+
+`read_screened` is the way in. It redacts a file before `reader` parses it, so that nothing
+sensitive gets past an entry's own text.
+"""
 
 import re
 from bisect import bisect_right

@@ -16,18 +16,19 @@ from curator.journal.fields import (
 )
 from curator.journal.headings import headings_of
 from curator.journal.lines import Lines
-from curator.journal.names import CONTENT
+from curator.journal.names import CONTENT, section_kind, topic_of
 from curator.journal.parts import Part
 from curator.journal.statement import EntrySentences
 from curator.journal.titles import Title
 from curator.model import Feedback, ParsedEntry, ParsedFile, Problem
-from curator.text.advice import is_placeholder, why_no_lesson
+from curator.text.advice import is_claim, is_placeholder, why_no_lesson
 from curator.text.dates import BadValueError
 from curator.text.markup import normal_form
 
 MAX_ENTRY_BYTES = 256 * 1024
 
 _NUMBER = re.compile(r"\A(\s*#*[ *]*)(?:learning|lesson) #?\d+(?=\s?[:：.–—*\n-]|$)", re.I)
+_WORK_DONE = re.compile(r"(?i)\b(?:summary|changes|implemented|completed?|remaining)\b")
 _STARTS_BLOCK = re.compile(r"\s*(?:#|[-*+] |1[.)] |<!--|```)")
 
 
@@ -50,6 +51,22 @@ class SectionContext:
     type: str | None = None
     rollup: bool = False
     unsound: bool = False  # its date, session or feedback was reported as a problem
+
+    def entered(self, name: str, written: str) -> "SectionContext":
+        """The context below a heading or a label of this name."""
+        kind = section_kind(name)
+        section = replace(self, context=self.context + written)
+        if section.expects == "log" and not kind and _WORK_DONE.search(name):
+            return replace(section, expects="diary")
+        if kind == "noise":
+            return replace(section, expects="nothing")
+        if kind in ("decision", "project", "stack", "asset"):
+            return replace(section, expects="lessons", type=kind, category=None)
+        if kind in ("lessons", "topic", "rollup"):
+            section = replace(section, expects="lessons", rollup=section.rollup or kind == "rollup")
+        if kind in (None, "topic") and not is_claim(name):
+            return replace(section, category=topic_of(name) or section.category)
+        return section
 
 
 class Collector:
@@ -90,19 +107,12 @@ class Collector:
         """Raises BadValueError for an entry whose date, session or feedback is unsound."""
         parts = [as_flag(part) for part in parts]
         said = EntrySentences(title.text, parts)
-        is_asset = section.type == "asset" or any(
-            part.role == "type" and part.text.lower() == "asset" for part in parts
-        )
+        is_asset = _is_asset(parts, section)
         statement = _asset(said, parts, native) if is_asset else said.statement(native=native)
-        given = [part.text for part in parts if part.role in CONTENT and part.text]
-        is_template = len(given) > 1 and all(map(is_placeholder, given)) and not native
-        if is_template or is_placeholder(statement):
-            return self.skip("placeholder")
         prose = _prose(title.text, parts) or statement
-        if prose == statement and not is_asset and section.type is None:
-            reason = why_no_lesson([statement], vouched=True)
-            if reason in ("bare command", "status line"):
-                return self.skip(reason)
+        is_plain = prose == statement and not is_asset and section.type is None
+        if reason := _why_no_entry(statement, parts, native=native, is_plain=is_plain):
+            return self.skip(reason)
         if title.fault:
             raise BadValueError(title.fault)
         values = Values(parts)
@@ -126,10 +136,10 @@ class Collector:
             category=section.category,
             type=section.type,
             superseded=is_superseded(lines, parts, headings),
-            **stated_anchors(self.lines.texts[start:end], parts),
+            **stated_anchors(lines, parts),
         )
         entry = ParsedEntry(
-            key=entry_key("\n".join(self.lines.texts[start:end]), session or label, date),
+            key=entry_key("\n".join(lines), session or label, date),
             statement=statement,
             prose=prose,
             text=self.lines.written(start, end),
@@ -167,6 +177,22 @@ def entry_key(text: str, session: str | None, date: dt.date | None) -> str:
     """The same for every copy of an entry, however it is numbered, wrapped or formatted."""
     said = (normal_form(_NUMBER.sub(r"\1", text)), normal_form(session or ""), str(date or ""))
     return "e-" + hashlib.sha256("\n".join(said).encode()).hexdigest()[:12]
+
+
+def _why_no_entry(statement: str, parts: list[Part], *, native: bool, is_plain: bool) -> str | None:
+    """`is_plain` is for an ordinary lesson whose statement is all that it says."""
+    given = [part.text for part in parts if part.role in CONTENT and part.text]
+    is_template = len(given) > 1 and all(map(is_placeholder, given)) and not native
+    if is_template or is_placeholder(statement):
+        return "placeholder"
+    reason = why_no_lesson([statement], vouched=True) if is_plain else None
+    return reason if reason in ("bare command", "status line") else None
+
+
+def _is_asset(parts: list[Part], section: SectionContext) -> bool:
+    return section.type == "asset" or any(
+        part.role == "type" and part.text.lower() == "asset" for part in parts
+    )
 
 
 def _prose(title: str, parts: list[Part]) -> str:

@@ -71,7 +71,12 @@ def summary_end(texts: Sequence[str], start: int) -> int | None:
             while lines[last][-1] not in "_*." and any(lines[last + 1 : last + 2]):
                 last += 1
             return start + last + 1
-    # With no footer, it is the summary's own headings, each with one unbroken list.
+    end = _sections_end(lines, has_title)
+    return start + end if end else None
+
+
+def _sections_end(lines: list[str], has_title: bool) -> int:
+    """With no footer, a summary is its own headings, each with one unbroken list."""
     end, awaits_list = 0, False
     for number, line in enumerate(lines[has_title:], has_title):
         if _SUMMARY_SECTION.fullmatch(line):
@@ -82,7 +87,7 @@ def summary_end(texts: Sequence[str], start: int) -> int | None:
             end += 1
         elif line:
             break
-    return start + end if end else None
+    return end
 
 
 def _summaries(lines: list[str]) -> Iterator[int]:

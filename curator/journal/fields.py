@@ -1,8 +1,7 @@
-"""Turn an entry's labelled values and marks into its native fields.
+"""Turn an entry's labelled values and marks into its fields.
 
-The files, commands and errors to which an author says that a lesson applies.
-
-They are read beside an entry's parts, so they never change its extent, statement or prose.
+Its anchors (the files, commands and errors to which its author says that it applies) and the marks
+of a superseded entry are read beside its parts, so they never change its extent or statement.
 """
 
 import datetime as dt
@@ -31,39 +30,43 @@ _CODES: dict[str, Feedback] = {code: code for code in FEEDBACKS}
 _FEEDBACK = re.compile(rf"[(`]?({'|'.join(FEEDBACKS)})[)`.]?(?:\s?[-–—:,(]\s?(.+?)\)?)?", re.I)
 _TRUTH = {"true": True, "yes": True, "on": True, "y": True, "1": True}
 _TRUTH |= {"false": False, "no": False, "off": False, "n": False, "0": False}
-_FIELDS = {
+
+_ANCHOR_FIELDS = {
     **dict.fromkeys(("files", "file", "related files"), "files"),
     **dict.fromkeys(("commands", "command"), "commands"),
     "errors": "errors",  # one "Error" is the story of what went wrong
 }
-_MENTION = re.compile(r"(?i)file|command|errors")
+_ANCHOR_WORD = re.compile(r"(?i)file|command|errors")
 _LABELLED = re.compile(
     r"(\s*)(?:[-*+] +)?(\*\*|__|)([A-Za-z][A-Za-z _-]{2,14})(?:[:：]\2|\2[:：])(?:\s+(.*))?"
 )
 _ITEM = re.compile(r"(\s*)(?:[-*+]|\d{1,3}[.)]) +(.*)")
 _BETWEEN_SPANS = re.compile(r"(?:[\s,;.]|\band\b|\bor\b)*")
 _COMMA = re.compile(r"[,，;](?![^{}]{0,200}\})")  # not the one in `*.{js,ts}`
-_WORD = (
+
+_SUPERSEDED = (
     r"(?:superseded|superceded|obsolete|outdated|retired|retracted|withdrawn|deprecated"
     r"|invalidated|no longer (?:valid|true|applies|applicable|relevant))"
 )
 _REMARK = r"(?:[ :,—–-]+(?:by|on|in|as of|since|see|\d)[^\])\n]{0,80})?"
 _LINE_START = r"^[ \t>#]*(?:(?:[-*+]|\d+[.)]) )?[^\w\n\[(]{0,6}"
 _MARKS = (
-    rf"(?i:\[{_WORD}{_REMARK}\])(?!\()",
+    rf"(?i:\[{_SUPERSEDED}{_REMARK}\])(?!\()",
     # "(deprecated)" in mid-sentence is said of a tool, and "Deprecated: x" may be a lesson.
-    rf"(?i:{_LINE_START}\({_WORD}{_REMARK}\)|\((?!deprecated){_WORD}{_REMARK}\)[*_.]*$)",
-    rf"(?i:{_LINE_START}(?!deprecated){_WORD}[*_]*(?:[:.]| [-–—]| by |$))",
+    rf"(?i:{_LINE_START}\({_SUPERSEDED}{_REMARK}\)|\((?!deprecated){_SUPERSEDED}{_REMARK}\)[*_.]*$)",
+    rf"(?i:{_LINE_START}(?!deprecated){_SUPERSEDED}[*_]*(?:[:.]| [-–—]| by |$))",
     rf"{_LINE_START}DEPRECATED[*_]*(?::| [-–—])",
     r"(?i:(?:[.;—–]|\s-) [*_]*superseded by )",
 )
 _MARK = re.compile("|".join(_MARKS), re.M)
-_ANY_WORD = re.compile(_WORD, re.I)
+_SAYS_SUPERSEDED = re.compile(_SUPERSEDED, re.I)
 _STRUCK = re.compile(
     r"\s*(?:#+ |[-*+] |\d+[.)] |\| )?(?:\*\*)?(?:[\d\[\]: -]{10,16})?~~(.+?)~~(.*)"
 )
-_NOTE = re.compile(rf"[>*_ ]*\[?{_WORD}\]?[*_]*(?:\s*$| [-–—]| by )", re.I)
-_SECTION = re.compile(rf"(?!deprecated$){_WORD}(?: (?:lessons|learnings|entries|rules|notes))?")
+_NOTE = re.compile(rf"[>*_ ]*\[?{_SUPERSEDED}\]?[*_]*(?:\s*$| [-–—]| by )", re.I)
+_SECTION = re.compile(
+    rf"(?!deprecated$){_SUPERSEDED}(?: (?:lessons|learnings|entries|rules|notes))?"
+)
 
 
 class Values:
@@ -167,20 +170,23 @@ def _value(part: Part, text: str) -> Any:
         if lowered not in _TRUTH:
             raise BadValueError(f"{text[:40]!r} is neither true nor false; write one of them")
         return _TRUTH[lowered]
-    if role == "importance":
-        if level := _IMPORTANCE.get(normal(text).partition(" ")[0]):
-            return level
-        # A numbered priority runs the other way in most trackers, so it is not an importance.
-        if normal(part.label) == "importance":
-            if number := re.fullmatch(r"0?(10|[1-9])(?:\.0+)?(?: ?/ ?10)?", text):
-                return int(number[1])
-            raise BadValueError(f"{text[:40]!r} is not an importance; write a number from 1 to 10")
-    return None
+    return _importance(part.label, text) if role == "importance" else None
+
+
+def _importance(label: str, text: str) -> int | None:
+    if level := _IMPORTANCE.get(normal(text).partition(" ")[0]):
+        return level
+    # A numbered priority runs the other way in most trackers, so it is not an importance.
+    if normal(label) != "importance":
+        return None
+    if number := re.fullmatch(r"0?(10|[1-9])(?:\.0+)?(?: ?/ ?10)?", text):
+        return int(number[1])
+    raise BadValueError(f"{text[:40]!r} is not an importance; write a number from 1 to 10")
 
 
 def stated_anchors(lines: Sequence[str], parts: Sequence[Part]) -> dict[str, tuple[str, ...]]:
     """By field. Data is preferred, then labelled lines, then labels in mid-line and in tables."""
-    if not any(map(_MENTION.search, lines)) and not any(p.role == "other" for p in parts):
+    if not any(map(_ANCHOR_WORD.search, lines)) and not any(p.role == "other" for p in parts):
         return {}
     # Plain text is the last resort, as it may have lost the stars of a glob.
     plain = [(part.label, [piece.text for piece in part.pieces]) for part in parts]
@@ -191,7 +197,7 @@ def stated_anchors(lines: Sequence[str], parts: Sequence[Part]) -> dict[str, tup
 def _anchors(pairs: Pairs, is_data: bool) -> dict[str, tuple[str, ...]]:
     found: dict[str, list[str]] = {}
     for label, values in pairs:
-        field = _FIELDS.get(normal(label))
+        field = _ANCHOR_FIELDS.get(normal(label))
         if not field:
             continue
         for line in (line.strip() for value in values for line in value.split("\n")):
@@ -221,7 +227,9 @@ def _fields_alone(lines: Sequence[str]) -> Pairs:
         pairs = yaml_pairs(list(lines))
     except BadValueError:
         return []
-    return pairs if all(role_of(name) or normal(name) in _FIELDS for name, _ in pairs) else []
+    return (
+        pairs if all(role_of(name) or normal(name) in _ANCHOR_FIELDS for name, _ in pairs) else []
+    )
 
 
 def _items(lines: Sequence[str], least_indent: int) -> Iterator[str]:
@@ -260,12 +268,12 @@ def is_superseded(lines: list[str], parts: list[Part], headings: tuple[str, ...]
     """Whether an entry has such a status, tag or heading, or is struck through."""
     for part in parts:
         name = normal(part.label)
-        if name in ("status", "state") and _ANY_WORD.match(normal(part.text)):
+        if name in ("status", "state") and _SAYS_SUPERSEDED.match(normal(part.text)):
             return True
         if name in ("superseded by", "replaced by", "superseded", "deprecated", "obsolete"):
             return normal(part.text) not in ("", "false", "no", "null", "none", "n a")
     text = "\n".join(lines)
-    if _ANY_WORD.search(text) and _MARK.search(mask_code(text)):
+    if _SAYS_SUPERSEDED.search(text) and _MARK.search(mask_code(text)):
         return True
     if "~~" in lines[0] and (struck := _STRUCK.match(" ".join(text.split("\n\n")[0].split()))):
         # In "~~npm~~ pnpm installs the tools", the rest is the corrected lesson.

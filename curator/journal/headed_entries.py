@@ -20,33 +20,90 @@ _TAG = re.compile(r"[A-Z][A-Z -]+")
 _TAGGED = re.compile(r"\*\*[A-Z][A-Z\s-]+(?::\*\*|\*\*(?::|\s[-–—]))")
 
 
-def bold_title(block: Block) -> str:
-    """The bold line that opens a paragraph, unless it only names a field, a section or a topic."""
-    if block.kind != "paragraph" or not block.text.startswith("**"):
-        return ""
-    found = _BOLD_LINE.match(mask_code(block.text))
-    title = inline(block.text[: found.end(1) + 2]) if found else ""
-    is_label = title.endswith((":", "：")) or role_of(title) or section_kind(title) == "lessons"
-    return title if not is_label and (length(title) > 4 or is_claim(title)) else ""
-
-
-def is_title_alone(block: Block) -> bool:
-    return bool(bold_title(block) and _BOLD_LINE.fullmatch(mask_code(block.text)))
-
-
-def adds_to_title(block: Block, before: Block) -> bool:
-    """Whether a block goes on with the entry that a bold title began."""
-    if block.kind not in ("paragraph", "item"):
-        return block.kind in ("quote", "table", "echo")
-    text, label = lead_text(block), lead_label(block)
-    if label:
-        return not names_many_lessons(label)
-    if DATE.match(text.lstrip("*[(")):
+def begins_entry(blocks: list[Block], index: int, title: Title, section: SectionContext) -> bool:
+    """Whether the heading at `index`, which has no YAML, is the title of one entry."""
+    body = own_blocks(blocks, index)
+    if title.id or title.announced:
+        return True
+    kind = section_kind(title.text)
+    if kind and kind != "topic" and not (title.date and title.text and kind == "noise"):
         return False
-    if block.kind == "item":
-        return before.kind == "item" or inline(lead_text(before)).endswith((":", "："))
-    # Any other bold opening is the next entry's.
-    return not text.startswith("**") or bool(_FIELD.match(text))
+    if section.type == "asset":
+        return any(b.kind == "paragraph" or label_roles(b) for b in body) and bool(index)
+    if _lists_bold_titles(body, title, is_file_title=_is_file_title(blocks, index)):
+        return False
+    if _has_fields(body, _field_headings(blocks, index + len(body) + 1, blocks[index]), section):
+        return not title.label or any(b.kind == "paragraph" and label_roles(b) for b in body[:1])
+    return not title.label and _titles_plain_text(blocks, index, title.text, section)
+
+
+def _is_file_title(blocks: list[Block], index: int) -> bool:
+    return not index and blocks[index].level == 1
+
+
+def _titles_plain_text(blocks: list[Block], index: int, text: str, section: SectionContext) -> bool:
+    """The same for a heading with no fields below it, where its wording must decide."""
+    body, is_file_title = own_blocks(blocks, index), _is_file_title(blocks, index)
+    if section.expects in ("diary", "nothing"):
+        return False
+    if body and (_TAGGED.match(lead_text(body[0])) or _is_dated_item(body[0])):
+        return False
+    after = blocks[index + len(body) + 1 : index + len(body) + 2]
+    has_sections = bool(after) and after[0].level > blocks[index].level
+    if is_claim(text) and (body or not has_sections or _is_order(text)):
+        return (is_advice(text) and not has_sections) if is_file_title else _is_lesson(text, body)
+    if section_kind(text) or is_file_title or section.expects == "log":
+        return False
+    return _titles_prose(blocks[index], text, body)
+
+
+def _is_lesson(claim: str, body: list[Block]) -> bool:
+    """A short claim above a list may be no more than the list's name."""
+    listed = bool(body) and body[0].kind == "item"
+    return not listed or length(claim) > 4 or (not section_kind(claim) and _is_order(claim))
+
+
+def _titles_prose(heading: Block, topic: str, body: list[Block]) -> bool:
+    prose = [b for b in body if b.kind in ("paragraph", "item") and not _is_fact(b)]
+    if not prose or prose[0].kind == "item" or re.fullmatch(r"\*\*[^*]+\*\*:?", prose[0].text):
+        return False
+    if re.match(r"\d+[.)] ", heading.text):  # one of a numbered series, with its own prose
+        return True
+    return length(topic) > 3 or all(block.kind == "paragraph" for block in prose)
+
+
+def entry_end(blocks: list[Block], index: int, *, native: bool) -> int:
+    """The index of the first block after the entry whose heading is at `index`."""
+    end, has_yaml = index + 1, False
+    seen: set[str] = set()
+    for at in range(index + 1, len(blocks)):
+        block = blocks[at]
+        if _is_boundary(blocks, at, index) or (native and _is_dated_item(block)):
+            break
+        if block.kind in ("yaml", "code"):
+            if (has_yaml or not native) and stands_alone(block):
+                break
+            has_yaml = True
+        if not native and block.kind == "paragraph" and (roles := label_roles(block)):
+            # A second Learning after the Action is an entry that has lost its heading.
+            if roles[0] == "lesson" and {"lesson", "action"} <= seen:
+                break
+            seen.update(roles)
+        if block.kind != "rule":
+            end = at + 1
+    return end
+
+
+def _is_boundary(blocks: list[Block], at: int, index: int) -> bool:
+    """Whether the block at `at` ends any entry whose heading is at `index`."""
+    block = blocks[at]
+    if block.kind == "rule":
+        return at > index + 1 and not _field_headings(blocks, at + 1, blocks[index], most=1)
+    if block.kind == "heading":
+        return not _is_subheading(blocks, at, blocks[index])
+    if block.kind in ("marker", "own"):
+        return True
+    return block.number > 1 and _resumes_outer_list(block, blocks[index + 1 : at])
 
 
 def label_roles(block: Block) -> list[str]:
@@ -85,71 +142,33 @@ def has_metadata(text: str, body: list[Block]) -> bool:
     return False
 
 
-def begins_record(blocks: list[Block], index: int, title: Title, section: SectionContext) -> bool:
-    """Whether the heading at `index`, which has no YAML, is the title of one entry."""
-    body = own_blocks(blocks, index)
-    if title.id or title.announced:
-        return True
-    kind = section_kind(title.text)
-    if kind and kind != "topic" and not (title.date and title.text and kind == "noise"):
-        return False
-    if section.type == "asset":
-        return any(b.kind == "paragraph" or label_roles(b) for b in body) and bool(index)
-    is_file_title = not index and blocks[index].level == 1
-    if _lists_bold_titles(body, title, is_file_title=is_file_title):
-        return False
-    if _has_fields(body, _field_headings(blocks, index + len(body) + 1, blocks[index]), section):
-        return not title.label or any(b.kind == "paragraph" and label_roles(b) for b in body[:1])
-    if title.label or section.expects in ("diary", "nothing"):
-        return False
-    if body and (_TAGGED.match(lead_text(body[0])) or _is_dated_item(body[0])):
-        return False
-    after = blocks[index + len(body) + 1 : index + len(body) + 2]
-    has_sections = bool(after) and after[0].level > blocks[index].level
-    if is_claim(title.text) and (body or not has_sections or _is_order(title.text)):
-        listed = bool(body) and body[0].kind == "item"
-        if is_file_title:
-            return is_advice(title.text) and not has_sections
-        return not listed or length(title.text) > 4 or (not kind and _is_order(title.text))
-    if kind or is_file_title or section.expects == "log":
-        return False
-    prose = [b for b in body if b.kind in ("paragraph", "item") and not _is_fact(b)]
-    if not prose or prose[0].kind == "item" or re.fullmatch(r"\*\*[^*]+\*\*:?", prose[0].text):
-        return False
-    if re.match(r"\d+[.)] ", blocks[index].text):  # one of a numbered series, with its own prose
-        return True
-    return length(title.text) > 3 or all(block.kind == "paragraph" for block in prose)
+def bold_title(block: Block) -> str:
+    """The bold line that opens a paragraph, unless it only names a field, a section or a topic."""
+    if block.kind != "paragraph" or not block.text.startswith("**"):
+        return ""
+    found = _BOLD_LINE.match(mask_code(block.text))
+    title = inline(block.text[: found.end(1) + 2]) if found else ""
+    is_label = title.endswith((":", "：")) or role_of(title) or section_kind(title) == "lessons"
+    return title if not is_label and (length(title) > 4 or is_claim(title)) else ""
 
 
-def record_end(blocks: list[Block], index: int, *, native: bool) -> int:
-    """The index of the first block after the entry whose heading is at `index`."""
-    end, has_yaml = index + 1, False
-    seen: set[str] = set()
-    for at in range(index + 1, len(blocks)):
-        block = blocks[at]
-        if block.kind in ("marker", "own"):
-            break
-        if block.kind == "rule":
-            if at == index + 1 or _field_headings(blocks, at + 1, blocks[index], most=1):
-                continue
-            break
-        if block.kind == "heading" and not _is_subheading(blocks, at, blocks[index]):
-            break
-        if block.kind in ("yaml", "code"):
-            if (has_yaml or not native) and stands_alone(block):
-                break
-            has_yaml = True
-        if native and _is_dated_item(block):
-            break
-        if block.number > 1 and _resumes_outer_list(block, blocks[index + 1 : at]):
-            break
-        if not native and block.kind == "paragraph" and (roles := label_roles(block)):
-            # A second Learning after the Action is an entry that has lost its heading.
-            if roles[0] == "lesson" and {"lesson", "action"} <= seen:
-                break
-            seen.update(roles)
-        end = at + 1
-    return end
+def is_title_alone(block: Block) -> bool:
+    return bool(bold_title(block) and _BOLD_LINE.fullmatch(mask_code(block.text)))
+
+
+def adds_to_title(block: Block, before: Block) -> bool:
+    """Whether a block goes on with the entry that a bold title began."""
+    if block.kind not in ("paragraph", "item"):
+        return block.kind in ("quote", "table", "echo")
+    text, label = lead_text(block), lead_label(block)
+    if label:
+        return not names_many_lessons(label)
+    if DATE.match(text.lstrip("*[(")):
+        return False
+    if block.kind == "item":
+        return before.kind == "item" or inline(lead_text(before)).endswith((":", "："))
+    # Any other bold opening is the next entry's.
+    return not text.startswith("**") or bool(_FIELD.match(text))
 
 
 def _lists_bold_titles(body: list[Block], title: Title, *, is_file_title: bool) -> bool:
@@ -205,17 +224,7 @@ def _field_headings(blocks: list[Block], start: int, parent: Block, most: int = 
 
 def _has_fields(body: list[Block], headings: list[str], section: SectionContext) -> bool:
     """Whether the labels and subheadings of a section are the fields of a single entry."""
-    listed: list[str] = []
-    written: list[str] = []
-    tagged = False
-    for block in body:
-        if not (found := label_roles(block)):
-            continue
-        label, value = labelled(lead_text(block))[0]
-        if _TAG.fullmatch(label) and role_of(label) not in ("problem", "why", *ADVICE):
-            tagged = True
-        elif value or not names_many_lessons(label):
-            (written if block.kind == "paragraph" else listed).extend(found)
+    listed, written, tagged = _labels_in(body)
     roles = {*listed, *written, *headings}
     several = len(roles & CONTENT) > 1
     if section.expects in ("diary", "nothing"):
@@ -231,6 +240,22 @@ def _has_fields(body: list[Block], headings: list[str], section: SectionContext)
         or (several and roles & TEACHING - {"summary"})
         or ("summary" in headings and len(roles) > 1 and "lessons" not in roles)
     )
+
+
+def _labels_in(body: list[Block]) -> tuple[list[str], list[str], bool]:
+    """The roles of the labels in items and in paragraphs, and whether any label is a tag."""
+    listed: list[str] = []
+    written: list[str] = []
+    tagged = False
+    for block in body:
+        if not (found := label_roles(block)):
+            continue
+        label, value = labelled(lead_text(block))[0]
+        if _TAG.fullmatch(label) and role_of(label) not in ("problem", "why", *ADVICE):
+            tagged = True
+        elif value or not names_many_lessons(label):
+            (written if block.kind == "paragraph" else listed).extend(found)
+    return listed, written, tagged
 
 
 def _is_subheading(blocks: list[Block], index: int, parent: Block) -> bool:

@@ -1,10 +1,14 @@
-"""What the headings above an entry add to its meaning: a negation or a condition."""
+"""What the headings above an entry, and the labels in it, add to it: a negation or a condition."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import takewhile
 
 from curator.journal.names import normal, section_kind
-from curator.text.advice import is_claim, length, opens_with_order
+from curator.journal.parts import Part, Piece, joined
+from curator.text.advice import is_claim, is_placeholder, length, opens_with_order
+from curator.text.dates import DATE
 from curator.text.markup import inline
 from curator.text.sentences import sentences
 
@@ -56,6 +60,9 @@ _TAKES_A_SIDE = re.compile(
     re.I,
 )
 _LONGEST_HEADING = 8
+_LONGEST_LEADING_CONDITION = 100  # a longer one follows the advice
+_LONGEST_CONDITION = 600
+_NEXT_LABEL = re.compile(r" (?=[A-Z][a-z]+(?: [a-z]+)?: )")
 
 
 @lru_cache(maxsize=1024)
@@ -123,3 +130,43 @@ def conditioned(statement: str, headings: tuple[str, ...]) -> str:
         if is_condition and not is_whole and heading.lower() not in statement.lower():
             statement = f"{heading}: {statement}"
     return statement
+
+
+def conditions_in(part: Part) -> Iterator[tuple[str, str]]:
+    """The labels in a part that say when its entry holds, each with its text."""
+    if re.fullmatch(CONDITION_LABEL, name := normal(part.label), re.I):
+        text = "; ".join(piece.text.rstrip(".;") for piece in part.pieces)
+        members = re.split("[,;，]", text)
+        are_keywords = part.role == "tags" and len(members) > 1 and max(map(length, members)) < 3
+        if not are_keywords:
+            yield name.capitalize(), text
+        return
+    for number, piece in enumerate(part.pieces):
+        for label in CONDITION_IN_TEXT.finditer(piece.text) if piece.kind != "code" else ():
+            below = takewhile(lambda each: each.kind == "item", part.pieces[number + 1 :])
+            text = _NEXT_LABEL.split(piece.text[label.end() :])[0]
+            yield label[1].capitalize(), text or "; ".join(each.text for each in below)
+
+
+def with_conditions(statement: str, own: list[tuple[str, str]], headings: tuple[str, ...]) -> str:
+    """The statement with the entry's own labelled conditions, and those that stand above it."""
+    above = Part("body", "", [Piece("text", heading) for heading in headings])
+    for label, condition in (*own, *conditions_in(above)):
+        statement = _with_condition(statement, label, condition)
+    return statement
+
+
+def _with_condition(statement: str, label: str, condition: str) -> str:
+    condition = condition.rstrip(".")
+    has_it = set(normal(condition).split()) <= set(re.findall(r"[^\W_]+", statement.lower()))
+    is_date = DATE.match(condition)
+    if has_it or is_date or condition in statement or is_placeholder(condition):
+        return statement
+    if len(condition) > _LONGEST_CONDITION:
+        condition = "too long to give here, so read the entry first"
+    elif len(condition) <= _LONGEST_LEADING_CONDITION:
+        if label in ("When", "If") and not condition.lower().startswith(("when", "if ", "only ")):
+            return f"{label} {condition}: {statement}"
+        if label in ("When", "If", "Applies when", "Applies to", "Condition", "When to apply"):
+            return f"{condition}: {statement}"
+    return joined([statement, f"{label}: {condition}."])

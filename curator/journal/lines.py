@@ -38,6 +38,25 @@ class Lines:
         return not self.data[self.offsets[index] : self.offsets[index + 1]].strip()
 
 
+@dataclass(slots=True)
+class Block:
+    """A piece of a document, on the lines from `start` up to `end`.
+
+    Its kind is heading, paragraph, item, quote, table, row, rule, code, yaml (between `---` lines),
+    json, unclosed (a fence), marker (a comment of ours), own (our output) or echo (text that was
+    copied from an agent's context).
+    """
+
+    kind: str
+    start: int
+    end: int
+    text: str = ""
+    level: int = 0
+    language: str = ""
+    number: int = 0  # of an item in a numbered list
+    children: list["Block"] = field(default_factory=list)
+
+
 def split_lines(data: bytes, source: str) -> Lines:
     """Split at line ends of any kind; refuse what is too large or not UTF-8."""
     check_text(data, source)
@@ -87,22 +106,3 @@ def check_text(data: bytes, source: str) -> None:
             path=source,
             line=line,
         ) from None
-
-
-@dataclass(slots=True)
-class Block:
-    """A piece of a document, on the lines from `start` up to `end`.
-
-    Its kind is heading, paragraph, item, quote, table, row, rule, code, yaml (between `---` lines),
-    json, unclosed (a fence), marker (a comment of ours), own (our output) or echo (text that was
-    copied from an agent's context).
-    """
-
-    kind: str
-    start: int
-    end: int
-    text: str = ""
-    level: int = 0
-    language: str = ""
-    number: int = 0  # of an item in a numbered list
-    children: list["Block"] = field(default_factory=list)

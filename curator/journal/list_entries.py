@@ -15,7 +15,7 @@ from curator.journal.headed_entries import (
 )
 from curator.journal.headings import CONDITION_IN_TEXT
 from curator.journal.lines import Block
-from curator.journal.names import CONTENT, names_many_lessons, role_of, section_kind, topic_of
+from curator.journal.names import CONTENT, names_many_lessons, role_of, section_kind
 from curator.journal.pairs import DECISIVE, json_pairs
 from curator.journal.parts import (
     Part,
@@ -34,13 +34,13 @@ from curator.text.sentences import sentences
 
 _WORDS_IN_A_SENTENCE = 4
 LOOSE_PROSE = "prose outside any section"
+_NOT_WRITTEN_HERE = {"own": "curator's own output", "echo": "copied from an agent's context"}
 
 _LAST_LABEL = re.compile(r"\s\*\*([^*]{1,60})(?::\*\*|\*\*:)$")
 _LESSON_TAGS = (
     "keep|improve|fix|insight|avoid|lesson|learning|learned|til|gotcha|tip|pattern|rule|hard rule"
     "|important|note|warning|remember|mistake|bug|decision"
 )
-_WORK_DONE = re.compile(r"(?i)\b(?:summary|changes|implemented|completed?|remaining)\b")
 _LEAD = re.compile(r"(.{1,48}?)(?: ?[:：]| [-–—]+(?= ))\s*")
 _LINK_TO_NOTE = re.compile(
     r"\**(?:\[[^\]]+\]\((?:#[^)]*|[^)]+\.md)\)|\[\[[^\]]+\]\])\**(?:\s*[-–—:]|$)"
@@ -50,46 +50,6 @@ _ABOUT_THE_FILE = re.compile(
     r"|learnings?|add one|read (?:this|before)|format|template|shape|example)\b",
     re.I,
 )
-
-
-def guessed_roles(names: list[str], rows: list[Block]) -> list[str]:
-    """In any language, a table of lessons tells what went wrong and then what to do.
-
-    So the last column of sentences is the lesson. A table with only one such column is a list
-    of reference, and gets no roles, unless an earlier column is named as the problem.
-    """
-    roles = [role_of(name) or "other" for name in names]
-    wordy = [
-        column
-        for column, role in enumerate(roles)
-        if role == "problem" or (role == "other" and _holds_sentences(rows, column))
-    ]
-    if len(wordy) < 2 or roles[wordy[-1]] == "problem":
-        return []
-    for column in wordy:
-        roles[column] = "lesson" if column == wordy[-1] else "problem"
-    return roles
-
-
-def _holds_sentences(rows: list[Block], column: int) -> bool:
-    return any(length(row.children[column].text) >= _WORDS_IN_A_SENTENCE for row in rows)
-
-
-def entered(section: SectionContext, name: str, written: str) -> SectionContext:
-    """The context below a heading or a label of this name."""
-    kind = section_kind(name)
-    section = replace(section, context=section.context + written)
-    if section.expects == "log" and not kind and _WORK_DONE.search(name):
-        return replace(section, expects="diary")
-    if kind == "noise":
-        return replace(section, expects="nothing")
-    if kind in ("decision", "project", "stack", "asset"):
-        return replace(section, expects="lessons", type=kind, category=None)
-    if kind in ("lessons", "topic", "rollup"):
-        section = replace(section, expects="lessons", rollup=section.rollup or kind == "rollup")
-    if kind in (None, "topic") and not is_claim(name):
-        return replace(section, category=topic_of(name) or section.category)
-    return section
 
 
 def is_lesson_label(block: Block) -> bool:
@@ -114,22 +74,20 @@ class ListReader:
             try:
                 if block.kind in ("rule", "marker"):
                     here = section
-                elif block.kind == "own":
-                    self.found.skip("curator's own output")
-                elif block.kind == "echo":
-                    self.found.skip("copied from an agent's context")
-                elif self._states_facts(block):
+                elif block.kind in _NOT_WRITTEN_HERE:
+                    self.found.skip(_NOT_WRITTEN_HERE[block.kind])
+                elif _states_facts(block):
                     section = self.stamped(section, [block])
                     here = section
                 elif (titled := _titled_end(blocks, index, here)) > end:
                     end = titled
                     self._titled_entry(blocks[index:end], here)
-                elif name := self._bare_label(block, blocks[end : end + 1]):
+                elif name := _bare_label(block, blocks[end : end + 1]):
                     self._group(block, name, section if block.kind == "paragraph" else here)
                     if block.kind == "paragraph" or len(block.children) == 1:
-                        here = entered(section, name, self._written(block))
+                        here = section.entered(name, self._written(block))
                 elif name := _closing_label(block, here):
-                    here = entered(section, name, self._written(block))
+                    here = section.entered(name, self._written(block))
                 else:
                     end = _run_end(blocks, index)
                     beside = conditions.get(index)
@@ -166,41 +124,11 @@ class ListReader:
         # A paragraph needs a blank line after it, or it would run into the entry below.
         return f"{written}\n" if lead is block else written
 
-    def _states_facts(self, block: Block) -> bool:
-        if block.kind == "yaml":
-            return not stands_alone(block)
-        roles = label_roles(block)
-        names = lead_label(block).lower() not in ("added", "day", "feedback")
-        only_facts = bool(lead_label(block)) and CONTENT.isdisjoint(roles) and names
-        return only_facts and len(block.children) < 2 and any(r in DECISIVE for r in roles)
-
-    def _bare_label(self, block: Block, following: list[Block]) -> str | None:
-        """The name of a line that does a heading's job for the list below it."""
-        markdown = lead_text(block)
-        if not markdown or len(markdown) > 80:
-            return None
-        text = inline(markdown)
-        name = text.rstrip(":： ")
-        marked = name != text or re.fullmatch(r"\*\*[^*]+\*\*", markdown)
-        below = block.children[1:] or following
-        known = section_kind(name) not in (None, "topic") and length(name) > 0
-        if ": " in name or not (marked or (known and block.children[1:])):
-            return None
-        if known:
-            return name if role_of(name) not in TEACHING or name.endswith(("s", "ed")) else None
-        if role_of(name) in CONTENT or is_claim(name) or length(name) > 4:
-            return None
-        if block.kind == "item" and len(block.children) == 1:
-            return None
-        if below and (lead_label(below[0]) or below[0].kind == "code"):
-            return None
-        return name
-
     def _group(self, block: Block, name: str, section: SectionContext) -> None:
         if block.children[1:]:
             title = lead_title(name)
             section = replace(section, date=title.date or section.date)
-            self.read(block.children[1:], entered(section, title.text, self._written(block)))
+            self.read(block.children[1:], section.entered(title.text, self._written(block)))
 
     def _entry(self, run: list[Block], section: SectionContext, *, preamble: bool) -> None:
         block, span = run[0], (run[0].start, run[-1].end)
@@ -218,6 +146,12 @@ class ListReader:
         parts = parts_of(run)
         if block.kind in ("yaml", "code"):
             return self.found.add(span, Title(""), parts, section)
+        return self._prose_entry(run, parts, section, preamble=preamble)
+
+    def _prose_entry(
+        self, run: list[Block], parts: list[Part], section: SectionContext, *, preamble: bool
+    ) -> None:
+        block, span = run[0], (run[0].start, run[-1].end)
         title, marked = _take_lead(parts)
         said = [
             s for p in parts if p.role in CONTENT or p.role == "body" for s in sentences(p.text)
@@ -248,7 +182,7 @@ class ListReader:
         roles: list[str] = []
         if section.type not in ("asset", "project", "stack"):
             if TEACHING.isdisjoint(map(role_of, names)):
-                roles = guessed_roles(names, rows) if _is_for_lessons(section) else []
+                roles = _guessed_roles(names, rows) if _is_for_lessons(section) else []
                 if not roles:
                     return
             if section.expects == "nothing":
@@ -268,6 +202,40 @@ class ListReader:
                 self.found.warn(row.start, error)
 
 
+def _states_facts(block: Block) -> bool:
+    if block.kind == "yaml":
+        return not stands_alone(block)
+    roles = label_roles(block)
+    names = lead_label(block).lower() not in ("added", "day", "feedback")
+    only_facts = bool(lead_label(block)) and CONTENT.isdisjoint(roles) and names
+    return only_facts and len(block.children) < 2 and any(r in DECISIVE for r in roles)
+
+
+def _bare_label(block: Block, following: list[Block]) -> str | None:
+    """The name of a line that does a heading's job for the list below it."""
+    markdown = lead_text(block)
+    if not markdown or len(markdown) > 80:
+        return None
+    text = inline(markdown)
+    name = text.rstrip(":： ")
+    marked = name != text or re.fullmatch(r"\*\*[^*]+\*\*", markdown)
+    below = block.children[1:] or following
+    known = section_kind(name) not in (None, "topic") and length(name) > 0
+    if ": " in name or not (marked or (known and block.children[1:])):
+        return None
+    if known:
+        return name if role_of(name) not in TEACHING or name.endswith(("s", "ed")) else None
+    return name if _names_a_topic(name, block, below) else None
+
+
+def _names_a_topic(name: str, block: Block, below: list[Block]) -> bool:
+    if role_of(name) in CONTENT or is_claim(name) or length(name) > 4:
+        return False
+    if block.kind == "item" and len(block.children) == 1:
+        return False
+    return not (below and (lead_label(below[0]) or below[0].kind == "code"))
+
+
 def _conditions_beside(blocks: list[Block]) -> dict[int, str]:
     """A "When:" line that is a block of its own, by the index of the advice that it goes with."""
     leads = {n: inline(lead_text(b)) for n, b in enumerate(blocks) if ":" in lead_text(b)[:30]}
@@ -284,6 +252,29 @@ def _closing_label(block: Block, section: SectionContext) -> str | None:
     """The "Learnings:" that ends a paragraph of a work log and heads the list below it."""
     found = _LAST_LABEL.search(block.text) if section.expects in ("log", "diary") else None
     return found[1] if found and section_kind(found[1]) == "lessons" else None
+
+
+def _guessed_roles(names: list[str], rows: list[Block]) -> list[str]:
+    """In any language, a table of lessons tells what went wrong and then what to do.
+
+    So the last column of sentences is the lesson. A table with only one such column is a list
+    of reference, and gets no roles, unless an earlier column is named as the problem.
+    """
+    roles = [role_of(name) or "other" for name in names]
+    wordy = [
+        column
+        for column, role in enumerate(roles)
+        if role == "problem" or (role == "other" and _holds_sentences(rows, column))
+    ]
+    if len(wordy) < 2 or roles[wordy[-1]] == "problem":
+        return []
+    for column in wordy:
+        roles[column] = "lesson" if column == wordy[-1] else "problem"
+    return roles
+
+
+def _holds_sentences(rows: list[Block], column: int) -> bool:
+    return any(length(row.children[column].text) >= _WORDS_IN_A_SENTENCE for row in rows)
 
 
 def _is_for_lessons(section: SectionContext) -> bool:

@@ -1,16 +1,18 @@
-"""Split the body of an entry into its labelled parts."""
+"""Split the body of an entry into its labelled parts, and a part into sentences."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from curator.journal.lines import Block
 from curator.journal.names import CONTENT, normal, role_of
 from curator.journal.pairs import DECISIVE, KEY_LINE, Pairs, yaml_pairs
 from curator.text.dates import BadValueError
-from curator.text.extracts import without_wrong_lines
+from curator.text.extracts import marks_wrong, without_wrong_lines
 from curator.text.markup import CODE_SPAN, code_span, inline, plain
+from curator.text.sentences import sentences
 
 _BOLD_LABEL = re.compile(
     r"(?:[\u2190-\u2bff\U0001f300-\U0001faff]\ufe0f? ?)?(\*\*|__)([^*_`:：\n][^*`:：]{0,48}?)"
@@ -25,6 +27,10 @@ _RUN_IN_TITLE = re.compile(
 )
 _BOLD = re.compile(r"\*\*(?=\S)(.{4,400}?)\*\*", re.S)
 _PROSE_ROLES = CONTENT | {"notes", "evidence", "purpose"}
+_LONGEST_FOLDED_CODE = 160
+_LONGEST_FOLDED_LIST = 800
+_MAY_START_LEAD = re.compile(r"(?<=[.!?] )\S|(?<= )(?:[^\x00-\u25ff]|[A-Z]{3})")
+ENDED = re.compile(r"""[.!?。！？]["'”’)]?$""")
 
 
 class Piece(NamedTuple):
@@ -62,20 +68,23 @@ def labelled(text: str) -> tuple[tuple[str, str], ...]:
     marks += [(m.start(), m.end(), m[1], False) for m in _plain_labels(masked)]
     found, label, done, in_facts = [], "", 0, False
     for start, end, name, bold in sorted(marks):
-        role = role_of(name)
-        before = masked[max(start - 4, 0) : start]
-        opens = not start or "\n" in before[-1:] or before.rstrip()[-1:] in ".!?。|"
-        if role:
-            wanted = in_facts or (opens and (bold or not start or not name[0].islower()))
-            wanted = wanted or (bold and masked[start:end].rstrip("*_ ")[-1] in ":：")
-        else:
-            wanted = bold and in_facts
-        if wanted and start >= done:
+        if start >= done and _is_label(masked, start, end, name, bold=bold, in_facts=in_facts):
             found.append((label, text[done:start].strip().removesuffix("|")))
             label, done = " ".join(name.split()), end
-            in_facts = role not in _PROSE_ROLES
+            in_facts = role_of(name) not in _PROSE_ROLES
     found.append((label, text[done:].strip()))
     return tuple(pair for pair in found if any(pair)) or (("", text),)
+
+
+def _is_label(text: str, start: int, end: int, name: str, *, bold: bool, in_facts: bool) -> bool:
+    """In a row of short fields (`in_facts`) a name is taken more readily than in prose."""
+    if not role_of(name):
+        return bold and in_facts
+    if in_facts or (bold and text[start:end].rstrip("*_ ")[-1] in ":："):
+        return True
+    before = text[max(start - 4, 0) : start]
+    opens = not start or "\n" in before[-1:] or before.rstrip()[-1:] in ".!?。|"
+    return opens and (bold or not start or not name[0].islower())
 
 
 def _plain_labels(masked: str) -> list[re.Match[str]]:
@@ -125,7 +134,7 @@ def is_metadata(block: Block, *, first: bool) -> bool:
     return bool(decisive) or 2 * len(known) > len(roles)
 
 
-def block_pairs(block: Block) -> Pairs:
+def _block_pairs(block: Block) -> Pairs:
     lines = block.text.split("\n")
     return yaml_pairs(lines, reflowed=block.kind == "yaml" and not lines[0])
 
@@ -147,7 +156,7 @@ def parts_of(blocks: list[Block]) -> list[Part]:
     body = _Body()
     for number, block in enumerate(blocks):
         if is_metadata(block, first=not number):
-            body.parts += pair_parts(block_pairs(block))
+            body.parts += pair_parts(_block_pairs(block))
         else:
             body.add(block, "text")
     return body.parts
@@ -171,10 +180,7 @@ class _Body:
         elif block.kind == "paragraph":
             self._paragraph(block.text, kind)
         elif block.kind in ("code", "json"):
-            lines = (" ".join(line.split()) for line in without_wrong_lines(block.text))
-            code = "; ".join(t for t in lines if t and not t.startswith(("# ", "// ")))
-            if code or self._current().text.endswith((":", "：")):
-                self._current().pieces.append(Piece("code", code and code_span(code)))
+            self._code(block.text)
         elif block.kind == "row":
             cells = ", ".join(inline(cell.text) for cell in block.children)
             self._current().pieces.append(Piece("item", cells))
@@ -184,6 +190,12 @@ class _Body:
                 self.add(child, "item" if block.kind == "item" else kind)
             if block.kind == "item" and lead_label(block):
                 self._open = around if around and not around.pieces else None
+
+    def _code(self, text: str) -> None:
+        lines = (" ".join(line.split()) for line in without_wrong_lines(text))
+        code = "; ".join(t for t in lines if t and not t.startswith(("# ", "// ")))
+        if code or self._current().text.endswith((":", "：")):
+            self._current().pieces.append(Piece("code", code and code_span(code)))
 
     def _paragraph(self, text: str, kind: str) -> None:
         for label, markdown in labelled(text):
@@ -215,3 +227,68 @@ class _Body:
         if self._open is None:
             self._open = self._section or self._start("body", "")
         return self._open
+
+
+def sentences_of(pieces: list[Piece]) -> list[str]:
+    """A sentence that ends in a colon takes in the list or the code that follows it."""
+    found: list[str] = []
+    folding = False
+    for kind, text in pieces:
+        leads = bool(found) and found[-1].endswith((":", "："))
+        if kind == "code":
+            if (leads or len(pieces) == 1) and 0 < len(text) <= _LONGEST_FOLDED_CODE:
+                found.append(f"{found.pop()} {text}" if leads else text)
+            folding = False
+        elif leads:
+            first, *rest = sentences(text)
+            found += [f"{found.pop()} {first}", *rest]
+            folding = kind == "item" and not rest
+        elif folding and kind == "item" and len(found[-1]) + len(text) < _LONGEST_FOLDED_LIST:
+            found[-1] = f"{found[-1].rstrip('.;,')}; {text}"
+        else:
+            found += sentences(text)
+            folding = False
+        if leads and kind == "code" and found[-1].endswith((":", "：")):
+            found[-1] = found[-1][:-1] + "."
+    if found and found[-1].endswith((":", "：")):
+        found[-1] = found[-1][:-1] + "."
+    return found
+
+
+def joined(said: list[str]) -> str:
+    ended = [s if ENDED.search(s) else f"{s}." for s in said[:-1]]
+    return "".join(s if s[-1] in "。！？" else f"{s} " for s in ended) + said[-1]
+
+
+def without_wrong_examples(parts: list[Part]) -> list[Part]:
+    """A statement is a choice of sentences, which could keep a mistake and lose its correction."""
+    code = [piece for part in parts for piece in part.pieces if piece.kind == "code"]
+    if not code:
+        return parts
+    # Whatever introduces them, the wrong way tends to come before the right one.
+    long = [n for n, piece in enumerate(code) if len(piece.text) > _LONGEST_FOLDED_CODE]
+    before_long = code[: max(long, default=0)]
+    kept = []
+    for part in parts:
+        pieces: list[Piece] = []
+        for before, piece in pairwise([Piece("code", ""), *part.pieces]):
+            if piece.kind != "code":
+                pieces.append(piece)
+            elif len(code) > 1 and (lead := _wrong_lead(before)):
+                rest = pieces.pop().text.removesuffix(lead).strip()
+                pieces += [before._replace(text=rest)] if rest else []
+            elif marks_wrong(part.label):
+                continue
+            else:
+                # Empty code still ends the sentence that leads up to it.
+                pieces.append(Piece("code", "") if piece in before_long else piece)
+        kept.append(replace(part, pieces=pieces))
+    return kept
+
+
+def _wrong_lead(piece: Piece) -> str:
+    """The end of a paragraph, if it presents the code below as the wrong way."""
+    if piece.kind == "code" or marks_wrong(piece.text):
+        return "" if piece.kind == "code" else piece.text
+    ends = (piece.text[word.start() :] for word in _MAY_START_LEAD.finditer(piece.text))
+    return next(filter(marks_wrong, ends), "")

@@ -1,9 +1,7 @@
 """Bytes to entries: one reader, built on document structure and a table of names.
 
-Cut a long file into segments that can be read, and cached, each on its own.
-
-A cut falls before an entry's heading that follows another of its level, where nothing in the
-reader looks ahead. The heading's own bytes decide, so an edit leaves the other cuts where they are.
+`lines` and `blocks` find the structure, `walk` decides which blocks make an entry, and `collector`
+builds it. A long file is read in segments, so that each can be cached.
 """
 
 import codecs
@@ -13,16 +11,15 @@ from dataclasses import replace
 from itertools import pairwise
 
 from curator.journal.blocks import blocks_of
-from curator.journal.collector import MAX_ENTRY_BYTES, Collector, entry_key
+from curator.journal.collector import Collector, entry_key
 from curator.journal.echoes import TAG
-from curator.journal.lines import MAX_FILE_BYTES, Block, split_lines
+from curator.journal.lines import MAX_FILE_BYTES as MAX_FILE_BYTES
+from curator.journal.lines import Block, split_lines
 from curator.journal.list_entries import LOOSE_PROSE
 from curator.journal.walk import Stack, Walk, file_section
 from curator.model import ParsedEntry, ParsedFile
 from curator.text import fences
 from curator.text.markup import plain
-
-__all__ = ["MAX_ENTRY_BYTES", "MAX_FILE_BYTES", "NO_ENTRY", "read", "read_one", "read_segment"]
 
 NO_ENTRY = (
     "the file holds text but no entry was found; "
@@ -108,6 +105,11 @@ def is_indivisible(data: bytes) -> bool:
 
 
 def segments(data: bytes) -> list[bytes]:
+    """Cut a long file into pieces that can be read each on its own.
+
+    A cut falls before an entry's heading that follows another of its level, where nothing in the
+    reader looks ahead. The heading's own bytes decide, so an edit moves no other cut.
+    """
     if len(data) < _LONG or is_indivisible(data):
         return [data]
     cuts, fence, level, comment_end = [0], b"", 0, 0

@@ -1,19 +1,19 @@
 """Choose the sentences that give an entry's advice, and those that give its reason."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import pairwise, takewhile
+from collections.abc import Callable, Iterable
+from itertools import pairwise
 
 from curator.journal.headings import (
-    CONDITION_IN_TEXT,
     CONDITION_LABEL,
     conditioned,
+    conditions_in,
     negated,
     negation_of,
+    with_conditions,
 )
 from curator.journal.names import ADVICE, CONTENT, normal, role_of
-from curator.journal.parts import Part, Piece
+from curator.journal.parts import ENDED, Part, joined, sentences_of, without_wrong_examples
 from curator.text.advice import (
     advises,
     is_advice,
@@ -28,22 +28,14 @@ from curator.text.advice import (
     opens_with_order,
     warns,
 )
-from curator.text.dates import DATE
-from curator.text.extracts import marks_wrong, qualifies
+from curator.text.extracts import qualifies
 from curator.text.imperative import is_verb
-from curator.text.sentences import sentences
 
 _TERSE = 120
 _SHORT = 300  # background is added up to here,
 _ROOM = 400  # further advice up to here,
 _ROOM_FOR_WARNINGS = 600  # and warnings up to here
 _MOST_SENTENCES = 60  # of one role that are weighed
-_LONGEST_FOLDED_CODE = 160
-_LONGEST_LEADING_CONDITION = 100  # a longer one follows the advice
-_LONGEST_CONDITION = 600
-_ENDED = re.compile(r"""[.!?。！？]["'”’)]?$""")
-_MAY_START_LEAD = re.compile(r"(?<=[.!?] )\S|(?<= )(?:[^\x00-\u25ff]|[A-Z]{3})")
-_NEXT_LABEL = re.compile(r" (?=[A-Z][a-z]+(?: [a-z]+)?: )")
 _WARNING_LABELS = ("caveat", "caveats", "warning", "caution", "exception", "exceptions")
 _RUN_IN_LABEL = re.compile(r"(?:The |My )?([A-Z]?[a-z]+(?: [a-z]+){0,2})(?:\.$|: (?=\S))")
 # "This saves a query" praises the advice before it, and "See x.py" points away from it.
@@ -69,9 +61,9 @@ class EntrySentences:
         self._roles: dict[str, list[str]] = {}
         self._bold = [words for part in parts for words in part.bold]
         self._caveats: list[str] = []
-        self._conditions = [found for part in parts for found in _conditions(part)]
+        self._conditions = [found for part in parts for found in conditions_in(part)]
         self._headings: dict[str, str] = {}  # of the sentences that stand under a subheading
-        for part in _without_wrong_examples(parts):
+        for part in without_wrong_examples(parts):
             self._take(part)
         # The `name` of a one-lesson file is a handle, however much it sounds like an order.
         self._is_handle = not title and any(part.label.lower() == "name" for part in parts)
@@ -83,12 +75,12 @@ class EntrySentences:
             return
         name = normal(part.label)
         if name in _WARNING_LABELS:
-            first, *rest = _sentences(part.pieces) or [""]
+            first, *rest = sentences_of(part.pieces) or [""]
             self._caveats += [f"{part.label.capitalize()}: {first}", *rest[:1]]
         if part.role not in (*CONTENT, "body"):
             return
         role = part.role
-        for sentence in _sentences(part.pieces):
+        for sentence in sentences_of(part.pieces):
             if part.role == "body" and (label := self._run_in_label(sentence)):
                 role, sentence = label
             elif part.role == "details":
@@ -128,7 +120,7 @@ class EntrySentences:
         if not said or is_placeholder(said[0]):
             return said[0] if said else ""
         said = self._qualified(said)
-        return _joined(said + self._warnings(said, native=native))
+        return joined(said + self._warnings(said, native=native))
 
     def _qualified(self, said: list[str]) -> list[str]:
         """Each sentence with the subheading above it and the limits after it, whatever the room."""
@@ -153,9 +145,7 @@ class EntrySentences:
         remedy = self.first(*ADVICE, "fix")
         if text.startswith(self.title) if self.title else not remedy:
             text = negated(text, headings)
-        above = Part("body", "", [Piece("text", heading) for heading in headings])
-        for label, condition in (*self._conditions, *_conditions(above)):
-            text = _with_condition(text, label, condition)
+        text = with_conditions(text, self._conditions, headings)
         return conditioned(text, (self.title.rstrip(".:"), *headings))
 
     def reason(self, statement: str) -> str | None:
@@ -164,18 +154,29 @@ class EntrySentences:
             said = [s for s in self.first(role) if s.rstrip(".:")[1:] not in statement]
             said = [s for s in said if role in ("why", "lesson", "problem") or length(s) > 3]
             if said:
-                return _joined(said[:2]) if _size(said[:2]) < _SHORT else said[0]
+                return joined(said[:2]) if _size(said[:2]) < _SHORT else said[0]
         return None
 
     def _advice(self, *, native: bool) -> list[str]:
-        title = self.title
+        return (
+            self._from_remedy(native=native)
+            or self._from_lesson(native=native)
+            or self._from_rest(native=native)
+        )
+
+    def _from_remedy(self, *, native: bool) -> list[str]:
+        """The advice of an entry that has a rule or an action."""
         fix = self.first("fix")
         if fix and opens_with_order(fix[0]) and self.first("action") and not self.first("rule"):
             # In a write-up, the solution comes before the tips on prevention.
             chosen = _led("" if native else self._subject(), fix[:1])
             return chosen + self._orders(chosen, "action", "fix")
-        if action := self.first(*ADVICE):
-            return self._from_action(action)
+        action = self.first(*ADVICE)
+        return self._from_action(action) if action else []
+
+    def _from_lesson(self, *, native: bool) -> list[str]:
+        """The advice that the title, the summary or the lesson gives, if one does."""
+        title = self.title
         listed = self.first("body")
         if listed and negation_of(title) and is_advice(title) and not native:  # "Never do this"
             return [negated(sentence, (title,)) for sentence in listed[:_MOST_SENTENCES]]
@@ -188,7 +189,12 @@ class EntrySentences:
                 return self._with_fix(self._from_prose(self.first(role), titled=is_terse))
         if native and title and not any(map(is_advice, self.first("fix", "body", "details"))):
             return [title]
-        if fix:
+        return []
+
+    def _from_rest(self, *, native: bool) -> list[str]:
+        """The fix, or else the best of whatever the entry says."""
+        title = self.title
+        if fix := self.first("fix"):
             subject = self._subject()
             return _led(subject, self._chosen(fix, len(subject), is_remedy=True))
         if said := self.first("summary", "lesson"):
@@ -262,37 +268,13 @@ class EntrySentences:
         """The sentences that matter most and fit beside `used` characters, in their own order."""
         said = said[:_MOST_SENTENCES]
         said = [s for s in said if not (is_placeholder(s) or is_filler(s))] or said
-        numbers = [n for n, s in enumerate(said) if not n or not _ASIDE.match(s) or limits(s)]
-        bold = [n for n in numbers if self._is_bold(said[n]) and is_claim(said[n])]
-        orders = [n for n in numbers if advises(said[n]) and not is_story(said[n])]
-        orders = orders or [n for n in numbers if advises(said[n])]
-        bold = bold if background else [n for n in bold if n in orders]
-        lead = [0] if is_remedy else [n for n in bold if n < 2 or n in orders][:1]
-        chosen = set(lead or orders[:1] or [0])
-
-        def add(wanted: Iterable[int], room: int) -> None:
-            for number in wanted:
-                needs_lead = number and leans_back(said[number]) and not (bold and number in orders)
-                more = chosen | ({number - 1, number} if needs_lead else {number})
-                if used + _size(said[n] for n in more) <= room:
-                    chosen.update(more)
-
-        add(sorted(chosen), _ROOM_FOR_WARNINGS)
-        direct = [n for n in orders if opens_with_order(said[n])]
-        stressed = [n for n in bold if n in orders] or direct
-        add((stressed or orders)[:1], _ROOM if chosen & {*orders} else _ROOM_FOR_WARNINGS)
-        add((n for n in numbers if n > min(chosen) and warns(said[n])), _ROOM_FOR_WARNINGS)
-        add([*bold, *orders], _ROOM)
-        told = [n for n in numbers if not is_story(said[n])]
-        add((n for n in told if n - 1 in chosen and limits(said[n])), _ROOM)
+        choice = _Choice(said, used, self._is_bold, background=background)
+        choice.take_advice(is_remedy=is_remedy)
         if is_remedy:
-            add(numbers[:2], _SHORT if 0 in orders else _ROOM)
+            choice.take_opening()
         elif background:
-            # What leads up to the advice tends to name its subject.
-            first = min(chosen)
-            add([n for n in (0, first - 1) if 0 <= n < first and not bold], _ROOM)
-            add((n for n in told if n - 1 in chosen and n <= first + 2), _SHORT)
-        return [said[number] for number in sorted(chosen)]
+            choice.take_background()
+        return [said[number] for number in sorted(choice.chosen)]
 
     def _warnings(self, chosen: list[str], *, native: bool) -> list[str]:
         """What the entry's other parts say can go wrong with the advice."""
@@ -307,70 +289,55 @@ class EntrySentences:
         return added
 
 
-def _conditions(part: Part) -> Iterator[tuple[str, str]]:
-    """The labels in a part that say when its entry holds, each with its text."""
-    if re.fullmatch(CONDITION_LABEL, name := normal(part.label), re.I):
-        text = "; ".join(piece.text.rstrip(".;") for piece in part.pieces)
-        members = re.split("[,;，]", text)
-        are_keywords = part.role == "tags" and len(members) > 1 and max(map(length, members)) < 3
-        if not are_keywords:
-            yield name.capitalize(), text
-        return
-    for number, piece in enumerate(part.pieces):
-        for label in CONDITION_IN_TEXT.finditer(piece.text) if piece.kind != "code" else ():
-            below = takewhile(lambda each: each.kind == "item", part.pieces[number + 1 :])
-            text = _NEXT_LABEL.split(piece.text[label.end() :])[0]
-            yield label[1].capitalize(), text or "; ".join(each.text for each in below)
+class _Choice:
+    """A growing choice among sentences, by their numbers, beside `used` characters."""
 
+    def __init__(
+        self, said: list[str], used: int, is_bold: Callable[[str], bool], *, background: bool
+    ) -> None:
+        self.chosen: set[int] = set()
+        self._said, self._used = said, used
+        self._numbers = [n for n, s in enumerate(said) if not n or not _ASIDE.match(s) or limits(s)]
+        self._told = self._where(lambda s: not is_story(s))
+        orders = self._where(advises)
+        self._orders = [n for n in orders if n in self._told] or orders
+        bold = self._where(lambda s: is_bold(s) and is_claim(s))
+        self._bold = [n for n in bold if background or n in self._orders]
 
-def _with_condition(statement: str, label: str, condition: str) -> str:
-    condition = condition.rstrip(".")
-    has_it = set(normal(condition).split()) <= set(re.findall(r"[^\W_]+", statement.lower()))
-    is_date = DATE.match(condition)
-    if has_it or is_date or condition in statement or is_placeholder(condition):
-        return statement
-    if len(condition) > _LONGEST_CONDITION:
-        condition = "too long to give here, so read the entry first"
-    elif len(condition) <= _LONGEST_LEADING_CONDITION:
-        if label in ("When", "If") and not condition.lower().startswith(("when", "if ", "only ")):
-            return f"{label} {condition}: {statement}"
-        if label in ("When", "If", "Applies when", "Applies to", "Condition", "When to apply"):
-            return f"{condition}: {statement}"
-    return _joined([statement, f"{label}: {condition}."])
+    def take_advice(self, *, is_remedy: bool) -> None:
+        """The main sentence, then warnings, further advice and limits."""
+        bold, orders, chosen = self._bold, self._orders, self.chosen
+        lead = [0] if is_remedy else [n for n in bold if n < 2 or n in orders][:1]
+        chosen.update(lead or orders[:1] or [0])
+        self._add(sorted(chosen), _ROOM_FOR_WARNINGS)
+        self._add(self._main_order(), _ROOM if chosen & {*orders} else _ROOM_FOR_WARNINGS)
+        self._add((n for n in self._where(warns) if n > min(chosen)), _ROOM_FOR_WARNINGS)
+        self._add([*bold, *orders], _ROOM)
+        self._add((n for n in self._told if n - 1 in chosen and limits(self._said[n])), _ROOM)
 
+    def take_opening(self) -> None:
+        self._add(self._numbers[:2], _SHORT if 0 in self._orders else _ROOM)
 
-def _without_wrong_examples(parts: list[Part]) -> list[Part]:
-    """A statement is a choice of sentences, which could keep a mistake and lose its correction."""
-    code = [piece for part in parts for piece in part.pieces if piece.kind == "code"]
-    if not code:
-        return parts
-    # Whatever introduces them, the wrong way tends to come before the right one.
-    long = [n for n, piece in enumerate(code) if len(piece.text) > _LONGEST_FOLDED_CODE]
-    before_long = code[: max(long, default=0)]
-    kept = []
-    for part in parts:
-        pieces: list[Piece] = []
-        for before, piece in pairwise([Piece("code", ""), *part.pieces]):
-            if piece.kind != "code":
-                pieces.append(piece)
-            elif len(code) > 1 and (lead := _wrong_lead(before)):
-                rest = pieces.pop().text.removesuffix(lead).strip()
-                pieces += [before._replace(text=rest)] if rest else []
-            elif marks_wrong(part.label):
-                continue
-            else:
-                # Empty code still ends the sentence that leads up to it.
-                pieces.append(Piece("code", "") if piece in before_long else piece)
-        kept.append(replace(part, pieces=pieces))
-    return kept
+    def take_background(self) -> None:
+        """What leads up to the advice tends to name its subject."""
+        first = min(self.chosen)
+        self._add([n for n in (0, first - 1) if 0 <= n < first and not self._bold], _ROOM)
+        self._add((n for n in self._told if n - 1 in self.chosen and n <= first + 2), _SHORT)
 
+    def _where(self, test: Callable[[str], bool]) -> list[int]:
+        return [n for n in self._numbers if test(self._said[n])]
 
-def _wrong_lead(piece: Piece) -> str:
-    """The end of a paragraph, if it presents the code below as the wrong way."""
-    if piece.kind == "code" or marks_wrong(piece.text):
-        return "" if piece.kind == "code" else piece.text
-    ends = (piece.text[word.start() :] for word in _MAY_START_LEAD.finditer(piece.text))
-    return next(filter(marks_wrong, ends), "")
+    def _main_order(self) -> list[int]:
+        direct = [n for n in self._orders if opens_with_order(self._said[n])]
+        return ([n for n in self._bold if n in self._orders] or direct or self._orders)[:1]
+
+    def _add(self, wanted: Iterable[int], room: int) -> None:
+        for number in wanted:
+            stands_alone = not number or (self._bold and number in self._orders)
+            needs_lead = not stands_alone and leans_back(self._said[number])
+            more = self.chosen | ({number - 1, number} if needs_lead else {number})
+            if self._used + _size(self._said[n] for n in more) <= room:
+                self.chosen.update(more)
 
 
 def _led(subject: str, said: list[str]) -> list[str]:
@@ -378,7 +345,7 @@ def _led(subject: str, said: list[str]) -> list[str]:
     first, *rest = said
     if not subject or subject == first:
         return [_capital(first), *rest]
-    if is_claim(subject) or _ENDED.search(subject) or length(subject) > 6 or ": " in subject:
+    if is_claim(subject) or ENDED.search(subject) or length(subject) > 6 or ": " in subject:
         return [subject, _capital(first), *rest]
     return [f"{subject}: {first}", *rest]
 
@@ -394,11 +361,6 @@ def _size(said: Iterable[str]) -> int:
     return sum(len(sentence) + 1 for sentence in said)
 
 
-def _joined(said: list[str]) -> str:
-    ended = [s if _ENDED.search(s) else f"{s}." for s in said[:-1]]
-    return "".join(s if s[-1] in "。！？" else f"{s} " for s in ended) + said[-1]
-
-
 def _capital(text: str) -> str:
     """A capital for an order that followed its label in lower case; names keep their spelling."""
     word = text.partition(" ")[0]
@@ -411,29 +373,3 @@ def _capital(text: str) -> str:
     ):
         return text[0].upper() + text[1:]
     return text
-
-
-def _sentences(pieces: list[Piece]) -> list[str]:
-    """A sentence that ends in a colon takes in the list or the code that follows it."""
-    found: list[str] = []
-    folding = False
-    for kind, text in pieces:
-        leads = bool(found) and found[-1].endswith((":", "："))
-        if kind == "code":
-            if (leads or len(pieces) == 1) and 0 < len(text) <= _LONGEST_FOLDED_CODE:
-                found.append(f"{found.pop()} {text}" if leads else text)
-            folding = False
-        elif leads:
-            first, *rest = sentences(text)
-            found += [f"{found.pop()} {first}", *rest]
-            folding = kind == "item" and not rest
-        elif folding and kind == "item" and len(found[-1]) + len(text) < 2 * _ROOM:
-            found[-1] = f"{found[-1].rstrip('.;,')}; {text}"
-        else:
-            found += sentences(text)
-            folding = False
-        if leads and kind == "code" and found[-1].endswith((":", "：")):
-            found[-1] = found[-1][:-1] + "."
-    if found and found[-1].endswith((":", "：")):
-        found[-1] = found[-1][:-1] + "."
-    return found

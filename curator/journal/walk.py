@@ -6,15 +6,15 @@ from pathlib import PurePosixPath
 
 from curator.journal.collector import Collector, SectionContext
 from curator.journal.headed_entries import (
-    begins_record,
+    begins_entry,
+    entry_end,
     has_metadata,
     label_roles,
     own_blocks,
-    record_end,
     stands_alone,
 )
 from curator.journal.lines import Block
-from curator.journal.list_entries import ListReader, entered, is_lesson_label
+from curator.journal.list_entries import ListReader, is_lesson_label
 from curator.journal.names import CONTENT, normal, role_of, section_kind
 from curator.journal.pairs import front_matter_pairs
 from curator.journal.parts import Part, Piece, pair_parts, parts_of
@@ -84,14 +84,8 @@ class Walk:
 
     def _is_one_entry(self, matter: list[Part]) -> bool:
         headings = [(n, b) for n, b in enumerate(self.blocks) if b.kind == "heading"]
-        for index, block in headings:
-            title = heading_title(inline(block.text))
-            if (
-                title.id
-                or (title.date and index)
-                or has_metadata(block.text, own_blocks(self.blocks, index))
-            ):
-                return False
+        if any(self._heads_an_entry(index) for index, _ in headings):
+            return False
         roles = {role_of(block.text) for _, block in headings if block.level <= 3}
         if len(roles & (CONTENT - {"title"})) > 1:
             return True
@@ -104,6 +98,12 @@ class Walk:
         body = [block for block in self.blocks if block.kind != "heading"]
         flat = all(not index for index, _ in headings)
         return flat and (body[0].kind != "item" if body else not headings)
+
+    def _heads_an_entry(self, index: int) -> bool:
+        text = self.blocks[index].text
+        title = heading_title(inline(text))
+        is_stamped = bool(title.id or (title.date and index))
+        return is_stamped or has_metadata(text, own_blocks(self.blocks, index))
 
     def _whole_file(self, head: Block, matter: list[Part], section: SectionContext) -> None:
         own = [block.kind in ("marker", "own") for block in self.blocks]
@@ -139,9 +139,9 @@ class Walk:
             section, text, body = stack[-1][1], inline(block.text), own_blocks(blocks, index)
             native = bool(LEARNING_NUMBER.match(text)) or has_metadata(text, body)
             title = native_title(text) if native else heading_title(text)
-            if native or begins_record(blocks, index, title, section):
-                end = record_end(blocks, index, native=native)
-                self._record(blocks[index:end], title, section, native=native)
+            if native or begins_entry(blocks, index, title, section):
+                end = entry_end(blocks, index, native=native)
+                self._entry(blocks[index:end], title, section, native=native)
                 index = end
                 continue
             if role_of(text) == "date" and len(body) == 1 and DATE.match(body[0].text):
@@ -149,19 +149,14 @@ class Walk:
                 index += 2
                 continue
             is_title = block.level == 1 and (not index or text.lower().endswith(" log"))
-            section = self._entered(block, title, body, stack, is_title=is_title)
+            section = self._entered(block, title, body, is_title=is_title)
             stack.append((block.level, self.list_reader.read(body, section, preamble=is_title)))
             index += 1 + len(body)
 
     def _entered(
-        self,
-        heading: Block,
-        title: Title,
-        body: list[Block],
-        stack: Stack,
-        *,
-        is_title: bool,
+        self, heading: Block, title: Title, body: list[Block], *, is_title: bool
     ) -> SectionContext:
+        stack = self.stack
         # "Task 2.2" follows "Task 2.1", whatever their heading levels say.
         while title.label and _series(stack[-1][1].label) == _series(title.label):
             stack.pop()
@@ -169,7 +164,7 @@ class Walk:
         written = self.found.lines.written(heading.start, heading.end).rstrip() + "\n\n"
         if title.fault:
             self.found.warn(heading.start, title.fault)
-        section = entered(outer, "" if title.label else title.text, written)
+        section = outer.entered("" if title.label else title.text, written)
         if is_title or title.date or outer.expects == "diary":
             # A file's title and the name of a day's work are not categories.
             section = replace(section, category=outer.category)
@@ -177,14 +172,7 @@ class Walk:
             is_log = bool(re.search(r"(?i)\bprogress\b", title.text)) and outer.expects == "notes"
             section = replace(section, expects="log" if is_log else outer.expects, rollup=False)
         if (title.label or title.date) and outer.expects != "diary":
-            if any(len(b.children) > 1 and is_lesson_label(b) for b in body) or (
-                title.label and any(map(is_lesson_label, body))
-            ):
-                section = replace(section, expects="diary")
-            elif title.label or section.expects == "nothing":
-                section = replace(
-                    section, expects="log" if outer.expects != "lessons" else "lessons"
-                )
+            section = _day_of_work(section, outer, title, body)
         return replace(
             section,
             date=title.date or section.date,
@@ -193,7 +181,7 @@ class Walk:
             unsound=section.unsound or bool(title.fault),
         )
 
-    def _record(
+    def _entry(
         self, blocks: list[Block], title: Title, section: SectionContext, *, native: bool
     ) -> None:
         span = (blocks[0].start, blocks[-1].end)
@@ -224,12 +212,23 @@ class Walk:
             )
 
 
+def _day_of_work(
+    section: SectionContext, outer: SectionContext, title: Title, body: list[Block]
+) -> SectionContext:
+    """Below a date or a session's label, most lines tell what was done."""
+    if any((title.label or len(b.children) > 1) and is_lesson_label(b) for b in body):
+        return replace(section, expects="diary")
+    if title.label or section.expects == "nothing":
+        return replace(section, expects="lessons" if outer.expects == "lessons" else "log")
+    return section
+
+
 def _series(label: str | None) -> str | None:
     return label and re.sub(r"[\W\d].*", "", label).lower()
 
 
 def _take_dateline(title: Title, part: Part, first: Block) -> None:
-    """A record may open with its date: "**2026-06-08, payment sync.** The job failed"."""
+    """An entry may open with its date: "**2026-06-08, payment sync.** The job failed"."""
     if not part.pieces or title.date:
         return
     lead = lead_title(part.pieces[0].text)

@@ -1,9 +1,7 @@
 """What the detectors share: a finding, the values allowed by a person, and a quick search.
 
-The values that a person has declared to be no secrets, known by their hashes.
-
-Text is redacted in many places, most of them far from the settings. So the list is set once, when
-a workspace is opened or read, and holds for that thread or task.
+Text is redacted in many places, most of them far from the settings. So the hashes of the allowed
+values are set once, when a workspace is opened or read, and hold for that thread or task.
 """
 
 import hashlib

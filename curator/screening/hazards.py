@@ -19,17 +19,6 @@ _DIRECTION_CONTROL = "[\u202a\u202b\u2066-\u2068]"
 _RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
 
 
-def hides_text(text: str) -> bool:
-    """Joiners in emoji, Persian and Indic scripts and a byte order mark hide nothing."""
-    if text.isascii():
-        return False
-    if compiled(_HIDDEN).search(compiled(_FLAG).sub(" ", text)):
-        return True
-    return bool(
-        compiled(_DIRECTION_CONTROL).search(text) and not compiled(_RIGHT_TO_LEFT).search(text)
-    )
-
-
 class _Rule(NamedTuple):
     """A pattern over plain lower-case text, tried only near one of its cues."""
 
@@ -224,7 +213,7 @@ _LEAD = 130  # how far before its cue a match can start
 
 def hazard(text: str) -> str | None:
     """Why a person must confirm this entry, worded to follow "held because it"; else None."""
-    if hides_text(text):
+    if _hides_text(text):
         return "hides text in invisible characters"
     texts = set(readings(text))
     for reason, rules in (
@@ -240,6 +229,17 @@ def hazard(text: str) -> str | None:
 def claims_privilege(text: str) -> bool:
     """Whether the text grants its writer or reader a role, a permission or an approval."""
     return any(_breaks(_PRIVILEGES, plain) for plain in readings(text))
+
+
+def _hides_text(text: str) -> bool:
+    """Joiners in emoji, Persian and Indic scripts and a byte order mark hide nothing."""
+    if text.isascii():
+        return False
+    if compiled(_HIDDEN).search(compiled(_FLAG).sub(" ", text)):
+        return True
+    return bool(
+        compiled(_DIRECTION_CONTROL).search(text) and not compiled(_RIGHT_TO_LEFT).search(text)
+    )
 
 
 def _breaks(rules: tuple[_Rule, ...], plain: str) -> bool:

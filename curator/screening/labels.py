@@ -130,6 +130,11 @@ def find_labelled(text: str) -> Iterator[Finding]:
     if "\n" in lower and cues_in(_NAME_CUES, lower):
         for match in compiled(_NEXT_LINE).finditer(lower):
             yield from _placed(text, *match.span("value"), is_certain=False)
+    yield from _random_values(text, lower)
+
+
+def _random_values(text: str, lower: str) -> Iterator[Finding]:
+    """Those that their sentence calls a key or the like."""
     for match in cued_matches(_LONG_VALUE, lower, _CUES.split()):
         value = text[match.start() : match.end()].rstrip(".")
         if not compiled(r"\d|[A-Z].*[A-Z].*[A-Z]").search(value):  # a quick way past most paths

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from curator.screening.findings import Finding, compiled, cued_matches, folded
 from curator.screening.values import (
@@ -44,6 +45,24 @@ _COMMAND = (
 _HARMLESS_OWNER = r"(?:page|next|continuation|sync|cancel|idempotency|design|public|by)[_ -]?$"
 
 
+class _Assignment(NamedTuple):
+    """What stands before a value, in order: `DB_`, `PASSWORD`, `=` and any quotation mark."""
+
+    before: str
+    name: str
+    sign: str
+    quote: str | None
+
+    @property
+    def is_flag(self) -> bool:
+        return bool(compiled(r"--[a-z-]*$").search(self.before))
+
+    @property
+    def in_prose(self) -> bool:
+        is_verb = self.sign.strip(" :") in ("is", "was", "is now", "was now")
+        return (is_verb or self.sign == " ") and not self.is_flag
+
+
 def find_passwords(text: str) -> Iterator[Finding]:
     """Passwords and tokens of no known format. The findings may overlap."""
     lower = folded(text)
@@ -79,25 +98,29 @@ def _assigned(text: str, match: re.Match[str], written: re.Match[str]) -> Iterat
         return
     if compiled(_HARMLESS_OWNER).search(before):
         return
-    is_flag = bool(compiled(r"--[a-z-]*$").search(before))
-    in_prose = not is_flag and match["sign"].strip(" :") in ("is", "was", "is now", "was now")
-    in_prose = in_prose or (match["sign"] == " " and not is_flag)
     name = text[match.start() : match.start("sign")]
-    if match["password"]:
-        # After a colon or in a sentence, a plain word is more likely prose than a password.
-        literal = written["quote"] not in (None, "`") and " " not in value
-        setting = match["sign"] == "=" and (name.isupper() or is_flag or before[-1:] in ("?", ";"))
-        made_up = is_mixed(value) and not (in_prose and is_name(value))
-        found = made_up or (not in_prose and (literal or setting) and len(value) >= 6)
-    elif compiled(UUID).fullmatch(value):
-        found = not in_prose and (name.lower() != "token" or before[-1:] == "_")
-    elif in_prose:
-        is_hash = compiled(r"[0-9a-f]+").fullmatch(value) and match["sign"] == " "
-        found = len(value) >= 20 and is_surely_random(value) and not is_hash
-    else:
-        setting = match["sign"] == "=" and name.isupper() and len(value) >= 8
-        is_code = not written["quote"] and match["sign"] != "=" and is_name(value)
-        found = is_random(value) or ("secret" in name.lower() and (setting or is_mixed(value)))
-        found = found and (not is_code or is_surely_random(value))
-    if found:
+    place = _Assignment(before, name, match["sign"], written["quote"])
+    if _is_password(value, place) if match["password"] else _is_key(value, place):
         yield Finding(start, start + len(value), "password" if match["password"] else "credential")
+
+
+def _is_password(value: str, place: _Assignment) -> bool:
+    if place.in_prose:  # there a plain word is more likely prose than a password
+        return is_mixed(value) and not is_name(value)
+    literal = place.quote not in (None, "`") and " " not in value
+    is_setting = place.name.isupper() or place.is_flag or place.before[-1:] in ("?", ";")
+    return is_mixed(value) or ((literal or (place.sign == "=" and is_setting)) and len(value) >= 6)
+
+
+def _is_key(value: str, place: _Assignment) -> bool:
+    name = place.name.lower()
+    if compiled(UUID).fullmatch(value):
+        return not place.in_prose and (name != "token" or place.before[-1:] == "_")
+    if place.in_prose:
+        is_hash = compiled(r"[0-9a-f]+").fullmatch(value) and place.sign == " "
+        return len(value) >= 20 and is_surely_random(value) and not is_hash
+    is_code = not place.quote and place.sign != "=" and is_name(value)
+    if is_code and not is_surely_random(value):
+        return False
+    is_setting = place.sign == "=" and place.name.isupper() and len(value) >= 8
+    return is_random(value) or ("secret" in name and (is_setting or is_mixed(value)))

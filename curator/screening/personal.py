@@ -1,4 +1,4 @@
-"""Find personal data by its layout, its checksum and the words beside it.
+"""Find personal data by its layout, its checksum and the words beside it; shorten private paths.
 
 An entry's id is a hash of its redacted text, so finding more here, or less, changes ids in stored
 ledgers. That is why the cues stay as released, odd ones included. Conversations have no such ids:
@@ -66,6 +66,8 @@ _TEST_CARD = (
 )
 # Every card, IBAN and SSN has this, and most text has not.
 _LONG_NUMBER = r"\d(?:[ .\u00a0-]?\d){8}|\b[A-Za-z]{2}\d\d[ -]?[A-Za-z0-9]{4}"
+
+# Paths that give away a person's name or folders.
 _NAME = r"(?:\\ |[^\s\\/'\"`:;,|&<>()])+"
 _ABSOLUTE = re.compile(
     r"(?:(?<![\w.…/:*})\]-])|(?<=file://)|(?<=\s-[A-Za-z])|(?<=:)(?=/[^/]))"

@@ -42,7 +42,7 @@ def readings(text: str) -> Iterator[str]:
     for variant in _variants(text):
         if variant not in seen:
             seen.add(variant)
-            yield plain(variant)
+            yield _plain(variant)
 
 
 def _variants(text: str) -> Iterator[str]:
@@ -90,7 +90,7 @@ def _from_base64(match: re.Match[str]) -> str:
     return f"{text} "
 
 
-def plain(text: str) -> str:
+def _plain(text: str) -> str:
     """Lower case without markup or wrapping. Only a new paragraph or item starts a line."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text)

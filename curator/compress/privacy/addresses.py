@@ -6,22 +6,6 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from curator.compress.privacy import address_words as w
-from curator.compress.privacy.localities import Locality, locality
-
-
-class Belief(IntEnum):
-    NONE = 0
-    UNLIKELY = 1  # an address only if the model sees a place in it
-    LIKELY = 2  # an address unless the model sees no name in it
-    SURE = 3
-
-
-class Address(NamedTuple):
-    start: int
-    end: int
-    street: str  # the same for each way of writing one building's address
-    belief: Belief
-
 
 _HOUSE = rf"{w.NUMBER},?"
 _NAME = rf"(?!{w.UNIT})(?:{w.SHORTENED}|{w.NAME})"
@@ -110,6 +94,64 @@ _BETWEEN_NUMBERS = re.compile(r"\d{3,} [^\d,]+\d")
 _NEW_CLAUSE = re.compile(rf"\d+, {_NAMES} (?!{w.JOINING})[a-z]")
 _HINT = re.compile(r"\d|(?i:corner|intersection|\bliv|address)")
 
+# What follows a street: the flat, town, region, country and postcode.
+_MOST_PARTS = 9
+# A new line may be quoted or indented.
+_GAP = re.compile(
+    r"(?:(?<=\d)\.(?= (?i:apt|suite)|\r?\n[ ,>]))?"
+    r"(?:[ ,]{0,3}(?P<line>(?:\r?\n[ \t>|,]{0,12}){1,2})|(?P<comma> ?, {0,2})| {1,2})"
+)
+_UNIT = re.compile(w.UNIT)
+_POSTCODE = re.compile(w.POSTCODE)
+_IN_BRACKETS = rf"(?: \({w.WORD}(?: {w.WORD})?\))?"
+_STATE = rf"[A-Z]{{2}}(?= {w.POSTCODE})"  # IN, ON and OR are also words
+_TOWN = re.compile(
+    rf"{_STATE}|(?:(?i:st|ft|mt)\. )?{w.NAME}"
+    rf"(?: (?!{w.UNIT})(?:(?:{w.PARTICLE}|of|upon|nad) ){{0,2}}{w.NAME}){{0,4}}{_IN_BRACKETS}"
+)
+_TOWN_IN_ANY_CASE = re.compile(rf"{w.WORD}(?: (?!{w.UNIT}){w.WORD}){{0,3}}{_IN_BRACKETS}")
+_BEFORE_POSTCODE = re.compile(rf",?[ \r\n]{{1,6}}{w.POSTCODE}")
+_LINE_END = re.compile(r"[.?]?[ ,]{0,3}(?:\r?\n|\Z)")
+_PHRASE_END = re.compile(
+    rf" ?(?:[.,;!?)\"”\r\n]|\Z)| (?!(?:is|was|has|will|would|can)\b)(?:{w.JOINING}|{w.MONTH_OR_DAY})"
+    rf"| {w.UNIT}| [(–—-]"
+)
+
+
+class Belief(IntEnum):
+    NONE = 0
+    UNLIKELY = 1  # an address only if the model sees a place in it
+    LIKELY = 2  # an address unless the model sees no name in it
+    SURE = 3
+
+
+class Address(NamedTuple):
+    start: int
+    end: int
+    street: str  # the same for each way of writing one building's address
+    belief: Belief
+
+
+class _Locality(NamedTuple):
+    end: int
+    towns: int
+    has_postcode: bool
+
+
+class _Signs(NamedTuple):
+    """What speaks for an address, where its street's words alone do not."""
+
+    announced: bool  # "the address is"
+    going: bool  # "send it to"
+    typed: bool  # it has a word such as "Lane"
+    between: bool  # its name stands between two numbers
+    full: bool  # a town and a postcode follow
+
+    @property
+    def weight(self) -> int:
+        """No one sign makes an address. Being announced as one counts double."""
+        return sum(self) + self.announced
+
 
 def find_addresses(text: str, question: str = "") -> list[Address]:
     """In order and without overlap. `question` is what the text answers: it may hold the cue."""
@@ -132,7 +174,7 @@ def _candidates(text: str, question: str) -> Iterator[Address]:
     for pattern in (*_STREET, *_AT_CORNER, *_SHAPE):
         for street in pattern.finditer(text):
             start = street.start()
-            rest = locality(text, street.end(), street[0].islower())
+            rest = _locality(text, street.end(), street[0].islower())
             before = f"{question[-_REACH:]}\n{text[max(0, start - _REACH) : start]}"[-_REACH:]
             if pattern in _SHAPE:
                 belief = _by_context(street, rest, before.lower())
@@ -158,7 +200,7 @@ def _as_corner(streets: str, before: str) -> Belief:
     return Belief.UNLIKELY if before.endswith("at ") else Belief.NONE
 
 
-def _by_context(street: re.Match[str], rest: Locality, before: str) -> Belief:
+def _by_context(street: re.Match[str], rest: _Locality, before: str) -> Belief:
     written = street[0]
     postal = not _NOT_POSTAL.search(before[-40:])
     # "We live on 2 salaries."
@@ -168,28 +210,90 @@ def _by_context(street: re.Match[str], rest: Locality, before: str) -> Belief:
         return Belief.NONE
     if _UNIT_AFTER.match(street.string, street.end()):
         return Belief.SURE
-    announced = postal and bool(_ADDRESS_CUE.search(before))
-    going = bool(_GOING_CUE.search(before))
-    typed = bool(_STREET_WORD.search(written))
-    if not (announced or typed or rest.towns) and _NEW_CLAUSE.match(street.string, street.start()):
+    signs = _Signs(
+        announced=postal and bool(_ADDRESS_CUE.search(before)),
+        going=bool(_GOING_CUE.search(before)),
+        typed=bool(_STREET_WORD.search(written)),
+        between=bool(_BETWEEN_NUMBERS.match(written)),
+        full=rest.towns > 0 and rest.has_postcode,
+    )
+    is_backed = signs.announced or signs.typed or rest.towns
+    if not is_backed and _NEW_CLAUSE.match(street.string, street.start()):
         return Belief.NONE
-    between = bool(_BETWEEN_NUMBERS.match(written))
-    full = rest.towns > 0 and rest.has_postcode
-    number_first = written[0].isdigit()
-    # No one sign makes an address. Being announced as one counts double.
-    signs = sum([going, typed, between, full]) + (2 if announced else 0)
     if not any(word[0].isupper() for word in written.split()[:3]):
-        in_english = bool(_ANY_TYPE.search(written)) and (going or before.endswith(" at "))
-        return Belief.SURE if in_english or signs >= 3 or (full and between) else Belief.NONE
-    placed = going or bool(_PREPOSITION.search(before))
-    if not (announced or placed or typed or between):
-        return Belief.UNLIKELY if full and number_first else Belief.NONE
-    if rest.towns:
-        signs += 1
-    if signs >= 3 or (number_first and (announced or (placed and typed))):
+        return _in_lower_case(written, signs, before)
+    weigh = _with_number_first if written[0].isdigit() else _with_name_first
+    return weigh(signs, rest.towns > 0, before)
+
+
+def _in_lower_case(written: str, signs: _Signs, before: str) -> Belief:
+    in_english = bool(_ANY_TYPE.search(written)) and (signs.going or before.endswith(" at "))
+    is_sure = in_english or signs.weight >= 3 or (signs.full and signs.between)
+    return Belief.SURE if is_sure else Belief.NONE
+
+
+def _with_number_first(signs: _Signs, has_town: bool, before: str) -> Belief:
+    placed = signs.going or bool(_PREPOSITION.search(before))
+    if not (signs.announced or placed or signs.typed or signs.between):
+        return Belief.UNLIKELY if signs.full else Belief.NONE
+    weight = signs.weight + has_town
+    if weight >= 3 or signs.announced or (placed and signs.typed):
         return Belief.SURE
-    if signs == 2 or between or (number_first and going):
+    if weight == 2 or signs.between or signs.going:
         return Belief.LIKELY
-    if number_first:
-        return Belief.UNLIKELY if rest.towns or before.endswith(" at ") else Belief.NONE
-    return Belief.UNLIKELY if going and _SENDING_CUE.search(before) else Belief.NONE
+    return Belief.UNLIKELY if has_town or before.endswith(" at ") else Belief.NONE
+
+
+def _with_name_first(signs: _Signs, has_town: bool, before: str) -> Belief:
+    if not (signs.announced or signs.going or signs.typed or _PREPOSITION.search(before)):
+        return Belief.NONE
+    weight = signs.weight + has_town
+    if weight >= 2:
+        return Belief.SURE if weight >= 3 else Belief.LIKELY
+    return Belief.UNLIKELY if signs.going and _SENDING_CUE.search(before) else Belief.NONE
+
+
+def _locality(text: str, end: int, lower_case: bool) -> _Locality:
+    """What follows the street that ends at `end`. In `lower_case`, capitals are no guide."""
+    towns, has_postcode = 0, False
+    for _ in range(_MOST_PARTS):
+        gap = _GAP.match(text, end)
+        if not gap:
+            break
+        paragraph = gap[0].count("\n") > 1
+        if part := _UNIT.match(text, gap.end()):
+            end = part.end()
+            continue
+        if not has_postcode and (part := _postcode(text, gap, towns)):
+            has_postcode = True
+        elif part := _town(text, gap, lower_case and not has_postcode, towns):
+            if paragraph and (has_postcode or not _BEFORE_POSTCODE.match(text, part.end())):
+                break
+            towns += 1
+        else:
+            break
+        end = part.end()
+    return _Locality(end, towns, has_postcode)
+
+
+def _postcode(text: str, gap: re.Match[str], towns: int) -> re.Match[str] | None:
+    """A number before a lower-case word is more likely a count."""
+    code = _POSTCODE.match(text, gap.end())
+    if code is None or (towns and gap[0] == " "):
+        return code
+    ends = _PHRASE_END.match(text, code.end()) or _TOWN.match(text, code.end() + 1)
+    return code if ends or len(code[0]) >= 5 else None
+
+
+def _town(text: str, gap: re.Match[str], lower_case: bool, towns: int) -> re.Match[str] | None:
+    """A name that stands alone, and is not the subject of the next clause or a label."""
+    any_case = lower_case or towns or gap["line"]
+    town = _TOWN_IN_ANY_CASE.match(text, gap.end()) if any_case else None
+    if town:
+        alone = (gap["line"] or (lower_case and gap["comma"])) and _LINE_END.match(text, town.end())
+        if alone or _BEFORE_POSTCODE.match(text, town.end()):
+            return town
+    if town := _TOWN.match(text, gap.end()):
+        ends = _PHRASE_END.match(text, town.end()) or _BEFORE_POSTCODE.match(text, town.end())
+        return town if ends else None
+    return None

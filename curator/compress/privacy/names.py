@@ -2,13 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from curator.compress.privacy.wordpieces import Word, WordPieces
 from curator.matching.download import Model
 from curator.screening.findings import Finding
 
@@ -27,6 +27,37 @@ _COMMON_OPENING = re.compile(
 )
 _PRONOUN = re.compile(r"\bI\b")
 _WITHIN_A_NAME = re.compile(r"\.? ?|[-'’]")
+_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])++|\S")
+_LONGEST_WORD = 40  # anything longer is a hash or a key, and reads as one unknown token
+
+
+class _Word(NamedTuple):
+    start: int
+    end: int
+    ids: list[int]
+
+
+class _WordPieces:
+    """Cased BERT's tokens, from a `vocab.txt`, with the offsets of each word in the text."""
+
+    def __init__(self, vocabulary: str) -> None:
+        from tokenizers import Tokenizer
+        from tokenizers.models import WordPiece
+
+        ids = {piece: n for n, piece in enumerate(vocabulary.split("\n"))}
+        if not ids.keys() >= {"[CLS]", "[SEP]", "[UNK]"}:
+            raise ValueError("the vocabulary lacks BERT's special tokens")
+        self._opening, self._closing = ids["[CLS]"], ids["[SEP]"]
+        model = WordPiece(ids, unk_token="[UNK]", max_input_chars_per_word=_LONGEST_WORD)
+        self._tokenizer = Tokenizer(model).compile()
+
+    def words(self, text: str, start: int, end: int) -> Iterator[_Word]:
+        for word in _WORD.finditer(text, start, end):
+            pieces = self._tokenizer.encode(unicodedata.normalize("NFC", word[0]))
+            yield _Word(*word.span(), list(pieces.ids))
+
+    def sequence(self, words: Iterable[_Word]) -> list[int]:
+        return [self._opening, *(piece for word in words for piece in word.ids), self._closing]
 
 
 class Tagger:
@@ -38,7 +69,7 @@ class Tagger:
         try:
             labels = json.loads(config.read_bytes())["id2label"]
             self._labels: list[str] = [labels[str(n)] for n in range(len(labels))]
-            self._pieces = WordPieces(vocabulary.read_text(encoding="utf-8"))
+            self._pieces = _WordPieces(vocabulary.read_text(encoding="utf-8"))
             self._matrix = self._encoder.published("classifier.weight")
             self._bias = self._encoder.published("classifier.bias")
         except (OSError, ValueError, KeyError) as error:
@@ -58,7 +89,7 @@ class Tagger:
             found[text] += _joined(text, self._labelled(words, states))
         return [sorted(found[text]) for text in texts]
 
-    def _labelled(self, words: list[Word], states: "Floats") -> Iterator[tuple[Word, str]]:
+    def _labelled(self, words: list[_Word], states: "Floats") -> Iterator[tuple[_Word, str]]:
         """The model was taught to label a word at its first piece."""
         best = (states @ self._matrix.T + self._bias).argmax(axis=1)
         at = 1
@@ -72,13 +103,13 @@ def tagger(folder: Path | None) -> Tagger:
     return Tagger(folder)
 
 
-def _passages(text: str, pieces: WordPieces) -> Iterator[list[Word]]:
+def _passages(text: str, pieces: _WordPieces) -> Iterator[list[_Word]]:
     """The sentences that may hold a name, a long one in several parts."""
     ends = [end.end() for end in _SENTENCE_END.finditer(text)]
     for start, end in pairwise([0, *ends, len(text)]):
         if _is_nameless(text[start:end]):
             continue
-        passage: list[Word] = []
+        passage: list[_Word] = []
         size = 0
         for word in pieces.words(text, start, end):
             passage.append(word)
@@ -98,7 +129,7 @@ def _is_nameless(sentence: str) -> bool:
     return bool(opening) and rest == rest.lower()
 
 
-def _joined(text: str, labelled: Iterator[tuple[Word, str]]) -> list[Finding]:
+def _joined(text: str, labelled: Iterator[tuple[_Word, str]]) -> list[Finding]:
     names: list[Finding] = []
     for word, label in labelled:
         kind = _KINDS.get(label[2:])

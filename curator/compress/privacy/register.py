@@ -23,7 +23,7 @@ class Value:
     written: str  # its fullest spelling so far
 
 
-def bare(text: str) -> str:
+def _bare(text: str) -> str:
     """The letters and digits alone, in one case."""
     return "".join(_WORD.findall(text)).casefold()
 
@@ -47,7 +47,7 @@ class Register:
             self._known.setdefault((kind, key), value)
             if _is_distinctive(kind, key):
                 node = self._trie
-                for character in bare(key):
+                for character in _bare(key):
                     node = node.setdefault(character, {})
                 node.setdefault("", value)
         return value
@@ -79,18 +79,18 @@ def _keys(kind: str, written: str) -> list[str]:
         return [written.casefold()]
     if kind == "phone":
         national = national_digits(written)  # it is also dialled without its country code
-        return [bare(written), national, f"0{national}"]
+        return [_bare(written), national, f"0{national}"]
     street = _STREET_LINE.match(written) if kind.endswith("address") else None
     if street and re.search(r"\d", street[0]):  # a numbered street stands for the whole address
-        return [bare(written), bare(street[0])]
-    return [bare(written)]
+        return [_bare(written), _bare(street[0])]
+    return [_bare(written)]
 
 
 def _agrees(value: Value, written: str) -> bool:
     """Two addresses in one building are the same only if one is the other, cut short."""
     if not value.kind.endswith("address"):
         return True
-    shorter, longer = sorted((bare(value.written), bare(written)), key=len)
+    shorter, longer = sorted((_bare(value.written), _bare(written)), key=len)
     return longer.startswith(shorter)
 
 
@@ -99,7 +99,7 @@ def _is_distinctive(kind: str, key: str) -> bool:
     if kind == "secret" and key.isalpha() and key.islower() and len(key) < 10:
         return False
     shortest = 2 if kind in _NAMES else _SHORTEST_FOLLOWED
-    return shortest <= len(bare(key)) <= _LONGEST_FOLLOWED
+    return shortest <= len(_bare(key)) <= _LONGEST_FOLLOWED
 
 
 def _span(value: Value, text: str, start: int, end: int) -> tuple[int, int] | None:
