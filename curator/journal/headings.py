@@ -124,12 +124,26 @@ def _is_deed(statement: str) -> bool:
 def conditioned(statement: str, headings: tuple[str, ...]) -> str:
     """The statement after the headings that say when it holds, such as "On Windows"."""
     for heading in headings:
-        is_condition = _CONDITION.fullmatch(heading) and section_kind(heading) is None
+        if not _CONDITION.fullmatch(heading) or section_kind(heading) or _is_headline(heading):
+            continue
         # "When a job hangs, restart it" is a lesson of its own.
         is_whole = is_claim(heading) and ("," in heading or heading.lower().endswith(" only"))
-        if is_condition and not is_whole and heading.lower() not in statement.lower():
+        if not is_whole and heading.lower() not in statement.lower():
             statement = f"{heading}: {statement}"
     return statement
+
+
+def _is_headline(heading: str) -> bool:
+    """Whether it is set like an essay's title, where "on" means "about".
+
+    The test is narrow, since a lost condition misleads and a needless one only takes room.
+    """
+    words = heading.split()
+    in_title_case = not any(word[0].islower() for word in words if len(word) > 4)
+    is_limit = words[-1].lower().strip("()") == "only"
+    return (
+        heading.lower().startswith("on the ") and not is_limit and len(words) > 4 and in_title_case
+    )
 
 
 def conditions_in(part: Part) -> Iterator[tuple[str, str]]:

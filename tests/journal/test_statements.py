@@ -28,6 +28,10 @@ def statement(text):
         ("## Failed approaches", "Patch the vendored copy", "Did not work: Patch the vendored copy"),
         ("## Common mistakes", "Editing the generated client", "Mistake: Editing the generated client"),
         ("## On Windows", "Close the file before a rename", "On Windows: Close the file before a rename"),
+        ("## On the runners that have no GPU", "Skip the render tests", "On the runners that have no GPU: Skip the render tests"),
+        ("## On the Staging Cluster", "Skip the backup", "On the Staging Cluster: Skip the backup"),
+        ("## On the Staging Cluster (Only)", "Skip the backup", "On the Staging Cluster (Only): Skip the backup"),
+        ("## For Files Larger Than 10 MB", "Stream the upload", "For Files Larger Than 10 MB: Stream the upload"),
         ("## When deploying\n\n### Never", "Skip the backup", "When deploying: Never skip the backup"),
     ],
 )  # fmt: skip
@@ -46,6 +50,7 @@ def test_a_heading_gives_its_negation_or_condition(heading, bullet, expected):
         ("## Mistakes to avoid", "Pin the digest"),
         ("## What didn't work", "Run the linter before each commit"),
         ("## For next time", "Pin the digest"),
+        ("## On the Importance of Repeatable Builds", "Pin the digest"),
     ],
 )
 def test_a_heading_does_not_turn_a_remedy_round(heading, bullet):
@@ -59,6 +64,7 @@ def test_a_heading_does_not_turn_a_remedy_round(heading, bullet):
         ("## Sums\n**Learning:** It is faster. However, empty input crashes it.\n**Action:** Use `fsum` for totals. This improves speed.", "Use `fsum` for totals. However, empty input crashes it."),
         ("## The upload hangs\n**Symptom:** No progress.\n**Fix:** raise the proxy's limit.", "The upload hangs: raise the proxy's limit."),
         ("## Timing misleads when the machine is busy\n\n**Pattern.** I saw a slow call.\n\n**Rule for myself.** Check the load first.", "Check the load first."),
+        ("## 2026-03-02 - On the Hidden Cost of Floating Tags\n**Learning:** A tag moved.\n**Action:** Pin each image by its digest.", "Pin each image by its digest."),
         ("## Locks\n**Rule:** Delete the lock file.\n**Caveat:** not while a job runs.", "Delete the lock file. Caveat: not while a job runs."),
         ("| When | Rule |\n|-|-|\n| the disk is full | Prune the images |\n", "When the disk is full: Prune the images"),
         ("| Mistake | Fix |\n|-|-|\n| Push to main | Open a pull request |\n", "Avoid: Push to main. Open a pull request"),

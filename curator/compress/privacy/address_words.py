@@ -23,6 +23,7 @@ MEASURE = any_of(
     "|degree|test|way|lane)s? people percent [ap]m utc gmt [ecmp][sd]?t ms km kg [kmgt]i?b"
     " [kmg]bps [kmg]hz usd eur gbp fahrenheit celsius o'clock"
 )
+# Not the stop words of `text.words`, which would end an address before "New York".
 JOINING = any_of(
     "a an the and or but so if as at by for from in into of off on onto to with without via is are"
     " was were be been has have had do does did will would can could should not no it its it's"

@@ -113,7 +113,8 @@ _TOWN_IN_ANY_CASE = re.compile(rf"{w.WORD}(?: (?!{w.UNIT}){w.WORD}){{0,3}}{_IN_B
 _BEFORE_POSTCODE = re.compile(rf",?[ \r\n]{{1,6}}{w.POSTCODE}")
 _LINE_END = re.compile(r"[.?]?[ ,]{0,3}(?:\r?\n|\Z)")
 _PHRASE_END = re.compile(
-    rf" ?(?:[.,;!?)\"”\r\n]|\Z)| (?!(?:is|was|has|will|would|can)\b)(?:{w.JOINING}|{w.MONTH_OR_DAY})"
+    r" ?(?:[.,;!?)\"”\r\n]|\Z)"
+    rf"| (?!(?:is|was|has|will|would|can)\b)(?:{w.JOINING}|{w.MONTH_OR_DAY})"
     rf"| {w.UNIT}| [(–—-]"
 )
 
