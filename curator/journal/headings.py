@@ -10,6 +10,7 @@ from curator.journal.parts import Part, Piece, joined
 from curator.text.advice import is_claim, is_placeholder, length, opens_with_order
 from curator.text.dates import DATE
 from curator.text.markup import inline
+from curator.text.negations import PROHIBITION_PATTERN
 from curator.text.sentences import sentences
 
 _SCOPE = r"(?: (?:in|on|for|with|when|during) .*)?"
@@ -55,7 +56,7 @@ CONDITION_IN_TEXT = re.compile(rf"(?<!\S)(?=[A-Z])((?i:{CONDITION_LABEL})) ?[:�
 # Such a statement says for itself whether it is for or against.
 _TAKES_A_SIDE = re.compile(
     r"(?:(?:when|if|for|in|on|before|after) [^,]{1,80}, )?"
-    r"(?:always|never|don['’]t|do not|avoid|prefer|ensure|make sure|remember|instead|stop|no)\b"
+    rf"(?:{PROHIBITION_PATTERN}|no|always|prefer|ensure|make sure|remember|instead)\b"
     r"|[^.;:—–]{0,60}\b(?:must|should)\b",
     re.I,
 )

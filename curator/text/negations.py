@@ -9,6 +9,7 @@ NEGATIONS = frozenset(
 )
 # For a larger pattern that ignores letter case.
 NEGATION_PATTERN = rf"(?:{'|'.join(sorted(NEGATIONS))}|\w+n['’]t)"
+PROHIBITION_PATTERN = r"(?:do not|don['’]t|never|avoid|stop|must not|should not|no longer)"
 # Any negation, or a phrase that rejects what follows it.
 NEGATION = re.compile(rf"(?i)\b(?:{NEGATION_PATTERN}|instead of|rather than)(?![\w'’])")
 
@@ -18,7 +19,7 @@ _REASON = re.compile(
     r"\s(?:because|since|so|otherwise|unless|when|if|as it|as they|which"
     r"|to (?:avoid|prevent|reduce|eliminate|keep|ensure|save|improve|skip))\b.*"
 )
-_PROHIBITION = re.compile(r"\b(?:do not|don't|never|avoid|stop|must not|should not|no longer)\b")
+_PROHIBITION = re.compile(rf"\b{PROHIBITION_PATTERN}\b")
 _REPLACE = re.compile(r"\b(?:replac|swap)\w*(.*?)\s(?:with|for|by)\s(.*)")
 _INSTEAD_FIRST = re.compile(r"^(?:instead of|rather than)\s(.*?),\s(.*)")
 _INSTEAD = re.compile(r"\s(?:instead of|rather than|in place of)\s|,\s(?:not|never)\s")
