@@ -7,7 +7,9 @@ import datetime as dt
 import pytest
 
 from curator.errors import RefusedError
-from curator.journal.reader import MAX_ENTRY_BYTES, MAX_FILE_BYTES, read
+from curator.journal.collector import MAX_ENTRY_BYTES
+from curator.journal.lines import MAX_FILE_BYTES
+from curator.journal.reader import read
 
 
 def native(title="Pin the base image", fields="date: 2026-02-19\nsession: s1", body="", number=1):
