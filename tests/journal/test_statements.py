@@ -28,7 +28,7 @@ def statement(text):
         ("## Failed approaches", "Patch the vendored copy", "Did not work: Patch the vendored copy"),
         ("## Common mistakes", "Editing the generated client", "Mistake: Editing the generated client"),
         ("## On Windows", "Close the file before a rename", "On Windows: Close the file before a rename"),
-        ("## On the runners that have no GPU", "Skip the render tests", "On the runners that have no GPU: Skip the render tests"),
+        ("## On the runners without a GPU", "Skip the render tests", "On the runners without a GPU: Skip the render tests"),
         ("## On the Staging Cluster", "Skip the backup", "On the Staging Cluster: Skip the backup"),
         ("## On the Staging Cluster (Only)", "Skip the backup", "On the Staging Cluster (Only): Skip the backup"),
         ("## For Files Larger Than 10 MB", "Stream the upload", "For Files Larger Than 10 MB: Stream the upload"),
