@@ -1,6 +1,6 @@
 import pytest
 
-from curator.text.advice import advises, is_filler
+from curator.text.advice import advises, is_filler, is_imperative
 
 
 @pytest.mark.parametrize(
@@ -47,3 +47,9 @@ def test_a_topic_or_a_claim_is_not(sentence):
 )
 def test_filler_only_says_how_a_session_went(line, expected):
     assert is_filler(line) is expected
+
+
+@pytest.mark.parametrize("case", [str, str.lower, str.upper])
+def test_an_order_is_read_in_any_letter_case(case):
+    assert is_imperative(case("Store prices as cents."))
+    assert not is_imperative(case("Store prices are in cents."))
