@@ -1,17 +1,19 @@
-"""What is due for the archive, and what is merely stale."""
+"""What is due for the archive, what is merely stale, and why the rest stays."""
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from curator.memory import promotion
 from curator.memory.ledger_state import LedgerState
+from curator.memory.ownership import may_archive_from
 from curator.memory.state import PendingState
 from curator.model import Entry, Memory, Move, Pattern, Tier
 from curator.store import layout
 from curator.store.archive import Record, log_day, log_id
 from curator.store.settings import Settings
+from curator.text.phrases import counted, some
 
 
 @dataclass(frozen=True)
@@ -115,8 +117,11 @@ class Ageing:
             if not self.pattern(entry).promoted
         ]
 
-    def staleness(self, entry: Entry) -> str:
-        return f"stale: unconfirmed after {(self.today - entry.day).days} days"
+    def stale_moves(self) -> list[Move]:
+        return [
+            move_entry(entry, f"stale: unconfirmed after {(self.today - entry.day).days} days")
+            for entry in self.stale()
+        ]
 
     def _reason(self, entry: Entry) -> str | None:
         status = self.pattern(entry).status
@@ -148,3 +153,56 @@ def ageing_of(pending: PendingState, archivable_sources: Collection[str] = ()) -
     return Ageing(
         pending.ledger, pending.memory, sources, pending.context.settings, pending.today, logs
     )
+
+
+def staying(ageing: Ageing) -> list[Move]:
+    """The old entries that curator may archive, but that are neither due nor stale."""
+    listed = {id_ for move in ageing.due() for id_ in move.entries}
+    listed |= {entry.id for entry in ageing.stale()}
+    old = (e for e in ageing.movable() if ageing.is_old(e.day) and e.id not in listed)
+    return [move_entry(entry, _why_it_stays(ageing, entry)) for entry in old]
+
+
+def _why_it_stays(ageing: Ageing, entry: Entry) -> str:
+    if protection := ageing.protection(entry):
+        return protection
+    if layout.is_daily_log(entry.written.source):
+        return "its daily log stays"
+    if entry.written.flagged:
+        return "feedback c"
+    if ageing.proposal(entry.id) in ageing.state.declined:
+        return "its move was declined"
+    return ageing.pattern(entry).status
+
+
+def obstacles(pending: PendingState) -> Iterator[str]:
+    """The settings and files that keep entries from being considered at all."""
+    ageing, settings = ageing_of(pending), pending.context.settings
+    live = [entry for entry in pending.entries.values() if entry.location == "live"]
+    old = [e.written.source for e in live if ageing.is_old(e.day) and not ageing.protection(e)]
+    if live and not any(ageing.is_old(entry.day) for entry in live):
+        age = max((pending.today - min(entry.day for entry in live)).days, 0)
+        yield (
+            f"Entries move after {counted(settings.archive_days, 'day')} (`archive_days`), "
+            f"and the oldest is {counted(age, 'day')} old."
+        )
+    yield from _why_barred(pending, [p for p in old if p not in pending.files.archivable_sources])
+
+
+def _why_barred(pending: PendingState, barred: list[str]) -> Iterator[str]:
+    """`barred` has the file of each old entry that curator may not cut."""
+    settings = pending.context.settings
+    if only_read := [path for path in barred if not may_archive_from(path, settings)]:
+        yield (
+            f"Files that curator only reads hold {_counted_in(only_read)}. "
+            "To let it archive from them, list them as `archive_sources` in curator.toml."
+        )
+    if secret := [p for p in barred if p in pending.files.secrets and p not in only_read]:
+        yield f"Files with secrets hold {_counted_in(secret)}. Run `curator scrub` first."
+    explained = {*only_read, *secret}
+    if ignored := [path for path in barred if path not in explained]:
+        yield f"Files that git ignores hold {_counted_in(ignored)}. They are never archived."
+
+
+def _counted_in(paths: list[str]) -> str:
+    return f"{counted(len(paths), 'old entry')} ({some(sorted(set(paths)))})"

@@ -9,12 +9,20 @@ from functools import partial
 
 from curator.agents import INSTRUCTION_FILES
 from curator.errors import RefusedError
-from curator.git.history import Rewrite, is_ancestor, rewrites, uncommitted_rewrites
+from curator.git.history import (
+    Rewrite,
+    first_addition_of,
+    first_day,
+    is_ancestor,
+    rewrites,
+    uncommitted_rewrites,
+)
+from curator.git.line_history import Origin, past_origins
 from curator.git.objects import Blobs
 from curator.git.run import GitError
 from curator.journal import Segment, read_screened
-from curator.matching.near_copies import UNSPACED
 from curator.memory import entry_edits
+from curator.memory.sessions import Dated, date_entries, new_file_corrections
 from curator.memory.state import PendingState
 from curator.model import ParsedEntry
 from curator.screening import redact
@@ -23,86 +31,20 @@ from curator.store import layout
 from curator.store.cache import Cache
 from curator.store.globs import is_excluded, matches
 from curator.store.records import Gone, Reject, Supersede
+from curator.text.negations import sides
 from curator.text.phrases import counted
 from curator.text.regions import outside_region
+from curator.text.words import split_words, words
 
-_WORD = re.compile(rf"[^\W_{UNSPACED}]+|[^\W_]")
 _PHRASE = 3  # words
 _STANDS = 0.6  # of an entry's phrases, found in one text
 _REWORDED = 0.55  # of their stems, shared with an entry that came as it went
 _RETITLED = 0.3  # is enough under the same heading
-
-Phrase = tuple[str, ...]
 _AT_ONCE = 25  # changes whose files are in memory together
 _MOST_NAMED = 200  # more would not fit on a command line
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n(?![ \t]*\w)")  # not where a line was only wrapped
 
-
-def dropped(
-    before: Sequence[ParsedEntry], after: Sequence[ParsedEntry], text: str
-) -> list[ParsedEntry]:
-    """The entries that one change took out of a file, leaving nothing in their place.
-
-    `text` is the file afterwards. An entry that was struck out or retired is still in it.
-    """
-    old, new = {w.key: w for w in before}, {w.key: w for w in after}
-    gone = [written for key, written in old.items() if key not in new]
-    came = [written for key, written in new.items() if key not in old]
-    gone = without_standing(gone, [text])
-    return [written for written in gone if not any(_rewords(other, written) for other in came)]
-
-
-def without_standing(entries: Sequence[ParsedEntry], texts: Iterable[str]) -> list[ParsedEntry]:
-    """Leaves out the entries whose words, or most of them, are in one of the texts."""
-    left = [(written, set(_phrases(written.prose))) for written in entries]
-    for text in texts:
-        if not left:
-            break
-        sizes = {len(phrase) for _, own in left for phrase in own}
-        wanted = {phrase for _, own in left for phrase in own}
-        there = {phrase for size in sizes for phrase in _phrases(text, size) if phrase in wanted}
-        left = [(written, own) for written, own in left if not _mostly(own, there)]
-    return [written for written, _ in left]
-
-
-def last_wordings(newest_first: Iterable[ParsedEntry]) -> list[ParsedEntry]:
-    """One of each entry that was lost several times, in slightly different words."""
-    kept: list[ParsedEntry] = []
-    sittings: dict[str, list[set[Phrase]]] = {}
-    for written in newest_first:
-        own = set(_phrases(written.prose))
-        others = sittings.setdefault(entry_edits.signature(written), [])
-        if not any(_mostly(own, other) for other in others):
-            others.append(own)
-            kept.append(written)
-    return kept
-
-
-def _rewords(new: ParsedEntry, old: ParsedEntry) -> bool:
-    if entry_edits.signature(new) != entry_edits.signature(old):
-        return False  # another day's entry, however alike
-    ours, theirs = _stems(new.prose), _stems(old.prose)
-    same_title = _title(new) and _title(new) == _title(old)
-    needed = _RETITLED if same_title or old.session else _REWORDED
-    return 2 * len(ours & theirs) >= needed * max(len(ours) + len(theirs), 1)
-
-
-def _title(written: ParsedEntry) -> list[str]:
-    first = written.text.partition("\n")[0]
-    return _WORD.findall(first.casefold()) if first.startswith("#") else []
-
-
-def _stems(text: str) -> set[str]:
-    """Short words are mostly grammar, which any two lessons share."""
-    return {w[:5] for w in _WORD.findall(text.casefold()) if len(w) > 3 or not w.isascii()}
-
-
-def _phrases(text: str, size: int = _PHRASE) -> Iterator[Phrase]:
-    words = _WORD.findall(text.casefold())
-    return zip(*(words[n:] for n in range(min(size, len(words)))), strict=False)
-
-
-def _mostly(own: set[Phrase], there: set[Phrase]) -> bool:
-    return len(own & there) >= _STANDS * len(own)
+_Phrase = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -132,8 +74,8 @@ def lost_lessons(pending: PendingState, afresh: bool = False) -> list[Lost]:
         id_ = id_of(pending, lost.written)
         if not _is_accounted_for(pending, id_):
             candidates.setdefault(id_, lost)
-    entries = without_standing([lost.written for lost in candidates.values()], _texts(pending))
-    return [candidates[id_of(pending, w)] for w in reversed(last_wordings(entries))]
+    entries = _without_standing([lost.written for lost in candidates.values()], _texts(pending))
+    return [candidates[id_of(pending, w)] for w in reversed(_last_wordings(entries))]
 
 
 def id_of(pending: PendingState, written: ParsedEntry) -> str:
@@ -152,6 +94,29 @@ def tell_of_lost_lessons(pending: PendingState) -> None:
         )
 
 
+def with_dates(pending: PendingState, lost: Sequence[Lost]) -> Iterator[tuple[ParsedEntry, Dated]]:
+    """As a run would have dated each entry while its file still had it."""
+    if not lost:
+        return
+    git = pending.context.workspace.git
+    versions: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for each in lost:
+        versions[each.written.source, each.blob].add(each.written.key)
+    blobs = {blob for _, blob in versions}
+    origins = past_origins(git, sorted({path for path, _ in versions}), blobs)
+    contents, began = Blobs(git).read(blobs), first_day(git)
+    dates: dict[str, Dated] = {}
+    for (path, blob), keys in versions.items():
+        entries, lines = pending.files.parse(path, contents[blob]).entries, origins.get(blob, ())
+        # A partial clone cannot trace lines, but it knows which commit wrote this version.
+        whole = None if lines else first_addition_of(git, blob)
+        whole = whole or Origin(pending.today, git.author, None)
+        corrections = new_file_corrections([(entries, lines)], whole, began)
+        days = date_entries(entries, lines, whole, corrections=corrections)
+        dates |= {w.key: day for w, day in zip(entries, days, strict=True) if w.key in keys}
+    yield from ((each.written, dates[each.written.key]) for each in lost)
+
+
 def _is_accounted_for(pending: PendingState, id_: str) -> bool:
     """It is in a file or in the archive, or a decision retired it."""
     state = pending.ledger
@@ -168,8 +133,9 @@ def _texts(pending: PendingState) -> Iterator[str]:
     said: dict[str, list[str]] = defaultdict(list)
     for written, _ in files.found:
         said[written.source].append(written.prose)
-    yield from ("\n".join([files.text(path), *said[path]]) for path in files.contents)
-    yield "\n".join(rule.representative.written.prose for rule in pending.memory.by_hand.values())
+    yield from ("\n\n".join([files.text(path), *said[path]]) for path in files.contents)
+    by_hand = pending.memory.by_hand.values()
+    yield "\n\n".join(rule.representative.written.prose for rule in by_hand)
     for file in INSTRUCTION_FILES.values():
         text = ""
         with suppress(RefusedError):  # one that cannot be read holds nothing
@@ -177,11 +143,15 @@ def _texts(pending: PendingState) -> Iterator[str]:
         yield text
 
 
+def _known_sources(pending: PendingState) -> set[str]:
+    return {*pending.files.parsed, *(seen.source for seen in pending.ledger.seen.values())}
+
+
 def _committed(pending: PendingState, head: str, afresh: bool) -> list[Lost]:
     """Only the commits since the last scan are read."""
     workspace, settings = pending.context.workspace, pending.context.settings
     git, globs = workspace.git, [*layout.USUAL_SOURCES, *settings.all_sources]
-    known = {*pending.files.parsed, *(seen.source for seen in pending.ledger.seen.values())}
+    known = _known_sources(pending)
     named = sorted(p for p in known if not layout.is_generated(p) and not matches(p, globs))
 
     def scan(last: _Scan | None) -> _Scan:
@@ -207,7 +177,7 @@ def _committed(pending: PendingState, head: str, afresh: bool) -> list[Lost]:
 
 def _uncommitted(pending: PendingState) -> Iterator[Lost]:
     git, contents = pending.context.workspace.git, pending.files.contents
-    known = {*pending.files.parsed, *(seen.source for seen in pending.ledger.seen.values())}
+    known = _known_sources(pending)
     changes = [
         change
         for change in uncommitted_rewrites(git, {path.partition("/")[0] for path in known})
@@ -240,7 +210,7 @@ def _compare(
     if set(before.splitlines()) <= {*after.splitlines(), b""}:  # most changes only append
         return
     text = redact(after.decode(errors="replace"))
-    for written in reversed(dropped(read(change.path, before), read(change.path, after), text)):
+    for written in reversed(_dropped(read(change.path, before), read(change.path, after), text)):
         yield Lost(replace(written, text=redact(written.text)), change.old)
 
 
@@ -248,3 +218,98 @@ def _entries(segments: Cache[Segment], path: str, content: bytes) -> list[Parsed
     with suppress(RefusedError):  # too large, or not UTF-8
         return list(read_screened(content, path, segments.get).reading.entries)
     return []
+
+
+def _dropped(
+    before: Sequence[ParsedEntry], after: Sequence[ParsedEntry], text: str
+) -> list[ParsedEntry]:
+    """The entries that one change took out of a file, leaving nothing in their place.
+
+    `text` is the file afterwards. An entry that was struck out or retired is still in it.
+    """
+    old, new = {w.key: w for w in before}, {w.key: w for w in after}
+    gone = [written for key, written in old.items() if key not in new]
+    came = [written for key, written in new.items() if key not in old]
+    gone = _without_standing(gone, [text])
+    return [written for written in gone if not any(_rewords(other, written) for other in came)]
+
+
+def _without_standing(entries: Sequence[ParsedEntry], texts: Iterable[str]) -> list[ParsedEntry]:
+    """Leaves out the entries whose words, or most of them, are in a text that agrees with them."""
+    left = [(written, set(_phrases(written.prose))) for written in entries]
+    for text in texts:
+        if not left:
+            break
+        sizes = {len(phrase) for _, own in left for phrase in own}
+        wanted = {phrase for _, own in left for phrase in own}
+        there = {phrase for size in sizes for phrase in _phrases(text, size) if phrase in wanted}
+        alike = [written for written, own in left if _mostly(own, there)]
+        standing = {written.key for written in _not_reversed(alike, text)}
+        left = [(written, own) for written, own in left if written.key not in standing]
+    return [written for written, _ in left]
+
+
+def _not_reversed(entries: Sequence[ParsedEntry], text: str) -> Iterator[ParsedEntry]:
+    """Each is judged by the line or sentence that is most like its statement."""
+    pieces = [*text.split("\n"), *_SENTENCE_END.split(text)] if entries else []
+    worded = {piece: set(split_words(piece)) for piece in pieces}
+    for written in entries:
+        own = set(split_words(written.statement))
+        scores = {piece: _shared(own, theirs) for piece, theirs in worded.items()}
+        if not _opposes(written.statement, max(scores, key=scores.__getitem__)):
+            yield written
+
+
+def _opposes(one: str, other: str) -> bool:
+    """Whether they swap what to do and what not to do, or clash more than they agree."""
+    (do, dont), (other_do, other_dont) = _stance(one), _stance(other)
+    forbidden, allowed_now = do & other_dont, dont & other_do
+    agreed = do & other_do | dont & other_dont
+    return bool(forbidden and allowed_now) or len(forbidden | allowed_now) > len(agreed)
+
+
+def _stance(advice: str) -> tuple[set[str], set[str]]:
+    """The stems that it is only for, and those that it is only against."""
+    do, dont = (set(words(side)) for side in sides(advice))
+    return do - dont, dont - do
+
+
+def _last_wordings(newest_first: Iterable[ParsedEntry]) -> list[ParsedEntry]:
+    """One of each entry that was lost several times, in slightly different words."""
+    kept: list[ParsedEntry] = []
+    sittings: dict[str, list[tuple[str, set[_Phrase]]]] = {}
+    for written in newest_first:
+        own = set(_phrases(written.prose))
+        others = sittings.setdefault(entry_edits.signature(written), [])
+        alike = (statement for statement, phrases in others if _mostly(own, phrases))
+        if all(_opposes(written.statement, statement) for statement in alike):
+            others.append((written.statement, own))
+            kept.append(written)
+    return kept
+
+
+def _rewords(new: ParsedEntry, old: ParsedEntry) -> bool:
+    if entry_edits.signature(new) != entry_edits.signature(old):
+        return False  # another day's entry, however alike
+    ours, theirs = set(words(new.prose)), set(words(old.prose))
+    same_title = _title(new) and _title(new) == _title(old)
+    needed = _RETITLED if same_title or old.session else _REWORDED
+    return _shared(ours, theirs) >= needed and not _opposes(new.statement, old.statement)
+
+
+def _shared(ours: set[str], theirs: set[str]) -> float:
+    return 2 * len(ours & theirs) / max(len(ours) + len(theirs), 1)
+
+
+def _title(written: ParsedEntry) -> list[str]:
+    first = written.text.partition("\n")[0]
+    return split_words(first) if first.startswith("#") else []
+
+
+def _phrases(text: str, size: int = _PHRASE) -> Iterator[_Phrase]:
+    found = split_words(text)
+    return zip(*(found[n:] for n in range(min(size, len(found)))), strict=False)
+
+
+def _mostly(own: set[_Phrase], there: set[_Phrase]) -> bool:
+    return len(own & there) >= _STANDS * len(own)

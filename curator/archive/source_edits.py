@@ -15,7 +15,12 @@ from curator.text.regions import gap_after
 _LINK_DEFINITION = re.compile(r" {0,3}\[[^\]]+\]:\s*\S+(\s+[\"'(].*)?")
 
 
-def without_footer(written: ParsedEntry, is_last: bool) -> ParsedEntry:
+def without_footers(entries: Sequence[ParsedEntry]) -> list[ParsedEntry]:
+    """All the entries of one file, as they are cut from it."""
+    return [_without_footer(each, is_last=each is entries[-1]) for each in entries]
+
+
+def _without_footer(written: ParsedEntry, is_last: bool) -> ParsedEntry:
     """The entry without the link definitions below it and, at the file's end, the comments.
 
     The reader takes them for part of the entry, but they belong to the whole file.
@@ -40,7 +45,7 @@ def without_footer(written: ParsedEntry, is_last: bool) -> ParsedEntry:
 def cut(files: WorkspaceFiles, source: str, leaving: Sequence[ParsedEntry]) -> Change | Problem:
     """The file without these entries, provided that all the others still read as before."""
     before = files.contents[source]
-    after = without(before, leaving)
+    after = _without(before, leaving)
     gone = {written.start for written in leaving}
     staying = [w for w in files.parsed[source].entries if w.start not in gone]
     if not _read_alike(staying, files.parse(source, after).entries):
@@ -53,7 +58,7 @@ def cut(files: WorkspaceFiles, source: str, leaving: Sequence[ParsedEntry]) -> C
     return Change(source, before, None if spent else after, may_grow=True)
 
 
-def without(content: bytes, leaving: Sequence[ParsedEntry]) -> bytes:
+def _without(content: bytes, leaving: Sequence[ParsedEntry]) -> bytes:
     starts = [0, *(written.end for written in leaving)]
     stops = [*(written.start for written in leaving), len(content)]
     return b"".join(content[start:stop] for start, stop in zip(starts, stops, strict=True))
@@ -61,7 +66,7 @@ def without(content: bytes, leaving: Sequence[ParsedEntry]) -> bytes:
 
 def reads_as(written: ParsedEntry) -> tuple[object, ...]:
     """An entry may gain a footer that stayed behind. That counts as an edit, so its id holds."""
-    text = without_footer(written, is_last=True).text.strip("\ufeff \t\r\n")
+    text = _without_footer(written, is_last=True).text.strip("\ufeff \t\r\n")
     return text, written.statement, written.session, written.label, written.date
 
 

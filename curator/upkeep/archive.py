@@ -1,26 +1,23 @@
 """`archive`, `restore`, `recover` and `shrink`: move text to the archive and back."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
-from curator.archive.ageing import Ageing, ageing_of, move_entry, move_log
-from curator.archive.lost import Lost, id_of, lost_lessons
-from curator.archive.moves import plan_arrivals, taken_out, warm_records
+from curator.archive.ageing import ageing_of, move_entry, move_log, obstacles
+from curator.archive.lost import id_of, lost_lessons, with_dates
+from curator.archive.moves import Stored, plan_arrivals, taken_out, warm_records
 from curator.archive.shrink import (
-    instruction_files,
     journal_tokens,
+    refuse_instruction_files,
+    require_journal,
     shrink_journals,
     shrinkable_journals,
 )
 from curator.archive.source_edits import Inboxes
 from curator.errors import NotFoundError, RefusedError
-from curator.git.history import first_addition_of, first_day
-from curator.git.line_history import Origin, past_origins
-from curator.git.objects import Blobs
 from curator.memory import steps
 from curator.memory.apply import retried
 from curator.memory.context import Context
@@ -30,70 +27,19 @@ from curator.memory.ownership import may_archive_from
 from curator.memory.plan import plan_files
 from curator.memory.reconcile import seen_record
 from curator.memory.report import quoted, report_of
-from curator.memory.sessions import Dated, date_entries, new_file_corrections
+from curator.memory.sessions import Dated
 from curator.memory.state import PendingState
-from curator.model import Entry, Move, ParsedEntry
+from curator.model import Entry, Move
 from curator.results import LostLesson, Report, Shrinkage, ShrunkFile
 from curator.store import layout
 from curator.store.archive import log_day
 from curator.store.records import Restored
 from curator.store.settings import LEAST_TOKENS
-from curator.text.phrases import counted, shorten, some
+from curator.text.phrases import shorten
 from curator.upkeep.change import changing, plan_memory
 
 _BY_HAND = "archived by hand"
-_REASON = "recovered from git history"
-
-
-def staying(ageing: Ageing) -> list[Move]:
-    """The old entries that curator may archive, but that are neither due nor stale."""
-    listed = {id_ for move in ageing.due() for id_ in move.entries}
-    listed |= {entry.id for entry in ageing.stale()}
-    old = (e for e in ageing.movable() if ageing.is_old(e.day) and e.id not in listed)
-    return [move_entry(entry, _why_it_stays(ageing, entry)) for entry in old]
-
-
-def _why_it_stays(ageing: Ageing, entry: Entry) -> str:
-    if protection := ageing.protection(entry):
-        return protection
-    if layout.is_daily_log(entry.written.source):
-        return "its daily log stays"
-    if entry.written.flagged:
-        return "feedback c"
-    if ageing.proposal(entry.id) in ageing.state.declined:
-        return "its move was declined"
-    return ageing.pattern(entry).status
-
-
-def obstacles(pending: PendingState) -> Iterator[str]:
-    """The settings and files that keep entries from being considered at all."""
-    ageing, settings = ageing_of(pending), pending.context.settings
-    live = [entry for entry in pending.entries.values() if entry.location == "live"]
-    old = [e.written.source for e in live if ageing.is_old(e.day) and not ageing.protection(e)]
-    if live and not any(ageing.is_old(entry.day) for entry in live):
-        age = max((pending.today - min(entry.day for entry in live)).days, 0)
-        yield (
-            f"Entries move after {counted(settings.archive_days, 'day')} (`archive_days`), "
-            f"and the oldest is {counted(age, 'day')} old."
-        )
-    barred = [path for path in old if path not in pending.files.archivable_sources]
-    if only_read := [path for path in barred if not may_archive_from(path, settings)]:
-        yield (
-            f"Files that curator only reads hold {_counted_in(only_read)}. "
-            "To let it archive from them, list them as `archive_sources` in curator.toml."
-        )
-    if secret := [
-        p for p in barred if p in pending.files.secrets and may_archive_from(p, settings)
-    ]:
-        yield f"Files with secrets hold {_counted_in(secret)}. Run `curator scrub` first."
-    explained = {*only_read, *secret}
-    if ignored := [path for path in barred if path not in explained]:
-        yield f"Files that git ignores hold {_counted_in(ignored)}. They are never archived."
-
-
-def _counted_in(paths: list[str]) -> str:
-    """`paths` has each entry's file."""
-    return f"{counted(len(paths), 'old entry')} ({some(sorted(set(paths)))})"
+_RECOVERED = "recovered from git history"
 
 
 @retried
@@ -108,28 +54,32 @@ def archive(
         pending = job.pending
         pending.record(steps.match(pending))
         named = [entry for reference in references for entry in _entries(pending, reference)]
-        moves = [_move(pending, entry) for entry in named if entry.location == "live"]
-        if stale:
-            ageing = ageing_of(pending, pending.files.archivable_sources)
-            moves += (move_entry(entry, ageing.staleness(entry)) for entry in ageing.stale())
-        items = {pending.files.item_of(entry) for entry in named if entry.location != "live"}
-        everything = not references and not stale
-        frozen = [s for s in warm_records(pending) if to_cold and (everything or s[1].id in items)]
-        unique = list({move.id: move for move in moves}.values())
+        moves = _moves(pending, named, stale)
+        frozen = _to_freeze(pending, named, not references and not stale) if to_cold else []
         pending.record(steps.promote(pending))
         notes = ["No entry is stale.", *obstacles(pending)] if stale and not moves else []
-        report = job.apply(plan_memory(pending, unique, frozen, straight_to_cold=to_cold))
+        report = job.apply(plan_memory(pending, moves, frozen, straight_to_cold=to_cold))
         return replace(report, notes=[*report.notes, *notes])
+
+
+def _moves(pending: PendingState, named: Sequence[Entry], stale: bool) -> list[Move]:
+    moves = [_move(pending, entry) for entry in named if entry.location == "live"]
+    if stale:
+        moves += ageing_of(pending, pending.files.archivable_sources).stale_moves()
+    return list({move.id: move for move in moves}.values())
+
+
+def _to_freeze(pending: PendingState, named: Sequence[Entry], everything: bool) -> list[Stored]:
+    items = {pending.files.item_of(entry) for entry in named if entry.location != "live"}
+    return [stored for stored in warm_records(pending) if everything or stored[1].id in items]
 
 
 def _entries(pending: PendingState, reference: str) -> Sequence[Entry]:
     """One entry by its own id; otherwise all those of the pattern."""
     id_ = complete_id(reference, [*pending.entries, *pending.memory.patterns])
-    return (
-        [pending.entries[id_]]
-        if id_ in pending.entries and id_
-        else pending.find(reference).entries
-    )
+    if id_ and id_ in pending.entries:
+        return [pending.entries[id_]]
+    return pending.find(reference).entries
 
 
 def _move(pending: PendingState, entry: Entry) -> Move:
@@ -192,7 +142,7 @@ def recover(context: Context, ids: Sequence[str], everything: bool, dry_run: boo
             pending.warn("This clone is shallow or partial, so a whole one may hold more lessons.")
         lost = {
             id_of(pending, written): (written, dated)
-            for written, dated in _dated(pending, lost_lessons(pending, afresh=True))
+            for written, dated in with_dates(pending, lost_lessons(pending, afresh=True))
         }
         picked = set(lost) if everything else {_pick(reference, lost) for reference in ids}
         seen, arriving, left = [], [], []
@@ -200,7 +150,7 @@ def recover(context: Context, ids: Sequence[str], everything: bool, dry_run: boo
             known = pending.ledger.seen.get(id_)
             day, session = (known.day, known.session) if known else (dated.day, dated.session)
             if id_ in picked:
-                move = Move(id_, written.statement, written.source, day, _REASON, (id_,))
+                move = Move(id_, written.statement, written.source, day, _RECOVERED, (id_,))
                 seen.append(
                     seen_record(id_, written, Dated(day, session) if known else dated, known)
                 )
@@ -225,51 +175,16 @@ def _pick(reference: str, lost: Collection[str]) -> str:
     )
 
 
-def _dated(pending: PendingState, lost: Sequence[Lost]) -> Iterator[tuple[ParsedEntry, Dated]]:
-    """As a run would have dated each entry while its file still had it."""
-    if not lost:
-        return
-    git = pending.context.workspace.git
-    versions: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for each in lost:
-        versions[each.written.source, each.blob].add(each.written.key)
-    blobs = {blob for _, blob in versions}
-    origins = past_origins(git, sorted({path for path, _ in versions}), blobs)
-    contents, began = Blobs(git).read(blobs), first_day(git)
-    dates: dict[str, Dated] = {}
-    for (path, blob), keys in versions.items():
-        entries, lines = pending.files.parse(path, contents[blob]).entries, origins.get(blob, ())
-        # A partial clone cannot trace lines, but it knows which commit wrote this version.
-        whole = None if lines else first_addition_of(git, blob)
-        whole = whole or Origin(pending.today, git.author, None)
-        corrections = new_file_corrections([(entries, lines)], whole, began)
-        days = date_entries(entries, lines, whole, corrections=corrections)
-        dates |= {w.key: day for w, day in zip(entries, days, strict=True) if w.key in keys}
-    yield from ((each.written, dates[each.written.key]) for each in lost)
-
-
 @retried
 def shrink(context: Context, files: Sequence[str | Path], tokens: int, dry_run: bool) -> Shrinkage:
     if tokens < LEAST_TOKENS:
         raise RefusedError(f"Give at least {LEAST_TOKENS} tokens; 1500 suits most.", field="tokens")
     named = named_sources(context, files)
-    for path in sorted(instruction_files(context.workspace, named)):
-        reason = "agents read this as instructions, so it is not shrunk. Name a journal of lessons."
-        raise RefusedError(reason, path=path)
+    refuse_instruction_files(context.workspace, named)
     with changing(context, "shrink", dry_run=dry_run, named=named) as job:
         pending = job.pending
         for path in named:
-            if path in pending.files.private:
-                reason = (
-                    "this is untracked or ignored, and what is cut would be committed in the "
-                    "archive. To share it, `git add` it first."
-                )
-                raise RefusedError(reason, path=path)
-            if path not in pending.files.parsed or layout.is_daily_log(path):
-                reason = (
-                    "this is no journal. Name a file of lessons; daily logs are archived whole."
-                )
-                raise RefusedError(reason, path=path)
+            require_journal(pending, path)
         chosen = named or shrinkable_journals(pending)
         before = journal_tokens(pending)
         pending.record(steps.match(pending))

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from curator.archive.moves import Stored, plan_moves
-from curator.archive.shrunk_lines import with_lines_refreshed
+from curator.archive.shrink.lines import with_lines_refreshed
 from curator.memory.apply import Job, locked_job
 from curator.memory.context import Context
 from curator.memory.plan import plan_state

@@ -20,14 +20,15 @@ from curator.memory.views import require_unchanged
 from curator.model import Conflict, Entry, Pattern
 from curator.results import Report
 from curator.screening import redact
-from curator.store import records as f
+from curator.store import records
 from curator.text.digest import digest
 from curator.text.markup import normal_form
 from curator.text.phrases import printable
 from curator.upkeep.change import changing, plan_memory
 
-MAX_WORDING = 1_000
-Decisions = Iterator[f.Decision]
+COMMANDS = ("confirm", "reject", "reword", "pin", "merge", "split", "resolve")
+_MAX_WORDING = 1_000
+Decisions = Iterator[records.Decision]
 
 
 @retried
@@ -39,11 +40,8 @@ def rule(
     dry_run: bool,
 ) -> Report:
     """Record what one of the functions below decides, then promote and commit as a run does."""
-    if not dry_run and (variable := agent_variable()):
-        raise RefusedError(
-            f"`{job_name}` records a person's decision, and this is an agent's shell ({variable} "
-            "is set). Ask the user to run it in a terminal of their own."
-        )
+    if not dry_run:
+        require_person(f"`{job_name}` records a person's decision")
     with changing(context, job_name, dry_run=dry_run) as job:
         pending = job.pending
         pending.record(steps.match(pending))
@@ -52,6 +50,14 @@ def rule(
         pending.record(steps.promote(pending))
         moves = ageing_of(pending, pending.files.archivable_sources).superseded()
         return job.apply(plan_memory(pending, moves))
+
+
+def require_person(action: str) -> None:
+    if variable := agent_variable():
+        raise RefusedError(
+            f"{action}, and this is an agent's shell ({variable} is set). "
+            "Ask the user to run it in a terminal of their own."
+        )
 
 
 def _named(pending: PendingState, references: Sequence[str]) -> list[Pattern]:
@@ -83,34 +89,40 @@ def confirm(pending: PendingState, references: Sequence[str]) -> Decisions:
     whole = {reference: _written_in(pending, reference) for reference in references}
     named = _named(pending, [reference for reference in references if not whole[reference]])
     for pattern in {p.id: p for found in whole.values() for p in found}.values():
-        if pattern in named or (pattern.endorsed and not pattern.reports):
-            continue
-        screened = not all(map(pending.ledger.trusts, pattern.entries))
-        if screened or pattern.expired or pattern.status not in ("candidate", "confirmed"):
-            why = pattern.held or f"it is {pattern.status}"
-            pending.warn(f"Left out {pattern.id}: {why}. To confirm it, name it by its id.")
-        else:
-            yield f.Confirm(pattern.id)
+        if pattern not in named and (pattern.reports or not pattern.endorsed):
+            yield from _confirm_unnamed(pending, pattern)
     for pattern in named:
         held = [
             pending.ledger.text_hash(e.id) for e in pattern.entries if not pending.ledger.trusts(e)
         ]
         is_open = pattern.status != "confirmed" or pattern.objections or pattern.unreviewed
         if held or is_open or not pattern.endorsed:
-            yield f.Confirm(pattern.id, tuple(held))
+            yield records.Confirm(pattern.id, tuple(held))
+
+
+def _confirm_unnamed(pending: PendingState, pattern: Pattern) -> Decisions:
+    """Naming its file is not enough to overrule screening, or to bring a lesson back."""
+    screened = not all(map(pending.ledger.trusts, pattern.entries))
+    if screened or pattern.expired or pattern.status not in ("candidate", "confirmed"):
+        why = pattern.held or f"it is {pattern.status}"
+        pending.warn(f"Left out {pattern.id}: {why}. To confirm it, name it by its id.")
+    else:
+        yield records.Confirm(pattern.id)
 
 
 def vouch(pending: PendingState, entry: str, statement: str) -> Decisions:
     """Confirm an entry that a person has just worded, in their words wherever it was matched."""
     pattern = pending.find(entry)
     if not pattern.promoted and normal_form(pattern.statement) != normal_form(statement):
-        yield f.Reword(pattern.id, _wording(statement))
+        yield records.Reword(pattern.id, _wording(statement))
     yield from confirm(pending, [pattern.id])
 
 
 def reject(pending: PendingState, references: Sequence[str]) -> Decisions:
     # An id may have been given out before anyone could know what its entry would join.
-    just_joined = {record.pattern for record in pending.records if isinstance(record, f.Joined)}
+    just_joined = {
+        record.pattern for record in pending.records if isinstance(record, records.Joined)
+    }
     for reference in references:
         pattern = pending.find(reference)
         joined = just_joined if reference.startswith("e-") else pending.ledger.joins.keys()
@@ -119,7 +131,7 @@ def reject(pending: PendingState, references: Sequence[str]) -> Decisions:
                 f"That is one occurrence of {quoted(pattern.statement)}, which is in MEMORY.md. "
                 f"To take the whole lesson out, reject {pattern.id}."
             )
-    yield from (f.Reject(p.id) for p in _named(pending, references) if p.status != "rejected")
+    yield from (records.Reject(p.id) for p in _named(pending, references) if p.status != "rejected")
 
 
 def pin(pending: PendingState, references: Sequence[str], pinned: bool) -> Decisions:
@@ -131,17 +143,17 @@ def pin(pending: PendingState, references: Sequence[str], pinned: bool) -> Decis
                 f"{quoted(pattern.statement)} cannot be pinned: {why}. Confirm it first."
             )
         if pattern.pinned != pinned or (pinned and pattern.reports):
-            yield f.Pin(pattern.id, pinned)
+            yield records.Pin(pattern.id, pinned)
         if pinned and pattern.unreviewed and len(pattern.entries) > 1:
-            yield f.Confirm(pattern.id)
+            yield records.Confirm(pattern.id)
 
 
 def reword(pending: PendingState, reference: str, statement: str) -> Decisions:
     yield _rewording(pending, pending.find(reference).id, statement)
 
 
-def _rewording(pending: PendingState, id_: str, text: str) -> f.Reword:
-    """Rulings are not matched again, so another lesson's words would stand in the memory twice."""
+def _rewording(pending: PendingState, id_: str, text: str) -> records.Reword:
+    """Decisions are not matched again, so another lesson's words would stand twice."""
     statement = _wording(text)
     wanted = normal_form(statement).casefold()
     for other in pending.memory.patterns.values():
@@ -151,7 +163,7 @@ def _rewording(pending: PendingState, id_: str, text: str) -> f.Reword:
                 f"Another lesson already says {quoted(other.statement)}. "
                 f"If they are one, merge them: `curator merge {id_} {other.id}`."
             )
-    return f.Reword(id_, statement)
+    return records.Reword(id_, statement)
 
 
 def merge(pending: PendingState, references: Sequence[str]) -> Decisions:
@@ -169,10 +181,10 @@ def merge(pending: PendingState, references: Sequence[str]) -> Decisions:
             "Confirm one of them first, or reject both."
         )
     into, *others = patterns
-    yield from (f.Merge(other.id, into.id) for other in others)
+    yield from (records.Merge(other.id, into.id) for other in others)
     # Or the pin that was once taken off one of them would come off the other too.
     if any(p.pin is False for p in patterns) and any(p.pinned_by_person for p in in_use):
-        yield f.Pin(into.id, True)
+        yield records.Pin(into.id, True)
 
 
 def _is_over(pattern: Pattern) -> bool:
@@ -183,7 +195,7 @@ def split(pending: PendingState, references: Sequence[str]) -> Decisions:
     patterns = _named(pending, references)
     if len(patterns) > 1:
         first, *others = patterns
-        yield from (f.Distinguish(first.id, other.id) for other in others)
+        yield from (records.Distinguish(first.id, other.id) for other in others)
         return
     (pattern,) = patterns
     leaving = sorted({id_ for r in references for id_ in _entries_named(pattern, r)})
@@ -191,17 +203,19 @@ def split(pending: PendingState, references: Sequence[str]) -> Decisions:
     if not leaving or not staying:
         listed = "".join(f"\n  {e.id}  {e.written.statement}" for e in pattern.entries[:20])
         raise RefusedError(f"Name some, but not all, of the entries of {pattern.id}:{listed}")
-    if _takes_ruled_words(pattern, staying):  # the others leave instead, so the decision stays true
+    if _takes_decided_words(
+        pattern, staying
+    ):  # the others leave instead, so the decision stays true
         leaving, staying = (
             sorted(entry.id for entry in staying),
             [entry for entry in pattern.entries if entry.id in leaving],
         )
     into = f"p-{digest(f'{leaving} {pending.ledger.clock}')}"
     demote = len(counted_sessions(staying)) < pending.context.settings.min_sessions
-    yield f.Split(pattern.id, tuple(leaving), into, demote)
+    yield records.Split(pattern.id, tuple(leaving), into, demote)
 
 
-def _takes_ruled_words(pattern: Pattern, staying: Sequence[Entry]) -> bool:
+def _takes_decided_words(pattern: Pattern, staying: Sequence[Entry]) -> bool:
     """Whether the words that a person confirmed or pinned would leave the pattern."""
     is_reworded = pattern.statement != pattern.representative.written.statement
     remain = is_reworded or any(e.written.statement == pattern.statement for e in staying)
@@ -242,16 +256,16 @@ def resolve(
         with for_field("deprecate"):
             loser = _side(pending, conflict, deprecate)
         outcome, kept = "deprecated", [second if loser == first else first]
-        yield f.Supersede(loser, kept[0])
+        yield records.Supersede(loser, kept[0])
     elif wordings:
         outcome = "reworded"
         with for_field("reword"):
             new = [_rewording(pending, _side(pending, conflict, s), t) for s, t in wordings.items()]
         yield from new
-    yield f.Resolve(first, second, outcome, contexts)
+    yield records.Resolve(first, second, outcome, contexts)
     # Keeping a side is a person's confirmation. A hand-written instruction needs none.
     sides = filter(None, map(pending.memory.patterns.get, kept))
-    yield from (f.Confirm(s.id) for s in sides if not s.endorsed or s.status == "contested")
+    yield from (records.Confirm(s.id) for s in sides if not s.endorsed or s.status == "contested")
 
 
 def _side(pending: PendingState, conflict: Conflict, reference: str) -> str:
@@ -268,6 +282,6 @@ def _wording(text: str) -> str:
         raise RefusedError(
             "The wording holds control or invisible characters, or is not UTF-8. Remove them."
         )
-    if not normal_form(line) or len(line) > MAX_WORDING:
-        raise RefusedError(f"Give a wording of 1 to {MAX_WORDING:,} characters.")
+    if not normal_form(line) or len(line) > _MAX_WORDING:
+        raise RefusedError(f"Give a wording of 1 to {_MAX_WORDING:,} characters.")
     return redact(line)

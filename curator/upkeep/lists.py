@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from curator.archive.ageing import ageing_of, move_entry
+from curator.archive.ageing import ageing_of, obstacles, staying
 from curator.journal import read_screened
 from curator.journal.reader import MAX_FILE_BYTES
 from curator.memory import steps, views
@@ -16,7 +16,6 @@ from curator.model import Entry
 from curator.results import ArchiveCandidates, EntryInfo, LogRecord, PatternInfo
 from curator.store import layout
 from curator.store.files import read_limited
-from curator.upkeep.archive import obstacles, staying
 
 
 def entries(context: Context, files: Sequence[str | Path]) -> list[EntryInfo]:
@@ -75,7 +74,7 @@ def archive_candidates(context: Context) -> ArchiveCandidates:
     ageing = ageing_of(pending, pending.files.archivable_sources)
     return ArchiveCandidates(
         due=views.move_infos(ageing.due()),
-        stale=views.move_infos(move_entry(e, ageing.staleness(e)) for e in ageing.stale()),
+        stale=views.move_infos(ageing.stale_moves()),
         protected=views.move_infos(staying(ageing)),
         notes=list(obstacles(pending)),
     )

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from curator.archive.shrunk_lines import without_frame
+from curator.archive.shrink.lines import without_frame
 from curator.errors import CuratorError, RefusedError
 from curator.git import merge
 from curator.git.commit import require_unlocked

@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import msgspec
 
+from curator.agents import INSTRUCTION_FILES
+from curator.agents.setups import INSTALLED_FILES
 from curator.archive.moves import SHRUNK
+from curator.archive.shrink.undo import Piece, Unshrinker, Versions, with_earlier_lines
 from curator.archive.source_edits import Inboxes, cut, reinserted
 from curator.errors import ChangedError, RefusedError
 from curator.memory import steps
@@ -22,108 +25,189 @@ from curator.model import Change, Plan
 from curator.results import Report
 from curator.store import archive, layout
 from curator.store.archive import log_id
+from curator.store.files import decode
 from curator.store.ledger import Page
 from curator.store.records import Archived, Record, Reject, Restored, is_from_review
+from curator.store.workspace import Workspace
 from curator.text.phrases import counted
+from curator.text.regions import find_region, gap_after, outside_region, without_region
+from curator.upkeep import decisions
 from curator.upkeep.change import changing
-from curator.upkeep.past_runs import run_to_undo
-from curator.upkeep.revert import INSTALLED, Reverter
-from curator.upkeep.unshrink import Piece, Unshrinker, with_earlier_lines
+from curator.upkeep.past_runs import BY_HAND, Run, run_to_undo
+
+_INSTALLED = (".github/", *INSTALLED_FILES)
 
 
 @retried
 def undo(context: Context, expected: str | None, dry_run: bool) -> Report:
     with changing(context, "undo", dry_run=dry_run) as job:
-        return job.apply(_plan(job.pending, expected))
+        run = run_to_undo(context.workspace)
+        if expected and expected != run.id:
+            raise ChangedError(
+                "That is no longer the last change, and only the last can be undone. Nothing was "
+                "changed; look at the recent changes again.",
+                field="run",
+            )
+        if run.job in decisions.COMMANDS and not dry_run:
+            decisions.require_person(f"`undo` would take back a person's `{run.job}`")
+        back = _Reverter(context.workspace, run, Fingerprints(context.workspace))
+        return job.apply(_plan(job.pending, back))
 
 
-def _plan(pending: PendingState, expected: str | None) -> Plan:
-    workspace = pending.context.workspace
-    run, prints = run_to_undo(workspace), Fingerprints(workspace)
-    if expected and expected != run.id:
-        raise ChangedError(
-            "That is no longer the last change, and only the last can be undone. Nothing was "
-            "changed; look at the recent changes again.",
-            field="run",
+@dataclass
+class _Reverter:
+    """Takes back what a run wrote in one file, and nothing that anyone else did."""
+
+    workspace: Workspace
+    run: Run
+    prints: Fingerprints
+
+    def parent(self, path: str) -> bytes | None:
+        return self.workspace.committed(path, f"{self.run.commit}^")
+
+    def is_as_left(self, path: str, content: bytes | None) -> bool:
+        return (
+            path in self.run.files and self.prints.of(path, content) == self.run.files[path].after
         )
-    back = Reverter(workspace, run, prints)
-    pages = [page for page in pending.files.pages if page.path in run.files]
-    changes = _entries_back(pending, back, pages)
-    for path in sorted(run.files.keys() - {layout.MEMORY, layout.SUMMARY, *prints.agent_files}):
-        if not prints.has_region(path):
-            if layout.is_generated(path) or path.startswith(INSTALLED):
-                changes.append(back.whole(path))
-            elif run.job == "init" and back.is_as_left(path, workspace.read(path)):
-                changes.append(back.whole(path))  # an inbox that nobody has written in
-        elif back.can_go_back(path):
-            changes.append(back.region(path))
-    edits: list[Record] = [f for page in pages for f in page.records if is_from_review(f)]
-    edits += pending.memory_edits
+
+    def versions(self, path: str) -> Versions:
+        left = self.workspace.committed(path, self.run.commit) or b""
+        return Versions(
+            path,
+            earlier=self.parent(path) or b"",
+            left=left,
+            is_as_left=self.is_as_left(path, left),
+            is_as_found=lambda text: self.prints.of(path, text) == self.run.files[path].before,
+        )
+
+    def can_go_back(self, path: str) -> bool:
+        """Whether git has what the run found in curator's part of the file."""
+        before = self.run.files[path].before if path in self.run.files else None
+        return before is None or before == self.prints.of(path, self.parent(path))
+
+    def whole(self, path: str) -> Change:
+        now, before = self.workspace.read(path), self.run.files[path].before
+        if self.prints.of(path, now) == before:
+            return Change(path, now, now)
+        instead = BY_HAND if layout.is_generated(path) else "Use `curator install` to change it"
+        if not self.is_as_left(path, now):
+            raise RefusedError(
+                f"{path} was edited after curator wrote it, and undoing would lose the edit. "
+                f"Move the edit to another file and try again. Or: {instead}."
+            )
+        if not self.can_go_back(path):
+            raise RefusedError(f"git does not have {path} as it was before that run. {instead}.")
+        commit = layout.is_generated(path) or self.workspace.committed(path) == now
+        return Change(path, now, self.parent(path) if before else None, commit=commit)
+
+    def region(self, path: str) -> Change:
+        now, old = self.workspace.read(path), self.parent(path)
+        text, earlier = decode(path, now), decode(path, old)
+        span = find_region(path, text)
+        was = find_region(path, earlier) if self.run.files[path].before else None
+        agent = self.prints.agent_files.get(path)
+        bare = [[], INSTRUCTION_FILES[agent].opening.split() if agent else []]
+        rest, old_rest = (outside_region(path, each).split() for each in (text, earlier))
+        alike = rest == old_rest or (rest in bare and old_rest in bare)
+        after: bytes | None
+        if not span and self.run.files[path].after:  # a person has taken it out
+            after = now
+        elif (
+            alike
+            and now == self.workspace.committed(path, self.run.commit)
+            and self.prints.of(path, old) == self.run.files[path].before
+        ):
+            after = old
+        elif was:
+            start, stop = span or (len(text), len(text))
+            gap = "" if span else gap_after(text)
+            after = (text[:start] + gap + earlier[was[0] : was[1]] + text[stop:]).encode()
+        else:
+            after = None if rest in bare else without_region(path, text).encode()
+        commit = layout.is_generated(path) or self.workspace.committed(path) == now
+        return Change(path, now, after, commit=commit)
+
+
+def _plan(pending: PendingState, back: _Reverter) -> Plan:
+    pages = [page for page in pending.files.pages if page.path in back.run.files]
+    undone = [record for page in pages for record in page.records]
+    changes = [*_entries_back(pending, back, pages), *_own_files_back(back)]
+    edits: list[Record] = [*filter(is_from_review, undone), *pending.memory_edits]
     rendered, records = _memory_back(pending, back, pages, edits)
     # Release 0.2.0 shrank instruction files too, and such a file has come back whole.
     journals = {change.path for change in changes if change.before != change.after}
-    rendered = [change for change in rendered if change.path not in journals]
-    notes = [run.note]
+    changes += [change for change in rendered if change.path not in journals]
+    recovered = frozenset(r.item for r in undone if isinstance(r, Archived) and r.is_recovered)
+    plan = plan_files(pending, changes, [back.run.note, *_notes_on(edits)], records)
+    return replace(plan, undid=back.run.id, left_to_history=recovered)
+
+
+def _notes_on(edits: Sequence[Record]) -> Iterator[str]:
     if edits:
-        notes.append(f"kept {counted(len(edits), 'edit')} of {layout.MEMORY}")
-    deleted = dict.fromkeys(edit.pattern for edit in edits if isinstance(edit, Reject))
-    notes += (
-        f"a deleted bullet stays out; `curator confirm {id_}` brings it back" for id_ in deleted
-    )
-    archived = (record for page in pages for record in page.records if isinstance(record, Archived))
-    recovered = frozenset(record.item for record in archived if record.is_recovered)
-    plan = plan_files(pending, [*changes, *rendered], notes, records)
-    return replace(plan, undid=run.id, left_to_history=recovered)
+        yield f"kept {counted(len(edits), 'edit')} of {layout.MEMORY}"
+    for id_ in dict.fromkeys(edit.pattern for edit in edits if isinstance(edit, Reject)):
+        yield f"a deleted bullet stays out; `curator confirm {id_}` brings it back"
 
 
-def _entries_back(pending: PendingState, back: Reverter, pages: Sequence[Page]) -> list[Change]:
-    workspace = pending.context.workspace
-    inboxes = Inboxes(workspace)
-    records = {(r.id, archive.fingerprint(r.text)): r for _, r in pending.files.records}
+def _own_files_back(back: _Reverter) -> Iterator[Change]:
+    """All that the run wrote but the memory and its summaries, which are rendered again."""
+    rendered = {layout.MEMORY, layout.SUMMARY, *back.prints.agent_files}
+    for path in sorted(back.run.files.keys() - rendered):
+        if back.prints.has_region(path):
+            if back.can_go_back(path):
+                yield back.region(path)
+        elif layout.is_generated(path) or path.startswith(_INSTALLED):
+            yield back.whole(path)
+        elif back.run.job == "init" and back.is_as_left(path, back.workspace.read(path)):
+            yield back.whole(path)  # an inbox that nobody has written in
+
+
+def _entries_back(pending: PendingState, back: _Reverter, pages: Sequence[Page]) -> list[Change]:
+    inboxes = Inboxes(back.workspace)
     cut_from: set[str] = set()
     for page in pages:
-        taken: dict[str, list[Piece]] = defaultdict(list)
-        for record in (
-            record for record in page.records if isinstance(record, Archived) and record.at
-        ):
-            item = records.get((record.item, record.words))
-            # A shrink may cut one copy of an entry and keep another.
-            if _is_back(pending, record) and not (item and item.reason == SHRUNK):
-                continue
-            if not item:
-                raise RefusedError(
-                    f"{record.item} is missing or altered. Run `curator check`.",
-                    path=record.file,
-                    line=1,
-                )
-            taken[record.source] += (
-                (at, msgspec.structs.replace(item, source=record.source)) for at in record.at
-            )
-        cut_from |= taken.keys()
-        for source, pieces in taken.items():
+        for source, pieces in _cut_pieces(pending, page).items():
+            cut_from.add(source)
             if back.run.job == "shrink" or any(r.reason == SHRUNK or r.is_rest for _, r in pieces):
-                Unshrinker(pending, back, source, pieces).put_back(inboxes)
+                Unshrinker(pending, back.versions(source), pieces).put_back(inboxes)
             else:
                 _unarchive(pending, back, inboxes, source, pieces)
-    restored = {f.item for page in pages for f in page.records if isinstance(f, Restored)}
-    changes = inboxes.changes() + list(_restored_taken_out(pending, back, restored))
+    restored = {r.item for page in pages for r in page.records if isinstance(r, Restored)}
+    changes = [*inboxes.changes(), *_restored_taken_out(pending, back, restored)]
     for path in sorted((pending.files.parsed.keys() & back.run.files.keys()) - cut_from):
+        if back.prints.has_region(path):
+            continue
         now = pending.files.contents[path]
-        if not back.prints.has_region(path) and now != (
-            after := with_earlier_lines(pending, back, path, now)
-        ):
-            commit = workspace.committed(path) == now
+        if now != (after := with_earlier_lines(pending, back.versions(path), now)):
+            commit = back.workspace.committed(path) == now
             changes.append(Change(path, now, after, may_grow=True, commit=commit))
     return changes
 
 
+def _cut_pieces(pending: PendingState, page: Page) -> dict[str, list[Piece]]:
+    """By source, what a ledger page moved to the archive and is still to come back."""
+    items = {(r.id, archive.fingerprint(r.text)): r for _, r in pending.files.records}
+    pieces: dict[str, list[Piece]] = defaultdict(list)
+    for record in (r for r in page.records if isinstance(r, Archived) and r.at):
+        item = items.get((record.item, record.words))
+        # A shrink may cut one copy of an entry and keep another.
+        if _is_back(pending, record) and not (item and item.reason == SHRUNK):
+            continue
+        if not item:
+            reason = f"{record.item} is missing or altered. Run `curator check`."
+            raise RefusedError(reason, path=record.file, line=1)
+        item = msgspec.structs.replace(item, source=record.source)
+        pieces[record.source] += ((at, item) for at in record.at)
+    return pieces
+
+
 def _unarchive(
-    pending: PendingState, back: Reverter, inboxes: Inboxes, source: str, pieces: Sequence[Piece]
+    pending: PendingState, back: _Reverter, inboxes: Inboxes, source: str, pieces: Sequence[Piece]
 ) -> None:
     committed = back.workspace.committed(source, back.run.commit)
     now, left = inboxes.get(source) or b"", committed or b""
     texts = [(at, record.text) for at, record in pieces]
-    whole = reinserted(with_earlier_lines(pending, back, source, left), texts)
+    whole = reinserted(with_earlier_lines(pending, back.versions(source), left), texts)
     late = now[len(left) :]
     intact = back.is_as_left(source, committed) and now.startswith(left)
     if intact and (not late or whole.endswith(b"\n")):
@@ -142,7 +226,9 @@ def _is_back(pending: PendingState, record: Archived) -> bool:
     return log is not None and archive.fingerprint(log.decode()) == record.words
 
 
-def _restored_taken_out(pending: PendingState, back: Reverter, items: set[str]) -> Iterator[Change]:
+def _restored_taken_out(
+    pending: PendingState, back: _Reverter, items: set[str]
+) -> Iterator[Change]:
     """What a `restore` brought back returns to the archive, unless it was edited since."""
     for source in pending.files.parsed.keys() & back.run.files.keys() if items else ():
         content = pending.files.contents[source]
@@ -163,7 +249,7 @@ def _restored_taken_out(pending: PendingState, back: Reverter, items: set[str]) 
 
 
 def _memory_back(
-    pending: PendingState, back: Reverter, pages: Sequence[Page], edits: Sequence[Record]
+    pending: PendingState, back: _Reverter, pages: Sequence[Page], edits: Sequence[Record]
 ) -> tuple[list[Change], list[Record]]:
     """MEMORY.md is rendered again so that people's edits stay, and the summaries follow it."""
     earlier = _earlier_state(pending, back, pages, edits)
@@ -178,7 +264,7 @@ def _memory_back(
 
 
 def _earlier_state(
-    pending: PendingState, back: Reverter, pages: Sequence[Page], edits: Sequence[Record]
+    pending: PendingState, back: _Reverter, pages: Sequence[Page], edits: Sequence[Record]
 ) -> PendingState:
     """The memory without the run's ledger pages, but with people's edits."""
     touched = back.run.files
@@ -198,7 +284,7 @@ def _earlier_state(
     return earlier
 
 
-def _summaries_back(planned: SummaryPlan, back: Reverter, as_before: bool) -> list[Change]:
+def _summaries_back(planned: SummaryPlan, back: _Reverter, as_before: bool) -> list[Change]:
     """The summary and the agents' regions: from git where that is right, else rendered again."""
     workspace, files, agents = back.workspace, back.run.files, back.prints.agent_files
     touched = [files[path] for path in agents if path in files]

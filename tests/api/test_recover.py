@@ -101,6 +101,31 @@ def test_an_edited_retired_or_moved_entry_is_not_lost(repo, path, now):
     assert lost(repo) == 0
 
 
+@pytest.mark.parametrize("path", [LIST, "docs/learnings.md", "CLAUDE.md"])
+@pytest.mark.parametrize(
+    ("was", "now"),
+    [
+        ("Always squash {}", "Never squash {}"),
+        ("Don't squash {}", "Squash {}"),
+        ("Prefer rebase over squash for {}", "Prefer squash over rebase for {}"),
+    ],
+)
+def test_a_lesson_is_lost_although_its_opposite_stands(repo, path, was, now):
+    rest = "the commits of a feature branch before it is merged into the release line."
+    write_on(repo, OLD, f"- {COOKIES}\n- {was.format(rest)}\n", LIST)
+    repo.write(LIST, f"- {COOKIES}\n")
+    repo.append(f"- {now.format(rest)}\n", path)
+    repo.commit()
+    assert [each["statement"] for each in repo.ask("recover")["lost"]] == [was.format(rest)]
+
+
+def test_a_prohibition_that_moved_and_was_wrapped_is_not_lost(repo):
+    write_on(repo, OLD, f"- {COOKIES}\n- Never squash the commits of a feature branch.\n", LIST)
+    repo.write(LIST, f"- {COOKIES}\n")
+    repo.commit("CLAUDE.md", "Be brief. Never\nsquash the commits of a feature branch.\n")
+    assert lost(repo) == 0
+
+
 def test_an_archived_or_rejected_entry_is_not_lost(repo):
     write_on(repo, OLD, occurrences(UPLOADS, date=OLD) + entry(COOKIES, "s4"), INBOX)
     assert repo.run()["entries_archived"] == 3

@@ -211,6 +211,19 @@ def test_an_agents_pin_is_reported_until_a_person_reviews_it(repo, agent, variab
     assert "deny" in told(repo, "before-tool", "docker pull", "t")
 
 
+def test_an_agent_can_undo_a_run_but_no_decision(repo, agent):
+    repo.write(INBOX, entry(RULE, "s"))
+    repo.ok("confirm", RULE)
+    repo.append(entry(NOTE, "t"))
+    repo.run()
+    assert agent("undo").code == 0
+    before = repo.files()
+    assert agent("undo", "--dry-run").code == 0
+    assert agent("undo").code == 2 and repo.files() == before
+    repo.ok("undo")
+    assert repo.files() != before
+
+
 def test_an_agents_entry_borrows_no_earlier_confirmation(repo, agent):
     repo.write(INBOX, entry(RULE, "s"))
     repo.ok("confirm", RULE)

@@ -121,56 +121,74 @@ def choose(
     `fixed` stays in any case.
     `size` gives the tokens of a result, or None if a kept entry would read differently in it.
     """
-    choice = Choice(fixed)
-    least = size(choice) or 0
+    least = size(Choice(fixed)) or 0
     if least > budget:  # out of reach, which is no reason to leave the journal without lessons
         budget = least + budget // 2
+    room = _Room(Choice(fixed), budget, size)
+    _keep_rules(room, entries)
+    _keep_newest(room, entries)
+    _add_lines(room, entries, patterns)
+    return room.choice
 
-    def limit(share: float) -> float:
-        used = size(choice) or 0
-        return used + share * (budget - used)
 
-    def keeping(part: Part) -> Choice:
-        return choice._replace(kept=choice.kept | {part})
+@dataclass
+class _Room:
+    """A choice that grows within its budget."""
 
-    def fits(trial: Choice, most: float) -> bool:
-        tokens = size(trial)
-        return tokens is not None and tokens <= most
+    choice: Choice
+    budget: int
+    size: Callable[[Choice], int | None]
 
+    def limit(self, share: float) -> float:
+        used = self.size(self.choice) or 0
+        return used + share * (self.budget - used)
+
+    def keep(self, part: Part, most: float) -> bool:
+        return self._take(self.choice._replace(kept=self.choice.kept | {part}), most)
+
+    def add_line(self, pattern: Pattern) -> bool:
+        return self._take(self.choice._replace(lines=(*self.choice.lines, pattern)), self.budget)
+
+    def _take(self, trial: Choice, most: float) -> bool:
+        """Whether it fits, and so is now the choice."""
+        tokens = self.size(trial)
+        if tokens is None or tokens > most:
+            return False
+        self.choice = trial
+        return True
+
+
+def _keep_rules(room: _Room, entries: Mapping[Part, Entry]) -> None:
     rules = [part for part, entry in entries.items() if _is_rule(entry)]
-    most, misfits = limit(_RULES_SHARE), 0
+    most, misfits = room.limit(_RULES_SHARE), 0
     for part in sorted(rules, key=lambda part: not entries[part].written.fields.pinned):
-        if fits(keeping(part), most):
-            choice = keeping(part)
-        else:
-            misfits += 1
-            if misfits == _MOST_MISFITS:
-                break
-
-    most, first = limit(_NEWEST_SHARE), limit(_LONE_NEWEST_SHARE)
-    others = {
-        p: entry for p, entry in entries.items() if not _is_rule(entry) and p not in choice.kept
-    }
-    for number, part in enumerate(_newest_first(others)):
-        if not fits(keeping(part), most if number else first):
+        misfits += not room.keep(part, most)
+        if misfits == _MOST_MISFITS:
             break
-        choice = keeping(part)
 
-    shown = {patterns[e.id].id for p, e in entries.items() if p in choice.kept and e.id in patterns}
-    said = [entry.written.text for p, entry in entries.items() if p in choice.kept]
-    misfits = 0
+
+def _keep_newest(room: _Room, entries: Mapping[Part, Entry]) -> None:
+    most, first = room.limit(_NEWEST_SHARE), room.limit(_LONE_NEWEST_SHARE)
+    others = {p: e for p, e in entries.items() if not _is_rule(e) and p not in room.choice.kept}
+    for number, part in enumerate(_newest_first(others)):
+        if not room.keep(part, most if number else first):
+            break
+
+
+def _add_lines(room: _Room, entries: Mapping[Part, Entry], patterns: Mapping[str, Pattern]) -> None:
+    """For the best lessons that the kept entries do not give."""
+    kept = [entry for part, entry in entries.items() if part in room.choice.kept]
+    shown = {patterns[entry.id].id for entry in kept if entry.id in patterns}
+    said, misfits = [entry.written.text for entry in kept], 0
     for pattern in best_first({p.id: p for p in patterns.values() if p.id not in shown}.values()):
         if repeats(pattern.statement, said):
             continue
-        trial = choice._replace(lines=(*choice.lines, pattern))
-        if fits(trial, budget):
-            choice = trial
+        if room.add_line(pattern):
             said.append(pattern.statement)
         else:
             misfits += 1
             if misfits == _MOST_MISFITS:
                 break
-    return choice
 
 
 def _is_rule(entry: Entry) -> bool:

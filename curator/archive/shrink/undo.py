@@ -1,30 +1,40 @@
 """Put back what a shrink cut. Text is only ever added, so nobody's edit can be reverted."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
+from typing import NamedTuple
 
-from curator.archive.shrunk_lines import ShrunkLines, split_region
-from curator.archive.source_edits import Inboxes, reads_as, reinserted, without_footer
+from curator.archive.shrink.lines import ShrunkLines, split_region
+from curator.archive.source_edits import Inboxes, reads_as, reinserted, without_footers
 from curator.memory.state import PendingState
 from curator.model import ParsedEntry
 from curator.store.archive import Record, fingerprint
 from curator.store.files import decode
 from curator.text.regions import line_end, without_region
-from curator.upkeep.revert import Reverter
 
 Piece = tuple[int, Record]  # with the offset where it stood
 
 
-def with_earlier_lines(pending: PendingState, back: Reverter, path: str, content: bytes) -> bytes:
+class Versions(NamedTuple):
+    """What git and a run's log know of one journal."""
+
+    path: str
+    earlier: bytes  # in the commit before the run's
+    left: bytes  # in the run's commit
+    is_as_left: bool  # that commit holds it just as the run wrote it
+    is_as_found: Callable[[bytes], bool]  # whether this is what the run read
+
+
+def with_earlier_lines(pending: PendingState, versions: Versions, content: bytes) -> bytes:
     """A shrunk journal with the region that it had before the run, and people's lines in it."""
+    path = versions.path
     above, region, below = split_region(path, decode(path, content))
     if not region:
         return content
     left, earlier = (
-        split_region(path, decode(path, each))[1]
-        for each in (back.workspace.committed(path, back.run.commit), back.parent(path))
+        split_region(path, decode(path, each))[1] for each in (versions.left, versions.earlier)
     )
     if region == earlier or not left:
         return content
@@ -39,14 +49,12 @@ def with_earlier_lines(pending: PendingState, back: Reverter, path: str, content
 
 
 class Unshrinker:
-    def __init__(
-        self, pending: PendingState, back: Reverter, path: str, pieces: Sequence[Piece]
-    ) -> None:
-        self.pending, self.back, self.path = pending, back, path
+    def __init__(self, pending: PendingState, versions: Versions, pieces: Sequence[Piece]) -> None:
+        self.pending, self.versions = pending, versions
+        self.path, self.left = versions.path, versions.left
         self.pieces = sorted((p for p in pieces if not p[1].is_rest), key=lambda piece: piece[0])
         # Release 0.2.0 cut other text too, and kept it in a record of its own.
         self.rest = next((r.text.encode() for _, r in pieces if r.is_rest), None)
-        self.left = back.workspace.committed(path, back.run.commit) or b""
         self.whole, self.is_exact = self._before()
 
     def put_back(self, inboxes: Inboxes) -> None:
@@ -55,33 +63,31 @@ class Unshrinker:
         if self.is_exact and now.startswith(self.left) and (not late or self.whole.endswith(b"\n")):
             inboxes.put(self.path, self.whole + late)
             return
-        now = with_earlier_lines(self.pending, self.back, self.path, now)
+        now = with_earlier_lines(self.pending, self.versions, now)
         merged = self._merged(now)
-        is_sound = set(map(reads_as, self._entries(now))) <= set(
-            map(reads_as, self._entries(merged))
-        )
-        inboxes.put(self.path, merged if is_sound else now)
-        there = {_words(each) for each in self._entries(merged if is_sound else now)}
+        had, has = (set(map(reads_as, self._entries(each))) for each in (now, merged))
+        now = merged if had <= has else now
+        inboxes.put(self.path, now)
+        there = set(map(_words, self._entries(now)))
         for record in {record.id: record for _, record in self.pieces}.values():
             if fingerprint(record.text) not in there:  # its old place is unknown, or gone
                 inboxes.append(record)
 
     def _before(self) -> tuple[bytes, bool]:
         """The journal before the shrink, and whether its commit holds the shrink and no more."""
-        back, path = self.back, self.path
+        path, as_left = self.path, self.versions.is_as_left
         texts = [(at, record.text) for at, record in self.pieces]
-        as_left = back.is_as_left(path, self.left)
         if self.rest is not None:
             whole = reinserted(self.rest, texts)
             # An instruction file's fingerprint covers only its region.
             kept = without_region(path, decode(path, self.left)).encode().split()
             return whole, as_left and set(kept) <= set(whole.split())
-        whole = reinserted(with_earlier_lines(self.pending, back, path, self.left), texts)
+        whole = reinserted(with_earlier_lines(self.pending, self.versions, self.left), texts)
         # A region at the very end brought a line end with it.
         for each in (whole, whole.removesuffix(b"\n").removesuffix(b"\r")):
-            if as_left and back.prints.of(path, each) == back.run.files[path].before:
+            if as_left and self.versions.is_as_found(each):
                 return each, True
-        return back.parent(path) or b"", False
+        return self.versions.earlier, False
 
     def _merged(self, now: bytes) -> bytes:
         """Each line that was cut goes in after the line that stood before it."""
@@ -133,7 +139,7 @@ class Unshrinker:
         found = self.pending.files.parse(self.path, content).entries
         if self.rest is not None:  # that release cut an entry with its footer
             return list(found)
-        return [without_footer(each, is_last=each is found[-1]) for each in found]
+        return without_footers(found)
 
 
 def _words(entry: ParsedEntry) -> str:

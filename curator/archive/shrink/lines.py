@@ -23,9 +23,29 @@ _QUALIFIER = re.compile(r" \((?:applies|caveat|contested|reported)\b")
 _UNSETTLED = "Unsettled: "
 
 
+def with_lines_refreshed(pending: PendingState, changes: Sequence[Change]) -> list[Change]:
+    """These changes, with those that bring each shrunk journal's lines up to date."""
+    lines, planned = ShrunkLines(pending), {change.path: change for change in changes}
+    workspace = pending.context.workspace
+    agent_files = {file.path for file in pending.files.agent_files}
+    for path in sorted(pending.files.parsed.keys() - agent_files):
+        before = pending.files.contents[path]
+        content = planned[path].after if path in planned else before
+        if not content or BEGIN.encode() not in content:
+            continue
+        above, region, below = split_region(path, content.decode())
+        after = (above + lines.refreshed(region) + below).encode() if region else content
+        if after != content and path in planned:
+            planned[path] = replace(planned[path], after=after)
+        elif after != content:  # a person's uncommitted work is theirs to commit
+            commit = (workspace.committed(path) or b"").split() == before.split()
+            planned[path] = Change(path, before, after, may_grow=True, commit=commit)
+    return list(planned.values())
+
+
 def render_region(lines: Sequence[tuple[str, Pattern]], archived: int, by_hand: str = "") -> str:
     """With no heading, which would claim what the journal's tool writes below the region."""
-    bullets = "".join(bullet(text, pattern) for text, pattern in lines) + by_hand
+    bullets = "".join(_bullet(text, pattern) for text, pattern in lines) + by_hand
     lead = f"{_LEAD}\n\n{bullets}\n" if bullets else ""
     moved = counted(archived, "earlier entry")
     return (
@@ -33,10 +53,6 @@ def render_region(lines: Sequence[tuple[str, Pattern]], archived: int, by_hand: 
         'To find one, run `curator recall --task "…"` or `curator search …`. '
         f"Write new ones outside this block._\n\n{END}\n"
     )
-
-
-def bullet(text: str, pattern: Pattern) -> str:
-    return f"- {escape.block(text)}{_count(pattern)}\n"
 
 
 def split_region(path: str, text: str) -> tuple[str, str, str]:
@@ -47,39 +63,10 @@ def split_region(path: str, text: str) -> tuple[str, str, str]:
     return text[:start], text[start:stop], text[stop:]
 
 
-def rewritten(region: str, change: Callable[[str], str | None]) -> str:
-    """`change` is given each bullet's plain words, and gives its replacement or None to keep it."""
-
-    def replacement(found: re.Match[str]) -> str:
-        new = change(_COUNT.sub("", plain(found[1])))
-        return found[0] if new is None else new.replace("\n", line_end(region))
-
-    return _BULLET.sub(replacement, region)
-
-
 def without_frame(region: str) -> str:
     """The lines of a region, without its markers, its lead and its closing sentence."""
     text = _CLOSING.sub("", region).replace(BEGIN, "").replace(END, "").replace(_LEAD, "").strip()
     return text and text + line_end(region)
-
-
-def plain(markdown: str) -> str:
-    """The same before and after escaping or formatting."""
-    return " ".join(re.sub(r"[\\*_]", "", markdown).split())
-
-
-def wordings_in(line: str) -> Iterator[str]:
-    """What the statement in a plain line may be, without all that qualifies it."""
-    yield line
-    ends: Iterable[re.Match[str]] = _QUALIFIER.finditer(line)
-    if line.startswith(_UNSETTLED):
-        line = line.removeprefix(_UNSETTLED)
-        ends = re.finditer(r" \(", line)
-    yield from (line[: end.start()] for end in ends)
-
-
-def _count(pattern: Pattern) -> str:
-    return f" ({len(pattern.sessions)}x)" if len(pattern.sessions) > 1 else ""
 
 
 class ShrunkLines:
@@ -96,60 +83,66 @@ class ShrunkLines:
     def refreshed(self, region: str) -> str:
         """No line is added, so one that a person deleted stays out."""
         patterns = {pattern.id: pattern for pattern in self.showable.values()}
-        current = {_plain(line_text(pattern)) for pattern in patterns.values()}
+        current = {_plain(escape.block(line_text(pattern))) for pattern in patterns.values()}
 
         def change(line: str) -> str | None:
             owner = self._owner(line)
             if line in current or not owner:
                 return None
             pattern = patterns.get(owner)
-            return bullet(line_text(pattern), pattern) if pattern else ""
+            return _bullet(line_text(pattern), pattern) if pattern else ""
 
-        return rewritten(region, change)
+        return _rewritten(region, change)
 
     def by_hand(self, region: str) -> str:
         """What people wrote in the region."""
-        return without_frame(rewritten(region, lambda line: "" if self._owner(line) else None))
+        return without_frame(_rewritten(region, lambda line: "" if self._owner(line) else None))
 
     def _owner(self, line: str) -> str | None:
-        return next(filter(None, map(self._wordings.get, wordings_in(line))), None)
+        return next(filter(None, map(self._wordings.get, _wordings_in(line))), None)
 
     @cached_property
     def _wordings(self) -> dict[str, str]:
         pending, found = self.pending, {}
-        for record in (
-            *(f for page in pending.files.pages for f in page.records),
-            *pending.records,
-        ):
+        stored = (record for page in pending.files.pages for record in page.records)
+        for record in (*stored, *pending.records):
             if isinstance(record, Seen):
                 found[record.statement] = pending.ledger.pattern_of(record.entry)
             elif isinstance(record, Reword):
                 found[record.statement] = pending.ledger.resolve(record.pattern)
         for pattern in pending.memory.patterns.values():
             found[pattern.statement] = found[line_text(pattern)] = pattern.id
-        return {_plain(text): id_ for text, id_ in found.items()}
+        return {_plain(escape.block(text)): id_ for text, id_ in found.items()}
 
 
-def with_lines_refreshed(pending: PendingState, changes: Sequence[Change]) -> list[Change]:
-    """These changes, with those that bring each shrunk journal's lines up to date."""
-    lines, planned = ShrunkLines(pending), {change.path: change for change in changes}
-    workspace = pending.context.workspace
-    for path in sorted(
-        pending.files.parsed.keys() - {file.path for file in pending.files.agent_files}
-    ):
-        before = pending.files.contents[path]
-        content = planned[path].after if path in planned else before
-        if not content or BEGIN.encode() not in content:
-            continue
-        above, region, below = split_region(path, content.decode())
-        after = (above + lines.refreshed(region) + below).encode() if region else content
-        if after != content and path in planned:
-            planned[path] = replace(planned[path], after=after)
-        elif after != content:  # a person's uncommitted work is theirs to commit
-            commit = (workspace.committed(path) or b"").split() == before.split()
-            planned[path] = Change(path, before, after, may_grow=True, commit=commit)
-    return list(planned.values())
+def _bullet(text: str, pattern: Pattern) -> str:
+    return f"- {escape.block(text)}{_count(pattern)}\n"
 
 
-def _plain(text: str) -> str:
-    return plain(escape.block(text))
+def _rewritten(region: str, change: Callable[[str], str | None]) -> str:
+    """`change` is given each bullet's plain words, and gives its replacement or None to keep it."""
+
+    def replacement(found: re.Match[str]) -> str:
+        new = change(_COUNT.sub("", _plain(found[1])))
+        return found[0] if new is None else new.replace("\n", line_end(region))
+
+    return _BULLET.sub(replacement, region)
+
+
+def _plain(markdown: str) -> str:
+    """The same before and after escaping or formatting."""
+    return " ".join(re.sub(r"[\\*_]", "", markdown).split())
+
+
+def _wordings_in(line: str) -> Iterator[str]:
+    """What the statement in a plain line may be, without all that qualifies it."""
+    yield line
+    ends: Iterable[re.Match[str]] = _QUALIFIER.finditer(line)
+    if line.startswith(_UNSETTLED):
+        line = line.removeprefix(_UNSETTLED)
+        ends = re.finditer(r" \(", line)
+    yield from (line[: end.start()] for end in ends)
+
+
+def _count(pattern: Pattern) -> str:
+    return f" ({len(pattern.sessions)}x)" if len(pattern.sessions) > 1 else ""

@@ -1,4 +1,8 @@
-"""Work out what shrinking a journal leaves, and what goes to the archive."""
+"""Shrink a journal to a token budget: work out what it leaves, and what goes to the archive.
+
+`choice` picks what stays, `lines` writes the region that stands for the rest, and `undo` puts it
+all back.
+"""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -6,9 +10,9 @@ from contextlib import suppress
 from functools import lru_cache, partial
 
 from curator.archive.moves import SHRUNK
-from curator.archive.shrink_choice import Choice, Part, choose, is_lesson, parts_of
-from curator.archive.shrunk_lines import ShrunkLines, render_region
-from curator.archive.source_edits import reads_as, without_footer
+from curator.archive.shrink.choice import Choice, Part, choose, is_lesson, parts_of
+from curator.archive.shrink.lines import ShrunkLines, render_region
+from curator.archive.source_edits import reads_as, without_footers
 from curator.errors import RefusedError
 from curator.memory.state import PendingState
 from curator.memory.summary import line_text
@@ -33,18 +37,56 @@ _NIGHTLY_SHARE = 0.8  # leaves room to grow, or every new entry would bring anot
 _USUAL_BUDGET = 1_500
 
 
-def journal_tokens(pending: PendingState) -> dict[str, int]:
-    """Of each source but the daily logs. Cached, because counting is slow."""
-    counts = Cache(pending.context.workspace.cache / "journal-tokens", int)
-    contents = {
-        p: pending.files.contents[p] for p in pending.files.parsed if not layout.is_daily_log(p)
-    }
-    found = {p: counts.get("", data, partial(_tokens, data)) for p, data in contents.items()}
-    counts.save()
-    return found
+def shrink_as_set(pending: PendingState) -> list[Shrunk]:
+    """The journals that the `shrink` setting names, and that have outgrown their budgets."""
+    return list(shrink_journals(pending, _budgets_as_set(pending), _NIGHTLY_SHARE))
 
 
-def instruction_files(workspace: Workspace, paths: Collection[str]) -> set[str]:
+def shrink_journals(
+    pending: PendingState, budgets: Mapping[str, int], share: float = 1
+) -> Iterator[Shrunk]:
+    """Those over their budgets, down to that `share` of them. An obstacle gives a warning."""
+    ignored = pending.context.workspace.git.ignored(budgets)
+    for path, budget in sorted(budgets.items()):
+        content = pending.files.contents[path]
+        if _tokens(content) <= budget:
+            continue
+        # The archive is committed, so it must take nothing that git is to overlook.
+        if path in ignored or path in pending.files.secrets:
+            cause = "git is told to ignore it" if path in ignored else "it holds a secret"
+            pending.warn(f"{path} is not shrunk, because {cause}.")
+        elif not pending.files.parsed[path].entries and not _region(path, content):
+            pending.warn(f"{path} is not shrunk, because no entry was found in it.")
+        else:
+            shrunk = _Journal(pending, path).shrunk(int(budget * share))
+            if shrunk.tokens_after > budget:
+                pending.warn(
+                    f"{path} stays over {budget:,} tokens: only lessons are cut, never headings, "
+                    "commands, open tasks or other text. Shorten those, or allow more tokens."
+                )
+            if shrunk.tokens_after < shrunk.tokens_before:
+                yield shrunk
+
+
+def refuse_instruction_files(workspace: Workspace, paths: Collection[str]) -> None:
+    for path in sorted(_instruction_files(workspace, paths)):
+        reason = "agents read this as instructions, so it is not shrunk. Name a journal of lessons."
+        raise RefusedError(reason, path=path)
+
+
+def require_journal(pending: PendingState, path: str) -> None:
+    if path in pending.files.private:
+        reason = (
+            "this is untracked or ignored, and what is cut would be committed in the archive. "
+            "To share it, `git add` it first."
+        )
+        raise RefusedError(reason, path=path)
+    if path not in pending.files.parsed or layout.is_daily_log(path):
+        reason = "this is no journal. Name a file of lessons; daily logs are archived whole."
+        raise RefusedError(reason, path=path)
+
+
+def _instruction_files(workspace: Workspace, paths: Collection[str]) -> set[str]:
     """Those of these real paths that an agent reads as instructions, by name or through a link."""
     if not paths:
         return set()
@@ -65,7 +107,7 @@ def instruction_files(workspace: Workspace, paths: Collection[str]) -> set[str]:
 
 def _journals(pending: PendingState, paths: Iterable[str]) -> list[str]:
     others = [path for path in paths if not layout.is_daily_log(path)]
-    instructions = instruction_files(pending.context.workspace, others)
+    instructions = _instruction_files(pending.context.workspace, others)
     return [path for path in others if path not in instructions]
 
 
@@ -79,7 +121,7 @@ def shrinkable_journals(pending: PendingState) -> list[str]:
     return _journals(pending, long_enough)
 
 
-def budgets_as_set(pending: PendingState) -> dict[str, int]:
+def _budgets_as_set(pending: PendingState) -> dict[str, int]:
     budgets = {
         path: budget
         for glob, budget in pending.context.settings.shrink.items()
@@ -89,36 +131,38 @@ def budgets_as_set(pending: PendingState) -> dict[str, int]:
     return {path: budgets[path] for path in _journals(pending, budgets)}
 
 
-def shrink_as_set(pending: PendingState) -> list[Shrunk]:
-    """The journals that the `shrink` setting names, and that have outgrown their budgets."""
-    return list(shrink_journals(pending, budgets_as_set(pending), _NIGHTLY_SHARE))
+def journal_tokens(pending: PendingState) -> dict[str, int]:
+    """Of each source but the daily logs. Cached, because counting is slow."""
+    counts = Cache(pending.context.workspace.cache / "journal-tokens", int)
+    contents = {
+        p: pending.files.contents[p] for p in pending.files.parsed if not layout.is_daily_log(p)
+    }
+    found = {p: counts.get("", data, partial(_tokens, data)) for p, data in contents.items()}
+    counts.save()
+    return found
 
 
-def shrink_journals(
-    pending: PendingState, budgets: Mapping[str, int], share: float = 1
-) -> Iterator[Shrunk]:
-    """Those over their budgets, down to that `share` of them. An obstacle gives a warning."""
-    ignored = pending.context.workspace.git.ignored(budgets)
-    for path, budget in sorted(budgets.items()):
-        if _tokens(pending.files.contents[path]) <= budget:
-            continue
-        # The archive is committed, so it must take nothing that git is to overlook.
-        if path in ignored or path in pending.files.secrets:
-            cause = "git is told to ignore it" if path in ignored else "it holds a secret"
-            pending.warn(f"{path} is not shrunk, because {cause}.")
-        elif not pending.files.parsed[path].entries and not _region(
-            path, pending.files.contents[path]
-        ):
-            pending.warn(f"{path} is not shrunk, because no entry was found in it.")
-        else:
-            shrunk = _Journal(pending, path).shrunk(int(budget * share))
-            if shrunk.tokens_after > budget:
-                pending.warn(
-                    f"{path} stays over {budget:,} tokens: only lessons are cut, never headings, "
-                    "commands, open tasks or other text. Shorten those, or allow more tokens."
-                )
-            if shrunk.tokens_after < shrunk.tokens_before:
-                yield shrunk
+def tokens_before_shrinking(pending: PendingState) -> dict[str, int]:
+    """Each shrunk journal as it last stood, with every entry that a shrink has taken from it."""
+    records = sorted((record for _, record in pending.files.records), key=lambda r: r.archived)
+    shrunk = {r.source for r in records if r.reason == SHRUNK} & pending.files.parsed.keys()
+    rests = {path: pending.files.contents[path].decode() for path in sorted(shrunk)}
+    # Release 0.2.0 cut other text too, and kept it in a record of its own.
+    rests |= {r.source: r.text for r in records if r.is_rest and r.source in pending.files.parsed}
+    counts = Cache(pending.context.workspace.cache / "unshrunk-tokens", int)
+    found = {}
+    for path, rest in rests.items():
+        taken = (r.text for r in records if r.source == path and r.reason == SHRUNK)
+        text = "".join([outside_region(path, rest), *taken]).replace("\r\n", "\n")
+        found[path] = counts.get("", text.encode(), partial(count_tokens, text))
+    counts.save()
+    return found
+
+
+def tokens_if_shrunk(pending: PendingState, tokens: Mapping[str, int]) -> dict[str, int]:
+    """The budget of each journal that is over it. Working the real text out would be slow."""
+    budgets = dict.fromkeys(shrinkable_journals(pending), _USUAL_BUDGET) | _budgets_as_set(pending)
+    return {path: budget for path, budget in budgets.items() if tokens[path] > budget}
 
 
 class _Journal:
@@ -126,8 +170,7 @@ class _Journal:
         self.pending, self.path = pending, path
         self.content = pending.files.contents[path]
         self.old_region = _region(path, self.content)
-        found = pending.files.parsed[path].entries
-        written = [without_footer(each, is_last=each is found[-1]) for each in found]
+        written = without_footers(pending.files.parsed[path].entries)
         self.parts = parts_of(self.content, written, self.old_region)
         ids = pending.ledger.ids
         self.entries = {p: pending.entries[ids[p.entry.key]] for p in self.parts if p.entry}
@@ -231,26 +274,3 @@ def _region(path: str, content: bytes) -> range:
 
 def _tokens(content: bytes) -> int:
     return count_tokens(content.decode("utf-8-sig").replace("\r\n", "\n"))
-
-
-def tokens_before_shrinking(pending: PendingState) -> dict[str, int]:
-    """Each shrunk journal as it last stood, with every entry that a shrink has taken from it."""
-    records = sorted((record for _, record in pending.files.records), key=lambda r: r.archived)
-    shrunk = {r.source for r in records if r.reason == SHRUNK} & pending.files.parsed.keys()
-    rests = {path: pending.files.contents[path].decode() for path in sorted(shrunk)}
-    # Release 0.2.0 cut other text too, and kept it in a record of its own.
-    rests |= {r.source: r.text for r in records if r.is_rest and r.source in pending.files.parsed}
-    counts = Cache(pending.context.workspace.cache / "unshrunk-tokens", int)
-    found = {}
-    for path, rest in rests.items():
-        taken = (r.text for r in records if r.source == path and r.reason == SHRUNK)
-        text = "".join([outside_region(path, rest), *taken]).replace("\r\n", "\n")
-        found[path] = counts.get("", text.encode(), partial(count_tokens, text))
-    counts.save()
-    return found
-
-
-def tokens_if_shrunk(pending: PendingState, tokens: Mapping[str, int]) -> dict[str, int]:
-    """The budget of each journal that is over it. Working the real text out would be slow."""
-    budgets = dict.fromkeys(shrinkable_journals(pending), _USUAL_BUDGET) | budgets_as_set(pending)
-    return {path: budget for path, budget in budgets.items() if tokens[path] > budget}
