@@ -61,7 +61,12 @@ async def mcp_search(root: Path) -> float:
 
 
 def commands(root: Path) -> None:
-    for arguments in (["--help"], ["hook", "session-start"], ["health"], ["pending"]):
+    for arguments in (
+        ["--help"],
+        ["hook", "session-start", "--agent", "claude"],
+        ["health"],
+        ["pending"],
+    ):
         measure(" ".join(arguments), root, *[[*CURATOR, *arguments]] * 5)
     measure("search", root, *([*CURATOR, "search", query] for query in QUERIES))
     measure("add", root, *([*CURATOR, "add", f"Always write down {query}"] for query in QUERIES))

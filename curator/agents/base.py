@@ -1,5 +1,6 @@
 """What curator must know of a coding agent."""
 
+import os
 from typing import NamedTuple
 
 
@@ -26,6 +27,11 @@ class Agent(NamedTuple):
     has_transcripts: bool = False  # then its folder has a `transcript` module
     session_variable: str | None = None  # holds the session's id, in the commands that it runs
     shell_variables: tuple[str, ...] = ()  # others that it sets there
+    project_variable: str = ""  # holds the folder that it was started in
+
+    def project(self) -> str:
+        """Where it was started, if it started this process and says so."""
+        return os.environ.get(self.project_variable, "")
 
     @property
     def variables(self) -> tuple[str, ...]:

@@ -22,14 +22,15 @@ if TYPE_CHECKING:
 R = TypeVar("R")
 _MOST_BYTES = 32 << 20
 _PRINTING_FLAGS = ("verbose", "review", "full")  # flags that also change how a result is printed
-# The sections of --help. The reference follows the same order.
-PANELS = {
-    "Start here": ("init", "recall", "add", "run", "pending", "health"),
-    "Record": ("used", "compress", "capture"),
-    "Look": ("search", "show", "patterns", "entries", "archive-candidates", "archived", "history"),
-    "Decide": ("confirm", "reject", "reword", "pin", "merge", "split", "resolve", "said"),
-    "Look after": ("undo", "shrink", "check", "scrub", "archive", "restore", "recover", "defrag"),
-    "Connect": ("install", "serve", "pr", "mcp", "hook"),
+# --help explains the first and only names the others. The reference follows the same order.
+EVERYDAY = "init recall add search run pending confirm reject health undo shrink"
+OTHERS = {
+    "Record": "used capture compress",
+    "Look up": "show patterns entries history",
+    "Decide": "reword pin merge split resolve said",
+    "Archive": "archive archived archive-candidates restore recover",
+    "Look after": "check scrub defrag",
+    "Connect": "install serve pr mcp hook",
 }
 
 
@@ -88,17 +89,19 @@ Models = Annotated[
 ]
 
 
-class _PanelledGroup(TyperGroup):
-    """Lists the commands under their panels. rich would too, in twice the time."""
+class _Overview(TyperGroup):
+    """The help of `curator` itself. rich would take twice the time."""
 
     def list_commands(self, ctx: Any) -> list[str]:
-        return [name for names in PANELS.values() for name in names]
+        return " ".join([EVERYDAY, *OTHERS.values()]).split()
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
-        """The commands come before the options, so that the first panel is on the first screen."""
-        for panel, names in PANELS.items():
-            with formatter.section(panel):
-                formatter.write_dl([(n, self.commands[n].get_short_help_str(200)) for n in names])
+        """The commands come before the options, so that they are on the first screen."""
+        everyday = [(n, self.commands[n].get_short_help_str(200)) for n in EVERYDAY.split()]
+        with formatter.section("Commands"):
+            formatter.write_dl(everyday)
+        with formatter.section("Other commands, each explained by `curator COMMAND --help`"):
+            formatter.write_dl([(topic, n.replace(" ", ", ")) for topic, n in OTHERS.items()])
         _format_parameters(self, ctx, formatter)
 
 
@@ -124,7 +127,7 @@ def _format_parameters(command: TyperCommand | TyperGroup, ctx: Any, formatter: 
 
 app = typer.Typer(
     name="curator",
-    cls=_PanelledGroup,
+    cls=_Overview,
     rich_markup_mode=None,
     no_args_is_help=True,
     pretty_exceptions_enable=False,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from curator.cli.lists import match_name, print_said_rule, print_settled
+from curator.cli.commands.said import print_said_rule, print_settled
 from curator.cli.report import print_lost_lesson
 from curator.cli.terminal import heading, say
 from curator.errors import RefusedError
@@ -133,16 +133,27 @@ def _settle(
 ) -> "Report | None":
     from curator.results import Match
 
+    if isinstance(item, Match):
+        return _settle_match(curator, item, left, can_undo)
+    return _settle_conflict(curator, item, left, can_undo)
+
+
+def _settle_match(curator: "Curator", item: "Match", left: int, can_undo: bool) -> "Report | None":
+    ids = [side.id for side in item.sides]
+    completes = "; completes a promotion" if item.completes else ""
+    odds = f"{match_name(item.likelihood)}, {item.likelihood:.0%}{completes}"
+    _show(f"The same lesson? ({odds})  {left} left", item.sides)
+    key = _key({"y": "yes, merge", "n": "no, keep apart"}, can_undo)
+    if key == "y":
+        return curator.merge(*ids, seen=item.seen)
+    return curator.split(*ids, seen=item.seen) if key == "n" else None
+
+
+def _settle_conflict(
+    curator: "Curator", item: "ConflictInfo", left: int, can_undo: bool
+) -> "Report | None":
     ids = [side.id for side in item.sides]
     resolve = partial(curator.resolve, seen=item.seen)
-    if isinstance(item, Match):
-        completes = "; completes a promotion" if item.completes else ""
-        odds = f"{match_name(item.likelihood)}, {item.likelihood:.0%}{completes}"
-        _show(f"The same lesson? ({odds})  {left} left", item.sides)
-        key = _key({"y": "yes, merge", "n": "no, keep apart"}, can_undo)
-        if key == "y":
-            return curator.merge(*ids, seen=item.seen)
-        return curator.split(*ids, seen=item.seen) if key == "n" else None
     _show(f"Conflict {item.id}  {left} left", item.sides)
     # A side that is no pattern is a hand-written instruction, which curator may not change.
     ours = {str(n): id_ for n, id_ in enumerate(ids, 1) if id_.startswith("p-")}
@@ -161,6 +172,12 @@ def _settle(
         wordings = {id_: text for id_, text in typed.items() if text}
         return resolve(item.id, reword=wordings) if wordings else None
     return resolve(item.id, dismiss=True) if key == "d" else None
+
+
+def match_name(likelihood: float) -> str:
+    from curator.matching import LIKELY
+
+    return "likely match" if likelihood >= LIKELY / 100 else "possible match"
 
 
 def _show(title: str, sides: Sequence["Mention"]) -> None:

@@ -4,8 +4,13 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
+from curator.recall.query import HEADING, Lesson, note
 from curator.text.phrases import printable
+
+if TYPE_CHECKING:
+    from curator.results import RecalledLesson
 
 Piece = str | tuple[str, str]  # text, or text and its style
 
@@ -77,6 +82,14 @@ def print_json(result: object) -> None:
     import msgspec
 
     print(json.dumps(msgspec.to_builtins(result), indent=2))
+
+
+def print_notes(found: Sequence[tuple["Lesson | RecalledLesson", str]]) -> None:
+    """Lessons with their reasons, in the words that an agent is told."""
+    if found:
+        print(printable("\n".join([HEADING, *(note(*each) for each in found)])))
+    elif sys.stderr.isatty():  # an agent's shell passes it on too, and silence should cost nothing
+        print("No lesson applies.", file=sys.stderr)
 
 
 def print_diff(text: str, brief: bool) -> None:

@@ -1,1 +1,1 @@
-"""Find the lessons that fit a query or a moment."""
+"""Find the lessons that fit a search, or what an agent is doing."""

@@ -1,8 +1,6 @@
 """Tell a prompt that sounds like a standing rule, and ask the agent to record it.
 
-How much a person's prompt sounds like a standing rule, and which sentences state it.
-
-A regression over the classes of wording in `rule_cues`. It loads no model, so a hook can use it.
+The score is a regression over the wordings in `rule_cues`. It loads no model, so hooks can use it.
 """
 
 import json

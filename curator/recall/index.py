@@ -1,10 +1,12 @@
 """The recall index: an SQLite file in the cache, of which a query reads only what it needs."""
 
+import datetime as dt
 import json
 import os
 import sqlite3
 from array import array
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,7 +29,7 @@ _VARIABLES = ("CURATOR_HOME", "CURATOR_TEAM")
 class Posting(NamedTuple):
     """The lessons that have a term."""
 
-    weight: float  # how telling the term is
+    weight: float  # how distinctive the term is
     rows: "array[int]"
     scores: "array[float]"
 
@@ -111,6 +113,17 @@ def open_index(root: Path) -> RecallIndex | None:
         return index if index.about("code") == code_version() else None
     except (OSError, ValueError, sqlite3.Error):
         return None
+
+
+def index_if_current(root: Path) -> RecallIndex | None:
+    """None if what it was made from has changed."""
+    index = open_index(root)
+    fixed_day = os.environ.get("CURATOR_TODAY")
+    with suppress(sqlite3.Error, ValueError):
+        today = dt.date.fromisoformat(fixed_day) if fixed_day else dt.date.today()
+        if index and index.is_current(str(today)):
+            return index
+    return None
 
 
 def code_version() -> str:

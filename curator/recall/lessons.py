@@ -107,20 +107,20 @@ def _with_conditions(
     conditions += [f"Applies: {pattern.context}"] if pattern.context else []
     conditions += (f"Caveat: {caveat}" for caveat in pattern.caveats)
     objections = pattern.objections or memory.opposition(pattern)
-    rivals = filter(None, map(memory.patterns.get, pattern.conflicts))
-    for rival in (each for each in rivals if awaits_review(each, each.representative)):
+    opposites = filter(None, map(memory.patterns.get, pattern.conflicts))
+    for opposite in (each for each in opposites if awaits_review(each, each.representative)):
         unread = "something that only a machine captured, and nobody has reviewed"
-        objections = tuple(each.replace(rival.statement, unread) for each in objections)
+        objections = tuple(each.replace(opposite.statement, unread) for each in objections)
     conditions += (f"Contested, {objection}" for objection in objections)
-    representative = REPORTED if pattern.reported else ""
-    text = _joined([_one_line(part) for part in (representative + advice, *conditions)])
+    label = REPORTED if pattern.reported else ""
+    text = _joined([_one_line(part) for part in (label + advice, *conditions)])
     if count_tokens(text) <= _MOST_TOKENS:
         return text
     # Any cut could part the remedy from its condition.
     title = title_of(entry.written.text) or " ".join(topics_of(advice, entry.written)[:5])
     about = f" on “{_one_line(title[:120])}”" if title else ""
     return (
-        f"{representative}A lesson{about} is too long to show with its conditions. "
+        f"{label}A lesson{about} is too long to show with its conditions. "
         f"Before you act on it, read `curator show {entry.id}`."
     )
 

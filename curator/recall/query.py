@@ -1,6 +1,4 @@
-"""What an agent is doing, a lesson that fits it, and the words of its note. Every hook imports
-this.
-"""
+"""What an agent is doing, a lesson that fits it, and its note. Every hook imports this."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -30,7 +28,7 @@ class Match(NamedTuple):
     row: int  # the lesson's, in the index
     score: float  # 1 is just enough to speak; an exact command, error or path gives 3 or more
     reason: str  # a few words. They may quote the lesson, but never the query, which is unscreened
-    names_command: bool = False  # the moment's command is the very one that the lesson warns of
+    names_command: bool = False  # the query's command is the very one that the lesson warns of
 
 
 class Lesson(NamedTuple):

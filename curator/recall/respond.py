@@ -4,9 +4,9 @@ import re
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-from curator.agents.events import HookEvent, Hooks
+from curator.agents.events import STARTS, HookEvent, Hooks
 from curator.recall import session_start
-from curator.recall.index import Opening, RecallIndex, SummaryLine
+from curator.recall.index import Opening, RecallIndex, SummaryLine, index_if_current, open_index
 from curator.recall.query import Lesson, Query, Recalled, note, notes, query_of
 from curator.recall.select import recall
 from curator.recall.shown import Shown, prune_sessions, write_log
@@ -48,56 +48,45 @@ _DENIAL_HEADING = "This command was not run. A person here confirmed a lesson ab
 _DENIAL_ENDING = "If the lesson does not apply, running the same command again is allowed."
 
 
-def query_at(root: Path, index: RecallIndex, event: HookEvent) -> tuple[str, Query] | None:
-    """With its name in the log."""
-    start, call = Path(event.folder or root), event.call
-    if event.kind == "prompt":
-        return "prompt", query_of(root, start, task=typed_prompt(event))
-    if call.command:
-        return _command_query(root, event)
-    if event.kind != "after-tool":
-        return None
-    query = query_of(root, start, files=call.files, code=call.code)
-    files = tuple(path for path in query.files if not _holds_lessons(root, index, path))
-    return ("edit" if call.code else "read", query._replace(files=files)) if files else None
-
-
-def typed_prompt(event: HookEvent) -> str:
-    return re.sub(_INJECTED, " ", event.prompt)
-
-
-def _command_query(root: Path, event: HookEvent) -> tuple[str, Query] | None:
-    query = query_of(root, root, command=event.call.command, error=event.output)
-    unquoted = re.sub(_QUOTED, "_", query.command)
-    steps = [step.strip("( \t") for step in re.split(r"&&|\|\||[;\n]", unquoted) if step.strip()]
-    programs = [step for step in steps if not re.match(_ASIDE, step)]
-    ours = [step for step in programs if re.match(_CURATOR, step)]
-    if ours and ours == programs:
-        return None
-    failed = event.failed
-    # A pipeline ends with the status of its last program, as in `pytest | tail`.
-    if query.error and (failed is None or (not failed and "|" in unquoted)):
-        only_reads = all(re.match(_READER, step) for step in programs)
-        failed = not only_reads and bool(re.search(_ERROR, query.error))
-    if failed and not ours:
-        return "failure", query
-    return "command", query._replace(error="")
-
-
-def _holds_lessons(root: Path, index: RecallIndex, path: str) -> bool:
-    if path.startswith(_OWN_FILES):
-        return True
-    return PurePosixPath(path).suffix in _LESSON_SUFFIXES and str(root / path) in index.about(
-        "stamps"
-    )
-
-
 class Reply(NamedTuple):
     text: str = ""
     denies: bool = False
 
 
-def respond_to_start(
+def reply_to(root: Path, hooks: Hooks, event: HookEvent, command: str) -> Reply:
+    """`command` is how the agent is told to start curator."""
+    if event.kind == "session-start":
+        hooks.on_start(root, event.session)
+    if event.kind in STARTS:
+        start = _respond_to_start(root, hooks, event, _opening(root), command)
+        if not event.prompt:
+            return start
+        first = reply_to(root, hooks, event._replace(kind="prompt"), command)
+        return Reply(f"{start.text}\n\n{first.text}".strip())
+    if event.kind == "compact":  # the context is emptied, so its lessons may be shown again
+        Shown(root, event.session, event.subagent).claim([], forget=True)
+        return Reply()
+    index = open_index(root) if event.prompt or any(event.call) else None
+    reply = _respond(root, hooks, event, index) if index else Reply()
+    if event.kind == "prompt" and (line := _ask_to_record(root, hooks, event, command)):
+        return Reply(f"{reply.text}\n\n{line}".strip())
+    return reply
+
+
+def _opening(root: Path) -> Opening:
+    """Also brings the index up to date for the session's other hooks, which do not wait for it."""
+    try:
+        if index := index_if_current(root):
+            return index.opening()
+        from curator.memory.context import open_context
+        from curator.recall.build import rebuild_index
+
+        return rebuild_index(open_context(root)).opening()
+    except Exception:  # the stored summary is still worth giving
+        return Opening()
+
+
+def _respond_to_start(
     root: Path, hooks: Hooks, event: HookEvent, opening: Opening, command: str
 ) -> Reply:
     """The summary and the new standing rules, less what the agent has already."""
@@ -133,9 +122,9 @@ def respond_to_start(
     return Reply(session_start.start_text(summary, rules, how, hooks.most_characters))
 
 
-def respond(root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex) -> Reply:
+def _respond(root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex) -> Reply:
     """To a prompt or a tool call."""
-    found = query_at(root, index, event)
+    found = _query_at(root, index, event)
     if not found:
         return Reply()
     name, query = found
@@ -164,24 +153,62 @@ def respond(root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex) -> R
     return Reply("\n".join([_DENIAL_HEADING, *lines, _DENIAL_ENDING]), denies=True)
 
 
-def ask_to_record(root: Path, hooks: Hooks, event: HookEvent, command: str) -> str:
+def _query_at(root: Path, index: RecallIndex, event: HookEvent) -> tuple[str, Query] | None:
+    """With its name in the log."""
+    start, call = Path(event.folder or root), event.call
+    if event.kind == "prompt":
+        return "prompt", query_of(root, start, task=_typed_prompt(event))
+    if call.command:
+        return _command_query(root, event)
+    if event.kind != "after-tool":
+        return None
+    query = query_of(root, start, files=call.files, code=call.code)
+    files = tuple(path for path in query.files if not _holds_lessons(root, index, path))
+    return ("edit" if call.code else "read", query._replace(files=files)) if files else None
+
+
+def _typed_prompt(event: HookEvent) -> str:
+    return re.sub(_INJECTED, " ", event.prompt)
+
+
+def _command_query(root: Path, event: HookEvent) -> tuple[str, Query] | None:
+    query = query_of(root, root, command=event.call.command, error=event.output)
+    unquoted = re.sub(_QUOTED, "_", query.command)
+    steps = [step.strip("( \t") for step in re.split(r"&&|\|\||[;\n]", unquoted) if step.strip()]
+    programs = [step for step in steps if not re.match(_ASIDE, step)]
+    ours = [step for step in programs if re.match(_CURATOR, step)]
+    if ours and ours == programs:
+        return None
+    failed = event.failed
+    # A pipeline ends with the status of its last program, as in `pytest | tail`.
+    if query.error and (failed is None or (not failed and "|" in unquoted)):
+        only_reads = all(re.match(_READER, step) for step in programs)
+        failed = not only_reads and bool(re.search(_ERROR, query.error))
+    if failed and not ours:
+        return "failure", query
+    return "command", query._replace(error="")
+
+
+def _holds_lessons(root: Path, index: RecallIndex, path: str) -> bool:
+    if path.startswith(_OWN_FILES):
+        return True
+    may_hold = PurePosixPath(path).suffix in _LESSON_SUFFIXES
+    return may_hold and str(root / path) in index.about("stamps")
+
+
+def _ask_to_record(root: Path, hooks: Hooks, event: HookEvent, command: str) -> str:
     """The line for a prompt that looks like a correction. It needs no lessons and no index."""
     if event.subagent:  # its prompts come from another agent
         return ""
     from curator.recall.corrections import request_to_record  # tool calls need not compile its cues
 
-    line = request_to_record(typed_prompt(event), command, event.session)
+    line = request_to_record(_typed_prompt(event), command, event.session)
     # One prompt can arrive through two hook files.
     if not line or Shown(root, event.session).claim([f"asked {digest(event.prompt)}"]) == set():
         return ""
     about = {"statement": "How to record a correction", "reason": "the prompt looks like one"}
     write_log(root, [_log_row(hooks, event, "prompt") | about | {"tokens": _rough_tokens(line)}])
     return line
-
-
-def forget(root: Path, event: HookEvent) -> None:
-    """The context is being compacted, so its lessons may be shown again."""
-    Shown(root, event.session, event.subagent).claim([], forget=True)
 
 
 def _claim(shown: Shown, recalled: list[Recalled], is_before: bool) -> list[Recalled]:
@@ -208,13 +235,9 @@ def _denial_key(lesson: Lesson) -> str:
     return f"denied {lesson.id}"
 
 
-def _log_row(hooks: Hooks, event: HookEvent, query: str) -> dict[str, Any]:
-    session = session_start.session_name(event.session)
-    return {"session": session, "agent": hooks.agent, "moment": query} | {
-        "id": "",
-        "entry": "",
-        "denied": False,
-    }
+def _log_row(hooks: Hooks, event: HookEvent, occasion: str) -> dict[str, Any]:
+    who = {"session": session_start.session_name(event.session), "agent": hooks.agent}
+    return {**who, "moment": occasion, "id": "", "entry": "", "denied": False}
 
 
 def _log_fields(recalled: Recalled) -> dict[str, Any]:

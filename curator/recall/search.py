@@ -24,7 +24,7 @@ from curator.text.tokens import count_tokens
 _FRESHNESS = 0.15  # the share of a score that it decides
 _CONFIRMED = 0.03
 _READ = 0.01  # for each doubling of reads, three at most: results must not entrench themselves
-_RIVALS = 20  # of the project's best results, against which others' are checked
+_MOST_COMPARED = 20  # of the project's best results, against which others' are checked
 _RECENT = 2_000
 MAX_QUERY = 2_000
 
@@ -88,7 +88,7 @@ def rank(
     if not others:
         return found
     project = next(index for index in indexes if index.scope == "project")
-    own = list(_within(project, query, Filters(), reads))[:_RIVALS]
+    own = list(_within(project, query, Filters(), reads))[:_MOST_COMPARED]
     # The project's own wins a disagreement, and need not be told the same twice.
     verdicts = matcher.compare([hit.item for hit in others], [hit.item for hit in own], {})
     shown = {hit.item.id for hit in found}

@@ -70,8 +70,6 @@ def _ranked(index: RecallIndex, query: Query) -> Iterator[tuple[Match, Lesson]]:
     matches: list[Match] = []
     # Each kind of query pays only for the code that it needs.
     if query.files or query.command or query.error:
-        pass
-
         matches += match_triggers(index, query)
     if query.task or query.code:
         from curator.recall.similarity import match_similarity

@@ -1,11 +1,10 @@
 """The HTTP API, and the dashboard's files."""
 
 import datetime as dt
-import threading
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Literal
 
 from fastapi import FastAPI, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -18,6 +17,7 @@ from curator import results
 from curator.api import Curator
 from curator.errors import ChangedError, CuratorError, NotFoundError, RefusedError
 from curator.model import CaptureSource, Confidence, EntryType, Feedback, Scope, Status, Tier
+from curator.server import OneAtATime
 from curator.server.guards import Guards, failure
 
 
@@ -68,7 +68,7 @@ class _Informed(_Strict):
 
 
 class Decision(_Informed):
-    decision: Literal["confirm", "reject", "merge", "split", "restore", "pin", "unpin"]
+    ruling: Literal["confirm", "reject", "merge", "split", "restore", "pin", "unpin"]
     ids: Annotated[list[str], Field(min_length=1)]
 
 
@@ -91,7 +91,6 @@ class Resolution(_Informed):
     dismiss: bool = False
 
 
-T = TypeVar("T")
 _AUTO_BODY = {
     "requestBody": {
         "content": {
@@ -108,12 +107,14 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
     app.add_middleware(Guards, port=port, token=token)
     for kind in (CuratorError, OSError, HTTPException, RequestValidationError, ValidationError):
         app.add_exception_handler(kind, _as_json)
-    lock = threading.Lock()  # routes run in threads, and share one `Curator`
+    call = OneAtATime()
+    for add_routes in (_lesson_routes, _recall_routes, _decision_routes, _upkeep_routes):
+        add_routes(app, curator, call)
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    return app
 
-    def call(method: Callable[..., T], *arguments: Any, **options: Any) -> T:
-        with lock:
-            return method(*arguments, **options)
 
+def _lesson_routes(app: FastAPI, curator: Curator, call: OneAtATime) -> None:
     @app.get("/api/memories")
     def list_memories(
         query: str = "",
@@ -157,6 +158,8 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
     def bump(id: str, body: Use | None = None) -> results.Used:
         return call(curator.used, id, session=body.session if body else None)
 
+
+def _recall_routes(app: FastAPI, curator: Curator, call: OneAtATime) -> None:
     @app.get("/api/recall")
     def recall(
         task: str = "",
@@ -165,8 +168,8 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
         command: str = "",
         error: str = "",
     ) -> list[results.RecalledLesson]:
-        moment = {"task": task, "code": code, "command": command, "error": error}
-        return call(curator.recall, files=file or (), **moment)
+        texts = {"task": task, "code": code, "command": command, "error": error}
+        return call(curator.recall, files=file or (), **texts)
 
     @app.post("/api/recall")
     def recall_long(body: RecallQuery) -> list[results.RecalledLesson]:
@@ -177,21 +180,15 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
     def recall_log(limit: Annotated[int, Query(ge=1, le=200)] = 20) -> results.RecallLog:
         return call(curator.recall_log, limit=limit)
 
-    @app.get("/api/overview")
-    def overview() -> results.Overview:
-        return call(curator.overview)
 
-    @app.get("/api/pending")
-    def pending() -> results.Pending:
-        return call(curator.pending)
-
+def _decision_routes(app: FastAPI, curator: Curator, call: OneAtATime) -> None:
     @app.post("/api/rulings")
-    def rule(body: Decision) -> results.Report:
-        if body.decision == "restore":
+    def decide(body: Decision) -> results.Report:
+        if body.ruling == "restore":
             return call(curator.restore, *body.ids)
-        if body.decision == "unpin":
+        if body.ruling == "unpin":
             return call(curator.pin, *body.ids, remove=True, seen=body.seen)
-        method: Callable[..., results.Report] = getattr(curator, body.decision)
+        method: Callable[..., results.Report] = getattr(curator, body.ruling)
         return call(method, *body.ids, seen=body.seen)
 
     @app.post("/api/memories/{id}/reword")
@@ -205,6 +202,20 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
     @app.post("/api/rules/{id}/drop")
     def drop_rule(id: str) -> results.SettledRule:
         return call(curator.drop_rules, id)[0]
+
+    @app.post("/api/conflicts/{id}/resolve")
+    def resolve(id: str, body: Resolution) -> results.Report:
+        return call(curator.resolve, id, **body.model_dump())
+
+
+def _upkeep_routes(app: FastAPI, curator: Curator, call: OneAtATime) -> None:
+    @app.get("/api/overview")
+    def overview() -> results.Overview:
+        return call(curator.overview)
+
+    @app.get("/api/pending")
+    def pending() -> results.Pending:
+        return call(curator.pending)
 
     @app.get("/api/changes")
     def changes(limit: Annotated[int, Query(ge=1, le=200)] = 20) -> list[results.PastChange]:
@@ -222,13 +233,6 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
     def run() -> results.Report:
         """Commits what is done after a minute, since every other request waits for it."""
         return call(curator.run, timeout=60)
-
-    @app.post("/api/conflicts/{id}/resolve")
-    def resolve(id: str, body: Resolution) -> results.Report:
-        return call(curator.resolve, id, **body.model_dump())
-
-    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
-    return app
 
 
 def _as_json(request: Request, error: Exception) -> Response:

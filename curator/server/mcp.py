@@ -1,7 +1,6 @@
 """The MCP server. An agent may look, add and report use; decisions are for people."""
 
 import json
-import threading
 from collections.abc import Callable, Iterable
 from importlib.metadata import version
 from typing import Annotated, Any, TypeVar
@@ -16,6 +15,7 @@ from curator.api import Curator
 from curator.errors import CuratorError
 from curator.memory.views import outdated_note
 from curator.model import Feedback, Scope
+from curator.server import OneAtATime
 from curator.text.markers import defused
 from curator.text.tokens import count_tokens
 
@@ -35,6 +35,14 @@ _INSTRUCTIONS = (
 )
 
 
+class _ToolCalls(OneAtATime):
+    def __call__(self, method: Callable[..., T], *arguments: Any, **options: Any) -> T:
+        try:
+            return super().__call__(method, *arguments, **options)
+        except (CuratorError, OSError) as error:
+            raise ToolError(defused(str(error))) from error
+
+
 def build_server(curator: Curator) -> MCPServer:
     server = MCPServer(
         "curator",
@@ -42,16 +50,19 @@ def build_server(curator: Curator) -> MCPServer:
         version=version("wisdom-curator"),
         log_level="WARNING",
     )
-    # No tool takes a session, so that one agent cannot supply three. It is the command line's.
-    lock = threading.Lock()  # tools run in threads, and share one `Curator`
+    call = _ToolCalls()
+    for add_tools in (_finding_tools, _recording_tools, _upkeep_tools):
+        add_tools(server, curator, call)
 
-    def call(method: Callable[..., T], *arguments: Any, **options: Any) -> T:
-        try:
-            with lock:
-                return method(*arguments, **options)
-        except (CuratorError, OSError) as error:
-            raise ToolError(defused(str(error))) from error
+    @server.resource("curator://summary", mime_type="text/markdown")
+    def summary() -> str:
+        """The confirmed lessons, under a token cap."""
+        return defused(curator.summary())
 
+    return server
+
+
+def _finding_tools(server: MCPServer, curator: Curator, call: OneAtATime) -> None:
     @server.tool(annotations=_LOOKS)
     def recall(
         task: Annotated[str, Field(description="What you are to do.")] = "",
@@ -61,8 +72,8 @@ def build_server(curator: Curator) -> MCPServer:
         error: Annotated[str, Field(description="An error that you met.")] = "",
     ) -> Json:
         """Notes from earlier work that apply to what you are doing: three at most, mostly none."""
-        moment = {"task": task, "code": code, "command": command, "error": error}
-        found = call(curator.recall, files=files or (), **moment)
+        texts = {"task": task, "code": code, "command": command, "error": error}
+        found = call(curator.recall, files=files or (), **texts)
         names = "id", "entry", "statement", "reason", "sessions", "source"
         return {"lessons": [_pick(lesson, *names) for lesson in found]}
 
@@ -95,6 +106,10 @@ def build_server(curator: Curator) -> MCPServer:
             for row, s in zip(brief, found.sightings, strict=True)
         ]
         return _fitted(head, "evidence", rows, budget)
+
+
+def _recording_tools(server: MCPServer, curator: Curator, call: OneAtATime) -> None:
+    """No tool takes a session, so that one agent cannot supply three."""
 
     @server.tool(annotations=_APPENDS)
     def add(
@@ -129,6 +144,8 @@ def build_server(curator: Curator) -> MCPServer:
         """Say that a lesson really helped, which keeps it fresh for the whole team."""
         return _pick(call(curator.used, id), "id", "statement")
 
+
+def _upkeep_tools(server: MCPServer, curator: Curator, call: OneAtATime) -> None:
     @server.tool(annotations=_LOOKS)
     def list_pending(budget: Budget = 1_500) -> Json:
         """Lessons that are near promotion."""
@@ -154,7 +171,7 @@ def build_server(curator: Curator) -> MCPServer:
         id: str,
         wording: Annotated[str, Field(description="One sentence that stands alone. Add nothing.")],
     ) -> Json:
-        """Word one that was meant to last. It is marked as reported until a person rules on it."""
+        """Word one that was meant to last. It is marked as reported until a person decides."""
         return _pick(call(curator.report_rule, id, wording), "id", "outcome", "statement", "entry")
 
     @server.tool(annotations=_DROPS)
@@ -170,13 +187,6 @@ def build_server(curator: Curator) -> MCPServer:
         return _fitted(
             head, "alerts", [(_pick(a, "message", "remedy"),) for a in found.alerts], budget
         )
-
-    @server.resource("curator://summary", mime_type="text/markdown")
-    def summary() -> str:
-        """The confirmed lessons, under a token cap."""
-        return defused(curator.summary())
-
-    return server
 
 
 def _pick(result: object, *names: str) -> Json:

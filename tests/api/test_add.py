@@ -16,6 +16,7 @@ from curator import RefusedError
 from curator.capture.inbox import Details, compose
 
 PIN = "Pin the Docker base image by its digest"
+START = ("hook", "session-start", "--agent", "claude")
 
 
 def test_add_answers_with_progress_and_the_next_run_promotes(repo):
@@ -134,11 +135,16 @@ def test_three_branches_add_while_the_night_archives(repo):
 def test_session_start_prints_the_summary_and_how_to_record(repo):
     repo.write(INBOX, occurrences(PIN))
     repo.run()
-    out = repo.ok("hook", "session-start", stdin='{"session_id": "abc-123; rm"}')
-    assert f"- {PIN}\n" in out and "--session abc-123-rm`" in out
+    out = repo.ok(*START, stdin='{"session_id": "abc-123; rm"}')
+    assert f"- {PIN}\\n" in out and "--session abc-123-rm`" in out
 
 
-@pytest.mark.parametrize("arguments", [[], ["session-start", "--what"], ["nope"], ["post-commit"]])
+def test_a_hook_that_names_no_agent_says_how_to_mend_it(repo):
+    done = repo.call("hook", "session-start", "--json", stdin="{}")
+    assert (done.code, done.out) == (0, "") and "curator install hooks" in done.err
+
+
+@pytest.mark.parametrize("arguments", [[], [*START[1:], "--what"], ["nope"], ["post-commit"]])
 def test_hooks_never_fail(tmp_path, arguments):
     broken = Repo(tmp_path)
     broken.write("curator.toml", "nonsense")
@@ -146,8 +152,8 @@ def test_hooks_never_fail(tmp_path, arguments):
 
 
 def test_session_start_imports_nothing_heavy_and_does_not_wait_for_input(repo):
-    repo.spawn("hook", "session-start", stdin=subprocess.DEVNULL).communicate()  # builds the index
-    command = [sys.executable, "-X", "importtime", "-m", "curator", "hook", "session-start"]
+    repo.spawn(*START, stdin=subprocess.DEVNULL).communicate()  # builds the index
+    command = [sys.executable, "-X", "importtime", "-m", "curator", *START]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen(command, cwd=repo.root, text=True, **pipes) as process:
         imported = {line.rpartition("|")[2].strip() for line in process.stderr}

@@ -66,7 +66,7 @@ def test_a_hook_gives_the_note_without_git(repo, monkeypatch):
     repo.ok("recall", "--task", "anything")
     repo.commit()
     monkeypatch.setattr(Git, "run", lambda *_, **__: pytest.fail("a hook ran git"))
-    repo.ok("hook", "session-start", stdin="{}")
+    repo.ok("hook", "session-start", "--agent", "claude", stdin="{}")
     assert NOTE in prompt_reply(repo, "a")
 
 

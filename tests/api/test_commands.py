@@ -9,7 +9,7 @@ def test_pending_shows_progress_and_the_command_that_confirms(repo):
     repo.write(INBOX, occurrences(a) + occurrences(b, 2) + entry(c, "s1"))
     out = repo.ok("pending")
     assert f"[3/3] {a}\n      ready" in out and f"[2/3] {b}\n      needs one more" in out
-    assert "[1/3]" not in out and "1 single sighting" in out
+    assert "[1/3]" not in out and "1 single occurrence" in out
     assert f"[1/3] {c}" in repo.ok("pending", "--all")
     repo.ok(*repo.ask("pending")["candidates"][1]["command"].split()[1:])
     assert b in repo.read(MEMORY)
@@ -115,7 +115,7 @@ def test_the_folder_option_help_version_and_completion(repo, tmp_path):
     assert len(Repo(tmp_path).ask("-C", "repo", "entries")) == 1
     assert repo.call("-C", "nowhere", "entries").code == 2
     assert repo.ok("--version").startswith("curator 0.")
-    assert all(word in repo.ok("--help") for word in ("Curate", "Look", "--install-completion"))
+    assert all(word in repo.ok("--help") for word in ("Commands", "Look", "--install-completion"))
 
 
 def test_help_lists_arguments_without_python_types(repo):

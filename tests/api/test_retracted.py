@@ -14,7 +14,7 @@ def told(repo):
     """All that reaches an agent about WRONG, with no run."""
     start = {"hook_event_name": "SessionStart", "session_id": "new", "cwd": str(repo.root)}
     return (
-        repo.ok("hook", "claude", stdin=json.dumps(start))
+        repo.ok("hook", "session-start", "--agent", "claude", stdin=json.dumps(start))
         + repo.ok("recall", "--command", "terraform apply")
         + repo.ok("search", "terraform apply waiting")
     )

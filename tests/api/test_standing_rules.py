@@ -133,7 +133,7 @@ def test_the_start_drops_what_stopped_holding_since_the_last_run(repo):
     repo.replace(MEMORY, "the compiler", "the linker")
     repo.append("".join(entry(text, "t", correction="true") for text in said[5:]))
     repo.today = later(2)
-    with repo.spawn("hook", "session-start", stdin=subprocess.DEVNULL) as hook:
+    with repo.spawn("hook", "session-start", "--agent", "claude", stdin=subprocess.DEVNULL) as hook:
         told = hook.communicate()[0]
     gone = ["file handle", "weekdays", "compiler", "legacy", *said[:5]]
     assert [text for text in gone if text in told] == []

@@ -7,18 +7,18 @@ import sys
 import pytest
 from typer.main import get_command
 
-from curator.cli.app import PANELS
+from curator.cli.app import EVERYDAY, OTHERS
 from curator.cli.main import load_app
 
 
-def test_every_command_is_in_one_panel():
-    listed = [name for names in PANELS.values() for name in names]
+def test_every_command_is_listed_once():
+    listed = " ".join([EVERYDAY, *OTHERS.values()]).split()
     assert sorted(listed) == sorted(get_command(load_app()).commands)
 
 
 def test_the_hook_lists_its_flags(repo):
     out = repo.ok("hook", "--help")
-    assert "--command" in out and "--json" in out
+    assert "--command" in out and "--agent" in out
 
 
 def test_declaring_the_commands_loads_nothing_heavy():
@@ -30,10 +30,12 @@ def test_declaring_the_commands_loads_nothing_heavy():
     )
 
 
-def test_help_leads_with_the_commands_of_a_new_user(repo):
-    first = repo.ok("--help").partition("Start here:\n")[2].partition("\n\n")[0]
-    names = re.findall(r"^  (\w+)", first, re.MULTILINE)
-    assert names == ["init", "recall", "add", "run", "pending", "health"]
+def test_help_explains_the_everyday_commands_and_names_the_rest(repo):
+    first, _, rest = repo.ok("--help").partition("Commands:\n")[2].partition("\n\n")
+    explained = re.findall(r"^  (\w+)", first, re.MULTILINE)
+    assert explained[:3] == ["init", "recall", "add"] and len(explained) <= 13
+    assert "`curator COMMAND --help`" in rest
+    assert set(get_command(load_app()).commands) <= {*explained, *re.findall(r"[\w-]+", rest)}
 
 
 @pytest.mark.parametrize(

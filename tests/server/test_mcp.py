@@ -77,7 +77,7 @@ def test_a_lesson_comes_in_three_ways_and_back_at_session_start(repo, real_model
         body = {"text": "Don't run npm install; this repo uses pnpm", "session": "http"}
         http.post("/api/memories", json=body).raise_for_status()
     assert repo.run()["patterns_confirmed"] == 1
-    assert "pnpm" in repo.ok("hook", "session-start")
+    assert "pnpm" in repo.ok("hook", "session-start", "--agent", "claude")
 
 
 def test_an_agent_is_told_that_a_cited_name_has_gone(repo):

@@ -1,8 +1,8 @@
 """What Claude Code sends to a hook, and the replies that it takes."""
 
-import os
 from pathlib import Path
 
+from curator.agents.claude_code import AGENT, current_session
 from curator.agents.events import (
     HookEvent,
     Hooks,
@@ -30,7 +30,7 @@ _OWN_FILES = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"]
 
 def _read_event(kind: Kind, sent: Json) -> HookEvent:
     event = common_event(kind, sent, TOOLS)
-    event = event._replace(project=os.environ.get("CLAUDE_PROJECT_DIR", ""))
+    event = event._replace(project=AGENT.project())
     if kind == "tool-failed":
         return event._replace(output=text_in(sent, "error"), failed=not sent.get("is_interrupt"))
     response = object_in(sent, "tool_response")
@@ -59,4 +59,5 @@ HOOKS = Hooks(
     follows_imports=True,
     listens_before_tool=True,
     sender=_sender,
+    on_start=current_session.note,
 )

@@ -15,13 +15,31 @@ from curator.cli.app import (
     command,
     read_input,
 )
-from curator.cli.lists import print_added, print_used
+from curator.cli.terminal import say, table
 from curator.model import EntryType, Feedback
 
 if TYPE_CHECKING:
     from curator import Curator, results
 
 _DATE = ["%Y-%m-%d"]
+
+
+def print_added(found: "results.Added") -> None:
+    if found.status == "skipped":
+        verb = "Already in"
+    else:
+        verb = "Would add to" if found.dry_run else "Added to"
+    scope = "" if found.scope == "project" else f" in the {found.scope} memory"
+    say(f"{verb} {found.file}{scope}: ", (found.progress, "bold"), (f"  {found.id}", "dim"))
+    if found.joins:
+        say(f"One more occurrence of {found.joins.id}: ", found.joins.statement)
+    if found.opposes:
+        say((f"It contradicts {found.opposes.id}: ", "yellow"), found.opposes.statement)
+    if found.held:
+        say((f"It {found.held}, so it will wait for a person's `confirm`.", "yellow"))
+    if found.nearest and not found.joins:
+        say("If one of these is the same lesson, add yours again with --same-as ID:")
+        table((((m.id, "dim"), f"{len(m.sessions)}x", m.statement) for m in found.nearest), "  ")
 
 
 @command(print_added, uses_matcher=True)
@@ -143,6 +161,11 @@ def add(
 
 def _listed(values: list[str] | None) -> list[str]:
     return [item.strip() for value in values or () for item in value.split(",") if item.strip()]
+
+
+def print_used(found: "results.Used") -> None:
+    verb = "Would record" if found.dry_run else "Recorded"
+    say(f"{verb if found.new else 'Already recorded'} in {found.file}: ", found.statement)
 
 
 @command(print_used)

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from curator.cli.app import DryRun, Json, References, command
-from curator.cli.report import print_change, print_ending, print_recovery
+from curator.cli.report import print_change, print_ending, print_lost_lesson
 from curator.cli.review import pick_lost
-from curator.cli.terminal import say, table
+from curator.cli.terminal import heading, say, table, warn
 from curator.text.phrases import counted
 
 if TYPE_CHECKING:
     from curator import Curator, results
-    from curator.results import Shrinkage
 
 
 @command(print_change, uses_matcher=True)
@@ -41,6 +40,20 @@ def restore(
     return curator.restore(*references, dry_run=dry_run)
 
 
+def print_recovery(report: "results.Report") -> None:
+    if report.archived or not report.lost:
+        print_change(report)
+        return
+    heading(f"Only in git history ({len(report.lost)})")
+    for lesson in report.lost:
+        print_lost_lesson(lesson)
+    say()
+    for alert in report.alerts:
+        warn(alert)
+    say("Some may have been deleted on purpose. Bring back those that still hold:")
+    say(("  curator recover ID...", "bold"))
+
+
 @command(print_recovery)
 def recover(
     curator: "Curator",
@@ -59,7 +72,7 @@ def recover(
     return report
 
 
-def print_shrinkage(done: "Shrinkage") -> None:
+def print_shrinkage(done: "results.Shrinkage") -> None:
     rows = [(f.path, f"{f.tokens_before:,}", f"{f.tokens_after:,}") for f in done.files]
     if rows:
         table([("Journal", "Tokens before", "After"), *rows], "  ")

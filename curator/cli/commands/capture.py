@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from curator.cli.app import DryRun, Session, app, command, read_input
-from curator.cli.lists import print_capture
 from curator.cli.terminal import say, table
 from curator.text.phrases import counted
 
@@ -28,6 +27,12 @@ app.add_typer(capture, name="capture")
 Input = Annotated[
     Path, typer.Argument(metavar="FILE", help="Default: standard input.", show_default=False)
 ]
+
+
+def print_capture(done: "Capture") -> None:
+    table((((entry.id, "dim"), entry.statement) for entry in done.added), "  ")
+    known = f"; {done.repeated:,} known already" if done.repeated else ""
+    say(f"{'Would add' if done.dry_run else 'Added'} {counted(len(done.added), 'entry')}{known}.")
 
 
 def print_transcripts(done: "TranscriptCapture") -> None:

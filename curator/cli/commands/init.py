@@ -21,7 +21,11 @@ if TYPE_CHECKING:
 
 _MOST_SOURCES = 10
 _DONE = {"create": "Created", "edit": "Edited", "remove": "Removed", "commit": "Committed"}
-_MOMENTS = {"command": "runs this command", "file": "works on this file", "task": "gets this task"}
+_DOING = {
+    "command": "runs this command",
+    "file": "works on this file",
+    "task": "gets this task",
+}
 
 
 def print_init(report: "InitReport") -> None:
@@ -96,7 +100,7 @@ def _print_benefit(report: "InitReport", lessons: int) -> None:
     if not (example := report.example):
         say((told, "bold"))
         return
-    say((told, "bold"), f" When one {_MOMENTS[example.kind]}:")
+    say((told, "bold"), f" When one {_DOING[example.kind]}:")
     say((f"  $ curator recall --{example.kind} {shlex.quote(example.text)}", "dim"))
     say("  ", note(example.lesson, example.lesson.reason))
 

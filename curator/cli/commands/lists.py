@@ -5,26 +5,29 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from curator.cli.app import ConfidenceOption, Files, Limit, Reference, ScopeOption, command
-from curator.cli.lists import (
-    print_archive_candidates,
-    print_entries,
-    print_explanation,
-    print_history,
-    print_hits,
-    print_patterns,
-    print_pending,
-)
-from curator.cli.review import walk_through
+from curator.cli.report import print_conflicts
+from curator.cli.terminal import heading, say, status, table
 from curator.model import Tier
+from curator.text.phrases import counted, shorten
 
 if TYPE_CHECKING:
     from curator import Curator, results
+
+
+def print_patterns(found: "list[results.PatternInfo]") -> None:
+    table(((p.id, "dim"), status(p.status), f"{len(p.sessions)}x", p.statement) for p in found)
+    say(f"{counted(len(found), 'pattern')}.")
 
 
 @command(print_patterns, uses_matcher=True)
 def patterns(curator: "Curator") -> "list[results.PatternInfo]":
     """List every pattern, as the next run would leave it."""
     return curator.patterns()
+
+
+def print_entries(found: "list[results.EntryInfo]") -> None:
+    table(((e.id, "dim"), str(e.day), (f"{e.source}:{e.line}", "dim"), e.statement) for e in found)
+    say(f"{counted(len(found), 'entry')}.")
 
 
 @command(print_entries)
@@ -39,10 +42,52 @@ def archived(curator: "Curator") -> "list[results.EntryInfo]":
     return curator.restorable()
 
 
+def print_archive_candidates(found: "results.ArchiveCandidates") -> None:
+    groups = {
+        "The next run archives": found.due,
+        "Stale: these move only with `curator archive --stale`": found.stale,
+        "Old, but staying": found.protected,
+    }
+    for title, moves in groups.items():
+        if moves:
+            heading(f"{title} ({len(moves)})")
+        table((((m.id, "dim"), m.reason, shorten(m.statement, 100)) for m in moves), "  ")
+    if not any(groups.values()):
+        say("Nothing to archive.")
+    elif found.notes:
+        say()
+    for note in found.notes:
+        say(note)
+
+
 @command(print_archive_candidates, uses_matcher=True)
 def archive_candidates(curator: "Curator") -> "results.ArchiveCandidates":
     """Show what the next run archives, and what is stale."""
     return curator.archive_candidates()
+
+
+def print_history(records: "list[results.LogRecord]") -> None:
+    def outcome(record: "results.LogRecord") -> str:
+        if record.status == "failed":
+            return shorten(" ".join(" ".join(record.alerts).split()), 100)
+        counts = {"promoted": record.patterns_confirmed, "archived": record.entries_archived}
+        done = [f"{count:,} {what}" for what, count in counts.items() if count]
+        return shorten(
+            "; ".join([*done, *record.rulings, *record.notes]) or "nothing promoted", 140
+        )
+
+    table(
+        (
+            r.timestamp[:16].replace("T", " "),
+            r.job,
+            status(r.status),
+            f"{r.duration:.1f} s",
+            outcome(r),
+        )
+        for r in records
+    )
+    if not records:
+        say("No runs yet. Start with `curator run`.")
 
 
 @command(print_history)
@@ -52,6 +97,16 @@ def history(
 ) -> "list[results.LogRecord]":
     """List past runs and decisions, newest first."""
     return curator.history(limit=limit)
+
+
+def print_hits(found: "list[results.Hit]") -> None:
+    from curator.recall.search import hit_text
+
+    for hit in found:
+        statement, _, rest = hit_text(hit).partition("\n")
+        say((statement, "dim" if hit.stale else "bold"), "\n", rest, "\n")
+    if not found:
+        say("Nothing found.")
 
 
 @command(print_hits, uses_matcher=True)
@@ -86,6 +141,55 @@ def search(
     )
 
 
+def print_explanation(found: "results.Explanation", full: bool = False) -> None:
+    from curator.archive.tiers import confidence_name
+    from curator.memory.views import fate
+    from curator.upkeep.effects import effect_counts, effect_verdict
+
+    pattern = found.pattern
+    say((pattern.statement, "bold"))
+    say(
+        (f"{pattern.id}  ", "dim"),
+        status(pattern.status),
+        f", {counted(len(pattern.sessions), 'session')}",
+    )
+    for label, text in [("Why", found.why), *(("Caveat", caveat) for caveat in found.caveats)]:
+        if text:
+            say(f"{label}: {text}")
+    say(f"Freshness {found.freshness:.2f}; {confidence_name(found.confidence)}.")
+    for cited in found.citations:
+        say((f"It cites {cited.path}, which {fate(cited)}.", "yellow"))
+    say(found.memory_reason)
+    say(found.summary_reason)
+    if found.effect:
+        heading("In the sessions that were read")
+        say(effect_counts(found.effect))
+        say((effect_verdict(found.effect), "yellow" if found.effect.verdict == "repeats" else ""))
+    _print_evidence(found, full)
+    print_conflicts("Conflicts", found.conflicts)
+    for title, others in (("Possible matches", found.similar), ("Related", found.related)):
+        if others:
+            heading(title)
+        table((((other.id, "dim"), other.statement) for other in others), "  ")
+    if found.rulings:
+        heading("Decisions")
+    for decision in found.rulings:
+        say("  ", decision)
+
+
+def _print_evidence(found: "results.Explanation", full: bool) -> None:
+    from curator.archive.tiers import tier_name, unchopped
+
+    heading("Evidence")
+    for occurrence in found.sightings:
+        entry = occurrence.entry
+        position = f"{entry.source}:{entry.line}" if entry.line else f"no longer in {entry.source}"
+        commit = f", commit {occurrence.commit[:7]}" if occurrence.commit else ""
+        say(occurrence.shown if full else unchopped(occurrence.shown))
+        say((f"    {entry.id}, {position}, {entry.day}, session {entry.session}{commit}", "dim"))
+        say((f"    age tier: {tier_name(occurrence.tier)}; {occurrence.grouped}\n", "dim"))
+
+
 @command(print_explanation, uses_matcher=True)
 def show(
     curator: "Curator",
@@ -96,17 +200,3 @@ def show(
 ) -> "results.Explanation":
     """Explain a pattern or an entry: its evidence, and why it stands where it does."""
     return curator.show(reference, full=full)
-
-
-@command(print_pending, uses_matcher=True)
-def pending(
-    curator: "Curator",
-    everything: Annotated[bool, typer.Option("--all", help="List single occurrences too.")] = False,
-    review: Annotated[
-        bool, typer.Option("--review", help="Settle what waits with single keys.")
-    ] = False,
-) -> "results.Pending":
-    """Show what is near promotion, and what waits for a decision."""
-    if review:
-        walk_through(curator)
-    return curator.pending(everything=everything)

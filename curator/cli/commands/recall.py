@@ -1,14 +1,18 @@
 """`curator recall`. With a current index, cli/main.py answers through cli/quick.py instead."""
 
-from collections.abc import Callable
-from typing import Annotated, Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from curator.cli import quick as output
 from curator.cli.app import Json, Limit, PlainCommand, app, open_curator
-from curator.cli.terminal import print_json
+from curator.cli.terminal import heading, print_json, print_notes, say, table
 from curator.errors import RefusedError
+from curator.recall.query import note
+from curator.text.phrases import counted, printable
+
+if TYPE_CHECKING:
+    from curator.results import DiffLesson, RecalledLesson, RecallLog
 
 
 @app.command(cls=PlainCommand)
@@ -43,10 +47,10 @@ def recall(
     as_json: Json = False,
 ) -> None:
     """Give the lessons that apply to a task, file, code, command or error; mostly none."""
-    has_moment = bool(file) or any(text is not None for text in (task, code, command, error))
+    has_query = bool(file) or any(text is not None for text in (task, code, command, error))
     if revisions is not None and not diff:
         raise RefusedError("A range needs --diff. For words, use `curator recall --task TEXT`.")
-    if [has_moment, diff, log].count(True) != 1:
+    if [has_query, diff, log].count(True) != 1:
         raise RefusedError(
             "Say what you are doing with --task, --file, --code, --command or --error, as in "
             '`curator recall --task "add a webhook"`. Or use --diff or --log on its own.'
@@ -60,14 +64,61 @@ def recall(
     result: Any
     if log:
         result = curator.recall_log(limit=limit) if limit else curator.recall_log()
-        show = output.print_log
+        show = print_log
     elif diff:
         result = curator.recall_diff(revisions)
-        show = output.print_annotations if github else output.print_diff_lessons
+        show = print_annotations if github else print_diff_lessons
     else:
         texts = {"task": task, "code": code, "command": command, "error": error}
         result = curator.recall(files=file or (), **{k: text or "" for k, text in texts.items()})
-        show = output.print_recalled
+        show = print_recalled
     if as_json:
         show = print_json
     show(result)
+
+
+def print_recalled(found: Sequence["RecalledLesson"]) -> None:
+    print_notes([(lesson, lesson.reason) for lesson in found])
+
+
+def print_diff_lessons(found: Sequence["DiffLesson"]) -> None:
+    for lesson in found:
+        say((f"{' '.join(lesson.file.splitlines())}:{lesson.file_line}", "bold"))
+        say("  ", note(lesson, lesson.reason))
+    if not found:
+        print_notes([])
+
+
+def print_annotations(found: Sequence["DiffLesson"]) -> None:
+    """As workflow commands, which GitHub shows beside the lines of a pull request."""
+    for lesson in found:
+        place = f"file={_property(lesson.file)},line={lesson.file_line}"
+        title = _property(f"Lesson {lesson.id}")
+        message = _message(note(lesson, lesson.reason).removeprefix("- "))
+        print(f"::notice {place},title={title}::{message}")
+
+
+def _message(text: str) -> str:
+    """A line break would start a command of its own."""
+    return printable(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
+
+
+def _property(text: str) -> str:
+    return _message(text).replace(":", "%3A").replace(",", "%2C")
+
+
+def print_log(log: "RecallLog") -> None:
+    if not log.tokens_by_session:
+        say("No hook has shown a lesson here yet. `curator install hooks` sets them up.")
+        return
+    for shown in log.shown:
+        when = shown.time[:19].replace("T", " ")
+        verb = "denied at" if shown.denied else "shown at"
+        tokens = counted(shown.tokens, "token")
+        say((f"{when}  {shown.agent} {shown.session}  {verb} {shown.moment}, {tokens}", "dim"))
+        say("  ", f"{shown.id}  {shown.statement}".strip())
+        say(f"  Why: {shown.reason}")
+    sessions = counted(len(log.tokens_by_session), "session")
+    heading(f"{counted(log.tokens, 'token')} in {sessions}")
+    listed = dict.fromkeys(shown.session for shown in log.shown)
+    table(([name or "(no session)", f"{log.tokens_by_session[name]:,}"] for name in listed), "  ")

@@ -1,6 +1,5 @@
 """`curator serve`, `mcp` and `hook`: the ways in for browsers and agents."""
 
-import os
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -41,10 +40,11 @@ def serve(
 def mcp(context: typer.Context) -> None:
     """Serve the memory to an agent over MCP, on standard input and output."""
     require_extra("mcp", "mcp")
+    from curator.agents.registry import project_folder
     from curator.server.mcp import build_server
 
-    folder = context.obj if context.obj != Path() else os.environ.get("CLAUDE_PROJECT_DIR", ".")
-    build_server(open_curator(Path(folder))).run()
+    folder = context.obj if context.obj != Path() else project_folder()
+    build_server(open_curator(folder)).run()
 
 
 @app.command(cls=PlainCommand)
@@ -67,7 +67,9 @@ def hook(
     agent: Annotated[
         str | None,
         typer.Option(
-            "--agent", metavar="AGENT", help="The agent whose event is on standard input."
+            "--agent",
+            metavar="AGENT",
+            help="Whose event is on standard input. Only post-commit needs none.",
         ),
     ] = None,
     run_as: Annotated[
@@ -76,14 +78,8 @@ def hook(
             "--command", metavar="COMMAND", help="How the agent is told to start curator."
         ),
     ] = "curator",
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Answer session-start in Claude Code's JSON form.")
-    ] = False,
 ) -> None:
     """What the installed hooks run. Always exits 0, and loads no model."""
     from curator.cli.hook import run_hook
 
-    arguments = [name, "--command", run_as]
-    if agent:
-        arguments += ["--agent", agent]
-    run_hook(context.obj, [*arguments, "--json"] if as_json else arguments)
+    run_hook(context.obj, name, agent or "", run_as)

@@ -87,26 +87,30 @@ def _named(mention: Mention, sentence: Sentence, beside: list[Mention]) -> _Foun
     ):
         return
     is_warning = role in WARNINGS
-    is_sure = is_warning or bool(needed and _DEMAND.search(sentence.text))
+    is_demanded = is_warning or bool(needed and _DEMAND.search(sentence.text))
     # A lesson that also asks for this very command has been misread, or has a condition.
     is_asked_for = any(_is_same(other, command) for other in advised)
-    is_sure = is_sure and not is_asked_for
-    # "Do X before `Y`" comes too late once Y has run.
-    must_come_first = (
-        role is Role.OCCASION and not is_asked_for and _orders_a_step(mention, sentence)
-    )
-    score = 3.0 if is_sure else 2.0 if role is Role.OCCASION else 1.5
-    key, trigger = _trigger(
-        command,
-        score if sentence.is_central else score - 1.3,
-        f"{'warns of' if is_warning else 'is about'} {quoted(mention.text)}",
-        forbids=(is_sure or must_come_first) and sentence.is_central,
-    )
+    score, forbids = _strength(mention._replace(role=role), sentence, is_demanded, is_asked_for)
+    reason = f"{'warns of' if is_warning else 'is about'} {quoted(mention.text)}"
+    key, trigger = _trigger(command, score, reason, forbids)
     branch = _BRANCH.search(sentence.text)
     if branch and key == command_key("git", "push"):
         trigger = trigger._replace(branch=branch[1], words=[])
     answers = [[c.program, *c.words] for c in advised if _answers(c, command, is_warning)]
     yield key, trigger._replace(unless_marks=needed, unless_run=answers)
+
+
+def _strength(
+    mention: Mention, sentence: Sentence, is_demanded: bool, is_asked_for: bool
+) -> tuple[float, bool]:
+    """A trigger's score, and whether it may deny the command."""
+    is_sure, is_occasion = is_demanded and not is_asked_for, mention.role is Role.OCCASION
+    score = 3.0 if is_sure else 2.0 if is_occasion else 1.5
+    if not sentence.is_central:
+        return score - 1.3, False
+    # "Do X before `Y`" comes too late once Y has run.
+    must_come_first = is_occasion and not is_asked_for and _orders_a_step(mention, sentence)
+    return score, is_sure or must_come_first
 
 
 def _orders_a_step(mention: Mention, sentence: Sentence) -> bool:
@@ -139,14 +143,18 @@ def _is_distinctive(
         return is_warning and not is_bare and mention.is_code
     if mention.role is Role.FORBIDDEN:
         return True
-    if is_bare and command.program in EVERYDAY | WITH_SUBCOMMANDS:
-        return has_remedy and (mention.is_code or mention.role is not Role.NAMED)
     if is_bare:
-        is_script = "/" in mention.text or mention.text.endswith(".sh")
-        is_known = command.program in PROGRAMS and mention.is_code
-        return has_remedy or is_script or is_known or (mention.is_code and mention.role in WARNINGS)
+        return _is_distinctive_program(command.program, mention, has_remedy)
     is_looking = command.program in WITH_SUBCOMMANDS and set(command.words) <= LOOKING
     return has_remedy or bool(command.marks) or not is_looking or mention.role is Role.HARMFUL
+
+
+def _is_distinctive_program(program: str, mention: Mention, has_remedy: bool) -> bool:
+    if program in EVERYDAY | WITH_SUBCOMMANDS:
+        return has_remedy and (mention.is_code or mention.role is not Role.NAMED)
+    is_script = "/" in mention.text or mention.text.endswith(".sh")
+    is_known = program in PROGRAMS and mention.is_code
+    return has_remedy or is_script or is_known or (mention.is_code and mention.role in WARNINGS)
 
 
 def _implied(sentence: Sentence, mentions: list[Mention]) -> _Found:

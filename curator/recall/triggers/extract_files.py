@@ -83,33 +83,46 @@ def cited_files(sentences: list[Sentence]) -> _Found:
 def _paths(sentence: str) -> Iterator[str]:
     for found in _PATH.finditer(sentence):
         before, after = sentence[: found.start()], sentence[found.end() :]
-        is_plain_word = found[0].isalpha() and not found[0].endswith(("file", "OWNERS"))
-        if is_plain_word and found[0] not in _USUAL_FOLDERS and not after.startswith("`"):
-            continue
         is_code = before.count("`") % 2 == 1
-        text = found[0].rstrip(".") if is_code else found[0].rstrip(".]").removeprefix("**")
-        path = _PLACEHOLDER.sub("*", text).removeprefix("./")
-        is_argument = is_code and not before.endswith("`")
-        if is_argument or after.startswith("(") or _IS_RUN.search(before[-12:]):
+        if _is_word_or_command(found[0], before, after, is_code):
             continue
-        name = path.rpartition("/")[2]
-        if name[1:] in _SUFFIXES and name[0] == "." and name != ".env":
-            path = f"*{name}" if _is_kind(before, after) else ""
-        elif path and not path.endswith("/") and not _is_file(name) and "*" not in name:
-            is_path = "/" in path and (is_code or path[0] == "." or _IN.search(before[-20:]))
-            is_usual = name.strip("_") in _USUAL_FOLDERS
-            is_name = is_code or is_usual or path[0] == "."
-            is_path = is_path or (is_code and is_usual)
-            if _MAY_BE_FILE.fullmatch(name) and not _IS_FOLDER.match(after) and not is_path:
-                path = f"*{name}" if path[0] == "." and _is_kind(before, after) else path
-            else:
-                path = f"{path}/" if is_path or (is_name and _IS_FOLDER.match(after)) else ""
+        text = found[0].rstrip(".") if is_code else found[0].rstrip(".]").removeprefix("**")
+        path = _as_path(_PLACEHOLDER.sub("*", text).removeprefix("./"), before, after, is_code)
         is_subject = len(before.split()) < 4 or _IN.search(before[-20:].rstrip("`"))
         is_product = not is_code and path[:1].isupper() and path.endswith(".js")  # Node.js
         if _OUTSIDE.match(text) or is_product or (_COMMON_GLOB.fullmatch(path) and not is_subject):
             continue
         if _is_distinctive(path):
             yield path
+
+
+def _is_word_or_command(text: str, before: str, after: str, is_code: bool) -> bool:
+    is_plain_word = text.isalpha() and not text.endswith(("file", "OWNERS"))
+    if is_plain_word and text not in _USUAL_FOLDERS and not after.startswith("`"):
+        return True
+    is_argument = is_code and not before.endswith("`")
+    return is_argument or after.startswith("(") or bool(_IS_RUN.search(before[-12:]))
+
+
+def _as_path(path: str, before: str, after: str, is_code: bool) -> str:
+    """As a file, a glob or a folder with its slash. Empty if it is none of them."""
+    name = path.rpartition("/")[2]
+    if name[1:] in _SUFFIXES and name[0] == "." and name != ".env":
+        return f"*{name}" if _is_kind(before, after) else ""
+    if not path or path.endswith("/") or _is_file(name) or "*" in name:
+        return path
+    if _is_folder(path, before, after, is_code):
+        return f"{path}/"
+    if _MAY_BE_FILE.fullmatch(name) and not _IS_FOLDER.match(after):
+        return f"*{name}" if path[0] == "." and _is_kind(before, after) else path
+    return ""
+
+
+def _is_folder(path: str, before: str, after: str, is_code: bool) -> bool:
+    is_usual = path.rpartition("/")[2].strip("_") in _USUAL_FOLDERS
+    is_path = "/" in path and (is_code or path[0] == "." or _IN.search(before[-20:]))
+    is_name = is_code or is_usual or path[0] == "."
+    return bool(is_path or (is_code and is_usual) or (is_name and _IS_FOLDER.match(after)))
 
 
 def _is_kind(before: str, after: str) -> bool:

@@ -127,6 +127,10 @@ def _told(before: str, clause: str, after: str) -> Role:
     is_negated = is_advice and _is_negated(clause.rpartition("`")[2])
     if is_negated or _FORBIDS.search(before) or _BANNED.match(after):
         return Role.OCCASION if _EXCEPTION.search(after) else Role.FORBIDDEN
+    return _unforbidden(before, clause, after, is_advice)
+
+
+def _unforbidden(before: str, clause: str, after: str, is_advice: bool) -> Role:
     if _OCCASION.search(before):
         return Role.OCCASION
     if _OUTDATED.search(before) or (_HARM_WITH.search(clause) and _is_statement(clause)):

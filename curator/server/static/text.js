@@ -24,7 +24,7 @@ export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
 
 export const place = ({ source, line }) => `${source}:${line}`;
 
-export const moment = (timestamp) =>
+export const localTime = (timestamp) =>
   new Date(timestamp).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export const statement = (text) => make("span.statement", prose(text));

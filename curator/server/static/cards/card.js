@@ -1,4 +1,4 @@
-// One card, and what becomes of it when a person rules on it.
+// One card, and what becomes of it when a person decides on it.
 
 import { write } from "../api.js";
 import { undo } from "../commands.js";
@@ -12,14 +12,14 @@ const NOT_LISTED = "Another change has taken this off the list.";
 /**
  * A kind of card has `key(item)`, `name(item)` and `build(card)`. `build` adds the controls to
  * `card.body` once, and gives a function that shows an item in them. As the controls are never
- * made again, typed text and the focus outlast a refresh. With `settles`, one ruling ends it.
+ * made again, typed text and the focus outlast a refresh. With `settles`, one decision ends it.
  */
 export class Card {
   #kind;
   #show;
   #busy = false;
   #listed = true;
-  #result = null; // of the last ruling here: its `lines`, and its `run` or that it was `refused`
+  #result = null; // of the last decision here: its `lines`, and its `run` or that it was `refused`
   #undoable = true;
   #said = "";
   #words = make("div.words", { role: "status" });
@@ -27,10 +27,10 @@ export class Card {
   #outcome = make("div.outcome", { tabIndex: -1, hidden: true }, this.#words, this.#undo);
 
   body = make("div.body");
-  /** Where the outcome of a ruling goes while the card is still in use. A kind may move it. */
+  /** Where the outcome of a decision goes while the card is still in use. A kind may move it. */
   outcomePlace = make("div.outcome-place");
-  /** Called after a ruling or an undo here, for a kind that shows more than its item. */
-  onRuling = () => {};
+  /** Called after a decision or an undo here, for a kind that shows more than its item. */
+  onDecision = () => {};
   element = make("li.card", { tabIndex: -1 }, this.body, this.outcomePlace);
 
   constructor(kind, item) {
@@ -57,8 +57,8 @@ export class Card {
     this.#result = null;
   }
 
-  /** Sends a ruling with the state that the card shows. Gives whether it was made. */
-  rule(path, body, seen = this.item.seen) {
+  /** Sends a decision with the state that the card shows. Gives whether it was made. */
+  decide(path, body, seen = this.item.seen) {
     return this.act(async () => {
       const report = await write(path, { ...body, seen });
       const notes = report.promoted.filter(({ note }) => note).map(({ note }) => `It ${note}.`);
@@ -95,7 +95,7 @@ export class Card {
     } finally {
       this.element.ariaBusy = this.#busy = false;
       holdStill(() => this.#paint());
-      this.onRuling();
+      this.onDecision();
     }
   }
 
@@ -120,7 +120,7 @@ export class Card {
         ? ["To undo it, undo the later changes first."]
         : []),
     ]);
-    // Not to Undo itself, or a key pressed twice would take the ruling back.
+    // Not to Undo itself, or a key pressed twice would take the decision back.
     if (focused && !focused.checkVisibility({ visibilityProperty: true }))
       (settled ? this.#outcome : this.element).focus({ preventScroll: true });
   }

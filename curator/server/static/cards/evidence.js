@@ -47,13 +47,13 @@ function explain({ memory_reason, summary_reason, caveats, similar, rulings, sig
     make("p", prose(`${memory_reason} ${summary_reason}`)),
     caveats.map((text) => remark("Caveat", text)),
     similar.slice(0, 3).map(({ statement }) => remark("Resembles", statement)),
-    rulings.map((text) => remark("Ruling", text)),
-    make("h3", counted(sightings.length, "sighting")),
-    make("ul.stack", sightings.map(sighting)),
+    rulings.map((text) => remark("Decision", text)),
+    make("h3", counted(sightings.length, "occurrence")),
+    make("ul.stack", sightings.map(occurrence)),
   ];
 }
 
-function sighting({ entry, commit, grouped }) {
+function occurrence({ entry, commit, grouped }) {
   const archived = entry.archived && "archived";
   return make(
     "li",

@@ -4,7 +4,7 @@ import { fill, make } from "../dom.js";
 import { prose, statement } from "../text.js";
 import { evidenceIn } from "./evidence.js";
 import { facts, remarks } from "./facts.js";
-import { lessonRulings } from "./rulings.js";
+import { lessonDecisions } from "./decisions.js";
 
 export const lessonCard = {
   key: (hit) => `${hit.workspace} ${hit.pattern}`,
@@ -14,16 +14,16 @@ export const lessonCard = {
     const summary = make("summary");
     const details = make("details.lesson", summary);
     const evidence = evidenceIn(details, () => ({ id: pattern, ...(elsewhere && { scope }) }));
-    const rulings = lessonRulings(card);
+    const decisions = lessonDecisions(card);
     const foreign = `From the ${scope} memory. To rule on it: \`curator -C ${workspace} serve\``;
-    const controls = elsewhere ? make("p.quiet", prose(foreign)) : rulings.element;
+    const controls = elsewhere ? make("p.quiet", prose(foreign)) : decisions.element;
     details.append(make("div.stack", controls, card.outcomePlace, evidence.element));
     card.body.append(details);
     return (hit) => {
       card.element.dataset.confidence = hit.confidence;
       card.element.classList.toggle("faded", hit.stale);
       fill(summary, statement(hit.statement), remarks(hit), facts(hit));
-      rulings.show({ ...hit, id: pattern });
+      decisions.show({ ...hit, id: pattern });
       evidence.reload();
     };
   },

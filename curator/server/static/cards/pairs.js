@@ -4,7 +4,7 @@ import { button, field, fill, form, make, opener } from "../dom.js";
 import { badge, counted, dotted, place, remark, statement } from "../text.js";
 import { foldedEvidence } from "./evidence.js";
 import { dates, marks } from "./facts.js";
-import { suggest, wordingBox } from "./rulings.js";
+import { suggest, wordingBox } from "./decisions.js";
 
 // Any other side is a hand-written instruction, which curator may not change.
 export const isPattern = (id) => id.startsWith("p-");
@@ -47,10 +47,10 @@ export const matchCard = {
   ...pair,
   build(card) {
     const sides = sidesOf(card);
-    const rule = (ruling) => card.rule("rulings", { ruling, ids: sides.ids });
+    const decide = (ruling) => card.decide("rulings", { ruling, ids: sides.ids });
     const odds = make("span.facts");
-    const same = button("Same lesson", () => rule("merge"), "primary");
-    const different = button("Different", () => rule("split"));
+    const same = button("Same lesson", () => decide("merge"), "primary");
+    const different = button("Different", () => decide("split"));
     card.body.append(sides.element, make("p.actions", same, different, odds));
     return (match) => {
       sides.show(match);
@@ -65,7 +65,7 @@ export const conflictCard = {
   build(card) {
     const sides = sidesOf(card);
     const { ids } = sides;
-    const resolve = (way) => card.rule(`conflicts/${card.item.id}/resolve`, way);
+    const resolve = (way) => card.decide(`conflicts/${card.item.id}/resolve`, way);
     const keepOnly = (id, n) =>
       isPattern(ids[1 - n]) &&
       button(`Keep only ${LETTERS[n]}`, () => resolve({ deprecate: ids[1 - n] }));
@@ -82,7 +82,7 @@ export const conflictCard = {
       return Object.keys(typed).length ? resolve({ reword: typed }) : rewording.close();
     }
 
-    const merge = () => card.rule("rulings", { ruling: "merge", ids });
+    const merge = () => card.decide("rulings", { ruling: "merge", ids });
     const actions = make(
       "p.actions",
       ids.map(keepOnly),

@@ -6,7 +6,7 @@ import { button, field, fill, form, make, opener } from "../dom.js";
 import { badge, counted, dotted, place, prose, remark, statement } from "../text.js";
 import { foldedEvidence } from "./evidence.js";
 import { dates, marks, statusBadge } from "./facts.js";
-import { lessonRulings, suggest, wordingBox } from "./rulings.js";
+import { lessonDecisions, suggest, wordingBox } from "./decisions.js";
 
 const single = { key: ({ id }) => id, name: (item) => item.statement };
 
@@ -14,9 +14,9 @@ export const candidateCard = {
   ...single,
   build(card) {
     const text = make("div.text");
-    const rulings = lessonRulings(card);
+    const decisions = lessonDecisions(card);
     const evidence = foldedEvidence(() => ({ id: card.item.id }));
-    card.body.append(text, rulings.element, card.outcomePlace, evidence.element);
+    card.body.append(text, decisions.element, card.outcomePlace, evidence.element);
     return ({ hit, ...candidate }) => {
       const { sessions, needed } = candidate;
       const count = sessions.length;
@@ -31,7 +31,7 @@ export const candidateCard = {
       const opposed = candidate.conflicts.map((other) => remark("Opposes", other.statement));
       const remarks = [remark("Why", candidate.why), remark("Held", candidate.held), opposed];
       fill(text, statement(candidate.statement), remarks, facts);
-      rulings.show({ ...candidate, pinned: hit?.pinned });
+      decisions.show({ ...candidate, pinned: hit?.pinned });
       evidence.reload();
     };
   },
@@ -83,20 +83,20 @@ export const flaggedCard = {
   ...single,
   build(card) {
     const text = make("div.text");
-    // The entry may be one of many in a confirmed lesson, so that is shown before any ruling.
+    // The entry may be one of many in a confirmed lesson, so that is shown before any decision.
     const lesson = make("div.text");
-    const rulings = lessonRulings(card);
-    const whole = make("div.stack", { hidden: true }, lesson, rulings.element);
+    const decisions = lessonDecisions(card);
+    const whole = make("div.stack", { hidden: true }, lesson, decisions.element);
     const evidence = foldedEvidence(() => ({ id: card.item.id }), showLesson, "Its lesson");
     function showLesson({ pattern, seen }) {
       const support = counted(pattern.sessions.length, "session");
       const facts = make("span.facts", statusBadge(pattern.status), support);
       fill(lesson, statement(pattern.statement), facts);
-      rulings.show({ ...pattern, seen });
+      decisions.show({ ...pattern, seen });
       whole.hidden = false;
     }
     whole.append(card.outcomePlace);
-    card.onRuling = evidence.reload;
+    card.onDecision = evidence.reload;
     evidence.element.firstChild.after(whole);
     card.body.append(text, evidence.element);
     return (entry) => {

@@ -14,7 +14,7 @@ const archivedCard = {
   key: ({ id }) => id,
   name: (entry) => entry.statement,
   build(card) {
-    const restoreEntry = () => card.rule("rulings", { ruling: "restore", ids: [card.item.id] });
+    const restoreEntry = () => card.decide("rulings", { ruling: "restore", ids: [card.item.id] });
     const text = make("div.text");
     const written = make("pre", { tabIndex: 0 });
     card.body.append(

@@ -1,10 +1,10 @@
-// Recent rulings and runs, with Undo.
+// Recent decisions and runs, with Undo.
 
 import { read } from "../api.js";
 import { CardList } from "../cards/list.js";
 import { undo } from "../commands.js";
 import { button, fill, make } from "../dom.js";
-import { badge, capital, moment, prose } from "../text.js";
+import { badge, capital, localTime, prose } from "../text.js";
 
 const MOST = 50;
 
@@ -23,7 +23,7 @@ const changeCard = {
     return ({ job, timestamp, outcome, undone, next_to_undo }) => {
       const marks = [badge(capital(job), "accent"), undone && badge("undone", "warn")];
       const lines = outcome.map((line) => make("p", prose(capital(line))));
-      fill(text, make("span.facts", marks, moment(timestamp)), lines);
+      fill(text, make("span.facts", marks, localTime(timestamp)), lines);
       card.element.classList.toggle("faded", undone);
       takeBack.classList.toggle("unseen", !next_to_undo);
     };
@@ -31,11 +31,11 @@ const changeCard = {
 };
 
 const list = new CardList(changeCard, MOST);
-const empty = make("p.empty", { hidden: true }, "No ruling or run has changed the memory yet.");
+const empty = make("p.empty", { hidden: true }, "No decision or run has changed the memory yet.");
 
 export const element = make(
   "section.group",
-  make("h2", "Recent rulings and runs"),
+  make("h2", "Recent decisions and runs"),
   make("p.quiet", "Each is a commit. Undo takes them back one at a time, newest first."),
   list.element,
   empty,

@@ -54,7 +54,7 @@ export async function load(parameters) {
   };
 }
 
-/** A ruling can move a lesson down the order, so this reads on until it has those on the page. */
+/** A decision can move a lesson down the order, so this reads on until it has those on the page. */
 async function hits(search, isNew) {
   const items = [];
   for (let limit = Math.min(list.limit, LARGEST_PAGE); ; limit = LARGEST_PAGE) {

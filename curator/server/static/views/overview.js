@@ -4,7 +4,7 @@ import { addressOf } from "../address.js";
 import { runButton } from "../commands.js";
 import { fill, make } from "../dom.js";
 import { loadHeader } from "../header.js";
-import { badge, counted, dotted, moment, prose, statement } from "../text.js";
+import { badge, counted, dotted, localTime, prose, statement } from "../text.js";
 import { alerts, showAlerts } from "./alerts.js";
 import { chart } from "./chart.js";
 import { start } from "./start.js";
@@ -78,7 +78,7 @@ function run(record) {
     `${patterns_confirmed} promoted`,
   );
   return [
-    make("p.facts", badge(status, RUN_TONES[status]), moment(timestamp)),
+    make("p.facts", badge(status, RUN_TONES[status]), localTime(timestamp)),
     make("p", status === "failed" ? prose(alerts.join(" ")) : did),
   ];
 }

@@ -4,7 +4,7 @@ import { addressOf, bindToAddress } from "../address.js";
 import { read } from "../api.js";
 import { field, fill, make } from "../dom.js";
 import { loadHeader } from "../header.js";
-import { badge, counted, dotted, moment, place, prose, remark, statement } from "../text.js";
+import { badge, counted, dotted, localTime, place, prose, remark, statement } from "../text.js";
 import { tokenFigures } from "./tokens.js";
 
 const EXAMPLES = {
@@ -73,7 +73,7 @@ function shownLately({ shown }) {
 }
 
 function showing(row) {
-  const facts = dotted(row.agent, row.moment, moment(row.time), counted(row.tokens, "token"));
+  const facts = dotted(row.agent, row.moment, localTime(row.time), counted(row.tokens, "token"));
   return make(
     "li.text",
     row.id ? statement(row.statement) : make("span", "The summary, at the start of a session"),

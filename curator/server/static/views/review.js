@@ -1,4 +1,4 @@
-// All that waits for a ruling.
+// All that waits for a decision.
 
 import { addressOf } from "../address.js";
 import { read } from "../api.js";
@@ -23,7 +23,7 @@ function group(kind, title, hint, card) {
 // Each `kind` is a key of what `pending` gives.
 const GROUPS = [
   group("conflicts", "Conflicts", "Opposite advice. Keeping a side confirms it.", conflictCard),
-  group("said_rules", "Said rules", "What people told agents in past sessions.", saidRuleCard),
+  group("said_rules", "Suggested rules", "What people told agents in past sessions.", saidRuleCard),
   group("candidates", "Candidates", "Confirm one to put it in MEMORY.md now.", candidateCard),
   group("matches", "Likely matches", "Merging adds their sessions together.", matchCard),
   group(
@@ -34,7 +34,7 @@ const GROUPS = [
   ),
 ];
 const all = make("a.chip", { href: "#review" }, "All");
-const empty = make("p.empty", { hidden: true }, "Nothing waits for a ruling.");
+const empty = make("p.empty", { hidden: true }, "Nothing waits for a decision.");
 const rest = make("p.more");
 
 export const element = make(
@@ -76,7 +76,7 @@ export async function load({ kind }) {
 
 /** Gives each lesson on the page its `hit`, which has its status, reason and dates. */
 async function addHits(pending) {
-  // A step more than is shown, since a ruling may reorder those that are left.
+  // A step more than is shown, since a decision may reorder those that are left.
   const near = GROUPS.flatMap(({ kind, list }) => pending[kind].slice(0, list.limit + STEP));
   const lessons = near.flatMap((item) => item.sides ?? item).filter(({ id }) => isPattern(id));
   const hits = await hitsById(lessons.map(({ id }) => id));

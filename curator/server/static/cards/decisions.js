@@ -11,12 +11,12 @@ export const suggest = (box, text) => (box.defaultValue = text);
  * `show` takes the lesson's `id`, `statement`, `seen`, `status` and `pinned`.
  * A button that does not apply is switched off and stays, so that no other takes its place.
  */
-export function lessonRulings(card) {
+export function lessonDecisions(card) {
   let lesson;
-  const rule = (ruling) => card.rule("rulings", { ruling, ids: [lesson.id] }, lesson.seen);
-  const confirm = button("Confirm", () => rule("confirm"), "primary");
-  const reject = button("Reject", () => rule("reject"));
-  const pin = button("Pin", () => rule(lesson.pinned ? "unpin" : "pin"));
+  const decide = (ruling) => card.decide("rulings", { ruling, ids: [lesson.id] }, lesson.seen);
+  const confirm = button("Confirm", () => decide("confirm"), "primary");
+  const reject = button("Reject", () => decide("reject"));
+  const pin = button("Pin", () => decide(lesson.pinned ? "unpin" : "pin"));
   confirm.title = "Put it in MEMORY.md";
   reject.title = "Keep it out of the memory, however often it recurs";
   pin.title = "A pinned lesson comes first in the summary that every session loads";
@@ -26,7 +26,7 @@ export function lessonRulings(card) {
   const rewording = opener("Reword", editor);
   async function reword() {
     const path = `memories/${lesson.id}/reword`;
-    if (!(await card.rule(path, { statement: box.value }, lesson.seen))) return;
+    if (!(await card.decide(path, { statement: box.value }, lesson.seen))) return;
     rewording.close();
     editor.reset();
   }
