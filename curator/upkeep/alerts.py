@@ -19,72 +19,81 @@ from curator.store import layout
 from curator.text.phrases import counted, shorten
 from curator.upkeep.effects import ADVICE, effect_counts
 
-LARGE_SUMMARY = 1_500
+_LARGE_SUMMARY = 1_500
 _MOST_CITATIONS = 20
 _MOST_REPEATED = 10
 _WORTH_SHRINKING = 500  # tokens that it would save in one journal
 _LATELY_DAYS = 7
 
 
-def days_in_use(pending: PendingState) -> int:
-    return (pending.today - (pending.ledger.began or pending.today)).days
-
-
 def alerts(found: Health, pending: PendingState, last: LogRecord | None) -> Iterator[Alert]:
-    def warning(code: str, message: str, remedy: str) -> Alert:
-        return Alert(code=code, severity="warning", message=message, remedy=remedy)
-
     if last and last.status == "failed":
         message = f"The last run failed: {' '.join(last.alerts)}"
-        alert = warning("last-run-failed", message, "Mend the cause, then `curator run`.")
+        alert = _warning("last-run-failed", message, "Mend the cause, then `curator run`.")
         yield replace(alert, severity="critical")
     if not found.reach.recallable:
         remedy = (
             'Record one with `curator add "what to do"`, or read a file with `curator run FILE`.'
         )
-        yield warning("no-lessons", "There is no lesson to give an agent.", remedy)
+        yield _warning("no-lessons", "There is no lesson to give an agent.", remedy)
     elif not found.score_parts["reach"].points:
         remedy = "Set them up with `curator init`."
-        yield warning("no-agents", "No agent is given these lessons.", remedy)
-    if found.summary_tokens > LARGE_SUMMARY:
-        yield warning(
+        yield _warning("no-agents", "No agent is given these lessons.", remedy)
+    yield from _upkeep_alerts(found, days_in_use(pending))
+    yield from _lesson_alerts(found)
+    for problem in pending.problems:
+        yield _warning("unreadable-entry", str(problem), "Until then it does not count.")
+
+
+def _upkeep_alerts(found: Health, days: int) -> Iterator[Alert]:
+    if found.summary_tokens > _LARGE_SUMMARY:
+        yield _warning(
             "summary-large",
-            f"The summary has {found.summary_tokens:,} tokens, over {LARGE_SUMMARY:,}.",
+            f"The summary has {found.summary_tokens:,} tokens, over {_LARGE_SUMMARY:,}.",
             "Keep `summary_tokens` at 1,500 or less in curator.toml, then `curator run`.",
         )
-    if found.patterns_per_week < 1 and days_in_use(pending) >= 7 and found.entries:
-        yield warning(
+    if found.patterns_per_week < 1 and days >= 7 and found.entries:
+        yield _warning(
             "few-patterns",
             "Under one pattern a week is being confirmed.",
             "See what is close with `curator pending`, and check that agents still write lessons.",
         )
     if found.stale_share > 0.5:
-        yield warning(
+        yield _warning(
             "stale-entries",
             f"{found.stale_share:.0%} of the entries that curator may archive are stale.",
             "List them with `curator archive-candidates`; confirm or archive them.",
         )
     if found.conflicts:
-        yield warning(
+        yield _warning(
             "open-conflicts",
             f"{counted(found.conflicts, 'conflict')} waiting for a decision.",
             "Settle them with `curator pending --review`.",
         )
+
+
+def _lesson_alerts(found: Health) -> Iterator[Alert]:
     for effect in [e for e in found.effects if e.verdict == "repeats"][:_MOST_REPEATED]:
         lesson = f"{effect.written_in or effect.id} ({shorten(effect.statement, 80)})"
-        yield warning("lesson-repeats", f"{lesson}: {effect_counts(effect)}", ADVICE)
+        yield _warning("lesson-repeats", f"{lesson}: {effect_counts(effect)}", ADVICE)
     for cited in found.citations[:_MOST_CITATIONS]:
         lesson = f"{cited.pattern} ({shorten(cited.statement, 80)})"
-        yield warning(
+        yield _warning(
             "missing-file" if cited.kind == "path" else "missing-identifier",
             f"{lesson} cites {cited.path}, which {fate(cited)}.",
             "Reword or delete it: in MEMORY.md if it is there, or else in its own file.",
         )
     if rest := found.citations[_MOST_CITATIONS:]:
         message = f"Lessons cite {counted(len(rest), 'more name')} that the repository has lost."
-        yield warning("missing-more", message, "`curator health --json` lists all as `citations`.")
-    for problem in pending.problems:
-        yield warning("unreadable-entry", str(problem), "Until then it does not count.")
+        yield _warning("missing-more", message, "`curator health --json` lists all as `citations`.")
+
+
+def _warning(code: str, message: str, remedy: str) -> Alert:
+    return Alert(code=code, severity="warning", message=message, remedy=remedy)
+
+
+def days_in_use(pending: PendingState) -> int:
+    return (pending.today - (pending.ledger.began or pending.today)).days
 
 
 def next_step(
@@ -101,13 +110,8 @@ def _steps(
     """The most urgent first."""
     if last and last.status == "failed":
         yield "The last run failed. Mend the cause, then run again.", "curator run"
-    if not found.entries and found.lost_lessons:
-        lost = counted(found.lost_lessons, "lesson")
-        yield f"Pick from the {lost} only in git history.", "curator recover"
-    if not found.entries and not pending.context.workspace.is_taken(layout.INBOX):
-        yield "Set this repository up.", "curator init"
-    if not found.entries and not found.reach.recallable:
-        yield "Record a first lesson.", 'curator add "what to do" --why "the reason"'
+    if not found.entries:
+        yield from _first_steps(found, pending)
     if not hooked:
         yield "Set agents up to recall the lessons.", "curator init"
     if not last:
@@ -124,6 +128,16 @@ def _steps(
         yield f"Take in {counted(found.entries_unmatched, 'new entry')}.", "curator run"
     if candidates := to_review(pending.memory):
         yield f"Confirm or reject {counted(len(candidates), 'candidate')}.", "curator pending"
+
+
+def _first_steps(found: Health, pending: PendingState) -> Iterator[tuple[str, str]]:
+    if found.lost_lessons:
+        lost = counted(found.lost_lessons, "lesson")
+        yield f"Pick from the {lost} only in git history.", "curator recover"
+    if not pending.context.workspace.is_taken(layout.INBOX):
+        yield "Set this repository up.", "curator init"
+    if not found.reach.recallable:
+        yield "Record a first lesson.", 'curator add "what to do" --why "the reason"'
 
 
 def hooked_agents(context: Context) -> list[str]:

@@ -83,11 +83,8 @@ def _ledger(pending: PendingState) -> Iterator[Problem]:
 
 
 def _archive(pending: PendingState) -> Iterator[Problem]:
-    records = pending.files.records
-    stored = {
-        (archived_item.id, archive.fingerprint(archived_item.text)) for _, archived_item in records
-    }
-    files = {archived_item.id: path for path, archived_item in records}
+    stored = {(r.id, archive.fingerprint(r.text)) for _, r in pending.files.records}
+    files = {r.id: path for path, r in pending.files.records}
     for item, copies in pending.ledger.archived.items():
         entry = pending.entries.get(item)
         for record, _ in copies.values():

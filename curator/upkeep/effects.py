@@ -41,7 +41,8 @@ from curator.results import Effect
 from curator.store import layout
 from curator.text.phrases import counted
 
-Found = dict[PastSession, list[Place]]
+_Found = dict[PastSession, list[Place]]
+_Outcome = tuple[dt.date | None, bool]  # a session's day, and whether the mistake came in it
 _START = Place(-1, None)
 _LEAST_REPEATS = 2
 _LEAST_GIVEN = 5
@@ -59,7 +60,7 @@ class _Run(NamedTuple):
     log: list[str]
 
 
-class Mistakes:
+class _Mistakes:
     def __init__(
         self, sessions: Sequence[PastSession], settled: Mapping[str, str], ids: Mapping[str, str]
     ) -> None:
@@ -72,7 +73,7 @@ class Mistakes:
             ids.get(entry, entry): group for group in groups for entry in group.outcomes(settled)
         }
 
-    def of(self, pattern: Pattern) -> Found:
+    def of(self, pattern: Pattern) -> _Found:
         statements = {pattern.statement, *(entry.written.statement for entry in pattern.entries)}
         found = self.corrections(statements, [entry.id for entry in pattern.entries])
         for entry in pattern.entries:
@@ -80,10 +81,10 @@ class Mistakes:
                 found.setdefault(run.session, []).append(run.failure.place)
         return {session: list(set(places)) for session, places in found.items()}
 
-    def corrections(self, statements: Iterable[str], entries: Collection[str] = ()) -> Found:
+    def corrections(self, statements: Iterable[str], entries: Collection[str] = ()) -> _Found:
         sayings = [self._sayings[n] for text in statements for n in self._said.same_as(text)]
         sayings += (s for id_ in entries if id_ in self._worded for s in self._worded[id_].sayings)
-        found: Found = {}
+        found: _Found = {}
         for saying in sayings:
             found.setdefault(saying.session, []).append(saying.said.place)
         return found
@@ -193,7 +194,7 @@ class Effects:
         self,
         id_: str,
         statement: str,
-        mistakes: Found,
+        mistakes: _Found,
         openings: set[str],
         lines: list[_Line],
         showings: list[_Showing],
@@ -202,30 +203,25 @@ class Effects:
         logged = defaultdict(list)
         for showing in showings:
             logged[self._by_name.get(showing.session)].append(showing)
-        after: list[bool] = []
-        others: list[tuple[dt.date | None, bool]] = []
-        given_on = [line.day] if line else []
-        shown = {showing.session for showing in showings if showing.session not in self._by_name}
-        told_in = 0
+        given: list[_Outcome] = []
+        others: list[_Outcome] = []
+        shown = len({each.session for each in showings} - self._by_name.keys())
         for session in self.sessions:
             made = mistakes.get(session, [])
             told = [place for note, place in session.told.items() if _tells(note, openings)]
-            told_in += bool(told or logged[session])
+            shown += bool(told or logged[session])
             if line and session.day and line.day < session.day:
                 told.append(_START)
             if told or logged[session]:
-                after.append(_came_after(made, told, logged[session]))
-                given_on += [session.day] if session.day else []
+                given.append((session.day, _came_after(made, told, logged[session])))
             elif not line or (session.day and session.day < line.day):
                 # On the day that a line was written, or on an unknown one, it may have been there.
                 others.append((session.day, bool(made)))
-        first = min(given_on, default=None)
-        before = [made for day, made in others if not first or (day and day <= first)]
-        missed = [made for day, made in others if first and day and day > first]
+        before, after, missed = _periods(given, others, line.day if line else None)
         return Effect(
             id=id_,
             statement=statement,
-            sessions_shown=told_in + len(shown),
+            sessions_shown=shown,
             written_in=f"{line.source}:{line.number}" if line else None,
             sessions_before=len(before),
             repeats_before=sum(before),
@@ -237,8 +233,8 @@ class Effects:
         )
 
     @cached_property
-    def _mistakes(self) -> Mistakes:
-        return Mistakes(self.sessions, read_settled(self._workspace), self._pending.ledger.ids)
+    def _mistakes(self) -> _Mistakes:
+        return _Mistakes(self.sessions, read_settled(self._workspace), self._pending.ledger.ids)
 
     @cached_property
     def _by_name(self) -> dict[str, PastSession]:
@@ -289,6 +285,16 @@ class Effects:
         return chain((origin.day for origin in origins), repeat(self._pending.today))
 
 
+def _periods(
+    given: list[_Outcome], others: list[_Outcome], written: dt.date | None
+) -> tuple[list[bool], list[bool], list[bool]]:
+    """The sessions before any had the lesson, those given it, and the later ones that were not."""
+    first = min(filter(None, [written, *(day for day, _ in given)]), default=None)
+    before = [made for day, made in others if not first or (day and day <= first)]
+    missed = [made for day, made in others if first and day and day > first]
+    return before, [made for _, made in given], missed
+
+
 def _tells(note: str, openings: set[str]) -> bool:
     # It must open the note: "never use npm" holds the words of "use npm".
     return f"{note.removeprefix(_REPORTED)} ".startswith(tuple(openings))
@@ -297,7 +303,7 @@ def _tells(note: str, openings: set[str]) -> bool:
 def _came_after(made: list[Place], told: list[Place], logged: list[_Showing]) -> bool:
     """The mistake that brought the lesson up is no repeat of it."""
     if told:
-        return any(place.is_after(query) for place in made for query in told)
+        return any(place.is_after(telling) for place in made for telling in told)
     first = min(logged, key=lambda showing: showing.time)
     later = [place for place in made if place.time and place.time > first.time + _LOG_SLACK]
     return len(later) > first.before_command

@@ -37,7 +37,7 @@ from curator.upkeep.alerts import (
 )
 from curator.upkeep.effects import Effects
 
-POINTS = {
+_POINTS = {
     "reach": 20,
     "freshness": 20,
     "quality": 20,
@@ -47,35 +47,6 @@ POINTS = {
 }
 _RATE_DAYS = 28
 _CHART_POINTS = 60
-__all__ = ["health", "overview"]
-
-
-def in_force(memory: Memory) -> list[Pattern]:
-    return [p for p in memory.patterns.values() if not p.retired]
-
-
-def score_parts(ageing: Ageing, reaches: bool, leaving: Collection[str] = ()) -> dict[str, int]:
-    """`reaches`: some lesson gets to an agent. `leaving`: entries to count as archived."""
-    memory = ageing.memory
-    patterns = in_force(memory)
-    if not patterns and not memory.by_hand:  # nothing is wrong, but nothing has been earned
-        return dict.fromkeys(POINTS, 0)
-    live = [
-        (e, p) for p in patterns for e in p.entries if e.location == "live" and e.id not in leaving
-    ]
-    doubled = {
-        id_ for ids, (score, _) in memory.similarity.items() if score >= LIKELY for id_ in ids
-    }
-    stale = {entry.id for entry in ageing.stale()}
-    shares: dict[str, list[float]] = {
-        "reach": [reaches],
-        "freshness": [min(freshness(p, ageing.today) / UNUSED, 1) for p in patterns if p.promoted],
-        "quality": [grades.score(grades.lacks(entry, p)) / 100 for entry, p in live],
-        "agreement": [not pattern.conflicts for pattern in patterns],
-        "distinctness": [pattern.id not in doubled for pattern in patterns],
-        "tidiness": [e.id not in stale for e in ageing.movable() if e.id not in leaving],
-    }
-    return {name: round(most * fmean(shares[name] or [1])) for name, most in POINTS.items()}
 
 
 def health(context: Context) -> Health:
@@ -91,7 +62,7 @@ def health(context: Context) -> Health:
     found = Health(
         status="healthy",
         score=sum(parts.values()),
-        score_parts={name: ScorePart(points=parts[name], out_of=n) for name, n in POINTS.items()},
+        score_parts={name: ScorePart(points=parts[name], out_of=n) for name, n in _POINTS.items()},
         tiers=_tiers(pending),
         citations=citations_in_force(pending),
         summary_tokens=_summary_tokens(context),
@@ -114,7 +85,7 @@ def health(context: Context) -> Health:
         journal_tokens=journals,
         journal_tokens_before=tokens_before_shrinking(pending),
         journal_tokens_if_shrunk=tokens_if_shrunk(pending, journals),
-        in_memory=sum(bool(pattern.promoted) for pattern in in_force(memory)),
+        in_memory=sum(bool(pattern.promoted) for pattern in _in_force(memory)),
         reach=reached,
         next_step=NextStep(text=""),
         sessions_read=len(effects.sessions),
@@ -124,6 +95,34 @@ def health(context: Context) -> Health:
     worst = min((alert.severity for alert in raised), default=None)
     found = replace(found, alerts=raised, status=worst or "healthy")
     return replace(found, next_step=next_step(found, pending, last, hooked))
+
+
+def _in_force(memory: Memory) -> list[Pattern]:
+    return [p for p in memory.patterns.values() if not p.retired]
+
+
+def score_parts(ageing: Ageing, reaches: bool, leaving: Collection[str] = ()) -> dict[str, int]:
+    """`reaches`: some lesson gets to an agent. `leaving`: entries to count as archived."""
+    memory = ageing.memory
+    patterns = _in_force(memory)
+    if not patterns and not memory.by_hand:  # nothing is wrong, but nothing has been earned
+        return dict.fromkeys(_POINTS, 0)
+    live = [
+        (e, p) for p in patterns for e in p.entries if e.location == "live" and e.id not in leaving
+    ]
+    doubled = {
+        id_ for ids, (score, _) in memory.similarity.items() if score >= LIKELY for id_ in ids
+    }
+    stale = {entry.id for entry in ageing.stale()}
+    shares: dict[str, list[float]] = {
+        "reach": [reaches],
+        "freshness": [min(freshness(p, ageing.today) / UNUSED, 1) for p in patterns if p.promoted],
+        "quality": [grades.score(grades.lacks(entry, p)) / 100 for entry, p in live],
+        "agreement": [not pattern.conflicts for pattern in patterns],
+        "distinctness": [pattern.id not in doubled for pattern in patterns],
+        "tidiness": [e.id not in stale for e in ageing.movable() if e.id not in leaving],
+    }
+    return {name: round(most * fmean(shares[name] or [1])) for name, most in _POINTS.items()}
 
 
 def _summary_tokens(context: Context) -> int:
@@ -177,7 +176,7 @@ def _weekly_rate(pending: PendingState) -> float:
 def overview(context: Context, catalogues: Catalogues) -> Overview:
     found, catalogue = health(context), catalogues.project()
     memory = catalogue.pending.memory
-    used = (pattern for pattern in in_force(memory) if pattern.used)
+    used = (pattern for pattern in _in_force(memory) if pattern.used)
     most_used = max(used, key=lambda pattern: len(pattern.used), default=None)
     return Overview(
         repository=context.workspace.root.name,
@@ -198,7 +197,7 @@ def overview(context: Context, catalogues: Catalogues) -> Overview:
 
 def _growth(catalogue: Catalogue) -> list[Growth]:
     """The chart counts what the list below it shows, with no filter and with "confirmed"."""
-    patterns, today = in_force(catalogue.pending.memory), catalogue.context.today
+    patterns, today = _in_force(catalogue.pending.memory), catalogue.context.today
     listed = [p for p in patterns if any(catalogue.index.is_advisable(p, e) for e in p.entries)]
     found = Counter(min(p.entries[0].day, today) for p in listed)
     confirmed = Counter(

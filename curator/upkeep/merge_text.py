@@ -43,6 +43,7 @@ class _Block(NamedTuple):
 
 
 _Span = tuple[int, int, str]  # start, end, and a key unless the text is its own
+_Conflict = tuple[list[_Block], list[_Block]]  # ours and theirs, in the place of one block
 
 
 def merge_entries(
@@ -62,8 +63,8 @@ def merge_entries(
         found.append(_blocks(text, spans))
         archived |= {block.key for block in found[-1] if is_archived(block.text)}
     base, ours, theirs = found
-    rivals = [] if keep_both else _rivals(found, lambda block: block.key not in archived)
-    return _merged(versions[1], base, ours, theirs, rivals)
+    conflicts = [] if keep_both else _conflicts(found, lambda block: block.key not in archived)
+    return _merged(versions[1], base, ours, theirs, conflicts)
 
 
 def merge_records(path: str, versions: Sequence[str]) -> str:
@@ -129,8 +130,8 @@ def merge_memory(versions: Sequence[str], state: LedgerState, keep_both: bool) -
     def is_typed(block: _Block) -> bool:
         return block.key not in generated and not block.is_heading
 
-    rivals = [] if keep_both else _rivals([base, ours, theirs], is_typed)
-    merged = _merged(versions[1], base, ours, theirs, rivals, is_outline=True)
+    conflicts = [] if keep_both else _conflicts([base, ours, theirs], is_typed)
+    merged = _merged(versions[1], base, ours, theirs, conflicts, is_outline=True)
     return Merged(merged.text, has_conflict or merged.has_conflict)
 
 
@@ -217,10 +218,9 @@ def _blocks(text: str, spans: Iterable[_Span]) -> list[_Block]:
     return blocks
 
 
-_Rivals = tuple[list[_Block], list[_Block]]
-
-
-def _rivals(versions: Sequence[list[_Block]], is_typed: Callable[[_Block], bool]) -> list[_Rivals]:
+def _conflicts(
+    versions: Sequence[list[_Block]], is_typed: Callable[[_Block], bool]
+) -> list[_Conflict]:
     """What each side put in the place of one and the same block, where the two differ."""
     base, ours, theirs = ([block for block in each if is_typed(block)] for each in versions)
     before, mine, other = ([block.key for block in each] for each in (base, ours, theirs))
@@ -248,7 +248,7 @@ def _merged(
     base: list[_Block],
     ours: list[_Block],
     theirs: list[_Block],
-    rivals: Sequence[_Rivals],
+    conflicts: Sequence[_Conflict],
     is_outline: bool = False,
 ) -> Merged:
     """Ours, without what they took out and with what they added."""
@@ -257,7 +257,7 @@ def _merged(
     gone = before - other
     # A bullet that lost its heading would pass for one that a person moved.
     blocks = [b for b in ours if b.key not in gone or (is_outline and b.is_heading)]
-    for our_new, their_new in rivals:
+    for our_new, their_new in conflicts:
         texts = (
             "".join(b.gap + b.text for b in new).lstrip("\r\n") for new in (our_new, their_new)
         )
@@ -271,13 +271,19 @@ def _merged(
         for block, following in pairwise([*blocks, _Block("", "", "#")])
         if block.key not in gone or not following.is_heading
     ]
-    neighbours = {(a.key, b.key) for each in (ours, theirs) for a, b in pairwise(each)}
+    return Merged(_joined(blocks, (ours, theirs), our_text), bool(conflicts))
+
+
+def _joined(blocks: list[_Block], versions: Iterable[list[_Block]], our_text: str) -> str:
+    """Blocks that no version has side by side get a blank line between them, except in a list."""
+    end = line_end(our_text)
+    neighbours = {(a.key, b.key) for each in versions for a, b in pairwise(each)}
     pieces = [BOM * our_text.startswith(BOM), *(b.gap + b.text for b in blocks[:1])]
     for above, block in pairwise(blocks):
         is_close = (above.key, block.key) in neighbours or (above.is_item and block.is_item)
         pieces[-1] = _ended(pieces[-1], end)
         pieces.append((block.gap or ("" if is_close else end)) + block.text)
-    return Merged("".join(pieces), bool(rivals))
+    return "".join(pieces)
 
 
 def _with_added(blocks: list[_Block], theirs: list[_Block], known: set[str]) -> list[_Block]:

@@ -66,9 +66,8 @@ def run_to_undo(workspace: Workspace) -> Run:
     git, undone = workspace.git, set[str]()
 
     def not_undone(paths: Sequence[str], commit: str | None) -> list[_Log]:
-        logs = list(filter(None, (_read(workspace, path, commit) for path in paths)))
-        undone.update(run for log in logs for run in log.undone_runs)
-        return [log for log in logs if log.changed_the_memory and log.run not in undone]
+        logs = _changing_logs(workspace, paths, commit, undone)
+        return [log for log in logs if log.run not in undone]
 
     folder = workspace.real_path(layout.LOGS)
     if not_undone(sorted({*git.dirty([folder]), *git.untracked([folder])}), None):
@@ -103,9 +102,7 @@ def recent_changes(workspace: Workspace, limit: int) -> list[PastChange]:
     changes: list[PastChange] = []
     undone: set[str] = set()
     for commit, subject, paths in additions(workspace.git, workspace.real_path(layout.LOGS)):
-        logs = list(filter(None, (_read(workspace, path, commit) for path in paths)))
-        undone.update(run for log in logs for run in log.undone_runs)
-        for log in (log for log in logs if log.changed_the_memory):
+        for log in _changing_logs(workspace, paths, commit, undone):
             stands = log.run not in undone
             # Logs of release 0.1.0 have no outcome. A restore's notes repeat its outcome, in ids.
             notes = [] if log.outcome and log.job == "restore" else log.notes
@@ -122,6 +119,15 @@ def recent_changes(workspace: Workspace, limit: int) -> list[PastChange]:
         if len(changes) >= limit:
             break
     return changes[:limit]
+
+
+def _changing_logs(
+    workspace: Workspace, paths: Sequence[str], commit: str | None, undone: set[str]
+) -> list[_Log]:
+    """Those that changed the memory. The runs that any of the logs undid are added to `undone`."""
+    logs = list(filter(None, (_read(workspace, path, commit) for path in paths)))
+    undone.update(run for log in logs for run in log.undone_runs)
+    return [log for log in logs if log.changed_the_memory]
 
 
 def _read(workspace: Workspace, path: str, commit: str | None) -> _Log | None:

@@ -16,9 +16,9 @@ from curator.results import Candidate, Match, Pending
 
 
 def pending(context: Context, everything: bool) -> Pending:
-    pending = read_matched_state(context)
-    context.warn(pending.problems)
-    found = _pending(pending, everything)
+    state = read_matched_state(context)
+    context.warn(state.problems)
+    found = _pending(state, everything)
     return replace(found, said_rules=suggested_rules.shortlist(context.workspace))
 
 

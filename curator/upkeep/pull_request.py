@@ -4,85 +4,28 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from curator.archive.ageing import ageing_of
 from curator.errors import CuratorError, TransientError
 from curator.git import remote
-from curator.git.github import GitHub
-from curator.git.history import added_since
-from curator.memory import promotion, steps
+from curator.git.github import GitHub, PullRequest
+from curator.memory import steps
 from curator.memory.apply import retried
-from curator.memory.attention import doubt
-from curator.memory.citations import citations_in_force
 from curator.memory.context import Context, deadline_in
-from curator.memory.report import describe, log_record
-from curator.memory.state import PendingState
+from curator.memory.report import log_record
 from curator.results import Night
 from curator.screening import redact
 from curator.store import layout
-from curator.store import records as records
 from curator.store.logs import new_log
 from curator.store.settings import load_settings
 from curator.store.workspace import Workspace
 from curator.text.escape import fenced
 from curator.text.phrases import some
-from curator.text.tokens import count_tokens
 from curator.upkeep.change import changing, plan_memory
 from curator.upkeep.merges import settle
-from curator.upkeep.pull_request_body import Proposal, proposals_in, render_body, title_of
+from curator.upkeep.pull_request_body import proposal_of, proposals_in, render_body, title_of
 from curator.upkeep.run import run
 from curator.upkeep.setup.workflow import BRANCH
 
 _SUMMARY_CHARACTERS = 500_000  # GitHub takes 1 MiB
-
-
-def proposal_of(pending: PendingState, tip: str) -> Proposal:
-    workspace, memory, state = pending.context.workspace, pending.memory, pending.ledger
-    ledger = workspace.spelling(layout.LEDGER)
-    added = set(map(layout.usual_spelling, added_since(workspace.git, tip, ledger)))
-    new = [record for page in pending.files.pages if page.path in added for record in page.records]
-    ids = dict.fromkeys(state.resolve(f.pattern) for f in new if isinstance(f, records.Promoted))
-    promoted = [p for p in map(memory.patterns.get, ids) if p and p.promoted]
-    moved = dict.fromkeys(record.item for record in new if isinstance(record, records.Archived))
-    items = {item.id: item for _, item in pending.files.records if item.id in moved}
-    decisions = [
-        describe(record, state.resolve, memory) for record in new if records.is_decision(record)
-    ]
-    ageing, needed = (
-        ageing_of(pending, pending.files.archivable_sources),
-        pending.context.settings.min_sessions,
-    )
-    summaries = workspace.committed(layout.SUMMARY, tip), workspace.read(layout.SUMMARY)
-    before, after = (count_tokens((text or b"").decode(errors="replace")) for text in summaries)
-    return Proposal(
-        memory=memory,
-        promoted=promoted,
-        doubts={p.id: doubt(state, p, needed) for p in promoted},
-        archived=[
-            (pending.entries[id_].written.statement, r.reason)
-            if id_ in pending.entries
-            else (r.source, "a daily log" if r.is_daily_log else r.reason)
-            for id_, r in items.items()
-        ],
-        decisions=decisions,
-        held=[
-            p
-            for p in memory.patterns.values()
-            if p.held and not p.conflicts and len(p.sessions) >= needed
-        ],
-        citations=citations_in_force(pending),
-        tokens=(before, after),
-        names={
-            *(promotion.promotion(p.entries[0].id, len(p.sessions)) for p in promoted),
-            *map(ageing.proposal, moved),
-            *map(promotion.other, decisions),
-            *(
-                promotion.other(record.conflict)
-                for record in new
-                if isinstance(record, records.Opened)
-            ),
-            promotion.other("the ledger"),
-        },
-    )
 
 
 def night(context: Context, direct: bool, timeout: float | None, dry_run: bool) -> Night:
@@ -115,10 +58,7 @@ def _propose(context: Context, deadline: float | None, dry_run: bool) -> Night:
     git, github = context.workspace.git, GitHub(context.workspace.root)
     base = remote.default_branch(git)
     tip, pushed = remote.fetch(git, base) or base, remote.fetch(git, BRANCH)
-    blind = dry_run and not github.is_installed()
-    if blind:
-        context.warn(["`gh` was not found, so this assumes that there is no pull request yet."])
-    last = None if blind else github.latest(BRANCH, base)
+    last = _last_request(context, github, base, dry_run)
     current = last if last and last.state == "OPEN" and pushed else None
     earlier = proposals_in(last.body) if last and last.state != "MERGED" else set()
     declined = set() if current else earlier
@@ -147,6 +87,13 @@ def _propose(context: Context, deadline: float | None, dry_run: bool) -> Night:
         body=body,
         report=report,
     )
+
+
+def _last_request(context: Context, github: GitHub, base: str, dry_run: bool) -> PullRequest | None:
+    if dry_run and not github.is_installed():
+        context.warn(["`gh` was not found, so this assumes that there is no pull request yet."])
+        return None
+    return github.latest(BRANCH, base)
 
 
 def _within(context: Context, workspace: Workspace) -> Context:

@@ -1,17 +1,26 @@
-"""The body of the nightly pull request: enough to decide in a minute."""
+"""What the nightly pull request proposes, and its body: enough to decide in a minute."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from curator.archive.ageing import ageing_of
+from curator.git.history import added_since
+from curator.memory import promotion
+from curator.memory.attention import doubt
+from curator.memory.citations import citations_in_force
 from curator.memory.memory_file import evidence
+from curator.memory.report import describe
+from curator.memory.state import PendingState
 from curator.memory.views import outdated_note
 from curator.model import Memory, Pattern
 from curator.results import Citation
 from curator.store import layout
+from curator.store.records import Archived, Opened, Promoted, Record, is_decision
 from curator.text import escape
 from curator.text.phrases import counted, shorten
+from curator.text.tokens import count_tokens
 
 MAX_CHARACTERS = 65_536
 _MOST_PROPOSALS = 3_000
@@ -37,6 +46,57 @@ class Proposal(NamedTuple):
     tokens: tuple[int, int]
     names: Collection[str]
     citations: Sequence[Citation] = ()
+
+
+def proposal_of(pending: PendingState, tip: str) -> Proposal:
+    """`tip` is the default branch's last commit."""
+    memory, ledger, needed = pending.memory, pending.ledger, pending.context.settings.min_sessions
+    new = _records_since(pending, tip)
+    ids = dict.fromkeys(ledger.resolve(r.pattern) for r in new if isinstance(r, Promoted))
+    promoted = [p for p in map(memory.patterns.get, ids) if p and p.promoted]
+    moved = dict.fromkeys(record.item for record in new if isinstance(record, Archived))
+    decisions = [describe(record, ledger.resolve, memory) for record in filter(is_decision, new)]
+    held = (p for p in memory.patterns.values() if p.held and not p.conflicts)
+    opened = (record.conflict for record in new if isinstance(record, Opened))
+    return Proposal(
+        memory=memory,
+        promoted=promoted,
+        doubts={p.id: doubt(ledger, p, needed) for p in promoted},
+        archived=_archived(pending, moved),
+        decisions=decisions,
+        held=[p for p in held if len(p.sessions) >= needed],
+        citations=citations_in_force(pending),
+        tokens=_summary_tokens(pending, tip),
+        names={
+            *(promotion.promotion(p.entries[0].id, len(p.sessions)) for p in promoted),
+            *map(ageing_of(pending).proposal, moved),
+            *map(promotion.other, [*decisions, *opened, "the ledger"]),
+        },
+    )
+
+
+def _records_since(pending: PendingState, tip: str) -> list[Record]:
+    workspace = pending.context.workspace
+    paths = added_since(workspace.git, tip, workspace.spelling(layout.LEDGER))
+    added = set(map(layout.usual_spelling, paths))
+    return [record for page in pending.files.pages if page.path in added for record in page.records]
+
+
+def _archived(pending: PendingState, moved: Collection[str]) -> list[tuple[str, str]]:
+    items = {item.id: item for _, item in pending.files.records if item.id in moved}
+    return [
+        (pending.entries[id_].written.statement, item.reason)
+        if id_ in pending.entries
+        else (item.source, "a daily log" if item.is_daily_log else item.reason)
+        for id_, item in items.items()
+    ]
+
+
+def _summary_tokens(pending: PendingState, tip: str) -> tuple[int, int]:
+    workspace = pending.context.workspace
+    summaries = workspace.committed(layout.SUMMARY, tip), workspace.read(layout.SUMMARY)
+    before, after = (count_tokens((text or b"").decode(errors="replace")) for text in summaries)
+    return before, after
 
 
 def title_of(proposal: Proposal) -> str:
@@ -79,7 +139,7 @@ def render_body(proposal: Proposal) -> str:
             f"- {_both(memory, sides, 'and')}\n  {score}% likely: `curator merge {' '.join(sides)}`"
             for sides, (score, _) in memory.similarity.items()
         ],
-        "Rulings": [f"- {_text(decision)}" for decision in proposal.decisions],
+        "Decisions": [f"- {_text(decision)}" for decision in proposal.decisions],
         "Archived, word for word": [
             f"- {_text(what)} ({_text(why)})" for what, why in proposal.archived
         ],
@@ -104,12 +164,12 @@ def _section(title: str, items: Sequence[str], most: int) -> str:
     return f"### {title} ({len(items):,})\n\n" + "\n".join([*shown, *rest]) + "\n\n"
 
 
-def _promoted(pattern: Pattern, doubt: str | None) -> str:
+def _promoted(pattern: Pattern, weakness: str | None) -> str:
     others = dict.fromkeys(entry.written.statement for entry in pattern.entries)
     others.pop(pattern.statement, None)
     wordings = "".join(f"\n  - Also written as: {_text(other)}" for other in list(others)[:2])
     sessions = f"{counted(len(pattern.sessions), 'session')}: {_text(evidence(pattern.sessions))}"
-    warning = f"\n  - It {_text(doubt)}" if doubt else ""
+    warning = f"\n  - It {_text(weakness)}" if weakness else ""
     return f"- **{_text(pattern.statement)}** `{pattern.id}`\n  - {sessions}{warning}{wordings}"
 
 

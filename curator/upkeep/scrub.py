@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import msgspec
 
@@ -33,14 +33,132 @@ from curator.upkeep.change import changing
 _QUOTED = 30  # characters of a statement by which a log's shortened line is known
 _NO_EVIDENCE = "The evidence came from a file that is not in git, and was removed.\n"
 _COPY = "text from a file that is not in git"
-CRLF, LF = b"\r\n", b"\n"
-Finder = Callable[[str], list[Finding]]
+_Finder = Callable[[str], list[Finding]]
 
 
-def without_copies(pending: PendingState) -> tuple[dict[str, bytes], list[Record]]:
+@dataclass
+class _Cleaner:
+    """Redacts the texts of one file, and notes the kinds of what it took out."""
+
+    find: _Finder
+    kinds: set[str]
+
+    def __call__(self, text: str) -> str:
+        while found := self.find(text):  # taking one value out can uncover its neighbour
+            self.kinds.update(finding.kind for finding in found)
+            text = redact(text, found)
+        return text
+
+
+@retried
+def scrub(context: Context, personal: bool, dry_run: bool) -> Report:
+    def find(text: str) -> list[Finding]:
+        return find_secrets(text) + (find_personal(text) if personal else [])
+
+    with changing(context, "scrub", dry_run=dry_run, allow_secrets=True) as job:
+        return job.apply(_plan(job.pending, find))
+
+
+def _plan(pending: PendingState, find: _Finder) -> Plan:
+    # A secret is taken out of a private file too, but no record may name that file.
+    sources = load_workspace(pending.context, with_private=True).contents
+    files = {**other_files(pending), **sources, **pending.files.contents}
+    files[layout.MEMORY] = pending.files.memory_file or b""
+    agent_files = {file.path for file in pending.files.agent_files}
+    changes, notes = [], []
+    uncopied, records = _without_copies(pending)
+    for path, before in files.items():
+        content = uncopied.get(path, before)
+        kinds = {_COPY} if before and content != before else set()
+        # Curator's own records and the agents' files are searched for secrets alone.
+        is_record = is_own_json(path) or path in agent_files or path.endswith(".used")
+        if is_record and not kinds and not leaks_in(path, before):
+            continue
+        clean = _Cleaner(find_secrets if is_record else find, kinds)
+        after = _cleaned(path, content, clean)
+        if not kinds:
+            continue
+        if path in pending.files.private:
+            changes.append(Change(path, before, after, may_grow=True, commit=False))
+            continue
+        if path == layout.MEMORY and path not in uncopied and _leaks_from_own_bullets(pending):
+            # Written anew, or the redaction would be taken for a person's rewording.
+            text, rendered = memory_text(pending)
+            after = clean(text).encode()
+            records += rendered
+        changes += _replacing(pending, path, before, after)
+        records += [Scrubbed(path, tuple(sorted(kinds))), *_refiled(pending, path, clean)]
+        notes.append(f"redacted in {path}: {', '.join(sorted(kinds))}")
+    _warn_of_history(pending, changes, records, set(uncopied))
+    return plan_files(pending, changes, notes, records)
+
+
+def _replacing(pending: PendingState, path: str, before: bytes, after: bytes) -> list[Change]:
+    if path.startswith(f"{layout.LEDGER}/"):  # named by its content
+        name = digest(after.replace(b"\r\n", b"\n"))
+        renamed = f"{path.rpartition('-')[0]}-{name}.jsonl"
+        return [Change(path, before, None), Change(renamed, None, after)]
+    git = pending.context.workspace.git
+    ours = layout.is_generated(path) or layout.is_own_source(path)
+    # Another tool's file may hold work that its owner has not committed.
+    theirs_to_commit = not ours and git.content(path) != before
+    commit = layout.is_generated(path) or not (theirs_to_commit or git.ignored([path]))
+    may_grow = path in pending.files.parsed or path.endswith(".used")
+    return [Change(path, before, after, may_grow=may_grow, commit=commit)]
+
+
+def _warn_of_history(
+    pending: PendingState, changes: list[Change], records: list[Record], uncopied: set[str]
+) -> None:
+    git = pending.context.workspace.git
+    committed = {c.path for c in changes if c.before and git.content(c.path) == c.before}
+    if committed & uncopied:
+        pending.warn(
+            "Git history still holds the text that came from files outside git. If it must not "
+            "be seen, rewrite the history, for example with git filter-repo."
+        )
+    if any(r.file in committed and r.kinds != (_COPY,) for r in records if isinstance(r, Scrubbed)):
+        pending.warn("The old values are still in git history. Revoke them.")
+
+
+def _leaks_from_own_bullets(pending: PendingState) -> bool:
+    """As when an earlier version wrote a secret that it did not recognise."""
+    leaks = leaks_in(layout.MEMORY, pending.files.memory_file or b"")
+    return bool(leaks and pending.owners and not pending.memory_edits)
+
+
+def _cleaned(path: str, content: bytes, clean: Callable[[str], str]) -> bytes:
+    if is_own_json(path):
+        return cleaned_json(content.decode(errors="replace"), clean).encode()
+    if cold.holds_records(path):
+        return cold.compose([archive.changed(r, clean) for r in cold.parse(path, content)])
+    if archive.holds_records(path):
+        return archive.rewritten(path, content, clean)
+    return clean(decode(path, content)).encode()
+
+
+def _refiled(pending: PendingState, path: str, clean: Callable[[str], str]) -> list[Archived]:
+    """`check` compares archived words with the ledger, which must hear of the new ones."""
+    records = []
+    for file, item in pending.files.records:
+        if file != path:
+            continue
+        filed = pending.ledger.archived.get(item.id, {}).get((file, archive.fingerprint(item.text)))
+        text = clean(item.text) if filed else item.text
+        if filed and text != item.text:
+            record = filed[0]
+            records.append(
+                msgspec.structs.replace(
+                    record, words=archive.fingerprint(text), was=record.words, at=(), left=None
+                )
+            )
+    return records
+
+
+def _without_copies(pending: PendingState) -> tuple[dict[str, bytes], list[Record]]:
     """The new content of each file that holds a copy, and the records that must go with it."""
     workspace, copied = pending.context.workspace, pending.files.copied
-    stored = read_ledger(workspace)  # the draft's own pages have some of them blanked already
+    stored = read_ledger(workspace)  # the pending state's pages have some of them blanked already
     blanked = {page.path: page for page in without_entries(stored, copied)} if copied else {}
     files = {
         old.path: new_page(old.clock, old.day, blanked[old.path].records).after or b""
@@ -111,107 +229,3 @@ def _naming(*names: str) -> Callable[[str], bool]:
     """Whether a text has one of these ids or paths, and not as a part of a longer path."""
     pattern = re.compile(rf"(?<![\w/.-])(?:{'|'.join(map(re.escape, names))})(?![\w/])")
     return lambda text: bool(names and pattern.search(text))
-
-
-@retried
-def scrub(context: Context, personal: bool, dry_run: bool) -> Report:
-    def find(text: str) -> list[Finding]:
-        return find_secrets(text) + (find_personal(text) if personal else [])
-
-    with changing(context, "scrub", dry_run=dry_run, allow_secrets=True) as job:
-        return job.apply(_plan(job.pending, find))
-
-
-def _plan(pending: PendingState, find: Finder) -> Plan:
-    git = pending.context.workspace.git
-    # A secret is taken out of a private file too, but no record may name that file.
-    sources = load_workspace(pending.context, with_private=True).contents
-    files = {**other_files(pending), **sources, **pending.files.contents}
-    files[layout.MEMORY] = pending.files.memory_file or b""
-    agent_files = {file.path: file for file in pending.files.agent_files}
-    changes, notes = [], []
-    uncopied, records = without_copies(pending)
-    for path, before in files.items():
-        content = uncopied.get(path, before)
-        kinds = {_COPY} if before and content != before else set()
-
-        # Curator's own records and the agents' files are searched for secrets alone.
-        is_record = is_own_json(path) or path in agent_files or path.endswith(".used")
-        if is_record and not kinds and not leaks_in(path, before):
-            continue
-        search = find_secrets if is_record else find
-
-        def clean(text: str, kinds: set[str] = kinds, find: Finder = search) -> str:
-            while found := find(text):  # taking one value out can uncover its neighbour
-                kinds.update(finding.kind for finding in found)
-                text = redact(text, found)
-            return text
-
-        after = _cleaned(path, content, clean)
-        if not kinds:
-            continue
-        if path in pending.files.private:
-            changes.append(Change(path, before, after, may_grow=True, commit=False))
-            continue
-        if path == layout.MEMORY and path not in uncopied and _leaks_from_own_bullets(pending):
-            # Written anew, or the redaction would be taken for a person's rewording.
-            text, rendered = memory_text(pending)
-            after = clean(text).encode()
-            records += rendered
-        ours = layout.is_generated(path) or layout.is_own_source(path)
-        # Another tool's file may hold work that its owner has not committed.
-        theirs_to_commit = not ours and git.content(path) != before
-        commit = layout.is_generated(path) or not (theirs_to_commit or git.ignored([path]))
-        if path.startswith(f"{layout.LEDGER}/"):  # named by its content
-            renamed = f"{path.rpartition('-')[0]}-{digest(after.replace(CRLF, LF))}.jsonl"
-            changes += [Change(path, before, None), Change(renamed, None, after)]
-        else:
-            may_grow = path in pending.files.parsed or path.endswith(".used")
-            changes.append(Change(path, before, after, may_grow=may_grow, commit=commit))
-        records += [Scrubbed(path, tuple(sorted(kinds))), *_refiled(pending, path, clean)]
-        notes.append(f"redacted in {path}: {', '.join(sorted(kinds))}")
-    committed = {c.path for c in changes if c.before and git.content(c.path) == c.before}
-    if committed & uncopied.keys():
-        pending.warn(
-            "Git history still holds the text that came from files outside git. If it must not "
-            "be seen, rewrite the history, for example with git filter-repo."
-        )
-    if any(f.file in committed and f.kinds != (_COPY,) for f in records if isinstance(f, Scrubbed)):
-        pending.warn("The old values are still in git history. Revoke them.")
-    return plan_files(pending, changes, notes, records)
-
-
-def _leaks_from_own_bullets(pending: PendingState) -> bool:
-    """As when an earlier version wrote a secret that it did not recognise."""
-    leaks = leaks_in(layout.MEMORY, pending.files.memory_file or b"")
-    return bool(leaks and pending.owners and not pending.memory_edits)
-
-
-def _cleaned(path: str, content: bytes, clean: Callable[[str], str]) -> bytes:
-    if is_own_json(path):
-        return cleaned_json(content.decode(errors="replace"), clean).encode()
-    if cold.holds_records(path):
-        return cold.compose([archive.changed(r, clean) for r in cold.parse(path, content)])
-    if archive.holds_records(path):
-        return archive.rewritten(path, content, clean)
-    return clean(decode(path, content)).encode()
-
-
-def _refiled(pending: PendingState, path: str, clean: Callable[[str], str]) -> list[Archived]:
-    """`check` compares archived words with the ledger, which must hear of the new ones."""
-    records = []
-    for file, item in pending.files.records:
-        filed = (
-            pending.ledger.archived.get(item.id, {}).get((file, archive.fingerprint(item.text)))
-            if file == path
-            else None
-        )
-        text = clean(item.text) if filed else item.text
-        if filed and text != item.text:
-            record = filed[0]
-            records.append(
-                msgspec.structs.replace(
-                    record, words=archive.fingerprint(text), was=record.words, at=(), left=None
-                )
-            )
-    return records

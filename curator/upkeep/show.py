@@ -1,5 +1,6 @@
-"""Why a pattern is what and where it is."""
+"""`show`: why a pattern is what and where it is."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from curator.archive.ageing import ageing_of
@@ -51,6 +52,36 @@ def _explain(context: Context, reference: str, full: bool) -> Explanation:
     named = complete_id(reference, [*memory.entries, *memory.patterns, *state.redirects])
     pattern = pending.find(reference)
     chosen = [entry for entry in pattern.entries if entry.id == named] or pattern.entries
+    return Explanation(
+        id=named if named and named in memory.entries else pattern.id,
+        pattern=views.pattern_info(pattern),
+        why=pattern.why,
+        caveats=list(pattern.caveats),
+        freshness=round(freshness(pattern, pending.today), 3),
+        confidence=pattern.confidence,
+        citations=broken_citations(pending).of(pattern),
+        in_memory=bool(pattern.promoted) and pattern.id not in newly,
+        memory_reason=_memory_reason(pending, pattern, pattern.id in newly),
+        summary_reason=_summary_reason(pending, pattern),
+        sightings=_occurrences(pending, pattern, chosen, full),
+        conflicts=[
+            c for c in views.open_conflicts(memory) if pattern.id in {s.id for s in c.sides}
+        ],
+        similar=[views.mention(memory, other) for other in pattern.similar],
+        related=[views.mention(memory, o) for o in pattern.related if o in memory.patterns],
+        rulings=[
+            f"{day}: {describe(decision, state.resolve, memory)}"
+            for day, decision in state.about(pattern.id).decisions
+        ],
+        effect=Effects(pending).of(pattern),
+        seen=seen(pattern),
+    )
+
+
+def _occurrences(
+    pending: PendingState, pattern: Pattern, chosen: Sequence[Entry], full: bool
+) -> list[Occurrence]:
+    context, state = pending.context, pending.ledger
     # With the file that it came from, an archived entry is traced to its first commit.
     paths = {path for e in chosen for path in (e.written.source, state.seen[e.id].source)}
     origins = {}
@@ -72,30 +103,7 @@ def _explain(context: Context, reference: str, full: bool) -> Explanation:
             grouped=_why_grouped(pending, pattern, entry),
         )
 
-    return Explanation(
-        id=named if named and named in memory.entries else pattern.id,
-        pattern=views.pattern_info(pattern),
-        why=pattern.why,
-        caveats=list(pattern.caveats),
-        freshness=round(freshness(pattern, pending.today), 3),
-        confidence=pattern.confidence,
-        citations=broken_citations(pending).of(pattern),
-        in_memory=bool(pattern.promoted) and pattern.id not in newly,
-        memory_reason=_memory_reason(pending, pattern, pattern.id in newly),
-        summary_reason=_summary_reason(pending, pattern),
-        sightings=[occurrence(entry) for entry in chosen],
-        conflicts=[
-            c for c in views.open_conflicts(memory) if pattern.id in {s.id for s in c.sides}
-        ],
-        similar=[views.mention(memory, other) for other in pattern.similar],
-        related=[views.mention(memory, o) for o in pattern.related if o in memory.patterns],
-        rulings=[
-            f"{day}: {describe(decision, state.resolve, memory)}"
-            for day, decision in state.about(pattern.id).decisions
-        ],
-        effect=Effects(pending).of(pattern),
-        seen=seen(pattern),
-    )
+    return [occurrence(entry) for entry in chosen]
 
 
 def _explain_hand_written(pending: PendingState, rule: Pattern) -> Explanation:
@@ -152,7 +160,7 @@ def _memory_reason(pending: PendingState, pattern: Pattern, newly: bool) -> str:
     if newly:
         return "The next run promotes it."
     if pattern.promoted:
-        basis = "a person's ruling" if pattern.endorsed else counted(sessions, "session")
+        basis = "a person's decision" if pattern.endorsed else counted(sessions, "session")
         return f"In MEMORY.md since {pattern.promoted}, on {basis}."
     if pattern.retired:
         return f"Not in MEMORY.md: it was {pattern.status}. `curator confirm` takes that back."

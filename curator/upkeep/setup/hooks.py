@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from importlib.util import find_spec
+from pathlib import Path
 
 from curator.agents.process import split_command
 from curator.agents.settings import SettingsFile
@@ -24,6 +25,103 @@ from curator.upkeep.setup import git_hook, session_capture
 from curator.upkeep.setup.workflow import NAME, is_on_lasting_path, public_source
 
 HOOKS = ("git", *SETUPS)
+
+
+@retried
+def install_hooks(
+    context: Context,
+    names: Sequence[str],
+    command: str | None,
+    remove: bool,
+    dry_run: bool,
+    captures: bool | None = None,
+) -> Report:
+    if not set(names) <= set(HOOKS):
+        raise RefusedError(f"The hooks are {', '.join(HOOKS)}.")
+    workspace = context.workspace
+    words = None if remove else start_command(command)
+    hook, line = _git_hook_to_change(workspace, names, words)
+    if remove:  # taking one agent's hooks out leaves the capture as it is
+        captures = None if names else False
+    with changing(context, "install", dry_run=dry_run) as job:
+        chosen = _chosen(workspace, names, words, job.pending.warn)
+        if captures:
+            _require_session_end(chosen)
+        changes = setup_changes(workspace, chosen, words, bool(captures))
+        switch = None if captures == session_capture.is_on(workspace) else captures
+        notes = list(_notes(chosen, changes, remove, switch, bool(hook)))
+        hindrances = obstacles(workspace, words, chosen) if words else ()
+        for warning in (*edited_files(workspace, chosen), *hindrances):
+            job.pending.warn(warning)
+        report = job.apply(plan_files(job.pending, changes, notes))
+    if switch is not None and not dry_run:
+        session_capture.switch(workspace, switch)
+    return _with_git_hook(report, hook, line) if hook and not dry_run else report
+
+
+def _git_hook_to_change(
+    workspace: Workspace, names: Sequence[str], words: list[str] | None
+) -> tuple[Path | None, str | None]:
+    """The file, unless it is not asked for or is right already, and curator's line in it."""
+    folder = ["-C", workspace.git.prefix] if workspace.git.prefix else []
+    line = f"{shlex.join([*words, *folder])} hook post-commit || true" if words else None
+    hook = git_hook.hook_file(workspace) if "git" in names or not names else None
+    return None if hook and git_hook.is_installed(hook, line) else hook, line
+
+
+def _chosen(
+    workspace: Workspace, names: Sequence[str], words: list[str] | None, warn: Callable[[str], None]
+) -> list[str]:
+    """Those that are named, or else the usual ones and those in use."""
+    if names:
+        return [name for name in SETUPS if name in names]
+    found = []
+    for name, setup in SETUPS.items():
+        if setup.by_default:
+            found.append(name)
+        elif setup.is_used_in(workspace.root):
+            try:
+                for file in setup.files:
+                    file_change(workspace, file, words)
+                found.append(name)
+            except RefusedError as error:  # nobody asked for this one, so it must not stop the rest
+                warn(f"{name} was left out: {error}")
+    return found
+
+
+def _require_session_end(chosen: Sequence[str]) -> None:
+    able = [name for name, setup in SETUPS.items() if setup.session_end]
+    if set(able).isdisjoint(chosen):
+        raise RefusedError(f"--capture-sessions needs one of these hooks: {', '.join(able)}.")
+
+
+def _notes(
+    chosen: Sequence[str], changes: Sequence[Change], remove: bool, capture: bool | None, git: bool
+) -> Iterator[str]:
+    for change in changes:
+        yield f"{'set up' if change.after and not remove else 'took curator out of'} {change.path}"
+    if capture is not None:
+        yield f"turned {'on' if capture else 'off'} the capture of sessions in this clone"
+    if git:
+        yield f"{'took curator out of' if remove else 'set up'} git's post-commit hook"
+    if not remove:
+        changed, setups = {change.path for change in changes}, [SETUPS[name] for name in chosen]
+        yield from (s.advice for s in setups if s.advice and s.files[0].path in changed)
+
+
+def _with_git_hook(report: Report, hook: Path, line: str | None) -> Report:
+    """Writes the hook, which is no part of the transaction, and adds that to the report."""
+    try:
+        if line:
+            git_hook.install(hook, line)
+        else:
+            git_hook.uninstall(hook)
+    except OSError as error:
+        if not report.commit:
+            raise
+        alert = f"The rest is committed, but {hook} could not be changed: {error.strerror}."
+        return replace(report, alerts=[*report.alerts, alert])
+    return replace(report, files=[*report.files, str(hook)])
 
 
 def setup_changes(
@@ -148,92 +246,3 @@ def file_change(workspace: Workspace, file: SettingsFile, words: list[str] | Non
         return Change(file.path, before, before)
     clean = workspace.git.content(file.path) == before and not workspace.git.ignored([file.path])
     return Change(file.path, before, None if new is None else new.encode(), commit=clean)
-
-
-@retried
-def install_hooks(
-    context: Context,
-    names: Sequence[str],
-    command: str | None,
-    remove: bool,
-    dry_run: bool,
-    captures: bool | None = None,
-) -> Report:
-    if not set(names) <= set(HOOKS):
-        raise RefusedError(f"The hooks are {', '.join(HOOKS)}.")
-    workspace = context.workspace
-    words = None if remove else start_command(command)
-    folder = ["-C", workspace.git.prefix] if workspace.git.prefix else []
-    line = f"{shlex.join([*words, *folder])} hook post-commit || true" if words else None
-    hook = git_hook.hook_file(workspace) if "git" in names or not names else None
-    if hook and git_hook.is_installed(hook, line):
-        hook = None
-
-    with changing(context, "install", dry_run=dry_run) as job:
-        chosen = (
-            [n for n in SETUPS if n in names]
-            if names
-            else _in_use(workspace, words, job.pending.warn)
-        )
-        if captures and words and not any(SETUPS[name].session_end for name in chosen):
-            able = ", ".join(name for name, setup in SETUPS.items() if setup.session_end)
-            raise RefusedError(f"--capture-sessions needs one of these hooks: {able}.")
-        changes = setup_changes(workspace, chosen, words, bool(captures))
-        notes = [
-            f"set up {change.path}"
-            if words and change.after
-            else f"took curator out of {change.path}"
-            for change in changes
-        ]
-        wanted = False if remove and not names else captures if words else None
-        switches = wanted is not None and wanted != session_capture.is_on(workspace)
-        if switches:
-            notes.append(
-                f"turned {'on' if wanted else 'off'} the capture of sessions in this clone"
-            )
-        if hook:
-            notes.append(f"{'took curator out of' if remove else 'set up'} git's post-commit hook")
-        for warning in edited_files(workspace, chosen):
-            job.pending.warn(warning)
-        if words:
-            for obstacle in obstacles(workspace, words, chosen):
-                job.pending.warn(obstacle)
-            changed = {change.path for change in changes}
-            setups = [SETUPS[name] for name in chosen]
-            notes += [
-                each.advice for each in setups if each.advice and each.files[0].path in changed
-            ]
-        report = job.apply(plan_files(job.pending, changes, notes))
-    if switches and not dry_run:
-        session_capture.switch(workspace, bool(wanted))
-    if not hook or dry_run:
-        return report
-    try:
-        if line:
-            git_hook.install(hook, line)
-        else:
-            git_hook.uninstall(hook)
-    except OSError as error:
-        if not report.commit:
-            raise
-        alert = f"The rest is committed, but {hook} could not be changed: {error.strerror}."
-        return replace(report, alerts=[*report.alerts, alert])
-    return replace(report, files=[*report.files, str(hook)])
-
-
-def _in_use(
-    workspace: Workspace, words: list[str] | None, warn: Callable[[str], None]
-) -> list[str]:
-    """What is set up when nothing is named."""
-    found = []
-    for name, setup in SETUPS.items():
-        if setup.by_default:
-            found.append(name)
-        elif setup.is_used_in(workspace.root):
-            try:
-                for file in setup.files:
-                    file_change(workspace, file, words)
-                found.append(name)
-            except RefusedError as error:  # nobody asked for this one, so it must not stop the rest
-                warn(f"{name} was left out: {error}")
-    return found

@@ -53,56 +53,6 @@ _PURPOSES = {
 }
 
 
-def recall_example(pending: PendingState, index: RecallIndex) -> RecallExample | None:
-    """Each guess is put to recall itself, so that the example is one that a person can repeat."""
-    newest_first = (index.lesson(row) for row in reversed(range(index.size())))
-    # A hook does not repeat what the summary has said.
-    own = [each for each in newest_first if each.scope == "project" and not each.in_summary]
-    lessons = sorted(own, key=lambda lesson: -lesson.sessions)[:_MOST_LESSONS]
-    for kind, text, lesson in _guesses(pending, lessons):
-        if len(text) > _MOST_CHARACTERS or text != printable(redact(text)):
-            continue
-        queries = {
-            "command": Query(command=text),
-            "file": Query(files=(text,)),
-            "task": Query(task=text),
-        }
-        found = recall(index, queries[kind])
-        if found and found[0].lesson.id == lesson.id:
-            return RecallExample(kind=kind, text=text, lesson=RecalledLesson(**found[0].as_json()))
-    return None
-
-
-def _guesses(
-    pending: PendingState, lessons: Sequence[Lesson]
-) -> Iterator[tuple[_Kind, str, Lesson]]:
-    """The most telling first: a command that a lesson names, a file, and then its subject."""
-    named = [(text, lesson) for lesson in lessons for text in _named(pending, lesson)]
-    yield from (("command", text, lesson) for text, lesson in named if " " in text)
-    paths = _files(pending.context.workspace, {text for text, _ in named})
-    yield from (("file", paths[text], lesson) for text, lesson in named if text in paths)
-    yield from (("task", " ".join(lesson.topics[:4]), lesson) for lesson in lessons)
-    yield from (("task", " ".join(lesson.statement.split()[:8]), lesson) for lesson in lessons)
-
-
-def _named(pending: PendingState, lesson: Lesson) -> list[str]:
-    entry = pending.entries.get(lesson.entry)
-    if not entry:
-        return []
-    written = entry.written
-    spans = [" ".join(span[2].split()) for span in CODE_SPAN.finditer(written.prose)]
-    return [*written.fields.commands, *written.fields.files, *spans][:_MOST_SPANS]
-
-
-def _files(workspace: Workspace, names: set[str]) -> dict[str, str]:
-    """The repository's file for each name. Prose often leaves the folders out."""
-    likely = {name for name in names if "." in name and " " not in name and name.isprintable()}
-    if not likely or not workspace.git.folder:
-        return {}
-    paths = files_ending_in(workspace.git, likely)
-    return {name: path for path in paths for name in likely if f"/{path}".endswith(f"/{name}")}
-
-
 @retried
 def init(
     context: Context, dry_run: bool, commit: bool, agents: bool | Sequence[str], command: str | None
@@ -131,7 +81,7 @@ def init(
     def with_recall(index: RecallIndex) -> InitReport:
         lessons = len({index.lesson(row).id for row in range(index.size())})
         hooked = [name for name in FOLDERS if name in added or has_hooks_for(workspace, name)]
-        example = recall_example(job.pending, index)
+        example = _recall_example(job.pending, index)
         return replace(result, agents=hooked, lessons=lessons, example=example)
 
     # This also builds the index that hooks answer from. The report has its warnings already.
@@ -183,11 +133,9 @@ def _set_up(
             current.append(name)
     for fault in broken.values():
         warn(f"An MCP server was left out, and the hooks work without it: {fault}")
-    for warning in edited_files(workspace, added):
+    hindrances = obstacles(workspace, words, [*added, *current]) if added or current else ()
+    for warning in (*edited_files(workspace, added), *hindrances):
         warn(warning)
-    if added or current:
-        for obstacle in obstacles(workspace, words, [*added, *current]):
-            warn(obstacle)
     return added, setup_changes(workspace, added, words, left_out=broken) if added else []
 
 
@@ -222,3 +170,53 @@ def _purpose(path: str, agents: Sequence[str]) -> str:
         if path in servers:
             return "the MCP server"
     return "the skill: how to recall and record"
+
+
+def _recall_example(pending: PendingState, index: RecallIndex) -> RecallExample | None:
+    """Each guess is put to recall itself, so that the example is one that a person can repeat."""
+    newest_first = (index.lesson(row) for row in reversed(range(index.size())))
+    # A hook does not repeat what the summary has said.
+    own = [each for each in newest_first if each.scope == "project" and not each.in_summary]
+    lessons = sorted(own, key=lambda lesson: -lesson.sessions)[:_MOST_LESSONS]
+    for kind, text, lesson in _guesses(pending, lessons):
+        if len(text) > _MOST_CHARACTERS or text != printable(redact(text)):
+            continue
+        queries = {
+            "command": Query(command=text),
+            "file": Query(files=(text,)),
+            "task": Query(task=text),
+        }
+        found = recall(index, queries[kind])
+        if found and found[0].lesson.id == lesson.id:
+            return RecallExample(kind=kind, text=text, lesson=RecalledLesson(**found[0].as_json()))
+    return None
+
+
+def _guesses(
+    pending: PendingState, lessons: Sequence[Lesson]
+) -> Iterator[tuple[_Kind, str, Lesson]]:
+    """The most distinctive first: a command that a lesson names, a file, and then its subject."""
+    named = [(text, lesson) for lesson in lessons for text in _named(pending, lesson)]
+    yield from (("command", text, lesson) for text, lesson in named if " " in text)
+    paths = _files(pending.context.workspace, {text for text, _ in named})
+    yield from (("file", paths[text], lesson) for text, lesson in named if text in paths)
+    yield from (("task", " ".join(lesson.topics[:4]), lesson) for lesson in lessons)
+    yield from (("task", " ".join(lesson.statement.split()[:8]), lesson) for lesson in lessons)
+
+
+def _named(pending: PendingState, lesson: Lesson) -> list[str]:
+    entry = pending.entries.get(lesson.entry)
+    if not entry:
+        return []
+    written = entry.written
+    spans = [" ".join(span[2].split()) for span in CODE_SPAN.finditer(written.prose)]
+    return [*written.fields.commands, *written.fields.files, *spans][:_MOST_SPANS]
+
+
+def _files(workspace: Workspace, names: set[str]) -> dict[str, str]:
+    """The repository's file for each name. Prose often leaves the folders out."""
+    likely = {name for name in names if "." in name and " " not in name and name.isprintable()}
+    if not likely or not workspace.git.folder:
+        return {}
+    paths = files_ending_in(workspace.git, likely)
+    return {name: path for path in paths for name in likely if f"/{path}".endswith(f"/{name}")}
