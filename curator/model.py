@@ -211,7 +211,7 @@ class Pattern:
 
     @property
     def reported(self) -> bool:
-        """A correction or a pin that only an agent vouches for, until a person rules on it."""
+        """A correction or a pin that only an agent vouches for, until a person decides on it."""
         if self.endorsed or self.pinned_by_person:
             return False
         return self.pinned or any(entry.written.fields.correction for entry in self.unreviewed)

@@ -46,7 +46,103 @@ _ADVICE_WORDS = range(3, 60)
 _FRONT_MATTER = re.compile(r"\A\ufeff?---\r?\n.*?\n---\r?$", re.DOTALL | re.MULTILINE)
 
 
-def with_summary(target: InstructionFile, text: str, lines: Sequence[Line]) -> tuple[str, int]:
+@dataclass
+class AgentFile:
+    target: InstructionFile
+    path: str  # past any link
+    content: bytes | None
+
+    @property
+    def text(self) -> str:
+        return decode(self.path, self.content)
+
+    @cached_property
+    def instructions(self) -> dict[str, Instruction]:
+        return {rule.id: rule for rule in instructions_in(self.path, self.text)}
+
+    def with_text(self, kept: Mapping[str, str]) -> str:
+        """Its text, with its part of `kept` right below the region."""
+        span = find_region(self.path, self.text) if self.path in kept else None
+        if not span:
+            return self.text
+        more = f"\n{kept[self.path]}".replace("\n", line_end(self.text))
+        return self.text[: span[1]] + more + self.text[span[1] :]
+
+    def is_ours_to_commit(self, workspace: Workspace) -> bool:
+        """Not if a person has uncommitted work in it, outside the region."""
+        committed = (workspace.git.content(self.path) or b"").decode(errors="replace")
+        try:
+            before, now = (outside_region(self.path, t).split() for t in (committed, self.text))
+        except RefusedError:
+            return False
+        fresh = not committed and now in ([], self.target.opening.split())
+        return (before == now or fresh) and not workspace.git.ignored([self.path])
+
+
+def read_agent_files(workspace: Workspace, adding: Collection[str] = ()) -> list[AgentFile]:
+    """The files that have a region, and those of the agents being added."""
+    files: dict[str, AgentFile] = {}
+    for name, target in INSTRUCTION_FILES.items():
+        try:
+            file = AgentFile(target, workspace.real_path(target.path), workspace.read(target.path))
+        except RefusedError:
+            if name in adding:
+                raise
+            continue
+        marked = BEGIN.encode() in (file.content or b"") and find_region(file.path, file.text)
+        if (marked or name in adding) and not is_memory_itself(workspace, file.path):
+            files.setdefault(file.path, file)
+    return list(files.values())
+
+
+def is_memory_itself(workspace: Workspace, real_path: str) -> bool:
+    """An instruction file that is a link to MEMORY.md or the summary needs no region."""
+    return real_path in map(workspace.real_path, (layout.MEMORY, layout.SUMMARY))
+
+
+def has_hooks_for(workspace: Workspace, agent: str) -> bool:
+    try:
+        return has_hooks(workspace.read_text(SETUPS[agent].files[0].path))
+    except RefusedError:
+        return False
+
+
+def refresh(
+    workspace: Workspace,
+    files: Sequence[AgentFile],
+    lines: Sequence[Line],
+    state: LedgerState,
+    memory: Memory,
+    kept: Mapping[str, str],
+) -> tuple[list[Change], list[str], dict[str, Sequence[Line]]]:
+    """The changes that bring each region up to date, alerts about room, and each one's lines.
+
+    `kept` is text to put below a file's region.
+    """
+    changes, alerts = [], []
+    written: dict[str, Sequence[Line]] = {}
+    for file in files:
+        news = [
+            line
+            for line in lines
+            if not line.pattern
+            or line.pattern not in memory.patterns
+            or not already_said(state, memory.patterns[line.pattern], file.instructions)
+        ]
+        text, left_out = _with_summary(file.target, file.with_text(kept), news)
+        written[file.path] = news[: len(news) - left_out]
+        if left_out:
+            alerts.append(
+                f"{file.path} has no room for {counted(left_out, 'line')} of the summary. "
+                "Shorten its hand-written part."
+            )
+        if text.encode() != file.content:
+            commit = file.is_ours_to_commit(workspace)
+            changes.append(Change(file.path, file.content, text.encode(), commit=commit))
+    return changes, alerts, written
+
+
+def _with_summary(target: InstructionFile, text: str, lines: Sequence[Line]) -> tuple[str, int]:
     """The file with as many of the lines as its agent takes, and how many did not fit."""
 
     def holding(count: int) -> str:
@@ -93,99 +189,3 @@ def instructions_in(path: str, text: str) -> Iterator[Instruction]:
         for sentence in sentences(redact(block)):
             if len(normal_form(sentence).split()) in _ADVICE_WORDS and not sentence.endswith(":"):
                 yield Instruction(f"i-{digest(normal_form(sentence))}", sentence, path, line + 1)
-
-
-@dataclass
-class AgentFile:
-    target: InstructionFile
-    path: str  # past any link
-    content: bytes | None
-
-    @property
-    def text(self) -> str:
-        return decode(self.path, self.content)
-
-    @cached_property
-    def instructions(self) -> dict[str, Instruction]:
-        return {rule.id: rule for rule in instructions_in(self.path, self.text)}
-
-    def with_text(self, kept: Mapping[str, str]) -> str:
-        """Its text, with its part of `kept` right below the region."""
-        span = find_region(self.path, self.text) if self.path in kept else None
-        if not span:
-            return self.text
-        more = f"\n{kept[self.path]}".replace("\n", line_end(self.text))
-        return self.text[: span[1]] + more + self.text[span[1] :]
-
-    def is_ours_to_commit(self, workspace: Workspace) -> bool:
-        """Not if a person has uncommitted work in it, outside the region."""
-        committed = (workspace.git.content(self.path) or b"").decode(errors="replace")
-        try:
-            before, now = (outside_region(self.path, t).split() for t in (committed, self.text))
-        except RefusedError:
-            return False
-        fresh = not committed and now in ([], self.target.opening.split())
-        return (before == now or fresh) and not workspace.git.ignored([self.path])
-
-
-def is_memory_itself(workspace: Workspace, real_path: str) -> bool:
-    """An instruction file that is a link to MEMORY.md or the summary needs no region."""
-    return real_path in map(workspace.real_path, (layout.MEMORY, layout.SUMMARY))
-
-
-def has_hooks_for(workspace: Workspace, agent: str) -> bool:
-    try:
-        return has_hooks(workspace.read_text(SETUPS[agent].files[0].path))
-    except RefusedError:
-        return False
-
-
-def read_agent_files(workspace: Workspace, adding: Collection[str] = ()) -> list[AgentFile]:
-    """The files that have a region, and those of the agents being added."""
-    files: dict[str, AgentFile] = {}
-    for name, target in INSTRUCTION_FILES.items():
-        try:
-            file = AgentFile(target, workspace.real_path(target.path), workspace.read(target.path))
-        except RefusedError:
-            if name in adding:
-                raise
-            continue
-        marked = BEGIN.encode() in (file.content or b"") and find_region(file.path, file.text)
-        if (marked or name in adding) and not is_memory_itself(workspace, file.path):
-            files.setdefault(file.path, file)
-    return list(files.values())
-
-
-def refresh(
-    workspace: Workspace,
-    files: Sequence[AgentFile],
-    lines: Sequence[Line],
-    state: LedgerState,
-    memory: Memory,
-    kept: Mapping[str, str],
-) -> tuple[list[Change], list[str], dict[str, Sequence[Line]]]:
-    """The changes that bring each region up to date, alerts about room, and each one's lines.
-
-    `kept` is text to put below a file's region.
-    """
-    changes, alerts = [], []
-    written: dict[str, Sequence[Line]] = {}
-    for file in files:
-        news = [
-            line
-            for line in lines
-            if not line.pattern
-            or line.pattern not in memory.patterns
-            or not already_said(state, memory.patterns[line.pattern], file.instructions)
-        ]
-        text, left_out = with_summary(file.target, file.with_text(kept), news)
-        written[file.path] = news[: len(news) - left_out]
-        if left_out:
-            alerts.append(
-                f"{file.path} has no room for {counted(left_out, 'line')} of the summary. "
-                "Shorten its hand-written part."
-            )
-        if text.encode() != file.content:
-            commit = file.is_ours_to_commit(workspace)
-            changes.append(Change(file.path, file.content, text.encode(), commit=commit))
-    return changes, alerts, written

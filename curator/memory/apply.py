@@ -48,55 +48,6 @@ R = TypeVar("R")
 _will_retry = ContextVar("will_retry", default=False)
 
 
-def require_whole_workspace(workspace: Workspace, committing: bool, in_merge: bool = False) -> None:
-    """Before reading: what is on disk must be all that there is."""
-    git = workspace.git
-    if committing:
-        git.require_ready()
-        if git.ignored([workspace.real_path(layout.MEMORY)]):
-            raise RefusedError(
-                f"git is told to ignore {layout.MEMORY}, so there is nothing to review. Take it "
-                "out of .gitignore, or use `curator run --no-commit`."
-            )
-    if not in_merge:
-        git.require_no_operation()
-    states.require_resolved(git)
-    for path in states.left_out(git, [*layout.OWN_FOLDERS, _SETTINGS]):
-        if path == _SETTINGS or layout.is_generated(path) or layout.is_own_source(path):
-            raise states.not_checked_out(path)
-
-
-def require_safe_to_write(
-    workspace: Workspace, changes: Sequence[Change], also: Mapping[str, bytes | None], commit: bool
-) -> None:
-    """`also` is what is committed along with the changes."""
-    real = {workspace.real_path(change.path): change for change in changes}
-    committed = {**also, **{p: c.after for p, c in real.items() if c.commit}} if commit else {}
-    states.require_writable(workspace.git, real.keys(), committed.keys())
-    for path, content in committed.items():
-        # Markers in a code example, or that git has already, are not from an unfinished merge.
-        # As it was read, since archiving an entry would carry half of a conflict away.
-        markers = _markers(real[path].before if path in real else content)
-        known = _markers(workspace.git.content(path)) if markers else {}
-        new = [line for marker, line in markers.items() if marker not in known]
-        if new:
-            reason = "a merge conflict is still marked here. Resolve it, and try again."
-            raise RefusedError(reason, path=path, line=new[0])
-
-
-def _markers(content: bytes | None) -> dict[str, int]:
-    """Each with its line."""
-    if not content or b"<<<<<<< " not in content:
-        return {}
-    lines = content.decode(errors="replace").split("\n")
-    rows = enumerate(zip(lines, in_code(lines), strict=True), 1)
-    return {
-        line.strip(): number
-        for number, (line, is_code) in rows
-        if line.startswith(_MARKERS) and not is_code
-    }
-
-
 def retried(command: Callable[P, R]) -> Callable[P, R]:
     """Run a command once more, from a fresh reading, after a failure that may pass."""
 
@@ -162,9 +113,12 @@ def locked_job(
     allow_secrets: bool,
     in_merge: bool,
 ) -> Iterator[Job]:
-    """Lock the workspace and load it. A failure within is logged, and changes nothing."""
+    """Lock the workspace and load it. A failure within is logged, and changes nothing.
+
+    Commands come here through `upkeep.change.changing`.
+    """
     workspace, start, began = context.workspace, new_report(context, job, dry_run), time.monotonic()
-    require_whole_workspace(workspace, commit and not dry_run, in_merge)
+    _require_whole_workspace(workspace, commit and not dry_run, in_merge)
     with locked(workspace, lambda: context.progress("Waiting for another curator", 0, 0)):
         private: list[str] = []
         try:
@@ -285,3 +239,54 @@ def _read_back(pending: PendingState, plan: Plan) -> None:
 
 def _writes(changes: Sequence[Change], path: str) -> bool:
     return any(change.path == path for change in changes)
+
+
+def _require_whole_workspace(
+    workspace: Workspace, committing: bool, in_merge: bool = False
+) -> None:
+    """Before reading: what is on disk must be all that there is."""
+    git = workspace.git
+    if committing:
+        git.require_ready()
+        if git.ignored([workspace.real_path(layout.MEMORY)]):
+            raise RefusedError(
+                f"git is told to ignore {layout.MEMORY}, so there is nothing to review. Take it "
+                "out of .gitignore, or use `curator run --no-commit`."
+            )
+    if not in_merge:
+        git.require_no_operation()
+    states.require_resolved(git)
+    for path in states.left_out(git, [*layout.OWN_FOLDERS, _SETTINGS]):
+        if path == _SETTINGS or layout.is_generated(path) or layout.is_own_source(path):
+            raise states.not_checked_out(path)
+
+
+def require_safe_to_write(
+    workspace: Workspace, changes: Sequence[Change], also: Mapping[str, bytes | None], commit: bool
+) -> None:
+    """`also` is what is committed along with the changes."""
+    real = {workspace.real_path(change.path): change for change in changes}
+    committed = {**also, **{p: c.after for p, c in real.items() if c.commit}} if commit else {}
+    states.require_writable(workspace.git, real.keys(), committed.keys())
+    for path, content in committed.items():
+        # Markers in a code example, or that git has already, are not from an unfinished merge.
+        # As it was read, since archiving an entry would carry half of a conflict away.
+        markers = _markers(real[path].before if path in real else content)
+        known = _markers(workspace.git.content(path)) if markers else {}
+        new = [line for marker, line in markers.items() if marker not in known]
+        if new:
+            reason = "a merge conflict is still marked here. Resolve it, and try again."
+            raise RefusedError(reason, path=path, line=new[0])
+
+
+def _markers(content: bytes | None) -> dict[str, int]:
+    """Each with its line."""
+    if not content or b"<<<<<<< " not in content:
+        return {}
+    lines = content.decode(errors="replace").split("\n")
+    rows = enumerate(zip(lines, in_code(lines), strict=True), 1)
+    return {
+        line.strip(): number
+        for number, (line, is_code) in rows
+        if line.startswith(_MARKERS) and not is_code
+    }

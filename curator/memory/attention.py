@@ -8,9 +8,9 @@ from curator.model import Entry, Memory, Pattern, pair
 from curator.store.records import Merge
 from curator.text.phrases import shorten
 
-HIGH_PRIORITY = 7
-THIN = 5  # with fewer patterns than this in MEMORY.md, some are suggested
-FIRM = 75  # per cent
+_HIGH_PRIORITY = 7
+_THIN = 5  # with fewer patterns than this in MEMORY.md, some are suggested
+_FIRM = 75  # per cent
 
 
 def findable(memory: Memory) -> list[tuple[Pattern, Entry]]:
@@ -77,7 +77,7 @@ def shortlist(memory: Memory, most: int = 5) -> list[tuple[Pattern, str]]:
 
 
 def _promising(memory: Memory, most: int) -> list[tuple[Pattern, str]]:
-    if sum(bool(pattern.promoted) for pattern in memory.patterns.values()) >= THIN:
+    if sum(bool(pattern.promoted) for pattern in memory.patterns.values()) >= _THIN:
         return []
     ranked = []
     for pattern in memory.patterns.values():
@@ -85,21 +85,25 @@ def _promising(memory: Memory, most: int) -> list[tuple[Pattern, str]]:
             continue
         if pattern.reports:
             continue
-        occurrences = sum(not entry.written.flagged for entry in pattern.entries)
-        hand_kept = any(entry.written.rollup for entry in pattern.entries)
-        merits = {
-            f"{len(pattern.sessions)} sessions": 3 * (len(pattern.sessions) - 1),
-            f"written {occurrences} times": occurrences > len(pattern.sessions) > 0,
-            "pinned": 3 if pattern.pinned else 0,
-            "high priority": 2 if pattern.importance >= HIGH_PRIORITY else 0,
-            "from a hand-kept rules section": 2 if hand_kept else 0,
-            "has possible matches": 0.5 if pattern.similar else 0,
-        }
+        merits = _merits(pattern)
         reason = ", ".join(name for name, weight in merits.items() if weight > 0)
         ranked.append((sum(merits.values()), pattern.entries[-1].moment, pattern, reason))
     ranked.sort(key=lambda row: row[:2], reverse=True)
     strong = [row for row in ranked if row[0] >= 1]
     return [(pattern, reason or "recent") for _, _, pattern, reason in (strong or ranked)[:most]]
+
+
+def _merits(pattern: Pattern) -> dict[str, float]:
+    occurrences = sum(not entry.written.flagged for entry in pattern.entries)
+    hand_kept = any(entry.written.rollup for entry in pattern.entries)
+    return {
+        f"{len(pattern.sessions)} sessions": 3 * (len(pattern.sessions) - 1),
+        f"written {occurrences} times": occurrences > len(pattern.sessions) > 0,
+        "pinned": 3 if pattern.pinned else 0,
+        "high priority": 2 if pattern.importance >= _HIGH_PRIORITY else 0,
+        "from a hand-kept rules section": 2 if hand_kept else 0,
+        "has possible matches": 0.5 if pattern.similar else 0,
+    }
 
 
 def doubt(state: LedgerState, pattern: Pattern, needed: int) -> str | None:
@@ -144,7 +148,7 @@ def _firm_groups(state: LedgerState, pattern: Pattern) -> list[list[Entry]]:
         join = state.joins.get(own)
         if join and join.by.startswith(("same_as", "judge:")):
             links.append((own, join.into))
-        firm = (other for other in pattern.entries[:index] if _same(state, entry, other) >= FIRM)
+        firm = (other for other in pattern.entries[:index] if _same(state, entry, other) >= _FIRM)
         links += ((own, founded_by(other.id)) for other in firm)
     parents: dict[str, str] = {}
 

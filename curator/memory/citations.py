@@ -2,11 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path
 from weakref import WeakKeyDictionary
 
 import msgspec
@@ -20,10 +19,9 @@ from curator.memory.views import is_gone, outdated_note
 from curator.model import Entry, Memory, Pattern
 from curator.results import Citation
 from curator.store import layout
-from curator.store.files import write_private
+from curator.store.cache import Cache
 from curator.store.local import stamps
 
-_CACHE = "citations-1.msgpack"
 # A change log goes on naming what was removed.
 _CHANGE_LOG = re.compile(
     r"(?i)(?:^|/)(?:change-?log|changes|history|news|release[-_]?notes)(?:\.(?:md|rst|txt))?$"
@@ -47,27 +45,18 @@ class Citations:
 
 
 class _Known(msgspec.Struct):
-    """The cache. What a commit held never changes, so each question is put to git once."""
+    """What is cached. What a commit held never changes, so each question is put to git once."""
 
     searched: Searched = msgspec.field(default_factory=Searched)
     at_arrival: dict[str, str] = {}  # by `_question`: a file that had the name, or ""
+    presumed: dict[str, str] = {}  # the same, where only an earlier note tells
     moved: dict[str, str | None] = {}  # the new name of each such file, if it has one
     # What git could not answer is asked again only when there is more history.
     unanswered: set[str] = set()
     history: str = ""
 
-    @classmethod
-    def load(cls, file: Path) -> "_Known":
-        try:
-            return msgspec.msgpack.decode(file.read_bytes(), type=cls)
-        except (OSError, ValueError):
-            return cls()
 
-    def save(self, file: Path) -> None:
-        with suppress(OSError, UnicodeEncodeError):  # a cache that cannot be saved only costs time
-            write_private(file, msgspec.msgpack.encode(self))
-
-
+# A command asks several times about the same memory.
 _last: WeakKeyDictionary[PendingState, tuple[Memory, Citations]] = WeakKeyDictionary()
 
 
@@ -94,39 +83,62 @@ def citations_in_force(pending: PendingState) -> list[Citation]:
 def _check(pending: PendingState) -> Citations:
     workspace, patterns = pending.context.workspace, pending.memory.lessons
     cited = {entry.id: _cited(p, entry) for p in patterns for entry in p.entries}
-    names = {name for each in cited.values() for name in each}
-    folder = workspace.git.folder if names else None
+    folder = workspace.git.folder if any(cited.values()) else None
     if not folder:
         return Citations()
     result = Citations(stamps=stamps(str(folder / name) for name in ("HEAD", "logs/HEAD")))
-    git = workspace.git.local
-    head = git.head()
+    head = workspace.git.local.head()
     if not head:
         return result
-    known = _Known.load(workspace.cache / _CACHE)
-    search = CodeSearch(git, head, _code_filter(pending), known.searched)
-    absent = search.absent(names)
-    asked = [(e, n) for p in patterns for e in p.entries for n in cited[e.id] if n in absent]
+    mentions = [(e, name) for p in patterns for e in p.entries for name in cited[e.id]]
     history = f"{head} {stamps([str(folder / 'shallow')])}"
-    skipped = known.unanswered if history == known.history else set()
-    worth_asking = [each for each in asked if _question(*each) not in skipped]
-    at_arrival = _at_arrival(pending, git, search, worth_asking, known.at_arrival)
-    files = _as_last_written(pending, asked, at_arrival) | at_arrival
-    paths = {files.get(_question(entry, name), "") for entry, name in asked if name.is_path}
-    moved = _moves(git, paths - {""}, known.moved)
-    unanswered = {_question(*each) for each in asked} - at_arrival.keys()
-    learnt = _Known(search.searched, at_arrival, moved, unanswered, history)
-    if learnt != known:
-        learnt.save(workspace.cache / _CACHE)
-    for pattern in patterns:
-        # Repeating a lesson after the name has gone does not make the name right again.
-        pairs = ((e, name) for e in pattern.entries for name in cited[e.id] if name in absent)
-        gone = {name: file for e, name in pairs if (file := files.get(_question(e, name)))}
-        for entry in pattern.entries if gone else ():
-            own = {name: gone[name] for name in cited[entry.id] if name in gone}
-            if own:
-                result.by_entry[entry.id] = _citations(pattern, own, moved)
+    answers = Cache(workspace.cache / "citations", _Known)
+    known = answers.update(
+        "", lambda last: _ask(pending, mentions, head, history, last or _Known())
+    )
+    answers.save()
+    files = known.presumed | known.at_arrival
+    for pattern in patterns if files else ():
+        result.by_entry.update(_broken_in(pattern, cited, files, known.moved))
     return result
+
+
+def _ask(
+    pending: PendingState,
+    mentions: list[tuple[Entry, Cited]],
+    head: str,
+    history: str,
+    last: _Known,
+) -> _Known:
+    """About the names that are absent now. Gives `last` itself if git tells nothing new."""
+    git = pending.context.workspace.git.local
+    search = CodeSearch(git, head, _code_filter(pending), last.searched)
+    absent = search.absent({name for _, name in mentions})
+    asked = [(entry, name) for entry, name in mentions if name in absent]
+    skipped = last.unanswered if history == last.history else set()
+    worth_asking = [each for each in asked if _question(*each) not in skipped]
+    at_arrival = _at_arrival(pending, git, search, worth_asking, last.at_arrival)
+    presumed = _as_last_written(pending, asked, at_arrival)
+    files = presumed | at_arrival
+    paths = {files.get(_question(entry, name), "") for entry, name in asked if name.is_path}
+    moved = _moves(git, paths - {""}, last.moved)
+    unanswered = {_question(*each) for each in asked} - at_arrival.keys()
+    known = _Known(search.searched, at_arrival, presumed, moved, unanswered, history)
+    return last if known == last else known
+
+
+def _broken_in(
+    pattern: Pattern,
+    cited: Mapping[str, tuple[Cited, ...]],
+    files: Mapping[str, str],
+    moved: Mapping[str, str | None],
+) -> Iterator[tuple[str, list[Citation]]]:
+    """By entry. Repeating a lesson after a name has gone does not make the name right again."""
+    mentions = ((entry, name) for entry in pattern.entries for name in cited[entry.id])
+    gone = {name: file for entry, name in mentions if (file := files.get(_question(entry, name)))}
+    for entry in pattern.entries:
+        if own := {name: gone[name] for name in cited[entry.id] if name in gone}:
+            yield entry.id, _citations(pattern, own, moved)
 
 
 def _cited(pattern: Pattern, entry: Entry) -> tuple[Cited, ...]:

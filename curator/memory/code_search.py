@@ -15,8 +15,7 @@ from curator.git import objects
 from curator.git.run import Git, GitError
 from curator.text.markup import CODE_SPAN
 
-COMPOUND = re.compile(r"_[A-Za-z0-9]|[a-z0-9][A-Z]")  # snake_case or camelCase
-
+_COMPOUND = re.compile(r"_[A-Za-z0-9]|[a-z0-9][A-Z]")  # snake_case or camelCase
 _WORD_BYTES = (string.ascii_letters + string.digits + "_").encode()
 _WORDS_ALONE = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
 _REACH = 200  # of a line, on each side of a word: a minified file is one line
@@ -43,39 +42,6 @@ _MEDIA = re.compile(r"(?i)\.(png|jpe?g|gif|webp|svg|ico|pdf|mp[34]|wav|woff2?|tt
 _NOT_CODE = re.compile(r"(?i)\.(mdx?|rst|txt|log|patch|diff|lock|sum|min\.js)$|-lock\.\w+$")
 
 
-def words_among(code: bytes, wanted: set[bytes]) -> set[str]:
-    """Those that the code has as whole words."""
-    return {word.decode() for word in wanted.intersection(code.translate(_WORDS_ALONE).split())}
-
-
-def is_own(word: str, code: bytes) -> bool:
-    """Whether the name is the project's. A library's name stays valid when its last use goes."""
-    uses = [use for use in _uses(word, code) if not _COMMENT.search(use[0])]
-    if any(_is_declaration(before, after) for before, after in uses):
-        return True
-    if not COMPOUND.search(word) or any(_IMPORT.search(before + after) for before, after in uses):
-        return False
-    # Settings, columns and variables of the environment are used with no declaration.
-    if word.isupper() or word.startswith("_"):
-        return bool(uses)
-    return any(not before.endswith(".") and not after.startswith("=") for before, after in uses)
-
-
-def _is_declaration(before: str, after: str) -> bool:
-    if _IMPORT.search(before + after):
-        return False
-    starts = _STARTS_STATEMENT.fullmatch(before)
-    return bool(_DECLARES.search(before) or (starts and _ASSIGNS.match(after)))
-
-
-def _uses(word: str, code: bytes) -> Iterator[tuple[str, str]]:
-    """What stands before and after the word, on each line that has it."""
-    for found in re.finditer(rb"\b%s\b" % word.encode(), code):
-        before = code[max(found.start() - _REACH, 0) : found.start()].rpartition(b"\n")[2]
-        after = code[found.end() : found.end() + _REACH].partition(b"\n")[0]
-        yield before.decode(errors="replace"), after.decode(errors="replace")
-
-
 class Cited(NamedTuple):
     name: str
     is_path: bool
@@ -92,7 +58,7 @@ def cited_in(text: str) -> tuple[Cited, ...]:
         if not _FOLDER.fullmatch(span):
             own = span.partition("(")[0] if _ONE_NAME.fullmatch(span) else ""
             words += _WORD.findall(own)
-            words += filter(COMPOUND.search, _WORD.findall(_PATH_OR_ADDRESS.sub(" ", span)))
+            words += filter(_COMPOUND.search, _WORD.findall(_PATH_OR_ADDRESS.sub(" ", span)))
     prose = _PATH_OR_ADDRESS.sub(" ", CODE_SPAN.sub(" ", text))
     for word in _WORD.finditer(prose):
         if _COMPOUND_IN_PROSE.search(word[0]) or prose.startswith("()", word.end()):
@@ -143,7 +109,7 @@ class CodeSearch:
                 if code is None:
                     found[blob] = None
                 else:
-                    found[blob] = [word for word in words_among(code, words) if is_own(word, code)]
+                    found[blob] = [word for word in _words_among(code, words) if is_own(word, code)]
         except GitError:
             return dict.fromkeys(blobs)
         return found
@@ -161,7 +127,7 @@ class CodeSearch:
             for blob, code in objects.texts(self._git, among if left else ()):
                 if code is None:  # a file that this clone lacks may have any of them
                     return set()
-                for word in words_among(code, left):
+                for word in _words_among(code, left):
                     holders[word] = blob
                     left.remove(word.encode())
                 if not left:
@@ -182,34 +148,49 @@ class CodeSearch:
         blobs = {b for step in steps.values() for p, b in step.items() if b and self._is_code(p)}
         # The present files are known to have none of the words.
         contents = self._own_words(blobs - self.searched.blobs, words)
-        unread: set[str] = set()
-        holders: dict[Cited, set[str]] = defaultdict(set)
-        held: dict[str, list[Cited]] = {}
-
-        def put(file: str, blob: str | None) -> None:
-            for cited in held.pop(file, ()):
-                holders[cited].discard(file)
-            unread.discard(file)
-            if blob and self._is_work(file):
-                if contents.get(blob, ()) is None:
-                    unread.add(file)
-                held[file] = [Cited(path, True) for path in paths.intersection(_parts(file))]
-                held[file] += (Cited(word, False) for word in contents.get(blob) or ())
-                for cited in held[file]:
-                    holders[cited].add(file)
-
-        for file, blob in self._files.items() if paths else ():
-            put(file, blob)
+        tree = _Tree(paths, contents, self._is_work)
+        tree.update(self._files if paths else {})
         found = {}
         for commit, step in steps.items():
-            for file, new in step.items():
-                put(file, new)
+            tree.update(step)
             for cited in asked[commit]:
-                if holders[cited]:
-                    found[commit, cited] = min(holders[cited], key=lambda path: (len(path), path))
-                elif cited.is_path or not unread:
-                    found[commit, cited] = ""
+                if (file := tree.holder(cited)) is not None:
+                    found[commit, cited] = file
         return found
+
+
+class _Tree:
+    """Which files have the wanted names, as one commit after another changes them."""
+
+    def __init__(
+        self, paths: set[str], words: Mapping[str, list[str] | None], is_work: Callable[[str], bool]
+    ) -> None:
+        self._paths, self._words, self._is_work = paths, words, is_work
+        self._unread: set[str] = set()
+        self._holders: dict[Cited, set[str]] = defaultdict(set)
+        self._held: dict[str, list[Cited]] = {}
+
+    def update(self, blobs: Mapping[str, str | None]) -> None:
+        for file, blob in blobs.items():
+            for cited in self._held.pop(file, ()):
+                self._holders[cited].discard(file)
+            self._unread.discard(file)
+            if blob and self._is_work(file):
+                self._add(file, self._words.get(blob, []))
+
+    def holder(self, cited: Cited) -> str | None:
+        """A file that has it, or "". None if one that the clone lacks may have it."""
+        if self._holders[cited]:
+            return min(self._holders[cited], key=lambda path: (len(path), path))
+        return "" if cited.is_path or not self._unread else None
+
+    def _add(self, file: str, words: list[str] | None) -> None:
+        if words is None:
+            self._unread.add(file)
+        self._held[file] = [Cited(path, True) for path in self._paths.intersection(_parts(file))]
+        self._held[file] += (Cited(word, False) for word in words or ())
+        for cited in self._held[file]:
+            self._holders[cited].add(file)
 
 
 def _parts(path: str) -> Iterator[str]:
@@ -218,3 +199,36 @@ def _parts(path: str) -> Iterator[str]:
     for end in range(1, len(names) + 1):
         for start in range(end):
             yield "/".join(names[start:end])
+
+
+def _words_among(code: bytes, wanted: set[bytes]) -> set[str]:
+    """Those that the code has as whole words."""
+    return {word.decode() for word in wanted.intersection(code.translate(_WORDS_ALONE).split())}
+
+
+def is_own(word: str, code: bytes) -> bool:
+    """Whether the name is the project's. A library's name stays valid when its last use goes."""
+    uses = [use for use in _uses(word, code) if not _COMMENT.search(use[0])]
+    if any(_is_declaration(before, after) for before, after in uses):
+        return True
+    if not _COMPOUND.search(word) or any(_IMPORT.search(before + after) for before, after in uses):
+        return False
+    # Settings, columns and variables of the environment are used with no declaration.
+    if word.isupper() or word.startswith("_"):
+        return bool(uses)
+    return any(not before.endswith(".") and not after.startswith("=") for before, after in uses)
+
+
+def _is_declaration(before: str, after: str) -> bool:
+    if _IMPORT.search(before + after):
+        return False
+    starts = _STARTS_STATEMENT.fullmatch(before)
+    return bool(_DECLARES.search(before) or (starts and _ASSIGNS.match(after)))
+
+
+def _uses(word: str, code: bytes) -> Iterator[tuple[str, str]]:
+    """What stands before and after the word, on each line that has it."""
+    for found in re.finditer(rb"\b%s\b" % word.encode(), code):
+        before = code[max(found.start() - _REACH, 0) : found.start()].rpartition(b"\n")[2]
+        after = code[found.end() : found.end() + _REACH].partition(b"\n")[0]
+        yield before.decode(errors="replace"), after.decode(errors="replace")

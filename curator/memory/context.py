@@ -77,13 +77,13 @@ def open_context(
         settings=settings,
         overrides=overrides,
         start=Path(folder).resolve(),
-        fixed_day=today or day_from_environment(),
+        fixed_day=today or _day_from_environment(),
         progress=progress or (lambda *_: None),
         on_warning=warn or (lambda _: None),
     )
 
 
-def day_from_environment() -> dt.date | None:
+def _day_from_environment() -> dt.date | None:
     value = os.environ.get("CURATOR_TODAY")
     try:
         day = dt.date.fromisoformat(value) if value else None

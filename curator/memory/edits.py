@@ -32,8 +32,13 @@ def owners(written: Outline, state: LedgerState, patterns: Collection[str]) -> d
         ours = [bullet for bullet in bullets if bullet.mark in known.get(id_, ())]
         found |= {bullet.start: id_ for bullet in ours or bullets[:1]}
     lost = {p: s for p, s in state.renders.shown(written.stamp).items() if p not in by_id}
+    return found | _retyped(written, lost)
+
+
+def _retyped(written: Outline, lost: dict[str, Shown]) -> dict[int, str]:
+    """Retyping a line tends to lose its comment, but its words or the lines below identify it."""
+    found = {}
     for bullet in (bullet for bullet in written.bullets if lost and not bullet.id):
-        # Retyping a line tends to lose its comment, but the lines below still identify it.
         below = tuple(part.mark for part in bullet.parts)
         fitting = [p for p, s in lost.items() if s.statement == bullet.mark]
         fitting = fitting or [p for p, s in lost.items() if below and s.lines == below]
@@ -54,22 +59,49 @@ def decisions_in(written: Outline, state: LedgerState, owned: dict[int, str]) ->
         if deleted and not _is_rejected(state, id_):
             yield Reject(state.resolve(id_), review=True)
     for id_, bullet in sorted(bullets.items()):
-        pattern = state.resolve(id_)
-        if bullet.struck:
-            if not _is_rejected(state, id_):
-                yield Reject(pattern, review=True)
-            continue
-        if _is_rejected(state, id_) and state.renders.knows(written.stamp or ""):
-            drawn = {state.resolve(p) for render in (base, *siblings) for p in render}
-            if pattern not in drawn:  # no render accounts for it, so a person put it back
-                yield Confirm(pattern, review=True)
-        renders = [render[id_] for render in (base, *siblings) if id_ in render]
-        ours = {r.statement for r in renders} if id_ in base else state.renders.statements.get(id_)
-        statement = redact(bullet.statement) if ours and bullet.mark not in ours else None
-        if statement and statement != state.about(pattern).statement:
-            yield Reword(pattern, statement, review=True)
-        if id_ in base:
-            yield from _other_edits(pattern, bullet, renders, state.about(pattern).hidden_lines)
+        if not bullet.struck:
+            yield from _edits_of(id_, bullet, state, written.stamp, [base, *siblings])
+        elif not _is_rejected(state, id_):
+            yield Reject(state.resolve(id_), review=True)
+
+
+def _edits_of(
+    id_: str,
+    bullet: Bullet,
+    state: LedgerState,
+    stamp: str | None,
+    versions: list[dict[str, Shown]],
+) -> Iterator[Decision]:
+    """`versions` are the render that the stamp names, and then those of other branches."""
+    pattern, in_base = state.resolve(id_), id_ in versions[0]
+    if _is_rejected(state, id_) and state.renders.knows(stamp or ""):
+        drawn = {state.resolve(p) for render in versions for p in render}
+        if pattern not in drawn:  # no render accounts for it, so a person put it back
+            yield Confirm(pattern, review=True)
+    renders = [render[id_] for render in versions if id_ in render]
+    ours = {r.statement for r in renders} if in_base else state.renders.statements.get(id_)
+    statement = redact(bullet.statement) if ours and bullet.mark not in ours else None
+    if statement and statement != state.about(pattern).statement:
+        yield Reword(pattern, statement, review=True)
+    if in_base:
+        yield from _other_edits(pattern, bullet, renders, state.about(pattern).hidden_lines)
+
+
+def _other_edits(
+    pattern: str, bullet: Bullet, renders: list[Shown], hidden: Collection[str]
+) -> Iterator[Decision]:
+    if bullet.heading and all(
+        normal_form(r.heading) not in (normal_form(bullet.heading), normal_form(REMOVED))
+        for r in renders
+    ):
+        yield Refile(pattern, bullet.heading, review=True)
+    marks = {part.mark for part in bullet.parts}
+    for line in renders[0].lines:
+        if line not in marks and all(line in render.lines for render in renders):
+            label = line.partition(":")[0]
+            target = label if label in _SINGLE_LINES else line
+            if target not in hidden:
+                yield Mute(pattern, target, review=True)
 
 
 def missing(state: LedgerState, owned: dict[int, str]) -> list[str]:
@@ -92,23 +124,6 @@ def deleted_between(before: Outline, after: Outline, state: LedgerState) -> set[
 def _is_rejected(state: LedgerState, id_: str) -> bool:
     last = state.about(state.resolve(id_)).last_decision
     return bool(last and isinstance(last.decision, Reject))
-
-
-def _other_edits(
-    pattern: str, bullet: Bullet, renders: list[Shown], hidden: Collection[str]
-) -> Iterator[Decision]:
-    if bullet.heading and all(
-        normal_form(r.heading) not in (normal_form(bullet.heading), normal_form(REMOVED))
-        for r in renders
-    ):
-        yield Refile(pattern, bullet.heading, review=True)
-    marks = {part.mark for part in bullet.parts}
-    for line in renders[0].lines:
-        if line not in marks and all(line in render.lines for render in renders):
-            label = line.partition(":")[0]
-            target = label if label in _SINGLE_LINES else line
-            if target not in hidden:
-                yield Mute(pattern, target, review=True)
 
 
 def with_hand_written(

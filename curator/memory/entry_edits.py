@@ -1,9 +1,8 @@
 """Recognise an edited or differently divided entry as the one that it replaces.
 
-Recognise entries whose text is unchanged, but which the reader now divides otherwise.
-
-An entry's key is the hash of its text. So a stretch of the file with that hash proves where the
-entry stands, whichever release read it.
+An edit is told by its similarity to a missing entry. A text that the reader now divides otherwise
+is told by its key, which is its hash: a stretch of the file with that hash proves where the entry
+stands, whichever release read it.
 """
 
 import datetime as dt
@@ -31,20 +30,6 @@ _COMMENT = re.compile(r"(?ms)^[ \t]*<!--.*?-->[ \t]*$")
 _HEADING = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?#{1,6} ")
 _MOST_BLOCKS = 12  # in one former entry
 _MOST_SUCCESSORS = 100
-
-
-def signature(written: ParsedEntry) -> str:
-    named = _HIDDEN_NAME.sub(r"\1", written.session) if written.session else written.label
-    return digest(f"{named} {written.date}", 6) if named or written.date else ""
-
-
-def sketch(written: ParsedEntry) -> str:
-    """The smallest hashes of its word pairs: most of them survive a small edit."""
-    if len(written.prose) < 1.5 * len(written.statement):
-        return ""
-    words = written.prose.lower().split()
-    hashes = {zlib.crc32(" ".join(words[i : i + 2]).encode()) for i in range(len(words))}
-    return "".join(f"{value & 0xFFFF:04x}" for value in sorted(hashes)[:_SKETCH])
 
 
 def replacements(
@@ -77,6 +62,20 @@ def replacements(
             found[key] = entry
             taken.add(entry)
     return found
+
+
+def signature(written: ParsedEntry) -> str:
+    named = _HIDDEN_NAME.sub(r"\1", written.session) if written.session else written.label
+    return digest(f"{named} {written.date}", 6) if named or written.date else ""
+
+
+def sketch(written: ParsedEntry) -> str:
+    """The smallest hashes of its word pairs: most of them survive a small edit."""
+    if len(written.prose) < 1.5 * len(written.statement):
+        return ""
+    words = written.prose.lower().split()
+    hashes = {zlib.crc32(" ".join(words[i : i + 2]).encode()) for i in range(len(words))}
+    return "".join(f"{value & 0xFFFF:04x}" for value in sorted(hashes)[:_SKETCH])
 
 
 def _trigrams(text: str) -> set[str]:

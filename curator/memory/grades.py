@@ -8,8 +8,9 @@ from curator.model import Entry, Pattern
 from curator.store import layout
 from curator.text.advice import advises, is_advice, is_filler, length, opens_with_order
 from curator.text.sentences import sentences
+from curator.text.words import words
 
-HALF_LIFE_DAYS = {"lesson": 180, "decision": 90, "project": 30, "stack": 365, "asset": 365}
+_HALF_LIFE_DAYS = {"lesson": 180, "decision": 90, "project": 30, "stack": 365, "asset": 365}
 UNUSED = 0.7  # what a lesson seen today has before any use
 FADED = 0.35  # one half-life with no use
 LOW = 50
@@ -30,18 +31,18 @@ _LABEL = re.compile(r"[^,;]{1,40}?(?::| [–—-]) ")
 _FEWEST_WORDS = 7  # fewer seldom say what the advice applies to
 
 
-def last_touched(entries: Sequence[Entry], used: Sequence[dt.date]) -> dt.date:
-    verified = (entry.written.fields.last_verified for entry in entries)
-    return max([*(entry.day for entry in entries), *filter(None, verified), *used])
-
-
 def freshness(pattern: Pattern, day: dt.date) -> float:
     """A product, so that passing time scales all lessons of a type alike and reorders none."""
     if pattern.expired:
         return 0.0
     age = max((day - last_touched(pattern.entries, pattern.used)).days, 0)
-    recency = 0.5 ** (age / HALF_LIFE_DAYS.get(pattern.type, HALF_LIFE_DAYS["lesson"]))
+    recency = 0.5 ** (age / _HALF_LIFE_DAYS.get(pattern.type, _HALF_LIFE_DAYS["lesson"]))
     return float(recency * (1 - (1 - UNUSED) * 0.5 ** len(pattern.used)))
+
+
+def last_touched(entries: Sequence[Entry], used: Sequence[dt.date]) -> dt.date:
+    verified = (entry.written.fields.last_verified for entry in entries)
+    return max([*(entry.day for entry in entries), *filter(None, verified), *used])
 
 
 def lacks(entry: Entry, pattern: Pattern) -> list[str]:
@@ -59,13 +60,13 @@ def lacks(entry: Entry, pattern: Pattern) -> list[str]:
     return [name for name in (POINTS if is_ours else _OF_ANY_ENTRY) if not has[name]]
 
 
+def score(lacking: list[str]) -> int:
+    return 100 - sum(POINTS[name] for name in lacking)
+
+
 def says_nothing(entry: Entry) -> bool:
     """Filler stays an entry, with its id and any decision, but does not earn a promotion."""
     return is_filler(entry.written.statement) and not entry.written.fields.pinned
-
-
-def score(lacking: list[str]) -> int:
-    return 100 - sum(POINTS[name] for name in lacking)
 
 
 def best_first(patterns: Iterable[Pattern]) -> list[Pattern]:
@@ -88,9 +89,6 @@ def _directness(statement: str) -> int:
 
 
 def repeats(text: str, said: Iterable[str]) -> bool:
-    own = _word_starts(text)
-    return any(len(own & _word_starts(other)) > _REPEAT_SHARE * len(own) for other in said)
-
-
-def _word_starts(text: str) -> set[str]:
-    return {word[:5] for word in re.findall(r"[^\W_]{4,}", text.lower())}
+    """Whether one of `said` has most of its words."""
+    own = words(text).keys()
+    return any(len(own & words(other).keys()) > _REPEAT_SHARE * len(own) for other in said)

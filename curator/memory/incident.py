@@ -5,7 +5,7 @@ from curator.model import Conflict, Memory
 from curator.text import escape
 from curator.text.phrases import counted
 
-OPEN = "Open, waiting for a ruling"
+OPEN = "Open, waiting for a ruling"  # every release knows an open incident by these words
 _MOST_ENTRIES = 12
 
 

@@ -11,12 +11,290 @@ import msgspec
 
 from curator.memory.summary_file import Line, marks_of, stamp_of
 from curator.model import Entry, Pair, Verdict, pair
-from curator.store import records as f
+from curator.store import records
 from curator.store.ledger import Page
 from curator.store.records import Listed, Rendered, Shown
 
+_ANCHORS = 5  # enough of a pattern's entries to keep another apart from it, should some be deleted
+_verdict = cache(Verdict._make)  # there are few different ones, and a great many pairs
+_Matching = (
+    records.Judged
+    | records.Joined
+    | records.Matched
+    | records.Rematched
+    | records.Opinion
+    | records.Disputed
+    | records.Reopened
+    | records.Compared
+)
+_Upkeep = (
+    records.Promoted
+    | records.Opened
+    | records.Archived
+    | records.Restored
+    | records.Declined
+    | Rendered
+    | Listed
+)
+_Regrouping = records.Merge | records.Split | records.Distinguish | records.Link | records.Resolve
+
+
+class LastDecision(NamedTuple):
+    decision: records.Confirm | records.Reject | records.Supersede
+    moment: tuple[dt.date, int]
+    serial: int
+
+
+@dataclass
+class PatternDecisions:
+    """What has been recorded about one pattern."""
+
+    promotion: records.Promoted | None = None
+    promoted_on: dt.date | None = None
+    last_decision: LastDecision | None = None
+    statement: str | None = None
+    category: str | None = None
+    context: str | None = None
+    pin: records.Pin | None = None
+    representative: str | None = None
+    combine: bool = False
+    hidden_lines: frozenset[str] = frozenset()
+    decisions: list[tuple[dt.date, records.Decision]] = field(default_factory=list)
+
+    @property
+    def has_decision(self) -> bool:
+        """Whether it has a status that joining another pattern could overturn."""
+        return bool(self.promotion or self.last_decision)
+
+
+_UNDECIDED = PatternDecisions()
+
+
+class LedgerState:
+    def __init__(self, pages: Iterable[Page] = ()) -> None:
+        self.clock = 0
+        self.began: dt.date | None = None
+        self.seen: dict[str, records.Seen] = {}
+        self.ids: dict[str, str] = {}  # by the hash of any text that the entry has had
+        self.gone: dict[str, records.Gone] = {}
+        self.verdicts: dict[Pair, Verdict] = {}
+        self.opinions: dict[Pair, records.Opinion] = {}
+        self.disputes: set[Pair] = set()
+        self.judged: set[str] = set()
+        self.batches: dict[str, records.Matched] = {}
+        self.joins: dict[str, records.Joined] = {}
+        self.redirects: dict[str, str] = {}
+        self.decided: dict[str, PatternDecisions] = defaultdict(PatternDecisions)
+        self.apart: set[Pair] = set()  # entries that a decision parted
+        self.distinct: list[Pair] = []
+        self.links: list[Pair] = []
+        self.opened: dict[str, tuple[Pair, dt.date]] = {}
+        self.resolved: list[records.Resolve] = []
+        # By item, and then by file and words: an entry may have been archived in two wordings.
+        self.archived: dict[str, dict[tuple[str, str], tuple[records.Archived, dt.date]]] = {}
+        self.compared: dict[str, set[str]] = {}
+        self.declined: set[str] = set()
+        self.cleared: set[str] = set()  # hazardous texts that a person confirmed, by their hash
+        self.restored: dict[str, dt.date] = {}
+        self.renders = Renders()
+        self.listings = Listings()
+        self._homes: dict[str, str] = {}
+        self._decisions = 0
+        for page in pages:
+            self.clock, self.began = page.clock, self.began or page.day
+            for record in page.records:
+                self.apply(record, page.day)
+
+    def resolve(self, pattern: str) -> str:
+        """The id that a pattern goes by now."""
+        while pattern in self.redirects:
+            pattern = self.redirects[pattern]
+        return pattern
+
+    def resolve_pair(self, sides: Pair) -> Pair:
+        return pair(self.resolve(sides[0]), self.resolve(sides[1]))
+
+    def pattern_of(self, entry: str) -> str:
+        return self.resolve(self._homes.get(entry) or founded_by(entry))
+
+    def about(self, pattern: str) -> PatternDecisions:
+        return self.decided.get(pattern) or _UNDECIDED
+
+    def trusts(self, entry: Entry) -> bool:
+        return not entry.written.hazard or self.text_hash(entry.id) in self.cleared
+
+    def text_hash(self, entry: str) -> str:
+        return self.seen[entry].key or entry
+
+    def opposed(self) -> set[Pair]:
+        """Entries that an author or an outside judge set against each other."""
+        return self.disputes | {p for p, o in self.opinions.items() if o.verdict == "opposite"}
+
+    def open_batches(self) -> list[str]:
+        """The batches that no later one has built on: several after branches merge."""
+        followed = {earlier for batch in self.batches.values() for earlier in batch.after}
+        return sorted(self.batches.keys() - followed)
+
+    def apply(self, record: records.Record, day: dt.date) -> None:
+        if isinstance(record, records.Seen):
+            self._see(record)
+        elif isinstance(record, records.Gone):
+            self.gone[record.entry] = record
+        elif isinstance(record, _Matching):
+            self._note_matching(record)
+        elif isinstance(record, _Upkeep):
+            self._note_upkeep(record, day)
+        elif not isinstance(record, records.Scrubbed):
+            self._decide(record, day)
+
+    def _note_matching(self, record: _Matching) -> None:
+        match record:
+            case records.Judged():
+                for other, verdict in record.verdicts.items():
+                    self.verdicts.setdefault(pair(record.entry, other), _verdict(verdict))
+            case records.Joined():
+                self._join(record)
+            case records.Matched():
+                self.batches[record.batch] = record
+                self.judged.update(record.entries)
+            case records.Rematched():
+                self.verdicts, self.judged, self.batches = {}, set(), {}
+            case records.Opinion():
+                self.opinions[pair(*record.entries)] = record
+            case records.Disputed():
+                self.disputes.add(pair(*record.entries))
+            case records.Reopened():
+                self._homes[record.entry] = record.pattern
+                self.judged.discard(record.entry)
+                self.verdicts = {p: v for p, v in self.verdicts.items() if record.entry not in p}
+                self.opinions = {p: o for p, o in self.opinions.items() if record.entry not in p}
+            case records.Compared():
+                self.compared.setdefault(record.instructions, set()).update(record.entries)
+
+    def _note_upkeep(self, record: _Upkeep, day: dt.date) -> None:
+        match record:
+            case records.Promoted():
+                decided = self.decided[self.resolve(record.pattern)]
+                if not decided.promotion:
+                    decided.promotion, decided.promoted_on = record, day
+            case records.Opened():
+                self.opened.setdefault(record.conflict, (record.sides, day))
+            case records.Archived():
+                copies = self.archived.setdefault(record.item, {})
+                earlier = record.left or record.file, record.was or record.words
+                _, since = copies.pop(earlier, (record, day))
+                copies[record.file, record.words] = record, since
+            case records.Restored():
+                self.archived.pop(record.item, None)
+                self.restored[record.item] = day
+            case records.Declined():
+                self.declined.update(record.proposals)
+            case records.Rendered():
+                self.renders.add(record)
+            case records.Listed():
+                self.listings.add(record)
+
+    def _see(self, record: records.Seen) -> None:
+        if first := self.seen.get(record.entry):
+            if not first.provisional:
+                kept = {"day": first.day, "session": first.session, "provisional": False}
+                record = msgspec.structs.replace(record, **kept)
+            self.gone.pop(record.entry, None)
+        self.seen[record.entry] = record
+        self.ids[record.entry] = self.ids[record.key or record.entry] = record.entry
+
+    def _join(self, record: records.Joined) -> None:
+        # Another branch may have placed or decided on either side meanwhile; that stands.
+        into = self.resolve(record.into)
+        if record.pattern in self.redirects or record.pattern == into:
+            return
+        if self.about(record.pattern).has_decision and self.about(into).has_decision:
+            return
+        sides = pair(record.pattern, into)
+        parted = (pair(self.pattern_of(a), self.pattern_of(b)) for a, b in self.apart)
+        if sides not in parted and sides not in map(self.resolve_pair, self.distinct):
+            self.joins[record.pattern] = record
+            self._redirect(record.pattern, into)
+
+    def _redirect(self, pattern: str, into: str) -> None:
+        if pattern == into:
+            return
+        self.redirects[pattern] = into
+        if old := self.decided.pop(pattern, None):
+            kept = self.decided[into]
+            decisions = filter(None, (old.last_decision, kept.last_decision))
+            kept.last_decision = max(decisions, key=lambda last: last.serial, default=None)
+            kept.hidden_lines |= old.hidden_lines
+            kept.decisions += old.decisions
+            for name in (attribute.name for attribute in fields(PatternDecisions)):
+                setattr(kept, name, getattr(kept, name) or getattr(old, name))
+
+    def _decide(self, decision: records.Decision, day: dt.date) -> None:
+        pattern = self.resolve(decision.pattern)
+        decided = self.decided[pattern]
+        decided.decisions.append((day, decision))
+        self._decisions += 1
+        match decision:
+            case records.Confirm() | records.Reject() | records.Supersede():
+                decided.last_decision = LastDecision(
+                    decision, (day, len(self.seen)), self._decisions
+                )
+                if isinstance(decision, records.Confirm):
+                    self.cleared.update(decision.texts)
+            case records.Reword():
+                decided.statement = decision.statement
+            case records.Pin():
+                decided.pin = decision
+            case records.Refile():
+                decided.category = decision.category
+            case records.Mute():
+                decided.hidden_lines |= {decision.line}
+            case _:
+                self._regroup(decision, pattern)
+
+    def _regroup(self, decision: _Regrouping, pattern: str) -> None:
+        match decision:
+            case records.Merge():
+                into = self.resolve(decision.into)
+                self._redirect(pattern, into)
+                merged = self.decided[into]
+                merged.representative = decision.representative or merged.representative
+                merged.combine = decision.combine
+            case records.Split():
+                rest = [e for e in self.seen if self.pattern_of(e) == pattern]
+                self._homes.update(dict.fromkeys(decision.entries, decision.into))
+                others = [entry for entry in rest if entry not in decision.entries]
+                self.apart.update(pair(a, b) for a in decision.entries for b in others[:_ANCHORS])
+                if decision.demote:
+                    decided = self.decided[pattern]
+                    decided.promotion = decided.promoted_on = None
+            case records.Distinguish():
+                self.distinct.append((pattern, decision.other))
+            case records.Link():
+                self.links.append((pattern, decision.other))
+            case records.Resolve():
+                self.resolved.append(decision)
+                for side, context in zip(
+                    (pattern, decision.other), decision.contexts or (), strict=False
+                ):
+                    kept = self.decided[self.resolve(side)]
+                    kept.context = _both_contexts(kept.context, context)
+
+
+def founded_by(entry: str) -> str:
+    return "p" + entry[1:] if entry.startswith("e") else entry
+
+
+def _both_contexts(old: str | None, new: str) -> str:
+    """Each conflict that a pattern outlasts says one more thing about where it applies."""
+    if not old or old.casefold() in new.casefold():
+        return new
+    return old if new.casefold() in old.casefold() else f"{old}; {new}"
+
 
 class Renders:
+    """The versions of MEMORY.md."""
+
     def __init__(self) -> None:
         self.latest: list[str] = []  # several after branches merge
         self.lines: dict[str, set[str]] = defaultdict(set)  # all ever generated, by pattern
@@ -85,250 +363,3 @@ class Listings:
                 new = {} if stamp in told else marks_of(lines)
                 yield Listed(file, stamp, tuple(sorted(latest)), new)
                 told.add(stamp)
-
-
-class LastDecision(NamedTuple):
-    decision: f.Confirm | f.Reject | f.Supersede
-    moment: tuple[dt.date, int]
-    serial: int
-
-
-@dataclass
-class PatternDecisions:
-    """What has been recorded about one pattern."""
-
-    promotion: f.Promoted | None = None
-    promoted_on: dt.date | None = None
-    last_decision: LastDecision | None = None
-    statement: str | None = None
-    category: str | None = None
-    context: str | None = None
-    pin: f.Pin | None = None
-    representative: str | None = None
-    combine: bool = False
-    hidden_lines: frozenset[str] = frozenset()
-    decisions: list[tuple[dt.date, f.Decision]] = field(default_factory=list)
-
-    @property
-    def has_decision(self) -> bool:
-        """Whether it has a status that joining another pattern could overturn."""
-        return bool(self.promotion or self.last_decision)
-
-
-def founded_by(entry: str) -> str:
-    return "p" + entry[1:] if entry.startswith("e") else entry
-
-
-class LedgerState:
-    def __init__(self, pages: Iterable[Page] = ()) -> None:
-        self.clock = 0
-        self.began: dt.date | None = None
-        self.seen: dict[str, f.Seen] = {}
-        self.ids: dict[str, str] = {}  # by the hash of any text that the entry has had
-        self.gone: dict[str, f.Gone] = {}
-        self.verdicts: dict[Pair, Verdict] = {}
-        self.opinions: dict[Pair, f.Opinion] = {}
-        self.disputes: set[Pair] = set()
-        self.judged: set[str] = set()
-        self.batches: dict[str, f.Matched] = {}
-        self.joins: dict[str, f.Joined] = {}
-        self.redirects: dict[str, str] = {}
-        self.decided: dict[str, PatternDecisions] = defaultdict(PatternDecisions)
-        self.apart: set[Pair] = set()  # entries that a decision parted
-        self.distinct: list[Pair] = []
-        self.links: list[Pair] = []
-        self.opened: dict[str, tuple[Pair, dt.date]] = {}
-        self.resolved: list[f.Resolve] = []
-        # By item, and then by file and words: an entry may have been archived in two wordings.
-        self.archived: dict[str, dict[tuple[str, str], tuple[f.Archived, dt.date]]] = {}
-        self.compared: dict[str, set[str]] = {}
-        self.declined: set[str] = set()
-        self.cleared: set[str] = set()  # hazardous texts that a person confirmed, by their hash
-        self.restored: dict[str, dt.date] = {}
-        self.renders = Renders()
-        self.listings = Listings()
-        self._homes: dict[str, str] = {}
-        self._decisions = 0
-        for page in pages:
-            self.clock, self.began = page.clock, self.began or page.day
-            for record in page.records:
-                self.apply(record, page.day)
-
-    def resolve(self, pattern: str) -> str:
-        """The id that a pattern goes by now."""
-        while pattern in self.redirects:
-            pattern = self.redirects[pattern]
-        return pattern
-
-    def resolve_pair(self, sides: Pair) -> Pair:
-        return pair(self.resolve(sides[0]), self.resolve(sides[1]))
-
-    def pattern_of(self, entry: str) -> str:
-        return self.resolve(self._homes.get(entry) or founded_by(entry))
-
-    def about(self, pattern: str) -> PatternDecisions:
-        return self.decided.get(pattern) or _UNDECIDED
-
-    def trusts(self, entry: Entry) -> bool:
-        return not entry.written.hazard or self.text_hash(entry.id) in self.cleared
-
-    def text_hash(self, entry: str) -> str:
-        return self.seen[entry].key or entry
-
-    def opposed(self) -> set[Pair]:
-        """Entries that an author or an outside judge set against each other."""
-        return self.disputes | {p for p, o in self.opinions.items() if o.verdict == "opposite"}
-
-    def open_batches(self) -> list[str]:
-        """The batches that no later one has built on: several after branches merge."""
-        followed = {earlier for batch in self.batches.values() for earlier in batch.after}
-        return sorted(self.batches.keys() - followed)
-
-    def apply(self, record: f.Record, day: dt.date) -> None:
-        match record:
-            case f.Seen():
-                self._see(record)
-            case f.Judged():
-                for other, verdict in record.verdicts.items():
-                    self.verdicts.setdefault(pair(record.entry, other), _verdict(verdict))
-            case f.Joined():
-                self._join(record)
-            case f.Gone():
-                self.gone[record.entry] = record
-            case f.Matched():
-                self.batches[record.batch] = record
-                self.judged.update(record.entries)
-            case f.Rematched():
-                self.verdicts, self.judged, self.batches = {}, set(), {}
-            case f.Opinion():
-                self.opinions[pair(*record.entries)] = record
-            case f.Disputed():
-                self.disputes.add(pair(*record.entries))
-            case f.Reopened():
-                self._homes[record.entry] = record.pattern
-                self.judged.discard(record.entry)
-                self.verdicts = {p: v for p, v in self.verdicts.items() if record.entry not in p}
-                self.opinions = {p: o for p, o in self.opinions.items() if record.entry not in p}
-            case f.Promoted():
-                decided = self.decided[self.resolve(record.pattern)]
-                if not decided.promotion:
-                    decided.promotion, decided.promoted_on = record, day
-            case f.Opened():
-                self.opened.setdefault(record.conflict, (record.sides, day))
-            case f.Archived():
-                copies = self.archived.setdefault(record.item, {})
-                since = copies.pop(
-                    (record.left or record.file, record.was or record.words), (record, day)
-                )[1]
-                copies[record.file, record.words] = record, since
-            case f.Compared():
-                self.compared.setdefault(record.instructions, set()).update(record.entries)
-            case f.Declined():
-                self.declined.update(record.proposals)
-            case f.Restored():
-                self.archived.pop(record.item, None)
-                self.restored[record.item] = day
-            case f.Rendered():
-                self.renders.add(record)
-            case f.Listed():
-                self.listings.add(record)
-            case f.Scrubbed():
-                pass
-            case _:
-                self._rule(record, day)
-
-    def _see(self, record: f.Seen) -> None:
-        if first := self.seen.get(record.entry):
-            if not first.provisional:
-                kept = {"day": first.day, "session": first.session, "provisional": False}
-                record = msgspec.structs.replace(record, **kept)
-            self.gone.pop(record.entry, None)
-        self.seen[record.entry] = record
-        self.ids[record.entry] = self.ids[record.key or record.entry] = record.entry
-
-    def _join(self, record: f.Joined) -> None:
-        # Another branch may have placed or ruled on either side meanwhile; that stands.
-        into = self.resolve(record.into)
-        if record.pattern in self.redirects or record.pattern == into:
-            return
-        if self.about(record.pattern).has_decision and self.about(into).has_decision:
-            return
-        sides = pair(record.pattern, into)
-        parted = (pair(self.pattern_of(a), self.pattern_of(b)) for a, b in self.apart)
-        if sides not in parted and sides not in map(self.resolve_pair, self.distinct):
-            self.joins[record.pattern] = record
-            self._redirect(record.pattern, into)
-
-    def _redirect(self, pattern: str, into: str) -> None:
-        if pattern == into:
-            return
-        self.redirects[pattern] = into
-        if old := self.decided.pop(pattern, None):
-            kept = self.decided[into]
-            decisions = filter(None, (old.last_decision, kept.last_decision))
-            kept.last_decision = max(decisions, key=lambda last: last.serial, default=None)
-            kept.hidden_lines, kept.decisions = (
-                kept.hidden_lines | old.hidden_lines,
-                kept.decisions + old.decisions,
-            )
-            for name in (attribute.name for attribute in fields(PatternDecisions)):
-                setattr(kept, name, getattr(kept, name) or getattr(old, name))
-
-    def _rule(self, decision: f.Decision, day: dt.date) -> None:
-        pattern = self.resolve(decision.pattern)
-        decided = self.decided[pattern]
-        decided.decisions.append((day, decision))
-        self._decisions += 1
-        match decision:
-            case f.Confirm() | f.Reject() | f.Supersede():
-                decided.last_decision = LastDecision(
-                    decision, (day, len(self.seen)), self._decisions
-                )
-                if isinstance(decision, f.Confirm):
-                    self.cleared.update(decision.texts)
-            case f.Reword():
-                decided.statement = decision.statement
-            case f.Pin():
-                decided.pin = decision
-            case f.Refile():
-                decided.category = decision.category
-            case f.Mute():
-                decided.hidden_lines |= {decision.line}
-            case f.Merge():
-                into = self.resolve(decision.into)
-                self._redirect(pattern, into)
-                merged = self.decided[into]
-                merged.representative, merged.combine = (
-                    decision.representative or merged.representative,
-                    decision.combine,
-                )
-            case f.Split():
-                rest = [e for e in self.seen if self.pattern_of(e) == pattern]
-                self._homes.update(dict.fromkeys(decision.entries, decision.into))
-                others = [entry for entry in rest if entry not in decision.entries]
-                self.apart.update(pair(a, b) for a in decision.entries for b in others[:_ANCHORS])
-                if decision.demote:
-                    decided.promotion = decided.promoted_on = None
-            case f.Distinguish():
-                self.distinct.append((pattern, decision.other))
-            case f.Link():
-                self.links.append((pattern, decision.other))
-            case f.Resolve():
-                self.resolved.append(decision)
-                for side, context in zip(
-                    (pattern, decision.other), decision.contexts or (), strict=False
-                ):
-                    kept = self.decided[self.resolve(side)]
-                    kept.context = _both_contexts(kept.context, context)
-
-
-def _both_contexts(old: str | None, new: str) -> str:
-    """Each conflict that a pattern outlasts says one more thing about where it applies."""
-    if not old or old.casefold() in new.casefold():
-        return new
-    return old if new.casefold() in old.casefold() else f"{old}; {new}"
-
-
-_verdict = cache(Verdict._make)  # there are few different ones, and a great many pairs
-_ANCHORS = 5  # enough of a pattern's entries to keep another apart from it, should some be deleted
-_UNDECIDED = PatternDecisions()

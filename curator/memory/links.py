@@ -30,16 +30,7 @@ def find_links(
     needed: int,
 ) -> Links:
     """`in_force` holds the patterns that still claim something."""
-    groups = {
-        id_: state.pattern_of(id_)
-        for id_, entry in entries.items()
-        if not entry.written.flagged and state.trusts(entry)
-        if state.pattern_of(id_) in in_force
-    }
-    # Of verbatim repeats only the first was judged, so its verdicts outlast it in the others.
-    for (a, b), verdict in state.verdicts.items():
-        if verdict == COPY and (a in groups) != (b in groups):
-            groups[a] = groups[b] = groups.get(a) or groups[b]
+    groups = _groups(state, entries, in_force)
     sides = groups | {id_: id_ for id_ in instructions}
 
     def between(pairs: Iterable[Pair]) -> set[Pair]:
@@ -49,11 +40,7 @@ def find_links(
     found = relations(groups, state.verdicts, needed)
     outcomes = {state.resolve_pair((r.pattern, r.other)): r.outcome for r in state.resolved}
     distinct = set(map(state.resolve_pair, state.distinct))
-    against_rules = (
-        [p for p, v in state.verdicts.items() if p[1] in instructions and is_opposite(v)]
-        if instructions
-        else []
-    )
+    against_rules = _against_rules(state, instructions)
     # A deprecated side is not in force. If a person brings it back, the conflict returns with it.
     settled = {sides for sides, outcome in outcomes.items() if outcome != "deprecated"}
     opposed = {*found.conflicts, *between([*state.opposed(), *against_rules])} - settled
@@ -70,6 +57,28 @@ def find_links(
         ),
         similarity=likely,
     )
+
+
+def _groups(
+    state: LedgerState, entries: Mapping[str, Entry], in_force: Collection[str]
+) -> dict[str, str]:
+    """The pattern of each entry whose verdicts count."""
+    groups = {
+        id_: state.pattern_of(id_)
+        for id_, entry in entries.items()
+        if not entry.written.flagged and state.trusts(entry)
+        if state.pattern_of(id_) in in_force
+    }
+    # Of verbatim repeats only the first was judged, so its verdicts outlast it in the others.
+    for (a, b), verdict in state.verdicts.items():
+        if verdict == COPY and (a in groups) != (b in groups):
+            groups[a] = groups[b] = groups.get(a) or groups[b]
+    return groups
+
+
+def _against_rules(state: LedgerState, instructions: Collection[str]) -> list[Pair]:
+    verdicts = state.verdicts.items() if instructions else ()
+    return [sides for sides, v in verdicts if sides[1] in instructions and is_opposite(v)]
 
 
 def _conflicts(

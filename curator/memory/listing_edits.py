@@ -15,7 +15,7 @@ from curator.text import fences
 from curator.text.markup import normal_form
 from curator.text.regions import gap_after, line_end
 
-HEADING = "Written by hand"
+_HEADING = "Written by hand"
 _ALIKE = 0.6  # of their words, for a line that was reworded and moved
 _CONFLICT_MARKS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
 
@@ -125,10 +125,10 @@ def amended(written: Outline, changed: Mapping[int, str], added: Sequence[str]) 
     if not added:
         return written.bom + "".join(lines)
     starts = [start for start, _, _ in written.headings]
-    section = next((start for start, _, title in written.headings if title == HEADING), None)
+    section = next((start for start, _, title in written.headings if title == _HEADING), None)
     stop = next((s for s in starts if section is not None and s > section), len(lines))
     before, after = "".join(lines[:stop]).rstrip() or OPENING.rstrip(), "".join(lines[stop:])
-    blocks = [f"## {HEADING}\n", *added] if section is None else added
+    blocks = [f"## {_HEADING}\n", *added] if section is None else added
     text = before + end
     for block in blocks:
         in_list = block.startswith("- ") and text.splitlines()[-1].startswith(("- ", "  "))

@@ -30,7 +30,7 @@ _UNSETTLED = "Unsettled: "
 
 
 def read_listing_edits(pending: PendingState) -> None:
-    """Record the decisions, and amend the draft's MEMORY.md for what is written there by hand."""
+    """Record the decisions, and amend the pending MEMORY.md for what is written there by hand."""
     files = {file.path: file.content for file in pending.files.agent_files}
     summary = pending.context.workspace.read(layout.SUMMARY) or b""
     if has_footer(summary.decode(errors="replace")):
@@ -159,7 +159,7 @@ class _Decisions:
         self.changed: dict[int, str] = {}  # lines of MEMORY.md
         self.added: list[str] = []
         # The new wording of each lesson that has been decided on; empty if it was deleted.
-        self.decided = {f.pattern: f.statement for f in pending.records if isinstance(f, Reword)}
+        self.decided = {r.pattern: r.statement for r in pending.records if isinstance(r, Reword)}
 
     def take(self, file: _File) -> None:
         base, other = file.base, file.now.other

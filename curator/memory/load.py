@@ -3,7 +3,7 @@
 import datetime as dt
 import os
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -37,91 +37,6 @@ from curator.store.inbox import USES, parse_uses
 from curator.store.ledger import Page, read_ledger
 from curator.store.records import Archived, Restored, Seen
 from curator.store.workspace import Workspace
-
-
-@dataclass(frozen=True)
-class ArchiveFile:
-    records: list[tuple[archive.Record, tuple[ParsedEntry, ...]]]
-    secrets: tuple[Secret, ...]
-
-
-def restored_items(pages: Sequence[Page]) -> set[str]:
-    """The items that were restored and not archived again."""
-    items: set[str] = set()
-    for record in (record for page in pages for record in page.records):
-        if isinstance(record, Restored):
-            items.add(record.item)
-        elif isinstance(record, Archived):
-            items.discard(record.item)
-    return items
-
-
-def read_archive(context: Context, archived: set[str]) -> Iterator[tuple[str, bytes, ArchiveFile]]:
-    workspace = context.workspace
-    cache = Cache(workspace.cache / "archive", ArchiveFile)
-    for path, data in own_archive(workspace, archived):
-        yield path, data, cache.get(f"{path} {allowed()}", data, partial(_parsed, path, data))
-    cache.save()
-
-
-def searchable_text(path: str, data: bytes) -> str:
-    if cold.holds_records(path):
-        return "\n".join(record.context + record.text for record in cold.parse(path, data))
-    return decode(path, data)
-
-
-def _parsed(path: str, data: bytes) -> ArchiveFile:
-    text = searchable_text(path, data)
-    if cold.holds_records(path):
-        filed = [(record, 1) for record in cold.parse(path, data)]
-    elif archive.holds_records(path):
-        filed = [(each.record, each.line) for each in archive.parse(path, data)]
-    else:
-        source = f"context/daily/{path.rpartition('/')[2]}"
-        day = log_day(source) or dt.date.min
-        filed = [(archive.Record(log_id(source), source, day, day, "a daily log", text), 1)]
-    return ArchiveFile([(r, _entries_of(r, path, line)) for r, line in filed], secrets_in(text))
-
-
-def _entries_of(record: archive.Record, path: str, line: int) -> tuple[ParsedEntry, ...]:
-    if record.is_rest:
-        return ()
-    if record.is_daily_log:
-        entries = read_screened(record.text.encode(), record.source).reading.entries
-        return tuple(replace(written, source=path) for written in entries)
-    written = replace(
-        read_one(redact(record.text), record.source, record.context),
-        key=record.id,
-        text=record.text,
-        source=path,
-        line=line,
-        date=record.date,
-        session=record.session,
-        label=record.label,
-        feedback=record.feedback,
-    )
-    return (with_hazard(written),)
-
-
-def misnamed_logs(context: Context, sources: Collection[str]) -> dict[str, dt.date]:
-    """By path. Git is asked only if some log is old enough, by its name, to be archived."""
-    git, today = context.workspace.git, context.today
-    named = {path: day for path in sources if layout.is_daily_log(path) and (day := log_day(path))}
-    if all((today - day).days < context.settings.archive_days for day in named.values()):
-        return {}
-    began = first_day(git)
-    if not began:
-        return {}
-    try:
-        added = first_additions(git, {path.rpartition("/")[0] for path in named})
-    except GitError:  # history that this clone lacks
-        return {}
-    origins = {path: added.get(path, Origin(today, "", None)) for path in named} | added
-    together: dict[Origin, set[dt.date]] = defaultdict(set)
-    for path, origin in origins.items():
-        together[origin].update(filter(None, [log_day(path)]))
-    fixes = {origin: corrected_dates(days, origin, began) for origin, days in together.items()}
-    return {path: fixes[origins[path]][day] for path, day in named.items() if fixes[origins[path]]}
 
 
 @dataclass(frozen=True)
@@ -159,7 +74,7 @@ class WorkspaceFiles:
 
     @cached_property
     def misnamed_logs(self) -> dict[str, dt.date]:
-        return misnamed_logs(self.context, self.parsed)
+        return _misnamed_logs(self.context, self.parsed)
 
     @cached_property
     def instructions(self) -> dict[str, Instruction]:
@@ -176,7 +91,7 @@ class WorkspaceFiles:
         return read_screened(data, path, self.segments.get).reading
 
     def text(self, path: str) -> str:
-        return searchable_text(path, self.contents[path])
+        return _searchable_text(path, self.contents[path])
 
     def item_of(self, entry: Entry) -> str:
         """The archive's name for a stored entry: its own id, or its daily log's."""
@@ -198,81 +113,136 @@ def load_workspace(
     workspace = context.workspace
     allow(context.settings.not_secrets)
     ledger = read_ledger(workspace)
-    pages = [page for page in ledger if page.path not in without]
-    pages = without_secrets(workspace, pages)
-    segments = Cache(workspace.cache / "sources", Segment)
-    contents: dict[str, bytes] = {}
-    parsed: dict[str, ParsedFile] = {}
-    secrets: dict[str, tuple[Secret, ...]] = {}
-    found: list[LocatedEntry] = []
-    unreadable: dict[str, Problem] = {}
+    pages = without_secrets(workspace, [page for page in ledger if page.path not in without])
     agent_files, used = read_agent_files(workspace, agents), workspace.find([USES])
     regions = [file.path for file in agent_files]
-    remembered = _remembered_sources(pages)
+    remembered, restored = _remembered_sources(pages), _restored_items(pages)
     paths = _source_paths(context, remembered, named, past_bad_links=with_private)
     outside = _private_paths(workspace, [*paths, *used, *regions], remembered, regions)
     left_out = set() if with_private else outside
-    # Private files come last, so that a text which git has too is not taken for private.
-    for path in sorted((p for p in paths if p not in left_out), key=outside.__contains__):
-        data = _read_text_file(workspace, path)
-        if isinstance(data, Problem):
-            if path in named:
-                raise RefusedError(data.message, path=data.source, line=data.line)
-            unreadable[path] = data
-        elif data is not None:
-            screened = read_screened(data, path, segments.get)
-            reading = _marked_private(screened.reading) if path in outside else screened.reading
-            contents[path], parsed[path], secrets[path] = data, reading, screened.secrets
-            found += ((written, "live") for written in reading.entries)
-    segments.save()
 
-    restored = restored_items(pages)
-    records: list[tuple[str, archive.Record]] = []
-    daily_log_of: dict[str, str] = {}
-    for path, data, stored in read_archive(context, archive_files(ledger)):
-        contents[path], secrets[path] = data, stored.secrets
-        location: Location = "cold" if cold.holds_records(path) else "archived"
-        for record, entries in stored.records:
-            records.append((path, record))
-            if location == "archived" or record.id not in restored:
-                found += ((written, location) for written in entries)
-            if record.is_daily_log:
-                daily_log_of |= dict.fromkeys((written.key for written in entries), record.id)
-
-    uses: list[Use | Problem] = []
-    for path in (path for path in used if path not in left_out):
-        data = _read_text_file(workspace, path) or b""
-        if isinstance(data, Problem):
-            unreadable[path] = data
-        else:
-            contents[path] = data
-            uses += parse_uses(path, data)
-    problems = [*unreadable.values(), *(p for file in parsed.values() for p in file.problems)]
-    emptied = {record.source for _, record in records}  # their entries are in the archive
-    problems = [p for p in problems if p.message != NO_ENTRY or p.source not in emptied]
+    read = _Reader(workspace)
+    read.add_sources((path for path in paths if path not in left_out), named, outside)
+    read.add_archive(archive_files(ledger), restored)
+    read.add_uses(path for path in used if path not in left_out)
     memory_file = workspace.read(layout.MEMORY)
-    copied = copied_entries(pages, outside, {w.key for w, _ in found if not w.private})
+    copied = copied_entries(pages, outside, {w.key for w, _ in read.found if not w.private})
     return WorkspaceFiles(
         context=context,
         pages=pages if with_private else without_unpromoted(pages, copied),
-        contents=contents,
-        parsed=parsed,
-        found=found,
-        records=records,
-        secrets={path: each for path, each in secrets.items() if each},
-        daily_log_of=daily_log_of,
+        contents=read.contents,
+        parsed=read.parsed,
+        found=read.found,
+        records=read.records,
+        secrets={path: each for path, each in read.secrets.items() if each},
+        daily_log_of=read.daily_log_of,
         restored_from_cold=restored,
-        uses=[use for use in uses if isinstance(use, Use)],
-        problems=problems + [use for use in uses if isinstance(use, Problem)],
+        uses=[use for use in read.uses if isinstance(use, Use)],
+        problems=read.problems(),
         memory_file=memory_file,
         outline=outline(decode(layout.MEMORY, memory_file)),
         agent_files=agent_files,
-        segments=segments,
+        segments=read.segments,
         private=outside.intersection(paths),
         private_agent_files=outside.intersection(regions),
         copied=copied,
-        unreadable=unreadable,
+        unreadable=read.unreadable,
     )
+
+
+class _Reader:
+    """Gathers the fields of `WorkspaceFiles` that several kinds of file add to."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.segments = Cache(workspace.cache / "sources", Segment)
+        self.contents: dict[str, bytes] = {}
+        self.parsed: dict[str, ParsedFile] = {}
+        self.secrets: dict[str, tuple[Secret, ...]] = {}
+        self.found: list[LocatedEntry] = []
+        self.unreadable: dict[str, Problem] = {}
+        self.records: list[tuple[str, archive.Record]] = []
+        self.daily_log_of: dict[str, str] = {}
+        self.uses: list[Use | Problem] = []
+
+    def add_sources(self, paths: Iterable[str], named: Sequence[str], private: set[str]) -> None:
+        # Private files come last, so that a text which git has too is not taken for private.
+        for path in sorted(paths, key=private.__contains__):
+            data = _read_text_file(self.workspace, path)
+            if isinstance(data, Problem):
+                if path in named:
+                    raise RefusedError(data.message, path=data.source, line=data.line)
+                self.unreadable[path] = data
+            elif data is not None:
+                screened = read_screened(data, path, self.segments.get)
+                reading = _marked_private(screened.reading) if path in private else screened.reading
+                self.contents[path], self.secrets[path] = data, screened.secrets
+                self.parsed[path] = reading
+                self.found += ((written, "live") for written in reading.entries)
+        self.segments.save()
+
+    def add_archive(self, archived: set[str], restored: set[str]) -> None:
+        cache = Cache(self.workspace.cache / "archive", _ArchiveFile)
+        for path, data in own_archive(self.workspace, archived):
+            stored = cache.get(f"{path} {allowed()}", data, partial(_parse_archive, path, data))
+            self.contents[path], self.secrets[path] = data, stored.secrets
+            location: Location = "cold" if cold.holds_records(path) else "archived"
+            for record, entries in stored.records:
+                self.records.append((path, record))
+                if location == "archived" or record.id not in restored:
+                    self.found += ((written, location) for written in entries)
+                if record.is_daily_log:
+                    self.daily_log_of |= {written.key: record.id for written in entries}
+        cache.save()
+
+    def add_uses(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            data = _read_text_file(self.workspace, path) or b""
+            if isinstance(data, Problem):
+                self.unreadable[path] = data
+            else:
+                self.contents[path] = data
+                self.uses += parse_uses(path, data)
+
+    def problems(self) -> list[Problem]:
+        emptied = {record.source for _, record in self.records}  # their entries are in the archive
+        in_sources = (problem for file in self.parsed.values() for problem in file.problems)
+        return [
+            *self.unreadable.values(),
+            *(p for p in in_sources if p.message != NO_ENTRY or p.source not in emptied),
+            *(use for use in self.uses if isinstance(use, Problem)),
+        ]
+
+
+def _source_paths(
+    context: Context, remembered: set[str], named: Sequence[str], past_bad_links: bool
+) -> list[str]:
+    """The usual places, what the settings add, and any file that an earlier run was given."""
+    workspace, settings = context.workspace, context.settings
+
+    def real_path(path: str) -> str:
+        try:
+            return workspace.real_path(path)
+        except RefusedError:
+            if past_bad_links:
+                return path  # which is then skipped as unreadable
+            raise
+
+    found = sorted({*workspace.find(_source_globs(context)), *usual_files(workspace)})
+    found += sorted(p for p in remembered.difference(found) if (workspace.root / p).is_file())
+    kept = [path for path in found if not is_excluded(path, settings.exclude)]
+    real = dict.fromkeys(map(real_path, [*kept, *named]))
+    shared = {workspace.real_path(path) for path in (layout.MEMORY, layout.SUMMARY)}
+    return [path for path in real if not layout.is_generated(path) and path not in shared]
+
+
+def _source_globs(context: Context) -> list[str]:
+    return [*layout.USUAL_SOURCES, *context.settings.all_sources]
+
+
+def _remembered_sources(pages: Sequence[Page]) -> set[str]:
+    latest = {r.entry: r.source for page in pages for r in page.records if isinstance(r, Seen)}
+    return set(latest.values())
 
 
 def _private_paths(
@@ -305,6 +275,83 @@ def _read_text_file(workspace: Workspace, path: str) -> bytes | Problem | None:
     return data
 
 
+@dataclass(frozen=True)
+class _ArchiveFile:
+    records: list[tuple[archive.Record, tuple[ParsedEntry, ...]]]
+    secrets: tuple[Secret, ...]
+
+
+def _restored_items(pages: Sequence[Page]) -> set[str]:
+    """The items that were restored and not archived again."""
+    items: set[str] = set()
+    for record in (record for page in pages for record in page.records):
+        if isinstance(record, Restored):
+            items.add(record.item)
+        elif isinstance(record, Archived):
+            items.discard(record.item)
+    return items
+
+
+def _searchable_text(path: str, data: bytes) -> str:
+    if cold.holds_records(path):
+        return "\n".join(record.context + record.text for record in cold.parse(path, data))
+    return decode(path, data)
+
+
+def _parse_archive(path: str, data: bytes) -> _ArchiveFile:
+    text = _searchable_text(path, data)
+    if cold.holds_records(path):
+        filed = [(record, 1) for record in cold.parse(path, data)]
+    elif archive.holds_records(path):
+        filed = [(each.record, each.line) for each in archive.parse(path, data)]
+    else:
+        source = f"context/daily/{path.rpartition('/')[2]}"
+        day = log_day(source) or dt.date.min
+        filed = [(archive.Record(log_id(source), source, day, day, "a daily log", text), 1)]
+    return _ArchiveFile([(r, _entries_of(r, path, line)) for r, line in filed], secrets_in(text))
+
+
+def _entries_of(record: archive.Record, path: str, line: int) -> tuple[ParsedEntry, ...]:
+    if record.is_rest:
+        return ()
+    if record.is_daily_log:
+        entries = read_screened(record.text.encode(), record.source).reading.entries
+        return tuple(replace(written, source=path) for written in entries)
+    written = replace(
+        read_one(redact(record.text), record.source, record.context),
+        key=record.id,
+        text=record.text,
+        source=path,
+        line=line,
+        date=record.date,
+        session=record.session,
+        label=record.label,
+        feedback=record.feedback,
+    )
+    return (with_hazard(written),)
+
+
+def _misnamed_logs(context: Context, sources: Collection[str]) -> dict[str, dt.date]:
+    """By path. Git is asked only if some log is old enough, by its name, to be archived."""
+    git, today = context.workspace.git, context.today
+    named = {path: day for path in sources if layout.is_daily_log(path) and (day := log_day(path))}
+    if all((today - day).days < context.settings.archive_days for day in named.values()):
+        return {}
+    began = first_day(git)
+    if not began:
+        return {}
+    try:
+        added = first_additions(git, {path.rpartition("/")[0] for path in named})
+    except GitError:  # history that this clone lacks
+        return {}
+    origins = {path: added.get(path, Origin(today, "", None)) for path in named} | added
+    together: dict[Origin, set[dt.date]] = defaultdict(set)
+    for path, origin in origins.items():
+        together[origin].update(filter(None, [log_day(path)]))
+    fixes = {origin: corrected_dates(days, origin, began) for origin, days in together.items()}
+    return {path: fixes[origins[path]][day] for path, day in named.items() if fixes[origins[path]]}
+
+
 def watched_paths(context: Context) -> list[str]:
     """Every file and folder that a reading depends on, bar sources that a run was given."""
     root, sources = context.workspace.root, _source_globs(context)
@@ -317,37 +364,6 @@ def watched_paths(context: Context) -> list[str]:
     usual = usual_files(context.workspace)
     folders.update(os.path.dirname(path) for path in usual)  # noqa: PTH120
     return [f"{root}/{path}" for path in (*found, *usual, *folders)]
-
-
-def _source_globs(context: Context) -> list[str]:
-    return [*layout.USUAL_SOURCES, *context.settings.all_sources]
-
-
-def _remembered_sources(pages: Sequence[Page]) -> set[str]:
-    latest = {f.entry: f.source for page in pages for f in page.records if isinstance(f, Seen)}
-    return set(latest.values())
-
-
-def _source_paths(
-    context: Context, remembered: set[str], named: Sequence[str], past_bad_links: bool
-) -> list[str]:
-    """The usual places, what the settings add, and any file that an earlier run was given."""
-    workspace, settings = context.workspace, context.settings
-
-    def real_path(path: str) -> str:
-        try:
-            return workspace.real_path(path)
-        except RefusedError:
-            if past_bad_links:
-                return path  # which is then skipped as unreadable
-            raise
-
-    found = sorted({*workspace.find(_source_globs(context)), *usual_files(workspace)})
-    found += sorted(p for p in remembered.difference(found) if (workspace.root / p).is_file())
-    kept = [path for path in found if not is_excluded(path, settings.exclude)]
-    real = dict.fromkeys(map(real_path, [*kept, *named]))
-    shared = {workspace.real_path(path) for path in (layout.MEMORY, layout.SUMMARY)}
-    return [path for path in real if not layout.is_generated(path) and path not in shared]
 
 
 def named_files(context: Context, names: Iterable[str | Path]) -> list[Path]:

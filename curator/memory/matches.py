@@ -27,59 +27,6 @@ _LIGHT_EDIT = 0.8
 _COMPARED = 3  # of the named pattern's entries
 
 
-def reopen(
-    state: LedgerState, entries: Mapping[str, Entry], edited: Mapping[str, str], matcher: Matcher
-) -> Iterator[Record]:
-    """An edit that changed what an entry says has it matched anew. `edited` has the old words."""
-    for id_, old in edited.items():
-        new = entries[id_].written.statement
-        if id_ not in state.judged or near_copy(old, new):
-            continue
-        verdict = verdict_on(matcher, MatchText(id_, new, new), MatchText(f"{id_}~", old, old))
-        light = trigram_similarity(old, new) >= _LIGHT_EDIT and not is_opposite(verdict)
-        if not (light or is_same(verdict)):
-            home = state.pattern_of(id_)
-            alone = sum(state.pattern_of(other) == home for other in entries) == 1
-            yield Reopened(id_, home if alone else f"p-{digest(f'{id_} {new} {state.clock}')}")
-
-
-def verdict_on(matcher: Matcher, a: MatchText, b: MatchText) -> Verdict:
-    return next(iter(matcher.compare([a], [b], {}).values()), Verdict(0, 0))
-
-
-def unjudged(state: LedgerState, entries: Collection[str]) -> list[str]:
-    """New entries, and those that parallel branches judged without seeing each other's."""
-    waiting = {id_ for id_ in entries if id_ not in state.judged}
-    tips = state.open_batches()
-    if len(tips) > 1:
-        covered = max((_lineage(state, tip) for tip in tips), key=len)
-        waiting |= state.judged - covered
-    return [id_ for id_ in entries if id_ in waiting]
-
-
-def most_urgent(entries: Mapping[str, Entry], new: Sequence[str], most: int) -> list[str]:
-    """The newest `most`, and all that repeat an earlier statement, which cost nothing to match."""
-    waiting = set(new)
-    firsts: dict[tuple[str, ...], str] = {}
-    for id_ in sorted(entries, key=waiting.__contains__):
-        firsts.setdefault(tokenize(entries[id_].written.statement), id_)
-    originals = set(firsts.values())
-    postponed = set([id_ for id_ in new if id_ in originals][:-most])
-    return [id_ for id_ in new if id_ not in postponed]
-
-
-def _lineage(state: LedgerState, tip: str) -> set[str]:
-    entries: set[str] = set()
-    visited, queue = set(), [tip]
-    while queue:
-        batch = queue.pop()
-        if batch not in visited and batch in state.batches:
-            visited.add(batch)
-            entries.update(state.batches[batch].entries)
-            queue += state.batches[batch].after
-    return entries
-
-
 def match(
     state: LedgerState,
     entries: Mapping[str, Entry],
@@ -138,18 +85,71 @@ def _joined(
             yield Joined(pattern, into, by)
 
 
+def reopen(
+    state: LedgerState, entries: Mapping[str, Entry], edited: Mapping[str, str], matcher: Matcher
+) -> Iterator[Record]:
+    """An edit that changed what an entry says has it matched anew. `edited` has the old words."""
+    for id_, old in edited.items():
+        new = entries[id_].written.statement
+        if id_ not in state.judged or near_copy(old, new):
+            continue
+        verdict = _verdict_on(matcher, MatchText(id_, new, new), MatchText(f"{id_}~", old, old))
+        light = trigram_similarity(old, new) >= _LIGHT_EDIT and not is_opposite(verdict)
+        if not (light or is_same(verdict)):
+            home = state.pattern_of(id_)
+            alone = sum(state.pattern_of(other) == home for other in entries) == 1
+            yield Reopened(id_, home if alone else f"p-{digest(f'{id_} {new} {state.clock}')}")
+
+
+def _verdict_on(matcher: Matcher, a: MatchText, b: MatchText) -> Verdict:
+    return next(iter(matcher.compare([a], [b], {}).values()), Verdict(0, 0))
+
+
+def unjudged(state: LedgerState, entries: Collection[str]) -> list[str]:
+    """New entries, and those that parallel branches judged without seeing each other's."""
+    waiting = {id_ for id_ in entries if id_ not in state.judged}
+    tips = state.open_batches()
+    if len(tips) > 1:
+        covered = max((_lineage(state, tip) for tip in tips), key=len)
+        waiting |= state.judged - covered
+    return [id_ for id_ in entries if id_ in waiting]
+
+
+def most_urgent(entries: Mapping[str, Entry], new: Sequence[str], most: int) -> list[str]:
+    """The newest `most`, and all that repeat an earlier statement, which cost nothing to match."""
+    waiting = set(new)
+    firsts: dict[tuple[str, ...], str] = {}
+    for id_ in sorted(entries, key=waiting.__contains__):
+        firsts.setdefault(tokenize(entries[id_].written.statement), id_)
+    originals = set(firsts.values())
+    postponed = set([id_ for id_ in new if id_ in originals][:-most])
+    return [id_ for id_ in new if id_ not in postponed]
+
+
+def _lineage(state: LedgerState, tip: str) -> set[str]:
+    entries: set[str] = set()
+    visited, queue = set(), [tip]
+    while queue:
+        batch = queue.pop()
+        if batch not in visited and batch in state.batches:
+            visited.add(batch)
+            entries.update(state.batches[batch].entries)
+            queue += state.batches[batch].after
+    return entries
+
+
 def compare(state: LedgerState, memory: Memory, needed: int, matcher: Matcher) -> Iterator[Record]:
     rules = [MatchText(r.id, r.statement, r.statement) for r in memory.instructions.values()]
     edition = digest(" ".join(sorted(memory.instructions)))
     done = state.compared.get(edition, ())
-    leads = [
+    representatives = [
         MatchText(p.representative.id, p.statement, p.statement)
         for p in memory.patterns.values()
         if (p.promoted or p.ready or len(p.sessions) >= needed) and p.representative.id not in done
     ]
-    if leads:
-        yield from judgements(matcher.compare(leads, rules, state.verdicts))
-        yield Compared(edition, tuple(item.id for item in leads))
+    if representatives:
+        yield from judgements(matcher.compare(representatives, rules, state.verdicts))
+        yield Compared(edition, tuple(item.id for item in representatives))
 
 
 def already_said(state: LedgerState, pattern: Pattern, rules: Collection[str]) -> bool:
@@ -193,7 +193,7 @@ class AuthorLinks:
             return
         members = [e for e in self.entries.values() if self.state.pattern_of(e.id) == into]
         for other in members[:_COMPARED]:
-            verdict = verdict_on(matcher, entry.item, other.item)
+            verdict = _verdict_on(matcher, entry.item, other.item)
             if is_opposite(verdict):
                 self._warn(
                     entry,

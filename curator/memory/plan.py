@@ -150,12 +150,12 @@ def _real(changes: Iterable[Change]) -> tuple[Change, ...]:
 def _overruled_edits(pending: PendingState) -> Iterator[str]:
     """What a merge may have done to MEMORY.md is undone, but a person may have meant it."""
     state, patterns = pending.ledger, pending.memory.patterns
-    ruled = {
+    decided = {
         state.resolve(record.pattern) for record in pending.records if records.is_decision(record)
     }
 
     def named(ids: Iterable[str], wanted: Callable[[Pattern], object]) -> str:
-        found = (patterns.get(id_) for id_ in sorted(set(map(state.resolve, ids)) - ruled))
+        found = (patterns.get(id_) for id_ in sorted(set(map(state.resolve, ids)) - decided))
         return some([f"{p.id} ({shorten(p.statement, 60)})" for p in found if p and wanted(p)], 10)
 
     back = named(edits.missing(state, pending.owners), lambda pattern: pattern.promoted)

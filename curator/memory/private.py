@@ -13,13 +13,19 @@ import msgspec
 from curator.memory.edits import REMOVED
 from curator.memory.ledger_state import LedgerState
 from curator.memory.promotion import GENERAL
-from curator.store import layout
-from curator.store import records as f
+from curator.store import layout, records
 from curator.store.ledger import Page
 from curator.store.workspace import Workspace
 from curator.text.phrases import some
 
-_PUTS_IN_FORCE = f.Promoted | f.Confirm | f.Reword | f.Pin | f.Refile | f.Resolve
+_PUTS_IN_FORCE = (
+    records.Promoted
+    | records.Confirm
+    | records.Reword
+    | records.Pin
+    | records.Refile
+    | records.Resolve
+)
 
 
 def outside_git(workspace: Workspace, paths: Iterable[str]) -> set[str]:
@@ -75,7 +81,7 @@ def notices(workspace: Workspace, private: Collection[str]) -> Iterator[str]:
 
 def copied_entries(
     pages: Sequence[Page], private: Collection[str], shared_keys: Collection[str]
-) -> dict[str, f.Seen]:
+) -> dict[str, records.Seen]:
     """The entries that the ledger took from these files, and that no file in git holds too."""
     if not private:
         return {}
@@ -109,11 +115,11 @@ def without_entries(pages: Sequence[Page], entries: Collection[str]) -> list[Pag
     state = LedgerState(pages)
     emptied = patterns_of_only(state, entries)
 
-    def blanked(record: f.Record) -> list[f.Record]:
+    def blanked(record: records.Record) -> list[records.Record]:
         match record:
-            case f.Seen() if record.entry in entries:
+            case records.Seen() if record.entry in entries:
                 # Provisional, so that it gets its session back if its file is ever added.
-                blank = f.Seen(
+                blank = records.Seen(
                     record.entry,
                     record.day,
                     REMOVED,
@@ -122,16 +128,16 @@ def without_entries(pages: Sequence[Page], entries: Collection[str]) -> list[Pag
                     record.key,
                     provisional=True,
                 )
-                return [blank, f.Gone(record.entry)]
-            case f.Gone() if record.entry in entries:
+                return [blank, records.Gone(record.entry)]
+            case records.Gone() if record.entry in entries:
                 return []
             case _ if (
                 isinstance(record, _PUTS_IN_FORCE) and state.resolve(record.pattern) in emptied
             ):
                 return []
-            case f.Promoted() if record.representative in entries:
-                return [f.Promoted(record.pattern, record.representative, GENERAL)]
-            case f.Rendered():
+            case records.Promoted() if record.representative in entries:
+                return [records.Promoted(record.pattern, record.representative, GENERAL)]
+            case records.Rendered():
                 bullets = {
                     id_: msgspec.structs.replace(shown, heading=REMOVED)
                     if shown and state.resolve(id_) in emptied

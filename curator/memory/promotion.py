@@ -3,13 +3,13 @@
 import datetime as dt
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from operator import attrgetter
 
 from curator.memory import grades
 from curator.memory.ledger_state import LedgerState
-from curator.memory.links import Links, find_links
+from curator.memory.links import find_links
 from curator.memory.outline import Part
 from curator.memory.sessions import counted_sessions
 from curator.model import AGENT_AUTHOR, UNREVIEWED, Entry, Instruction, Memory, Pattern, Status, Use
@@ -19,10 +19,10 @@ from curator.text import escape
 from curator.text.advice import is_advice
 from curator.text.digest import digest
 from curator.text.markup import normal_form
+from curator.text.words import words
 
 _STORY = re.compile(r"\b(?:I|my|was|were|had|got|did|didn't)\b|^\w+ed\b|\bagain\b")
 _DEPENDENT = re.compile(r"^(?:this|that|it|also|same)\b|\b(?:these|those)\b|:$|→|->", re.IGNORECASE)
-_WORD = re.compile(r"\w{3,}")
 _COMFORTABLE = range(25, 160)
 GENERAL = "General"
 _CATEGORY_OF_TYPE = {
@@ -35,45 +35,6 @@ _MOST_CAVEATS = 3
 _AGENT_SESSION = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|ses_\w{20,}")
 
 
-def clearest(entries: Sequence[Entry]) -> Entry:
-    """Advice over a story, whole over terse, and the words that the others use too."""
-    # A machine's capture must not be promoted on the strength of what others wrote.
-    entries = [e for e in entries if e.written.fields.confidence != "auto"] or entries
-    if len(entries) == 1:
-        return entries[0]
-    vocabulary = {e.id: set(_WORD.findall(e.written.statement.lower())) for e in entries}
-    usage = Counter(word for words in vocabulary.values() for word in words)
-
-    def clarity(entry: Entry) -> float:
-        statement, words = entry.written.statement, vocabulary[entry.id]
-        repeats = sum(map(usage.__getitem__, words)) - len(words)
-        shared = repeats / (len(entries) - 1) / max(len(words), 1)
-        length = len(statement)
-        excess = max(_COMFORTABLE.start - length, 0) / 25 + max(length - _COMFORTABLE.stop, 0) / 200
-        return (
-            2 * shared
-            + 0.6 * is_advice(statement)
-            - 0.6 * bool(_STORY.search(statement))
-            - 0.5 * bool(_DEPENDENT.search(statement))
-            + 0.5 * (entry.written.rollup or entry.written.fields.confidence == "validated")
-            - excess
-        )
-
-    return max(entries, key=clarity)
-
-
-def promotion(oldest_entry: str, sessions: int) -> str:
-    return digest(f"promote {oldest_entry} {sessions}", 8)
-
-
-def move(item: str, sessions: int) -> str:
-    return digest(f"archive {item} {sessions}", 8)
-
-
-def other(description: str) -> str:
-    return digest(description, 8)
-
-
 class Evidence:
     """One pattern's entries, oldest first, and what was decided about it."""
 
@@ -83,11 +44,12 @@ class Evidence:
         # Held by the screening; none of their words is shown.
         self.suspect = [e for e in entries if e.written.hazard and not state.trusts(e)]
         self.decision = decided.last_decision.decision if decided.last_decision else None
+        self.endorsed = isinstance(self.decision, Confirm)
         self.support = [entry for entry in entries if not entry.written.flagged]
         # Its author's mark retires a lesson, unless a person has confirmed it.
         self.marked = bool(self.support) and self.support[-1].written.fields.superseded
         self.retired = isinstance(self.decision, Reject | Supersede) or (
-            self.marked and not isinstance(self.decision, Confirm)
+            self.marked and not self.endorsed
         )
         if not self.marked:
             self.support = [entry for entry in self.support if not entry.written.fields.superseded]
@@ -97,6 +59,8 @@ class Evidence:
         self.sessions = self._sessions()
         self.representative = self._representative()
         self.statement = decided.statement or self.representative.written.statement
+        self.withheld = self.representative in self.suspect or bool(self.expired)
+        self.in_memory = bool(decided.promotion) and not self.retired and not self.withheld
 
     def _unreviewed(self) -> list[Entry]:
         """What agents wrote after a person last looked. A pin has no place among the entries."""
@@ -130,7 +94,7 @@ class Evidence:
             if entry.id == chosen and entry not in self.suspect and not replaced:
                 return entry
         present = [entry for entry in self.quotable if entry.location != "gone"]
-        return clearest(present or self.quotable or self.entries)
+        return _clearest(present or self.quotable or self.entries)
 
     @property
     def backed_until(self) -> tuple[dt.date, int]:
@@ -149,20 +113,18 @@ class Evidence:
             return last
         return None
 
+    def is_newer_than(self, other: "Evidence") -> bool:
+        return self.backed_until > other.backed_until
 
-def _is_agents(entry: Entry) -> bool:
-    fields = entry.written.fields
-    if fields.correction or fields.source == "mcp" or fields.other.get("author") == AGENT_AUTHOR:
-        return True
-    # The ledger keeps no author, so what `add` wrote cannot count as a person's once it is gone.
-    if entry.location == "gone" and entry.written.source.startswith(layout.SESSIONS):
-        return True
-    # An entry with no `author` may still be named after an agent's session.
-    return bool(_AGENT_SESSION.fullmatch(entry.session))
+    def contests(self, other: "Evidence", needed: int) -> bool:
+        """A person's word outweighs older evidence, but not another person's word."""
+        if self.decision:
+            return True
+        return len(self.sessions) >= needed and (not other.endorsed or self.is_newer_than(other))
 
 
 class MemoryBuilder:
-    """Entries and the ledger's state, put together as a `memory`."""
+    """Entries and the ledger's state, put together as a `Memory`."""
 
     def __init__(
         self,
@@ -191,88 +153,95 @@ class MemoryBuilder:
         self._build_patterns(self._evidence)
 
     def note_promotions(self, ids: Collection[str]) -> None:
-        """A promotion changes no link, so only these patterns and their rivals need a new look."""
+        """A promotion changes no link, so only these patterns and their opponents can change."""
         for id_ in ids:
             self._evidence[id_] = Evidence(
                 self._evidence[id_].entries, self._state, id_, self._today
             )
-        rivals = (rival for id_ in ids for rival in self._links.opposed.get(id_, ()))
-        self._build_patterns(self._evidence.keys() & {*ids, *rivals})
+        opponents = (side for id_ in ids for side in self._links.opposed.get(id_, ()))
+        self._build_patterns(self._evidence.keys() & {*ids, *opponents})
 
     def _build_patterns(self, ids: Iterable[str]) -> None:
-        known = self._evidence, self.memory.instructions, self._links, self._needed
-        patterns = {
-            id_: _pattern(id_, *known, self._state.declined, self._used.get(id_, ())) for id_ in ids
-        }
+        patterns = {id_: self._pattern(id_) for id_ in ids}
         self.memory = replace(self.memory, patterns={**self.memory.patterns, **patterns})
 
+    def _pattern(self, id_: str) -> Pattern:
+        own, links = self._evidence[id_], self._links
+        decided, conflicts = own.decided, links.opposed.get(id_, ())
+        opponents = [self._evidence[side] for side in conflicts if side in self._evidence]
+        strong = [opponent for opponent in opponents if opponent.contests(own, self._needed)]
+        settled = (own.endorsed or decided.promotion) and not own.withheld
+        held = None if settled else _hold(own, bool(conflicts), self._state.declined)
+        earned = (own.endorsed or len(own.sessions) >= self._needed) and not held
+        return Pattern(
+            id=id_,
+            statement=own.statement,
+            status=_status(own, bool(strong if own.in_memory else conflicts)),
+            entries=tuple(own.entries),
+            representative=own.representative,
+            sessions=own.sessions,
+            category=_category(own),
+            why=_why(own),
+            promoted=decided.promoted_on if own.in_memory else None,
+            held=held,
+            endorsed=own.endorsed,
+            expired=own.expired,
+            used=tuple(sorted(self._used.get(id_, ()))),
+            ready=earned and not decided.promotion and not own.retired,
+            caveats=_caveats(own),
+            context=decided.context,
+            objections=tuple(self._objections(own, conflicts, strong)),
+            conflicts=tuple(conflicts),
+            similar=tuple(links.similar.get(id_, ())),
+            related=tuple(links.related.get(id_, ())),
+            hidden_lines=decided.hidden_lines,
+            pin=decided.pin.pinned if decided.pin else None,
+            decision_count=len(decided.decisions),
+            unreviewed=tuple(own.unreviewed),
+        )
 
-def _pattern(
-    id_: str,
-    evidence: Mapping[str, Evidence],
-    instructions: Mapping[str, Instruction],
-    links: Links,
-    needed: int,
-    declined: Collection[str],
-    used: Iterable[dt.date],
-) -> Pattern:
-    own = evidence[id_]
-    decided, opponents = own.decided, links.opposed.get(id_, ())
-    rivals = [evidence[other] for other in opponents if other in evidence]
-    newer = [rival for rival in rivals if rival.backed_until > own.backed_until]
-    flag = own.flag
-    endorsed = isinstance(own.decision, Confirm)
-    withheld = own.representative in own.suspect or bool(own.expired)
-    settled = (endorsed or decided.promotion) and not withheld
-    held = None if settled else _hold(own, bool(opponents), flag, declined)
-    earned = (endorsed or len(own.sessions) >= needed) and not held
-    in_memory = bool(decided.promotion) and not own.retired and not withheld
-    # A person's word outweighs older evidence, but not another person's word.
-    weighty = [r for r in rivals if r.decision or not endorsed or r in newer]
-    strong = [r for r in weighty if len(r.sessions) >= needed or r.decision]
-    status: Status
+    def _objections(
+        self, own: Evidence, conflicts: Sequence[str], strong: Collection[Evidence]
+    ) -> Iterator[str]:
+        for opponent in filter(None, map(self._evidence.get, conflicts)):
+            if opponent in strong or opponent.is_newer_than(own):
+                yield f"others say: {opponent.statement}"
+        for rule in filter(None, map(self.memory.instructions.get, conflicts)):
+            yield f"{rule.source} says: {rule.statement}"
+        if own.marked and not own.retired:
+            yield "its author marked it as superseded"
+        if flag := own.flag:
+            note = flag.written.fields.notes
+            yield f"rejected in {flag.session}" + (f": {note}" if note else "")
+
+
+def _status(own: Evidence, opposed: bool) -> Status:
     if own.retired:
-        status = "rejected" if isinstance(own.decision, Reject) else "superseded"
-    elif in_memory:
-        status = "contested" if flag or strong else "confirmed"
-    elif not own.support:
-        status = "flagged"
-    else:
-        status = "contested" if flag or opponents else "candidate"
-    objections = [f"others say: {rival.statement}" for rival in rivals if rival in newer + strong]
-    rules = [instructions[other] for other in opponents if other in instructions]
-    objections += [f"{rule.source} says: {rule.statement}" for rule in rules]
-    if own.marked and not own.retired:
-        objections.append("its author marked it as superseded")
-    if flag:
-        note = flag.written.fields.notes
-        objections.append(f"rejected in {flag.session}" + (f": {note}" if note else ""))
-    return Pattern(
-        id=id_,
-        statement=own.statement,
-        status=status,
-        entries=tuple(own.entries),
-        representative=own.representative,
-        sessions=own.sessions,
-        category=_category(own),
-        why=_why(own),
-        promoted=decided.promoted_on if in_memory else None,
-        held=held,
-        endorsed=endorsed,
-        expired=own.expired,
-        used=tuple(sorted(used)),
-        ready=earned and not decided.promotion and not own.retired,
-        caveats=_caveats(own),
-        context=decided.context,
-        objections=tuple(objections),
-        conflicts=tuple(opponents),
-        similar=tuple(links.similar.get(id_, ())),
-        related=tuple(links.related.get(id_, ())),
-        hidden_lines=decided.hidden_lines,
-        pin=decided.pin.pinned if decided.pin else None,
-        decision_count=len(decided.decisions),
-        unreviewed=tuple(own.unreviewed),
-    )
+        return "rejected" if isinstance(own.decision, Reject) else "superseded"
+    if not own.in_memory and not own.support:
+        return "flagged"
+    if own.flag or opposed:
+        return "contested"
+    return "confirmed" if own.in_memory else "candidate"
+
+
+def _hold(own: Evidence, opposed: bool, declined: Collection[str]) -> str | None:
+    """Why enough sessions would not promote it."""
+    if own.expired:
+        return f"it expired on {own.expired}"
+    if own.suspect:
+        return f"it {own.suspect[0].written.hazard}, which needs a person's `confirm`"
+    if declined and promotion(own.entries[0].id, len(own.sessions)) in declined:
+        return "its pull request was closed, and it has no new evidence"
+    if opposed:
+        return "it is in an open conflict"
+    if flag := own.flag:
+        return f"its latest occurrence, in {flag.session}, was rejected (feedback c)"
+    if own.support and all(map(grades.says_nothing, own.support)):
+        return "it only says how a session went"
+    if all(entry.written.fields.confidence == "auto" for entry in own.support):
+        return "only machines have captured it"
+    return None
 
 
 def merge_would_promote(
@@ -283,7 +252,7 @@ def merge_would_promote(
         return False
     together = _merged((a, b), state, today)
     opposed = bool({*a.conflicts, *b.conflicts} - {a.id, b.id})
-    held = _hold(together, opposed, together.flag, state.declined)
+    held = _hold(together, opposed, state.declined)
     return len(together.sessions) >= needed and not (held or together.retired)
 
 
@@ -296,32 +265,63 @@ def merge_would_retire(patterns: Sequence[Pattern], state: LedgerState, today: d
 def _merged(patterns: Sequence[Pattern], state: LedgerState, today: dt.date) -> Evidence:
     """Of the decisions on merged patterns, the latest stands."""
 
-    def ruled_at(pattern: Pattern) -> int:
+    def decided_at(pattern: Pattern) -> int:
         last = state.about(pattern.id).last_decision
         return last.serial if last else 0
 
     entries = sorted((e for p in patterns for e in p.entries), key=attrgetter("day", "order"))
-    return Evidence(entries, state, max(patterns, key=ruled_at).id, today)
+    return Evidence(entries, state, max(patterns, key=decided_at).id, today)
 
 
-def _hold(
-    own: Evidence, opposed: bool, flag: Entry | None, declined: Collection[str]
-) -> str | None:
-    if own.expired:
-        return f"it expired on {own.expired}"
-    if own.suspect:
-        return f"it {own.suspect[0].written.hazard}, which needs a person's `confirm`"
-    if declined and promotion(own.entries[0].id, len(own.sessions)) in declined:
-        return "its pull request was closed, and it has no new evidence"
-    if opposed:
-        return "it is in an open conflict"
-    if flag:
-        return f"its latest occurrence, in {flag.session}, was rejected (feedback c)"
-    if own.support and all(map(grades.says_nothing, own.support)):
-        return "it only says how a session went"
-    if all(entry.written.fields.confidence == "auto" for entry in own.support):
-        return "only machines have captured it"
-    return None
+def promotion(oldest_entry: str, sessions: int) -> str:
+    """The id of a proposal, as are the next two. The ledger keeps those that were declined."""
+    return digest(f"promote {oldest_entry} {sessions}", 8)
+
+
+def move(item: str, sessions: int) -> str:
+    return digest(f"archive {item} {sessions}", 8)
+
+
+def other(description: str) -> str:
+    return digest(description, 8)
+
+
+def _clearest(entries: Sequence[Entry]) -> Entry:
+    """Advice over a story, whole over terse, and the words that the others use too."""
+    # A machine's capture must not be promoted on the strength of what others wrote.
+    entries = [e for e in entries if e.written.fields.confidence != "auto"] or entries
+    if len(entries) == 1:
+        return entries[0]
+    vocabulary = {e.id: set(words(e.written.statement)) for e in entries}
+    usage = Counter(stem for stems in vocabulary.values() for stem in stems)
+
+    def clarity(entry: Entry) -> float:
+        statement, stems = entry.written.statement, vocabulary[entry.id]
+        repeats = sum(map(usage.__getitem__, stems)) - len(stems)
+        shared = repeats / (len(entries) - 1) / max(len(stems), 1)
+        length = len(statement)
+        excess = max(_COMFORTABLE.start - length, 0) / 25 + max(length - _COMFORTABLE.stop, 0) / 200
+        return (
+            2 * shared
+            + 0.6 * is_advice(statement)
+            - 0.6 * bool(_STORY.search(statement))
+            - 0.5 * bool(_DEPENDENT.search(statement))
+            + 0.5 * (entry.written.rollup or entry.written.fields.confidence == "validated")
+            - excess
+        )
+
+    return max(entries, key=clarity)
+
+
+def _is_agents(entry: Entry) -> bool:
+    fields = entry.written.fields
+    if fields.correction or fields.source == "mcp" or fields.other.get("author") == AGENT_AUTHOR:
+        return True
+    # The ledger keeps no author, so what `add` wrote cannot count as a person's once it is gone.
+    if entry.location == "gone" and entry.written.source.startswith(layout.SESSIONS):
+        return True
+    # An entry with no `author` may still be named after an agent's session.
+    return bool(_AGENT_SESSION.fullmatch(entry.session))
 
 
 def _category(own: Evidence) -> str:

@@ -11,35 +11,25 @@ from curator.screening import hazard
 from curator.store.records import Confirm, Gone, Joined, Record, Seen
 
 LocatedEntry = tuple[ParsedEntry, Location]
-Dating = Callable[[Sequence[ParsedEntry]], Mapping[str, Dated]]
+_Dating = Callable[[Sequence[ParsedEntry]], Mapping[str, Dated]]
 
 
-def reconcile(
+def entry_records(
     state: LedgerState,
     found: Sequence[LocatedEntry],
     sources: Collection[str],
-    date: Dating,
+    date: _Dating,
     contents: Mapping[str, bytes] | None = None,
     unreadable: Collection[str] = (),
 ) -> list[Record]:
-    """Facts for the entries that are new, edited, moved, back or gone.
+    """Records for the entries that are new, edited, moved, back or gone.
 
     Those of an `unreadable` file stay as the ledger has them.
     """
-    present: dict[str, LocatedEntry] = {}
-    new: dict[str, ParsedEntry] = {}
-    for written, location in found:
-        if known := state.ids.get(written.key):
-            present.setdefault(known, (written, location))
-        else:
-            new.setdefault(written.key, written)
+    present, new = _known_and_new(state, found)
     unknown = {e for e, seen in state.seen.items() if seen.source in unreadable} - state.gone.keys()
-    missing = [
-        seen
-        for entry, seen in state.seen.items()
-        if entry not in present and entry not in state.gone and entry not in state.archived
-        if entry not in unknown
-    ]
+    accounted_for = {*present, *state.gone, *state.archived, *unknown}
+    missing = [seen for entry, seen in state.seen.items() if entry not in accounted_for]
     records: list[Record] = []
     reread: set[str] = set()
     for key, olds in entry_edits.predecessors(list(new.values()), missing, contents or {}).items():
@@ -48,11 +38,50 @@ def reconcile(
         records += (record for old in olds if old != heir for record in _absorbed(state, old, heir))
         reread.update(olds)
     missing = [seen for seen in missing if seen.entry not in reread]
-    replaced = entry_edits.replacements(list(new.values()), missing, sources)
-    for key, entry in replaced.items():
+    for key, entry in entry_edits.replacements(list(new.values()), missing, sources).items():
         present[entry] = new.pop(key), "live"
     unsure = [w for e, (w, at) in present.items() if at == "live" and state.seen[e].provisional]
     dates = date([*new.values(), *unsure])
+    records += _changed(state, present, dates, reread)
+    records += (seen_record(key, written, dates[key]) for key, written in new.items())
+    return [*records, *_gone(state, {*present, *unknown}, reread)]
+
+
+def entries_of(state: LedgerState, found: Sequence[LocatedEntry]) -> dict[str, Entry]:
+    """Every entry that counts, once `entry_records` are applied."""
+    present, _ = _known_and_new(state, found)
+    entries = {}
+    for order, (entry, seen) in enumerate(state.seen.items()):
+        if entry in state.gone and not state.gone[entry].counts:
+            continue
+        written, location = present.get(entry) or (_remembered(seen), "gone")
+        entries[entry] = Entry(
+            entry, written, seen.day, seen.session, order, location, seen.repeats
+        )
+    return entries
+
+
+def _known_and_new(
+    state: LedgerState, found: Sequence[LocatedEntry]
+) -> tuple[dict[str, LocatedEntry], dict[str, ParsedEntry]]:
+    """The texts that the ledger has, by id, and the others, by key."""
+    known: dict[str, LocatedEntry] = {}
+    new: dict[str, ParsedEntry] = {}
+    for written, location in found:
+        if id_ := state.ids.get(written.key):
+            known.setdefault(id_, (written, location))
+        else:
+            new.setdefault(written.key, written)
+    return known, new
+
+
+def _changed(
+    state: LedgerState,
+    present: Mapping[str, LocatedEntry],
+    dates: Mapping[str, Dated],
+    reread: Collection[str],
+) -> Iterator[Seen]:
+    """Known entries that are edited, moved, back, or dated for sure at last."""
     for entry, (written, location) in present.items():
         seen = state.seen[entry]
         dated = Dated(seen.day, seen.session, seen.provisional)
@@ -60,16 +89,14 @@ def reconcile(
         if written.key in dates and not dates[written.key].provisional:
             dated, changed = dates[written.key], True
         if entry in state.gone or (location == "live" and changed):
-            records.append(seen_record(entry, written, dated, seen, reread=entry in reread))
-    records += (seen_record(key, written, dates[key]) for key, written in new.items())
-    return [*records, *_gone(state, {*present, *unknown}, reread)]
+            yield seen_record(entry, written, dated, seen, reread=entry in reread)
 
 
 def _gone(state: LedgerState, present: Collection[str], reread: Collection[str]) -> Iterator[Gone]:
     """An entry that no file holds counts for nothing, unless its pattern was decided.
 
     A decided pattern needs its entries to stand in MEMORY.md, or to keep a rejected text out.
-    Earlier lines are corrected too: a merge or an undo may have changed what is decided.
+    Earlier records are corrected too: a merge or an undo may have changed what is decided.
     """
     absent = [entry for entry in state.seen if entry not in present and entry not in reread]
     written = set(map(state.pattern_of, present)) if absent else set()
@@ -95,22 +122,6 @@ def _is_remark(state: LedgerState, entry: str) -> bool:
     return entry != representative and bool(seen.notes or seen.feedback == "c" or seen.superseded)
 
 
-def entries_of(state: LedgerState, found: Sequence[LocatedEntry]) -> dict[str, Entry]:
-    """Every entry that counts, once `reconcile`'s records are applied."""
-    present: dict[str, LocatedEntry] = {}
-    for written, location in found:
-        present.setdefault(state.ids[written.key], (written, location))
-    entries = {}
-    for order, (entry, seen) in enumerate(state.seen.items()):
-        if entry in state.gone and not state.gone[entry].counts:
-            continue
-        written, location = present.get(entry) or (_remembered(seen), "gone")
-        entries[entry] = Entry(
-            entry, written, seen.day, seen.session, order, location, seen.repeats
-        )
-    return entries
-
-
 def _standing(state: LedgerState, entry: str) -> tuple[bool, bool, bool]:
     """Of entries that become one, the one with the most to lose gives it its id."""
     decided = state.about(state.pattern_of(entry))
@@ -131,7 +142,7 @@ def _absorbed(state: LedgerState, entry: str, heir: str) -> list[Record]:
 def seen_record(
     entry: str, written: ParsedEntry, dated: Dated, old: Seen | None = None, reread: bool = False
 ) -> Seen:
-    """`old` is the line that it updates."""
+    """`old` is the record that it updates."""
     return Seen(
         entry=entry,
         day=dated.day,

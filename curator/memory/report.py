@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import fields, replace
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -17,8 +18,7 @@ from curator.memory.state import PendingState
 from curator.model import Change, Memory, Plan
 from curator.results import LogRecord, LostLesson, Report, conflict_alert
 from curator.screening import redact
-from curator.store import layout
-from curator.store import records as f
+from curator.store import layout, records
 from curator.store.logs import read_logs
 from curator.text.phrases import counted, printable, shorten
 from curator.text.regions import split_lines
@@ -42,84 +42,6 @@ OUTCOMES = {
     "dismissed": "dismissed as a false alarm",
     "lapsed": "the two no longer stand against each other",
 }
-
-
-def quoted(statement: str) -> str:
-    return f"“{shorten(statement, 100)}”"
-
-
-def decision_sentence(decision: f.Decision, resolve: Callable[[str], str], memory: Memory) -> str:
-    """Empty where the other decisions of the same command say it all."""
-
-    def named(id_: str) -> str:
-        side = memory.patterns.get(resolve(id_)) or memory.instructions.get(id_)
-        return quoted(side.statement) if side else "a lesson that is gone"
-
-    subject = named(decision.pattern)
-    match decision:
-        case f.Confirm():
-            return f"Confirmed {subject}."
-        case f.Reject():
-            return f"Rejected {subject}."
-        case f.Supersede():
-            return f"Retired {subject} in favour of {named(decision.by)}."
-        case f.Reword():
-            return f"Reworded a lesson as {subject}."
-        case f.Pin():
-            return f"{'Pinned' if decision.pinned else 'Unpinned'} {subject}."
-        case f.Merge():
-            return f"Merged two lessons into {subject}."
-        case f.Split():
-            return f"Split {named(decision.into)} off {subject}."
-        case f.Distinguish():
-            return f"Kept {subject} apart from {named(decision.other)}."
-        case f.Resolve():
-            return _SETTLED.get(decision.outcome, "")
-        case f.Refile() | f.Mute() | f.Link():
-            return ""
-
-
-class MemoryChange(NamedTuple):
-    """The statements in which two versions of MEMORY.md differ."""
-
-    added: list[str]
-    removed: list[str]
-    updated: list[str]
-
-    def sentences(self) -> list[str]:
-        said = [
-            *_sentences("Added to", self.added),
-            *_sentences("Removed from", self.removed),
-            *_sentences("Updated in", self.updated),
-        ]
-        return said or ["The lessons in MEMORY.md are unchanged."]
-
-
-def memory_change(before: str, after: str) -> MemoryChange:
-    old, new = _bullets(before), _bullets(after)
-    return MemoryChange(
-        [new[id_].statement for id_ in new if id_ not in old],
-        [old[id_].statement for id_ in old if id_ not in new],
-        [new[id_].statement for id_ in new if id_ in old and _differ(old[id_], new[id_])],
-    )
-
-
-def _bullets(text: str) -> dict[str, Bullet]:
-    return {bullet.id: bullet for bullet in outline(text).bullets if bullet.id}
-
-
-def _differ(old: Bullet, new: Bullet) -> bool:
-    def shown(bullet: Bullet) -> object:
-        return bullet.mark, COUNT.findall(bullet.head.text), [part.mark for part in bullet.parts]
-
-    return shown(old) != shown(new)
-
-
-def _sentences(verb: str, statements: list[str]) -> Iterator[str]:
-    if len(statements) > _MOST_NAMED:
-        yield f"{verb} MEMORY.md: {counted(len(statements), 'lesson')}."
-    else:
-        yield from (f"{verb} MEMORY.md: {quoted(statement)}." for statement in statements)
 
 
 def report_of(plan: Plan, pending: PendingState, start: Report) -> Report:
@@ -176,11 +98,49 @@ def report_of(plan: Plan, pending: PendingState, start: Report) -> Report:
     )
 
 
-def _memory_change(plan: Plan) -> MemoryChange:
+class _MemoryChange(NamedTuple):
+    """The statements in which two versions of MEMORY.md differ."""
+
+    added: list[str]
+    removed: list[str]
+    updated: list[str]
+
+    def sentences(self) -> list[str]:
+        said = [
+            *_sentences("Added to", self.added),
+            *_sentences("Removed from", self.removed),
+            *_sentences("Updated in", self.updated),
+        ]
+        return said or ["The lessons in MEMORY.md are unchanged."]
+
+
+def _memory_change(plan: Plan) -> _MemoryChange:
     change = next((change for change in plan.changes if change.path == layout.MEMORY), None)
-    versions = (change.before, change.after) if change else (None, None)
-    before, after = ((version or b"").decode(errors="replace") for version in versions)
-    return memory_change(before, after)
+    old, new = (_bullets(change.before), _bullets(change.after)) if change else ({}, {})
+    return _MemoryChange(
+        [new[id_].statement for id_ in new if id_ not in old],
+        [old[id_].statement for id_ in old if id_ not in new],
+        [new[id_].statement for id_ in new if id_ in old and _differ(old[id_], new[id_])],
+    )
+
+
+def _bullets(content: bytes | None) -> dict[str, Bullet]:
+    text = (content or b"").decode(errors="replace")
+    return {bullet.id: bullet for bullet in outline(text).bullets if bullet.id}
+
+
+def _differ(old: Bullet, new: Bullet) -> bool:
+    def shown(bullet: Bullet) -> object:
+        return bullet.mark, COUNT.findall(bullet.head.text), [part.mark for part in bullet.parts]
+
+    return shown(old) != shown(new)
+
+
+def _sentences(verb: str, statements: list[str]) -> Iterator[str]:
+    if len(statements) > _MOST_NAMED:
+        yield f"{verb} MEMORY.md: {counted(len(statements), 'lesson')}."
+    else:
+        yield from (f"{verb} MEMORY.md: {quoted(statement)}." for statement in statements)
 
 
 def log_record(report: Report) -> dict[str, Any]:
@@ -192,7 +152,7 @@ def commit_message(report: Report) -> str:
         (report.patterns_confirmed, "promote", "pattern"),
         (report.entries_archived, "archive", "entry"),
         (len(report.conflicts_opened), "open", "conflict"),
-        (len(report.rulings), "record", "ruling"),
+        (len(report.rulings), "record", "decision"),
     ]
     done = [f"{verb} {counted(number, noun)}" for number, verb, noun in counts if number]
     if not done and report.new_entries:
@@ -203,7 +163,7 @@ def commit_message(report: Report) -> str:
     message = f"curator {report.job}: {', '.join(done[:3]) or quiet}\n"
     for title, lines in (
         ("Promoted", [f"{m.statement} ({m.id})" for m in report.promoted]),
-        ("Rulings", report.rulings),
+        ("Decisions", report.rulings),
         ("Archived", [f"{m.id} from {m.source}: {m.reason}" for m in report.archived]),
         ("Notes", report.notes),
     ):
@@ -252,37 +212,91 @@ def _log_records(context: Context) -> Iterator[LogRecord]:
             context.warn([f"{name}: this log cannot be read ({error}). Restore it with git."])
 
 
-def describe(decision: f.Decision, resolve: Callable[[str], str], memory: Memory) -> str:
+def quoted(statement: str) -> str:
+    return f"“{shorten(statement, 100)}”"
+
+
+def decision_sentence(
+    decision: records.Decision, resolve: Callable[[str], str], memory: Memory
+) -> str:
+    """Empty where the other decisions of the same command say it all."""
+
+    named = partial(_quoted_side, resolve, memory)
+    subject = named(decision.pattern)
+    match decision:
+        case records.Confirm():
+            return f"Confirmed {subject}."
+        case records.Reject():
+            return f"Rejected {subject}."
+        case records.Supersede():
+            return f"Retired {subject} in favour of {named(decision.by)}."
+        case records.Reword():
+            return f"Reworded a lesson as {subject}."
+        case records.Pin():
+            return f"{'Pinned' if decision.pinned else 'Unpinned'} {subject}."
+        case records.Merge():
+            return f"Merged two lessons into {subject}."
+        case records.Split():
+            return f"Split {named(decision.into)} off {subject}."
+        case records.Distinguish():
+            return f"Kept {subject} apart from {named(decision.other)}."
+        case records.Resolve():
+            return _SETTLED.get(decision.outcome, "")
+    return ""
+
+
+def _quoted_side(resolve: Callable[[str], str], memory: Memory, id_: str) -> str:
+    side = memory.patterns.get(resolve(id_)) or memory.instructions.get(id_)
+    return quoted(side.statement) if side else "a lesson that is gone"
+
+
+def describe(decision: records.Decision, resolve: Callable[[str], str], memory: Memory) -> str:
+    """For the log and the commit message, with ids."""
+
     def named(id_: str) -> str:
         pattern = memory.patterns.get(resolve(id_))
         return f"{id_} ({shorten(pattern.statement, 80)})" if pattern else id_
 
     subject = named(decision.pattern)
     match decision:
-        case f.Confirm():
+        case records.Confirm():
             return f"confirmed {subject}"
-        case f.Reject():
+        case records.Reject():
             return f"rejected {subject}"
-        case f.Supersede():
-            return f"superseded {subject} by {named(decision.by)}"
-        case f.Reword():
+        case records.Reword():
             return f"reworded {decision.pattern} as: {decision.statement}"
-        case f.Pin():
+        case records.Pin():
             return f"{'pinned' if decision.pinned else 'unpinned'} {subject}"
-        case f.Refile():
+        case records.Refile():
             return f"filed {subject} under {decision.category}"
-        case f.Mute():
+        case records.Mute():
             return f"took over the {decision.line.partition(':')[0]} line of {subject}"
-        case f.Merge():
+    return _describe_pair(decision, named)
+
+
+def _describe_pair(
+    decision: records.Supersede
+    | records.Merge
+    | records.Split
+    | records.Distinguish
+    | records.Link
+    | records.Resolve,
+    named: Callable[[str], str],
+) -> str:
+    subject = named(decision.pattern)
+    match decision:
+        case records.Supersede():
+            return f"superseded {subject} by {named(decision.by)}"
+        case records.Merge():
             return f"merged {decision.pattern} into {named(decision.into)}"
-        case f.Split():
+        case records.Split():
             moved = counted(len(decision.entries), "entry")
             return f"split {moved} off {decision.pattern} into {named(decision.into)}"
-        case f.Distinguish():
+        case records.Distinguish():
             return f"kept {subject} apart from {named(decision.other)}"
-        case f.Link():
+        case records.Link():
             return f"linked {subject} with {named(decision.other)}"
-        case f.Resolve():
+        case records.Resolve():
             return (
                 f"settled {subject} against {named(decision.other)}: {OUTCOMES[decision.outcome]}"
             )

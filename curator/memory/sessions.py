@@ -1,10 +1,8 @@
 """An entry's days and sessions, and the one rule for which sessions count.
 
 Agents invent dates and seldom name sessions, so git's history is preferred to what is written.
-
-The same undated text, written again on another day, is another occurrence.
-
-Its copies have one hash, so they stay one entry, which carries the further days and sessions.
+The same undated text, written again on another day, is another occurrence. Its copies have one
+hash, so they stay one entry, which carries the further days and sessions.
 """
 
 import datetime as dt
@@ -20,13 +18,12 @@ from curator.model import Entry, ParsedEntry, ParsedFile, Repeat
 from curator.screening import redact
 from curator.store.records import Record, Seen
 
-CREDIBLE_DAYS = 30
-BULK_IMPORT = 10  # this many entries in one commit were not written in one sitting
-SLIP_DAYS = 14  # a date this near its arrival, but for the year, has the wrong year
+_CREDIBLE_DAYS = 30
+_BULK_IMPORT = 10  # this many entries in one commit were not written in one sitting
+_SLIP_DAYS = 14  # a date this near its arrival, but for the year, has the wrong year
+_PASTE = 5  # a commit that repeats this many different entries copied them
 
 Corrections = Mapping[tuple[Origin, dt.date], dt.date]
-PASTE = 5  # a commit that repeats this many different entries copied them
-
 _Arrival = tuple[ParsedEntry, Origin]
 
 
@@ -34,6 +31,11 @@ class Dated(NamedTuple):
     day: dt.date
     session: str
     provisional: bool = False  # the clone lacks the history that would tell
+
+
+class Origins(NamedTuple):
+    lines: Mapping[str, Sequence[Origin]]  # of each file that git has
+    cut_off: Collection[str | None] = ()  # the commits before which the clone has no history
 
 
 def counted_sessions(entries: Iterable[Entry]) -> tuple[str, ...]:
@@ -78,21 +80,21 @@ def date_entries(
     sizes = Counter(origins)
     dated = []
     for written, origin in zip(entries, origins, strict=True):
-        blind = not lines or origin.first or sizes[origin] >= BULK_IMPORT
+        blind = not lines or origin.first or sizes[origin] >= _BULK_IMPORT
         day = origin.day
         # A day's grace, for an agent whose clock is in another time zone.
         if written.date and (
-            written.session or blind or -1 <= (origin.day - written.date).days <= CREDIBLE_DAYS
+            written.session or blind or -1 <= (origin.day - written.date).days <= _CREDIBLE_DAYS
         ):
             day = written.date
             if corrections and not written.session:
                 day = corrections.get((origin, day), day)
-        session = session_of(written, origin, day)
+        session = _session_of(written, origin, day)
         dated.append(Dated(day, session, needs_history(written) and origin.commit in cut_off))
     return dated
 
 
-def session_of(written: ParsedEntry, origin: Origin, day: dt.date) -> str:
+def _session_of(written: ParsedEntry, origin: Origin, day: dt.date) -> str:
     return written.session or f"{written.label or redact(origin.author)} {day}"
 
 
@@ -111,7 +113,7 @@ def new_file_corrections(
     return {
         (origin, date): day
         for origin, dates in together.items()
-        if began and len(dates) < BULK_IMPORT
+        if began and len(dates) < _BULK_IMPORT
         for date, day in corrected_dates(set(dates), origin, began).items()
     }
 
@@ -129,13 +131,13 @@ def corrected_dates(
     if len(slips) == len(dates):
         return slips
     # An import brings many days. One alone, from before there was a project, was made up.
-    if origin.commit and len(dates) == 1 and (began - min(dates)).days > CREDIBLE_DAYS:
+    if origin.commit and len(dates) == 1 and (began - min(dates)).days > _CREDIBLE_DAYS:
         return dict.fromkeys(dates, origin.day)
     return {}
 
 
 def _with_year_mended(date: dt.date, arrived: dt.date) -> dt.date | None:
-    for ago in range(-1, SLIP_DAYS + 1):
+    for ago in range(-1, _SLIP_DAYS + 1):
         day = arrived - dt.timedelta(ago)
         if (day.month, day.day) == (date.month, date.day) and day.year != date.year:
             return min(day, arrived)
@@ -146,13 +148,8 @@ def arrival(written: ParsedEntry, lines: Sequence[Origin]) -> Origin:
     """The oldest of its lines, leaving out short ones, which a diff may take for a neighbour's."""
     own = list(zip(written.text.split("\n"), lines[written.line - 1 :], strict=False))
     longest = max((len(text) for text, _ in own), default=0)
-    telling = [origin for text, origin in own if len(text) * 2 >= longest]
-    return min(telling, key=lambda origin: origin.day, default=lines[-1])
-
-
-class Origins(NamedTuple):
-    lines: Mapping[str, Sequence[Origin]]  # of each file that git has
-    cut_off: Collection[str | None] = ()  # the commits before which the clone has no history
+    distinctive = [origin for text, origin in own if len(text) * 2 >= longest]
+    return min(distinctive, key=lambda origin: origin.day, default=lines[-1])
 
 
 def with_repeats(
@@ -161,29 +158,42 @@ def with_repeats(
     files: Mapping[str, ParsedFile],
     history: Callable[[list[str]], Origins],
 ) -> list[Record]:
-    """`reconcile`'s records, with repeats. Git is asked only when a number of copies changes."""
+    """These records, with repeats. Git is asked only when a number of copies changes."""
     fresh = {record.entry: record for record in records if isinstance(record, Seen)}
     ids = state.ids | {seen.key or entry: entry for entry, seen in fresh.items()}
     known = state.seen | fresh
-    copies: dict[str, list[ParsedEntry]] = defaultdict(list)
-    for written in (written for file in files.values() for written in file.entries):
-        if not written.date and not written.session and is_occurrence(written):
-            copies[ids[written.key]].append(written)
+    copies = _undated_copies(files, ids)
     changed = [entry for entry, found in copies.items() if len(found) != known[entry].copies]
     if changed:
         origins = history(sorted({w.source for entry in changed for w in copies[entry]}))
         occurrences = _occurrences(files, origins.lines, ids)
         for entry in changed:
-            seen = known[entry]
-            repeats = _repeats(seen, occurrences[entry])
-            # As with a deleted entry, tidying copies away does not undo what they have earned.
-            settled = entry in state.archived or state.about(state.pattern_of(entry)).has_decision
-            if settled or origins.cut_off:
-                repeats = max(seen.repeats, repeats, key=len)
-            counted = seen.copies if origins.cut_off else len(copies[entry])
-            if (repeats, counted) != (seen.repeats, seen.copies):
-                fresh[entry] = msgspec.structs.replace(seen, repeats=repeats, copies=counted)
+            seen = _recounted(known[entry], len(copies[entry]), occurrences[entry], state, origins)
+            if seen != known[entry]:
+                fresh[entry] = seen
     return [*fresh.values(), *(record for record in records if not isinstance(record, Seen))]
+
+
+def _undated_copies(
+    files: Mapping[str, ParsedFile], ids: Mapping[str, str]
+) -> dict[str, list[ParsedEntry]]:
+    copies: dict[str, list[ParsedEntry]] = defaultdict(list)
+    for written in (written for file in files.values() for written in file.entries):
+        if not written.date and not written.session and is_occurrence(written):
+            copies[ids[written.key]].append(written)
+    return copies
+
+
+def _recounted(
+    seen: Seen, copies: int, arrivals: Sequence[_Arrival], state: LedgerState, origins: Origins
+) -> Seen:
+    repeats = _repeats(seen, arrivals)
+    # As with a deleted entry, tidying copies away does not undo what they have earned.
+    settled = seen.entry in state.archived or state.about(state.pattern_of(seen.entry)).has_decision
+    if settled or origins.cut_off:
+        repeats = max(seen.repeats, repeats, key=len)
+    copies = seen.copies if origins.cut_off else copies
+    return msgspec.structs.replace(seen, repeats=repeats, copies=copies)
 
 
 def _occurrences(
@@ -206,14 +216,16 @@ def _occurrences(
     repeated = Counter(origin for _, origin in {(w.key, origin) for w, origin in again})
     for written, origin in again:
         is_copied_file = origin.first and (written.source, origin) not in with_news
-        if repeated[origin] < PASTE and not is_copied_file:
+        if repeated[origin] < _PASTE and not is_copied_file:
             found[ids[written.key]].append((written, origin))
     return found
 
 
 def _repeats(seen: Seen, arrivals: Sequence[_Arrival]) -> tuple[Repeat, ...]:
     """One for each day but the entry's own."""
-    sessions = {origin.day: session_of(written, origin, origin.day) for written, origin in arrivals}
+    sessions = {
+        origin.day: _session_of(written, origin, origin.day) for written, origin in arrivals
+    }
     # An entry that was first read uncommitted has a day that no commit has.
     own = seen.day if seen.day in sessions else min(sessions, default=None)
     return tuple(Repeat(day, session) for day, session in sessions.items() if day != own)

@@ -1,4 +1,7 @@
-"""The steps of the pipeline. Each looks at the pending state and gives records for the ledger."""
+"""The steps of the pipeline, in order: load, reconcile, read edits, match, promote.
+
+After loading, each looks at the pending state and gives records for the ledger.
+"""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -10,12 +13,11 @@ from curator.git.line_history import Origin, line_origins
 from curator.git.run import GitError
 from curator.matching.language import is_other_language
 from curator.memory import edits, matches
-from curator.memory import reconcile as reconciling
 from curator.memory.context import Context
 from curator.memory.listings import read_listing_edits
 from curator.memory.load import load_workspace, watched_paths
-from curator.memory.matches import AuthorLinks
 from curator.memory.outline import ID, Outline, outline
+from curator.memory.reconcile import entry_records
 from curator.memory.sessions import (
     Dated,
     Origins,
@@ -36,31 +38,6 @@ from curator.text.regions import refuse_conflict_markers
 
 _ENOUGH = 3  # fewer could be the detector's mistakes, and are not worth a large download
 _FEW = 200  # new entries; so many take the models some seconds
-
-
-def tell_of_other_languages(pending: PendingState, new: Collection[str]) -> None:
-    """Call it once `new` is matched. The ledger shows whether it was said, so in every clone."""
-    context, state = pending.context, pending.ledger
-    if context.settings.matcher != "models" or any(
-        isinstance(f, Rematched) for f in pending.records
-    ):
-        return
-    if not (fresh := _foreign(pending, state.judged.intersection(new))):
-        return
-    own = (batch for batch in state.batches.values() if batch.by == context.matcher.name)
-    earlier = _foreign(pending, {id_ for batch in own for id_ in batch.entries}.difference(new))
-    if earlier < _ENOUGH <= earlier + fresh:
-        pending.warn(
-            "Some lessons are not in English, so only their near copies are joined. To match them "
-            "by meaning, run `curator run --rematch --matcher multilingual` (a download of "
-            '1.1 GB), and keep it with `matcher = "multilingual"` in curator.toml.'
-        )
-
-
-def _foreign(pending: PendingState, ids: Iterable[str]) -> int:
-    """How many are plainly not English, counted no further than is needed."""
-    statements = (pending.ledger.seen[id_].statement for id_ in ids if id_ in pending.ledger.seen)
-    return len(list(islice(filter(is_other_language, statements), _ENOUGH)))
 
 
 def load_state(
@@ -84,7 +61,7 @@ def load_state(
             f"This clone is shallow or partial, so the sessions of {counted(unsure, 'entry')} are "
             "a guess. The first run with the whole history (`git fetch --unshallow`) corrects them."
         )
-    pending.record(read_memory_edits(pending))
+    pending.record(_read_memory_edits(pending))
     read_listing_edits(pending)
     return pending
 
@@ -115,7 +92,7 @@ def read_matched_state(context: Context, with_private: bool = False) -> PendingS
 def reconcile(pending: PendingState) -> list[Record]:
     """The entries that are new, edited, moved, back or gone."""
     files = pending.files
-    records = reconciling.reconcile(
+    records = entry_records(
         pending.ledger,
         files.found,
         files.parsed,
@@ -126,57 +103,6 @@ def reconcile(pending: PendingState) -> list[Record]:
     return with_repeats(
         records, pending.ledger, files.parsed, lambda paths: _origins(pending, paths)
     )
-
-
-def read_memory_edits(pending: PendingState) -> Iterator[Record]:
-    """A person's edits of MEMORY.md, as decisions."""
-    yield from list(edits.decisions_in(pending.files.outline, pending.ledger, pending.owners))
-    yield from _past_deletions(pending)
-
-
-def match(
-    pending: PendingState, deadline: float | None = None, most: int | None = None
-) -> Iterator[Record]:
-    """Compare the new and edited entries with the rest. Models load only if there are any.
-
-    `most` bounds the work as `deadline` does, but with the same result on every machine.
-    """
-    refuse_conflict_markers(layout.MEMORY, "".join(pending.files.outline.lines))
-    state, entries, matcher = pending.ledger, pending.entries, pending.context.matcher
-    yield from matches.reopen(state, entries, pending.edited, matcher)
-    new = matches.unjudged(state, entries)
-    if most is not None and len(new) > most:
-        new = matches.most_urgent(entries, new, most)
-    fresh = [e for id_, e in entries.items() if id_ in pending.edited or id_ not in state.judged]
-    links = AuthorLinks(state, entries, pending.warn)
-    yield from links.before_matching(fresh, matcher)
-    if new:
-        yield from matches.match(state, entries, new, matcher, deadline)
-        tell_of_other_languages(pending, new)
-    if links.any_superseding:
-        yield from links.after_matching(pending.memory, pending.context.settings.min_sessions)
-    yield from _compare_with_instructions(pending)
-
-
-def join_newest(pending: PendingState, by_meaning: bool) -> Iterator[Record]:
-    """A quick `match` for lists: of the newest entries alone, and with models only if few wait."""
-    state, entries, context = pending.ledger, pending.entries, pending.context
-    new = matches.unjudged(state, entries)
-    if not new:
-        return
-    matcher = context.matcher if by_meaning and len(new) <= _FEW else context.lexical_matcher
-    fresh = [entries[id_] for id_ in new if id_ not in state.judged]
-    yield from AuthorLinks(state, entries, lambda _: None).before_matching(fresh, matcher)
-    newest = matches.most_urgent(entries, new, _FEW)
-    yield from matches.match(state, entries, newest, matcher, None)
-
-
-def promote(pending: PendingState) -> Iterator[Record]:
-    """The promotions that have been earned. The rule is in memory/promotion.py."""
-    # A decision may have readied a pattern that a hand-written instruction contradicts.
-    yield from _compare_with_instructions(pending)
-    ready = [pattern for pattern in pending.memory.patterns.values() if pattern.ready]
-    yield from (Promoted(p.id, p.representative.id, p.category, p.why) for p in ready)
 
 
 def days_and_sessions(pending: PendingState, new: Sequence[ParsedEntry]) -> dict[str, Dated]:
@@ -211,10 +137,10 @@ def _origins(pending: PendingState, paths: Sequence[str]) -> Origins:
         return Origins({}, {None})
 
 
-def _compare_with_instructions(pending: PendingState) -> Iterator[Record]:
-    if pending.files.instructions:
-        needed, matcher = pending.context.settings.min_sessions, pending.context.matcher
-        yield from matches.compare(pending.ledger, pending.memory, needed, matcher)
+def _read_memory_edits(pending: PendingState) -> Iterator[Record]:
+    """A person's edits of MEMORY.md, as decisions."""
+    yield from list(edits.decisions_in(pending.files.outline, pending.ledger, pending.owners))
+    yield from _past_deletions(pending)
 
 
 def _past_deletions(pending: PendingState) -> list[Reject]:
@@ -235,3 +161,78 @@ def _past_deletions(pending: PendingState) -> list[Reject]:
 
 def _outline_at(workspace: Workspace, revision: str) -> Outline:
     return outline((workspace.committed(layout.MEMORY, revision) or b"").decode(errors="replace"))
+
+
+def match(
+    pending: PendingState, deadline: float | None = None, most: int | None = None
+) -> Iterator[Record]:
+    """Compare the new and edited entries with the rest. Models load only if there are any.
+
+    `most` bounds the work as `deadline` does, but with the same result on every machine.
+    """
+    refuse_conflict_markers(layout.MEMORY, "".join(pending.files.outline.lines))
+    state, entries, matcher = pending.ledger, pending.entries, pending.context.matcher
+    yield from matches.reopen(state, entries, pending.edited, matcher)
+    new = matches.unjudged(state, entries)
+    if most is not None and len(new) > most:
+        new = matches.most_urgent(entries, new, most)
+    fresh = [e for id_, e in entries.items() if id_ in pending.edited or id_ not in state.judged]
+    links = matches.AuthorLinks(state, entries, pending.warn)
+    yield from links.before_matching(fresh, matcher)
+    if new:
+        yield from matches.match(state, entries, new, matcher, deadline)
+        _tell_of_other_languages(pending, new)
+    if links.any_superseding:
+        yield from links.after_matching(pending.memory, pending.context.settings.min_sessions)
+    yield from _compare_with_instructions(pending)
+
+
+def join_newest(pending: PendingState, by_meaning: bool) -> Iterator[Record]:
+    """A quick `match` for lists: of the newest entries alone, and with models only if few wait."""
+    state, entries, context = pending.ledger, pending.entries, pending.context
+    new = matches.unjudged(state, entries)
+    if not new:
+        return
+    matcher = context.matcher if by_meaning and len(new) <= _FEW else context.lexical_matcher
+    fresh = [entries[id_] for id_ in new if id_ not in state.judged]
+    yield from matches.AuthorLinks(state, entries, lambda _: None).before_matching(fresh, matcher)
+    newest = matches.most_urgent(entries, new, _FEW)
+    yield from matches.match(state, entries, newest, matcher, None)
+
+
+def _tell_of_other_languages(pending: PendingState, new: Collection[str]) -> None:
+    """Call it once `new` is matched. The ledger shows whether it was said, so in every clone."""
+    context, state = pending.context, pending.ledger
+    rematching = any(isinstance(record, Rematched) for record in pending.records)
+    if context.settings.matcher != "models" or rematching:
+        return
+    if not (fresh := _foreign(pending, state.judged.intersection(new))):
+        return
+    own = (batch for batch in state.batches.values() if batch.by == context.matcher.name)
+    earlier = _foreign(pending, {id_ for batch in own for id_ in batch.entries}.difference(new))
+    if earlier < _ENOUGH <= earlier + fresh:
+        pending.warn(
+            "Some lessons are not in English, so only their near copies are joined. To match them "
+            "by meaning, run `curator run --rematch --matcher multilingual` (a download of "
+            '1.1 GB), and keep it with `matcher = "multilingual"` in curator.toml.'
+        )
+
+
+def _foreign(pending: PendingState, ids: Iterable[str]) -> int:
+    """How many are plainly not English, counted no further than is needed."""
+    statements = (pending.ledger.seen[id_].statement for id_ in ids if id_ in pending.ledger.seen)
+    return len(list(islice(filter(is_other_language, statements), _ENOUGH)))
+
+
+def _compare_with_instructions(pending: PendingState) -> Iterator[Record]:
+    if pending.files.instructions:
+        needed, matcher = pending.context.settings.min_sessions, pending.context.matcher
+        yield from matches.compare(pending.ledger, pending.memory, needed, matcher)
+
+
+def promote(pending: PendingState) -> Iterator[Record]:
+    """The promotions that have been earned. The rule is in memory/promotion.py."""
+    # A decision may have readied a pattern that a hand-written instruction contradicts.
+    yield from _compare_with_instructions(pending)
+    ready = [pattern for pattern in pending.memory.patterns.values() if pattern.ready]
+    yield from (Promoted(p.id, p.representative.id, p.category, p.why) for p in ready)

@@ -15,24 +15,31 @@ from curator.memory.views import LABEL, outdated_note
 from curator.model import UNREVIEWED, Memory, Pattern
 from curator.screening import hazard, redact
 
-NEWEST = 10
-MOST_REPORTED = 5
-DECISION_DAYS = 30
+_NEWEST = 10
+_MOST_REPORTED = 5
+_DECISION_DAYS = 30
 _FIRST_OF_EACH = 3  # typed items that come before older patterns, so that no section starves
 _TYPES = {"decision": DECISIONS, "project": PROJECTS, "stack": STACK}
 _HEADINGS = {"key decisions": DECISIONS, "active projects": PROJECTS, "tech stack": STACK}
 _DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b")
 
 
-def wanted_lines(memory: Memory, written: Outline, needed: int, today: dt.date) -> list[Line]:
-    cutoff = today - dt.timedelta(DECISION_DAYS)
-    typed: dict[str, list[Line]] = {section: [] for section in _TYPES.values()}
-    rules = {rule.statement: rule for rule in memory.by_hand.values()}
-    for section, text in _hand_written(written):
-        dates = _DATE.findall(text)
-        if section != DECISIONS or not dates or max(dates) >= cutoff.isoformat():
-            rule = rules.get(text)
-            typed[section].append(_line(rule, section) if rule else Line(section, text))
+def summary_lines(pending: PendingState, written: Outline) -> list[Line]:
+    """What the summary should say. A note is part of its line, so both fit the cap or neither."""
+    memory, citations = pending.memory, broken_citations(pending)
+    notes = {p.id: outdated_note(citations.of(p)) for p in memory.lessons}
+    lines = _wanted_lines(memory, written, pending.context.settings.min_sessions, pending.today)
+    return [
+        line._replace(text=f"{line.text} ({LABEL.lower()}: {note})")
+        if (note := notes.get(line.pattern or ""))
+        else line
+        for line in lines
+    ]
+
+
+def _wanted_lines(memory: Memory, written: Outline, needed: int, today: dt.date) -> list[Line]:
+    cutoff = today - dt.timedelta(_DECISION_DAYS)
+    typed = _typed_by_hand(memory, written, cutoff)
     confirmed = []
     leading = _standing(memory)
     placed = {pattern.id for pattern in leading}
@@ -49,16 +56,36 @@ def wanted_lines(memory: Memory, written: Outline, needed: int, today: dt.date) 
             confirmed.append(pattern)
     # As of the latest evidence, not of today: a quiet night must not reorder anything.
     latest = max((last_touched(p.entries, p.used) for p in confirmed), default=today)
-    supported = sorted(confirmed[NEWEST:], key=lambda p: -len(p.sessions) * freshness(p, latest))
+    supported = sorted(confirmed[_NEWEST:], key=lambda p: -len(p.sessions) * freshness(p, latest))
     in_turn = [line for row in zip_longest(*typed.values()) for line in row if line]
     first = _FIRST_OF_EACH * len(typed)
     return [
         *(_standing_line(pattern, memory) for pattern in leading),
-        *(_line(pattern, PATTERNS) for pattern in confirmed[:NEWEST]),
+        *(_line(pattern, PATTERNS) for pattern in confirmed[:_NEWEST]),
         *in_turn[:first],
         *(_line(pattern, PATTERNS) for pattern in supported),
         *in_turn[first:],
     ]
+
+
+def _typed_by_hand(memory: Memory, written: Outline, cutoff: dt.date) -> dict[str, list[Line]]:
+    """A person's decisions, projects and stack, by section. Older decisions are left out."""
+    typed: dict[str, list[Line]] = {section: [] for section in _TYPES.values()}
+    rules = {rule.statement: rule for rule in memory.by_hand.values()}
+    for section, text in _hand_written(written):
+        dates = _DATE.findall(text)
+        if section != DECISIONS or not dates or max(dates) >= cutoff.isoformat():
+            rule = rules.get(text)
+            typed[section].append(_line(rule, section) if rule else Line(section, text))
+    return typed
+
+
+def _hand_written(written: Outline) -> Iterator[tuple[str, str]]:
+    bullets = [(b.heading, b.statement) for b in written.bullets if not b.id]
+    for heading, text in bullets + [(heading, text) for heading, _, text in written.prose]:
+        section = _section_of(heading)
+        if section and text and not hazard(text):
+            yield section, redact(text)
 
 
 def _standing(memory: Memory) -> list[Pattern]:
@@ -66,14 +93,14 @@ def _standing(memory: Memory) -> list[Pattern]:
     in_force = sorted(
         filter(_may_stand, memory.patterns.values()), key=lambda p: p.entries[0].moment
     )
-    # An agent can be tricked into a correction or a pin, so few are shown until a person rules.
+    # An agent can be tricked into a correction or a pin, so few are shown until a person decides.
     reported = sorted((p for p in in_force if p.reported and not p.promoted), key=_last_reported)
-    ruled = [p for p in in_force if not p.reported]
+    reviewed = [p for p in in_force if not p.reported]
     return [
-        *(p for p in ruled if p.pinned_by_person),
-        *(p for p in ruled if p.endorsed and not p.pinned_by_person and _is_correction(p)),
+        *(p for p in reviewed if p.pinned_by_person),
+        *(p for p in reviewed if p.endorsed and not p.pinned_by_person and _is_correction(p)),
         *(p for p in memory.by_hand.values() if not _section_of(p.category)),
-        *reversed(reported[-MOST_REPORTED:]),
+        *reversed(reported[-_MOST_REPORTED:]),
     ]
 
 
@@ -141,24 +168,3 @@ def line_text(pattern: Pattern) -> str:
             else f"{text} (contested, {objections})"
         )
     return text
-
-
-def _hand_written(written: Outline) -> Iterator[tuple[str, str]]:
-    bullets = [(b.heading, b.statement) for b in written.bullets if not b.id]
-    for heading, text in bullets + [(heading, text) for heading, _, text in written.prose]:
-        section = _section_of(heading)
-        if section and text and not hazard(text):
-            yield section, redact(text)
-
-
-def summary_lines(pending: PendingState, written: Outline) -> list[Line]:
-    """What the summary should say. A note is part of its line, so both fit the cap or neither."""
-    memory, citations = pending.memory, broken_citations(pending)
-    notes = {p.id: outdated_note(citations.of(p)) for p in memory.lessons}
-    lines = wanted_lines(memory, written, pending.context.settings.min_sessions, pending.today)
-    return [
-        line._replace(text=f"{line.text} ({LABEL.lower()}: {note})")
-        if (note := notes.get(line.pattern or ""))
-        else line
-        for line in lines
-    ]

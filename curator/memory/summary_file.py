@@ -12,8 +12,8 @@ from curator.text.markup import normal_form
 from curator.text.phrases import counted
 from curator.text.tokens import count_tokens
 
-MAX_CHARACTERS = 9_000
-MAX_LINES = 200
+_MAX_CHARACTERS = 9_000
+_MAX_LINES = 200
 STANDING = "Standing rules"
 PATTERNS = "Patterns"
 DECISIONS = "Key Decisions (last 30 days)"
@@ -106,8 +106,8 @@ def has_footer(text: str) -> bool:
 def excess(text: str, cap: int) -> str | None:
     """Which limit the text breaks, if any."""
     for size, most, unit in (
-        (len(text), MAX_CHARACTERS, "characters"),
-        (text.count("\n"), MAX_LINES, "lines"),
+        (len(text), _MAX_CHARACTERS, "characters"),
+        (text.count("\n"), _MAX_LINES, "lines"),
     ):
         if size > most:
             return f"{size:,} {unit}, over the limit of {most:,}"
@@ -128,7 +128,7 @@ def _choose(wanted: Sequence[Line], cap: int, frame: str) -> list[Line]:
             break
         text = _item(line) if line.section in opened else sections([line])
         size = tokens + count_tokens(text), characters + len(text), lines + text.count("\n")
-        if size[0] <= cap and size[1] <= MAX_CHARACTERS and size[2] <= MAX_LINES:
+        if size[0] <= cap and size[1] <= _MAX_CHARACTERS and size[2] <= _MAX_LINES:
             tokens, characters, lines = size
             chosen.append(line)
             opened.add(line.section)

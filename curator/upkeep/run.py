@@ -35,22 +35,29 @@ def run(
     named = named_sources(context, files)
     judge = judge or context.settings.judge
     with changing(context, "run", dry_run=dry_run, commit=commit, named=named) as job:
-        pending = job.pending  # loaded and reconciled, with edits of MEMORY.md recorded
+        # 1. The files are read. New entries and people's edits are already pending records.
+        pending = job.pending
         tell_of_lost_lessons(pending)
         if not pending.ledger.clock:  # the first run
             for message in suggestion(context, pending.files.parsed):
                 pending.warn(message)
-        newly_declined = set(declined) - pending.ledger.declined
-        if newly_declined:
+        if newly_declined := set(declined) - pending.ledger.declined:
             pending.record([Declined(tuple(sorted(newly_declined)))])
+
+        # 2. Join the entries that say the same, and promote what enough sessions have said.
         if rematch:
             pending.record([Rematched()])
         pending.record(steps.match(pending, deadline))
         if judge:
             pending.record(consult_judge(pending, judge, deadline))
         pending.record(steps.promote(pending))
+
+        # 3. Choose what goes to the archive.
         moves = ageing_of(pending, pending.files.archivable_sources).due()
         shrunk = shrink_as_set(pending)
-        report = job.apply(plan_memory(pending, moves, due_for_cold(pending), shrunk=shrunk))
+
+        # 4. Work out every file, then write, check, log and commit them in one transaction.
+        plan = plan_memory(pending, moves, due_for_cold(pending), shrunk=shrunk)
+        report = job.apply(plan)
         sizes = journal_tokens(pending) | {each.change.path: each.tokens_after for each in shrunk}
         return replace(report, journal_tokens=sizes)

@@ -9,7 +9,7 @@ from curator.errors import RefusedError
 from curator.git.line_history import Origin
 from curator.memory.ledger_state import LedgerState
 from curator.memory.lookup import complete_id
-from curator.memory.reconcile import reconcile
+from curator.memory.reconcile import entry_records
 from curator.memory.sessions import Dated, date_entries
 from curator.store.records import Gone
 
@@ -18,7 +18,9 @@ OLD = parsed("Run the migrations before you deploy", "e-1")
 
 def changes(state, entries, sources=(SOURCE,)):
     found = [(entry, "live") for entry in entries]
-    records = reconcile(state, found, sources, lambda new: {e.key: Dated(TODAY, "s") for e in new})
+    records = entry_records(
+        state, found, sources, lambda new: {e.key: Dated(TODAY, "s") for e in new}
+    )
     for record in records:
         state.apply(record, TODAY)
     return records
