@@ -58,11 +58,10 @@ def _capture_later(folder: Path | None, hooks: Hooks) -> None:
     import subprocess
 
     from curator.store.workspace import Workspace
-    from curator.upkeep.setup import session_capture
 
     event = hooks.read_event("session-end", _read_input(_WAIT_SECONDS_AT_END))
     root = _root(folder, event or HookEvent("session-end"))
-    if session_capture.is_on(Workspace(root)):
+    if Workspace(root).capture_mark.exists():
         # -P, or a folder of the project's that is named curator would be run instead.
         words = [sys.executable, "-P", "-m", "curator", "-C", str(root), "capture", "transcripts"]
         nowhere = subprocess.DEVNULL

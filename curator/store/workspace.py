@@ -32,6 +32,11 @@ class Workspace:
             return self.git.folder / "curator" / digest(os.fsencode(self.git.prefix), 8)
         return self.cache / "private"
 
+    @property
+    def capture_mark(self) -> Path:
+        """Exists where sessions are captured. Transcripts are private, so each clone opts in."""
+        return self.private / "capture-sessions"
+
     def writable_private(self) -> Path | None:
         """A sandbox may make `.git` read-only. Then the cache stands in, if that can be written."""
         return self.private if os.access(self.private, os.W_OK) else writable_folder(self.root)

@@ -11,7 +11,7 @@ from pathlib import Path
 from curator.agents.process import split_command
 from curator.agents.settings import SettingsFile
 from curator.agents.setups import INSTALLED_FILES, SETUPS
-from curator.errors import RefusedError
+from curator.errors import RefusedError, disk_errors
 from curator.memory.agent_files import has_hooks_for
 from curator.memory.apply import retried
 from curator.memory.context import Context
@@ -21,7 +21,7 @@ from curator.results import Report
 from curator.store.files import decode
 from curator.store.workspace import Workspace
 from curator.upkeep.change import changing
-from curator.upkeep.setup import git_hook, session_capture
+from curator.upkeep.setup import git_hook
 from curator.upkeep.setup.workflow import NAME, is_on_lasting_path, public_source
 
 HOOKS = ("git", *SETUPS)
@@ -48,14 +48,14 @@ def install_hooks(
         if captures:
             _require_session_end(chosen)
         changes = setup_changes(workspace, chosen, words, bool(captures))
-        switch = None if captures == session_capture.is_on(workspace) else captures
+        switch = None if captures == workspace.capture_mark.exists() else captures
         notes = list(_notes(chosen, changes, remove, switch, bool(hook)))
         hindrances = obstacles(workspace, words, chosen) if words else ()
         for warning in (*edited_files(workspace, chosen), *hindrances):
             job.pending.warn(warning)
         report = job.apply(plan_files(job.pending, changes, notes))
     if switch is not None and not dry_run:
-        session_capture.switch(workspace, switch)
+        _switch_capture(workspace, switch)
     return _with_git_hook(report, hook, line) if hook and not dry_run else report
 
 
@@ -107,6 +107,15 @@ def _notes(
     if not remove:
         changed, setups = {change.path for change in changes}, [SETUPS[name] for name in chosen]
         yield from (s.advice for s in setups if s.advice and s.files[0].path in changed)
+
+
+def _switch_capture(workspace: Workspace, on: bool) -> None:
+    with disk_errors():
+        if on:
+            workspace.private.mkdir(parents=True, exist_ok=True)
+            workspace.capture_mark.touch()
+        else:
+            workspace.capture_mark.unlink(missing_ok=True)
 
 
 def _with_git_hook(report: Report, hook: Path, line: str | None) -> Report:
