@@ -1,6 +1,4 @@
-"""`add` and `used`: record a lesson or its use, and tell its author how it stands. Loads no NLI
-model.
-"""
+"""`add` and `used`: record a lesson or its use, and tell its author how it stands."""
 
 from dataclasses import replace
 
@@ -34,6 +32,7 @@ def add(
     details: Details,
     dry_run: bool,
 ) -> Added:
+    """Loads no NLI model: whether it joins a pattern by meaning is for the next run to say."""
     if scope not in SCOPES:
         raise RefusedError(f"`scope` must be one of {', '.join(SCOPES)}.", field="scope")
     if to not in ("session", *_SHARED_INBOX):
@@ -41,14 +40,7 @@ def add(
     name, stem = session_and_stem(context, session)
     path = layout.INBOX if to in _SHARED_INBOX else session_file(stem, ".md")
     entry = compose(text, name, context.today, details, path)
-    # A dry run does not create the global workspace, so before the first add there is none.
-    target = scope_context(context, scope, creating=not dry_run)
-    if not target and scope == "team":
-        raise RefusedError(
-            "`scope` names no workspace yet. Set `team` in your personal settings, "
-            "or CURATOR_TEAM.",
-            field="scope",
-        )
+    target = _target(context, scope, dry_run)
     catalogue = _catalogue(context, catalogues, scope)
     alike, opposed = _copies_and_opposites(catalogue, entry.written)
     with for_field("same_as"):
@@ -56,8 +48,7 @@ def add(
     home = named or next(iter(alike), None)
     if home:
         entry = compose(text, name, context.today, replace(details, same_as=home.id), path)
-    known = [e.written for e in catalogue.pending.entries.values()] if catalogue else []
-    known = [written for written in known if not written.private]
+    known = _shared_entries(catalogue)
     earlier = record(target, path, entry, known, dry_run, insisting=bool(named)) if target else None
     joining = _copies_and_opposites(catalogue, named.representative.written)[0] if named else alike
     sessions = _sessions(catalogue, joining, entry.written)
@@ -85,6 +76,23 @@ def add(
         held=entry.written.hazard,
         dry_run=dry_run,
     )
+
+
+def _target(context: Context, scope: str, dry_run: bool) -> Context | None:
+    """A dry run does not create the global workspace, so before the first add there is none."""
+    target = scope_context(context, scope, creating=not dry_run)
+    if not target and scope == "team":
+        raise RefusedError(
+            "`scope` names no workspace yet. Set `team` in your personal settings, "
+            "or CURATOR_TEAM.",
+            field="scope",
+        )
+    return target
+
+
+def _shared_entries(catalogue: Catalogue | None) -> list[ParsedEntry]:
+    entries = catalogue.pending.entries.values() if catalogue else ()
+    return [entry.written for entry in entries if not entry.written.private]
 
 
 def _progress(sessions: int, needed: int) -> str:

@@ -9,10 +9,10 @@ from curator.text.advice import advises, is_advice, leans_back, opens_with_order
 from curator.text.markup import CODE_SPAN, inline
 from curator.text.sentences import sentences
 
-LESSON_LABEL = r"(?:key )?(?:learnings?|lessons?(?: learn(?:ed|t))?|takeaways?|gotchas?|til)"
-LESSON_SECTION = re.compile(rf"(?:#+\s*)?\**{LESSON_LABEL}\**:?\**\s*", re.IGNORECASE)
-OPENS = re.compile(r"#+ |\s*(?:[-*+]|\d+[.)]) |\**[A-Z][\w-]*(?: [\w-]+)?\**:\**(?: |$)|---|>")
-ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) (?:\[[ xX]\] )?")
+_LESSON_LABEL = r"(?:key )?(?:learnings?|lessons?(?: learn(?:ed|t))?|takeaways?|gotchas?|til)"
+_LESSON_SECTION = re.compile(rf"(?:#+\s*)?\**{_LESSON_LABEL}\**:?\**\s*", re.IGNORECASE)
+_OPENS = re.compile(r"#+ |\s*(?:[-*+]|\d+[.)]) |\**[A-Z][\w-]*(?: [\w-]+)?\**:\**(?: |$)|---|>")
+_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) (?:\[[ xX]\] )?")
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _CAUSE = re.compile(r"(?:[-*] |#+ )?\**(?:root cause|cause)\**(?::\**|$)\s*(.*)", re.IGNORECASE)
 _REMEDY = re.compile(r"(?:[-*] |#+ )?\**(?:fix|remedy|solution)\**(?::\**|$)\s*(.*)", re.IGNORECASE)
@@ -62,7 +62,7 @@ _HERE = re.compile(r"(?i) here\b")
 # In a description, a list of orders tells what the change does.
 _DESCRIBES = re.compile(r"(?i)[#*\s]*(?:summary|changes|description|overview|what|test|check)")
 _LONGEST_COMMENT = 300
-_TRAILER = re.compile(rf"(?:[-*] )?\**{LESSON_LABEL}\**\s*:\**\s*(\S.*)", re.IGNORECASE)
+_TRAILER = re.compile(rf"(?:[-*] )?\**{_LESSON_LABEL}\**\s*:\**\s*(\S.*)", re.IGNORECASE)
 _EDITS_NOTES = re.compile(r"(?:add|document|record|note|update|log|capture) ")
 
 
@@ -71,12 +71,45 @@ class Captured(NamedTuple):
     why: str | None = None
 
 
-def pieces_of(message: str) -> Iterator[str]:
+def lessons_in(message: str, *, is_review: bool = False) -> list[Captured]:
+    """Those that it names as lessons; failing that, a fix or a reviewer's corrections."""
+    pieces = list(_pieces_of(message))
+    found = [Captured(inline(text)) for text in _named(pieces)] or _fix_in(pieces)
+    if is_review and not found:
+        found = list(_corrections_in(pieces))
+    return [
+        lesson
+        for lesson in found
+        if len(lesson.text) > 10 and not why_no_lesson(sentences(lesson.text), vouched=True)
+    ]
+
+
+def _named(pieces: list[str]) -> Iterator[str]:
+    inside = listed = False
+    for number, piece in enumerate(pieces):
+        if _LESSON_SECTION.fullmatch(piece):
+            inside, listed = True, False
+        elif trailer := _TRAILER.fullmatch(piece):
+            # In a subject, "lessons: add two" names the file that was changed.
+            if number or piece[0].isupper() or not _EDITS_NOTES.match(trailer[1]):
+                yield trailer[1]
+        elif inside and (item := _ITEM.match(piece)):
+            listed = True
+            yield piece[item.end() :]
+        elif inside and not listed and not _OPENS.match(piece):
+            yield piece
+        else:
+            inside = False
+
+
+def _pieces_of(message: str) -> Iterator[str]:
     """Paragraphs, list items, headings and labelled lines, each unwrapped."""
     for paragraph in re.split(r"\n\s*\n", _prose(message)):
         piece = ""
         for line in paragraph.split("\n"):
-            if piece and (OPENS.match(line) or LESSON_SECTION.fullmatch(piece) or piece[0] in "#>"):
+            if piece and (
+                _OPENS.match(line) or _LESSON_SECTION.fullmatch(piece) or piece[0] in "#>"
+            ):
                 yield piece
                 piece = ""
             piece = f"{piece} {line.strip()}".strip()
@@ -91,7 +124,7 @@ def _prose(message: str) -> str:
     return "\n".join("" if is_code else line for line, is_code in zip(lines, in_code, strict=True))
 
 
-def fix_in(pieces: list[str]) -> list[Captured]:
+def _fix_in(pieces: list[str]) -> list[Captured]:
     cause, remedy = (_labelled(label, pieces[1:]) for label in (_CAUSE, _REMEDY))
     if not (cause and remedy) and pieces and _FIX.match(pieces[0]):
         cause, remedy = _in_prose(pieces)
@@ -107,7 +140,7 @@ def fix_in(pieces: list[str]) -> list[Captured]:
 def _labelled(label: re.Pattern[str], pieces: list[str]) -> str | None:
     for piece, following in zip(pieces, [*pieces[1:], ""], strict=False):
         if found := label.fullmatch(piece):
-            return inline(found[1] or ITEM.sub("", following, count=1)) or None
+            return inline(found[1] or _ITEM.sub("", following, count=1)) or None
     return None
 
 
@@ -115,13 +148,10 @@ def _in_prose(pieces: list[str]) -> tuple[str | None, str | None]:
     """A sentence on what went wrong, and the first near it that says what to do."""
     if _REVIEW_ROUND.search(pieces[0]):
         return None, None
-    said = [s for piece in pieces[1:] if not OPENS.match(piece) for s in sentences(inline(piece))]
-    told = [n for n, sentence in enumerate(said) if not _is_remedy(sentence)]
-    causes = [n for n in told if _EXPLAINS.search(said[n])]
-    causes = causes or [n for n in told if _GOES_WRONG.search(said[n])]
-    if not causes:
+    said = [s for piece in pieces[1:] if not _OPENS.match(piece) for s in sentences(inline(piece))]
+    at = _cause_in(said)
+    if at is None:
         return None, None
-    at = causes[0]
     cause = said[at]
     if at and leans_back(cause):
         cause = f"{said[at - 1]} {cause}"
@@ -132,18 +162,24 @@ def _in_prose(pieces: list[str]) -> tuple[str | None, str | None]:
     return cause, remedy
 
 
+def _cause_in(said: list[str]) -> int | None:
+    """The first sentence that explains or, failing that, the first that says what goes wrong."""
+    told = [n for n, sentence in enumerate(said) if not _is_remedy(sentence)]
+    return next((n for cue in (_EXPLAINS, _GOES_WRONG) for n in told if cue.search(said[n])), None)
+
+
 def _is_remedy(sentence: str) -> bool:
     is_order = opens_with_order(sentence) or is_advice(sentence)
     return sentence[-1] != ":" and (is_order or bool(_REMEDIED.match(sentence)))
 
 
-def corrections_in(pieces: list[str]) -> Iterator[Captured]:
+def _corrections_in(pieces: list[str]) -> Iterator[Captured]:
     in_description = False
     for piece in pieces:
         if piece.startswith("#") or re.fullmatch(r"\*\*.{1,40}\*\*:?", piece):
             in_description = bool(_DESCRIBES.match(piece))
         elif not in_description and not re.match(r">|[-*+] \[[ xX]\]", piece):
-            yield from _in_comment(sentences(inline(ITEM.sub("", piece, count=1))))
+            yield from _in_comment(sentences(inline(_ITEM.sub("", piece, count=1))))
 
 
 def _in_comment(said: list[str]) -> Iterator[Captured]:
@@ -175,34 +211,3 @@ def _is_correction(sentence: str) -> bool:
     if _STANDING.match(words):
         return is_order
     return is_order and bool(_CORRECTS.match(words)) and not _ONE_OFF.search(words)
-
-
-def lessons_in(message: str, *, is_review: bool = False) -> list[Captured]:
-    """Those that it names as lessons; failing that, a fix or a reviewer's corrections."""
-    pieces = list(pieces_of(message))
-    found = [Captured(inline(text)) for text in _named(pieces)] or fix_in(pieces)
-    if is_review and not found:
-        found = list(corrections_in(pieces))
-    return [
-        lesson
-        for lesson in found
-        if len(lesson.text) > 10 and not why_no_lesson(sentences(lesson.text), vouched=True)
-    ]
-
-
-def _named(pieces: list[str]) -> Iterator[str]:
-    inside = listed = False
-    for number, piece in enumerate(pieces):
-        if LESSON_SECTION.fullmatch(piece):
-            inside, listed = True, False
-        elif trailer := _TRAILER.fullmatch(piece):
-            # In a subject, "lessons: add two" names the file that was changed.
-            if number or piece[0].isupper() or not _EDITS_NOTES.match(trailer[1]):
-                yield trailer[1]
-        elif inside and (item := ITEM.match(piece)):
-            listed = True
-            yield piece[item.end() :]
-        elif inside and not listed and not OPENS.match(piece):
-            yield piece
-        else:
-            inside = False

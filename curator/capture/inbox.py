@@ -1,6 +1,7 @@
 """Append a lesson to a session's inbox file, checked first and never twice."""
 
 import datetime as dt
+import io
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -16,6 +17,7 @@ from curator.memory.context import Context
 from curator.model import AGENT_AUTHOR, CONFIDENCES, ENTRY_TYPES, FEEDBACKS, ParsedEntry
 from curator.screening import find_secrets, redact
 from curator.store.inbox import append, appending
+from curator.store.logs import new_yaml
 from curator.text import escape
 from curator.text.markup import normal_form
 from curator.text.phrases import printable
@@ -26,42 +28,6 @@ _TITLE = 300
 MAX_TEXT = 100_000
 _LONGEST_SESSION = 200
 _CHOICES = {"feedback": FEEDBACKS, "confidence": CONFIDENCES, "type": ENTRY_TYPES}
-
-
-def split_statement(text: str) -> tuple[str, str]:
-    """The first paragraph's opening sentences, and all the rest."""
-    first, _, rest = text.replace("\r\n", "\n").strip().partition("\n")
-    said = sentences(" ".join(first.split()))
-    count = 1
-    while count < len(said) and len(" ".join(said[: count + 1])) <= _TITLE:
-        count += 1
-    return " ".join(said[:count]), "\n".join([" ".join(said[count:]), rest]).strip()
-
-
-def render_entry(statement: str, fields: Mapping[str, object]) -> str:
-    """All but the statement stands inside the YAML, where no text can start another entry."""
-    import yaml
-
-    class Dumper(yaml.SafeDumper):
-        def represent_str(self, data: str) -> yaml.ScalarNode:
-            style = "|" if "\n" in data else None
-            return self.represent_scalar("tag:yaml.org,2002:str", data, style)
-
-        def represent_list(self, data: Iterable[object]) -> yaml.SequenceNode:
-            return self.represent_sequence("tag:yaml.org,2002:seq", data, flow_style=True)
-
-    Dumper.add_representer(str, Dumper.represent_str)
-    Dumper.add_representer(list, Dumper.represent_list)
-    # A space at a line's end would force quotes and escapes on the whole value.
-    stripped = {
-        name: "\n".join(map(str.rstrip, v.strip().split("\n"))) if isinstance(v, str) else v
-        for name, v in fields.items()
-    }
-    given = {name: value for name, value in stripped.items() if value not in (None, "", [], False)}
-    block = yaml.dump(given, Dumper=Dumper, allow_unicode=True, width=2**20, sort_keys=False)
-    title = escape.inline(statement)
-    title = f"{title[:-1]}\\#" if title.endswith("#") else title
-    return f"### {title}\n\n{escape.fenced(block, 'yaml')}\n"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,8 +69,10 @@ def compose(text: str, session: str, day: dt.date, details: Details, path: str) 
             fields[name] = [fields[name]]
     _validate(text, fields)
     fields["author"] = AGENT_AUTHOR if agent_variable() else None
-    statement, rest = split_statement(text)
-    markdown = render_entry(statement, {"date": day, "session": session, **fields, "details": rest})
+    statement, rest = _split_statement(text)
+    markdown = _render_entry(
+        statement, {"date": day, "session": session, **fields, "details": rest}
+    )
     screened = read_screened(markdown.encode(), path)
     entries, reasons = screened.reading.entries, screened.reading.skipped
     if reasons and not entries:
@@ -113,6 +81,47 @@ def compose(text: str, session: str, day: dt.date, details: Details, path: str) 
     if [(w.session, w.feedback, w.fields.confidence, w.fields.pinned) for w in entries] != [meant]:
         _refuse_text("would not read back as one entry. Say it in plainer words.")
     return Composed(markdown, entries[0])
+
+
+def _split_statement(text: str) -> tuple[str, str]:
+    """The first paragraph's opening sentences, and all the rest."""
+    first, _, rest = text.replace("\r\n", "\n").strip().partition("\n")
+    said = sentences(" ".join(first.split()))
+    count = 1
+    while count < len(said) and len(" ".join(said[: count + 1])) <= _TITLE:
+        count += 1
+    return " ".join(said[:count]), "\n".join([" ".join(said[count:]), rest]).strip()
+
+
+def _render_entry(statement: str, fields: Mapping[str, object]) -> str:
+    """All but the statement stands inside the YAML, where no text can start another entry."""
+    # A space at a line's end would force quotes and escapes on the whole value.
+    stripped = {
+        name: "\n".join(map(str.rstrip, v.strip().split("\n"))) if isinstance(v, str) else v
+        for name, v in fields.items()
+    }
+    given = {name: value for name, value in stripped.items() if value not in (None, "", [], False)}
+    block = _as_yaml(given)
+    title = escape.inline(statement)
+    title = f"{title[:-1]}\\#" if title.endswith("#") else title
+    return f"### {title}\n\n{escape.fenced(block, 'yaml')}\n"
+
+
+def _as_yaml(fields: Mapping[str, object]) -> str:
+    """A list stands on one line, and text of several lines as it was typed."""
+    from ruamel.yaml.comments import CommentedSeq
+    from ruamel.yaml.scalarstring import LiteralScalarString
+
+    def styled(value: object) -> object:
+        if isinstance(value, list):
+            items = CommentedSeq(map(styled, value))
+            items.fa.set_flow_style()
+            return items
+        return LiteralScalarString(value) if isinstance(value, str) and "\n" in value else value
+
+    stream = io.StringIO()
+    new_yaml().dump({name: styled(value) for name, value in fields.items()}, stream)
+    return stream.getvalue()
 
 
 def _refuse_text(fault: str) -> NoReturn:
@@ -145,7 +154,7 @@ def _screen(name: str, text: str) -> None:
         raise RefusedError(f"{subject} holds control or invisible characters. Remove them.")
 
 
-def repeats(new: ParsedEntry, old: ParsedEntry) -> bool:
+def _repeats(new: ParsedEntry, old: ParsedEntry) -> bool:
     """The same words in the same session, with nothing new on where or how firmly they hold."""
     now, before = new.fields, old.fields
     anchors = {*now.files, *now.commands, *now.errors}
@@ -175,7 +184,7 @@ def record(
         there = read_screened(old, path).reading.entries
         for other in (*there, *known):
             says_more = insisting and entry.written.fields.same_as != other.fields.same_as
-            if repeats(entry.written, other) and not says_more:
+            if _repeats(entry.written, other) and not says_more:
                 return other
         end = line_end(old.decode())
         gap = gap_after(old.decode())

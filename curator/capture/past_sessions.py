@@ -1,7 +1,5 @@
 """What was read from agents' transcripts, and what became of it. It stays on this machine.
 
-What was read from agents' transcripts, and what became of it. It stays on this machine.
-
 The redacted text is in the cache, since the transcripts can give it again. What was worded or
 dropped cannot be made again, so it is kept, as hashes, where cleaning the cache does not reach.
 """
@@ -18,10 +16,7 @@ import msgspec
 
 from curator.agents.conversation import Conversation, Turn
 from curator.errors import CuratorError, disk_errors
-from curator.recall.corrections import (
-    WORTH_OFFERING,
-    said_rule,
-)
+from curator.recall.corrections import WORTH_OFFERING, said_rule
 from curator.recall.session_start import bare_words
 from curator.recall.triggers.error_words import FAILURE
 from curator.screening import redact
@@ -110,7 +105,7 @@ def add_sessions(workspace: Workspace, new: Iterable[tuple[str, PastSession]]) -
 
 
 def read_settled(workspace: Workspace) -> dict[str, str]:
-    """By a said rule's key: `DROPPED`, or the id of the entry that words it."""
+    """By a suggested rule's key: `DROPPED`, or the id of the entry that words it."""
     return _read([*local_folders(workspace.root), workspace.private], _SETTLED, dict[str, str])
 
 

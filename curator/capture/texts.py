@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 from curator.capture.commits import Captured, lessons_in
 from curator.capture.inbox import Details, compose, record, session_and_stem
+from curator.capture.usage_errors import COLOUR
 from curator.errors import RefusedError
 from curator.git import history
 from curator.memory.context import Context
@@ -24,7 +25,6 @@ from curator.text.digest import digest
 from curator.text.markup import code_span, normal_form
 from curator.text.phrases import printable
 
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _SUMMARY = re.compile(r"^(?:\S+Z )?(?:FAILED|ERROR) (\S+?)(?:\[.*?\])?(?: - (.*))?$", re.MULTILINE)
 _PYTEST = re.compile(r"\b\d+ (?:passed|failed|errors?|skipped)\b|no tests ran")
 _VARYING = re.compile(r"0x[0-9a-f]+|/tmp/\S+|\d+(?:\.\d+)?")
@@ -44,59 +44,6 @@ class Failure(NamedTuple):
     def identity(self) -> str:
         """The same for one fault in different runs."""
         return f"{self.test} {_VARYING.sub('#', self.message)[:60]}"
-
-
-def failures_in(report: str) -> list[Failure]:
-    report = report.lstrip("\ufeff \r\n")
-    found = _junit(report) if report.startswith("<") else _pytest(report)
-    brief = (
-        Failure(test, " ".join(message.partition("\n")[0].split())[:_LONGEST])
-        for test, message in found
-    )
-    return list({failure.identity: failure for failure in brief}.values())
-
-
-def _junit(report: str) -> Iterator[Failure]:
-    # Entities are how a small XML file expands without limit, or reads another file.
-    if "<!ENTITY" in report:
-        raise RefusedError("A test report needs no XML entities, and this one defines some.")
-    try:
-        root = ElementTree.fromstring(report)
-    except ElementTree.ParseError as error:
-        raise RefusedError(
-            f"The report is not valid XML ({error}). Give the whole file."
-        ) from error
-    for case in root.iter("testcase"):
-        name = ".".join(filter(None, (case.get("classname"), case.get("name")))).partition("[")[0]
-        for fault in (child for child in case if child.tag in ("failure", "error", "flakyFailure")):
-            yield Failure(name, (fault.get("message") or fault.text or "").strip())
-
-
-def _pytest(report: str) -> Iterator[Failure]:
-    text = _COLOUR.sub("", report).replace("\r\n", "\n")
-    rows = _SUMMARY.findall(text)
-    if not rows and not _PYTEST.search(text):
-        raise RefusedError("That is neither JUnit XML nor pytest's output. Give one of those.")
-    for test, message in rows:
-        # As JUnit XML names it, so that both kinds of report agree.
-        yield Failure(
-            re.sub(r"\.py(?=::|$)", "", test).replace("::", ".").replace("/", "."), message
-        )
-
-
-def seen_before(
-    workspace: Workspace, failures: Collection[str], report: str, remember: bool
-) -> set[str]:
-    """Those of the failures that another report had too."""
-    file, rows = workspace.cache / "failures", []
-    with suppress(OSError):
-        rows = file.read_text("ascii", "ignore").splitlines()
-    mark = digest(report)
-    elsewhere = {row.partition(" ")[0] for row in rows if not row.endswith(mark)}
-    if remember and failures:
-        rows = list(dict.fromkeys([*rows, *(f"{digest(failure)} {mark}" for failure in failures)]))
-        write_private(file, "".join(f"{row}\n" for row in rows[-_REMEMBERED:]).encode())
-    return {failure for failure in failures if digest(failure) in elsewhere}
 
 
 class _Find(NamedTuple):
@@ -139,7 +86,7 @@ def text(
 
 def _recurring(context: Context, report: str, dry_run: bool) -> list[Captured]:
     failures = {failure.identity: failure for failure in failures_in(report)}
-    again = seen_before(context.workspace, failures, report, remember=not dry_run)
+    again = _seen_before(context.workspace, failures, report, remember=not dry_run)
     return [
         Captured(f"{code_span(f.test)} has failed in more than one run", f.message or None)
         for identity, f in failures.items()
@@ -179,3 +126,56 @@ def _write(context: Context, finds: Sequence[_Find], dry_run: bool) -> Capture:
                 )
             )
     return Capture(added=added, repeated=len(finds) - len(added), dry_run=dry_run)
+
+
+def failures_in(report: str) -> list[Failure]:
+    report = report.lstrip("\ufeff \r\n")
+    found = _junit(report) if report.startswith("<") else _pytest(report)
+    brief = (
+        Failure(test, " ".join(message.partition("\n")[0].split())[:_LONGEST])
+        for test, message in found
+    )
+    return list({failure.identity: failure for failure in brief}.values())
+
+
+def _junit(report: str) -> Iterator[Failure]:
+    # Entities are how a small XML file expands without limit, or reads another file.
+    if "<!ENTITY" in report:
+        raise RefusedError("A test report needs no XML entities, and this one defines some.")
+    try:
+        root = ElementTree.fromstring(report)
+    except ElementTree.ParseError as error:
+        raise RefusedError(
+            f"The report is not valid XML ({error}). Give the whole file."
+        ) from error
+    for case in root.iter("testcase"):
+        name = ".".join(filter(None, (case.get("classname"), case.get("name")))).partition("[")[0]
+        for fault in (child for child in case if child.tag in ("failure", "error", "flakyFailure")):
+            yield Failure(name, (fault.get("message") or fault.text or "").strip())
+
+
+def _pytest(report: str) -> Iterator[Failure]:
+    text = COLOUR.sub("", report).replace("\r\n", "\n")
+    rows = _SUMMARY.findall(text)
+    if not rows and not _PYTEST.search(text):
+        raise RefusedError("That is neither JUnit XML nor pytest's output. Give one of those.")
+    for test, message in rows:
+        # As JUnit XML names it, so that both kinds of report agree.
+        yield Failure(
+            re.sub(r"\.py(?=::|$)", "", test).replace("::", ".").replace("/", "."), message
+        )
+
+
+def _seen_before(
+    workspace: Workspace, failures: Collection[str], report: str, remember: bool
+) -> set[str]:
+    """Those of the failures that another report had too."""
+    file, rows = workspace.cache / "failures", []
+    with suppress(OSError):
+        rows = file.read_text("ascii", "ignore").splitlines()
+    mark = digest(report)
+    elsewhere = {row.partition(" ")[0] for row in rows if not row.endswith(mark)}
+    if remember and failures:
+        rows = list(dict.fromkeys([*rows, *(f"{digest(failure)} {mark}" for failure in failures)]))
+        write_private(file, "".join(f"{row}\n" for row in rows[-_REMEMBERED:]).encode())
+    return {failure for failure in failures if digest(failure) in elsewhere}

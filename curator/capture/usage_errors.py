@@ -69,7 +69,7 @@ _TESTS_FAILED = re.compile(
     r"|AssertionError|^CONFLICT"
 )
 _IN_SOURCE = re.compile(r"\S+\.\w+[:(]\d+[:,]\d+")  # a compiler's complaint of the code
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _STATUS = re.compile(r"(?i)(?:error: )?exit (?:code|status):? \d+")
 _LABEL = re.compile(
     r"(?i)^(?:(?:\(eval\)|\S*sh):(?: ?(?:line )?\d+:)? "
@@ -98,7 +98,7 @@ class UsageError(NamedTuple):
 def usage_error(output: str, failed: bool) -> UsageError | None:
     """A pipe can hide that a command failed. Then the output must open with the complaint."""
     ends = output if len(output) < _HEAD + _TAIL else f"{output[:_HEAD]}\n{output[-_TAIL:]}"
-    ends = _COLOUR.sub("", ends)
+    ends = COLOUR.sub("", ends)
     lines = [line.strip()[:400] for line in ends.splitlines()]
     lines = [line for line in lines if line and not _STATUS.fullmatch(line)]
     if _TESTS_FAILED.search(ends):
@@ -216,17 +216,24 @@ def bad_argument_in(error: UsageError, step: Step) -> str | None:
     if error.fault == "subcommand":
         operands = [word for word in step.arguments if not is_flag(word)]
         return next((word for word in operands[:3] if word in named), None)
+    return _bad_flag(error.message, named, step) or _bad_field(error.message, named, step)
+
+
+def _bad_flag(message: str, named: set[str], step: Step) -> str | None:
     # getopt and git leave the dashes out, and a letter may stand among others, as in `-oP`.
-    bare = re.findall(r"(?:-- ['‘]?|[`'‘\"])(\w[\w-]*)", error.message)
-    named |= {f"-{name}" if len(name) == 1 else f"--{name}" for name in bare}
+    bare = re.findall(r"(?:-- ['‘]?|[`'‘\"])(\w[\w-]*)", message)
+    named = named | {f"-{name}" if len(name) == 1 else f"--{name}" for name in bare}
     letters = [f"-{x}" for flag in step.flags if re.fullmatch(r"-\w{2,4}", flag) for x in flag[1:]]
     whole = {flag: flag for flag in step.flags} | {flag[:2]: flag for flag in step.flags[::-1]}
-    spelt = (flag for flag in [*step.flags, *letters] if flag in named)
-    values = (v for word in step.arguments for v in word.split(",") if v in named)
-    return next(spelt, None) or next(
-        (whole[name] for name in sorted(named) if is_flag(name) and name in whole),
-        next(values, None) if "field" in error.message else None,
-    )
+    spelt = [flag for flag in [*step.flags, *letters] if flag in named]
+    begun = [whole[name] for name in sorted(named) if is_flag(name) and name in whole]
+    return next(iter(spelt + begun), None)
+
+
+def _bad_field(message: str, named: set[str], step: Step) -> str | None:
+    """One of a list such as `--json name,size`."""
+    values = (value for word in step.arguments for value in word.split(",") if value in named)
+    return next(values, None) if "field" in message else None
 
 
 def has_word(step: Step, bad_argument: str) -> bool:
@@ -246,12 +253,9 @@ def stand_in(
     for other in sorted(fresh, key=lambda other: -similarity([step], [other])):
         is_like = similarity([rest], [other]) >= SIMILAR
         if other.name != step.name:
-            is_new = other.name not in PLUMBING.union(each.name for each in old)
-            is_rival = other.name in rivals(step.name) and step.words[-1] in other.arguments
-            is_wrapped = error.fault == "program" and other.arguments[-1:] == step.arguments[-1:]
-            is_wrapped = is_wrapped and bad_argument in other.arguments
-            fits = is_rival or is_wrapped or similarity([rest], [other]) > SIMILAR
-            fits = fits or (is_new and len(old) > 1 and similarity(old, new) >= SIMILAR)
+            fits = _is_other_program(error, step, bad_argument, other) or (
+                similarity([rest], [other]) > SIMILAR or _is_new_step(other, old, new)
+            )
         elif error.fault == "program":
             fits = other.arguments[:1] == step.arguments[:1]
         elif error.fault == "subcommand":
@@ -263,6 +267,20 @@ def stand_in(
         if fits:
             return other
     return None
+
+
+def _is_other_program(error: UsageError, step: Step, bad_argument: str, other: Step) -> bool:
+    """An alternative to the failed program, or one that runs it, on the same arguments."""
+    if other.name in rivals(step.name) and step.words[-1] in other.arguments:
+        return True
+    is_wrapped = error.fault == "program" and bad_argument in other.arguments
+    return is_wrapped and other.arguments[-1:] == step.arguments[-1:]
+
+
+def _is_new_step(step: Step, old: list[Step], new: list[Step]) -> bool:
+    """Whether a longer line is much as it was, but for this program."""
+    is_new = step.name not in PLUMBING.union(each.name for each in old)
+    return is_new and len(old) > 1 and similarity(old, new) >= SIMILAR
 
 
 def _is_other_name(step: Step, bad_argument: str, other: Step) -> bool:

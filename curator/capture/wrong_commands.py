@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from curator.agents.conversation import Conversation, Turn
-from curator.capture.fixes import Mend, mend
+from curator.capture.fixes import Fix, find_fix
 from curator.capture.inbox import Details, compose, record
 from curator.capture.past_sessions import session_label
 from curator.capture.usage_errors import UsageError, has_all, is_help, steps_of, usage_error
@@ -61,12 +61,12 @@ def occurrences_in(conversation: Conversation, root: str) -> Iterator[Occurrence
         error = error._replace(message=clean(error.message), lines=lines)
         failed = clean(turn.command.line)
         for worked in map(clean, retries):
-            if mended := mend(error, failed, worked):
+            if fix := find_fix(error, failed, worked):
                 right = [worked, *_plain_successes(conversation, error)]
-                if mended.is_wrong_form and not _tells_apart(mended, right):
-                    mended = mended._replace(is_wrong_form=False)
-                if mended.is_wrong_form or _message(error):
-                    yield _occurrence(conversation, turn, failed, error, mended)
+                if fix.is_wrong_form and not _tells_apart(fix, right):
+                    fix = fix._replace(is_wrong_form=False)
+                if fix.is_wrong_form or _message(error):
+                    yield _occurrence(conversation, turn, failed, error, fix)
                 break
 
 
@@ -78,9 +78,9 @@ def surest(occurrences: Sequence[Occurrence]) -> list[Occurrence]:
     return [each for each in occurrences if each.is_marked or marked[each.topic] < 2]
 
 
-def _tells_apart(mended: Mend, right: list[str]) -> bool:
+def _tells_apart(fix: Fix, right: list[str]) -> bool:
     """Whether recall would speak before the wrong command, and before none that worked."""
-    form, remedy = mended.subject, mended.remedy
+    form, remedy = fix.subject, fix.remedy
     speaks = partial(would_recall, form, remedy)
     return speaks(form) and not any(map(speaks, right))
 
@@ -127,17 +127,17 @@ def _retries(turns: Sequence[Turn], position: int, error: UsageError) -> Iterato
 
 
 def _occurrence(
-    conversation: Conversation, turn: Turn, failed: str, error: UsageError, mended: Mend
+    conversation: Conversation, turn: Turn, failed: str, error: UsageError, fix: Fix
 ) -> Occurrence:
     message = _message(error)
     said = f" with {code_span(message)}" if message else ""
-    subject = code_span(shorten(" ".join(mended.subject.split()), _LONGEST_ERROR))
-    topic = f"{subject} fails here" if mended.is_wrong_form else f"{subject} can fail here{said}"
+    subject = code_span(shorten(" ".join(fix.subject.split()), _LONGEST_ERROR))
+    topic = f"{subject} fails here" if fix.is_wrong_form else f"{subject} can fail here{said}"
     session = session_label(conversation)
     return Occurrence(
         topic=topic,
-        statement=f"{topic}{said if mended.is_wrong_form else ''}. {mended.remedy}",
-        command=mended.subject if mended.is_wrong_form else "",
+        statement=f"{topic}{said if fix.is_wrong_form else ''}. {fix.remedy}",
+        command=fix.subject if fix.is_wrong_form else "",
         error=message,
         quote=shorten(" ".join(failed.split()), _LONGEST_QUOTE),
         turn=digest(turn.id or f"{turn.time or session} {turn.index} {failed}"),

@@ -1,6 +1,5 @@
 """Commit exactly the planned bytes, leaving the user's staged and unstaged work alone."""
 
-import os
 import shutil
 import time
 from collections.abc import Callable, Iterable, Mapping
@@ -8,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from curator.errors import CuratorError, TransientError
-from curator.git.run import Git, GitError, literal
+from curator.git.run import Git, GitError, literal, nul_separated
 from curator.git.states import staged_only
 
 _PAUSES = (0, 0.2, 1, 2)  # seconds
@@ -54,7 +53,9 @@ def commit(
     env = {"GIT_INDEX_FILE": str(index), **git.identity()}
     tree = ["--reset", "HEAD"] if git.head() else ["--empty"]
     git.run("read-tree", *tree, env=env)
-    git.run("update-index", "--add", "--remove", "-z", "--stdin", stdin=_listed(files), env=env)
+    git.run(
+        "update-index", "--add", "--remove", "-z", "--stdin", stdin=nul_separated(files), env=env
+    )
     for path, planned in files.items():
         # What an agent appended meanwhile has not been screened, so it waits for the next run.
         if read(path) != planned:
@@ -85,7 +86,7 @@ def _reset(git: Git, named: list[str]) -> None:
     for pause in _PAUSES if named else ():  # an editor's git may hold the index for a moment
         time.sleep(pause)
         with suppress(TransientError):
-            git.run("reset", *options, stdin=_listed(named))
+            git.run("reset", *options, stdin=nul_separated(named))
             return
     if named:
         raise _locked(git)
@@ -115,7 +116,3 @@ def _stage(git: Git, path: str, content: bytes | None, env: Mapping[str, str]) -
     blob = git.run("hash-object", "-w", "--stdin", f"--path={path}", stdin=content).decode().strip()
     mode = git.run("ls-files", "--stage", "--", *literal([path]), env=env)[:6].decode() or "100644"
     git.run("update-index", "--add", "--cacheinfo", mode, blob, git.prefix + path, env=env)
-
-
-def _listed(paths: Iterable[str]) -> bytes:
-    return b"".join(os.fsencode(path) + b"\0" for path in paths)

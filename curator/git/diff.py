@@ -65,20 +65,24 @@ def parse_diff(diff: bytes) -> Iterator[Patch]:
                 number, removed = int(header[1]), int(header[2] or 1)
                 # git numbers the first line removed or, if none is, the line before the gap.
                 patch.hunks.append(Hunk(number - 1 if removed else number, removed))
-            elif patch.hunks:
-                if line.startswith(b"+"):
-                    patch.hunks[-1].added.append(line[1:])
-                elif line.startswith(b"-"):
-                    patch.hunks[-1].removed_lines.append(line[1:])
-            elif line.startswith(b"index "):
-                patch.old, _, patch.new = line.split()[1].partition(b"..")
-            elif line.startswith(b"+++ b/"):
-                patch.path = os.fsdecode(line.removeprefix(b"+++ b/").rstrip(b"\t"))
-            elif line.startswith(b'+++ "b/'):  # a name with a quote or a control character
-                quoted = line.removeprefix(b'+++ "b/').rstrip(b"\t")[:-1]
-                patch.path = os.fsdecode(quoted.decode("unicode_escape").encode("latin-1"))
+            elif not patch.hunks:
+                _read_heading(line, patch)
+            elif line.startswith(b"+"):
+                patch.hunks[-1].added.append(line[1:])
+            elif line.startswith(b"-"):
+                patch.hunks[-1].removed_lines.append(line[1:])
         if patch.hunks:
             yield patch
+
+
+def _read_heading(line: bytes, patch: Patch) -> None:
+    if line.startswith(b"index "):
+        patch.old, _, patch.new = line.split()[1].partition(b"..")
+    elif line.startswith(b"+++ b/"):
+        patch.path = os.fsdecode(line.removeprefix(b"+++ b/").rstrip(b"\t"))
+    elif line.startswith(b'+++ "b/'):  # a name with a quote or a control character
+        quoted = line.removeprefix(b'+++ "b/').rstrip(b"\t")[:-1]
+        patch.path = os.fsdecode(quoted.decode("unicode_escape").encode("latin-1"))
 
 
 def read_changes(git: Git, revisions: str | None) -> list[Patch]:
@@ -135,6 +139,8 @@ class FileChange(NamedTuple):
 
 
 class Anchor(NamedTuple):
+    """A commit that brought a lesson, with the work that it did besides."""
+
     commit: str
     subject: str
     changes: tuple[FileChange, ...]
@@ -145,8 +151,8 @@ def read_anchors(
 ) -> dict[str, Anchor]:
     """`is_work` tells the files that count from those that only hold lessons."""
     anchors = {}
-    for record in _log(git, commits, "--format=%x00%H %s", "--name-only"):
-        title, *names = record.decode(errors="replace").split("\n")
+    for block in _log(git, commits, "--format=%x00%H %s", "--name-only"):
+        title, *names = block.decode(errors="replace").split("\n")
         commit, _, subject = title.partition(" ")
         paths = [path for path in names if path and is_work(path)]
         if 0 < len(paths) <= _MOST_FILES:
@@ -162,8 +168,8 @@ def read_anchors(
 
 def _with_lines(git: Git, anchors: dict[str, Anchor]) -> dict[str, Anchor]:
     filled = dict(anchors)
-    for record in _log(git, anchors, "--format=%x00%H", *_PATCH):
-        commit, _, diff = record.partition(b"\n")
+    for block in _log(git, anchors, "--format=%x00%H", *_PATCH):
+        commit, _, diff = block.partition(b"\n")
         anchor = anchors[commit.decode()]
         hunks = {patch.path: patch.hunks for patch in parse_diff(diff)}
         changes = (

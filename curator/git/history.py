@@ -31,8 +31,8 @@ def commits(git: Git, revisions: str | None) -> Iterator[Commit]:
         log = git.run("log", *options, *walk, "--end-of-options", revisions or "HEAD", "--")
     except GitError as error:
         raise RefusedError(f"{error}\nGive a commit, or a range such as main..HEAD.") from error
-    for record in filter(None, log.decode(errors="replace").split("\0")):
-        id_, day, author, message = record.split("\n", 3)
+    for block in filter(None, log.decode(errors="replace").split("\0")):
+        id_, day, author, message = block.split("\n", 3)
         yield Commit(id_, dt.date.fromisoformat(day), author, message)
 
 
@@ -41,8 +41,8 @@ def last_removals(git: Git, path: str, mark: re.Pattern[str], ids: set[str]) -> 
     history = ("--full-history", "--no-merges", "--topo-order", "--no-show-signature")
     patches = ("-p", "-U0", "--text", "--no-color", "--no-ext-diff", "--format=%x00%H")
     found, unseen = {}, set(ids)
-    for record in git.names("log", *history, *patches, "--", *literal([path])):
-        commit, *lines = record.split("\n")
+    for block in git.names("log", *history, *patches, "--", *literal([path])):
+        commit, *lines = block.split("\n")
         added, removed = (
             {id_ for line in lines if line.startswith(sign) for id_ in mark.findall(line)}
             for sign in "+-"
@@ -61,8 +61,8 @@ def additions(git: Git, folder: str) -> Iterator[tuple[str, str, list[str]]]:
     order = ("--topo-order", "--root", "--no-show-signature", "--format=%x00%H %s")
     # With -c a merge shows only the files that neither parent had.
     added = ("-c", "--relative", "--name-only", "--no-renames", "--diff-filter=A")
-    for record in git.names("log", *order, *added, "--", folder):
-        title, *paths = record.split("\n")
+    for block in git.names("log", *order, *added, "--", folder):
+        title, *paths = block.split("\n")
         commit, _, subject = title.partition(" ")
         yield commit, subject, [path for path in paths if path]
 
@@ -78,8 +78,8 @@ def first_additions(git: Git, folders: Collection[str]) -> dict[str, Origin]:
     order = ("--topo-order", "--root", "--no-show-signature", "--format=%x00%H %as %aN")
     added = ("--relative", "--name-only", "--no-renames", "--diff-filter=A")
     found = {}
-    for record in git.local.names("log", *order, *added, "--", *literal(folders)):
-        title, *paths = record.split("\n")
+    for block in git.local.names("log", *order, *added, "--", *literal(folders)):
+        title, *paths = block.split("\n")
         commit, day, author = title.split(" ", 2)
         origin = Origin(dt.date.fromisoformat(day), author, commit, first=True)
         found.update(dict.fromkeys(filter(None, paths), origin))

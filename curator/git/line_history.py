@@ -88,8 +88,8 @@ def _replayed(git: Git, names: Sequence[str]) -> "_Replay":
         *(*_DIFF, *_PLAIN_PATHS, "--", *names),
     )
     replay = _Replay()
-    for record in (b"\n" + log).split(b"\n\0")[1:]:
-        header, _, diff = record.partition(b"\n")
+    for block in (b"\n" + log).split(b"\n\0")[1:]:
+        header, _, diff = block.partition(b"\n")
         ids, _, author = header.decode(errors="replace").partition("\t")
         commit, day, *parents = ids.split()
         replay.add(Origin(dt.date.fromisoformat(day), author, commit), diff, len(parents) > 1)

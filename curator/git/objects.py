@@ -29,7 +29,7 @@ def versions(git: Git, paths: Collection[str]) -> Iterator[tuple[str, bytes]]:
     for first in range(0, len(named), _AT_ONCE):
         batch = named[first : first + _AT_ONCE]
         try:
-            contents = read_blobs(local, [id_ for id_, _ in batch])
+            contents = _read_blobs(local, [id_ for id_, _ in batch])
         except GitError:
             continue
         yield from ((path, contents[id_]) for id_, path in batch if id_ in contents)
@@ -48,7 +48,7 @@ class Blobs:
     def read(self, ids: Collection[str]) -> dict[str, bytes]:
         # Asked for one that it cannot fetch, git gives up on the rest too.
         here = [id_ for id_ in ids if not self._is_partial or id_ in self._present]
-        return read_blobs(self._git, here) if here else {}
+        return _read_blobs(self._git, here) if here else {}
 
     @cached_property
     def _present(self) -> set[str]:
@@ -56,7 +56,7 @@ class Blobs:
         return set(self._git.run("cat-file", *options).decode().split())
 
 
-def read_blobs(git: Git, ids: Collection[str]) -> dict[str, bytes]:
+def _read_blobs(git: Git, ids: Collection[str]) -> dict[str, bytes]:
     """By id, in one call. An id that names no blob is left out."""
     output = git.run("cat-file", "--batch", stdin="".join(f"{id_}\n" for id_ in ids).encode())
     contents, at = {}, 0
@@ -107,7 +107,7 @@ def texts(git: Git, blobs: Collection[str]) -> Iterator[tuple[str, bytes | None]
     sizes = {blob: int(size) for blob, size in zip(blobs, answers, strict=True) if size.isdigit()}
     yield from ((blob, None) for blob in blobs if blob not in sizes)
     for batch in _batches(sizes):
-        for blob, content in read_blobs(git, batch).items():
+        for blob, content in _read_blobs(git, batch).items():
             if b"\0" not in content[:8_000]:  # git's own test for a binary file
                 yield blob, content
 

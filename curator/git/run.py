@@ -39,6 +39,10 @@ def literal(paths: Iterable[str]) -> list[str]:
     return [f":(literal){path}" for path in paths]
 
 
+def nul_separated(paths: Iterable[str]) -> bytes:
+    return b"".join(os.fsencode(path) + b"\0" for path in paths)
+
+
 class Git:
     def __init__(self, root: Path, offline: bool = False) -> None:
         """When `offline`, a question about a blob that a partial clone lacks fails."""
@@ -190,7 +194,7 @@ class Git:
         return self.names("ls-files", "-z", "--others", "--", *literal(paths))
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
-        wanted = b"".join(os.fsencode(path) + b"\0" for path in paths)
+        wanted = nul_separated(paths)
         if not self.folder or not wanted:
             return set()
         try:

@@ -142,7 +142,7 @@ def _staged(git: Git, paths: Collection[str]) -> Mapping[str, str]:
 
 
 def _with_folders(path: str) -> list[str]:
-    """ "a/b/c" gives "a", "a/b" and "a/b/c"."""
+    """`a/b/c` gives `a`, `a/b` and `a/b/c`."""
     return [*map(str, reversed(PurePosixPath(path).parents[:-1])), path]
 
 

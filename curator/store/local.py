@@ -1,5 +1,4 @@
-"""Where a workspace is, where this machine keeps its own files about it, and whether files have
-changed.
+"""Where a workspace is, where this machine keeps its files about it, and what has changed.
 
 Every hook imports this, so it imports nothing heavy.
 """

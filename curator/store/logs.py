@@ -3,34 +3,24 @@
 import io
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from curator.model import Change
 from curator.store import layout
 from curator.store.files import write_atomically
 from curator.store.workspace import Workspace
 
+if TYPE_CHECKING:
+    from ruamel.yaml import YAML
+
 FORMAT = 1
 
 
-def new_log(record: Mapping[str, Any]) -> Change:
-    from ruamel.yaml import YAML
-    from ruamel.yaml.resolver import VersionedResolver
-
-    class CautiousResolver(VersionedResolver):
-        """Quotes what YAML 1.1 readers would take for a boolean or a number, such as `no`."""
-
-        @property
-        def processing_version(self) -> tuple[int, int]:
-            return (1, 1)
-
-    writer = YAML()
-    writer.Resolver = CautiousResolver
-    writer.width = 4096
+def new_log(content: Mapping[str, Any]) -> Change:
     stream = io.BytesIO()
-    writer.dump({**record, "format": FORMAT}, stream)
-    day = record["timestamp"][:10]
-    path = f"{layout.LOGS}/{day[:4]}/{day}-{record['run']}-curation.log"
+    new_yaml().dump({**content, "format": FORMAT}, stream)
+    day = content["timestamp"][:10]
+    path = f"{layout.LOGS}/{day[:4]}/{day}-{content['run']}-curation.log"
     return Change(path, None, stream.getvalue())
 
 
@@ -52,9 +42,25 @@ def read_logs(workspace: Workspace) -> Iterator[tuple[str, object]]:
 
 
 def parse_log(content: bytes) -> object:
-    import yaml
+    from ruamel.yaml import YAMLError
 
     try:
-        return yaml.load(content, yaml.CSafeLoader)
-    except (yaml.YAMLError, ValueError):
+        return new_yaml("safe").load(content)
+    except (YAMLError, ValueError):
         return None
+
+
+def new_yaml(kind: str = "rt") -> "YAML":
+    """YAML 1.1's scalars, so that text such as `no` is quoted, and is text to every reader."""
+    from ruamel.yaml import YAML  # slow to import, and many commands need none
+    from ruamel.yaml.resolver import VersionedResolver
+
+    class CautiousResolver(VersionedResolver):
+        @property
+        def processing_version(self) -> tuple[int, int]:
+            return (1, 1)
+
+    yaml = YAML(typ=kind, pure=True)
+    yaml.Resolver = CautiousResolver
+    yaml.width = 2**20
+    return yaml

@@ -38,9 +38,7 @@ class Seen(_Record, frozen=True):
     hazard: str | None = None
     expires: dt.date | None = None
     superseded: bool = False
-    provisional: bool = (
-        False  # dated in a clone that lacked history, so a later line may correct it
-    )
+    provisional: bool = False  # dated in a clone without history; a later line may correct it
     repeats: tuple[Repeat, ...] = ()
     copies: int = 1  # how often its text stood in the sources when `repeats` was worked out
     reread: bool = False  # its key changed with the reader's idea of its extent, not by an edit
