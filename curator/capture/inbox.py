@@ -110,11 +110,18 @@ def _render_entry(statement: str, fields: Mapping[str, object]) -> str:
 def _as_yaml(fields: Mapping[str, object]) -> str:
     """A list stands on one line, and text of several lines as it was typed."""
     from ruamel.yaml.comments import CommentedSeq
-    from ruamel.yaml.scalarstring import LiteralScalarString
+    from ruamel.yaml.scalarstring import LiteralScalarString, SingleQuotedScalarString
+
+    def in_list(item: object) -> object:
+        # Left bare between brackets, `?` and `:` are not text to every reader.
+        is_doubtful = (
+            isinstance(item, str) and item.isprintable() and not {"?", ":"}.isdisjoint(item)
+        )
+        return SingleQuotedScalarString(str(item)) if is_doubtful else styled(item)
 
     def styled(value: object) -> object:
         if isinstance(value, list):
-            items = CommentedSeq(map(styled, value))
+            items = CommentedSeq(map(in_list, value))
             items.fa.set_flow_style()
             return items
         return LiteralScalarString(value) if isinstance(value, str) and "\n" in value else value

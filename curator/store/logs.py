@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from curator.model import Change
@@ -34,11 +35,15 @@ def keep_failure(workspace: Workspace, log: Change, in_work_tree: bool) -> None:
 
 def read_logs(workspace: Workspace) -> Iterator[tuple[str, object]]:
     """Each log's name and content, newest first; the content is None if it is not YAML."""
+    return ((file.name, parse_log(file.read_bytes())) for file in log_files(workspace))
+
+
+def log_files(workspace: Workspace) -> list[Path]:
+    """Newest first, those of failed runs included."""
     paths = workspace.find_generated([f"{layout.LOGS}/*/*-curation.log"])
     files = [workspace.locate(path) for path in paths]
     files += (workspace.private / "failed").glob("*-curation.log")
-    for file in sorted(files, key=lambda file: file.name, reverse=True):
-        yield file.name, parse_log(file.read_bytes())
+    return sorted(files, key=lambda file: file.name, reverse=True)
 
 
 def parse_log(content: bytes) -> object:

@@ -54,7 +54,7 @@ def test_a_ledger_page_survives_crlf_but_not_a_lost_line(repo):
     repo.write(page.path, page.after.replace(b"\n", b"\r\n"))
     assert [each.records for each in ledger.read_ledger(Workspace(repo.root))] == [written]
     repo.write(page.path, b"".join(page.after.splitlines(keepends=True)[:-1]))
-    with pytest.raises(RefusedError, match="1 facts, not 2") as raised:
+    with pytest.raises(RefusedError, match="1 records, not 2") as raised:
         ledger.read_ledger(Workspace(repo.root))
     assert (raised.value.path, raised.value.line) == (page.path, 2)
 
