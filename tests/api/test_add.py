@@ -115,6 +115,12 @@ def test_any_text_is_one_entry_of_its_own_session_or_is_refused(tail):
         assert (written.session, written.fields.confidence) == ("no", "speculative")
 
 
+@pytest.mark.parametrize("value", ['?"q"', "?1e5", "a:b", "it's: no", "no", "*.py", "[a], b"])
+def test_a_listed_value_reads_back_as_it_was_given(value):
+    entry = compose(PIN, "s1", date(2026, 1, 1), Details(commands=[value]), INBOX)
+    assert entry.written.fields.commands == (value,)
+
+
 def test_three_branches_add_while_the_night_archives(repo):
     repo.commit(INBOX, occurrences(lessons(1)[0], date=OLD))
     for branch in ("a", "b", "c", "night"):
