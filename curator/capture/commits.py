@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from curator.text import fences
-from curator.text.advice import advises, is_advice, leans_back, opens_with_order, why_no_lesson
+from curator.text.advice import advises, is_advice, is_imperative, leans_back
+from curator.text.filler import why_no_lesson
 from curator.text.markup import CODE_SPAN, inline
 from curator.text.sentences import sentences
 
@@ -169,7 +170,7 @@ def _cause_in(said: list[str]) -> int | None:
 
 
 def _is_remedy(sentence: str) -> bool:
-    is_order = opens_with_order(sentence) or is_advice(sentence)
+    is_order = is_imperative(sentence) or is_advice(sentence)
     return sentence[-1] != ":" and (is_order or bool(_REMEDIED.match(sentence)))
 
 
@@ -207,7 +208,7 @@ def _is_correction(sentence: str) -> bool:
     words = CODE_SPAN.sub("code", sentence).lower().replace("’", "'")
     if leans_back(sentence) or re.match(r"never (?:mind|seen|heard|knew|thought)\b", words):
         return False
-    is_order = is_advice(sentence) or opens_with_order(sentence) or words.startswith("we ")
+    is_order = is_advice(sentence) or is_imperative(sentence) or words.startswith("we ")
     if _STANDING.match(words):
         return is_order
     return is_order and bool(_CORRECTS.match(words)) and not _ONE_OFF.search(words)

@@ -21,8 +21,9 @@ from curator.journal.parts import Part
 from curator.journal.statement import EntrySentences
 from curator.journal.titles import Title
 from curator.model import Feedback, ParsedEntry, ParsedFile, Problem
-from curator.text.advice import is_claim, is_placeholder, why_no_lesson
+from curator.text.advice import is_claim
 from curator.text.dates import BadValueError
+from curator.text.filler import is_placeholder, why_no_lesson
 from curator.text.markup import normal_form
 
 MAX_ENTRY_BYTES = 256 * 1024

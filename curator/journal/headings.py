@@ -7,8 +7,9 @@ from itertools import takewhile
 
 from curator.journal.names import normal, section_kind
 from curator.journal.parts import Part, Piece, joined
-from curator.text.advice import is_claim, is_placeholder, length, opens_with_order
+from curator.text.advice import is_claim, is_imperative, length
 from curator.text.dates import DATE
+from curator.text.filler import is_placeholder
 from curator.text.markup import inline
 from curator.text.negations import PROHIBITION_PATTERN
 from curator.text.sentences import sentences
@@ -108,7 +109,7 @@ def _with_negation(statement: str, words: str) -> str:
         return f"{_LOOSE[words]} {statement}" if _is_deed(statement) else statement
     if words.endswith(":"):
         return f"{words} {statement}"
-    if opens_with_order(statement):
+    if is_imperative(statement):
         first = statement.partition(" ")[0]
         return f"{words} {first.lower() if first[1:].islower() else first}{statement[len(first) :]}"
     return f"{'Never:' if words == 'Never' else 'Avoid:'} {statement}"
@@ -118,7 +119,7 @@ def _is_deed(statement: str) -> bool:
     """Whether it names something done, as "Mocking the clock" does, and says no more of it."""
     clause = re.split(r"[;:—–] | - ", sentences(statement)[0])[0].rstrip(".")
     return bool(re.match(r"[A-Za-z-]+(?:ing|ed) ", clause)) and not (
-        opens_with_order(clause) or re.search(r"\b(?:is|are|was|were|\w+n't)\b", clause)
+        is_imperative(clause) or re.search(r"\b(?:is|are|was|were|\w+n't)\b", clause)
     )
 
 

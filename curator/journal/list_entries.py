@@ -27,8 +27,9 @@ from curator.journal.parts import (
     parts_of,
 )
 from curator.journal.titles import Title, heading_title, lead_title
-from curator.text.advice import is_advice, is_claim, is_report, length, teaches, why_no_lesson
+from curator.text.advice import is_advice, is_claim, is_report, length, teaches
 from curator.text.dates import BadValueError
+from curator.text.filler import why_no_lesson
 from curator.text.markup import inline
 from curator.text.sentences import sentences
 

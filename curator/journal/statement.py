@@ -18,18 +18,17 @@ from curator.text.advice import (
     advises,
     is_advice,
     is_claim,
-    is_filler,
-    is_placeholder,
+    is_imperative,
     is_report,
     is_story,
+    is_verb,
     leans_back,
     length,
     limits,
-    opens_with_order,
     warns,
 )
 from curator.text.extracts import qualifies
-from curator.text.imperative import is_verb
+from curator.text.filler import is_filler, is_placeholder
 
 _TERSE = 120
 _SHORT = 300  # background is added up to here,
@@ -167,7 +166,7 @@ class EntrySentences:
     def _from_remedy(self, *, native: bool) -> list[str]:
         """The advice of an entry that has a rule or an action."""
         fix = self.first("fix")
-        if fix and opens_with_order(fix[0]) and self.first("action") and not self.first("rule"):
+        if fix and is_imperative(fix[0]) and self.first("action") and not self.first("rule"):
             # In a write-up, the solution comes before the tips on prevention.
             chosen = _led("" if native else self._subject(), fix[:1])
             return chosen + self._orders(chosen, "action", "fix")
@@ -328,7 +327,7 @@ class _Choice:
         return [n for n in self._numbers if test(self._said[n])]
 
     def _main_order(self) -> list[int]:
-        direct = [n for n in self._orders if opens_with_order(self._said[n])]
+        direct = [n for n in self._orders if is_imperative(self._said[n])]
         return ([n for n in self._bold if n in self._orders] or direct or self._orders)[:1]
 
     def _add(self, wanted: Iterable[int], room: int) -> None:

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from curator.model import Entry, Pattern
 from curator.store import layout
-from curator.text.advice import advises, is_advice, is_filler, length, opens_with_order
+from curator.text.advice import advises, is_advice, is_imperative, length
+from curator.text.filler import is_filler
 from curator.text.sentences import sentences
 from curator.text.words import words
 
@@ -84,7 +85,7 @@ def _directness(statement: str) -> int:
     if not is_advice(statement):
         return 0
     first = sentences(statement)[0]
-    has_label = _LABEL.match(first) and not opens_with_order(first)
+    has_label = _LABEL.match(first) and not is_imperative(first)
     return 2 if is_advice(first) and not has_label and length(first) >= _FEWEST_WORDS else 1
 
 

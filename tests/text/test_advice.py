@@ -1,6 +1,7 @@
 import pytest
 
-from curator.text.advice import is_advice, is_claim, is_report, leans_back, why_no_lesson
+from curator.text.advice import is_advice, is_claim, is_report, leans_back
+from curator.text.filler import why_no_lesson
 
 
 @pytest.mark.parametrize(

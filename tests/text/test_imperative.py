@@ -1,6 +1,7 @@
 import pytest
 
-from curator.text.advice import advises, is_filler, is_imperative
+from curator.text.advice import advises, is_imperative
+from curator.text.filler import is_filler
 
 
 @pytest.mark.parametrize(
