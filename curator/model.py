@@ -228,7 +228,8 @@ class Pattern:
     @property
     def confidence(self) -> str:
         given = {entry.written.fields.confidence for entry in self.entries}
-        if self.endorsed or "validated" in given:
+        claims = (e for e in self.entries if e.written.fields.confidence == "validated")
+        if self.endorsed or any(entry not in self.unreviewed for entry in claims):
             return "validated"
         return "auto" if given == {"auto"} else "speculative"
 

@@ -179,7 +179,8 @@ class AuthorLinks:
         """A candidate is retired. Against anything stronger, the dispute stands as a conflict."""
         for entry, target in self._superseding:
             old, new = self.state.pattern_of(target.id), self.state.pattern_of(entry.id)
-            weak = len(memory.patterns[old].sessions) < needed
+            pattern = memory.patterns[old]
+            weak = len(pattern.sessions) < needed and not pattern.pinned_by_person
             if old != new and weak and not self.state.about(old).has_decision:
                 yield Supersede(old, new)
 
