@@ -82,16 +82,16 @@ def _set_hooks(
     for kind, event in events.items():
         keys = ("hooks", event)
         lines = _lines(settings, keys)
-        stale = [place for place, line in lines.items() if line in ours]
+        outdated = [place for place, line in lines.items() if line in ours]
         # A person who has built curator's call into a line of their own needs no second one.
         is_called = any(f"curator hook {kind} " in line for line in set(lines.values()) - ours)
         if command and not is_called:
             # One that shares its group is moved out, since the matcher is the other hooks' too.
-            alone = [each for each in stale if len(settings.get((*each[:3], "hooks"), ())) <= 1]
+            alone = [each for each in outdated if len(settings.get((*each[:3], "hooks"), ())) <= 1]
             place = alone[0][:3] if alone else (*keys, len(settings.get(keys, ())))
             settings.merge(place, entry(command, kind))
-            stale = [each for each in stale if each[:3] != place]
-        for place in reversed(stale):
+            outdated = [each for each in outdated if each[:3] != place]
+        for place in reversed(outdated):
             is_whole_group = len(settings.get((*place[:3], "hooks"), ())) == 1
             _remove(settings, place[:3] if is_whole_group else place)
 
@@ -117,8 +117,8 @@ def _remove(settings: "JsonText", keys: "Keys") -> None:
 
 
 def edit_servers(settings: "JsonText", command: list[str] | None) -> None:
-    server = {"command": command[0], "args": [*command[1:], "mcp"]} if command else None
-    set_server(settings, "mcpServers", server)
+    set_server(settings, "mcpServers", mcp_server(command))
 
 
-MCP_JSON = json_file(".mcp.json", edit_servers)
+def mcp_server(command: list[str] | None) -> Json | None:
+    return {"command": command[0], "args": [*command[1:], "mcp"]} if command else None

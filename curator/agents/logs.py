@@ -1,6 +1,7 @@
-"""A log on disk to JSON records, and each kind of record to its reader."""
+"""Read an agent's log as a conversation, and tell whether it is this repository's."""
 
 import json
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -9,14 +10,15 @@ from typing import Any, Protocol
 
 from curator.agents import specstory
 from curator.agents.conversation import Conversation, turns_hash
-from curator.agents.messages import Position, Record, Records, Transcript, lower_keys
+from curator.agents.events import Json
+from curator.agents.messages import Position, Rows, Transcript, lower_keys
 from curator.errors import RefusedError
+from curator.git.run import Git, worktree_folders
 from curator.store.files import decode
 
 MAX_LINE_BYTES = 64 * 2**20
-_FIRST_RECORDS = 200
 MAX_THREAD_BYTES = 64 * 2**20
-
+_FIRST_ROWS = 200
 _PACKED = {b"\x28\xb5\x2f\xfd": "zstd -d", b"\x1f\x8b": "gunzip"}
 _EXPECTED = (
     'Give a JSON list of messages such as {"role": "user", "text": "Hello"}, bare or under '
@@ -24,54 +26,14 @@ _EXPECTED = (
 )
 
 
-class LogFile:
-    """The records of a JSON Lines file, as often as they are wanted.
-
-    Each pass stops where the file first ended, so that all agree while an agent writes on.
-    """
-
-    def __init__(self, path: Path) -> None:
-        self._path, self._size = path, path.stat().st_size
-        self.torn: set[int] = set()  # the lines that are not JSON
-
-    def lines(self) -> Iterator[str]:
-        """A line over the limit comes cut short."""
-        with self._path.open("rb") as stream:
-            while stream.tell() < self._size and (line := stream.readline(MAX_LINE_BYTES)):
-                rest = line
-                while len(rest) == MAX_LINE_BYTES and not rest.endswith(b"\n"):
-                    rest = stream.readline(MAX_LINE_BYTES)
-                yield line.decode(errors="replace").removeprefix("\ufeff")
-
-    def __iter__(self) -> Iterator[tuple[Position, Record]]:
-        source = str(self._path)
-        for number, line in enumerate(self.lines(), 1):
-            try:
-                value = json.loads(line) if line.strip() else None
-            except (ValueError, RecursionError):
-                self.torn.add(number)
-                continue
-            if isinstance(value, dict):
-                yield Position(source, number), lower_keys(value)
-
-
-def first_in(path: Path, field: Callable[[Record], object]) -> str:
-    """The first text that `field` finds near the start of a log. Empty if it cannot be read."""
-    with suppress(OSError):
-        for _, record in islice(LogFile(path), _FIRST_RECORDS) if path.is_file() else ():
-            if isinstance(value := field(record), str) and value:
-                return value
-    return ""
-
-
 class TranscriptFormat(Protocol):
     """How one agent writes a session down. Each agent's `transcript` module is one."""
 
-    def is_line(self, record: Record) -> bool:
+    def is_line(self, row: Json) -> bool:
         """Whether only this agent writes such a line."""
 
-    def read(self, records: Records, transcript: Transcript) -> object:
-        """Add the session's turns, and give its id. `records` can be gone through again."""
+    def read(self, rows: Rows, transcript: Transcript) -> object:
+        """Add the session's turns, and give its id. `rows` can be gone through again."""
 
 
 def read_conversation(
@@ -83,8 +45,8 @@ def read_conversation(
     if specstory.is_export(text):
         name: object = specstory.read(text.split("\n"), transcript)
     else:
-        name, records = _records(text, transcript, formats)
-        name = _read_records(records, transcript, formats) or name
+        name, rows = _rows(text, transcript, formats)
+        name = _read_rows(rows, transcript, formats) or name
     if not any(turn.role in ("user", "assistant") for turn in transcript.turns):
         reasons = ", ".join(f"{reason}: {n}" for reason, n in transcript.skipped.items())
         detail = f" (skipped {reasons})" if reasons else ""
@@ -96,8 +58,8 @@ def read_conversation(
 
 def read_log(path: Path, formats: Sequence[TranscriptFormat]) -> Conversation:
     """A JSON Lines file of any size. It may have no turns: agents leave such files."""
-    log, transcript = LogFile(path), Transcript(str(path))
-    name = _read_records(log, transcript, formats)
+    log, transcript = _LogFile(path), Transcript(str(path))
+    name = _read_rows(log, transcript, formats)
     if log.torn and not transcript.turns and not transcript.skipped:
         raise RefusedError(
             "this is not JSON Lines in UTF-8. Export the conversation again.",
@@ -111,17 +73,15 @@ def read_log(path: Path, formats: Sequence[TranscriptFormat]) -> Conversation:
 def read_export(path: Path) -> Conversation:
     """A SpecStory file of any size."""
     transcript = Transcript(str(path))
-    return conversation_of(specstory.read(LogFile(path).lines(), transcript), transcript)
+    return conversation_of(specstory.read(_LogFile(path).lines(), transcript), transcript)
 
 
-def _read_records(
-    records: Records, transcript: Transcript, formats: Sequence[TranscriptFormat]
-) -> object:
-    known = (format_ for _, record in records for format_ in formats if format_.is_line(record))
+def _read_rows(rows: Rows, transcript: Transcript, formats: Sequence[TranscriptFormat]) -> object:
+    known = (format_ for _, row in rows for format_ in formats if format_.is_line(row))
     if format_ := next(known, None):
-        return format_.read(records, transcript)
-    for position, record in records:
-        transcript.add_message(record, position)
+        return format_.read(rows, transcript)
+    for position, row in rows:
+        transcript.add_message(row, position)
     return None
 
 
@@ -153,10 +113,10 @@ def _decoded(data: bytes, source: str) -> str:
     return text
 
 
-def _records(
+def _rows(
     text: str, transcript: Transcript, formats: Sequence[TranscriptFormat]
-) -> tuple[object, list[tuple[Position, Record]]]:
-    """The conversation's id if it has one, and each record with its position in the file."""
+) -> tuple[object, list[tuple[Position, Json]]]:
+    """The conversation's id if it has one, and each row with its position in the file."""
     source = transcript.source
     name = None
     try:
@@ -177,13 +137,13 @@ def _records(
         if not isinstance(document, list):
             raise RefusedError(f"there is no list of messages. {_EXPECTED}", path=source, line=1)
         values = [(Position(source, message=n), value) for n, value in enumerate(document, 1)]
-    records = []
+    rows = []
     for position, value in values:
         if isinstance(value, dict):
-            records.append((position, lower_keys(value)))
+            rows.append((position, lower_keys(value)))
         else:
             transcript.skip("not a message")
-    return name, records
+    return name, rows
 
 
 def _lines(text: str, transcript: Transcript, failure: Exception) -> list[tuple[Position, Any]]:
@@ -215,3 +175,68 @@ def _not_json(source: str, error: Exception, line: int | None = None) -> Refused
     return RefusedError(
         f"{cause}. Correct it, or export the conversation again.", path=source, line=line or 1
     )
+
+
+class _LogFile:
+    """The rows of a JSON Lines file, as often as they are wanted.
+
+    Each pass stops where the file first ended, so that all agree while an agent writes on.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._size = path, path.stat().st_size
+        self.torn: set[int] = set()  # the lines that are not JSON
+
+    def lines(self) -> Iterator[str]:
+        """A line over the limit comes cut short."""
+        with self._path.open("rb") as stream:
+            while stream.tell() < self._size and (line := stream.readline(MAX_LINE_BYTES)):
+                rest = line
+                while len(rest) == MAX_LINE_BYTES and not rest.endswith(b"\n"):
+                    rest = stream.readline(MAX_LINE_BYTES)
+                yield line.decode(errors="replace").removeprefix("\ufeff")
+
+    def __iter__(self) -> Iterator[tuple[Position, Json]]:
+        source = str(self._path)
+        for number, line in enumerate(self.lines(), 1):
+            try:
+                value = json.loads(line) if line.strip() else None
+            except (ValueError, RecursionError):
+                self.torn.add(number)
+                continue
+            if isinstance(value, dict):
+                yield Position(source, number), lower_keys(value)
+
+
+def first_in(path: Path, field: Callable[[Json], object]) -> str:
+    """The first text that `field` finds near the start of a log. Empty if it cannot be read."""
+    with suppress(OSError):
+        for _, row in islice(_LogFile(path), _FIRST_ROWS) if path.is_file() else ():
+            if isinstance(value := field(row), str) and value:
+                return value
+    return ""
+
+
+class Repository:
+    """A checkout and its worktrees."""
+
+    def __init__(self, root: Path) -> None:
+        folders = [root, *worktree_folders(Git(root))]
+        self.folders = list(dict.fromkeys(folder.resolve() for folder in folders))
+
+    def holds(self, folder: str) -> bool:
+        """Whether work in that folder is work here. In a repository within this one, it is not."""
+        if not Path(folder).is_absolute() or "\0" in folder:
+            return False
+        path = Path(os.path.realpath(folder))
+        for each in (path, *path.parents):
+            if each in self.folders:
+                return True
+            if os.path.lexists(each / ".git"):
+                break
+        return False
+
+
+def agent_home(variable: str, usual: str) -> Path:
+    """The folder that the variable names, or else the usual one in the person's home."""
+    return Path(os.environ.get(variable) or Path.home() / usual)

@@ -8,11 +8,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from curator.agents.conversation import Command, Role, Turn, Via, clipped, command_line, written
-from curator.agents.injected import without_injected
+from curator.agents.events import Json
 from curator.errors import RefusedError
 from curator.text.digest import digest
-
-Record = dict[str, Any]
+from curator.text.markers import INJECTED_TAGS
 
 _ROLES: dict[str, Role] = {
     "user": "user",
@@ -27,11 +26,34 @@ _ROLES: dict[str, Role] = {
 }
 _TEXT_BLOCKS = ("text", "input_text", "output_text")
 _FIRST_MILLISECONDS = 1e11  # as seconds this is the year 5138, as milliseconds 1973
+_OPENING = re.compile(rf"<({INJECTED_TAGS})(?: [^<>\n]{{0,200}})?>")
+_NOTICES = (
+    "[Request interrupted by user",
+    "# AGENTS.md instructions for ",
+    # Logs that lack the marks, such as old ones and exports, show these as the person's.
+    "Base directory for this skill:",
+    "Caveat: The messages below were generated",
+    "This session is being continued from a previous conversation",
+    "Stop hook feedback:",
+    "System: Please continue.",
+    "Unknown skill:",
+    "Unknown slash command:",
+    "Read the output file to retrieve the result",
+    "Full transcript available at:",
+    "The user wants to clarify these questions",
+)
+_PLACEHOLDER = re.compile(r"Warmup|\[Image: [^\]]*\]|@agent (?:Continue|Try Again)\b.*")
+_SLASH_NAME = re.compile(r"<command-name>([^<]*)</command-name>")
+# These set the program up. What follows them is not said to the agent.
+_SETTINGS = re.compile(
+    r"/(?:add-dir|agents|config|effort|export|login|mcp|model|output-style|permissions|plugins?"
+    r"|rename|resume|theme)"
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """Where a record is: on a line of a log, or the nth message of a JSON document."""
+    """Where a row is: on a line of a log, or the nth message of a JSON document."""
 
     source: str
     line: int | None = None
@@ -43,7 +65,8 @@ class Position:
         return RefusedError(reason, path=self.source, line=self.line)
 
 
-Records = Iterable[tuple[Position, Record]]
+# A log's JSON objects. Their outermost keys are in lower case.
+Rows = Iterable[tuple[Position, Json]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +95,7 @@ class Transcript:
         self.skipped[reason] += 1
 
     def at(self, position: Position, time: object = None, id: object = None) -> None:
-        """Start on a record. The turns that follow get its time and its id."""
+        """Start on a row. The turns that follow get its time and its id."""
         self._time, self._id = _time(time, position), _clean(str(id or ""))
 
     def works_in(self, folder: object) -> None:
@@ -81,7 +104,7 @@ class Transcript:
             self.folder = _clean(folder)
 
     def person(self, text: str, via: Via = "prompt") -> None:
-        if own := _clean(without_injected(text)):
+        if own := _clean(_without_injected(text)):
             self._add("user", own, via=via)
 
     def agent(self, text: str, files: Iterable[str] = ()) -> None:
@@ -111,7 +134,7 @@ class Transcript:
         if text or command:
             self._add("tool", text, command=Command(command, failed) if command else None)
 
-    def add_message(self, message: Record, position: Position) -> None:
+    def add_message(self, message: Json, position: Position) -> None:
         """A message as the chat APIs write it."""
         role = _ROLES.get(str(message.get("role")).strip().lower())
         if role is None:
@@ -163,7 +186,7 @@ class Transcript:
         return files
 
     def _add(self, role: Role, text: str, **more: Any) -> None:
-        # One record can hold several turns, and each needs an id of its own.
+        # One row can hold several turns, and each needs an id of its own.
         same = self._id and self.turns and self.turns[-1].id.partition("#")[0] == self._id
         id = f"{self._id}#{digest(role + text + str(more), 8)}" if same else self._id
         self.turns.append(Turn(len(self.turns), role, text, self._time, id=id, **more))
@@ -179,17 +202,17 @@ def text_of(content: object) -> str:
     return "\n".join(text for text in texts if isinstance(text, str))
 
 
-def record_of(value: object) -> Record:
+def object_of(value: object) -> Json:
     """A log is another program's, so a field may be missing or of another type."""
     return value if isinstance(value, dict) else {}
 
 
-def records_of(value: object) -> list[Record]:
+def objects_of(value: object) -> list[Json]:
     return [part for part in value if isinstance(part, dict)] if isinstance(value, list) else []
 
 
-def lower_keys(record: Record) -> Record:
-    return {key.strip().lower(): value for key, value in record.items()}
+def lower_keys(row: Json) -> Json:
+    return {key.strip().lower(): value for key, value in row.items()}
 
 
 def _clean(text: str) -> str:
@@ -197,7 +220,7 @@ def _clean(text: str) -> str:
     return text.encode(errors="replace").decode().replace("\r\n", "\n").strip()
 
 
-def _blocks(content: object, position: Position) -> list[Record]:
+def _blocks(content: object, position: Position) -> list[Json]:
     if content is None:
         return []
     parts: list[Any] = content if isinstance(content, list) else [content]
@@ -208,13 +231,13 @@ def _blocks(content: object, position: Position) -> list[Record]:
     return [{"text": part} if isinstance(part, str) else part for part in parts]
 
 
-def _calls(message: Record, blocks: list[Record]) -> list[tuple[object, object, object]]:
+def _calls(message: Json, blocks: list[Json]) -> list[tuple[object, object, object]]:
     """Each tool call's id, tool and arguments."""
     calls: list[tuple[object, object, object]] = [
         (b.get("id"), b.get("name"), b.get("input")) for b in blocks if b.get("type") == "tool_use"
     ]
-    for call in records_of(message.get("tool_calls")):
-        function = record_of(call.get("function"))
+    for call in objects_of(message.get("tool_calls")):
+        function = object_of(call.get("function"))
         calls.append((call.get("id"), function.get("name"), function.get("arguments")))
     return calls
 
@@ -235,3 +258,34 @@ def _time(value: object, position: Position) -> dt.datetime | None:
             "Write it like 2026-03-01T09:00:00Z or as Unix time, or leave it out."
         ) from error
     return time if time.tzinfo else time.replace(tzinfo=dt.UTC)
+
+
+def _without_injected(text: str) -> str:
+    """A person's message without what their agent put there.
+
+    A block that is never closed runs to the end, unless a sentence only mentions its tag.
+    """
+    last_closing = {tag: text.rfind(f"</{tag}>") for tag in set(_OPENING.findall(text))}
+    kept = []
+    done = 0
+    for opening in _OPENING.finditer(text):
+        start, closing = opening.start(), f"</{opening[1]}>"
+        if start < done:
+            continue
+        if last_closing[opening[1]] > start:
+            kept.append(text[done:start])
+            done = text.index(closing, start) + len(closing)
+        elif start == 0 or text[start - 1] == "\n":
+            kept.append(text[done:start])
+            done = len(text)
+    own = "".join([*kept, text[done:]]).strip()
+    if not own and text.lstrip().startswith(("<command-", "<local-command-caveat>")):
+        return _slash_command(text)
+    return "" if own.startswith(_NOTICES) or _PLACEHOLDER.fullmatch(own) else own
+
+
+def _slash_command(text: str) -> str:
+    """The command as it was typed, if words followed it."""
+    name = _SLASH_NAME.search(text)
+    words = text.partition("<command-args>")[2].partition("</command-args>")[0].strip()
+    return f"{name[1]} {words}" if name and words and not _SETTINGS.fullmatch(name[1]) else ""

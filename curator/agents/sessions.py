@@ -8,19 +8,17 @@ from importlib import import_module
 from pathlib import Path
 from typing import Protocol
 
-from curator.agents import FOLDERS, specstory
+from curator.agents import AGENTS, FOLDERS, specstory
 from curator.agents.conversation import Conversation
 from curator.agents.logs import (
     MAX_THREAD_BYTES,
+    Repository,
     TranscriptFormat,
     read_conversation,
     read_export,
     read_log,
 )
-from curator.agents.opencode import database
-from curator.agents.opencode.transcript import DATABASES
-from curator.agents.places import Repository
-from curator.agents.registry import AGENTS
+from curator.agents.opencode.transcript import DATABASE_START, DATABASES, read_database
 from curator.errors import RefusedError
 from curator.store.files import read_limited, read_regular
 
@@ -71,8 +69,8 @@ def read(path: Path, root: Path | None = None) -> Iterator[Conversation]:
     over a file that has not changed, and know the turns seen before by their ids.
     """
     start = _start(path)
-    if start.startswith(database.MAGIC):
-        found: Iterable[Conversation] = database.read(path, Repository(root) if root else None)
+    if start.startswith(DATABASE_START):
+        found: Iterable[Conversation] = read_database(path, Repository(root) if root else None)
     elif specstory.is_export(start):
         found = [read_export(path)]
     elif path.suffix.lower() == ".jsonl" and path.is_file():
@@ -85,7 +83,7 @@ def read(path: Path, root: Path | None = None) -> Iterator[Conversation]:
 def read_thread(path: Path, source: str, folder: Path) -> Conversation:
     """The one conversation that `compress` is given. Of a database, the last in `folder`."""
     is_large = path.is_file() and path.stat().st_size > MAX_THREAD_BYTES
-    if not is_large and not _start(path).startswith(database.MAGIC):
+    if not is_large and not _start(path).startswith(DATABASE_START):
         return _read_whole(path, source)
     last = None
     for conversation in read(path, folder):

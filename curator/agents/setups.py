@@ -1,16 +1,174 @@
-"""What `install hooks` writes, by the names that it takes."""
+"""What `install hooks` writes for each agent, by the names that it takes."""
 
-from importlib import import_module
+import json
+import re
+from pathlib import Path
+from string import Template
+from typing import TYPE_CHECKING
 
-from curator.agents import FOLDERS
-from curator.agents.json_settings import MCP_JSON
-from curator.agents.settings import Setup
+from curator.agents import claude_code, codex, copilot, cursor, gemini, opencode
+from curator.agents.events import Json, Kind, Tools
+from curator.agents.json_settings import (
+    edit_servers,
+    grouped_hooks,
+    json_file,
+    listed_hooks,
+    mcp_server,
+    set_server,
+)
+from curator.agents.settings import (
+    CHECKSUM,
+    MARK,
+    SettingsFile,
+    Setup,
+    hook_words,
+    powershell_line,
+    shell_line,
+    timeout_seconds,
+    whole_file,
+)
+from curator.agents.skill import CLAUDE_SKILL, SHARED_SKILL
 
-SETUPS: dict[str, Setup] = {
-    name: import_module(f"curator.agents.{folder}.settings").SETUP
-    for name, folder in FOLDERS.items()
-} | {"mcp": Setup((MCP_JSON,), by_default=True)}
+if TYPE_CHECKING:
+    from curator.agents.json_text import JsonText
 
+_MCP_JSON = json_file(".mcp.json", edit_servers)
+_CODEX_CONFIG = ".codex/config.toml"
+_COPILOT_HOOKS = ".github/hooks/curator.json"
+_RELEASED_PLUGIN = "1589c381dd48"  # 0.2.0
+_SESSION_END: dict[Kind, str] = {"session-end": "SessionEnd"}
+
+
+def _matchers(tools: Tools) -> dict[Kind, str]:
+    """The tools that each hook is called for."""
+    shell, every = "|".join(tools.shell), "|".join(tools.shell + tools.read + tools.edit)
+    return {"before-tool": shell, "after-tool": every, "tool-failed": shell}
+
+
+def _edit_codex_config(text: str, command: list[str] | None) -> str | None:
+    from curator.agents.codex.config import with_server  # tomlkit is slow to import
+
+    return with_server(_CODEX_CONFIG, text, mcp_server(command))
+
+
+def _cursor_hook(command: list[str], kind: Kind) -> Json:
+    matchers = _matchers(cursor.TOOLS)
+    matcher = {"matcher": matchers[kind]} if kind in matchers else {}
+    line = shell_line(command, "cursor", kind)
+    return {"command": line, **matcher, "timeout": timeout_seconds(kind)}
+
+
+def _copilot_hook(command: list[str], kind: Kind) -> Json:
+    return {
+        "type": "command",
+        "bash": shell_line(command, "copilot", kind),
+        "powershell": powershell_line(command, "copilot", kind),
+        "timeoutSec": timeout_seconds(kind),
+    }
+
+
+def _plugin(command: list[str]) -> str:
+    """OpenCode has no command hooks, so a plugin calls them."""
+    rows = ""
+    for kind in opencode.EVENTS:
+        words, timeout = hook_words(command, "opencode", kind), timeout_seconds(kind) * 1000
+        rows += f'  "{kind}": {{ command: {json.dumps(words)}, timeout: {timeout} }},\n'
+    source = Path(opencode.__file__).with_name("plugin.js").read_text("utf-8")
+    return Template(source).substitute(
+        mark=MARK,
+        checksum=CHECKSUM,
+        hooks=f"{{\n{rows}}}",
+        shell_tools=json.dumps(opencode.TOOLS.shell),
+        file_tools=json.dumps(opencode.TOOLS.read + opencode.TOOLS.edit),
+    )
+
+
+def _plugin_template(text: str) -> str:
+    start = re.search(r'command: \[(.+?), "hook", "session-start"', text)
+    if not start:
+        return text
+    offline = start[1].replace('"uvx"', '"uvx", "--offline"', 1)
+    for program in (start[1], offline):
+        text = text.replace(f'[{program}, "hook"', '["hook"')
+    return re.sub(r', "--command", ".*"\]', "]", text)
+
+
+def _edit_opencode_servers(settings: "JsonText", command: list[str] | None) -> None:
+    set_server(
+        settings, "mcp", {"type": "local", "command": [*command, "mcp"]} if command else None
+    )
+
+
+SETUPS = {
+    "claude": Setup(
+        (
+            json_file(
+                ".claude/settings.json",
+                grouped_hooks("claude", claude_code.EVENTS, _matchers(claude_code.TOOLS)),
+            ),
+            _MCP_JSON,
+        ),
+        skills=(CLAUDE_SKILL,),
+        signs=(".claude", "CLAUDE.md"),
+        by_default=True,
+        session_end=json_file(".claude/settings.json", grouped_hooks("claude", _SESSION_END, {})),
+    ),
+    "codex": Setup(
+        (
+            json_file(
+                ".codex/hooks.json", grouped_hooks("codex", codex.EVENTS, _matchers(codex.TOOLS))
+            ),
+            SettingsFile(_CODEX_CONFIG, _edit_codex_config),
+        ),
+        skills=(SHARED_SKILL,),
+        signs=(".codex", "AGENTS.override.md"),
+        advice="Codex runs these hooks once each person has trusted them, with /hooks",
+        session_end=json_file(".codex/hooks.json", grouped_hooks("codex", _SESSION_END, {})),
+    ),
+    "cursor": Setup(
+        (
+            json_file(".cursor/hooks.json", listed_hooks(cursor.EVENTS, _cursor_hook)),
+            json_file(".cursor/mcp.json", edit_servers),
+        ),
+        skills=(SHARED_SKILL, CLAUDE_SKILL),
+        signs=(".cursor", ".cursorrules"),
+    ),
+    "copilot": Setup(
+        (json_file(_COPILOT_HOOKS, listed_hooks(copilot.EVENTS, _copilot_hook)), _MCP_JSON),
+        skills=(SHARED_SKILL, CLAUDE_SKILL),
+        signs=(".github/copilot-instructions.md", ".github/instructions", ".github/hooks"),
+        session_end=json_file(
+            _COPILOT_HOOKS, listed_hooks({"session-end": "sessionEnd"}, _copilot_hook)
+        ),
+        subfolder_warning=(
+            f"Copilot looks for hooks at the top of the repository. Copy {_COPILOT_HOOKS} there, "
+            "and start Copilot in this folder."
+        ),
+    ),
+    "gemini": Setup(
+        (
+            json_file(
+                ".gemini/settings.json",
+                grouped_hooks("gemini", gemini.EVENTS, _matchers(gemini.TOOLS), per_second=1000),
+                edit_servers,
+            ),
+        ),
+        skills=(SHARED_SKILL,),
+        signs=(".gemini", "GEMINI.md"),
+        session_end=json_file(
+            ".gemini/settings.json", grouped_hooks("gemini", _SESSION_END, {}, per_second=1000)
+        ),
+    ),
+    "opencode": Setup(
+        (
+            whole_file(".opencode/plugins/curator.js", _plugin, _plugin_template, _RELEASED_PLUGIN),
+            json_file("opencode.json", _edit_opencode_servers),
+        ),
+        skills=(SHARED_SKILL, CLAUDE_SKILL),
+        signs=(".opencode", "opencode.json", "opencode.jsonc"),
+    ),
+    "mcp": Setup((_MCP_JSON,), by_default=True),
+}
 INSTALLED_FILES = {
     file.path: file for setup in SETUPS.values() for file in (*setup.files, *setup.skills)
 }

@@ -67,13 +67,7 @@ def _parts(body: list[str]) -> Iterator[str]:
     part: list[str] = []
     fence, folds = "", 0
     for line in body:
-        mark = _FENCE.fullmatch(line.rstrip())
-        if fence:
-            # Output can hold a fence that is never closed, so the end of a fold ends it too.
-            closed = mark and mark[1].startswith(fence) and not mark[2]
-            fence = "" if closed or (folds and line.startswith("</details>")) else fence
-        elif mark:
-            fence = mark[1]
+        fence = _fence_after(line, fence, in_fold=bool(folds))
         if not fence and not folds and (line == "---" or line.startswith(("<tool-use", "<think>"))):
             yield "\n".join(part).strip()
             part = []
@@ -86,6 +80,16 @@ def _parts(body: list[str]) -> Iterator[str]:
                 yield "\n".join(part).strip()
                 part = []
     yield "\n".join(part).strip()
+
+
+def _fence_after(line: str, fence: str, in_fold: bool) -> str:
+    """The backticks of the code block that is open after this line, if one is."""
+    mark = _FENCE.fullmatch(line.rstrip())
+    if not fence:
+        return mark[1] if mark else ""
+    # Output can hold a fence that is never closed, so the end of a fold ends it too.
+    closed = mark and mark[1].startswith(fence) and not mark[2]
+    return "" if closed or (in_fold and line.startswith("</details>")) else fence
 
 
 def _add_part(part: str, transcript: Transcript) -> None:

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from typing import NamedTuple, NoReturn
 
 from curator.agents import AGENTS
-from curator.agents.claude_code import current_session
+from curator.agents.claude_code import noted_session
 from curator.errors import RefusedError, for_field
 from curator.git.history import current_branch
 from curator.git.states import left_out, not_checked_out
@@ -220,7 +220,7 @@ def agent_variable() -> str | None:
 def _session_in_environment(context: Context) -> str:
     variables = [agent.session_variable for agent in AGENTS.values()]
     given = next(filter(None, (os.environ.get(name) for name in variables if name)), "")
-    noted = current_session.noted(context.workspace.root) if given else ""
+    noted = noted_session(context.workspace.root) if given else ""
     return os.environ.get("CURATOR_SESSION") or noted or given
 
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from curator.agents import INSTRUCTION_FILES
-from curator.agents.base import InstructionFile
+from curator.agents import INSTRUCTION_FILES, InstructionFile
 from curator.agents.settings import has_hooks
 from curator.agents.setups import SETUPS
 from curator.errors import RefusedError

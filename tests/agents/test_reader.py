@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from curator.agents import TRANSCRIPT_FORMATS
-from curator.agents import logs as reader
+from curator.agents import logs
 from curator.agents.logs import read_conversation
+from curator.agents.sessions import TRANSCRIPT_FORMATS
 from curator.errors import RefusedError
 
 NINE = dt.datetime(2026, 3, 1, 9, tzinfo=dt.UTC)
@@ -159,6 +159,6 @@ def test_malformed_input_is_refused_with_its_place_and_a_remedy(data, message):
 
 
 def test_too_large_a_file_is_refused(monkeypatch):
-    monkeypatch.setattr(reader, "MAX_THREAD_BYTES", 10)
+    monkeypatch.setattr(logs, "MAX_THREAD_BYTES", 10)
     with pytest.raises(RefusedError, match=r"over the limit.*Split the conversation"):
         document([{"role": "user", "text": "Hi"}])

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from curator.agents import TRANSCRIPT_FORMATS, sessions
-from curator.agents import logs as log_file
+from curator.agents import logs, sessions
 from curator.agents.logs import read_conversation
+from curator.agents.sessions import TRANSCRIPT_FORMATS
 from curator.errors import RefusedError
 
 RECORDED = Path(__file__).parent / "transcripts"
@@ -177,7 +177,7 @@ def test_a_log_over_the_limit_is_streamed(monkeypatch, tmp_path):
     text = f"\ufeff{main_log('claude').read_text(encoding='utf-8')}{huge}\n{{torn"
     log.write_bytes(text.replace("\n", "\r\n").encode())
     monkeypatch.setattr(sessions, "MAX_THREAD_BYTES", 100)
-    monkeypatch.setattr(log_file, "MAX_LINE_BYTES", 4000)
+    monkeypatch.setattr(logs, "MAX_LINE_BYTES", 4000)
     thread = sessions.read_thread(log, log.name, tmp_path)
     assert [turn.text for turn in said(thread)] == PROMPTS
     assert thread.skipped["not JSON"] == 2

@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from curator.agents import TRANSCRIPT_FORMATS
 from curator.agents.logs import read_conversation
+from curator.agents.sessions import TRANSCRIPT_FORMATS
 
 NINE = dt.datetime(2026, 3, 1, 9, tzinfo=dt.UTC)
 

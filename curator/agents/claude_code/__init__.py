@@ -1,15 +1,96 @@
-"""Claude Code."""
+"""What Claude Code sends to a hook, and the replies that it takes."""
 
-from curator.agents.base import Agent, InstructionFile, Override
+import os
+from contextlib import suppress
+from pathlib import Path
 
-AGENT = Agent(
+from curator.agents import AGENTS
+from curator.agents.events import (
+    HookEvent,
+    Hooks,
+    Json,
+    Kind,
+    Tools,
+    common_event,
+    nested_context,
+    nested_denial,
+    object_in,
+    text_in,
+)
+from curator.store.local import local_folders, writable_folder
+from curator.text.digest import digest
+
+EVENTS: dict[Kind, str] = {
+    "session-start": "SessionStart",
+    "subagent-start": "SubagentStart",
+    "prompt": "UserPromptSubmit",
+    "before-tool": "PreToolUse",
+    "after-tool": "PostToolUse",
+    "tool-failed": "PostToolUseFailure",
+}
+TOOLS = Tools(("Bash", "PowerShell"), ("Read",), ("Edit", "MultiEdit", "Write", "NotebookEdit"))
+_OWN_FILES = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"]
+
+
+def _read_event(kind: Kind, sent: Json) -> HookEvent:
+    event = common_event(kind, sent, TOOLS)
+    event = event._replace(project=AGENTS["claude"].project())
+    if kind == "tool-failed":
+        return event._replace(output=text_in(sent, "error"), failed=not sent.get("is_interrupt"))
+    response = object_in(sent, "tool_response")
+    output = f"{text_in(response, 'stdout')}\n{text_in(response, 'stderr')}"
+    return event._replace(output=output, failed=False)
+
+
+def _instruction_files(root: Path) -> list[str]:
+    return [path for path in _OWN_FILES if (root / path).is_file()] or ["AGENTS.md"]
+
+
+def _sender(sent: Json) -> str | None:
+    """Cursor, Copilot and VS Code run .claude/settings.json too, and set the same variables."""
+    if "cursor_version" in sent or "conversation_id" in sent:
+        return "cursor"
+    return "copilot" if sent.keys() & {"timestamp", "sessionId", "tool_result"} else None
+
+
+def _note_session(root: Path, session: str) -> None:
+    """Note the session that this Claude Code process is in now.
+
+    An MCP server keeps the id that the process started with, which `--continue` then replaces. So
+    the session-start hook notes the real one, under a name that both find in their environment.
+    """
+    name = _note_name()
+    folder = writable_folder(root) if name and session else None
+    if folder:
+        with suppress(OSError):
+            (folder / name).parent.mkdir(exist_ok=True, mode=0o700)
+            (folder / name).write_bytes(session.encode(errors="replace"))
+
+
+def noted_session(root: Path) -> str:
+    """Empty if there is no note, or no need of one."""
+    name = _note_name()
+    if name and "CLAUDE_PID" not in os.environ:  # commands have that variable, and the right id
+        for folder in local_folders(root):
+            with suppress(OSError):
+                return (folder / name).read_bytes().decode(errors="replace")
+    return ""
+
+
+def _note_name() -> str:
+    process = os.environ.get("CLAUDE_CODE_MESSAGING_SOCKET")  # used only as the process's name
+    return f"sessions/{digest(process, 20)}.current" if process else ""
+
+
+HOOKS = Hooks(
     "claude",
-    session_variable="CLAUDE_CODE_SESSION_ID",
-    shell_variables=("CLAUDECODE",),
-    project_variable="CLAUDE_PROJECT_DIR",
-    instructions=InstructionFile("CLAUDE.md", soft_lines=200, has_imports=True),
-    override=Override(
-        "CLAUDE.md", "Claude Code reads CLAUDE.md instead. Run `curator install agents claude` too."
-    ),
-    has_transcripts=True,
+    EVENTS,
+    _read_event,
+    lambda kind, text: nested_context(EVENTS[kind], text),
+    nested_denial,
+    _instruction_files,
+    follows_imports=True,
+    listens_before_tool=True,
+    sender=_sender,
+    on_start=_note_session,
 )

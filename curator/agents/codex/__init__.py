@@ -1,17 +1,39 @@
-"""Codex."""
+"""What Codex sends to a hook, and the replies that it takes."""
 
-from curator.agents.base import Agent, InstructionFile, Override
+from curator.agents.events import (
+    HookEvent,
+    Hooks,
+    Json,
+    Kind,
+    Tools,
+    common_event,
+    first_found,
+    nested_context,
+    nested_denial,
+    text_in,
+)
 
-# Most agents read this file. The limit is Codex's, which is the strictest.
-AGENTS_MD = InstructionFile("AGENTS.md", hard_bytes=32 * 1024)
+EVENTS: dict[Kind, str] = {
+    "session-start": "SessionStart",
+    "subagent-start": "SubagentStart",
+    "prompt": "UserPromptSubmit",
+    "before-tool": "PreToolUse",
+    "after-tool": "PostToolUse",
+}
+TOOLS = Tools(("Bash",), (), ("apply_patch",))
 
-AGENT = Agent(
+
+def _read_event(kind: Kind, sent: Json) -> HookEvent:
+    # A command's output comes with no exit status.
+    return common_event(kind, sent, TOOLS)._replace(output=text_in(sent, "tool_response"))
+
+
+HOOKS = Hooks(
     "codex",
-    session_variable="CODEX_SESSION_ID",
-    shell_variables=("CODEX_THREAD_ID", "CODEX_SANDBOX"),
-    override=Override(
-        "AGENTS.override.md",
-        "Codex reads AGENTS.override.md instead of AGENTS.md while that file exists.",
-    ),
-    has_transcripts=True,
+    EVENTS,
+    _read_event,
+    lambda kind, text: nested_context(EVENTS[kind], text),  # it rejects a reply with any other key
+    nested_denial,
+    lambda root: first_found(root, "AGENTS.override.md", "AGENTS.md"),
+    listens_before_tool=True,
 )

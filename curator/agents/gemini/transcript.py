@@ -9,17 +9,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from curator.agents.events import Json
+from curator.agents.logs import Repository, agent_home
 from curator.agents.messages import (
     Position,
-    Record,
-    Records,
+    Rows,
     Transcript,
     lower_keys,
-    record_of,
-    records_of,
+    object_of,
+    objects_of,
     text_of,
 )
-from curator.agents.places import Repository, agent_home
 from curator.store.files import read_regular
 from curator.text.digest import digest
 
@@ -38,30 +38,30 @@ def find(repository: Repository) -> Iterator[Path]:
             yield from (path for path in chats.rglob("*") if path.suffix in (".json", ".jsonl"))
 
 
-def is_line(record: Record) -> bool:
-    return "sessionid" in record and "projecthash" in record
+def is_line(row: Json) -> bool:
+    return "sessionid" in row and "projecthash" in row
 
 
-def read(records: Records, transcript: Transcript) -> object:
+def read(rows: Rows, transcript: Transcript) -> object:
     """Add the chat's turns, and give the session's id."""
-    header = next(record for _, record in records if is_line(record))
+    header = next(row for _, row in rows if is_line(row))
     is_subagent = header.get("kind") == "subagent"
     above = Path(transcript.source).absolute().parent  # a subagent's is named after its parent
     transcript.works_in(_project_root(above.parent if is_subagent else above))
-    last = _last_versions(records)
-    for number, (position, message) in enumerate(_messages(records)):
+    last = _last_versions(rows)
+    for number, (position, message) in enumerate(_messages(rows)):
         if last.get(str(message.get("id"))) != number:
             transcript.skip("rewritten or rewound")
             continue
         transcript.at(position, message.get("timestamp"), message.get("id"))
         if message.get("type") == "gemini":
             transcript.agent(text_of(message.get("content")))
-            for call in records_of(message.get("toolcalls")):
+            for call in objects_of(message.get("toolcalls")):
                 _add_call(call, transcript)
         elif message.get("type") == "user":
             text, told = _without_hooks(text_of(message.get("content")))
             shown = text_of(message.get("displaycontent"))  # as typed, before a command expanded
-            answers = any("functionResponse" in p for p in records_of(message.get("content")))
+            answers = any("functionResponse" in p for p in objects_of(message.get("content")))
             if not is_subagent and not answers:
                 transcript.person((shown or text).partition(_ATTACHED)[0])
             transcript.hook(told)
@@ -70,17 +70,17 @@ def read(records: Records, transcript: Transcript) -> object:
     return above.name if is_subagent and above.parent.name == "chats" else header["sessionid"]
 
 
-def _messages(records: Records) -> Iterator[tuple[Position, Record]]:
-    for position, record in records:
-        if "id" in record or "$rewindto" in record:
-            yield position, record
-        yield from ((position, lower_keys(each)) for each in records_of(record.get("messages")))
+def _messages(rows: Rows) -> Iterator[tuple[Position, Json]]:
+    for position, row in rows:
+        if "id" in row or "$rewindto" in row:
+            yield position, row
+        yield from ((position, lower_keys(each)) for each in objects_of(row.get("messages")))
 
 
-def _last_versions(records: Records) -> dict[str, int]:
+def _last_versions(rows: Rows) -> dict[str, int]:
     """For each message that still stands, the number of its last version."""
     last: dict[str, int] = {}
-    for number, (_, message) in enumerate(_messages(records)):
+    for number, (_, message) in enumerate(_messages(rows)):
         if "$rewindto" not in message:
             last[str(message.get("id"))] = number
         while str(message.get("$rewindto", "")) in last:
@@ -88,9 +88,9 @@ def _last_versions(records: Records) -> dict[str, int]:
     return last
 
 
-def _add_call(call: Record, transcript: Transcript) -> None:
-    result = next(iter(records_of(call.get("result"))), {})
-    response = record_of(record_of(result.get("functionResponse")).get("response"))
+def _add_call(call: Json, transcript: Transcript) -> None:
+    result = next(iter(objects_of(call.get("result"))), {})
+    response = object_of(object_of(result.get("functionResponse")).get("response"))
     output, told = _without_hooks(text_of(response.get("output") or response.get("error")))
     failed = bool(_FAILED.search(output[-300:]))
     ran = call.get("status") == "success" or failed

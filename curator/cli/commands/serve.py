@@ -40,7 +40,7 @@ def serve(
 def mcp(context: typer.Context) -> None:
     """Serve the memory to an agent over MCP, on standard input and output."""
     require_extra("mcp", "mcp")
-    from curator.agents.registry import project_folder
+    from curator.agents import project_folder
     from curator.server.mcp import build_server
 
     folder = context.obj if context.obj != Path() else project_folder()
