@@ -25,6 +25,7 @@ _SUMMARY_SECTION = re.compile(
     re.I,
 )
 _FOOTER = re.compile(r"[_*]Updated\b|Updated \d{4}-\d\d-\d\d\. \d")
+_LINE_HASHES = re.compile(r"<!--\s*curator:\s*lines\b.*-->")  # below a summary's title
 _REGION = re.compile(r"<!--\s*curator:\s*(begin|end)")
 # What hooks say around their notes, with any label that a log put before it.
 _OWN_LINE = re.compile(
@@ -85,7 +86,7 @@ def _sections_end(lines: list[str], has_title: bool) -> int:
             end, awaits_list = number + 1, False
         elif line and end == number and line[0] != "#":  # a wrapped bullet
             end += 1
-        elif line:
+        elif line and not _LINE_HASHES.fullmatch(line):
             break
     return end
 
