@@ -13,7 +13,6 @@ from itertools import pairwise
 from curator.journal.blocks import blocks_of
 from curator.journal.collector import Collector, entry_key
 from curator.journal.echoes import TAG
-from curator.journal.lines import MAX_FILE_BYTES as MAX_FILE_BYTES
 from curator.journal.lines import Block, split_lines
 from curator.journal.list_entries import LOOSE_PROSE
 from curator.journal.walk import Stack, Walk, file_section

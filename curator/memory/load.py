@@ -14,8 +14,8 @@ from curator.git.history import first_additions, first_day
 from curator.git.line_history import Origin
 from curator.git.run import GitError
 from curator.journal import Secret, Segment, read_screened, secrets_in, with_hazard
-from curator.journal.lines import check_text
-from curator.journal.reader import MAX_FILE_BYTES, NO_ENTRY, read_one
+from curator.journal.lines import MAX_FILE_BYTES, check_text
+from curator.journal.reader import NO_ENTRY, read_one
 from curator.memory.agent_files import AgentFile, read_agent_files
 from curator.memory.context import Context
 from curator.memory.discovery import usual_files

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from curator.archive.ageing import ageing_of, obstacles, staying
 from curator.journal import read_screened
-from curator.journal.reader import MAX_FILE_BYTES
+from curator.journal.lines import MAX_FILE_BYTES
 from curator.memory import steps, views
 from curator.memory.context import Context
 from curator.memory.load import named_files
