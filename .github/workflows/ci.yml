@@ -20,7 +20,7 @@ jobs:
       - uses: actions/cache@v6
         with:
           path: ~/.cache/huggingface
-          key: models-${{ hashFiles('curator/matching/models.py', 'curator/conversations/privacy/names.py') }}
+          key: models-${{ hashFiles('curator/matching/models.py', 'curator/compress/privacy/names.py') }}
           restore-keys: models-
       - uses: mamba-org/setup-micromamba@v2
       # The agents' programs run in namespaces of their own, which Ubuntu denies to plain users.
@@ -43,9 +43,9 @@ jobs:
       - uses: actions/cache@v6
         with:
           path: ~/.cache/huggingface
-          key: ${{ runner.os }}-models-${{ hashFiles('curator/matching/models.py', 'curator/conversations/privacy/names.py') }}
+          key: ${{ runner.os }}-models-${{ hashFiles('curator/matching/models.py', 'curator/compress/privacy/names.py') }}
       - uses: astral-sh/setup-uv@v10.0.1
         with:
           python-version: "3.13"
       - run: uv run --extra test python scripts/smoke_test.py
-      - run: uv run --extra test pytest -q tests/text tests/journal tests/curation tests/render
+      - run: uv run --extra test pytest -q tests/text tests/journal tests/memory
