@@ -91,12 +91,12 @@ class Curator:
         *,
         dry_run: bool = False,
         commit: bool = True,
-        agents: bool | Sequence[str] = False,
+        agents: bool | Sequence[str] = True,
         command: str | None = None,
     ) -> InitReport:
-        """Create the inbox and report the lessons that the repository already has.
+        """Create the inbox, report the lessons that the repository has, and set up recall.
 
-        `agents` sets up recall too: for those that it names or, if True, for those in use here.
+        `agents` names those to set it up for. True means those in use here, and False none.
         `command` is how their hooks start curator.
         """
         return init.init(self._context, dry_run, commit, agents, command)
@@ -369,40 +369,40 @@ class Curator:
 
     def confirm(self, *patterns: str, seen: str = "", dry_run: bool = False) -> Report:
         """Promote now, or take a rejection back. Name each by id or by a few of its words."""
-        return self._rule(
-            "confirm", lambda pending: decisions.confirm(pending, patterns), seen, dry_run
+        return self._decide(
+            "confirm", lambda state: decisions.confirm(state, patterns), seen, dry_run
         )
 
     def reject(self, *patterns: str, seen: str = "", dry_run: bool = False) -> Report:
         """Keep these out of the memory, however often they recur."""
-        return self._rule(
-            "reject", lambda pending: decisions.reject(pending, patterns), seen, dry_run
+        return self._decide(
+            "reject", lambda state: decisions.reject(state, patterns), seen, dry_run
         )
 
     def reword(
         self, pattern: str, statement: str, *, seen: str = "", dry_run: bool = False
     ) -> Report:
         """Show a pattern in these words from now on."""
-        return self._rule(
-            "reword", lambda d: decisions.reword(d, pattern, statement), seen, dry_run
+        return self._decide(
+            "reword", lambda state: decisions.reword(state, pattern, statement), seen, dry_run
         )
 
     def pin(
         self, *patterns: str, remove: bool = False, seen: str = "", dry_run: bool = False
     ) -> Report:
         """Make these standing rules, first in the summary; `remove` takes the pin off."""
-        return self._rule("pin", lambda d: decisions.pin(d, patterns, not remove), seen, dry_run)
+        return self._decide(
+            "pin", lambda state: decisions.pin(state, patterns, not remove), seen, dry_run
+        )
 
     def merge(self, *patterns: str, seen: str = "", dry_run: bool = False) -> Report:
         """Make these one pattern. The ids that go keep resolving."""
-        return self._rule(
-            "merge", lambda pending: decisions.merge(pending, patterns), seen, dry_run
-        )
+        return self._decide("merge", lambda state: decisions.merge(state, patterns), seen, dry_run)
 
     def split(self, first: str, *others: str, seen: str = "", dry_run: bool = False) -> Report:
         """Move entries of one pattern into a new one, or keep several patterns apart."""
-        return self._rule(
-            "split", lambda pending: decisions.split(pending, (first, *others)), seen, dry_run
+        return self._decide(
+            "split", lambda state: decisions.split(state, (first, *others)), seen, dry_run
         )
 
     def resolve(
@@ -418,8 +418,8 @@ class Curator:
     ) -> Report:
         """Settle a conflict. `keep` and `reword` map a side to its context or wording."""
         way = keep or {}, deprecate, reword or {}, dismiss
-        return self._rule(
-            "resolve", lambda pending: decisions.resolve(pending, conflict, *way), seen, dry_run
+        return self._decide(
+            "resolve", lambda state: decisions.resolve(state, conflict, *way), seen, dry_run
         )
 
     def said_rules(self) -> list[SaidRuleInfo]:
@@ -430,9 +430,7 @@ class Curator:
         """Make one of `said_rules` a lesson in a person's words, confirm it and commit."""
 
         def confirm(entry: str, wording: str) -> None:
-            self._rule(
-                "confirm", lambda pending: decisions.vouch(pending, entry, wording), "", False
-            )
+            self._decide("confirm", lambda state: decisions.vouch(state, entry, wording), "", False)
 
         return suggested_rules.word(self._context, rule, statement, dry_run, confirm=confirm)
 
@@ -498,7 +496,7 @@ class Curator:
         """Set up the "git", "claude" and "mcp" hooks (default: all), keeping what is there."""
         return install_hooks(self._context, names, command, uninstall, dry_run, capture_sessions)
 
-    def _rule(
+    def _decide(
         self,
         job: str,
         decide: Callable[[PendingState], decisions.Decisions],

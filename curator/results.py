@@ -51,7 +51,7 @@ class Mention:
 @dataclass(frozen=True, kw_only=True)
 class ConflictInfo:
     id: str
-    sides: list[Mention]  # a side's `note` says where it applies, if that was ruled before
+    sides: list[Mention]  # a side's `note` says where it applies, if that was decided before
     file: str
     seen: str = ""  # give it back with a decision, which is refused if this has changed since
 
@@ -379,7 +379,7 @@ class Hit:
     scope: str
     tier: Tier
     status: Status
-    stale: bool  # shown as "faded": its freshness is low
+    faded: bool  # its freshness is low
     session_count: int
     uses: int
     score: float
@@ -583,15 +583,8 @@ class Overview:
     repository: str
     health: Health
     last_run: LogRecord | None
-    next_step: NextStep
-    patterns: int
-    in_memory: int
     pending: int  # the candidates that `pending` lists
-    conflicts: int
-    stale: int
     most_used: Hit | None
-    summary_tokens: int
-    summary_cap: int
     over_time: list[Growth]
 
 

@@ -76,7 +76,7 @@ class Catalogue:
             scope=self.index.scope_of(pattern),
             tier=tier,
             status=pattern.status,
-            stale=fresh < FADED,
+            faded=fresh < FADED,
             session_count=len(pattern.sessions),
             uses=len(pattern.used),
             score=round(score, 3),

@@ -150,7 +150,7 @@ def _labels(hit: Hit) -> list[str]:
         hit.scope: hit.scope != "project",
         "held": hit.held,
         "expired": hit.expired,
-        "faded": hit.stale and not hit.expired,
+        "faded": hit.faded and not hit.expired,
     }
     return [hit.id, support, *(label for label, applies in unusual.items() if applies)]
 

@@ -182,15 +182,8 @@ def overview(context: Context, catalogues: Catalogues) -> Overview:
         repository=context.workspace.root.name,
         health=found,
         last_run=last_run(context),
-        next_step=found.next_step,
-        patterns=found.patterns,
-        in_memory=found.in_memory,
         pending=len(to_review(memory)),
-        conflicts=found.conflicts,
-        stale=found.stale,
         most_used=catalogue.hit(most_used, most_used.representative, 1) if most_used else None,
-        summary_tokens=found.summary_tokens,
-        summary_cap=found.summary_cap,
         over_time=_growth(catalogue),
     )
 

@@ -22,7 +22,7 @@ def test_freshness_halves_by_type_and_rises_with_use(repo):
     repo.write(INBOX, entry(A, "s", later(-180)) + entry(B, "s", later(-180), type="decision"))
     repo.append(entry(C, "s", later(-180), last_verified=TODAY))
     assert [top(repo, text)["freshness"] for text in (A, B, C)] == [0.35, 0.175, 0.7]
-    assert top(repo, B)["stale"] and not top(repo, C)["stale"]
+    assert top(repo, B)["faded"] and not top(repo, C)["faded"]
     repo.ok("used", A, "--session", "t1")
     assert "Already" in repo.ok("used", A, "--session", "t1")
     repo.run()

@@ -28,9 +28,9 @@ def test_the_overview_has_the_figures_of_health_and_a_failed_run(repo):
     repo.hook("pre-commit", "exit 1")
     assert repo.call("run").code == 1
     overview, health = Curator(repo.root).overview(), Curator(repo.root).health()
-    assert (overview.patterns, overview.stale) == (health.patterns, health.stale) == (2, 2)
-    assert overview.in_memory == 1 and overview.last_run.status == "failed"
-    assert overview.next_step.command == "curator run"
+    assert overview.health == health and (health.patterns, health.stale) == (2, 2)
+    assert health.in_memory == 1 and overview.last_run.status == "failed"
+    assert health.next_step.command == "curator run"
 
 
 def test_an_empty_summary_with_no_hook_reaches_nobody(repo):

@@ -46,8 +46,9 @@ def test_one_agents_broken_settings_do_not_stop_the_others(repo):
     assert any(alert.startswith("claude was left out") for alert in report["alerts"])
 
 
-def test_python_sets_up_no_agent_unless_asked(repo):
-    plain = Curator(repo.root).init(dry_run=True)
+def test_python_sets_up_what_the_command_does(repo):
+    assert Curator(repo.root).init(dry_run=True).files == repo.ask("init", "--dry-run")["files"]
+    plain = Curator(repo.root).init(dry_run=True, agents=False)
     assert [file.path for file in plain.setup] == [INBOX, "memory/curator/.gitattributes"]
     assert repo.ask("init", "--no-agents", "--dry-run")["files"] == plain.files
 

@@ -104,7 +104,7 @@ def print_hits(found: "list[results.Hit]") -> None:
 
     for hit in found:
         statement, _, rest = hit_text(hit).partition("\n")
-        say((statement, "dim" if hit.stale else "bold"), "\n", rest, "\n")
+        say((statement, "dim" if hit.faded else "bold"), "\n", rest, "\n")
     if not found:
         say("Nothing found.")
 

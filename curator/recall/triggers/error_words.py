@@ -3,7 +3,7 @@
 import re
 
 from curator.text.phrases import word_set
-from curator.text.words import has_other_letters
+from curator.text.words import STOP_WORDS, has_other_letters
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _EXIT_CODE = re.compile(r"(?i)\bexit(?:ed|s)? (?:with )?(?:code|status)?[: ]*(1[2-9]\d)\b")
@@ -21,15 +21,9 @@ FAILURE = re.compile(
     r"|\bno \w+ (?:named|left|found)|\bnot (?:a|an|defined|allowed|permitted|supported)\b|expired"
     r"|\bmeans\b|错误|錯誤|报错|失败|失敗|异常|无法|超时|エラー|できません|오류|실패|ошибка|fehler"
 )
-FILLER = word_set(
-    """a an the of in on at to for from by with without and or but if when while is are was were be
-    been being it its this that these those as not no do does did has have had can cannot could
-    couldn don doesn didn isn will would should must may you your we our t s n x so then than there
-    here because before after during into out up more most some any all one only also see use using
-    used please try again"""
-)
 # Words of everyday errors and of the logs around them. Alone they point at no lesson.
-GENERIC = FILLER | word_set(
+# "Too many open files" and "argument list too long" do.
+GENERIC = STOP_WORDS - {"too"} | word_set(
     """error errors err exception warning warn fatal fail fails failed failure failures failing
     exit exited code status command process found find such file files directory module modules
     named name permission denied connection timeout timed time invalid unknown unexpected
@@ -44,7 +38,7 @@ GENERIC = FILLER | word_set(
     modulenotfounderror assertionerror syntaxerror referenceerror filenotfounderror oserror
     nullpointerexception runtimeexception illegalargumentexception illegalstateexception
     nomethoderror timeouterror deprecationwarning enoent eacces elifecycle
-    javascript typescript postgresql"""
+    javascript typescript postgresql couldn t s n x"""
 )
 
 
@@ -55,7 +49,7 @@ def plain(text: str) -> str:
 
 
 def tokens(text: str) -> list[str]:
-    """The words, in their own case, without paths, addresses and numbers."""
+    """The words, without paths, addresses and numbers. Codes stay whole and in their own case."""
     if "/" in text or "\\" in text:
         text = " ".join(piece for piece in text.split() if not _is_path(piece))
     found = _other_words(text) if has_other_letters(text) else _WORD.findall(text)

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from curator.recall.triggers.error_words import FAILURE, FILLER, GENERIC, is_code, plain, tokens
+from curator.recall.triggers.error_words import FAILURE, GENERIC, is_code, plain, tokens
 from curator.recall.triggers.match_errors import ErrorTrigger, error_key
 from curator.recall.triggers.passages import Sentence, quoted
 from curator.recall.triggers.programs import PROGRAMS
-from curator.text.words import has_other_letters
+from curator.text.words import STOP_WORDS, has_other_letters
 
 _Found = Iterator[tuple[str, ErrorTrigger]]
 
@@ -77,7 +77,7 @@ def _is_message(quotation: str, is_central: bool) -> bool:
 def _trigger(message: str, score: float, is_stated: bool = False) -> _Found:
     words = [word.lower() for word in tokens(plain(_PLACEHOLDER.sub(" ", message)))][:_MOST_WORDS]
     distinctive = [word for word in words if word not in GENERIC]
-    if not words or (not is_stated and FILLER.issuperset(words)):
+    if not words or (not is_stated and STOP_WORDS.issuperset(words)):
         return
     if len(words) == 1 and " " in message.strip() and not distinctive:
         return

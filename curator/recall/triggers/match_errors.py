@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from curator.recall.index import RecallIndex
 from curator.recall.query import Match
-from curator.recall.triggers.error_words import FAILURE, FILLER, GENERIC, plain, tokens
-from curator.text import words as terms
+from curator.recall.triggers.error_words import FAILURE, GENERIC, plain, tokens
+from curator.text.words import STOP_WORDS, stem, stems
 
 _MOST_HINTS = 2  # if more lessons mention a code in passing, it is an everyday one
 _MOST_SKIPPED = 4  # words of the log between two words of a quotation
@@ -94,7 +94,7 @@ def _described(
 ) -> Iterator[Match]:
     distinctive = [word for message in messages for word in message if word.lower() not in GENERIC]
     votes: dict[int, float] = defaultdict(float)
-    for posting in index.postings(terms.words(" ".join(distinctive))).values():
+    for posting in index.postings(stems(" ".join(distinctive))).values():
         if len(posting.rows) <= _MOST_LESSONS_WITH_A_WORD:
             for row in posting.rows:
                 votes[row] += len(posting.rows) ** -0.5
@@ -145,24 +145,14 @@ def _words(text: str) -> list[str]:
 
 def _distinctive(words: list[str]) -> set[str]:
     long_enough = (word for word in words if len(word) > 2 or not word.isascii())
-    return {_stem(word) for word in long_enough if word.lower() not in GENERIC}
+    return {stem(word) for word in long_enough if word.lower() not in GENERIC}
 
 
 def _pairs(words: list[str]) -> set[tuple[str, str]]:
-    return set(pairwise(_stem(word) for word in words if word.lower() not in FILLER))
+    return set(pairwise(stem(word) for word in words if word.lower() not in STOP_WORDS))
 
 
 def _runs(words: list[str]) -> set[tuple[str, ...]]:
     """Each three words in a row that say something: a message quoted without quotation marks."""
     runs = (tuple(word.lower() for word in words[n : n + 3]) for n in range(len(words) - 2))
-    return {run for run in runs if not GENERIC.issuperset(run) and len(FILLER & set(run)) < 2}
-
-
-def _stem(word: str) -> str:
-    word = word.lower()
-    if not word.isascii():
-        return next(iter(terms.words(word)), word)
-    for ending in ("ing", "ed", "es", "s", "e"):
-        if word.endswith(ending) and len(word) > len(ending) + 3:
-            return word.removesuffix(ending)
-    return word
+    return {run for run in runs if not GENERIC.issuperset(run) and len(STOP_WORDS & set(run)) < 2}

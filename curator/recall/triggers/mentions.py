@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from curator.recall.triggers.error_words import FILLER
 from curator.recall.triggers.programs import (
     ALSO_WORDS,
     DATABASE_CLIENTS,
@@ -13,6 +12,7 @@ from curator.recall.triggers.programs import (
     WITH_SUBCOMMANDS,
 )
 from curator.recall.triggers.roles import WARNINGS, Role, is_adverse, role_of
+from curator.text.words import STOP_WORDS
 
 
 class Mention(NamedTuple):
@@ -176,5 +176,7 @@ def _end_of_unknown_command(sentence: str, start: int) -> int:
     if not _RUNS.search(sentence[max(start - 10, 0) : start]):
         return 0
     found = _WORDS_AND_FLAGS.match(sentence, start)
-    is_prose = found and not (FILLER | PROGRAMS | {"plain", "bare"}).isdisjoint(found[0].split())
+    is_prose = found and not (STOP_WORDS | PROGRAMS | {"plain", "bare"}).isdisjoint(
+        found[0].split()
+    )
     return found.end() if found and not is_prose else 0

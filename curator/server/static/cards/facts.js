@@ -21,7 +21,7 @@ export const marks = (hit) => [
   hit.pinned && badge("pinned", "accent"),
   hit.held && badge("held", "warn"),
   hit.expired && badge(`expired ${hit.expired}`, "warn"),
-  hit.stale && badge("faded"),
+  hit.faded && badge("faded"),
   hit.scope !== "project" && badge(hit.scope),
 ];
 

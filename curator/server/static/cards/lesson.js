@@ -21,7 +21,7 @@ export const lessonCard = {
     card.body.append(details);
     return (hit) => {
       card.element.dataset.confidence = hit.confidence;
-      card.element.classList.toggle("faded", hit.stale);
+      card.element.classList.toggle("faded", hit.faded);
       fill(summary, statement(hit.statement), remarks(hit), facts(hit));
       decisions.show({ ...hit, id: pattern });
       evidence.reload();

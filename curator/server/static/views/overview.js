@@ -48,7 +48,7 @@ export async function load() {
     start.hidden = health.entries > 0 || health.reach.recallable > 0;
     details.hidden = !start.hidden;
     fill(headline, prose(health.reach.headline));
-    fill(nextStep, step(overview.next_step));
+    fill(nextStep, step(health.next_step));
     fill(lastRun, make("h3", "Last run"), run(overview.last_run));
     fill(figures, tiles(overview));
     fill(growth, chart(overview.over_time));
