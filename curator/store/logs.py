@@ -47,7 +47,7 @@ def log_files(workspace: Workspace) -> list[Path]:
 
 
 def parse_log(content: bytes) -> object:
-    from ruamel.yaml import YAMLError
+    from ruamel.yaml.error import YAMLError
 
     try:
         return new_yaml("safe").load(content)
