@@ -11,7 +11,7 @@ from curator.memory.ownership import may_archive_from
 from curator.memory.state import PendingState
 from curator.model import Entry, Memory, Move, Pattern, Tier
 from curator.store import layout
-from curator.store.archive import Record, log_day, log_id
+from curator.store.archive import ArchivedItem, log_day, log_id
 from curator.store.settings import Settings
 from curator.text.phrases import counted, some
 
@@ -90,7 +90,7 @@ class Ageing:
         moves = (move for move in self.due() if move.id in entries)
         return [move for move in moves if self.pattern(entries[move.id]).status == "superseded"]
 
-    def is_due_for_cold(self, record: Record) -> bool:
+    def is_due_for_cold(self, record: ArchivedItem) -> bool:
         settings = self.settings
         if not (settings.compression and settings.cold):
             return False

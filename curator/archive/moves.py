@@ -11,12 +11,12 @@ from curator.archive.source_edits import cut, without_footers
 from curator.memory.state import PendingState
 from curator.model import Change, Move, ParsedEntry, Problem, Shrunk
 from curator.store import archive, cold, layout
-from curator.store.archive import Record
+from curator.store.archive import ArchivedItem
 from curator.store.files import decode
 from curator.store.records import Archived
 from curator.text.digest import digest
 
-Stored = tuple[str, Record]
+Stored = tuple[str, ArchivedItem]
 SHRUNK = "its journal was shrunk"
 
 
@@ -30,7 +30,7 @@ class MovePlan(NamedTuple):
 class _Taken(NamedTuple):
     """A text that leaves a source."""
 
-    record: Record
+    record: ArchivedItem
     offset: int
     destination: str  # a folder; for a daily log, its new path
 
@@ -83,7 +83,7 @@ def warm_records(pending: PendingState) -> list[Stored]:
     return [
         (path, record)
         for path, record in pending.files.records
-        if not cold.holds_records(path) and path not in pending.files.secrets
+        if not cold.holds_items(path) and path not in pending.files.secrets
         if not record.is_rest
     ]
 
@@ -95,15 +95,15 @@ def due_for_cold(pending: PendingState) -> list[Stored]:
 
 def taken_out(pending: PendingState, stored: Collection[Stored]) -> Iterator[Change]:
     """The archive's files without these records. A cold file is never rewritten."""
-    leaving: dict[str, set[Record]] = defaultdict(set)
+    leaving: dict[str, set[ArchivedItem]] = defaultdict(set)
     for path, record in stored:
-        if not cold.holds_records(path):
+        if not cold.holds_items(path):
             leaving[path].add(record)
     for path, records in sorted(leaving.items()):
         before = pending.files.contents[path]
-        text = decode(path, before) if archive.holds_records(path) else ""
+        text = decode(path, before) if archive.holds_items(path) else ""
         for filed in reversed(list(archive.parse(path, before))) if text else ():
-            if filed.record in records:
+            if filed.item in records:
                 text = text[: filed.start] + text[filed.end :]
         yield Change(path, before, None if archive.is_empty(text) else text.encode())
 
@@ -146,10 +146,10 @@ def _free_name(pending: PendingState, path: str, content: bytes) -> str:
 
 
 def _freeze(
-    pending: PendingState, stored: Sequence[Stored], arriving: Sequence[Record] = ()
+    pending: PendingState, stored: Sequence[Stored], arriving: Sequence[ArchivedItem] = ()
 ) -> tuple[list[Change], dict[tuple[str, str], str], list[Archived]]:
     """Cold files for archived and for arriving records, where each went, and the records."""
-    months: dict[str, dict[tuple[str, str], Record]] = defaultdict(dict)
+    months: dict[str, dict[tuple[str, str], ArchivedItem]] = defaultdict(dict)
     for record in (*(record for _, record in stored), *arriving):
         plain = msgspec.structs.replace(record, unterminated=False)
         months[f"{record.day:%Y-%m}"][record.id, record.text] = plain
@@ -204,15 +204,17 @@ def _folder(move: Move, written: ParsedEntry) -> str:
 
 def _take_daily_log(pending: PendingState, move: Move) -> _Taken:
     content = pending.files.contents[move.source]
-    record = Record(move.id, move.source, move.day, pending.today, move.reason, content.decode())
+    record = ArchivedItem(
+        move.id, move.source, move.day, pending.today, move.reason, content.decode()
+    )
     return _Taken(record, 0, _log_path(pending, move, content))
 
 
 def _new_files(
     pending: PendingState, arriving: Iterable[_Taken]
-) -> Iterator[tuple[Change, list[Record]]]:
+) -> Iterator[tuple[Change, list[ArchivedItem]]]:
     """One for each month's entries, and one for each daily log."""
-    destinations: dict[str, list[Record]] = defaultdict(list)
+    destinations: dict[str, list[ArchivedItem]] = defaultdict(list)
     for each in arriving:
         destinations[each.destination].append(each.record)
     for destination, records in sorted(destinations.items()):
@@ -235,8 +237,8 @@ def _offsets(content: bytes, entries: Sequence[ParsedEntry]) -> Iterator[int]:
         yield position - returns
 
 
-def _record(pending: PendingState, move: Move, written: ParsedEntry) -> Record:
-    return Record(
+def _record(pending: PendingState, move: Move, written: ParsedEntry) -> ArchivedItem:
+    return ArchivedItem(
         id=move.id,
         source=written.source,
         day=move.day,

@@ -8,7 +8,7 @@ from curator.journal import read_screened
 from curator.memory.load import WorkspaceFiles
 from curator.model import Change, ParsedEntry, Problem
 from curator.store import layout
-from curator.store.archive import Record
+from curator.store.archive import ArchivedItem
 from curator.store.workspace import Workspace
 from curator.text.regions import gap_after
 
@@ -99,7 +99,7 @@ class Inboxes:
             Change(path, old, self.after[path], may_grow=True) for path, old in self.before.items()
         ]
 
-    def append(self, record: Record) -> str:
+    def append(self, record: ArchivedItem) -> str:
         """Add the text to its old file, or to one of its own if it would read differently there."""
         text, whole_log = record.text.encode(), record.is_daily_log
         old = self.get(record.source)

@@ -106,7 +106,7 @@ def _not_in_history(git: Git, leaks: Sequence[Leak]) -> set[Leak]:
     # A version is searched only if it has a part of a value, which is far quicker.
     wanted = {value_hash(leak.value): _sample(leak.value) for leak in leaks}
     for path, content in versions(git, {*(leak.path for leak in leaks), *layout.OWN_FOLDERS}):
-        if cold.holds_records(path) or any(sample in content for sample in wanted.values()):
+        if cold.holds_items(path) or any(sample in content for sample in wanted.values()):
             for old in leaks_in(path, content):
                 wanted.pop(value_hash(old.value), None)
         if not wanted:

@@ -32,7 +32,7 @@ class Leak(NamedTuple):
 def leaks_in(path: str, content: bytes) -> list[Leak]:
     # UTF-16, as PowerShell writes it, is ASCII with zeros in between.
     text = content.replace(b"\0", b"").decode(errors="replace")
-    if cold.holds_records(path):
+    if cold.holds_items(path):
         with suppress(RefusedError):
             text = "\n".join(r.context + r.text for r in cold.parse(path, content))
     if not is_own_json(path):

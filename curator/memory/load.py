@@ -48,7 +48,7 @@ class WorkspaceFiles:
     contents: dict[str, bytes]  # of sources, archive files and records of use
     parsed: dict[str, ParsedFile]  # the sources alone
     found: list[LocatedEntry]  # in sources and in the archive
-    records: list[tuple[str, archive.Record]]  # of the archive, with their files
+    records: list[tuple[str, archive.ArchivedItem]]  # of the archive, with their files
     secrets: dict[str, tuple[Secret, ...]]
     daily_log_of: dict[str, str]  # the id of an archived entry's daily log, by the entry's key
     restored_from_cold: set[str]  # a cold file is never rewritten, so it still has them
@@ -161,7 +161,7 @@ class _Reader:
         self.secrets: dict[str, tuple[Secret, ...]] = {}
         self.found: list[LocatedEntry] = []
         self.unreadable: dict[str, Problem] = {}
-        self.records: list[tuple[str, archive.Record]] = []
+        self.records: list[tuple[str, archive.ArchivedItem]] = []
         self.daily_log_of: dict[str, str] = {}
         self.uses: list[Use | Problem] = []
 
@@ -186,7 +186,7 @@ class _Reader:
         for path, data in own_archive(self.workspace, archived):
             stored = cache.get(f"{path} {allowed()}", data, partial(_parse_archive, path, data))
             self.contents[path], self.secrets[path] = data, stored.secrets
-            location: Location = "cold" if cold.holds_records(path) else "archived"
+            location: Location = "cold" if cold.holds_items(path) else "archived"
             for record, entries in stored.records:
                 self.records.append((path, record))
                 if location == "archived" or record.id not in restored:
@@ -277,7 +277,7 @@ def _read_text_file(workspace: Workspace, path: str) -> bytes | Problem | None:
 
 @dataclass(frozen=True)
 class _ArchiveFile:
-    records: list[tuple[archive.Record, tuple[ParsedEntry, ...]]]
+    records: list[tuple[archive.ArchivedItem, tuple[ParsedEntry, ...]]]
     secrets: tuple[Secret, ...]
 
 
@@ -293,25 +293,25 @@ def _restored_items(pages: Sequence[Page]) -> set[str]:
 
 
 def _searchable_text(path: str, data: bytes) -> str:
-    if cold.holds_records(path):
+    if cold.holds_items(path):
         return "\n".join(record.context + record.text for record in cold.parse(path, data))
     return decode(path, data)
 
 
 def _parse_archive(path: str, data: bytes) -> _ArchiveFile:
     text = _searchable_text(path, data)
-    if cold.holds_records(path):
+    if cold.holds_items(path):
         filed = [(record, 1) for record in cold.parse(path, data)]
-    elif archive.holds_records(path):
-        filed = [(each.record, each.line) for each in archive.parse(path, data)]
+    elif archive.holds_items(path):
+        filed = [(each.item, each.line) for each in archive.parse(path, data)]
     else:
         source = f"context/daily/{path.rpartition('/')[2]}"
         day = log_day(source) or dt.date.min
-        filed = [(archive.Record(log_id(source), source, day, day, "a daily log", text), 1)]
+        filed = [(archive.ArchivedItem(log_id(source), source, day, day, "a daily log", text), 1)]
     return _ArchiveFile([(r, _entries_of(r, path, line)) for r, line in filed], secrets_in(text))
 
 
-def _entries_of(record: archive.Record, path: str, line: int) -> tuple[ParsedEntry, ...]:
+def _entries_of(record: archive.ArchivedItem, path: str, line: int) -> tuple[ParsedEntry, ...]:
     if record.is_rest:
         return ()
     if record.is_daily_log:

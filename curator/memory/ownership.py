@@ -60,10 +60,10 @@ def wrote(path: str, content: bytes, archived: Collection[str]) -> bool:
         return True  # MEMORY.md, which is shared, or a name that holds a hash or a run's id
     if path in archived:
         return True
-    if cold.holds_records(path):
+    if cold.holds_items(path):
         return cold.has_header(content)
     # A daily log is archived as it was written, so only the ledger can vouch for it.
-    return archive.holds_records(path) and archive.has_header(content)
+    return archive.holds_items(path) and archive.has_header(content)
 
 
 def is_ours(workspace: Workspace, path: str, archived: Collection[str]) -> bool:

@@ -72,7 +72,7 @@ def merge_records(path: str, versions: Sequence[str]) -> str:
 
     def spans(text: str) -> Iterator[_Span]:
         for filed in archive.parse(path, text.encode()):
-            key = f"{filed.record.id} {archive.fingerprint(filed.record.text)}"
+            key = f"{filed.item.id} {archive.fingerprint(filed.item.text)}"
             yield filed.start, filed.end, key
 
     base, ours, theirs = (_blocks(text, spans(text)) for text in versions)

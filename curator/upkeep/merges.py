@@ -199,10 +199,10 @@ class _Settler:
         elif usual == layout.SUMMARY:
             if side := self._side(clash):
                 yield self._change(path, (ours, theirs)[side - 1])
-        elif cold.holds_records(usual):
+        elif cold.holds_items(usual):
             yield self._change(path, ours)
             yield self._change(cold.further_name(path, theirs), theirs)
-        elif archive.holds_records(usual):
+        elif archive.holds_items(usual):
             yield self._change(path, merge_text.merge_records(usual, _texts(clash)).encode())
         elif layout.is_in_archive(usual):  # a daily log, as each branch had it
             yield self._change(path, merge.merge_lines(self.workspace.git, clash, True)[0])

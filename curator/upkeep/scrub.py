@@ -130,9 +130,9 @@ def _leaks_from_own_bullets(pending: PendingState) -> bool:
 def _cleaned(path: str, content: bytes, clean: Callable[[str], str]) -> bytes:
     if is_own_json(path):
         return cleaned_json(content.decode(errors="replace"), clean).encode()
-    if cold.holds_records(path):
+    if cold.holds_items(path):
         return cold.compose([archive.changed(r, clean) for r in cold.parse(path, content)])
-    if archive.holds_records(path):
+    if archive.holds_items(path):
         return archive.rewritten(path, content, clean)
     return clean(decode(path, content)).encode()
 

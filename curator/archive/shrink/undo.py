@@ -10,11 +10,11 @@ from curator.archive.shrink.lines import ShrunkLines, split_region
 from curator.archive.source_edits import Inboxes, reads_as, reinserted, without_footers
 from curator.memory.state import PendingState
 from curator.model import ParsedEntry
-from curator.store.archive import Record, fingerprint
+from curator.store.archive import ArchivedItem, fingerprint
 from curator.store.files import decode
 from curator.text.regions import line_end, without_region
 
-Piece = tuple[int, Record]  # with the offset where it stood
+Piece = tuple[int, ArchivedItem]  # with the offset where it stood
 
 
 class Versions(NamedTuple):
