@@ -15,7 +15,7 @@ Role = Literal["user", "assistant", "tool", "system"]
 Via = Literal["prompt", "queued", "refusal"]
 # A hash of a card or phone number could be reversed by trying them all.
 _GUESSABLE = re.compile(r"\d(?:[ ().-]{0,2}\d){6,}|(?<![\w.+-])[\w.+-]{1,64}@[\w.-]+")
-MAX_TOOL_CHARACTERS = 2000
+_MAX_TOOL_CHARACTERS = 2000
 _SHELL_TOOL = re.compile(
     r"(?:local_|run_)?(?:bash|shell|powershell|terminal)(?:_command|_cmd)?|exec_command", re.I
 )
@@ -87,9 +87,9 @@ def clipped(output: str) -> str:
 
     Cuts fall at a line end, or else at a space: half of a secret would no longer be recognised.
     """
-    if len(output) <= MAX_TOOL_CHARACTERS:
+    if len(output) <= _MAX_TOOL_CHARACTERS:
         return output
-    half = MAX_TOOL_CHARACTERS // 2
+    half = _MAX_TOOL_CHARACTERS // 2
     head, tail = output[:half], output[-half:]
     head = head.rpartition("\n")[0] or head.rpartition(" ")[0].rstrip("0123456789 -")
     tail = tail.partition("\n")[2]  # mid-line, a secret could lose the name that gives it away

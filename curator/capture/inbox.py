@@ -25,7 +25,7 @@ from curator.text.regions import gap_after, line_end
 from curator.text.sentences import sentences
 
 _TITLE = 300
-MAX_TEXT = 100_000
+_MAX_TEXT = 100_000
 _LONGEST_SESSION = 200
 _CHOICES = {"feedback": FEEDBACKS, "confidence": CONFIDENCES, "type": ENTRY_TYPES}
 
@@ -138,8 +138,8 @@ def _refuse_text(fault: str) -> NoReturn:
 def _validate(text: str, fields: dict[str, object]) -> None:
     texts = [("text", text), *((k, v) for k, v in fields.items() if isinstance(v, str))]
     texts += ((k, str(item)) for k, v in fields.items() if isinstance(v, list) for item in v)
-    if not text.strip() or sum(len(each) for _, each in texts) > MAX_TEXT:
-        _refuse_text(f"must have 1 to {MAX_TEXT:,} characters, its fields included.")
+    if not text.strip() or sum(len(each) for _, each in texts) > _MAX_TEXT:
+        _refuse_text(f"must have 1 to {_MAX_TEXT:,} characters, its fields included.")
     for name, known in _CHOICES.items():
         if fields[name] not in (None, *known):
             raise RefusedError(f"`{name}` must be one of {', '.join(known)}.")

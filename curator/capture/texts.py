@@ -30,7 +30,7 @@ _PYTEST = re.compile(r"\b\d+ (?:passed|failed|errors?|skipped)\b|no tests ran")
 _VARYING = re.compile(r"0x[0-9a-f]+|/tmp/\S+|\d+(?:\.\d+)?")
 _LONGEST = 160
 _REMEMBERED = 20_000
-SOURCES = get_args(CaptureSource)
+_SOURCES = get_args(CaptureSource)
 MAX_CHARACTERS = 32 * 2**20
 _MAX_MESSAGE = 200_000
 _MOST_FAILURES = 10  # more at once is one broken build, not so many lessons
@@ -69,8 +69,8 @@ def commits(context: Context, revisions: str | None, dry_run: bool) -> Capture:
 def text(
     context: Context, content: str, source: str, session: str | None, dry_run: bool
 ) -> Capture:
-    if source not in SOURCES:
-        raise RefusedError(f"`source` must be one of {', '.join(SOURCES)}.")
+    if source not in _SOURCES:
+        raise RefusedError(f"`source` must be one of {', '.join(_SOURCES)}.")
     most = MAX_CHARACTERS if source == "ci" else _MAX_MESSAGE
     if len(content) > most:
         raise RefusedError(

@@ -10,7 +10,7 @@ from curator.errors import CuratorError, RefusedError, TransientError
 from curator.git.merge import unmerged
 from curator.git.run import Git, GitError
 
-REMOTE = "origin"
+_REMOTE = "origin"
 # GitHub's words to a token that may not change workflows, such as the nightly job's own.
 _WORKFLOW_REFUSAL = "to create or update workflow"
 # The summary of a ref that git itself would not push, because the branch has moved meanwhile.
@@ -18,21 +18,21 @@ _OVERTAKEN = "[rejected]"
 
 
 def default_branch(git: Git) -> str:
-    if git.ask("remote", "get-url", REMOTE) is None:
-        raise RefusedError(f"There is no remote `{REMOTE}`. Add one with `git remote add`.")
-    first = git.run("ls-remote", "--symref", REMOTE, "HEAD").decode().partition("\t")[0]
+    if git.ask("remote", "get-url", _REMOTE) is None:
+        raise RefusedError(f"There is no remote `{_REMOTE}`. Add one with `git remote add`.")
+    first = git.run("ls-remote", "--symref", _REMOTE, "HEAD").decode().partition("\t")[0]
     if not first.startswith("ref: refs/heads/"):
-        raise RefusedError(f"`{REMOTE}` has no default branch yet. Push one first.")
+        raise RefusedError(f"`{_REMOTE}` has no default branch yet. Push one first.")
     return first.removeprefix("ref: refs/heads/")
 
 
 def fetch(git: Git, branch: str) -> str | None:
     """The branch's newest commit, with all its history; None if there is no such branch."""
-    if not git.run("ls-remote", REMOTE, f"refs/heads/{branch}"):
+    if not git.run("ls-remote", _REMOTE, f"refs/heads/{branch}"):
         return None
-    tracking = f"refs/remotes/{REMOTE}/{branch}"
+    tracking = f"refs/remotes/{_REMOTE}/{branch}"
     deepen = ["--unshallow"] if git.is_shallow() else []
-    git.run("fetch", "--quiet", *deepen, REMOTE, f"+refs/heads/{branch}:{tracking}")
+    git.run("fetch", "--quiet", *deepen, _REMOTE, f"+refs/heads/{branch}:{tracking}")
     return git.ask("rev-parse", tracking)
 
 
@@ -68,7 +68,7 @@ def push(git: Git, branch: str, replacing: str | None) -> None:
     """Push HEAD. With `replacing`, overwrite that commit and no other."""
     lease = [f"--force-with-lease=refs/heads/{branch}:{replacing}"] if replacing else []
     try:
-        git.run("push", "--porcelain", *lease, REMOTE, f"HEAD:refs/heads/{branch}")
+        git.run("push", "--porcelain", *lease, _REMOTE, f"HEAD:refs/heads/{branch}")
     except GitError as error:
         # A refused ref's line is `!`, the refspec and a summary, with tabs between them.
         rows = (line.split("\t", 2) for line in error.output.splitlines())

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from curator.errors import CuratorError, RefusedError, TransientError
 
-OLDEST_VERSION = (2, 31)
+_OLDEST_VERSION = (2, 31)
 # What git keeps in its folder during an operation, that operation, and how to leave it.
 _UNFINISHED = {
     "MERGE_HEAD": ("A merge", "merge --abort"),
@@ -170,8 +170,8 @@ class Git:
         return is_ref and bool(self.ask("rev-parse", "--verify", "--quiet", mark))
 
     def require_version(self) -> None:
-        if self._version and self._version < OLDEST_VERSION:
-            found, needed = (".".join(map(str, each)) for each in (self._version, OLDEST_VERSION))
+        if self._version and self._version < _OLDEST_VERSION:
+            found, needed = (".".join(map(str, each)) for each in (self._version, _OLDEST_VERSION))
             raise RefusedError(f"curator needs git {needed} or newer, not {found}. Upgrade git.")
 
     @cached_property

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import msgspec
 
@@ -17,8 +18,9 @@ from curator.model import Change, Plan, Problem
 from curator.screening import find_secrets, redact
 from curator.screening.findings import value_hash
 from curator.store import cold, layout
+from curator.store.cache import Cache
 from curator.store.inbox import USES
-from curator.store.logs import read_logs
+from curator.store.logs import log_files, parse_log
 from curator.store.workspace import Workspace
 from curator.text.phrases import some
 
@@ -174,9 +176,16 @@ def guard_deletions(pending: PendingState) -> None:
 
 def written_versions(workspace: Workspace, path: str) -> Iterator[str | None]:
     """The fingerprint of each version that the logs say curator wrote; None for a deletion."""
-    for _, content in read_logs(workspace):
-        try:
-            log = msgspec.convert(content, _Log)
-        except msgspec.ValidationError:
-            continue
+    cache = Cache(workspace.cache / "logs", _Log)  # YAML is slow to parse, and logs pile up
+    contents = (file.read_bytes() for file in log_files(workspace))
+    logs = [cache.get("", content, partial(_parsed_log, content)) for content in contents]
+    cache.save()
+    for log in logs:
         yield from (file.after for file in log.changed if file.path == path)
+
+
+def _parsed_log(content: bytes) -> _Log:
+    try:
+        return msgspec.convert(parse_log(content), _Log)
+    except msgspec.ValidationError:
+        return _Log()

@@ -62,10 +62,6 @@ class Filed(NamedTuple):
     start: int
     end: int
 
-    @property
-    def record(self) -> ArchivedItem:
-        return self.item
-
 
 def fingerprint(text: str) -> str:
     return digest(normal_form(text))
@@ -74,7 +70,7 @@ def fingerprint(text: str) -> str:
 def compose(items: Sequence[ArchivedItem]) -> bytes:
     number = FORMAT if any(item.is_rest for item in items) else 1
     header = f"<!-- curator:archive format={number} -->\n\n{_TITLE}\n"
-    return (header + "".join(map(compose_item, items))).encode()
+    return (header + "".join(map(_compose_item, items))).encode()
 
 
 def is_empty(text: str) -> bool:
@@ -82,7 +78,7 @@ def is_empty(text: str) -> bool:
     return _HEADER.sub("", text).split() in ([], _TITLE.split())
 
 
-def compose_item(item: ArchivedItem) -> str:
+def _compose_item(item: ArchivedItem) -> str:
     open_ended = not item.text.endswith("\n")
     body = f"{item.text}\n" if open_ended else item.text
     details = msgspec.structs.replace(item, text="", unterminated=open_ended)
@@ -126,7 +122,7 @@ def rewritten(path: str, content: bytes, change: Callable[[str], str]) -> bytes:
     for filed in reversed(list(parse(path, content))):
         item = changed(filed.item, change)
         if item != filed.item:
-            text = text[: filed.start] + compose_item(item) + text[filed.end :]
+            text = text[: filed.start] + _compose_item(item) + text[filed.end :]
     return text.encode()
 
 
@@ -151,7 +147,3 @@ def log_day(source: str) -> dt.date | None:
         return dt.date.fromisoformat(source.rpartition("/")[2][:10])
     except ValueError:
         return None
-
-
-holds_records = holds_items
-Record = ArchivedItem

@@ -66,6 +66,3 @@ def parse(path: str, content: bytes) -> list[ArchivedItem]:
         return msgspec.json.decode(data, type=_Pack).items
     except (OSError, EOFError, zlib.error, ValueError) as error:
         raise damaged(path, 1, error) from error
-
-
-holds_records = holds_items

@@ -33,7 +33,7 @@ from curator.model import Change
 from curator.store.workspace import Workspace
 from curator.text.markup import normal_form
 
-WAIT_SECONDS = 600
+_WAIT_SECONDS = 600
 TRAILER = "Curator-Run"
 
 
@@ -63,7 +63,7 @@ def locked(workspace: Workspace, waiting: Callable[[], None]) -> Iterator[None]:
     except filelock.Timeout:
         waiting()
         try:
-            lock.acquire(timeout=WAIT_SECONDS)
+            lock.acquire(timeout=_WAIT_SECONDS)
         except filelock.Timeout as error:
             raise CuratorError("Another curator is still at work here. Try again later.") from error
     try:
