@@ -4,15 +4,14 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from curator.compress.analysis.numbers import SPELT, number_of
-from curator.compress.analysis.trust import reason_to_block
-from curator.compress.analysis.words import is_stop_word
+from curator.compress.cleaning import reason_to_block
 from curator.compress.compressor import Attempt, Compressor
-from curator.compress.layout import Part
+from curator.compress.model import is_filler
+from curator.compress.page import Part
+from curator.compress.tiers.quantities import SPELT, number_of
 from curator.compress.verification import mentions, normal
 from curator.screening import find_personal, find_secrets
 from curator.text.phrases import printable, shorten
-from curator.text.tokens import count_tokens
 
 _PROMPT = """\
 Rewrite these notes on a conversation as plain sentences, in at most {words} words in all.
@@ -35,7 +34,7 @@ def rewritten(compressor: Compressor, ours: Attempt, ask: Callable[[str], str]) 
     parts = ours.memory.summary
     if not parts:
         raise NotKeptError("there is no summary to write")
-    room = compressor.budget - count_tokens(replace(ours.memory, written_summary=()).text)
+    room = compressor.budget - replace(ours.memory, written_summary=()).tokens
     notes = "\n".join(f"[{part.first}-{part.last}] {part.text}" for part in parts)
     answer = printable(ask(_PROMPT.format(words=room // 2, notes=notes)))
     if len(answer) > 20 * compressor.budget:
@@ -49,7 +48,7 @@ def rewritten(compressor: Compressor, ours: Attempt, ask: Callable[[str], str]) 
     if added := _added(text, ours.memory.text, compressor):
         raise NotKeptError(f"it adds the name or number {shorten(added, 40)}")
     theirs = compressor.tested("abstractive", replace(ours.memory, written_summary=written))
-    if theirs.tokens > compressor.budget:
+    if theirs.memory.tokens > compressor.budget:
         raise NotKeptError("it does not fit the budget")
     if not theirs.verdict.passed:
         raise NotKeptError(f"it fails the recall test ({theirs.verdict.recall.share:.2f})")
@@ -78,6 +77,6 @@ def _added(text: str, ours: str, compressor: Compressor) -> str | None:
         # A sentence may open with any plain word: one that was said, or a past tense.
         opens = text[: word.start()].rstrip()[-1:] in ("", ".", ":")
         plain = opens and (name.lower() in said or name.endswith(("ed", "ing")))
-        if name[0].isupper() and not (plain or is_stop_word(name) or mentions(known, name)):
+        if name[0].isupper() and not (plain or is_filler(name) or mentions(known, name)):
             return name
     return None

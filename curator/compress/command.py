@@ -3,22 +3,22 @@
 import json
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from curator.agents import sessions
+from curator.agents.conversation import Turn
 from curator.agents.logs import MAX_THREAD_BYTES
 from curator.agents.process import JudgeError, consult
 from curator.capture.inbox import Details, compose, record, session_and_stem
-from curator.compress import outputs, phrasing
+from curator.compress import outputs
 from curator.compress.abstractive import NotKeptError, rewritten
-from curator.compress.analysis import Analysis, cues
-from curator.compress.analysis.model import Sentence
-from curator.compress.compressor import MIN_BUDGET, Compressor, best
-from curator.compress.handoff.detection import is_coding
+from curator.compress.compressor import MIN_BUDGET, Compressor, analyse, best
+from curator.compress.model import Sentence
 from curator.compress.privacy import load_policy
+from curator.compress.tiers import Tiers, cues, phrasing
 from curator.compress.verification import Expected, Score
 from curator.errors import RefusedError, disk_errors
 from curator.memory.context import Context
@@ -119,7 +119,7 @@ def compress(context: Context, file: Path, out: Path, options: Options) -> Compr
     verdict = result.verdict
     return Compression(
         status="PASS" if verdict.passed else "FAIL",
-        kind=outputs.kind_of(result),
+        kind=compressor.layout.kind,
         checked=outputs.checked(result),
         not_checked=outputs.not_checked(result),
         thread_id=compressor.thread_id,
@@ -128,7 +128,7 @@ def compress(context: Context, file: Path, out: Path, options: Options) -> Compr
         new_turns=len(thread.turns) - resumed.turns if resumed else None,
         compacted=result.allocation != "folded in",
         budget=options.budget,
-        tokens=result.tokens,
+        tokens=result.memory.tokens,
         entities=dict(Counter(entity.type for entity in result.entities)),
         events=dict(Counter(event.event for event in compressor.events)),
         recall=_recall(verdict.recall),
@@ -184,8 +184,7 @@ def _learn(context: Context, compressor: Compressor, dry_run: bool) -> list[str]
     """Add to the inbox, with the thread as the session. Gives the statements that are new."""
     session, stem = session_and_stem(context, compressor.thread_id[:200])
     path, added = session_file(stem, ".md"), []
-    analysis = compressor.analysis
-    for text, sentence in lasting(analysis, is_coding(analysis.turns)):
+    for text, sentence in lasting(compressor.turns, compressor.coding):
         time = sentence.turn.time
         day = min(time.date(), context.today) if time else context.today
         details = Details(source="conversation", evidence=f"turn {sentence.turn.index}")
@@ -199,10 +198,10 @@ def _learn(context: Context, compressor: Compressor, dry_run: bool) -> list[str]
     return added
 
 
-def lasting(analysis: Analysis, is_coding: bool) -> Iterator[tuple[str, Sentence]]:
+def lasting(turns: Sequence[Turn], is_coding: bool) -> Iterator[tuple[str, Sentence]]:
     """The user's rules and preferences that can be saved as they were said, with no review."""
-    typed = {t.index: " ".join(typed_sentences(t.text)) for t in analysis.turns if t.role == "user"}
-    for sentence in analysis.sentences:
+    typed = {t.index: " ".join(typed_sentences(t.text)) for t in turns if t.role == "user"}
+    for sentence in analyse(Tiers, turns).sentences:
         # A placeholder means nothing outside this conversation.
         is_masked = any(phrase.sort == "masked" for phrase in sentence.phrases)
         if sentence.retired or not sentence.by_user or is_masked or is_for_now(sentence.text):
@@ -221,7 +220,7 @@ def lasting(analysis: Analysis, is_coding: bool) -> Iterator[tuple[str, Sentence
 
 def _is_taste(sentence: Sentence) -> bool:
     """A preference in everyday talk. Among a coding session's orders, these cues mislead."""
-    if sentence.kind in ("detail", "task", "person"):
+    if sentence.section in ("detail", "task", "person"):
         return False
-    corrects = sentence.kind == "decision" and cues.DECLINES.match(sentence.turn.text)
-    return bool(corrects or sentence.kind == "preference" or cues.LASTING.search(sentence.text))
+    corrects = sentence.section == "decision" and cues.DECLINES.match(sentence.turn.text)
+    return bool(corrects or sentence.section == "preference" or cues.LASTING.search(sentence.text))

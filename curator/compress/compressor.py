@@ -1,41 +1,32 @@
-"""Hygiene, then compress, verify and retry."""
+"""The pipeline: clean, read, weigh, retire, choose, verify, and try again."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 from pathlib import Path
 
-from curator.agents.conversation import Conversation
-from curator.compress import phrasing, privacy
-from curator.compress.analysis import Analysis, analyse
-from curator.compress.analysis.model import Event
-from curator.compress.analysis.trust import block
-from curator.compress.entities import Entity, entities_of
-from curator.compress.handoff.detection import is_coding
-from curator.compress.handoff.files import with_relative_paths
-from curator.compress.handoff.page import Handoff
-from curator.compress.handoff.session import Session
-from curator.compress.memory import Item, Memory
-from curator.compress.selection import ALLOCATIONS, Selector
-from curator.compress.verification import Expected, Verdict, expected_of, normal, verify
-from curator.text.phrases import printable, shorten
-from curator.text.tokens import count_tokens
+from curator.agents.conversation import Conversation, Turn
+from curator.compress import privacy
+from curator.compress.cleaning import clean
+from curator.compress.handoff import Handoff
+from curator.compress.model import Sentence
+from curator.compress.page import Layout, Page
+from curator.compress.reading import is_coding, read
+from curator.compress.reversals import retire
+from curator.compress.tiers import Tiers, phrasing
+from curator.compress.verification import Entity, Expected, Verdict, normal, verify
+from curator.text.phrases import shorten
 
 MIN_BUDGET = 640
-COMPACT_AT = 0.8
+_COMPACT_AT = 0.8
 _LONGEST_ID = 60
 
 
 @dataclass(frozen=True, slots=True)
 class Attempt:
     allocation: str
-    memory: Memory | Handoff
+    memory: Page
     entities: list[Entity]
     verdict: Verdict
-
-    @property
-    def tokens(self) -> int:
-        return count_tokens(self.memory.text)
 
 
 class Compressor:
@@ -50,85 +41,57 @@ class Compressor:
         models: Path | None,
         use_model: bool,
     ) -> None:
-        self.budget = budget
-        coding = is_coding(thread.turns)
-        if coding:
-            thread = replace(thread, turns=tuple(with_relative_paths(thread)))
-        # One pass over every text that can reach an output, so that all share the placeholders.
-        others = [thread.id, *(f for t in thread.turns for f in t.files)]
-        others += (turn.command.line for turn in thread.turns if turn.command)
-        others += (form for fact in given for form in fact.forms)
-        texts = [(turn.role, turn.text) for turn in thread.turns]
-        scrubbed = privacy.scrub(
-            [*texts, *(("tool", t) for t in others)], policy, models, use_model, coding
-        )
-        clean = map(printable, scrubbed.texts)
-        turns = [replace(turn, text=next(clean)) for turn in thread.turns]
-        self.thread_id = next(clean)
-        turns = [replace(t, files=tuple(next(clean) for _ in t.files)) for t in turns]
-        turns = [
-            replace(t, command=t.command and replace(t.command, line=next(clean))) for t in turns
-        ]
-        self.given = [replace(f, forms=tuple(next(clean) for _ in f.forms)) for f in given]
-        self._scrubbed = turns
-        masked = (
-            Event(turn=e.turn, event="scrubbed", reason=f"{e.kind}: {e.action}", new=e.placeholder)
-            for e in scrubbed.events
-            if e.turn < len(turns)
-        )
-        name = shorten(self.thread_id, _LONGEST_ID)
-        self._source: Session | Selector
-        if coding:
-            self.turns, events = block(turns)
-            self._source = Session(name, self.turns)
-            self._own, events = self._source.expected, events + self._source.events
-        else:
-            self.turns, events = self.analysis.turns, self.analysis.events
-            self._source = Selector(name, self.analysis, budget)
-            self._own = expected_of(self._source.statements, self._source.key_phrases)
-        self.events = sorted([*masked, *events], key=lambda event: event.turn)
-
-    @cached_property
-    def analysis(self) -> Analysis:
-        return analyse(self._scrubbed)
+        self.budget, self.coding = budget, is_coding(thread.turns)
+        cleaned = clean(thread, given, policy, models, use_model, self.coding)
+        self.thread_id, self.turns, self._given = cleaned.thread_id, cleaned.turns, cleaned.given
+        self.layout = analyse(Handoff if self.coding else Tiers, self.turns, self.thread_id)
+        self.events = sorted([*cleaned.events, *self.layout.events], key=lambda event: event.turn)
 
     def attempts(self, first_recent: int | None = None) -> list[Attempt]:
         """Each try, up to the first that passes. `first_recent` is a resumed memory's."""
+        layout = self.layout
         if first_recent is not None:
-            folded = self.tested("folded in", self._source.everything_since(first_recent))
-            if folded.verdict.passed and folded.tokens < COMPACT_AT * self.budget:
+            recent = (turn for turn in layout.spoken if turn.index >= first_recent)
+            page = Page(layout, self.budget, (*layout.everything(), *layout.files, *recent))
+            folded = self.tested("folded in", page)
+            if folded.verdict.passed and page.tokens < _COMPACT_AT * self.budget:
                 return [folded]
-        if isinstance(self._source, Session):
-            tried = [self.tested("hand-off", self._source.handoff(self.budget))]
-            if tried[0].verdict.given.missed:
-                fuller = self._source.handoff(self.budget, self.given)
-                tried.append(self.tested("your facts first", fuller))
-            return tried
         tried = []
-        pinned: list[Item] = []
-        for allocation in ALLOCATIONS:
-            tried.append(self.tested(allocation, self._source.choose(allocation, pinned)))
+        pinned: list[Sentence] = []
+        for allocation in layout.allocations:
+            page = Page(layout, self.budget).filled(pinned)
+            tried.append(self.tested(allocation, layout.choose(page, allocation)))
             verdict = tried[-1].verdict
-            sources = [item for item in self._sources(verdict.given.missed) if item not in pinned]
-            if verdict.passed and not sources:
+            sources = [each for each in self._sources(verdict.given.missed) if each not in pinned]
+            # A hand-off has one way to spend its budget, so only the user's facts can change it.
+            if not sources and (verdict.passed or self.coding):
                 break
             pinned += sources
         return tried
 
-    def tested(self, allocation: str, memory: Memory | Handoff) -> Attempt:
-        entities = memory.entities if isinstance(memory, Handoff) else entities_of(memory)
-        verdict = verify(memory.text, entities, self.turns, self._own, self.given)
-        return Attempt(allocation, memory, entities, verdict)
+    def tested(self, allocation: str, page: Page) -> Attempt:
+        entities = self.layout.entities(page)
+        verdict = verify(page.text, entities, self.turns, self.layout.expected, self._given)
+        return Attempt(allocation, page, entities, verdict)
 
-    def _sources(self, missed: Sequence[Expected]) -> Iterator[Item]:
+    def _sources(self, missed: Sequence[Expected]) -> Iterator[Sentence]:
         """For each fact, the latest sentence that says it and still holds."""
-        current = [s for s in self.analysis.sentences if not s.retired] if missed else []
+        current = [s for s in self.layout.sentences if not s.retired] if missed else []
         texts = [(sentence, normal(phrasing.whole(sentence))) for sentence in current[::-1]]
         for fact in missed:
             for sentence, text in texts:
                 if fact.is_in(text):
+                    sentence.section = sentence.section or "work"  # it was taken for small talk
                     yield sentence
                     break
+
+
+def analyse(kind: type[Layout], turns: Sequence[Turn], thread_id: str = "") -> Layout:
+    """Weigh the sentences of cleaned turns, and find which still hold. Needs no model."""
+    layout = kind(shorten(thread_id, _LONGEST_ID), turns, read(turns))
+    layout.events += retire(layout.sentences)
+    layout.settle()
+    return layout
 
 
 def best(attempts: Sequence[Attempt]) -> Attempt:

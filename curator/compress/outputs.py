@@ -3,13 +3,12 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 
 from curator.agents.conversation import Conversation, turns_hash
 from curator.compress.compressor import Attempt, Compressor
-from curator.compress.handoff.page import Handoff
 from curator.compress.verification import Score
 from curator.errors import RefusedError
 from curator.text.digest import digest
@@ -36,13 +35,13 @@ def snapshot(
         "format": FORMAT,
         "snapshot_id": f"snap-{digest(f'{compressor.budget} {memory.text}')}",
         "thread_id": compressor.thread_id,
-        "kind": kind_of(result),
+        "kind": memory.layout.kind,
         "resumed_from": resumed.snapshot_id if resumed else None,
         "status": _status(result.verdict.passed),
         "turn_count": len(thread.turns),
         "turns_hash": turns_hash(thread.turns),
         "token_budget": compressor.budget,
-        "actual_tokens": result.tokens,
+        "actual_tokens": memory.tokens,
         "entities": result.entities,
         "summary": [
             {"turns": [part.first, part.last], "text": part.text} for part in memory.summary
@@ -55,18 +54,9 @@ def snapshot(
     }
 
 
-def kind_of(result: Attempt) -> Literal["hand-off", "memory"]:
-    return "hand-off" if isinstance(result.memory, Handoff) else "memory"
-
-
 def checked(result: Attempt) -> str:
-    picked = (
-        "the sentences that curator took for the goal, constraints, reversals, state and open tasks"
-        if kind_of(result) == "hand-off"
-        else "the statements, names, dates and figures that curator picked"
-    )
     yours = ", and so are your facts" if result.verdict.given.total else ""
-    return f"whether {picked} are in memory.md{yours}"
+    return f"whether {result.memory.layout.checked} are in memory.md{yours}"
 
 
 def not_checked(result: Attempt) -> str:
@@ -91,7 +81,7 @@ def recall_report(result: Attempt, attempts: Sequence[Attempt]) -> dict[str, Any
                 "allocation": each.allocation,
                 "status": _status(each.verdict.passed),
                 "fact_recall": round(each.verdict.recall.share, 3),
-                "tokens": each.tokens,
+                "tokens": each.memory.tokens,
                 "chosen": each is result,
             }
             for each in attempts

@@ -1,17 +1,64 @@
-"""Test a memory's text against the original turns."""
+"""What a page claims, and the test of that against the original turns."""
 
+import datetime as dt
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 from curator.agents.conversation import Turn
-from curator.compress import phrasing
-from curator.compress.analysis.model import Phrase, Sentence
-from curator.compress.entities import Entity
+from curator.compress.model import Sentence
+from curator.text.digest import digest
 
 MIN_RECALL = 0.9
 MIN_ACCURACY = 0.95
 _ESCAPE = re.compile(r"\\(?=[^\w\s]|_)|`")
+
+
+@dataclass(frozen=True, slots=True)
+class Attribute:
+    name: str
+    value: str
+    turn: int
+    date: dt.date | None
+    unsure: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    type: str
+    target: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Entity:
+    id: str
+    type: str
+    name: str
+    text: str
+    status: str
+    attributes: list[Attribute]
+    relations: list[Relation] = field(default_factory=list)
+    source_turn: int
+    turns: list[int]
+    trust_score: float
+    last_updated: dt.datetime | None
+
+    @classmethod
+    def of(
+        cls, source: Sentence, kind: str, name: str, status: str, attributes: list[Attribute]
+    ) -> "Entity":
+        return cls(
+            id=f"{kind}-{digest(f'{source.place} {source.text} {status}', 8)}",
+            type=kind,
+            name=name,
+            text=name,
+            status=status,
+            attributes=attributes,
+            source_turn=source.turn.index,
+            turns=[source.turn.index],
+            trust_score=round(source.trust, 3),
+            last_updated=source.turn.time,
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,12 +107,6 @@ class Verdict:
     @property
     def rank(self) -> tuple[float, ...]:
         return self.passed, *(score.share for score in self.scores)
-
-
-def expected_of(statements: Iterable[Sentence], phrases: Iterable[Phrase]) -> list[Expected]:
-    found = [Expected((phrasing.statement(s),), s.turn.index, s.kind) for s in statements]
-    found += (Expected((p.text,), p.sentence.turn.index, "detail") for p in phrases)
-    return sorted(found, key=lambda fact: fact.turn or 0)
 
 
 def normal(text: str) -> str:

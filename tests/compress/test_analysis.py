@@ -5,11 +5,12 @@ import datetime as dt
 import pytest
 
 from curator.agents.conversation import Turn
-from curator.compress.analysis.numbers import number_of
-from curator.compress.analysis.topics import topics_of
-from curator.compress.analysis.utterances import sentences_of
-from curator.compress.analysis.when import clock_of, day_of, is_relative
-from curator.compress.analysis.words import stem, stems
+from curator.compress.compressor import analyse
+from curator.compress.model import stems
+from curator.compress.tiers import Tiers
+from curator.compress.tiers.quantities import clock_of, day_of, is_relative, number_of
+from curator.compress.tiers.weighing import topics_of
+from curator.text.words import stem
 
 MONDAY = dt.date(2026, 3, 2)
 
@@ -75,12 +76,12 @@ def test_morning_and_evening_differ():
 
 
 def test_stems_join_the_forms_of_a_word_and_leave_out_fillers():
-    assert stem("Retries") == stem("retry") != stem("retreat")
+    assert stems("Retries") == stems("retry") != stems("retreat")
     assert stems("Please, I'd like the user's migrations") == [stem("user"), stem("migration")]
 
 
 def read(text, role="user"):
-    return sentences_of(Turn(0, role, text), in_request=False)
+    return analyse(Tiers, [Turn(0, role, text)]).sentences
 
 
 @pytest.mark.parametrize(
@@ -101,11 +102,11 @@ def read(text, role="user"):
     ],
 )
 def test_what_a_sentence_does(text, kind):
-    assert [sentence.kind for sentence in read(text)] == [kind]
+    assert [sentence.section for sentence in read(text)] == [kind]
 
 
 def test_the_assistant_sets_no_constraint():
-    assert [sentence.kind for sentence in read("Never log tokens.", "assistant")] == ["detail"]
+    assert [sentence.section for sentence in read("Never log tokens.", "assistant")] == ["detail"]
 
 
 def test_code_blocks_are_not_read():

@@ -7,8 +7,8 @@ import pytest
 
 from curator.agents.conversation import Command, Conversation, Turn
 from curator.compress.compressor import Compressor
-from curator.compress.handoff.detection import is_coding
 from curator.compress.privacy import Policy, scrub
+from curator.compress.reading import is_coding
 from curator.text.tokens import count_tokens
 
 OPENING = [

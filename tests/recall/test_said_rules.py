@@ -7,7 +7,6 @@ import pytest
 
 from curator.agents.conversation import Conversation, Turn
 from curator.capture.past_sessions import rules_in
-from curator.compress.analysis import analyse
 from curator.compress.command import lasting
 from curator.recall.corrections import WEIGHTS, said_rule
 from curator.recall.rule_cues import CUES
@@ -20,7 +19,7 @@ def offered(text, role="user"):
 
 
 def learnt(text, is_coding):
-    return [statement for statement, _ in lasting(analyse([Turn(0, "user", text)]), is_coding)]
+    return [statement for statement, _ in lasting([Turn(0, "user", text)], is_coding)]
 
 
 @pytest.mark.parametrize(

@@ -1,85 +1,216 @@
-"""Where the work stands at the end of the session, and which tasks are still open."""
+"""What a session set out to do, which files it changed, and where the work stands at its end."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from curator.compress.analysis.model import Event
-from curator.compress.handoff import wording as w
-from curator.compress.handoff.note import Note
-from curator.compress.handoff.terms import words_in
+from curator.agents.conversation import Turn
+from curator.compress import cues
+from curator.compress.model import PATH, Sentence
 
+_FIRST_PROMPTS = 8
+_ENOUGH_WORDS = 4
+_MOST_WORDS = 14
+_SHORTEST_PLAN = 8  # sentences
+_RETYPED = 0.6  # of the words
 _CLOSING_SENTENCES = 3
-_COVERED = 0.6  # of a task's words
 _STALE = 4  # exchanges; the agent's "next steps" are soon overtaken, a person's are not
-_TASK_WORDS = words_in("add update write fix create todo need later remain task")
+_TESTS = re.compile(
+    r"\b(?:pytest|jest|vitest|rspec|tox|(?:go|cargo|npm|pnpm|yarn|bun|make|mise|mvn|dotnet|deno"
+    r"|gradlew?) (?:run )?test)\b[^|&;\n]{0,80}?(?=\s*(?:\d?>|[|&;\n]|$))"
+)
+_FAILED = re.compile(r"(?m)^(?:--- )?FAIL|\b[1-9]\d* (?:failed|fail|failing)\b")
+_PUBLISHES = re.compile(r"\bgit commit\b|\b(?:pr|mr) create\b")
+_PULL_REQUEST = re.compile(r"https://\S{1,200}/(?:pull|merge_requests)/\d+")
+_COMMIT = re.compile(r"(?m)^\[([^\s\]]{1,100}) ([0-9a-f]{7,12})\] (.{1,120})$")
+_MOVES = re.compile(r"\bmv ([\w./-]+) ([\w./-]+)")
+_WRITES = re.compile(r" >>? ?(\w[\w./-]*\.\w+)(?= <<| &&|$)")
+_DELETED = re.compile(r"(?i)\b(?:deleted|removed) (?:the )?`?$")
 
 
-def close_tasks(notes: Sequence[Note]) -> Iterator[Event]:
-    reports = [
-        (note, words_in(clause))
-        for note in notes
-        if not note.by_user and note.section not in (None, "task")
-        for clause in re.split(r"; | but ", note.text)
-        if w.DONE.search(clause) and not w.NARRATION.match(clause)
+def mark_goal(turns: list[list[Sentence]]) -> None:
+    prompts = [[s for s in said if not s.pasted] for said in turns if said[0].by_user]
+    goal = _approved_plan(turns) or _first_wishes(prompts, turns)
+    for sentence in goal or [s for said in prompts for s in said if len(s.words) > 1][:1]:
+        sentence.section, sentence.weight = "goal", 3.0
+
+
+def _first_wishes(prompts: list[list[Sentence]], turns: list[list[Sentence]]) -> list[Sentence]:
+    """The first prompts that say what is wanted. An opening question is often only a way in."""
+    goal: list[Sentence] = []
+    for said in prompts[:_FIRST_PROMPTS]:
+        for sentence in said[:4]:
+            if _states_a_wish(sentence, opening=said is prompts[0]) and _size(goal) < _MOST_WORDS:
+                for old in [old for old in goal if _is_retyped(old, sentence)]:
+                    goal.remove(old)
+                    old.section = None
+                goal.append(sentence)
+        ticket = _ticket_as_read_out(goal, turns)
+        if ticket or (_size(goal) >= _ENOUGH_WORDS and not _tickets(goal)):
+            goal += ticket
+            break
+        if _size(goal) >= _MOST_WORDS:
+            break
+    return goal
+
+
+def _approved_plan(turns: list[list[Sentence]]) -> list[Sentence]:
+    """A session may open with a plan that the agent wrote earlier. Its steps are decided."""
+    if not turns or turns[0][0].by_user or len(turns[0]) < _SHORTEST_PLAN:
+        return []
+    for sentence in turns[0]:
+        if sentence.section:
+            sentence.section, sentence.weight = "decision", min(sentence.weight, 0.8)
+    return [sentence for sentence in turns[0] if len(sentence.words) > 2 and not sentence.listed][
+        :3
     ]
-    spread = Counter(word for note in notes for word in note.words)
-    for task in notes:
-        if task.section != "task" or task.retired:
-            continue
-        # A word that is all over the session says little of which task is meant.
-        about = {word: 1 / spread[word] for word in sorted(task.words - _TASK_WORDS or task.words)}
-        needed = _COVERED * sum(about.values())
-        finishing = (
-            note
-            for note, said in reports
-            if note.turn.index > task.turn.index
-            and sum(about[word] for word in about if word in said) >= needed
-        )
-        is_old = notes[-1].exchange - task.exchange > _STALE
-        if done := next(finishing, None):
-            yield task.end("closed", "the task was finished", done)
-        elif is_old and (not task.by_user or "next" in task.words):
+
+
+def _states_a_wish(sentence: Sentence, opening: bool) -> bool:
+    if not sentence.words or (sentence.text.endswith(":") and len(sentence.words) < 3):
+        return False
+    if opening and sentence.section == "constraint":  # "We need to support SSO"
+        return sentence.place == 0 and not cues.FORBIDS.search(sentence.text)
+    wished = sentence.section in ("decision", "problem") and not cues.FOR_NOW.search(sentence.text)
+    return wished and (sentence.weight > 1 or opening or bool(_tickets([sentence])))
+
+
+def _is_retyped(old: Sentence, new: Sentence) -> bool:
+    return old.turn is not new.turn and len(old.words & new.words) >= _RETYPED * len(old.words)
+
+
+def _tickets(goal: list[Sentence]) -> set[str]:
+    return {name for sentence in goal for name in sentence.names if re.search(r"[#-]\d+$", name)}
+
+
+def _ticket_as_read_out(goal: list[Sentence], turns: list[list[Sentence]]) -> list[Sentence]:
+    """A ticket's number says little until the agent has read the ticket."""
+    replies = (sentence for said in turns[:12] for sentence in said if not sentence.by_user)
+    return [
+        sentence
+        for sentence in replies
+        if sentence.names & _tickets(goal) and len(sentence.words) > 4
+    ][:1]
+
+
+def _size(sentences: list[Sentence]) -> int:
+    return sum(len(sentence.words) for sentence in sentences)
+
+
+def mark_state(sentences: Sequence[Sentence]) -> None:
+    """The last word on the checks, on each way of shipping, and the agent's last report."""
+    if not sentences:
+        return
+    _drop_old_tasks(sentences)
+    replies = [s for s in sentences if not (s.by_user or s.retired or s.section in (None, "goal"))]
+    reports = [s for s in replies if not (cues.NARRATION.match(s.text) or s.text.endswith(":"))]
+    for sentence in [*_last_words(reports), *_last_report(reports)]:
+        sentence.section, sentence.weight = "state", 2.0
+    # However the work has drifted from its goal, this is what it was last about.
+    for sentence in [s for s in sentences if s.by_user and _is_request(s)][-1:]:
+        sentence.essential = True
+    _mark_unanswered(sentences)
+
+
+def _drop_old_tasks(sentences: Sequence[Sentence]) -> None:
+    for task in sentences:
+        is_old = task.section == "task" and sentences[-1].exchange - task.exchange > _STALE
+        if is_old and (not task.by_user or re.search(r"(?i)\bnext\b", task.text)):
             task.section = None
 
 
-def mark_state(notes: Sequence[Note]) -> None:
-    """The last word on the checks, on each way of shipping, and the agent's last report."""
-    replies = [n for n in notes if not (n.by_user or n.retired or n.section in (None, "goal"))]
-    reports = [n for n in replies if not (w.NARRATION.match(n.text) or n.text.endswith(":"))]
-    facts = [note for note in reports if not w.UNREAL.search(note.text)]
-    state = []
-    for cue in (w.CHECKS, *w.SHIPPED.values()):
-        found = [note for note in facts if cue.search(note.text)]
-        state += found[-1:]
+def _last_words(reports: list[Sentence]) -> Iterator[Sentence]:
+    facts = [sentence for sentence in reports if not cues.UNREAL.search(sentence.text)]
+    for cue in (cues.CHECKS, *cues.SHIPPED.values()):
+        found = [sentence for sentence in facts if cue.search(sentence.text)]
+        yield from found[-1:]
         for old in found[:-1]:
-            if cue is w.CHECKS and old.section != "problem" and not old.names:
+            if cue is cues.CHECKS and old.section != "problem" and not old.names:
                 old.section = None  # "all tests pass" held only then
-    if reports:
-        last = [note for note in reports if note.turn is reports[-1].turn]
-        for note in [note for note in last if note.section == "task"][:_CLOSING_SENTENCES]:
-            note.weight = 2.0
-        telling = [n for n in last if n.weight >= 1 or (n is last[0] and not n.listed)] or last
-        state += [note for note in telling if note.section != "task"][:_CLOSING_SENTENCES]
-    for note in state:
-        note.section, note.weight = "state", 2.0
-    _mark_unanswered(notes)
 
 
-def _mark_unanswered(notes: Sequence[Note]) -> None:
+def _last_report(reports: list[Sentence]) -> list[Sentence]:
+    last = [sentence for sentence in reports if sentence.turn is reports[-1].turn]
+    for task in [s for s in last if s.section == "task"][:_CLOSING_SENTENCES]:
+        task.weight = 2.0
+    weighty = [s for s in last if s.weight >= 1 or (s is last[0] and not s.listed)] or last
+    return [s for s in weighty if s.section != "task"][:_CLOSING_SENTENCES]
+
+
+def _is_request(sentence: Sentence) -> bool:
+    return sentence.section == "decision" and sentence.weight > 1
+
+
+def _mark_unanswered(sentences: Sequence[Sentence]) -> None:
     """A session that stops in mid-work leaves its last request, or the agent's question, open."""
-    if not notes:
-        return
-    # However the work has drifted from its goal, this is what it was last about.
-    for note in [n for n in notes if n.by_user and n.section == "decision" and n.weight > 1][-1:]:
-        note.essential = True
-    end = notes[-1]
-    asked = [note for note in notes if note.by_user and note.exchange == end.exchange]
-    if end.by_user or (w.NARRATION.match(end.text) and len(end.turn.text) < 300):
-        for note in (*asked[:3], end):
-            wanted = note.section == "decision" and note.weight > 1
-            if wanted or (note.text.endswith("?") and len(note.words) > 1) or not note.by_user:
-                note.section, note.weight = "task", 2.0
-                note.lead = "(the session ends here)" if note is end else note.lead
+    end = sentences[-1]
+    asked = [s for s in sentences if s.by_user and s.exchange == end.exchange]
+    if end.by_user or (cues.NARRATION.match(end.text) and len(end.turn.text) < 300):
+        for sentence in (*asked[:3], end):
+            asks = sentence.text.endswith("?") and len(sentence.words) > 1
+            if _is_request(sentence) or asks or not sentence.by_user:
+                sentence.section, sentence.weight = "task", 2.0
+                sentence.lead = "(the session ends here)" if sentence is end else sentence.lead
     elif end.text.endswith("?") and len(end.words) > 2:
         end.section, end.weight = "task", 2.0
+
+
+def command_sentences(turns: Sequence[Turn], after: Sequence[Sentence]) -> Iterator[Sentence]:
+    """The last test run, commit and new pull request. These few sentences are curator's own."""
+    last: dict[str, tuple[Turn, str]] = {}
+    edited = max((turn.index for turn in turns if turn.files), default=-1)
+    for turn in turns:
+        if not turn.command:
+            continue
+        line = turn.command.line
+        # One line may test, commit and open a pull request. A message may name a test runner.
+        checks = _PUBLISHES.split(line)[0]
+        commit = _COMMIT.search(turn.text) if "commit" in line else None
+        tests = _TESTS.search(checks)
+        if tests:
+            failed = _FAILED.search(turn.text) or (turn.command.failed and not commit)
+            outcome = "failed" if failed else "showed no failure"
+            since = "; files were edited after it" if edited > turn.index else ""
+            last["tests"] = turn, f"The last test run, `{tests[0]}`, {outcome}{since}."
+        if commit:
+            last["commit"] = turn, f"Last commit seen: {commit[2]} on {commit[1]}, “{commit[3]}”."
+        if re.search(r"\b(?:pr|mr) create\b", line):
+            link = _PULL_REQUEST.search(turn.text)
+            if link and not any(link[0] in n.text for n in after if n.section == "state"):
+                last["pull request"] = turn, f"Pull request opened: {link[0]}"
+    exchange = after[-1].exchange if after else 0
+    for place, (turn, text) in enumerate(last.values(), len(after)):
+        yield Sentence(turn, text, exchange, place, section="state", weight=2.0)
+
+
+def changed_files(turns: Sequence[Turn], sentences: Sequence[Sentence]) -> list[str]:
+    """The project's own first, and of those the most edited."""
+    edits: Counter[str] = Counter()
+    for turn in turns:
+        edits.update(turn.files)
+        if turn.command and not turn.command.failed:
+            line = turn.command.line.partition("\n")[0]
+            edits.update(_WRITES.findall(line))
+            for old, new in _MOVES.findall(line):
+                if old in edits:
+                    target = new + posixpath.basename(old) if new.endswith("/") else new
+                    edits[target] += edits.pop(old)
+    if not any(turn.files for turn in turns):
+        edits += _reported(sentences)
+    return sorted(edits, key=lambda file: (file.startswith(("/", "~")), -edits[file]))
+
+
+def _reported(sentences: Sequence[Sentence]) -> Counter[str]:
+    """A log without tool calls has only the agent's word for it."""
+    edits: Counter[str] = Counter()
+    for sentence in sentences:
+        if sentence.by_user or not cues.DONE.search(sentence.text):
+            continue
+        for match in PATH.finditer(sentence.text):
+            path = next((p for p in edits if p.endswith(f"/{match[0]}")), match[0])
+            if _DELETED.search(sentence.text[: match.start()]):
+                edits.pop(path, None)
+            elif "/" in path or not sentence.retired:
+                edits[path] += 1
+    return edits

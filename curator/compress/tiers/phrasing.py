@@ -3,10 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from curator.compress.analysis import cues
-from curator.compress.analysis.model import MEASURES, Phrase, Sentence
-from curator.compress.analysis.when import is_relative
-from curator.compress.analysis.words import VAGUE, stems
+from curator.compress.cues import FORBIDS
+from curator.compress.model import (
+    MEASURES,
+    Phrase,
+    Sentence,
+    Topic,
+    stems,
+)
+from curator.compress.tiers import cues
+from curator.compress.tiers.cues import VAGUE
+from curator.compress.tiers.quantities import is_relative
 
 _OPENING = re.compile(
     r"(?i)^(?:(?:no(?= use)|(?:no|yes please|yes|ok|okay|oh|well|hi|hello|sorry|thanks|good|great)"
@@ -44,7 +51,7 @@ def passage(chosen: Sequence[Phrase]) -> str:
         if not wanted and not _CONDITION.match(sentence.text, start):
             done = None
             continue
-        if all(_holds(phrase) or (phrase.withdrawn and sentence.by_user) for phrase in inside):
+        if all(map(_can_be_shown, inside)):
             words = _current(sentence, start, end)
         else:
             words = excerpt(wanted) if wanted else ""
@@ -54,7 +61,14 @@ def passage(chosen: Sequence[Phrase]) -> str:
             text += ", "
         text += words
         done = end
-    text = _OPENING.sub("", text.rstrip(".!")) or text
+    return _qualified(_OPENING.sub("", text.rstrip(".!")) or text, chosen)
+
+
+def _can_be_shown(phrase: Phrase) -> bool:
+    return _holds(phrase) or (phrase.withdrawn and phrase.sentence.by_user)
+
+
+def _qualified(text: str, chosen: Sequence[Phrase]) -> str:
     asked = next((p.asked for p in chosen if p.asked and p.asked not in text), "")
     unsure = any(phrase.unsure for phrase in chosen) and "unsure: " not in text
     if asked:
@@ -91,8 +105,8 @@ def statement(sentence: Sentence, topic_title: str = "") -> str:
     """The same without its small talk, and with its subject if it holds for that alone."""
     text = whole(sentence)
     text = _OPENING.sub("", text) or text
-    heading = sentence.heading.rstrip(":")
-    if heading and sentence.kind == "constraint" and cues.FORBIDS.search(heading):
+    heading = sentence.heading.rstrip(":") if sentence.listed else ""
+    if heading and sentence.section == "constraint" and FORBIDS.search(heading):
         return f"{heading}: {text}"
     local = _LEANS.match(text) or not (cues.LASTING.search(text) or _OWN.search(text))
     return f"{topic_title.capitalize()}: {text}" if topic_title and local else text
@@ -118,13 +132,8 @@ def name_of(phrase: Phrase) -> str:
 def telegram(chosen: Sequence[Phrase], title: str) -> str:
     """Some phrases of one sentence, each with the words that say what it is."""
     titled = set(stems(title))
-    labels = [
-        p.label
-        for p in chosen
-        if p.label and (p.negated or p.label.negated or _informs(p.label.text, titled))
-    ]
     text, last = "", None
-    for phrase in sorted({*chosen, *labels}, key=lambda phrase: phrase.start):
+    for phrase in sorted({*chosen, *_labels(chosen, titled)}, key=lambda phrase: phrase.start):
         follows = last is not None and phrase.label is last
         idle = phrase.link in _IDLE_LINKS or phrase.sort == "term"
         link = phrase.link if follows or not idle else ""
@@ -137,12 +146,18 @@ def telegram(chosen: Sequence[Phrase], title: str) -> str:
     return f"unsure: {text}" if any(phrase.unsure for phrase in chosen) else text
 
 
+def _labels(chosen: Sequence[Phrase], titled: set[str]) -> Iterator[Phrase]:
+    for phrase in chosen:
+        label = phrase.label
+        if label and (phrase.negated or label.negated or _informs(label.text, titled)):
+            yield label
+
+
 def excerpt(chosen: Sequence[Phrase]) -> str:
     """The clauses that hold these phrases, from first to last word of substance."""
     sentence = chosen[0].sentence
     clauses = {phrase.clause for phrase in chosen}
-    dead = [phrase for phrase in sentence.phrases if not _holds(phrase)]
-    orphans = {p.label for p in dead if p.start > max(c.start for c in chosen)} - set(chosen)
+    orphans = _orphans(chosen)
     text, last = "", None
     for phrase in sentence.phrases:
         idle = phrase in orphans or (not phrase.weight and not last and phrase.sort != "term")
@@ -152,18 +167,26 @@ def excerpt(chosen: Sequence[Phrase]) -> str:
         if last and (last.clause == phrase.clause or _conjunction(last, phrase)):
             text += sentence.text[last.end : phrase.start]
         else:
-            link = phrase.link if phrase.sort != "term" and phrase.link not in _IDLE_LINKS else ""
-            if text:
-                text += ", "
-            text += "".join(f"{word} " for word in (phrase.asked, link) if word)
+            text += (", " if text else "") + _introduction(phrase)
         text += value(phrase)
         last = phrase
     return f"unsure: {text}" if any(phrase.unsure for phrase in chosen) else text
 
 
+def _introduction(phrase: Phrase) -> str:
+    link = phrase.link if phrase.sort != "term" and phrase.link not in _IDLE_LINKS else ""
+    return "".join(f"{word} " for word in (phrase.asked, link) if word)
+
+
 def _conjunction(first: Phrase, second: Phrase) -> str:
     gap = first.sentence.text[first.end : second.start]
     return gap if gap in (" and ", " or ") else ""
+
+
+def _orphans(chosen: Sequence[Phrase]) -> set[Phrase | None]:
+    """The labels of later values in the sentence that no longer hold."""
+    dead = [phrase for phrase in chosen[0].sentence.phrases if not _holds(phrase)]
+    return {p.label for p in dead if p.start > max(c.start for c in chosen)} - set(chosen)
 
 
 def _holds(phrase: Phrase) -> bool:
@@ -173,3 +196,29 @@ def _holds(phrase: Phrase) -> bool:
 
 def _informs(label: str, titled: set[str]) -> bool:
     return not (titled | VAGUE).issuperset(stems(label))
+
+
+def topic_line(topic: Topic, chosen: dict[Sentence, list[Phrase] | None], style: str) -> str:
+    """A line of the summary, from the phrases chosen of each sentence, or None for all of it."""
+    title = topic.request_title[:1].upper() + topic.request_title[1:]
+    text, speaker = "", "user"
+    for sentence in sorted(chosen, key=lambda sentence: sentence.place):
+        phrases = chosen[sentence]
+        role = sentence.turn.role if style in ("sentences", "passages") or not phrases else ""
+        if not phrases or (style == "sentences" and is_current(sentence)):
+            words = whole(sentence)
+        elif style == "phrases":
+            words = telegram(phrases, title)
+        elif style == "passages":
+            words = passage(phrases)
+        else:
+            words = excerpt(phrases)
+        if text:
+            text += " " if text[-1] in ".!?" else "; "
+        if role and role != speaker:
+            text += f"{role}: "
+            speaker = role
+        text += words
+    if title:
+        text = f"{title} ({topic.outcome}): {text}" if topic.outcome else f"{title}: {text}"
+    return text

@@ -1,15 +1,36 @@
-"""The latest value wins: mark the phrases that no longer hold, and log each change."""
+"""The latest value wins: mark what is repeated or replaced, and what has expired."""
 
+import datetime as dt
 import re
 from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Literal
 
-from curator.compress.analysis import cues, rivals
-from curator.compress.analysis.model import MEASURES, Event, Phrase, Sentence, Topic
-from curator.compress.analysis.repeats import absorb, earlier_same
-from curator.compress.analysis.words import VAGUE
+from curator.compress.cues import ADDS
+from curator.compress.model import (
+    MEASURES,
+    TERM_WEIGHT,
+    Event,
+    Phrase,
+    Section,
+    Sentence,
+    Topic,
+)
+from curator.compress.tiers import conflicts, cues
+from curator.compress.tiers.cues import VAGUE
+from curator.compress.tiers.quantities import is_relative
 
+_HALF_LIFE_DAYS: dict[Section | None, int] = {
+    "constraint": 730,
+    "person": 365,
+    "decision": 180,
+    "preference": 180,
+    "task": 60,
+    "detail": 30,
+}
+_EXPIRES_BELOW = 0.2
+_DOUBT = 0.5
 _DENIES = re.compile(r"(?i)instead of|rather than|not (?!\w+ \w+ )")
 _DISCARDS = re.compile(
     r"(?i)\b(?:drop|replace|(?:chang|switch|renam|bump|rais|lower|mov)\w* (?:\S+ ){0,3}from)"
@@ -18,6 +39,8 @@ _DISCARDS = re.compile(
 _FAULTS = re.compile(r" (?:is|was) (?:too|wrong|not enough)\b")
 _LOOK_BACK = 60
 _OVERSHADOWED = 0.7
+_BOTH_SAID_IT = 0.2
+_LOOK_BACK_FOR_REPEATS = 200
 
 
 class Drift:
@@ -45,7 +68,9 @@ class Drift:
         """Gives whether the user turned down what there was."""
         if cues.DECLINES.match(sentences[0].text):
             self._decline(sentences[0])
-        refused = any(s.kind == "detail" and cues.WANTS_ANOTHER.search(s.text) for s in sentences)
+        refused = any(
+            s.section == "detail" and cues.WANTS_ANOTHER.search(s.text) for s in sentences
+        )
         failed = any(cues.FAILED.search(sentence.text) for sentence in self._before)
         if failed and cues.AGREES.match(sentences[0].text):
             self._accept_alternative(topic)
@@ -65,18 +90,18 @@ class Drift:
     def _from_assistant(self, sentences: list[Sentence], topic: Topic, refused: bool) -> None:
         phrases = [phrase for sentence in sentences for phrase in sentence.phrases]
         if refused:
-            fresh = [p for p in phrases if p.weight > 0 and not earlier_same(p, self._seen)]
+            fresh = [p for p in phrases if p.weight > 0 and not _earlier_same(p, self._seen)]
             self._drop_offers(fresh)
         for phrase in phrases:
             if not self._is_repeat(phrase):
                 for old in self._seen[-_LOOK_BACK:]:
-                    if rivals.comparable(phrase, old, topic) and rivals.restates(phrase, old):
+                    if conflicts.comparable(phrase, old, topic) and conflicts.restates(phrase, old):
                         self._change(old, phrase, "a later value for the same thing")
                 self._remember(phrase)
 
     def _is_repeat(self, phrase: Phrase) -> bool:
-        if old := earlier_same(phrase, self._seen):
-            absorb(old, phrase)
+        if old := _earlier_same(phrase, self._seen):
+            _absorb(old, phrase)
         return bool(old)
 
     def _remember(self, phrase: Phrase) -> None:
@@ -104,7 +129,7 @@ class Drift:
         for new in (phrase for sentence in self._before for phrase in sentence.phrases):
             if new.live and new.sort in ("day", "time"):
                 earlier = [
-                    old for old in self._seen[-_LOOK_BACK:] if rivals.comparable(new, old, topic)
+                    old for old in self._seen[-_LOOK_BACK:] if conflicts.comparable(new, old, topic)
                 ]
                 if earlier:
                     self._change(earlier[-1], new, "the user took the assistant's alternative")
@@ -116,9 +141,8 @@ class Drift:
             return None
         lead = sentence.text[: phrase.start]
         faulted = _FAULTS.match(sentence.text, phrase.end) and cues.CHANGE.search(sentence.text)
-        if not (
-            _DENIES.match(phrase.text) if phrase.negated else faulted or _DISCARDS.search(lead)
-        ):
+        denied = _DENIES.match(phrase.text)
+        if not (denied if phrase.negated else faulted or _DISCARDS.search(lead)):
             return None
         others = [p for p in turn if p.key != phrase.key and p.key not in VAGUE and not p.negated]
         sorts = ("amount", "number") if old.sort in ("amount", "number") else (old.sort,)
@@ -135,36 +159,42 @@ class Drift:
 
     def _replace(self, new: Phrase, topic: Topic, again: bool) -> bool:
         sentence = new.sentence
-        adds = cues.ADDS.search(sentence.text) and not (again or cues.CHANGE.search(sentence.text))
+        adds = ADDS.search(sentence.text) and not (again or cues.CHANGE.search(sentence.text))
         if sentence.asks or adds:
             return False
         known = {old for word in _index_words(new) for old in self._by_word[word][-_LOOK_BACK:]}
         far, near = (
             sorted(
-                (old for old in some if rivals.comparable(new, old, topic)),
-                key=lambda old: (-old.sentence.turn.index, old.sentence.order, old.start),
+                (old for old in some if conflicts.comparable(new, old, topic)),
+                key=lambda old: (-old.sentence.turn.index, old.sentence.place, old.start),
             )
             for some in (known, self._seen[-_LOOK_BACK:])
         )
-        found = [old for old in far if rivals.are_namesakes(new, old, topic)]
-        found = found or [old for old in near if rivals.are_neighbours(new, old, topic, again)]
-        if not found and rivals.is_only_rival(new, far, topic):
-            found = far
-        for old in far:
-            if found:
-                break
-            if subject := rivals.common_subject(new, old, self._before):
-                found, new.asked = [old], subject
+        found = self._replaced(new, far, near, topic, again)
         if found and sentence.hedged:
             self._log("unsure", found[0], sentence, new, "said with doubt, so not applied")
         elif found:
             self._change(found[0], new, "a later value for the same thing")
-        elif doubtful := [old for old in far if rivals.may_be_the_same(new, old, topic)]:
+        elif doubtful := [old for old in far if conflicts.may_be_the_same(new, old, topic)]:
             self._log("unsure", doubtful[0], sentence, new, "may be a change, so both are kept")
             new.weight = max(new.weight, doubtful[0].weight)
         elif near and topic.is_request and new.sort in ("day", "time"):
             near[0].weight *= _OVERSHADOWED
         return bool(found) and not sentence.hedged
+
+    def _replaced(
+        self, new: Phrase, far: list[Phrase], near: list[Phrase], topic: Topic, again: bool
+    ) -> list[Phrase]:
+        """The values that `new` may replace, by the surest sign that any of them shows."""
+        found = [old for old in far if conflicts.are_namesakes(new, old, topic)]
+        found = found or [old for old in near if conflicts.are_neighbours(new, old, topic, again)]
+        if found or conflicts.is_only_candidate(new, far, topic):
+            return found or far
+        for old in far:
+            if subject := conflicts.common_subject(new, old, self._before):
+                new.asked = subject
+                return [old]
+        return []
 
     def _drop_offers(self, fresh: list[Phrase]) -> None:
         """What the assistant offered before gives way to the same sorts of value in a new offer."""
@@ -180,7 +210,9 @@ class Drift:
     def _change(self, old: Phrase, new: Phrase, reason: str) -> None:
         self._log("changed", old, new.sentence, new, reason)
         old.successor = new
-        if old.label and (" " not in old.label.text or rivals.names(old) <= rivals.names(new)):
+        if old.label and (
+            " " not in old.label.text or conflicts.names(old) <= conflicts.names(new)
+        ):
             old.label.weight = 0
         new.echoes += [old.sentence.turn.index, *old.echoes[-3:]]
         new.weight = max(new.weight, old.weight)
@@ -213,4 +245,116 @@ class Drift:
 
 def _index_words(phrase: Phrase) -> set[str]:
     sort = {f"<{phrase.sort} {phrase.unit}>"} if phrase.sort in MEASURES else set()
-    return rivals.names(phrase) | rivals.counted(phrase) | sort
+    return conflicts.names(phrase) | conflicts.counted(phrase) | sort
+
+
+def _earlier_same(phrase: Phrase, earlier: list[Phrase]) -> Phrase | None:
+    said = (
+        old for old in reversed(earlier[-_LOOK_BACK_FOR_REPEATS:]) if old.live and old.weight > 0
+    )
+    return next((old for old in said if _same(phrase, old)), None)
+
+
+def _same(new: Phrase, old: Phrase) -> bool:
+    if new.negated != old.negated or new.sentence is old.sentence:
+        return False
+    if {new.sort, old.sort} <= {"name", "term"}:
+        ours, theirs = set(new.key.split()), set(old.key.split())
+        if new.sort == old.sort == "name" and not new.sentence.by_user:
+            return ours <= theirs or _spells_out(new, old)
+        return ours == theirs or (ours < theirs and new.sort == "term")
+    if {new.sort, old.sort} <= {"amount", "number"}:
+        echo = new.sentence.turn.index - old.sentence.turn.index == 1
+        return new.key == old.key and (new.unit == old.unit or echo or not new.unit)
+    if new.sort == old.sort == "time":  # "7:30" repeats "7:30 pm", and "7:30 am" does not
+        shorter, longer = sorted((f"{new.key} ", f"{old.key} "), key=len)
+        return longer.startswith(shorter)
+    return (new.sort, new.key) == (old.sort, old.key)
+
+
+def _spells_out(new: Phrase, old: Phrase) -> bool:
+    """The assistant gives the full name of what the user has just asked for."""
+    follows = old.sentence.by_user and new.sentence.turn.index - old.sentence.turn.index <= 3
+    return follows and new.key.startswith(f"{old.key} ") and old.link not in conflicts.PLACES
+
+
+def _absorb(old: Phrase, new: Phrase) -> None:
+    """Keep the better spelling. What both sides say counts more."""
+    new.repeats = old
+    old.echoes.append(new.sentence.turn.index)
+    echoed = new.sentence.by_user != old.sentence.by_user
+    bonus = _BOTH_SAID_IT if echoed and (old.sort != "term" or old.sentence.by_user) else 0
+    old.weight = max(old.weight + bonus, new.weight)
+    if new.sentence.by_user:
+        old.unsure = old.unsure and new.sentence.hedged
+    if new.sort == "name" and old.text.casefold() in new.text.casefold():
+        if old.sentence.by_user:
+            old.weight = max(old.weight, 0.9)
+        old.sort, old.text, old.key = "name", new.text, new.key
+    elif old.sort == "term":
+        old.weight = min(old.weight, TERM_WEIGHT)
+    elif old.sort == "number" and new.sort == "amount":
+        old.sort, old.text, old.unit, old.asked = "amount", new.text, new.unit, ""
+    elif old.sort == "time" and len(new.key) > len(old.key):
+        old.text, old.key = new.text, new.key
+    elif old.sort in MEASURES and len(new.text.split()) + 2 < len(old.text.split()):
+        old.text = new.text
+
+
+def settle(sentences: Sequence[Sentence], end: dt.datetime | None) -> Iterator[Event]:
+    """Bring the sentences up to the conversation's last turn."""
+    for sentence in sentences:
+        _follow_values(sentence)
+    yield from _decay(sentences, end)
+    for phrase in (phrase for sentence in sentences for phrase in sentence.phrases):
+        if phrase.live and phrase.day and is_relative(phrase.text):
+            turn, day = phrase.sentence.turn.index, str(phrase.day)
+            yield Event(turn=turn, event="dated", reason="a relative day", old=phrase.text, new=day)
+
+
+def _follow_values(sentence: Sentence) -> None:
+    """A statement whose one name was replaced goes; one with a new figure is shown with that."""
+    values = [phrase for phrase in sentence.phrases if phrase.sort != "term"]
+    for phrase in sentence.phrases:
+        latest = phrase.latest
+        if sentence.section == "detail" or sentence.retired or latest is phrase:
+            continue
+        if phrase.sort not in MEASURES and len(values) < 2:
+            sentence.retired = True
+            if latest.sentence.section == "detail":
+                latest.sentence.section = sentence.section
+        elif len(latest.sentence.words) <= 4:  # it says no more than the new figure
+            latest.sentence.section = "detail"
+
+
+def _decay(sentences: Iterable[Sentence], end: dt.datetime | None) -> Iterator[Event]:
+    """Set each sentence's trust as of the conversation's last turn, and retire the expired."""
+    for sentence in sentences:
+        time = sentence.turn.time
+        said = [
+            p.latest.sentence.turn.time for p in sentence.phrases if sentence.section != "detail"
+        ]
+        time = max(filter(None, [time, *said]), default=None)
+        age = max((end - time) / dt.timedelta(1), 0) if end and time else 0
+        trust = sentence.trust * (_DOUBT if sentence.hedged else 1)
+        sentence.trust = trust * 0.5 ** (age / _HALF_LIFE_DAYS[sentence.section])
+        reason = (
+            "its trust has faded" if sentence.trust < _EXPIRES_BELOW else _lapsed(sentence, end)
+        )
+        if reason and not sentence.retired:
+            if sentence.section != "detail" or any(
+                p.live and p.weight > 0.5 for p in sentence.phrases
+            ):
+                yield Event(
+                    turn=sentence.turn.index, event="expired", reason=reason, old=sentence.text
+                )
+            sentence.retired = True
+
+
+def _lapsed(sentence: Sentence, end: dt.datetime | None) -> str:
+    if end and sentence.section in ("constraint", "preference"):
+        for phrase in sentence.phrases:
+            day = phrase.latest.day
+            if day and day < end.date() and cues.UNTIL.search(sentence.text[: phrase.start]):
+                return f"it held until {day}"
+    return ""

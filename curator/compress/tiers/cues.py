@@ -1,15 +1,14 @@
-"""What the wording of a sentence shows that it does.
+"""The classes of wording that show what a sentence does in everyday talk.
 
-Each alternative is a class of wording that many people use. Do not add one to catch a single
-sentence of a test or a data set: that raises the score and helps nobody.
+Do not add an alternative to catch one sentence of a test or a data set.
 """
 
+from curator.compress.model import words_in
 from curator.text.phrases import cue
 
 # Words that may come before an order without changing it, and where an order may start.
 _LEAD = r"(?:(?:and|also|but|so|oh|ok|okay|no|nope|actually|please|pls|just|btw|now|then),? )*"
 _OPENS = rf"(?:^|[,;:] | - |\b(?:and|but|so) ){_LEAD}"
-
 CONSTRAINT = cue(
     rf"{_OPENS}(?:do not|don't|avoid|require|make sure|ensure|only (?:ever )?use)\b"
     r"(?! (?:worry|care|mind|know|think|ask|bother|forget|need|you))"
@@ -65,20 +64,6 @@ TASK = cue(
     r"|\b(?:add|put) .* (?:to|on) (?:the|my|our) (?:list|backlog)\b"
 )
 LEFT_OPEN = cue(r"^todo|\bstill (?:has|have|needs?) to\b|\bremains? to be\b")
-_TIES = (
-    "wife|husband|partner|son|daughter|kid|child|mother|mom|mum|father|dad|sister|brother|friend"
-    "|colleague|coworker|boss|manager|lead|assistant|doctor|client|reviewer|teammate|landlord"
-)
-PERSON = cue(
-    r"\b(?:my name(?: is|'s)|call me (?-i:[A-Z])|(?:i'm|i am|this is) (?-i:[A-Z][a-z]+)\b)"
-    r"|\b(?:i|we)(?:'ve| have)? (?:now |just )?(?:live in|live at|work (?:at|for|as)|moved to)\b"
-    r"|\b(?:i'm|i am) (?:an? (?!bit|little|lot|fan)|based in|from |vegetarian|vegan|\d+ years)"
-    rf"|\b(?:my|our) (?:\w+ )?(?:{_TIES})(?:'s name)?(?: is|,)? (?-i:[A-Z][a-z])"
-    rf"|(?-i:[A-Z][a-z]+)(?: is|,) (?:my|our) (?:\w+ )?(?:{_TIES})\b"
-    r"|\b(?:my|our) (?:\w+ ){1,3}is (?:now )?\[[A-Z_]+_\d+\]"
-)
-TIE = cue(rf"\b(?:my|our) (?:\w+ )??({_TIES})\b")
-HOME = cue(r"\b(?:live (?:in|at)|moved to|based in)\b")
 CHANGE = cue(
     r"\b(?:actually|instead|chang(?:e|ed|ing)|switch(?:ed)?|rather|correction|second thoughts?"
     r"|scratch that|make (?:it|that)|mov(?:e|ed)|bump(?:ed)?|raised?|lower(?:ed)?|increased?"
@@ -87,7 +72,6 @@ CHANGE = cue(
     r"|nope)\b"
 )
 CORRECTS = cue(r"\b(?:actually|instead|chang(?:e|ed)|correction|make (?:it|that)|i meant?|sorry)\b")
-RETRACTS = cue(r"\b(?:(?:scratch|scrap|forget|ignore) that|never ?mind(?=\W*$|,))")
 CANCELS = cue(rf"^\W*{_LEAD}cancel\b")
 CANCELLED = cue(r"\b(?:is|are|was|were|been|'ve|have|i) (?:now )?cancell?ed\b")
 HEDGE = cue(
@@ -96,11 +80,6 @@ HEDGE = cue(
     r"|may (?:need|have|want) to|may (?:be|change|go|move))\b"
 )
 PROPOSES = cue(r"\b(?:how|what) about\b|\btry\b")
-LIFTS = cue(
-    r"\b(?:no longer|any ?more|forget (?:about|the|what)|never ?mind|scrap|drop|cancel"
-    r"|(?:can|may|fine|ok|okay|allowed)\b.*\b(?:now|after all))\b"
-)
-ADDS = cue(r"\b(?:also|too(?! \w)|as well|another|second|plus|in addition)\b")
 WANTS_ANOTHER = cue(
     r"\b(?:another|alternatives?|different|others?|else|any more|something (?:cheaper|better))\b"
     r"(?<!the other)"
@@ -155,14 +134,15 @@ SUCCEEDED = cue(
     r"(?:booked|reserved|confirmed|scheduled|made|set|initiated|completed?|purchased|bought"
     r"|sent))\b"
 )
-FINISHED = cue(
-    r"\b(?:done|finished|completed?|added|implemented|fixed|merged|wrote|written|created|updated"
-    r"|sent|booked|paid|called|renewed|shipped|resolved|removed|handled|sorted)\b"
-)
-UNFINISHED = cue(r"\b(?:not|n't|still|yet|will|'ll|need|needs|once|when|after|if|open|left)\b")
 UNTIL = cue(r"\b(?:until|till|through|just for|only for|for)\s*$")
-FORBIDS = cue(r"\b(?:never|not|don'ts?|avoid|forbidden|no)\b")
 LASTING = cue(
     r"\b(?:never|always|usually|from now on|going forward|in (?:the )?future|every|each"
     r"|(?:stop|quit) \w+ing|prefer|hate|allerg\w+|instead of|rather than|do not|don't|avoid)\b"
 )
+
+
+# These stand before values of every sort, so they do not tell two values apart.
+VAGUE = words_in("""
+    book reserve reservation schedule change set add use date time day check move switch update keep
+    new total place plan bump raise lower cost price including way number first
+""")

@@ -1,11 +1,36 @@
-"""The classes of wording that show what a sentence does in a coding session.
+"""The classes of wording that show what a sentence does. The three tiers have more of their own.
 
 Do not add an alternative to catch one sentence of a test or a data set.
 """
 
 import re
 
-from curator.text.phrases import cue
+from curator.text.phrases import cue, word_set
+
+PREPOSITIONS = word_set("""
+    about above across after against around at before behind below between by during for from in
+    inside into near of on onto outside over past per since through till to toward towards under
+    until via with within
+""")
+# What adds nothing in talk, though it may in a lesson, and so is not on the shared stop list.
+SMALL_TALK = word_set("""
+    able across actually against ah ahead already alright alternative alternatives although amazing
+    anyone anyway anywhere appreciate arent asap ask assist assistance available awesome bad behind
+    believe best bit brb btw bye called cant care certainly confirm confirmation confirmed
+    confirming cool correct couldn course currently definitely detail details didnt different doesnt
+    dont enjoy especially etc exactly excellent fantastic favor favour feel feeling find finding fit
+    fits following fond forgot found glad gonna goodbye gotten guess happy hardly hasn haven helping
+    hmm hope hoping id ideally idk ill im info information inside interested interesting isnt itself
+    ive k kind kindly later lets liked little located looking lots love lovely madam made making
+    mind mine moment mood mustn myself nah named near needed neither nobody none nope noted oh ones
+    onto option options others ours outside particular past per perfect perhaps planning pleasure
+    pls possible possibly preferably preference preferred pretty probably recommend remember request
+    require sadly search searching seeing seem shouldn show simply sir somebody someone somewhere
+    soon sorry sort sound sounds specific specifically stuff successfully suggest suggestion
+    suggestions suit suitable suits suppose taking thats theirs theres thinking thought thx till
+    toward towards trying type ugh um understood unfortunately verify wait wanna wanted welcome
+    whatever whats whom whose wish wonderful wont work works wouldn yea yep youre yours yup
+""")
 
 _LEAD = r"(?:(?:and|also|but|so|oh|ok|okay|no|yes|actually|please|pls|just|btw|now|then),? )*"
 _OPENS = rf"(?:^|[,;:] | [-–—] |\b(?:and|but|so) ){_LEAD}"
@@ -171,3 +196,25 @@ SELECTS = cue(r"\b(?:use|using|go(?:ing)? with|switch(?:ing)? to|back to|bring i
 LETS = cue(r"let's do \w+\W*$")
 FORBIDS = cue(r"\b(?:never|not|don't|no|avoid|stop)\b(?![,.])")
 PERMITS = cue(r"\b(?:(?:you|we) (?:can|may)|fine|allowed|(?:ok|okay) to|go ahead|now)\b")
+
+# Who someone is, and what they have done.
+_TIES = (
+    "wife|husband|partner|son|daughter|kid|child|mother|mom|mum|father|dad|sister|brother|friend"
+    "|colleague|coworker|boss|manager|lead|assistant|doctor|client|reviewer|teammate|landlord"
+)
+PERSON = cue(
+    r"\b(?:my name(?: is|'s)|call me (?-i:[A-Z])|(?:i'm|i am|this is) (?-i:[A-Z][a-z]+)\b)"
+    r"|\b(?:i|we)(?:'ve| have)? (?:now |just )?(?:live in|live at|work (?:at|for|as)|moved to)\b"
+    r"|\b(?:i'm|i am) (?:an? (?!bit|little|lot|fan)|based in|from |vegetarian|vegan|\d+ years)"
+    rf"|\b(?:my|our) (?:\w+ )?(?:{_TIES})(?:'s name)?(?: is|,)? (?-i:[A-Z][a-z])"
+    rf"|(?-i:[A-Z][a-z]+)(?: is|,) (?:my|our) (?:\w+ )?(?:{_TIES})\b"
+    r"|\b(?:my|our) (?:\w+ ){1,3}is (?:now )?\[[A-Z_]+_\d+\]"
+)
+TIE = cue(rf"\b(?:my|our) (?:\w+ )??({_TIES})\b")
+HOME = cue(r"\b(?:live (?:in|at)|moved to|based in)\b")
+ADDS = cue(r"\b(?:also|too(?! \w)|as well|another|second|plus|in addition)\b")
+FINISHED = cue(
+    r"\b(?:done|finished|completed?|added|implemented|fixed|merged|wrote|written|created|updated"
+    r"|sent|booked|paid|called|renewed|shipped|resolved|removed|handled|sorted)\b"
+)
+UNFINISHED = cue(r"\b(?:not|n't|still|yet|will|'ll|need|needs|once|when|after|if|open|left)\b")

@@ -5,9 +5,16 @@ A wrong yes puts a false fact in the memory, while a wrong no only keeps one too
 
 import re
 
-from curator.compress.analysis import cues
-from curator.compress.analysis.model import MEASURES, Phrase, Sentence, Topic
-from curator.compress.analysis.words import VAGUE, stems
+from curator.compress.model import (
+    MEASURES,
+    Phrase,
+    Sentence,
+    Topic,
+    stems,
+    words_in,
+)
+from curator.compress.tiers import cues
+from curator.compress.tiers.cues import VAGUE
 
 PLACES = {"in": "in", "around": "in", "near": "in", "from": "from", "to": "to"}
 _SPANS = set(stems("ms s seconds minutes hours days nights weeks months years"))
@@ -56,7 +63,8 @@ def _turns_apart(new: Phrase, old: Phrase) -> int:
 
 def _signals_change(phrase: Phrase) -> bool:
     sentence = phrase.sentence
-    follows_no = sentence.order[1] == 1 and cues.BARE_NO.match(sentence.turn.text)
+    no = cues.BARE_NO.match(sentence.turn.text)
+    follows_no = no and sentence.turn.text[no.end() :].lstrip().startswith(sentence.text)
     return bool(follows_no or cues.CHANGE.search(sentence.text))
 
 
@@ -92,28 +100,31 @@ def are_namesakes(new: Phrase, old: Phrase, topic: Topic) -> bool:
         same = bool(counted(old) & (counted(new) | ours))
     if not same or new.sort == "term":
         return False
-    if new.sort not in MEASURES:
-        links = {PLACES.get(phrase.link, "") for phrase in (new, old)}
-        moved = new.link == "to" and cues.CHANGE.search(new.sentence.text[: new.start])
-        stated = old.sentence.kind == new.sentence.kind == "person"
-        if len(links) > 1 and not (moved and old.link != "from"):
-            return False
-        if not (stated or (cued and ours - set(stems(topic.request_title)))):
-            return False
+    if new.sort not in MEASURES and not _is_renamed(new, old, topic):
+        return False
     if old.sentence.topic >= topic.work_began:
         return True
     # Another piece of work has its own dates and prices, but not its own "my budget".
     lead = new.sentence.text[: new.label.start if new.label else new.start]
-    stated = "detail" not in (old.sentence.kind, new.sentence.kind)
+    stated = "detail" not in (old.sentence.section, new.sentence.section)
     return stated or (cued and (not topic.is_request or bool(_DEFINITE.search(lead))))
 
 
-def is_only_rival(new: Phrase, others: list[Phrase], topic: Topic) -> bool:
+def _is_renamed(new: Phrase, old: Phrase, topic: Topic) -> bool:
+    links = {PLACES.get(phrase.link, "") for phrase in (new, old)}
+    moved = new.link == "to" and cues.CHANGE.search(new.sentence.text[: new.start])
+    if len(links) > 1 and not (moved and old.link != "from"):
+        return False
+    stated = old.sentence.section == new.sentence.section == "person"
+    return stated or bool(_signals_change(new) and names(new) - words_in(topic.request_title))
+
+
+def is_only_candidate(new: Phrase, others: list[Phrase], topic: Topic) -> bool:
     """ "Make that 5 nights" can only mean the one number of nights that the user has given."""
     if new.sort not in ("amount", "money") or len(others) != 1 or not _signals_change(new):
         return False
     old = others[0]
-    both_limits = old.sentence.kind == new.sentence.kind == "constraint"
+    both_limits = old.sentence.section == new.sentence.section == "constraint"
     corrects = cues.CORRECTS.search(new.sentence.text) and not (names(new) and names(old))
     ours = old.sentence.by_user and old.sentence.topic >= topic.work_began
     return ours and bool(both_limits or corrects)
@@ -133,13 +144,20 @@ def are_neighbours(new: Phrase, old: Phrase, topic: Topic, again: bool) -> bool:
         return cued if _same_head(new, old) else _takes_its_place(new, old, ours, theirs, topic)
     if new.sort in ("code", "masked"):
         return cued and not ours and _shape(new) == _shape(old)
+    return _follows_measure(new, old, ours, theirs, topic, again)
+
+
+def _follows_measure(
+    new: Phrase, old: Phrase, ours: set[str], theirs: set[str], topic: Topic, again: bool
+) -> bool:
+    cued = _signals_change(new)
     if ours and theirs and not ours & theirs and not _same_end(new, old):
         return False
     if ours and not theirs and not (topic.is_request or old.sentence.by_user):
         return False
     if new.sort == "number":
         return cued and (old.sort == "amount" or _shape(new) == _shape(old))
-    plain = topic.is_request and old.sentence.by_user and old.sentence.kind == "detail"
+    plain = topic.is_request and old.sentence.by_user and old.sentence.section == "detail"
     return cued or (plain and (again or not ours - theirs or _same_end(new, old)))
 
 
