@@ -10,6 +10,7 @@ from typing import NamedTuple, get_args
 from curator.archive.tiers import beyond
 from curator.errors import RefusedError
 from curator.matching import Matcher, is_opposite, is_same
+from curator.memory.attention import awaits_review
 from curator.memory.context import Context
 from curator.memory.grades import freshness
 from curator.memory.views import LABEL
@@ -50,8 +51,10 @@ class Filters:
                 raise RefusedError(f"`{name}` must be one of {', '.join(known)}.", field=name)
 
     def admit(self, index: SearchIndex, pattern: Pattern, entry: Entry) -> bool:
+        wants_captured = self.everything or self.confidence == "auto" or self.patterns
         return (
             (self.everything or index.is_advisable(pattern, entry))
+            and bool(wants_captured or not awaits_review(pattern, entry))
             and (not self.patterns or pattern.id in self.patterns)
             and (not self.status or self.status == pattern.status)
             and (not self.scope or self.scope == index.scope_of(pattern))

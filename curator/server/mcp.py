@@ -86,7 +86,6 @@ def _finding_tools(server: MCPServer, curator: Curator, call: OneAtATime) -> Non
     ) -> Json:
         """Find lessons by words and meaning, best first."""
         hits = call(curator.search, query, scope=scope, tag=tag, budget=budget)
-        hits = [hit for hit in hits if hit.confidence != "auto"]  # captured, and not yet reviewed
         rows = [
             (_pick(hit, *_HIT, *_WARNINGS, "text"), _pick(hit, *_HIT, *_WARNINGS)) for hit in hits
         ]
