@@ -1,3 +1,0 @@
-from curator.text.advice import is_imperative
-
-__all__ = ["is_imperative"]
