@@ -19,7 +19,7 @@ from curator.text import escape
 from curator.text.advice import is_advice
 from curator.text.digest import digest
 from curator.text.markup import normal_form
-from curator.text.words import words
+from curator.text.words import split_words, stem
 
 _STORY = re.compile(r"\b(?:I|my|was|were|had|got|did|didn't)\b|^\w+ed\b|\bagain\b")
 _DEPENDENT = re.compile(r"^(?:this|that|it|also|same)\b|\b(?:these|those)\b|:$|→|->", re.IGNORECASE)
@@ -292,8 +292,9 @@ def _clearest(entries: Sequence[Entry]) -> Entry:
     entries = [e for e in entries if e.written.fields.confidence != "auto"] or entries
     if len(entries) == 1:
         return entries[0]
-    vocabulary = {e.id: set(words(e.written.statement)) for e in entries}
-    usage = Counter(stem for stems in vocabulary.values() for stem in stems)
+    # Stop words count too. Without them, terse notes win over whole sentences.
+    vocabulary = {e.id: set(map(stem, split_words(e.written.statement))) for e in entries}
+    usage = Counter(each for stems in vocabulary.values() for each in stems)
 
     def clarity(entry: Entry) -> float:
         statement, stems = entry.written.statement, vocabulary[entry.id]
