@@ -29,15 +29,15 @@ class Part:
 
 
 @dataclass(frozen=True, slots=True)
-class Fuller:
-    """A topic is told in its own clauses, or in whole sentences, rather than in bare phrases."""
+class Style:
+    """A topic is told in bare phrases, or in whole sentences."""
 
     topic: int
-    style: Literal["clauses", "sentences"]
+    name: Literal["phrases", "sentences"]
 
 
 # A value, a whole sentence, a turn word for word, a topic's bare title, or a file that was changed.
-Item = Phrase | Sentence | Turn | Topic | Fuller | str
+Item = Phrase | Sentence | Turn | Topic | Style | str
 
 Heading = Section | Literal["files", "summary"]
 

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 from curator.agents.conversation import Turn
 from curator.compress.model import KEY_WEIGHT, Phrase, Sentence, Topic, stems
-from curator.compress.page import Fuller, Heading, Item, Layout, Page, Part
+from curator.compress.page import Heading, Item, Layout, Page, Part, Style
 from curator.compress.reversals import without_repeats
 from curator.compress.tiers import cues, phrasing
 from curator.compress.tiers.drift import Drift, settle
@@ -71,26 +71,25 @@ class Tiers(Layout):
         constraints = [sentence for sentence in newest_first if sentence.section == "constraint"]
         facts: list[Sentence | Phrase] = [s for s in newest_first if s.section != "constraint"]
         facts += self._key_phrases
-        order: list[Item] = []
         if allocation == "shortest facts first":
             constraints.sort(key=_cost)
             facts.sort(key=_cost)
             free_talk = (n for n, topic in enumerate(self._topics) if not topic.is_request)
-            page = page.filled(Fuller(number, "clauses") for number in free_talk)
+            page = page.filled(Style(number, "phrases") for number in free_talk)
         latest = self._latest(_RESERVED_TURNS, _RESERVED_SHARE * page.budget)
-        order += constraints
+        order: list[Item] = [*constraints]
         order += [*latest, *facts] if allocation == "balanced" else [*facts, *latest]
         order += (phrase for phrase in self._phrases if phrase.weight >= _DISTINCTIVE)
         order += (topic for topic in self._topics[::-1] if topic.title and len(topic.turns) > 3)
-        page = page.filled(order).filled([*self._fuller("clauses"), *self._phrases])
+        page = page.filled(order).filled(self._phrases)
         page = page.filled(self._latest(_RECENT_TURNS, page.budget), rounds=1)
-        return page.filled([*self._fuller("sentences"), *self._other_sentences()], rounds=1)
+        return page.filled([*self._in_sentences(), *self._other_sentences()], rounds=1)
 
     def lines(self, said: list[Sentence]) -> list[str]:
         return [self._worded(sentence) for sentence in said]
 
     def summary(self, page: Page) -> list[Part]:
-        styles = {item.topic: item.style for item in page.items if isinstance(item, Fuller)}
+        styles = {item.topic: item.name for item in page.items if isinstance(item, Style)}
         parts = []
         for number, chosen in _details_on(page).items():
             topic = self._topics[number]
@@ -166,12 +165,11 @@ class Tiers(Layout):
             if says and phrasing.is_current(sentence) and not (polite or self._is_old(sentence)):
                 yield sentence
 
-    def _fuller(self, style: Literal["clauses", "sentences"]) -> Iterator[Fuller]:
+    def _in_sentences(self) -> Iterator[Style]:
         """Newest first, so that the summary is coarser with age."""
         for number, topic in reversed(list(enumerate(self._topics))):
-            old = not topic.sentences or self._is_old(topic.sentences[-1])
-            if topic.is_request if style == "clauses" else not old:
-                yield Fuller(number, style)
+            if topic.sentences and not self._is_old(topic.sentences[-1]):
+                yield Style(number, "sentences")
 
 
 def _details_on(page: Page) -> dict[int, dict[Sentence, list[Phrase] | None]]:

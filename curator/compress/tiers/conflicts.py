@@ -8,7 +8,6 @@ import re
 from curator.compress.model import (
     MEASURES,
     Phrase,
-    Sentence,
     Topic,
     stems,
     words_in,
@@ -16,7 +15,7 @@ from curator.compress.model import (
 from curator.compress.tiers import cues
 from curator.compress.tiers.cues import VAGUE
 
-PLACES = {"in": "in", "around": "in", "near": "in", "from": "from", "to": "to"}
+_PLACES = {"in": "in", "around": "in", "near": "in", "from": "from", "to": "to"}
 _SPANS = set(stems("ms s seconds minutes hours days nights weeks months years"))
 # Many different things are counted in these, so they do not name one.
 _UNITS = _SPANS | set(stems("people percent mb gb")) | {"%", ""}
@@ -27,6 +26,15 @@ _END = re.compile(r"(?i)\b(?:until|till|return|back|arriv|end|drop|check\w*.?out
 _VERSION = re.compile(r"(.+) \d[\d.]*")
 _DEFINITE = re.compile(r"(?i)\b(?:my|our|the) (?:\S+ ){0,4}$")
 _NEAR = 14  # turns
+
+
+def replaced(
+    new: Phrase, far: list[Phrase], near: list[Phrase], topic: Topic, again: bool
+) -> list[Phrase]:
+    """The values that `new` may replace, by the surest sign that any of them shows."""
+    found = [old for old in far if _are_namesakes(new, old, topic)]
+    found = found or [old for old in near if _are_neighbours(new, old, topic, again)]
+    return found or (far if _is_only_candidate(new, far, topic) else [])
 
 
 def names(phrase: Phrase) -> set[str]:
@@ -45,7 +53,7 @@ def counted(phrase: Phrase) -> set[str]:
     return {phrase.unit} - _UNITS if phrase.sort == "amount" else set()
 
 
-def is_end(phrase: Phrase) -> bool:
+def _is_end(phrase: Phrase) -> bool:
     """Whether it ends a period or a journey, and so cannot replace the start of one."""
     before = [p for p in phrase.sentence.phrases if phrase.start - 5 <= p.end <= phrase.start]
     closes_a_range = phrase.link == "to" and any(p.sort == phrase.sort for p in before)
@@ -71,7 +79,7 @@ def _signals_change(phrase: Phrase) -> bool:
 def comparable(new: Phrase, old: Phrase, topic: Topic) -> bool:
     if not old.live or old.unsure or old.negated or old.weight <= 0 or not _turns_apart(new, old):
         return False
-    if new.key == old.key or is_end(new) != is_end(old):
+    if new.key == old.key or _is_end(new) != _is_end(old):
         return False
     if {new.sort, old.sort} <= {"number", "amount"} and new.unit != old.unit:
         if new.unit and (new.unit in _SPANS) != (old.unit in _SPANS):
@@ -91,7 +99,7 @@ def _same_head(new: Phrase, old: Phrase) -> bool:
     return common and len(ours) == len(theirs) == 2 and ours[1] == theirs[1] not in VAGUE
 
 
-def are_namesakes(new: Phrase, old: Phrase, topic: Topic) -> bool:
+def _are_namesakes(new: Phrase, old: Phrase, topic: Topic) -> bool:
     """Both are called the same. `topic` is the new one's."""
     ours, theirs = names(new), names(old)
     cued = _signals_change(new)
@@ -111,7 +119,7 @@ def are_namesakes(new: Phrase, old: Phrase, topic: Topic) -> bool:
 
 
 def _is_renamed(new: Phrase, old: Phrase, topic: Topic) -> bool:
-    links = {PLACES.get(phrase.link, "") for phrase in (new, old)}
+    links = {_PLACES.get(phrase.link, "") for phrase in (new, old)}
     moved = new.link == "to" and cues.CHANGE.search(new.sentence.text[: new.start])
     if len(links) > 1 and not (moved and old.link != "from"):
         return False
@@ -119,7 +127,7 @@ def _is_renamed(new: Phrase, old: Phrase, topic: Topic) -> bool:
     return stated or bool(_signals_change(new) and names(new) - words_in(topic.request_title))
 
 
-def is_only_candidate(new: Phrase, others: list[Phrase], topic: Topic) -> bool:
+def _is_only_candidate(new: Phrase, others: list[Phrase], topic: Topic) -> bool:
     """ "Make that 5 nights" can only mean the one number of nights that the user has given."""
     if new.sort not in ("amount", "money") or len(others) != 1 or not _signals_change(new):
         return False
@@ -130,7 +138,7 @@ def is_only_candidate(new: Phrase, others: list[Phrase], topic: Topic) -> bool:
     return ours and bool(both_limits or corrects)
 
 
-def are_neighbours(new: Phrase, old: Phrase, topic: Topic, again: bool) -> bool:
+def _are_neighbours(new: Phrase, old: Phrase, topic: Topic, again: bool) -> bool:
     """Nothing names them alike, but one follows the other closely.
 
     `again` is for a turn that asks for something else, or follows a failure.
@@ -169,8 +177,8 @@ def _takes_its_place(
         reworded = swaps and new.text[0] == old.text[0] == '"'
         corrected = cues.READS_BACK.search(old.sentence.text) and new.link == old.link != ""
         return bool(reworded or corrected) and _turns_apart(new, old) == 1
-    place = PLACES.get(new.link)
-    if place and place == PLACES.get(old.link) and (topic.is_request or _signals_change(new)):
+    place = _PLACES.get(new.link)
+    if place and place == _PLACES.get(old.link) and (topic.is_request or _signals_change(new)):
         return not (ours and theirs) or bool(ours & theirs) or _same_end(new, old)
     return bool(swaps) and new.link == old.link and not (ours and theirs)
 
@@ -183,23 +191,8 @@ def restates(new: Phrase, old: Phrase) -> bool:
     return says_so and new.label.key.removeprefix("new ") == old.label.key.removeprefix("new ")
 
 
-def may_be_the_same(new: Phrase, old: Phrase, topic: Topic) -> bool:
-    """The user counts the same thing again in one piece of work, with no word of a change."""
-    theirs = old.sentence.by_user and old.sentence.topic >= topic.work_began
-    return theirs and bool(counted(new) & counted(old))
-
-
-def common_subject(new: Phrase, old: Phrase, before: list[Sentence]) -> str:
-    """What "it" is in "move it to 8094", if the turn before speaks of what the old turn did."""
-    if new.sort != "number" or names(new) or not _signals_change(new) or _shape(new) != _shape(old):
-        return ""
-    known = set(stems(old.sentence.turn.text[:1000])) - VAGUE
-    terms = [p for sentence in before for p in sentence.phrases if p.sort == "term"]
-    return next((term.text for term in terms if known.issuperset(term.key.split())), "")
-
-
 def _same_end(new: Phrase, old: Phrase) -> bool:
-    return is_end(new) or all(_START.search(_lead(phrase)) for phrase in (new, old))
+    return _is_end(new) or all(_START.search(_lead(phrase)) for phrase in (new, old))
 
 
 def _shape(phrase: Phrase) -> str:

@@ -170,31 +170,14 @@ class Drift:
             )
             for some in (known, self._seen[-_LOOK_BACK:])
         )
-        found = self._replaced(new, far, near, topic, again)
+        found = conflicts.replaced(new, far, near, topic, again)
         if found and sentence.hedged:
             self._log("unsure", found[0], sentence, new, "said with doubt, so not applied")
         elif found:
             self._change(found[0], new, "a later value for the same thing")
-        elif doubtful := [old for old in far if conflicts.may_be_the_same(new, old, topic)]:
-            self._log("unsure", doubtful[0], sentence, new, "may be a change, so both are kept")
-            new.weight = max(new.weight, doubtful[0].weight)
         elif near and topic.is_request and new.sort in ("day", "time"):
             near[0].weight *= _OVERSHADOWED
         return bool(found) and not sentence.hedged
-
-    def _replaced(
-        self, new: Phrase, far: list[Phrase], near: list[Phrase], topic: Topic, again: bool
-    ) -> list[Phrase]:
-        """The values that `new` may replace, by the surest sign that any of them shows."""
-        found = [old for old in far if conflicts.are_namesakes(new, old, topic)]
-        found = found or [old for old in near if conflicts.are_neighbours(new, old, topic, again)]
-        if found or conflicts.is_only_candidate(new, far, topic):
-            return found or far
-        for old in far:
-            if subject := conflicts.common_subject(new, old, self._before):
-                new.asked = subject
-                return [old]
-        return []
 
     def _drop_offers(self, fresh: list[Phrase]) -> None:
         """What the assistant offered before gives way to the same sorts of value in a new offer."""
@@ -261,7 +244,7 @@ def _same(new: Phrase, old: Phrase) -> bool:
     if {new.sort, old.sort} <= {"name", "term"}:
         ours, theirs = set(new.key.split()), set(old.key.split())
         if new.sort == old.sort == "name" and not new.sentence.by_user:
-            return ours <= theirs or _spells_out(new, old)
+            return ours <= theirs
         return ours == theirs or (ours < theirs and new.sort == "term")
     if {new.sort, old.sort} <= {"amount", "number"}:
         echo = new.sentence.turn.index - old.sentence.turn.index == 1
@@ -270,12 +253,6 @@ def _same(new: Phrase, old: Phrase) -> bool:
         shorter, longer = sorted((f"{new.key} ", f"{old.key} "), key=len)
         return longer.startswith(shorter)
     return (new.sort, new.key) == (old.sort, old.key)
-
-
-def _spells_out(new: Phrase, old: Phrase) -> bool:
-    """The assistant gives the full name of what the user has just asked for."""
-    follows = old.sentence.by_user and new.sentence.turn.index - old.sentence.turn.index <= 3
-    return follows and new.key.startswith(f"{old.key} ") and old.link not in conflicts.PLACES
 
 
 def _absorb(old: Phrase, new: Phrase) -> None:

@@ -41,7 +41,7 @@ def whole(sentence: Sentence) -> str:
     return _current(sentence, 0, len(sentence.text))
 
 
-def passage(chosen: Sequence[Phrase]) -> str:
+def _passage(chosen: Sequence[Phrase]) -> str:
     """The stretches between commas that hold these phrases, with any condition on them."""
     sentence = chosen[0].sentence
     text, done = "", None
@@ -54,7 +54,7 @@ def passage(chosen: Sequence[Phrase]) -> str:
         if all(map(_can_be_shown, inside)):
             words = _current(sentence, start, end)
         else:
-            words = excerpt(wanted) if wanted else ""
+            words = _telegram(wanted, "")
         if done:  # it follows the stretch before, so the sentence's own comma joins them
             text += sentence.text[done:start]
         elif text and words:
@@ -129,7 +129,7 @@ def name_of(phrase: Phrase) -> str:
     )
 
 
-def telegram(chosen: Sequence[Phrase], title: str) -> str:
+def _telegram(chosen: Sequence[Phrase], title: str) -> str:
     """Some phrases of one sentence, each with the words that say what it is."""
     titled = set(stems(title))
     text, last = "", None
@@ -153,40 +153,9 @@ def _labels(chosen: Sequence[Phrase], titled: set[str]) -> Iterator[Phrase]:
             yield label
 
 
-def excerpt(chosen: Sequence[Phrase]) -> str:
-    """The clauses that hold these phrases, from first to last word of substance."""
-    sentence = chosen[0].sentence
-    clauses = {phrase.clause for phrase in chosen}
-    orphans = _orphans(chosen)
-    text, last = "", None
-    for phrase in sentence.phrases:
-        idle = phrase in orphans or (not phrase.weight and not last and phrase.sort != "term")
-        if (idle and not phrase.negated) or phrase.clause not in clauses or not _holds(phrase):
-            last = None
-            continue
-        if last and (last.clause == phrase.clause or _conjunction(last, phrase)):
-            text += sentence.text[last.end : phrase.start]
-        else:
-            text += (", " if text else "") + _introduction(phrase)
-        text += value(phrase)
-        last = phrase
-    return f"unsure: {text}" if any(phrase.unsure for phrase in chosen) else text
-
-
-def _introduction(phrase: Phrase) -> str:
-    link = phrase.link if phrase.sort != "term" and phrase.link not in _IDLE_LINKS else ""
-    return "".join(f"{word} " for word in (phrase.asked, link) if word)
-
-
 def _conjunction(first: Phrase, second: Phrase) -> str:
     gap = first.sentence.text[first.end : second.start]
     return gap if gap in (" and ", " or ") else ""
-
-
-def _orphans(chosen: Sequence[Phrase]) -> set[Phrase | None]:
-    """The labels of later values in the sentence that no longer hold."""
-    dead = [phrase for phrase in chosen[0].sentence.phrases if not _holds(phrase)]
-    return {p.label for p in dead if p.start > max(c.start for c in chosen)} - set(chosen)
 
 
 def _holds(phrase: Phrase) -> bool:
@@ -204,15 +173,13 @@ def topic_line(topic: Topic, chosen: dict[Sentence, list[Phrase] | None], style:
     text, speaker = "", "user"
     for sentence in sorted(chosen, key=lambda sentence: sentence.place):
         phrases = chosen[sentence]
-        role = sentence.turn.role if style in ("sentences", "passages") or not phrases else ""
+        role = sentence.turn.role if style != "phrases" or not phrases else ""
         if not phrases or (style == "sentences" and is_current(sentence)):
             words = whole(sentence)
         elif style == "phrases":
-            words = telegram(phrases, title)
-        elif style == "passages":
-            words = passage(phrases)
+            words = _telegram(phrases, title)
         else:
-            words = excerpt(phrases)
+            words = _passage(phrases)
         if text:
             text += " " if text[-1] in ".!?" else "; "
         if role and role != speaker:
