@@ -73,7 +73,7 @@ def test_typed_entries_and_hand_written_sections_reach_the_summary(repo):
         + entry("Drop support for the old tablets", "s1", later(-31), type="decision"),
     )
     repo.ok("confirm", INBOX)
-    assert repo.read(SUMMARY).startswith(
+    assert re.sub(r"<!-- curator:lines \w{8} -->\n\n", "", repo.read(SUMMARY)).startswith(
         "# Memory summary\n\n## Standing rules\n\n- Private\n\n"
         "## Patterns\n\n- Drop support for the old tablets\n\n## Key Decisions (last 30 days)\n\n"
         "- Keep the queue in the main database\n\n## Tech Stack\n\n- Python 3.12\n\n_Updated"
