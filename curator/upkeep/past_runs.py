@@ -27,7 +27,7 @@ class _Log(msgspec.Struct, frozen=True):
     status: str
     timestamp: str = ""
     notes: list[str] = []
-    decisions: list[str] = []
+    rulings: list[str] = []
     outcome: list[str] = []
     changed: list[Touched] | None = None
     undid: str | None = None
@@ -106,7 +106,7 @@ def recent_changes(workspace: Workspace, limit: int) -> list[PastChange]:
             stands = log.run not in undone
             # Logs of release 0.1.0 have no outcome. A restore's notes repeat its outcome, in ids.
             notes = [] if log.outcome and log.job == "restore" else log.notes
-            said = (log.outcome or log.decisions) + notes or [subject]
+            said = (log.outcome or log.rulings) + notes or [subject]
             change = PastChange(
                 run=log.run,
                 timestamp=log.timestamp,
