@@ -143,6 +143,29 @@ Location = Literal["live", "archived", "cold", "gone"]
 
 
 @dataclass(frozen=True, slots=True)
+class Card:
+    """What a lesson says and when it applies. docs/refine.md explains the keys."""
+
+    entry: str
+    by: str = ""
+    lesson: bool = True
+    always: bool = False
+    files: tuple[str, ...] = ()
+    code: tuple[str, ...] = ()
+    topics: tuple[tuple[str, ...], ...] = ()
+    commands: tuple[str, ...] = ()
+    errors: tuple[str, ...] = ()
+    wrong: tuple[str, ...] = ()
+    unless: tuple[str, ...] = ()
+    enforce: bool = False
+    rule: str = ""
+
+    @property
+    def has_triggers(self) -> bool:
+        return any((self.files, self.code, self.topics, self.commands, self.errors, self.wrong))
+
+
+@dataclass(frozen=True, slots=True)
 class Entry:
     """A written entry with its lasting id, day and session."""
 
@@ -153,6 +176,8 @@ class Entry:
     order: int  # its position in the ledger, which tells apart entries of one day
     location: Location = "live"
     repeats: tuple[Repeat, ...] = ()
+    cards: tuple[Card, ...] = ()  # those in force
+    is_lesson: bool = True  # False once an answer or a card calls it none
 
     @property
     def moment(self) -> tuple[dt.date, int]:

@@ -79,6 +79,7 @@ class LedgerState:
         self.gone: dict[str, records.Gone] = {}
         self.verdicts: dict[Pair, Verdict] = {}
         self.opinions: dict[Pair, records.Opinion] = {}
+        self.answers: dict[str, records.Answered] = {}
         self.disputes: set[Pair] = set()
         self.judged: set[str] = set()
         self.batches: dict[str, records.Matched] = {}
@@ -140,6 +141,8 @@ class LedgerState:
             self._see(record)
         elif isinstance(record, records.Gone):
             self.gone[record.entry] = record
+        elif isinstance(record, records.Answered):
+            self.answers[record.entry] = record
         elif isinstance(record, _Matching):
             self._note_matching(record)
         elif isinstance(record, _Upkeep):

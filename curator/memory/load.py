@@ -17,6 +17,7 @@ from curator.journal import Secret, Segment, read_screened, secrets_in, with_haz
 from curator.journal.lines import MAX_FILE_BYTES, check_text
 from curator.journal.reader import NO_ENTRY, read_one
 from curator.memory.agent_files import AgentFile, read_agent_files
+from curator.memory.cards import CARD_FILES, read_cards
 from curator.memory.context import Context
 from curator.memory.discovery import usual_files
 from curator.memory.leaks import without_secrets
@@ -25,7 +26,7 @@ from curator.memory.ownership import ARCHIVE, archive_files, may_archive_from, o
 from curator.memory.private import copied_entries, is_memory_local, outside_git, without_unpromoted
 from curator.memory.reconcile import LocatedEntry
 from curator.memory.sessions import corrected_dates
-from curator.model import Entry, Instruction, Location, ParsedEntry, ParsedFile, Problem, Use
+from curator.model import Card, Entry, Instruction, Location, ParsedEntry, ParsedFile, Problem, Use
 from curator.screening import redact
 from curator.screening.findings import allow, allowed
 from curator.store import archive, cold, layout
@@ -53,6 +54,7 @@ class WorkspaceFiles:
     daily_log_of: dict[str, str]  # the id of an archived entry's daily log, by the entry's key
     restored_from_cold: set[str]  # a cold file is never rewritten, so it still has them
     uses: list[Use]
+    cards: dict[str, Card]  # the sound ones, by file
     problems: list[Problem]
     memory_file: bytes | None
     outline: Outline  # of MEMORY.md
@@ -125,6 +127,7 @@ def load_workspace(
     read.add_sources((path for path in paths if path not in left_out), named, outside)
     read.add_archive(archive_files(ledger), restored)
     read.add_uses(path for path in used if path not in left_out)
+    cards, damaged_cards = read_cards(workspace)
     memory_file = workspace.read(layout.MEMORY)
     copied = copied_entries(pages, outside, {w.key for w, _ in read.found if not w.private})
     return WorkspaceFiles(
@@ -138,7 +141,8 @@ def load_workspace(
         daily_log_of=read.daily_log_of,
         restored_from_cold=restored,
         uses=[use for use in read.uses if isinstance(use, Use)],
-        problems=read.problems(),
+        cards=cards,
+        problems=[*read.problems(), *damaged_cards],
         memory_file=memory_file,
         outline=outline(decode(layout.MEMORY, memory_file)),
         agent_files=agent_files,
@@ -355,7 +359,8 @@ def _misnamed_logs(context: Context, sources: Collection[str]) -> dict[str, dt.d
 def watched_paths(context: Context) -> list[str]:
     """Every file and folder that a reading depends on, bar sources that a run was given."""
     root, sources = context.workspace.root, _source_globs(context)
-    others = [*ARCHIVE, USES, layout.MEMORY, layout.SUMMARY, f"{layout.LEDGER}/**/*.jsonl"]
+    ledger = f"{layout.LEDGER}/**/*.jsonl"
+    others = [*ARCHIVE, USES, CARD_FILES, layout.MEMORY, layout.SUMMARY, ledger]
     instructions = [file.path for file in INSTRUCTION_FILES.values()]
     folders: set[str] = set()
     found = find(

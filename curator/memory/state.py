@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from curator.memory import edits
+from curator.memory.cards import with_cards
 from curator.memory.context import Context
 from curator.memory.edits import with_hand_written
 from curator.memory.ledger_state import LedgerState
@@ -16,9 +17,9 @@ from curator.memory.lookup import find_pattern
 from curator.memory.outline import outline
 from curator.memory.promotion import MemoryBuilder
 from curator.memory.reconcile import entries_of
-from curator.model import Entry, Memory, Pattern, Problem
+from curator.model import Card, Entry, Memory, Pattern, Problem
 from curator.screening import differ_in_redaction
-from curator.store.records import Gone, Promoted, Record, Seen, is_from_review
+from curator.store.records import Answered, Gone, Promoted, Record, Seen, is_from_review
 
 
 class PendingState:
@@ -50,7 +51,7 @@ class PendingState:
             self.ledger.apply(record, self.today)
             self.records.append(record)
             self._memory = None
-            if isinstance(record, Seen | Gone):
+            if isinstance(record, Seen | Gone | Answered):
                 self._entries = None
             if isinstance(record, Promoted):
                 self._unbuilt_promotions.append(record.pattern)
@@ -63,6 +64,11 @@ class PendingState:
         self._memory = None
         vars(self).pop("owners", None)
 
+    def amend_cards(self, cards: dict[str, Card]) -> None:
+        """Go on as if these were the cards, by file. The caller plans the files' changes."""
+        self.files = replace(self.files, cards=cards)
+        self._entries = self._builder = self._memory = None
+
     def warn(self, problem: Problem | str) -> None:
         if isinstance(problem, Problem):
             self.problems.append(problem)
@@ -73,7 +79,8 @@ class PendingState:
     def entries(self) -> dict[str, Entry]:
         """Every entry that counts, once the records of `steps.reconcile` are recorded."""
         if self._entries is None:
-            self._entries = entries_of(self.ledger, self.files.found)
+            entries = entries_of(self.ledger, self.files.found)
+            self._entries = with_cards(entries, self.files.cards, self.ledger)
         return self._entries
 
     @property

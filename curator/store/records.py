@@ -77,6 +77,18 @@ class Opinion(_Record, frozen=True):
     by: str
 
 
+class Answered(_Record, frozen=True):
+    """What an agent said of an entry. A later one replaces it. Format 3."""
+
+    entry: str
+    by: str
+    key: str | None = None  # the hash of the text that was asked about, if that is not its id
+    lesson: bool = True
+    cards: tuple[str, ...] = ()  # a hash of each card as written, to tell a person's edit of it
+    same_as: tuple[str, ...] | None = None  # None leaves the local models' verdicts in force
+    opposes: tuple[str, ...] = ()
+
+
 class Disputed(_Record, frozen=True):
     """The first entry claims to supersede the second, whose pattern is confirmed."""
 
@@ -245,7 +257,7 @@ Decision = (
 Record = (
     (Seen | Gone | Judged | Matched | Rematched | Opinion | Joined | Reopened | Promoted | Opened)
     | (Disputed | Archived | Restored | Scrubbed | Rendered | Listed | Compared | Declined)
-    | Decision
+    | (Answered | Decision)
 )
 
 

@@ -1,0 +1,33 @@
+"""A card's globs as regular expressions, so that a hook needs no library to match a path."""
+
+from collections.abc import Iterable, Iterator
+
+import bracex
+from pathspec import GitIgnoreSpec
+
+from curator.cards.expressions import PathPatterns, compiled
+
+_MOST_EXPANSIONS = 200
+
+
+def path_patterns(globs: Iterable[str]) -> PathPatterns:
+    """From globs as in .gitignore, with braces. Raises `ValueError` for a bad one."""
+    spec = GitIgnoreSpec.from_lines(_expanded(globs), backend="simple")
+    patterns = [(p.regex.pattern, bool(p.include)) for p in spec.patterns if p.regex]
+    for expression, _ in patterns:
+        compiled(expression)
+    return patterns
+
+
+def _expanded(globs: Iterable[str]) -> Iterator[str]:
+    for glob in globs:
+        sign, path = ("!", glob[1:]) if glob.startswith("!") else ("", glob)
+        try:
+            paths = bracex.expand(path.strip(), keep_escapes=True, limit=_MOST_EXPANSIONS)
+        except bracex.ExpansionLimitException as error:
+            raise ValueError(f"`{glob}` has more than {_MOST_EXPANSIONS} expansions") from error
+        for each in paths:
+            line = sign + (each.removeprefix(".") if each.startswith("./") else each)
+            yield line
+            if "[" in line and "\\" not in line:  # web frameworks name folders like `[id]`
+                yield line.replace("[", r"\[").replace("]", r"\]")
