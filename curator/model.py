@@ -217,10 +217,25 @@ class Pattern:
     pin: bool | None = None  # a person's decision to pin or unpin it
     decision_count: int = 0
     unreviewed: tuple[Entry, ...] = ()  # what agents wrote since a person confirmed or pinned it
+    card: Card | None = None  # the one whose rule the statement is, or was before a rewording
 
     @property
     def retired(self) -> bool:
         return self.status in ("rejected", "superseded")
+
+    @property
+    def rules(self) -> dict[str, list[Card]]:
+        """The cards by the rule that they show, the statement first.
+
+        Only an entry with several cards adds rules to the statement.
+        """
+        found: dict[str, list[Card]] = {self.statement: []}
+        for entry in self.entries:
+            several = len({card.rule for card in entry.cards}) > 1
+            for card in entry.cards:
+                is_own = several and card.rule and card != self.card
+                found.setdefault(card.rule if is_own else self.statement, []).append(card)
+        return found
 
     @property
     def pinned(self) -> bool:

@@ -17,7 +17,7 @@ from curator.journal import Secret, Segment, read_screened, secrets_in, with_haz
 from curator.journal.lines import MAX_FILE_BYTES, check_text
 from curator.journal.reader import NO_ENTRY, read_one
 from curator.memory.agent_files import AgentFile, read_agent_files
-from curator.memory.cards import CARD_FILES, read_cards
+from curator.memory.card_files import CARD_FILES, read_cards
 from curator.memory.context import Context
 from curator.memory.discovery import usual_files
 from curator.memory.leaks import without_secrets

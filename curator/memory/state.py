@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from curator.memory import edits
-from curator.memory.cards import with_cards
+from curator.memory.card_files import with_cards
 from curator.memory.context import Context
 from curator.memory.edits import with_hand_written
 from curator.memory.ledger_state import LedgerState
