@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from curator.matching.models import Embedder, gist
-from curator.matching.terms import Floats, TermIndex
+from curator.matching.terms import Floats, TermIndex, best
 from curator.model import MatchText
 
 _MEANING = 0.7  # its share of a score; the rest goes to shared words
@@ -43,6 +43,14 @@ class Index:
         indexes = np.flatnonzero(bears)
         indexes = indexes[np.argsort(-scores[indexes], kind="stable")]
         return list(zip(indexes.tolist(), scores[indexes].tolist(), strict=True))
+
+    def nearest(self, item: MatchText, count: int) -> list[int]:
+        """The indexes of the entries most like this one, however little that is."""
+        scores = self._terms.cosines(gist(item))
+        if self._embedder:
+            meaning = np.vecdot(self._vectors, self._embedder.vectors([gist(item)])[0])
+            scores = _MEANING * meaning + (1 - _MEANING) * scores
+        return best(scores, count)
 
     def meaning(self, a: int, b: int) -> float | None:
         """The cosine of two entries' embeddings, where there is a model."""
