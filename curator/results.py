@@ -2,7 +2,7 @@
 
 import datetime as dt
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from curator.model import Feedback, Status, Tier
 
@@ -468,6 +468,15 @@ class RecallLog:
     shown: list[ShownLesson]  # newest first
     tokens: int  # of the whole log, however few are listed
     tokens_by_session: dict[str, int]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Questions:
+    """One batch of what `refine` asks an agent."""
+
+    task: str  # the prompt: what to answer, and in what form
+    questions: list[dict[str, Any]]
+    waiting: int  # in all, this batch included
 
 
 @dataclass(frozen=True, kw_only=True)

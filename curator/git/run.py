@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -230,3 +230,21 @@ def worktree_folders(git: Git) -> list[Path]:
     listed = (git.ask("worktree", "list", "--porcelain") or "").split("\n")
     trees = [line.removeprefix("worktree ") for line in listed if line.startswith("worktree ")]
     return [Path(tree, git.prefix) for tree in trees]
+
+
+def lines_with(git: Git, words: Collection[str]) -> Iterator[tuple[str, str]]:
+    """Each line of a tracked text file that holds one of these words, after the file's path."""
+    options = ("--no-color", "--no-line-number", "--no-column", "--no-full-name", "-IzwF", "-f-")
+    try:
+        found = git.run("grep", *options, stdin="\n".join(words).encode()) if words else b""
+    except GitError:  # also how git says that there is none
+        return
+    for row in found.decode(errors="replace").split("\n"):
+        path, _, line = row.partition("\0")
+        yield path, line
+
+
+def tracked_files(git: Git) -> list[str]:
+    return (
+        [path for path in git.names("ls-files", "-z") if path.isprintable()] if git.folder else []
+    )

@@ -68,6 +68,10 @@ def cited_in(text: str) -> tuple[Cited, ...]:
     return tuple(dict.fromkeys(found))
 
 
+def is_code(path: str) -> bool:
+    return not (_MEDIA.search(path) or _NOT_CODE.search(path))
+
+
 class Searched(msgspec.Struct):
     """The last search of the present files, so that the next reads only those that changed."""
 
@@ -99,7 +103,7 @@ class CodeSearch:
         return self._is_work(path) and not _MEDIA.search(path)
 
     def _is_code(self, path: str) -> bool:
-        return self._is_read(path) and not _NOT_CODE.search(path)
+        return self._is_work(path) and is_code(path)
 
     def _own_words(self, blobs: set[str], words: set[bytes]) -> dict[str, list[str] | None]:
         """By blob; None where the clone lacks it."""
