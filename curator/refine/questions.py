@@ -60,8 +60,17 @@ def _question(
         "source": redact(written.source),
         "text": _safe(written.text.strip(), _LONGEST_TEXT),
         **{key: value for key, value in context.items() if value},
-        "near": [{"entry": e.id, "text": _safe(e.written.prose, _LONGEST_NEAR)} for e in near],
+        "near": [{"entry": e.id, "text": _gist(e)} for e in near],
     }
+
+
+def _gist(entry: Entry) -> str:
+    """A long entry tells its story first, so its opening alone would lack the advice."""
+    prose, statement = entry.written.prose, entry.written.statement
+    if len(prose) <= _LONGEST_NEAR:
+        return redact(prose)
+    opening = _safe(prose, _LONGEST_NEAR // 2)
+    return opening if statement in opening else f"{opening} {_safe(statement, _LONGEST_NEAR)}"
 
 
 def _safe(text: str, most: int) -> str:
