@@ -31,8 +31,10 @@ from curator.results import (
     PastChange,
     PatternInfo,
     Pending,
+    Questions,
     RecalledLesson,
     RecallLog,
+    Refinement,
     Report,
     SaidRuleInfo,
     SettledRule,
@@ -52,6 +54,7 @@ from curator.upkeep import (
     merges,
     pending,
     pull_request,
+    refine,
     run,
     scrub,
     show,
@@ -125,6 +128,16 @@ class Curator:
             rematch=rematch,
             judge=judge,
         )
+
+    def questions(self, *, limit: int | None = None) -> Questions:
+        """The next batch of questions for an agent, with the prompt. Changes nothing."""
+        return refine.questions(self._context, limit)
+
+    def answer(
+        self, answers: str | Sequence[Mapping[str, object]], *, dry_run: bool = False
+    ) -> Refinement:
+        """Verify answers, given as JSON Lines or as mappings, and commit them. Loads no model."""
+        return refine.submit(self._context, answers, dry_run=dry_run)
 
     def entries(self, *files: str | Path) -> list[EntryInfo]:
         """The entries of these files, or all of them, archived ones too. Loads no model."""

@@ -480,6 +480,21 @@ class Questions:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Remark:
+    """Why an answer, or a part of one, was not taken."""
+
+    entry: str | None  # None for a line that names none
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Refinement(Report):
+    accepted: list[str]  # ids of entries
+    refused: list[Remark]
+    dropped: list[Remark]  # what was left out of accepted answers
+
+
+@dataclass(frozen=True, kw_only=True)
 class Used:
     id: str
     statement: str

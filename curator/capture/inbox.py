@@ -217,6 +217,12 @@ def agent_variable() -> str | None:
     return next(filter(os.environ.get, names), None)
 
 
+def agent_name() -> str:
+    """Which agent runs this command, as far as its environment tells."""
+    variable = agent_variable()
+    return next((a.name for a in AGENTS.values() if variable in a.variables), AGENT_AUTHOR)
+
+
 def _session_in_environment(context: Context) -> str:
     variables = [agent.session_variable for agent in AGENTS.values()]
     given = next(filter(None, (os.environ.get(name) for name in variables if name)), "")

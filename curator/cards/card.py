@@ -97,9 +97,12 @@ def parse_card(path: str, data: bytes) -> Card:
         raise RefusedError(f"damaged card: {error.reason}", path=path, line=line) from None
 
 
+def _given(card: Card) -> dict[str, object]:
+    return {k.name: v for k in fields(card) if (v := getattr(card, k.name)) != k.default}
+
+
 def render_card(card: Card) -> bytes:
-    given = {k.name: v for k in fields(card) if (v := getattr(card, k.name)) != k.default}
-    keys = msgspec.json.decode(msgspec.json.encode(given))  # tuples as lists
+    keys = msgspec.json.decode(msgspec.json.encode(_given(card)))  # tuples as lists
     rule = keys.pop("rule", "")
     # A line for each key, so that a diff shows what changed.
     has_lists = any(isinstance(value, list) for value in keys.values())
@@ -116,4 +119,14 @@ def card_path(card: Card, statement: str) -> str:
             name += f"{word}-"
         else:
             break
-    return f"{layout.CARDS}/{name}{digest(render_card(card), 6)}.md"
+    return f"{layout.CARDS}/{name}{card_hash(card)}.md"
+
+
+def card_hash(card: Card) -> str:
+    """Of what it says, so that a formatter's work is not taken for a person's edit."""
+    return digest(msgspec.json.encode(_given(card), order="sorted"), 8)
+
+
+def is_as_answered(path: str, card: Card) -> bool:
+    """Whether its name still fits it. If not, a person wrote or edited it."""
+    return path.endswith(f"{card_hash(card)}.md")

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import msgspec
 
@@ -11,6 +12,7 @@ from curator.agents.setups import INSTALLED_FILES
 from curator.archive.moves import SHRUNK
 from curator.archive.shrink.undo import Piece, Unshrinker, Versions, with_earlier_lines
 from curator.archive.source_edits import Inboxes, cut, reinserted
+from curator.cards.card import parse_card
 from curator.errors import ChangedError, RefusedError
 from curator.memory import steps
 from curator.memory.apply import retried
@@ -100,6 +102,17 @@ class _Reverter:
         commit = layout.is_generated(path) or self.workspace.committed(path) == now
         return Change(path, now, self.parent(path) if before else None, commit=commit)
 
+    @cached_property
+    def cards(self) -> list[Change]:
+        """A card that a person has edited or deleted since stays as they left it."""
+        paths = sorted(path for path in self.run.files if path.startswith(f"{layout.CARDS}/"))
+        now = {path: self.workspace.read(path) for path in paths}
+        return [
+            Change(path, now[path], self.parent(path) if self.run.files[path].before else None)
+            for path in paths
+            if self.is_as_left(path, now[path])
+        ]
+
     def region(self, path: str) -> Change:
         now, old = self.workspace.read(path), self.parent(path)
         text, earlier = decode(path, now), decode(path, old)
@@ -131,7 +144,7 @@ class _Reverter:
 def _plan(pending: PendingState, back: _Reverter) -> Plan:
     pages = [page for page in pending.files.pages if page.path in back.run.files]
     undone = [record for page in pages for record in page.records]
-    changes = [*_entries_back(pending, back, pages), *_own_files_back(back)]
+    changes = [*_entries_back(pending, back, pages), *_own_files_back(back), *back.cards]
     edits: list[Record] = [*filter(is_from_review, undone), *pending.memory_edits]
     rendered, records = _memory_back(pending, back, pages, edits)
     # Release 0.2.0 shrank instruction files too, and such a file has come back whole.
@@ -276,6 +289,12 @@ def _earlier_state(
     without = [page.path for page in pages]
     files = load_workspace(pending.context, list(pending.files.parsed), uninstalled, without)
     earlier = PendingState(pending.context, files)
+    cards = dict(files.cards)
+    for change in back.cards:
+        cards.pop(change.path, None)
+        if change.after:
+            cards[change.path] = parse_card(change.path, change.after)
+    earlier.amend_cards(cards)
     earlier.record(steps.reconcile(earlier))
     # MEMORY.md is not read for edits: what those pages made it say would pass for a person's.
     earlier.record(edits)
