@@ -28,7 +28,7 @@ def is_advisable(ledger: LedgerState, pattern: Pattern, entry: Entry) -> bool:
     ended = pattern.retired or pattern.status == "flagged" or pattern.expired
     trusted = ledger.trusts(entry) and ledger.trusts(pattern.representative)
     replaced = entry.written.fields.superseded and not pattern.endorsed
-    return not (ended or replaced or entry.written.flagged) and trusted
+    return not (ended or replaced or entry.written.flagged) and trusted and entry.is_lesson
 
 
 def showable(ledger: LedgerState, memory: Memory) -> list[tuple[Pattern, Entry]]:
@@ -55,6 +55,7 @@ def waiting(memory: Memory) -> list[Pattern]:
         if not pattern.promoted
         and pattern.status in ("candidate", "contested")
         and not pattern.expired
+        and pattern.representative.is_lesson
     ]
 
 

@@ -12,7 +12,17 @@ from curator.memory.ledger_state import LedgerState
 from curator.memory.links import find_links
 from curator.memory.outline import Part
 from curator.memory.sessions import counted_sessions
-from curator.model import AGENT_AUTHOR, UNREVIEWED, Entry, Instruction, Memory, Pattern, Status, Use
+from curator.model import (
+    AGENT_AUTHOR,
+    UNREVIEWED,
+    Card,
+    Entry,
+    Instruction,
+    Memory,
+    Pattern,
+    Status,
+    Use,
+)
 from curator.store import layout
 from curator.store.records import Confirm, Reject, Supersede
 from curator.text import escape
@@ -45,7 +55,8 @@ class Evidence:
         self.suspect = [e for e in entries if e.written.hazard and not state.trusts(e)]
         self.decision = decided.last_decision.decision if decided.last_decision else None
         self.endorsed = isinstance(self.decision, Confirm)
-        self.support = [entry for entry in entries if not entry.written.flagged]
+        lessons = [entry for entry in entries if entry.is_lesson] or entries
+        self.support = [entry for entry in lessons if not entry.written.flagged]
         # Its author's mark retires a lesson, unless a person has confirmed it.
         self.marked = bool(self.support) and self.support[-1].written.fields.superseded
         self.retired = isinstance(self.decision, Reject | Supersede) or (
@@ -58,8 +69,13 @@ class Evidence:
         self.expired = self._expired(today)
         self.sessions = self._sessions()
         self.representative = self._representative()
-        self.statement = decided.statement or self.representative.written.statement
-        self.withheld = self.representative in self.suspect or bool(self.expired)
+        self.card = self._card()
+        rule = self.card.rule if self.card else self.representative.written.statement
+        self.statement = decided.statement or rule
+        self.is_lesson = any(entry.is_lesson for entry in entries)
+        self.withheld = (
+            self.representative in self.suspect or bool(self.expired) or not self.is_lesson
+        )
         self.in_memory = bool(decided.promotion) and not self.retired and not self.withheld
 
     def _unreviewed(self) -> list[Entry]:
@@ -91,10 +107,15 @@ class Evidence:
         )
         for entry in self.entries if chosen else ():
             replaced = entry.written.fields.superseded and not self.marked
-            if entry.id == chosen and entry not in self.suspect and not replaced:
+            if entry.id == chosen and entry.is_lesson and not (replaced or entry in self.suspect):
                 return entry
         present = [entry for entry in self.quotable if entry.location != "gone"]
         return _clearest(present or self.quotable or self.entries)
+
+    def _card(self) -> Card | None:
+        """The one whose rule is shown."""
+        entries = (e for e in (self.representative, *self.quotable) if e not in self.suspect)
+        return next((card for entry in entries for card in entry.cards if card.rule), None)
 
     @property
     def backed_until(self) -> tuple[dt.date, int]:
@@ -146,7 +167,7 @@ class MemoryBuilder:
         in_force = {
             id_
             for id_, e in self._evidence.items()
-            if (e.support or e.decision) and not (e.retired or e.expired)
+            if (e.support or e.decision) and e.is_lesson and not (e.retired or e.expired)
         }
         self._links = links = find_links(state, entries, instructions, in_force, today, needed)
         self.memory = Memory(entries, {}, tuple(links.conflicts), instructions, links.similarity)
@@ -198,6 +219,7 @@ class MemoryBuilder:
             pin=decided.pin.pinned if decided.pin else None,
             decision_count=len(decided.decisions),
             unreviewed=tuple(own.unreviewed),
+            card=own.card,
         )
 
     def _objections(
@@ -229,6 +251,8 @@ def _hold(own: Evidence, opposed: bool, declined: Collection[str]) -> str | None
     """Why enough sessions would not promote it."""
     if own.expired:
         return f"it expired on {own.expired}"
+    if not own.is_lesson:
+        return "it was answered as no lesson"
     if own.suspect:
         return f"it {own.suspect[0].written.hazard}, which needs a person's `confirm`"
     if declined and promotion(own.entries[0].id, len(own.sessions)) in declined:
