@@ -1,7 +1,7 @@
 """What an agent tells a hook, in the same shape whichever agent it is. Every hook imports this."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -35,12 +35,17 @@ _PATCH_KEYS = ("command", "patchText", "patch", "input")
 _PATCH_HEADS = ("*** Add File", "*** Update File", "*** Delete File", "*** Move to")
 
 
-class ToolCall(NamedTuple):
-    """A command, a read (files alone) or an edit."""
+class Edit(NamedTuple):
+    """What a call does to one file. A read has no text."""
 
+    path: str
+    new: str = ""
+    replaced: str = ""
+
+
+class ToolCall(NamedTuple):
     command: str = ""
-    files: tuple[str, ...] = ()
-    code: str = ""  # the new text, then the text that it replaces
+    edits: tuple[Edit, ...] = ()
 
 
 class HookEvent(NamedTuple):
@@ -119,7 +124,7 @@ def tool_call(tools: Tools, name: str, arguments: Json) -> ToolCall:
     if name in tools.shell:
         return ToolCall(command=text_in(arguments, "command"))
     if name in tools.read:
-        return ToolCall(files=_paths([arguments]))
+        return ToolCall(edits=tuple(map(Edit, _paths(arguments))))
     if name not in tools.edit:
         return ToolCall()
     patch = text_in(arguments, *_PATCH_KEYS)
@@ -127,24 +132,45 @@ def tool_call(tools: Tools, name: str, arguments: Json) -> ToolCall:
         return _patch(patch)
     several = arguments.get("edits") or arguments.get("replacements")
     edits = [arguments, *several] if isinstance(several, list) else [arguments]
-    edits = [edit for edit in edits if isinstance(edit, dict)]
-    texts = [text_in(edit, *keys) for keys in (_NEW_KEYS, _OLD_KEYS) for edit in edits]
-    return ToolCall(files=_paths(edits), code="\n".join(filter(None, texts)))
+    return _by_file(
+        Edit(path, text_in(edit, *_NEW_KEYS), text_in(edit, *_OLD_KEYS))
+        for edit in edits
+        if isinstance(edit, dict)
+        for path in _paths(edit) or _paths(arguments)
+    )
 
 
-def _paths(arguments: list[Json]) -> tuple[str, ...]:
-    paths = [text_in(each, *_PATH_KEYS) for each in arguments]
-    listed = arguments[0].get("files")
-    if isinstance(listed, list):
-        paths += [path for path in listed if isinstance(path, str)]
-    return tuple(dict.fromkeys(filter(None, paths)))
+def _paths(arguments: Json) -> list[str]:
+    listed = arguments.get("files")
+    paths = [text_in(arguments, *_PATH_KEYS), *(listed if isinstance(listed, list) else ())]
+    return list(dict.fromkeys(path for path in paths if path and isinstance(path, str)))
 
 
 def _patch(patch: str) -> ToolCall:
-    lines = patch.splitlines()
-    files = [line.partition(":")[2].strip() for line in lines if line.startswith(_PATCH_HEADS)]
-    changed = [line[1:] for sign in "+-" for line in lines if line.startswith(sign)]
-    return ToolCall(files=tuple(files), code="\n".join(changed))
+    edits: list[Edit] = []
+    for line in patch.replace("\r\n", "\n").split("\n"):
+        if line.startswith(_PATCH_HEADS):
+            edits.append(Edit(line.partition(":")[2].strip()))
+        elif edits and line.startswith("+"):
+            edits.append(Edit(edits[-1].path, new=line[1:]))
+        elif edits and line.startswith("-"):
+            edits.append(Edit(edits[-1].path, replaced=line[1:]))
+    return _by_file(edits)
+
+
+def _by_file(edits: Iterable[Edit]) -> ToolCall:
+    files: dict[str, list[Edit]] = {}
+    for edit in edits:
+        files.setdefault(edit.path, []).append(edit)
+    joined = (
+        Edit(
+            path,
+            "\n".join(edit.new for edit in its if edit.new),
+            "\n".join(edit.replaced for edit in its if edit.replaced),
+        )
+        for path, its in files.items()
+    )
+    return ToolCall(edits=tuple(joined))
 
 
 def nested_context(event: str, text: str) -> Json:

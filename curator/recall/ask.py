@@ -2,10 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 import msgspec
 
@@ -16,15 +15,12 @@ from curator.memory.anchors import work_filter
 from curator.memory.context import Context
 from curator.memory.state import PendingState
 from curator.recall import select
-from curator.recall.build import ask_index, index_without
+from curator.recall.build import ask_index
 from curator.recall.index import RecallIndex
-from curator.recall.query import Query, Recalled, query_of
+from curator.recall.query import Lesson, Query, Recalled, query_of
 from curator.recall.shown import read_log
 from curator.results import DiffLesson, RecalledLesson, RecallLog, ShownLesson
 
-_MOST_LINES = 120  # of a long hunk that are looked at together, as an agent's edit would be
-_MOST_COLUMNS = 400
-_LEAST_SCORE = 1.5  # every hunk is a query, so a hook's threshold would multiply the false alarms
 # What tools write: lock files, minified files, source maps and snapshots.
 _MACHINE_MADE = re.compile(
     r"(\.lock(b|file|\.hcl)?|[.-](lock|shrinkwrap)\.(json|yaml)|\bgo(\.work)?\.sum"
@@ -57,14 +53,6 @@ def recall_log(context: Context, limit: int | None) -> RecallLog:
     return RecallLog(shown=shown[:limit], tokens=tokens.total(), tokens_by_session=dict(tokens))
 
 
-class _Added(NamedTuple):
-    """Consecutive new lines of a file. There are none where lines were only removed."""
-
-    path: str
-    first: int  # the number of the first line
-    lines: Sequence[str]
-
-
 def recall_diff(context: Context, revisions: str | None) -> list[DiffLesson]:
     git = context.workspace.git
     patches = read_changes(git, revisions)
@@ -76,10 +64,14 @@ def recall_diff(context: Context, revisions: str | None) -> list[DiffLesson]:
     brought = _entries_brought(pending, [p for p in patches if not p.path or not is_work(p.path)])
 
     def look(index: RecallIndex) -> list[DiffLesson]:
-        return [lesson for patch in work for lesson in _lessons_in(index, patch, git.prefix)]
+        # A fix would always run into the lesson that it taught.
+        found = (
+            DiffLesson(**each.as_json(), file=git.prefix + patch.path, file_line=line)
+            for patch in work
+            for line, each in _lessons_in(index, patch, lambda lesson: lesson.origin not in brought)
+        )
+        return list(found)
 
-    if brought and work:  # a fix would always run into the lesson that it taught
-        return look(index_without(context, brought))
     return ask_index(context, look)
 
 
@@ -102,40 +94,20 @@ def _stripped(lines: Iterable[bytes]) -> set[bytes]:
     return {line.removeprefix(b"\xef\xbb\xbf").strip() for line in lines} - {b""}
 
 
-def _lessons_in(index: RecallIndex, patch: Patch, prefix: str) -> list[DiffLesson]:
-    found: dict[str, DiffLesson] = {}
-    for added in _additions(patch):
-        for each in _recall(index, added):
-            if each.lesson.id not in found:
-                file, line = prefix + patch.path, _line_of(index, added, each)
-                found[each.lesson.id] = DiffLesson(**each.as_json(), file=file, file_line=line)
-    return sorted(found.values(), key=lambda lesson: lesson.file_line)
-
-
-def _additions(patch: Patch) -> Iterator[_Added]:
+def _lessons_in(
+    index: RecallIndex, patch: Patch, exists: Callable[[Lesson], bool]
+) -> list[tuple[int, Recalled]]:
+    """Each with the line of the file that brought it."""
+    numbers: list[int] = []
     shift = 0  # how far earlier hunks have moved the file's lines
     for hunk in patch.hunks:
-        lines = [line[:_MOST_COLUMNS].decode(errors="replace").rstrip() for line in hunk.added]
-        before = hunk.start + shift
-        if not lines:
-            yield _Added(patch.path, max(before, 1), ())
-        for start in range(0, len(lines), _MOST_LINES):
-            yield _Added(patch.path, before + start + 1, lines[start : start + _MOST_LINES])
+        numbers += (hunk.start + shift + n + 1 for n in range(len(hunk.added)))
         shift += len(hunk.added) - hunk.removed
+    numbers.append(numbers[-1] if numbers else max(patch.hunks[0].start, 1))
+    found = select.recall(index, _edit_query(patch), exists=exists)
+    return sorted(((numbers[each.line], each) for each in found), key=lambda pair: pair[0])
 
 
-def _recall(index: RecallIndex, added: _Added) -> list[Recalled]:
-    query = Query(files=(added.path,), code="\n".join(added.lines).strip())
-    return select.recall(index, query, least_score=_LEAST_SCORE)
-
-
-def _line_of(index: RecallIndex, added: _Added, found: Recalled) -> int:
-    """Halve the lines for as long as a half, or the middle, still brings the lesson."""
-    path, first, lines = added
-    size = (len(lines) + 1) // 2
-    if len(lines) > 1:
-        for start in (0, len(lines) - size, size // 2):
-            part = _Added(path, first + start, lines[start : start + size])
-            if any(each.lesson.id == found.lesson.id for each in _recall(index, part)):
-                return _line_of(index, part, found)
-    return first + next((number for number, line in enumerate(lines) if line), 0)
+def _edit_query(patch: Patch) -> Query:
+    code = b"".join(line + b"\n" for hunk in patch.hunks for line in hunk.added)
+    return Query(files=(patch.path,), code=code.decode(errors="replace"))

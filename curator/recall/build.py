@@ -3,7 +3,7 @@
 import datetime as dt
 import json
 import sqlite3
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -23,6 +23,7 @@ from curator.memory.summary import summary_lines
 from curator.memory.summary_file import STANDING, has_footer, render_summary, sections
 from curator.model import SCOPES
 from curator.recall.catalogue import SearchIndex
+from curator.recall.filing import Filed, file_cards
 from curator.recall.index import (
     FILE_NAME,
     SCHEMA,
@@ -46,7 +47,7 @@ from curator.text import escape
 from curator.text.markup import normal_form
 from curator.text.tokens import count_tokens
 
-_Triggers = list[tuple[str, str]]  # keys, with their details as JSON
+_Triggers = list[tuple[str, str, str]]  # keys and literals, with their details as JSON
 T = TypeVar("T")
 _MOST_MATCHED = 2_000  # new entries. An agent may be waiting; older ones stay apart until a run
 
@@ -59,17 +60,20 @@ def build(
     database = sqlite3.connect(":memory:")
     database.executescript(SCHEMA)
     about = {**about, "code": code_version(), "environment": environment()}
+    documents = sorted(documents, key=lambda document: document.lesson.has_card)
     tables = {
         "about VALUES (?, ?)": ((name, json.dumps(value)) for name, value in about.items()),
-        "lessons VALUES (?, ?)": ((n, json.dumps(d.lesson)) for n, d in enumerate(documents)),
+        "lessons VALUES (?, ?, ?)": (
+            (row, d.written.source, json.dumps(d.lesson)) for row, d in enumerate(documents)
+        ),
         "postings VALUES (?, ?, ?, ?)": (
             (term, posting.weight, posting.rows.tobytes(), posting.scores.tobytes())
-            for term, posting in postings_of(documents)
+            for term, posting in postings_of([d for d in documents if not d.lesson.has_card])
         ),
-        "triggers VALUES (?, ?, ?)": (
-            (key, row, detail)
+        "triggers VALUES (?, ?, ?, ?)": (
+            (key, literal, row, detail)
             for row, document in enumerate(documents)
-            for key, detail in _triggers(document, cache)
+            for key, literal, detail in _triggers(document, cache)
         ),
     }
     for table, rows in tables.items():
@@ -82,12 +86,24 @@ def build(
 def _triggers(document: Document, cache: Cache[_Triggers]) -> _Triggers:
     """Finding them is a third of a rebuild, and most entries are as they were the last time."""
     advice, written = document.advice, document.written
-    content = repr((advice, written.text, written.prose, written.fields)).encode()
+    content = repr((advice, document.cards, document.lesson.has_card, written.text, written.fields))
 
     def find() -> _Triggers:
-        return [(key, json.dumps(detail)) for key, detail in triggers_of(advice, written)]
+        found = [*file_cards(document), *_guessed(document)]
+        return [(key, literal, json.dumps(detail)) for key, literal, detail in found]
 
-    return cache.get("triggers", content, find)
+    return cache.get("triggers", content.encode(), find)
+
+
+def _guessed(document: Document) -> list[Filed]:
+    """From the wording of an entry with no card, for what its own fields leave open."""
+    fields = document.written.fields
+    if document.lesson.has_card or (document.cards and fields.source == "transcript"):
+        return []
+    written = replace(document.written, fields=replace(fields, files=(), commands=(), errors=()))
+    stated = {"file": fields.files, "command": fields.commands}
+    found = triggers_of(document.advice, written)
+    return [Filed(key, "", detail) for key, detail in found if not stated.get(key.split()[0])]
 
 
 def ask_index(context: Context, question: Callable[[RecallIndex], T]) -> T:
@@ -114,7 +130,7 @@ def refresh_index(context: Context) -> None:
 
 
 def rebuild_index(context: Context) -> RecallIndex:
-    database = _build(context, ())
+    database = _build(context)
     folder = writable_folder(context.workspace.root)
     if folder:
         with suppress(OSError):  # a cache that cannot be saved only costs time
@@ -122,12 +138,7 @@ def rebuild_index(context: Context) -> RecallIndex:
     return RecallIndex(database)
 
 
-def index_without(context: Context, entries: Collection[str]) -> RecallIndex:
-    """An index that lacks these entries, and is not saved."""
-    return RecallIndex(_build(context, entries))
-
-
-def _build(context: Context, left_out: Collection[str]) -> sqlite3.Connection:
+def _build(context: Context) -> sqlite3.Connection:
     watched = stamps(map(str, [personal_file(), global_folder()]))
     # A server's settings may be older than the files that the index will claim to be made from.
     context = replace(context, settings=load_settings(context.workspace.root, context.overrides))
@@ -152,8 +163,7 @@ def _build(context: Context, left_out: Collection[str]) -> sqlite3.Connection:
         index = SearchIndex(scope, ageing_of(pending), pending.context.matcher)
         citations = broken_citations(pending)
         commits |= citations.stamps
-        every = documents(index, anchors, in_summary, citations.notes)
-        found += (document for document in every if document.lesson.entry not in left_out)
+        found += documents(index, anchors, in_summary, citations.notes)
         ends = filter(None, (entry.written.fields.expires for entry in pending.entries.values()))
         last_day = min([last_day, *(end for end in ends if end >= context.today)])
     days = {"from": str(context.today), "until": str(last_day)}

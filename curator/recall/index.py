@@ -16,12 +16,12 @@ from curator.store.local import are_current, local_folders, stamps
 FILE_NAME = "recall.sqlite"
 SCHEMA = """
 CREATE TABLE about (name TEXT PRIMARY KEY, value TEXT);
-CREATE TABLE lessons (row INTEGER PRIMARY KEY, lesson TEXT);
+CREATE TABLE lessons (row INTEGER PRIMARY KEY, source TEXT, lesson TEXT);
 CREATE TABLE postings (term TEXT PRIMARY KEY, weight REAL, rows BLOB, scores BLOB) WITHOUT ROWID;
-CREATE TABLE triggers (key TEXT, row INTEGER, detail TEXT);
+CREATE TABLE triggers (key TEXT, literal TEXT, row INTEGER, detail TEXT);
 CREATE INDEX triggers_by_key ON triggers (key);
 """
-_TERMS_VERSION = 3  # raise it when text is cut into other terms: a checkout is not installed again
+_TERMS_VERSION = 4  # raise it when text is cut into other terms: a checkout is not installed again
 # These choose the other scopes, so an index made under other values is out of date.
 _VARIABLES = ("CURATOR_HOME", "CURATOR_TEAM")
 
@@ -68,10 +68,13 @@ class RecallIndex:
         found = self._each("SELECT * FROM postings WHERE term = ?", terms)
         return {t: Posting(w, array("I", rows), array("f", scores)) for t, w, rows, scores in found}
 
-    def triggers(self, keys: Iterable[str]) -> list[tuple[str, int, Any]]:
-        """Each trigger that is filed under one of these keys: its key, lesson row and detail."""
-        found = self._each("SELECT * FROM triggers WHERE key = ?", keys)
-        return [(key, row, json.loads(detail)) for key, row, detail in found]
+    def triggers(self, keys: Iterable[str], text: str = "") -> list[tuple[str, int, Any]]:
+        """The key, lesson row and detail of those under these keys whose literal `text` has."""
+        query = (
+            "SELECT * FROM triggers WHERE key IN (SELECT value FROM json_each(?)) ORDER BY rowid"
+        )
+        found = self._database.execute(query, (json.dumps(list(keys)),))
+        return [(key, row, json.loads(detail)) for key, part, row, detail in found if part in text]
 
     def opening(self) -> Opening:
         rules, summary = self.about("opening")

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from curator.git.diff import Anchor
 from curator.memory import views
 from curator.memory.attention import awaits_review, showable
-from curator.model import Entry, Memory, ParsedEntry, Pattern
+from curator.model import Card, Entry, Memory, ParsedEntry, Pattern
 from curator.recall.catalogue import SearchIndex
 from curator.recall.query import REPORTED, Lesson, note
 from curator.screening import redact
+from curator.text.digest import digest
 from curator.text.extracts import title_of
 from curator.text.markers import defused
 from curator.text.phrases import printable, shorten
@@ -30,6 +31,7 @@ class Document(NamedTuple):
     advice: str  # its statement, without the conditions
     written: ParsedEntry
     anchor: Anchor | None
+    cards: tuple[Card, ...] = ()  # those that recall it
 
 
 def documents(
@@ -38,37 +40,78 @@ def documents(
     in_summary: Collection[str],
     outdated_notes: Mapping[str, str],
 ) -> Iterator[Document]:
-    """One for each entry, oldest first. `anchors` and `outdated_notes` are by entry."""
-    rows = {
-        entry.id: (pattern, entry)
-        for pattern, entry in showable(index.ageing.state, index.ageing.memory)
-    }
+    """One for each rule of each entry, oldest first. `anchors` and `outdated_notes` are by entry."""
+    memory = index.ageing.memory
+    rows = {entry.id: (pattern, entry) for pattern, entry in showable(index.ageing.state, memory)}
     for pattern, entry in sorted(rows.values(), key=lambda row: row[1].moment):
-        # What people have reviewed is shown as they left it. Otherwise the entry that fits speaks
-        # for itself, since the matcher may have joined it wrongly.
-        reviewed = pattern.promoted or pattern.statement != pattern.representative.written.statement
-        shown = pattern.representative if reviewed else entry
-        advice = pattern.statement if reviewed else entry.written.statement
         anchor = _without_tests(anchors.get(entry.id))
-        lesson = Lesson(
-            id=pattern.id,
-            entry=shown.id,
-            statement=_with_conditions(
-                advice, pattern, shown, index.ageing.memory, outdated_notes.get(shown.id)
-            ),
-            sessions=max(len(pattern.sessions), 1),
-            source=shorten(_one_line(shown.written.source), 80),
-            line=shown.written.line,
-            scope=index.scope,
-            tokens=0,
-            may_block=_may_block(pattern, entry),
-            in_summary=pattern.id in in_summary,
-            commit=anchor.commit if anchor else None,
-            topics=topics_of(advice, entry.written),
-            languages=languages_of(anchor),
-        )
-        lesson = lesson._replace(tokens=count_tokens(f"{note(lesson, '')}\n"))
-        yield Document(lesson, advice, entry.written, anchor)
+        for shown, advice, cards in _rules(pattern, entry, rows):
+            is_statement = advice == pattern.statement or len(entry.cards) < 2
+            lesson = Lesson(
+                id=pattern.id,
+                entry=shown.id,
+                statement=_with_conditions(
+                    advice, pattern, shown, memory, outdated_notes.get(shown.id)
+                ),
+                sessions=max(len(pattern.sessions), 1),
+                source=shorten(one_line(shown.written.source), 80),
+                line=shown.written.line,
+                scope=index.scope,
+                tokens=0,
+                may_block=_may_block(pattern, entry),
+                in_summary=pattern.id in in_summary and is_statement,
+                commit=anchor.commit if anchor else None,
+                topics=topics_of(advice, entry.written),
+                languages=languages_of(anchor),
+                origin=entry.id,
+                part="" if is_statement else f" {digest(advice, 6)}",
+                has_card=any(card.has_triggers or card.always for card in entry.cards),
+            )
+            lesson = lesson._replace(tokens=count_tokens(f"{note(lesson, '')}\n"))
+            yield Document(lesson, advice, entry.written, anchor, cards)
+
+
+def _rules(
+    pattern: Pattern, entry: Entry, may_show: Collection[str]
+) -> Iterator[tuple[Entry, str, tuple[Card, ...]]]:
+    """What is said for an entry: in whose name, in what words, and on the triggers of what cards."""
+    if not entry.is_lesson:
+        return
+    shown, advice = _wording(pattern, entry, may_show)
+    by_rule = {advice: _stated(entry)}
+    has_several = len({card.rule for card in entry.cards}) > 1
+    for card in entry.cards:
+        if card.has_triggers and not card.always:
+            by_rule.setdefault((has_several and card.rule) or advice, []).append(card)
+    # With no triggers they are guessed, unless a card has said that nothing can signal it.
+    is_settled = any(card.has_triggers for card in entry.cards) or any(
+        card.always for each in pattern.entries for card in each.cards
+    )
+    for rule, cards in by_rule.items():
+        if cards or not is_settled:
+            yield shown if rule == advice else entry, rule, tuple(cards)
+
+
+def _wording(pattern: Pattern, entry: Entry, may_show: Collection[str]) -> tuple[Entry, str]:
+    """What was reviewed or answered is shown as it was left.
+
+    Otherwise the entry that fits speaks for itself, since the matcher may have joined it wrongly.
+    """
+    lead = pattern.representative
+    is_reworded = pattern.statement not in (lead.written.statement, *(c.rule for c in lead.cards))
+    has_cards = any(each.cards for each in pattern.entries)
+    if pattern.promoted or is_reworded or (has_cards and lead.id in may_show):
+        return lead, pattern.statement
+    return entry, next((card.rule for card in entry.cards if card.rule), entry.written.statement)
+
+
+def _stated(entry: Entry) -> list[Card]:
+    """The entry's own fields, as a card. Files that a card repeats only limit that card's code."""
+    fields = entry.written.fields
+    files = () if any(card.files == fields.files for card in entry.cards) else fields.files
+    files = tuple(glob.replace("\\", "/") for glob in files)
+    card = Card(entry.id, files=files, commands=fields.commands, errors=fields.errors)
+    return [card] if card.has_triggers else []
 
 
 def topics_of(advice: str, written: ParsedEntry) -> list[str]:
@@ -113,12 +156,12 @@ def _with_conditions(
         objections = tuple(each.replace(opposite.statement, unread) for each in objections)
     conditions += (f"Contested, {objection}" for objection in objections)
     label = REPORTED if pattern.reported else ""
-    text = _joined([_one_line(part) for part in (label + advice, *conditions)])
+    text = _joined([one_line(part) for part in (label + advice, *conditions)])
     if count_tokens(text) <= _MOST_TOKENS:
         return text
     # Any cut could part the remedy from its condition.
     title = title_of(entry.written.text) or " ".join(topics_of(advice, entry.written)[:5])
-    about = f" on “{_one_line(title[:120])}”" if title else ""
+    about = f" on “{one_line(title[:120])}”" if title else ""
     return (
         f"{label}A lesson{about} is too long to show with its conditions. "
         f"Before you act on it, read `curator show {entry.id}`."
@@ -133,6 +176,6 @@ def _joined(parts: list[str]) -> str:
 
 
 @lru_cache(maxsize=1 << 12)  # most entries share their file's name
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     """So that no lesson can pass for another note, or for the words of an agent's own program."""
     return defused(" ".join(printable(redact(text)).split()))

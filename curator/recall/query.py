@@ -9,7 +9,6 @@ if TYPE_CHECKING:
     from curator.results import RecalledLesson
 
 _MOST_CHARACTERS = 12_000
-_MOST_FILES = 50
 # As a record, not an order: text that reads as a system command sets off a model's defences.
 HEADING = "Notes from earlier work here that may apply:"
 HEADING_TOKENS = 10
@@ -19,7 +18,7 @@ REPORTED = "Reported by an agent, not yet reviewed: "
 class Query(NamedTuple):
     task: str = ""
     files: tuple[str, ...] = ()  # from the workspace's root, with forward slashes
-    code: str = ""
+    code: str = ""  # new code alone
     command: str = ""
     error: str = ""
 
@@ -29,6 +28,7 @@ class Match(NamedTuple):
     score: float  # 1 is just enough to speak; an exact command, error or path gives 3 or more
     reason: str  # a few words. They may quote the lesson, but never the query, which is unscreened
     names_command: bool = False  # the query's command is the very one that the lesson warns of
+    line: int = 0  # of the query's code, from 0
 
 
 class Lesson(NamedTuple):
@@ -47,6 +47,15 @@ class Lesson(NamedTuple):
     commit: str | None  # the one that taught it
     languages: Sequence[str] = ()  # of the files that it changed
     topics: Sequence[str] = ()  # the uncommon words that name its subject
+    origin: str = ""  # the entry that it was found by, which may not be the one shown
+    part: str = ""  # tells apart the lessons of an entry with several cards
+    has_card: bool = False
+    muted_in: Sequence[tuple[str, bool]] = ()  # as `cards.expressions.covers` takes them
+
+    @property
+    def key(self) -> str:
+        """The same for all the entries of one lesson."""
+        return self.id + self.part
 
 
 class Recalled(NamedTuple):
@@ -54,6 +63,8 @@ class Recalled(NamedTuple):
     reason: str
     blocks: bool  # a hook may deny the command once
     tokens: int
+    file: str = ""  # with the line of its new code, from 0
+    line: int = 0
 
     def as_json(self) -> dict[str, Any]:
         """The fields of `results.RecalledLesson`."""
@@ -74,7 +85,7 @@ def query_of(
     """From text of any length, and from paths that are absolute or relative to `start`."""
     paths = (Path(os.path.realpath(start / str(file).replace("\\", "/"))) for file in files if file)
     inside = tuple(path.relative_to(root).as_posix() for path in paths if path.is_relative_to(root))
-    return Query(_ends(task), inside[:_MOST_FILES], _ends(code), _ends(command), _ends(error))
+    return Query(_ends(task), inside, code, _ends(command), _ends(error))
 
 
 def _ends(text: str) -> str:

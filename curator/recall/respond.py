@@ -127,7 +127,7 @@ def _respond(root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex) -> 
     found = _query_at(root, index, event)
     if not found:
         return Reply()
-    name, query = found
+    name, queries = found
     shown = Shown(root, event.session, event.subagent)
     known = shown.keys()
     is_before = event.kind == "before-tool"
@@ -136,9 +136,9 @@ def _respond(root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex) -> 
         if blocks and is_before:
             return _denial_key(lesson) in known
         # The summary was read long before the command that it warns of, or its error.
-        return lesson.id in known or (lesson.in_summary and not (query.command or query.error))
+        return lesson.key in known or (lesson.in_summary and not event.call.command)
 
-    recalled = recall(index, query, is_known)
+    recalled = recall(index, *queries, is_known=is_known)
     denies = is_before and any(each.blocks for each in recalled)
     if not recalled or (is_before and not denies and not hooks.listens_before_tool):
         return Reply()
@@ -153,25 +153,26 @@ def _respond(root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex) -> 
     return Reply("\n".join([_DENIAL_HEADING, *lines, _DENIAL_ENDING]), denies=True)
 
 
-def _query_at(root: Path, index: RecallIndex, event: HookEvent) -> tuple[str, Query] | None:
+def _query_at(root: Path, index: RecallIndex, event: HookEvent) -> tuple[str, list[Query]] | None:
     """With its name in the log."""
     start, call = Path(event.folder or root), event.call
     if event.kind == "prompt":
-        return "prompt", query_of(root, start, task=_typed_prompt(event))
+        return "prompt", [query_of(root, start, task=_typed_prompt(event))]
     if call.command:
         return _command_query(root, event)
     if event.kind != "after-tool":
         return None
-    query = query_of(root, start, files=call.files, code=call.code)
-    files = tuple(path for path in query.files if not _holds_lessons(root, index, path))
-    return ("edit" if call.code else "read", query._replace(files=files)) if files else None
+    every = (query_of(root, start, files=[edit.path], code=edit.new) for edit in call.edits)
+    queries = [q for q in every if q.files and not _holds_lessons(root, index, q.files[0])]
+    is_edit = any(edit.new or edit.replaced for edit in call.edits)
+    return ("edit" if is_edit else "read", queries) if queries else None
 
 
 def _typed_prompt(event: HookEvent) -> str:
     return re.sub(_INJECTED, " ", event.prompt)
 
 
-def _command_query(root: Path, event: HookEvent) -> tuple[str, Query] | None:
+def _command_query(root: Path, event: HookEvent) -> tuple[str, list[Query]] | None:
     query = query_of(root, root, command=event.call.command, error=event.output)
     unquoted = re.sub(_QUOTED, "_", query.command)
     steps = [step.strip("( \t") for step in re.split(r"&&|\|\||[;\n]", unquoted) if step.strip()]
@@ -185,8 +186,8 @@ def _command_query(root: Path, event: HookEvent) -> tuple[str, Query] | None:
         only_reads = all(re.match(_READER, step) for step in programs)
         failed = not only_reads and bool(re.search(_ERROR, query.error))
     if failed and not ours:
-        return "failure", query
-    return "command", query._replace(error="")
+        return "failure", [query]
+    return "command", [query._replace(error="")]
 
 
 def _holds_lessons(root: Path, index: RecallIndex, path: str) -> bool:
@@ -212,16 +213,16 @@ def _ask_to_record(root: Path, hooks: Hooks, event: HookEvent, command: str) -> 
 
 
 def _claim(shown: Shown, recalled: list[Recalled], is_before: bool) -> list[Recalled]:
-    new = shown.claim(each.lesson.id for each in recalled)
+    new = shown.claim(each.lesson.key for each in recalled)
     if new is None:  # with no record, speak only after a tool, or each call would hear it twice
         return [] if is_before else recalled
-    return [each for each in recalled if each.lesson.id in new]
+    return [each for each in recalled if each.lesson.key in new]
 
 
 def _claim_denials(shown: Shown, recalled: list[Recalled]) -> list[Recalled]:
     """None of them unless the denial is on record: otherwise the retry would be denied too."""
     blocking = [each for each in recalled if each.blocks]
-    keys = [key for each in blocking for key in (each.lesson.id, _denial_key(each.lesson))]
+    keys = [key for each in blocking for key in (each.lesson.key, _denial_key(each.lesson))]
     new = shown.claim(keys) or set()
     return [each for each in blocking if _denial_key(each.lesson) in new]
 
@@ -232,7 +233,7 @@ def _rule_key(rule: SummaryLine) -> str:
 
 
 def _denial_key(lesson: Lesson) -> str:
-    return f"denied {lesson.id}"
+    return f"denied {lesson.key}"
 
 
 def _log_row(hooks: Hooks, event: HookEvent, occasion: str) -> dict[str, Any]:

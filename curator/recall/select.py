@@ -1,46 +1,25 @@
 """Choose what to say for a query: at most three lessons in 300 tokens, and mostly nothing."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
+from curator.cards import match as cards
 from curator.recall.index import RecallIndex
 from curator.recall.query import HEADING_TOKENS, Lesson, Match, Query, Recalled
 from curator.text.words import words
 
 MOST_LESSONS = 3
 MOST_TOKENS = 300
-_MOST_CONSIDERED = 200
+# What a match on a card scores. Each further expression or topic that matches adds 1.
+_ERROR, _CODE, _TOPIC, _FILE = 4.0, 4.0, 3.0, 3.0
 _SAME_WORDS = 0.6  # of the two statements' words together
-
-
-def match_triggers(index: RecallIndex, query: Query) -> Iterator[Match]:
-    """One match for each lesson: its best."""
-    best: dict[int, Match] = {}
-    for match in sorted(_matches(index, query), key=lambda m: (m.names_command, m.score)):
-        best[match.row] = match
-    return iter(best.values())
-
-
-def _matches(index: RecallIndex, query: Query) -> Iterator[Match]:
-    if query.command:
-        from curator.recall.triggers.match_commands import match_commands
-
-        yield from match_commands(index, query.command)
-    if query.files:
-        from curator.recall.triggers.match_files import match_files
-
-        for path in query.files:
-            yield from match_files(index, path)
-    if query.error:
-        from curator.recall.triggers.match_errors import match_errors
-
-        yield from match_errors(index, query.error, query.command)
 
 
 def recall(
     index: RecallIndex,
-    query: Query,
+    *queries: Query,
     is_known: Callable[[Lesson, bool], bool] = lambda lesson, blocks: False,
-    least_score: float = 1,
+    exists: Callable[[Lesson], bool] = lambda lesson: True,
 ) -> list[Recalled]:
     """Best first. `is_known` says what the agent need not be told, given whether it would block.
 
@@ -49,42 +28,130 @@ def recall(
     chosen: list[Recalled] = []
     best: list[Lesson] = []
     room = MOST_TOKENS - HEADING_TOKENS
-    for match, lesson in _ranked(index, query):
-        if match.score < least_score or any(_says_the_same(lesson, other) for other in best):
+    for each in _ranked(index, queries):
+        if not exists(each.lesson) or any(_says_the_same(each.lesson, other) for other in best):
             continue
-        blocks = match.names_command and lesson.may_block
-        # Hooks cannot wait for the tokenizer. This errs on the high side for paths and code.
-        tokens = lesson.tokens + len(match.reason.encode()) // 3 + 1
-        if is_known(lesson, blocks):
-            best.append(lesson)
-        elif tokens <= room:
-            best.append(lesson)
-            chosen.append(Recalled(lesson, match.reason, blocks, tokens))
-            room -= tokens
+        if is_known(each.lesson, each.blocks):
+            best.append(each.lesson)
+        elif each.tokens <= room:
+            best.append(each.lesson)
+            chosen.append(each)
+            room -= each.tokens
         if len(best) == MOST_LESSONS:
             break
     return chosen
 
 
-def _ranked(index: RecallIndex, query: Query) -> Iterator[tuple[Match, Lesson]]:
-    matches: list[Match] = []
-    # Each kind of query pays only for the code that it needs.
-    if query.files or query.command or query.error:
-        matches += match_triggers(index, query)
+def _ranked(index: RecallIndex, queries: tuple[Query, ...]) -> Iterator[Recalled]:
+    found = [
+        (match, path)
+        for query in queries
+        for path in query.files or [""]
+        for match in matches(index, query, path)
+    ]
+
+    def blocks(match: Match) -> bool:
+        return match.names_command and index.lesson(match.row).may_block
+
+    # What a person has forbidden must not be crowded out. Of equals, the newer comes first.
+    found.sort(key=lambda pair: (blocks(pair[0]), pair[0].score, pair[0].row), reverse=True)
+    for match, path in found:
+        lesson = index.lesson(match.row)
+        if not (path and lesson.muted_in and _expressions().covers(lesson.muted_in, path)):
+            # Hooks cannot wait for the tokenizer. This errs on the high side for paths and code.
+            tokens = lesson.tokens + len(match.reason.encode()) // 3 + 1
+            yield Recalled(lesson, match.reason, blocks(match), tokens, path, match.line)
+
+
+def matches(index: RecallIndex, query: Query, path: str) -> Iterator[Match]:
+    """For one of the query's files, or for none. Each kind pays only for the code that it needs."""
+    if query.command:
+        from curator.recall.triggers.match_commands import match_commands
+
+        yield from match_commands(index, query.command)
+    if query.error:
+        yield from _match_error(index, query.error)
+    if query.task:
+        yield from _match_task(index, query.task)
+    if query.code:
+        yield from _match_code(index, query.code, path)
+    if path:
+        yield from _match_path(index, path)
+    yield from _guesses(index, query._replace(files=(path,) if path else ()))
+
+
+def _guesses(index: RecallIndex, query: Query) -> Iterator[Match]:
+    if query.files:
+        from curator.recall.triggers.match_files import match_files
+
+        yield from match_files(index, query.files[0])
+    if query.error:
+        from curator.recall.triggers.match_errors import match_errors
+
+        yield from match_errors(index, query.error, query.command)
     if query.task or query.code:
         from curator.recall.similarity import match_similarity
 
-        matches += match_similarity(index, query)
-    matches.sort(key=lambda match: (-match.score, -match.row))  # of equals, the newer
-    found = [(match, index.lesson(match.row)) for match in matches[:_MOST_CONSIDERED]]
-    # What a person has forbidden must not be crowded out.
-    found.sort(key=lambda pair: not (pair[0].names_command and pair[1].may_block))
-    return iter(found)
+        yield from match_similarity(index, query._replace(code=query.code[:12_000]))
+
+
+def _candidates(index: RecallIndex, kind: str, text: str) -> list[tuple[str, int, Any]]:
+    folded = text.casefold()
+    return index.triggers(cards.keys_in(kind, folded), folded)
+
+
+def _expressions() -> Any:
+    """RE2 is loaded only once there is something to match."""
+    from curator.cards import expressions
+
+    return expressions
+
+
+def _match_error(index: RecallIndex, error: str) -> Iterator[Match]:
+    log = cards.log_of(error)
+    for _, row, (parts, reason) in _candidates(index, "error", log.text):
+        message = cards.Message(*parts)
+        if cards.has_error(message, log):
+            yield Match(row, _ERROR + len(message.words) / 50, reason)
+
+
+def _match_task(index: RecallIndex, task: str) -> Iterator[Match]:
+    text = cards.task_text(task)
+    scores: dict[int, float] = {}
+    for _, row, (topic, reason) in _candidates(index, "task", text):
+        if cards.has_topic(topic, text):
+            scores[row] = scores.get(row, _TOPIC - 1) + 1 + len(topic) / 10
+            yield Match(row, scores[row], reason)
+
+
+def _match_code(index: RecallIndex, code: str, path: str) -> Iterator[Match]:
+    """With no path, nothing says that the code is outside a card's files."""
+    candidates = _candidates(index, "code", code)
+    if not candidates:
+        return
+    from curator.cards.expressions import compiled, covers, encoded
+
+    data = encoded(code)
+    hits: dict[int, dict[str, Match]] = {}
+    for _, row, (expression, patterns, reason) in candidates:
+        if (not path or covers(patterns, path)) and (hit := compiled(expression).search(data)):
+            line = data.count(b"\n", 0, hit.start())
+            hits.setdefault(row, {}).setdefault(expression, Match(row, 0, reason, line=line))
+    for its in hits.values():
+        yield next(iter(its.values()))._replace(score=_CODE + len(its) - 1)
+
+
+def _match_path(index: RecallIndex, path: str) -> Iterator[Match]:
+    for _, row, (patterns, reason) in _candidates(index, "path", path):
+        if _expressions().covers(patterns, path):
+            yield Match(row, _FILE, reason)
 
 
 def _says_the_same(a: Lesson, b: Lesson) -> bool:
     """Before a run has matched them, two wordings of a lesson have different ids."""
-    if a.id == b.id:
+    if a.key == b.key or a.statement == b.statement:
         return True
+    if a.has_card and b.has_card:  # rules that differ in a word may be for different things
+        return False
     first, second = set(words(a.statement)), set(words(b.statement))
     return len(first & second) > _SAME_WORDS * len(first | second)

@@ -13,7 +13,7 @@ from curator.recall.build import build
 from curator.recall.index import RecallIndex
 from curator.recall.lessons import Document
 from curator.recall.query import Lesson, Query
-from curator.recall.select import match_triggers
+from curator.recall.select import matches as all_matches
 
 QUERIES = Path(__file__).parents[2] / "benchmarks/data/moments/dev.jsonl"
 STORY = "The page was slow for people with many orders, and profiling took a while. " * 6
@@ -31,7 +31,15 @@ def index_of(*entries, **stated):
 
 
 def matches(index, file=None, **query):
-    return list(match_triggers(index, Query(files=(file,) if file else (), **query)))
+    return list(
+        {
+            m.row: m
+            for m in sorted(
+                all_matches(index, Query(**query), file or ""),
+                key=lambda m: (m.names_command, m.score),
+            )
+        }.values()
+    )
 
 
 def ask(lesson, fields=None, **query):
