@@ -413,6 +413,7 @@ class RecalledLesson:
     source: str
     line: int
     scope: str
+    violation: bool = False  # the new code repeats the mistake, by the lesson's own check
 
 
 @dataclass(frozen=True, kw_only=True)

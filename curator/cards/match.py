@@ -35,9 +35,9 @@ def trigrams(text: str) -> set[str]:
     return {word[n : n + 3] for word in words for n in range(len(word) - 2)}
 
 
-def keys_in(kind: str, folded: str) -> list[str]:
+def keys_in(folded: str, *kinds: str) -> list[str]:
     """Those under which a trigger for this text may be filed."""
-    return [f"{kind}:{letters}" for letters in ("", *trigrams(folded))]
+    return [f"{kind}:{letters}" for letters in ("", *trigrams(folded)) for kind in kinds]
 
 
 def task_text(task: str) -> str:

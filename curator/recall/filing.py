@@ -57,6 +57,9 @@ def _in_files(card: Card) -> Iterator[Filed]:
         for literal in literals(expression):
             reason = f"the code has {_quoted(literal if len(literal) > 2 else expression)}"
             yield _filed("code", literal, [expression, patterns, reason])
+    for expression in card.wrong:
+        for literal in literals(expression):
+            yield _filed("wrong", literal, [expression, patterns, card.unless])
     if card.code or card.wrong:
         return
     for glob in [glob for glob in card.files if not glob.startswith("!")] or card.files[:1]:

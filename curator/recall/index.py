@@ -21,7 +21,7 @@ CREATE TABLE postings (term TEXT PRIMARY KEY, weight REAL, rows BLOB, scores BLO
 CREATE TABLE triggers (key TEXT, literal TEXT, row INTEGER, detail TEXT);
 CREATE INDEX triggers_by_key ON triggers (key);
 """
-_TERMS_VERSION = 4  # raise it when text is cut into other terms: a checkout is not installed again
+_TERMS_VERSION = 5  # raise it when text is cut into other terms: a checkout is not installed again
 # These choose the other scopes, so an index made under other values is out of date.
 _VARIABLES = ("CURATOR_HOME", "CURATOR_TEAM")
 

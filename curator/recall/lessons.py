@@ -40,7 +40,7 @@ def documents(
     in_summary: Collection[str],
     outdated_notes: Mapping[str, str],
 ) -> Iterator[Document]:
-    """One for each rule of each entry, oldest first. `anchors` and `outdated_notes` are by entry."""
+    """One for each rule of each entry, oldest first. The two mappings are by entry."""
     memory = index.ageing.memory
     rows = {entry.id: (pattern, entry) for pattern, entry in showable(index.ageing.state, memory)}
     for pattern, entry in sorted(rows.values(), key=lambda row: row[1].moment):
@@ -74,7 +74,7 @@ def documents(
 def _rules(
     pattern: Pattern, entry: Entry, may_show: Collection[str]
 ) -> Iterator[tuple[Entry, str, tuple[Card, ...]]]:
-    """What is said for an entry: in whose name, in what words, and on the triggers of what cards."""
+    """What is said for an entry: in whose name, in what words, and on which cards."""
     if not entry.is_lesson:
         return
     shown, advice = _wording(pattern, entry, may_show)

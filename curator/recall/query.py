@@ -29,6 +29,7 @@ class Match(NamedTuple):
     reason: str  # a few words. They may quote the lesson, but never the query, which is unscreened
     names_command: bool = False  # the query's command is the very one that the lesson warns of
     line: int = 0  # of the query's code, from 0
+    violation: bool = False  # the lesson's check fired
 
 
 class Lesson(NamedTuple):
@@ -65,12 +66,13 @@ class Recalled(NamedTuple):
     tokens: int
     file: str = ""  # with the line of its new code, from 0
     line: int = 0
+    violation: bool = False
 
     def as_json(self) -> dict[str, Any]:
         """The fields of `results.RecalledLesson`."""
         names = ("id", "entry", "statement", "reason", "sessions", "source", "line", "scope")
         fields = self.lesson._asdict() | {"reason": self.reason}
-        return {name: fields[name] for name in names}
+        return {name: fields[name] for name in names} | {"violation": self.violation}
 
 
 def query_of(

@@ -12,6 +12,7 @@ MOST_LESSONS = 3
 MOST_TOKENS = 300
 # What a match on a card scores. Each further expression or topic that matches adds 1.
 _ERROR, _CODE, _TOPIC, _FILE = 4.0, 4.0, 3.0, 3.0
+_VIOLATION = "the new code seems to repeat this mistake"
 _SAME_WORDS = 0.6  # of the two statements' words together
 
 
@@ -53,14 +54,17 @@ def _ranked(index: RecallIndex, queries: tuple[Query, ...]) -> Iterator[Recalled
     def blocks(match: Match) -> bool:
         return match.names_command and index.lesson(match.row).may_block
 
-    # What a person has forbidden must not be crowded out. Of equals, the newer comes first.
-    found.sort(key=lambda pair: (blocks(pair[0]), pair[0].score, pair[0].row), reverse=True)
-    for match, path in found:
+    def rank(match: Match) -> tuple[bool, bool, float, int]:
+        """What a person has forbidden must not be crowded out. Of equals, the newer is first."""
+        return match.violation, blocks(match), match.score, match.row
+
+    for match, path in sorted(found, key=lambda pair: rank(pair[0]), reverse=True):
         lesson = index.lesson(match.row)
         if not (path and lesson.muted_in and _expressions().covers(lesson.muted_in, path)):
             # Hooks cannot wait for the tokenizer. This errs on the high side for paths and code.
             tokens = lesson.tokens + len(match.reason.encode()) // 3 + 1
-            yield Recalled(lesson, match.reason, blocks(match), tokens, path, match.line)
+            where = path, match.line, match.violation
+            yield Recalled(lesson, match.reason, blocks(match), tokens, *where)
 
 
 def matches(index: RecallIndex, query: Query, path: str) -> Iterator[Match]:
@@ -97,7 +101,7 @@ def _guesses(index: RecallIndex, query: Query) -> Iterator[Match]:
 
 def _candidates(index: RecallIndex, kind: str, text: str) -> list[tuple[str, int, Any]]:
     folded = text.casefold()
-    return index.triggers(cards.keys_in(kind, folded), folded)
+    return index.triggers(cards.keys_in(folded, kind), folded)
 
 
 def _expressions() -> Any:
@@ -126,17 +130,22 @@ def _match_task(index: RecallIndex, task: str) -> Iterator[Match]:
 
 def _match_code(index: RecallIndex, code: str, path: str) -> Iterator[Match]:
     """With no path, nothing says that the code is outside a card's files."""
-    candidates = _candidates(index, "code", code)
+    folded = code.casefold()
+    candidates = index.triggers(cards.keys_in(folded, "code", "wrong"), folded)
     if not candidates:
         return
-    from curator.cards.expressions import compiled, covers, encoded
+    from curator.cards.expressions import compiled, count_matching, covers, encoded
 
     data = encoded(code)
     hits: dict[int, dict[str, Match]] = {}
-    for _, row, (expression, patterns, reason) in candidates:
-        if (not path or covers(patterns, path)) and (hit := compiled(expression).search(data)):
-            line = data.count(b"\n", 0, hit.start())
-            hits.setdefault(row, {}).setdefault(expression, Match(row, 0, reason, line=line))
+    for key, row, (expression, patterns, detail) in candidates:
+        if (path and not covers(patterns, path)) or not (hit := compiled(expression).search(data)):
+            continue
+        line = data.count(b"\n", 0, hit.start())
+        if key.startswith("code"):
+            hits.setdefault(row, {}).setdefault(expression, Match(row, 0, detail, line=line))
+        elif not count_matching(detail, data):  # its `unless`
+            yield Match(row, _CODE, _VIOLATION, line=line, violation=True)
     for its in hits.values():
         yield next(iter(its.values()))._replace(score=_CODE + len(its) - 1)
 

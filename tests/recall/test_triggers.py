@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from support import entry
 
 from curator.journal.reader import read
+from curator.model import Card
 from curator.recall.build import build
 from curator.recall.index import RecallIndex
 from curator.recall.lessons import Document
@@ -25,7 +26,8 @@ def index_of(*entries, **stated):
         written = replace(written, fields=replace(written.fields, **stated))
         key, statement = written.key, written.statement
         lesson = Lesson(key, key, statement, 1, "", 1, "project", 9, False, False, None)
-        documents.append(Document(lesson, statement, written, None))
+        given = {key: getattr(written.fields, key) for key in ("files", "commands", "errors")}
+        documents.append(Document(lesson, statement, written, None, (Card(key, **given),)))
     with tempfile.TemporaryDirectory() as cache:
         return RecallIndex(build(documents, {}, Path(cache)))
 
