@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from curator.cli.commands.said import print_said_rule, print_settled
 from curator.cli.report import print_lost_lesson
 from curator.cli.terminal import heading, say
 from curator.errors import RefusedError
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
         Mention,
         Pending,
         Report,
-        SaidRuleInfo,
     )
 
 _LEAVE = {"s": "skip", "q": "quit"}
@@ -44,12 +42,6 @@ def walk_through(curator: "Curator") -> None:
     pending = curator.pending()
     with suppress(_QuitError):
         _review_pairs(curator, pending, tally)
-        for number, rule in enumerate(pending.said_rules):
-            try:
-                tally[_word_or_drop(curator, rule, len(pending.said_rules) - number)] += 1
-            except RefusedError as error:
-                say(str(error), error=True)
-                tally[False] += 1
     say()
     say(f"Settled {tally[True]:,}, skipped {tally[False]:,}.")
 
@@ -109,19 +101,6 @@ def _print_outcome(report: "Report") -> None:
 
 def _queue(pending: "Pending") -> list["Match | ConflictInfo"]:
     return [*pending.conflicts, *sorted(pending.matches, key=lambda match: -match.likelihood)]
-
-
-def _word_or_drop(curator: "Curator", rule: "SaidRuleInfo", left: int) -> bool:
-    heading(f"A standing rule?  {left} left")
-    print_said_rule(rule, quotes=True)
-    key = _key({"w": "word it", "d": "drop"})
-    if key == "d":
-        print_settled(curator.drop_rules(rule.id))
-    elif key == "w" and (wording := _line("The rule, in words that stand alone (empty skips):")):
-        print_settled([curator.word_rule(rule.id, wording)])
-    else:
-        return False
-    return True
 
 
 def _name(item: "Match | ConflictInfo") -> tuple[str, ...]:

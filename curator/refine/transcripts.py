@@ -1,23 +1,38 @@
-"""`capture transcripts`: lessons and suggested rules from the agents' own sessions."""
+"""The questions that transcripts yield: `capture transcripts` queues them, and `refine` asks."""
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from curator.agents import sessions
 from curator.agents.conversation import Conversation
-from curator.capture.wrong_commands import Occurrence, occurrences_in, surest, write_entries
+from curator.capture.past_sessions import (
+    Excerpt,
+    add_excerpts,
+    excerpts_in,
+    is_askable,
+    read_excerpts,
+    read_settled,
+)
 from curator.errors import CuratorError, RefusedError
 from curator.memory.context import Context
-from curator.recall.build import refresh_index
-from curator.refine.suggested_rules import Gathered
 from curator.results import TranscriptCapture, TranscriptLesson
 from curator.store.files import write_private
 from curator.store.local import stamps
 from curator.store.workspace import Workspace
 from curator.text.digest import digest
+
+
+def waiting(workspace: Workspace, new: Mapping[str, Excerpt] | None = None) -> dict[str, Excerpt]:
+    """What nobody has answered, by key. What one session repeats is asked once."""
+    known, settled = {**(new or {}), **read_excerpts(workspace)}, read_settled(workspace)
+    first: dict[tuple[str, str], str] = {}
+    for key in sorted(known, key=lambda key: (not settled.get(key), key)):
+        first.setdefault((known[key].session, known[key].text), key)
+    open_keys = {key for key in first.values() if not settled.get(key)}
+    return {key: excerpt for key, excerpt in known.items() if key in open_keys}
 
 
 class ReadTranscripts:
@@ -56,26 +71,26 @@ def capture_transcripts(
     found = _named(context, paths) if paths else sessions.find(root)
     # What a person names is always read. Oldest first, so that a session comes before its forks.
     due = sorted((path for path in found if paths or not marks.is_read(path)), key=_age)
-    occurrences: dict[str, tuple[Path, Occurrence]] = {}
-    said, read = Gathered(context.workspace), set()
+    new: dict[str, Excerpt] = {}
+    files: dict[str, str] = {}
+    read = set()
     for path, conversation in _read(context, due, marks, None if paths else root):
-        for occurrence in occurrences_in(conversation, str(root)):
-            occurrences.setdefault(occurrence.turn, (path, occurrence))
-        said.add(path, conversation)
         read.add(path)
-
-    kept = surest([each for _, each in occurrences.values()])
-    added, statements = write_entries(context, kept, dry_run)
-    lessons = _command_rows([occurrences[each.turn] for each in kept], statements)
-    lessons += said.rows()
+        for key, excerpt in excerpts_in(conversation, root):
+            if key not in new and is_askable(excerpt):
+                new[key], files[key] = excerpt, str(path)
+    queue = waiting(context.workspace, new)
     if not dry_run:
-        said.save()
+        if new:
+            add_excerpts(context.workspace, new)
         marks.save()
-        if added:
-            refresh_index(context)
     return TranscriptCapture(
-        lessons=lessons,
-        added=added,
+        lessons=[
+            TranscriptLesson(kind=e.kind, quote=e.text, session=e.session, transcript=files[key])
+            for key, e in new.items()
+            if key in queue
+        ],
+        waiting=len(queue),
         read=len(read),
         unchanged=len(found) - len(due),
         dry_run=dry_run,
@@ -116,20 +131,3 @@ def _read(
             marks.note(path, mark)
     if files:
         context.progress("Reading transcripts", len(files), len(files))
-
-
-def _command_rows(
-    occurrences: Sequence[tuple[Path, Occurrence]], statements: dict[str, str]
-) -> list[TranscriptLesson]:
-    """One for each mistake in each session."""
-    rows: dict[tuple[str, str], TranscriptLesson] = {}
-    for path, each in occurrences:
-        row = TranscriptLesson(
-            kind="command",
-            statement=statements[each.topic],
-            quote=each.quote,
-            session=each.session,
-            transcript=str(path),
-        )
-        rows.setdefault((each.topic, each.session), row)
-    return list(rows.values())

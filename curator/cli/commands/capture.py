@@ -1,6 +1,5 @@
 """`curator capture`: draw lessons from other texts."""
 
-from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,11 +13,6 @@ if TYPE_CHECKING:
     from curator import Curator
     from curator.results import Capture, TranscriptCapture
 
-_MOST_SHOWN = 15
-_HEADINGS = {
-    "command": "Wrong commands. Each is recalled once you `curator confirm` it:",
-    "rule": "Words that may be standing rules. Word or drop them with `curator pending --review`:",
-}
 capture = typer.Typer(
     help="Draw lessons from sessions, commits, tests or a pull request.", no_args_is_help=True
 )
@@ -39,21 +33,19 @@ def print_transcripts(done: "TranscriptCapture") -> None:
     if not done.read and not done.unchanged:
         say("Found no transcripts. Name a file or folder: `curator capture transcripts PATH`.")
         return
-    for kind, heading in _HEADINGS.items():
-        sessions = defaultdict(set)
-        for lesson in done.lessons:
-            if lesson.kind == kind:
-                sessions[lesson.statement].add(lesson.session)
-        ranked = sorted(sessions, key=lambda statement: -len(sessions[statement]))
-        if ranked:
-            say(heading)
-            table((((f"{len(sessions[s])}x", "dim"), s) for s in ranked[:_MOST_SHOWN]), "  ")
-        if ranked[_MOST_SHOWN:]:
-            say(f"  and {len(ranked) - _MOST_SHOWN:,} more; --json lists them all")
     unchanged = f"; {done.unchanged:,} had nothing new" if done.unchanged else ""
-    verb = "Would add" if done.dry_run else "Added"
-    read, added = counted(done.read, "transcript"), counted(len(done.added), "entry")
-    say(f"Read {read}{unchanged}. {verb} {added}.")
+    turns = sum(lesson.kind == "rule" for lesson in done.lessons)
+    commands = counted(len(done.lessons) - turns, "failed command")
+    found = f"{counted(turns, 'turn')} of a person's and {commands}"
+    verb = "Would queue" if done.dry_run else "Queued"
+    say(f"Read {counted(done.read, 'transcript')}{unchanged}. {verb} {found}.")
+    if done.waiting and not done.dry_run:
+        print_transcript_questions(done.waiting)
+
+
+def print_transcript_questions(count: int) -> None:
+    waits = f"{counted(count, 'question')} from transcripts, on this machine only. "
+    say(waits, ("`curator refine` has an agent pick out the lessons.", "cyan"))
 
 
 @command(print_capture, group=capture)
@@ -96,5 +88,5 @@ def transcripts(
     ] = None,
     dry_run: DryRun = False,
 ) -> "TranscriptCapture":
-    """From coding agents' own sessions."""
+    """From coding agents' own sessions, as questions for `refine`."""
     return curator.capture_transcripts(*paths or (), dry_run=dry_run)
