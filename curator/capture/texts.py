@@ -9,7 +9,6 @@ from xml.etree import ElementTree
 
 from curator.capture.commits import Captured, lessons_in
 from curator.capture.inbox import Details, compose, record, session_and_stem
-from curator.capture.usage_errors import COLOUR
 from curator.errors import RefusedError
 from curator.git import history
 from curator.memory.context import Context
@@ -27,6 +26,7 @@ from curator.text.phrases import printable
 
 _SUMMARY = re.compile(r"^(?:\S+Z )?(?:FAILED|ERROR) (\S+?)(?:\[.*?\])?(?: - (.*))?$", re.MULTILINE)
 _PYTEST = re.compile(r"\b\d+ (?:passed|failed|errors?|skipped)\b|no tests ran")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _VARYING = re.compile(r"0x[0-9a-f]+|/tmp/\S+|\d+(?:\.\d+)?")
 _LONGEST = 160
 _REMEMBERED = 20_000
@@ -155,7 +155,7 @@ def _junit(report: str) -> Iterator[Failure]:
 
 
 def _pytest(report: str) -> Iterator[Failure]:
-    text = COLOUR.sub("", report).replace("\r\n", "\n")
+    text = _COLOUR.sub("", report).replace("\r\n", "\n")
     rows = _SUMMARY.findall(text)
     if not rows and not _PYTEST.search(text):
         raise RefusedError("That is neither JUnit XML nor pytest's output. Give one of those.")

@@ -22,8 +22,7 @@ from curator.compress.tiers import Tiers, cues, phrasing
 from curator.compress.verification import Expected, Score
 from curator.errors import RefusedError, disk_errors
 from curator.memory.context import Context
-from curator.recall.corrections import stands_alone, typed_sentences, without_reminder
-from curator.recall.rule_cues import is_for_now
+from curator.recall.corrections import is_for_now, states_rule, typed_lines, without_reminder
 from curator.results import Compression, MissedFact, Recall
 from curator.screening import redact
 from curator.store.files import read_text
@@ -200,14 +199,14 @@ def _learn(context: Context, compressor: Compressor, dry_run: bool) -> list[str]
 
 def lasting(turns: Sequence[Turn], is_coding: bool) -> Iterator[tuple[str, Sentence]]:
     """The user's rules and preferences that can be saved as they were said, with no review."""
-    typed = {t.index: " ".join(typed_sentences(t.text)) for t in turns if t.role == "user"}
+    typed = {t.index: " ".join(typed_lines(t.text)) for t in turns if t.role == "user"}
     for sentence in analyse(Tiers, turns).sentences:
         # A placeholder means nothing outside this conversation.
         is_masked = any(phrase.sort == "masked" for phrase in sentence.phrases)
         if sentence.retired or not sentence.by_user or is_masked or is_for_now(sentence.text):
             continue
         was_typed = " ".join(sentence.text.split()) in typed.get(sentence.turn.index, "")
-        is_rule = was_typed and stands_alone(sentence.text)
+        is_rule = was_typed and states_rule(sentence.text)
         if not is_coding:  # a booking is full of "I'd rather" and "before you book"
             is_reminder = without_reminder(sentence.text) != sentence.text
             is_rule = (is_rule and is_reminder) or _is_taste(sentence)

@@ -5,6 +5,7 @@ Do not add an alternative to catch one sentence of a test or a data set.
 
 import re
 
+from curator.recall.corrections import HABIT, LEAD, OPENS, ORDER
 from curator.text.phrases import cue, word_set
 
 PREPOSITIONS = word_set("""
@@ -32,29 +33,18 @@ SMALL_TALK = word_set("""
     whatever whats whom whose wish wonderful wont work works wouldn yea yep youre yours yup
 """)
 
-_LEAD = r"(?:(?:and|also|but|so|oh|ok|okay|no|yes|actually|please|pls|just|btw|now|then),? )*"
-_OPENS = rf"(?:^|[,;:] | [-–—] |\b(?:and|but|so) ){_LEAD}"
-
 # What a person says.
-RULE = cue(
-    rf"{_OPENS}(?:never(?! ?mind)|always|avoid|prefer|stop \w+ing|only (?:ever )?(?:use|edit|touch)"
-    r"|(?:do not|don't)(?! (?:worry|care|know|think|ask|bother|forget|need|you|we|see|get))"
-    r"|no (?:new|extra|breaking|more)|stay (?:out|away)|keep (?:\S+ ){1,4}(?:under|below|short"
-    r"|small|simple|concise|minimal)|leave (?:\S+ ){1,5}(?:alone|untouched|unchanged))\b"
-    r"|\b(?:you|we|should) (?:never|always)\b|\bmust\b(?! have been)|\bfrom now on\b"
-    r"|\bas a rule\b|\bgoing forward\b|^in (?:the )?future\b"
-    r"|\b(?:before|after) (?:every|each|any)\b"
-    r"|\b(?:i|we) (?:prefer|told you|(?:do not|don't) want)\b|\bstick (?:to|with)\b"
-    r"|\b(?:ask|check with) (?:me|us) (?:first|before)\b"
-    r"|(?:^|, )we use\b"
+_BOUNDS = (  # what is out of bounds in the task at hand
+    rf"{OPENS}(?:no (?:new|extra|breaking|more)|stay (?:out|away)|keep (?:\S+ ){{1,4}}(?:under|below"
+    r"|short|small|simple|concise|minimal)|leave (?:\S+ ){1,5}(?:alone|untouched|unchanged))\b"
     r"|\b(?:has|have|needs?) to (?:be|stay|remain|keep|support)\b|\boff.limits\b|\bnot allowed\b"
-    r"|\b(?:remember|reminder|important|constraint|requirement)\b[,:]|\bat most\b"
-    r"|\b(?:conventions?|style guide|spelling|house style)\b|\bmake sure (?:to|you|we)\b"
+    r"|\b(?:constraint|requirement)[,:]|\b(?:at most|style guide|spelling|house style)\b"
 )
+RULE = cue(f"{ORDER}|{HABIT}|{_BOUNDS}")
 FOR_NOW = cue(r"\b(?:don't|do not) \w+ (?:anything|any (?:code|changes))(?: yet|\W*$|,)")
 RULES_HEADING = cue(r"\b(?:req(?:uirement)?s|constraints|rules|conventions|non-goals)\b")
 CHOICE = cue(
-    rf"{_OPENS}(?:use|switch|go (?:with|for)|keep|make (?:it|that)|call it|put|rename|move|set"
+    rf"{OPENS}(?:use|switch|go (?:with|for)|keep|make (?:it|that)|call it|put|rename|move|set"
     r"|leave|require|default)\b|\blet's\b|\binstead\b|\brather\b|\bshould\b|\bwe(?:'ll| will)\b"
     r"|\b(?:i|we) (?:want|decided|agreed|chose|need)|\bi'd like\b|\bhow about\b|\bafter all\b"
 )
@@ -65,7 +55,7 @@ REQUEST = cue(
     r"|\bplease\b|\bany chance\b"
 )
 QUESTION = cue(
-    rf"\?\W*$|^{_LEAD}(?:what'?s?|why|how|where|who|which|(?:is|are|does|did|do) (?:it|we|you|the"
+    rf"\?\W*$|^{LEAD}(?:what'?s?|why|how|where|who|which|(?:is|are|does|did|do) (?:it|we|you|the"
     r"|there|this)|(?:can|could) you (?:tell|explain|show|print|give me))\b"
 )
 DOUBT = cue(r"\b(?:maybe|perhaps|not sure|i wonder|what if|idk)\b")
@@ -74,7 +64,7 @@ AGREES = cue(
 )
 PICKS = re.compile(r"(?:^|\b(?i:option|think|with|do) )\(?([A-D1-4])(?:\)|\W*$|[,.] )")
 ROUTINE = cue(
-    rf"^{_LEAD}(?:let's |can you |go ahead and )?(?:(?:commit|push|continue|proceed|keep going"
+    rf"^{LEAD}(?:let's |can you |go ahead and )?(?:(?:commit|push|continue|proceed|keep going"
     r"|carry on|try again|retry|stop|(?:re-?)?run (?:\w+ ){0,2}(?:tests?|suite|it)|(?:fix|do) (?:it"
     r"|that|this))\b[\s,+]*(?:and |it |this |that |please |now )*)+\w*\W*$"
 )
@@ -167,7 +157,7 @@ SHIPPED = {
 
 # Going back on something.
 REJECTS = cue(
-    rf"(?:{_OPENS}(?:let's |we'll |we can )?(?:scrap|drop|ditch|forget(?: about)?|abandon|remove"
+    rf"(?:{OPENS}(?:let's |we'll |we can )?(?:scrap|drop|ditch|forget(?: about)?|abandon|remove"
     r"|delete|revert|undo|get rid of|rip out|no more|replace|(?:don't|do not) use|stop using"
     r"|swap(?: out)?|rename|not use|(?:switch|move) (?:away )?(?:from|off))"
     r"|\b(?:not|no longer|n't) (?:going to use|using)|\bmy mind (?:about|on)"

@@ -4,24 +4,16 @@ Do not add an alternative to catch one sentence of a test or a data set.
 """
 
 from curator.compress.model import words_in
+from curator.recall.corrections import LEAD, OPENS, ORDER
 from curator.text.phrases import cue
 
-# Words that may come before an order without changing it, and where an order may start.
-_LEAD = r"(?:(?:and|also|but|so|oh|ok|okay|no|nope|actually|please|pls|just|btw|now|then),? )*"
-_OPENS = rf"(?:^|[,;:] | - |\b(?:and|but|so) ){_LEAD}"
 CONSTRAINT = cue(
-    rf"{_OPENS}(?:do not|don't|avoid|require|make sure|ensure|only (?:ever )?use)\b"
-    r"(?! (?:worry|care|mind|know|think|ask|bother|forget|need|you))"
-    rf"|(?:{_OPENS}|\b(?:you|we|i|should|will|can|to|is|are|be) )(?:never|always)\b"
-    r"(?! ?(?:mind|been|heard|seen|tried|had|knew|got|prefer|like|love|enjoy|want|\w+ing)\b)"
-    r"|\bmust(?:n't)?\b(?! (?:say|have been))"
-    # Permission is needed.
-    r"|\b(?:ask|(?:check|confirm) with)(?: me| us)? (?:first|before)\b"
+    rf"{ORDER}|{OPENS}(?:require|make sure|ensure)\b"
     # Something is out of bounds.
-    rf"|{_OPENS}(?:(?:stay|keep|steer) (?:out of|away from|clear of)"
+    rf"|{OPENS}(?:(?:stay|keep|steer) (?:out of|away from|clear of)"
     r"|leave (?:\S+ ){1,5}(?:alone|untouched|unchanged|as (?:it )?is))\b"
     # A quantity has a bound.
-    rf"|{_OPENS}(?:keep|stay) (?:\S+ ){{0,4}}(?:under|below|above|within) \W?\d"
+    rf"|{OPENS}(?:keep|stay) (?:\S+ ){{0,4}}(?:under|below|above|within) \W?\d"
     r"|\b(?:has|have|needs?) to (?:be|stay|remain|have|support|work|keep|run)\b|\bshould(?: not"
     r"|n't)\b"
     r"|\b(?:can't|cannot|can not|won't) (?:ever )?(?:eat|have|exceed|spend|afford|use|go|be|pay"
@@ -31,7 +23,7 @@ CONSTRAINT = cue(
     r"|\b(?:budget|deadline|limit|cap) (?:[\w-]+ ){0,4}?(?:is|of|to|:)"
     r"|\b(?:is|are) (?:required|mandatory|forbidden|off.limits|a must|not allowed)\b"
     r"|\b(?:before|after|on) (?:every|each)\b|\bunder no circumstances\b|\bnon-negotiable\b"
-    rf"|\b(?:constraint|requirement|rule)s?:|{_OPENS}no(?! (?:problem|worr|thank|need|that|prefer"
+    rf"|\b(?:constraint|requirement|rule)s?:|{OPENS}no(?! (?:problem|worr|thank|need|that|prefer"
     r"|use|i\b|it|please|sorry|more\b|idea|rush))"
     r" (?:new|extra|external|breaking|[\w-]+ (?:allowed|anywhere|ever|at all)|[\w-]+s\b)"
     r"|^(?!.*(?:\d|\b(?:one|two|three|four|five)\b)).*\w only(?:\W*$|,| for\b)"
@@ -41,11 +33,11 @@ PREFERENCE = cue(
     r"\b(?:i|we) (?:\w+ly |always |much |do |now |also )?(?:prefer|hate|dislike|can't stand"
     r"|(?:don't|do not) like)\b|\b(?:i|we) (?:always|usually|generally|normally) \w"
     r"|\b(?:my|our) (?:favou?rite|preferred|preference)\b|\b(?:from now on|going forward"
-    rf"|in (?:the )?future)\b|{_OPENS}(?:(?:stop|quit) \w+ing|prefer|keep (?:\w+ ){{1,3}}"
+    rf"|in (?:the )?future)\b|{OPENS}(?:(?:stop|quit) \w+ing|prefer|keep (?:\w+ ){{1,3}}"
     r"(?:short|brief|small|simple|concise))\b"
 )
 DECISION = cue(
-    rf"{_OPENS}(?:use|switch (?:\w+ ){{0,3}}?to|stick (?:with|to))\b(?! (?:it|that|this|them)\b)"
+    rf"{OPENS}(?:use|switch (?:\w+ ){{0,3}}?to|stick (?:with|to))\b(?! (?:it|that|this|them)\b)"
     r"|\b(?:let's|we'll|we will|we should|we're going to|we are going to|i'll) "
     r"(?:use|switch|stick|go with|adopt)\b(?! (?:it|that|this|them)\b)"
     r"|\b(?:we|i)(?:'ve| have)? (?:decided|agreed|settled|chose|chosen)\b|\bdecision(?: is|:)"
@@ -72,7 +64,7 @@ CHANGE = cue(
     r"|nope)\b"
 )
 CORRECTS = cue(r"\b(?:actually|instead|chang(?:e|ed)|correction|make (?:it|that)|i meant?|sorry)\b")
-CANCELS = cue(rf"^\W*{_LEAD}cancel\b")
+CANCELS = cue(rf"^\W*{LEAD}cancel\b")
 CANCELLED = cue(r"\b(?:is|are|was|were|been|'ve|have|i) (?:now )?cancell?ed\b")
 HEDGE = cue(
     r"\b(?:maybe|might|perhaps|possibly|not (?:quite )?(?:sure|certain|decided)|unsure|undecided"
@@ -113,13 +105,13 @@ WISH = cue(
     r"|tell me|check|(?:can|could|would|will) you|(?:is|are) there|what|how)\b"
 )
 REQUEST = cue(
-    rf"{_OPENS}(?:(?:can|could|would|will|may) (?:you|u|i|we)(?! (?:please )?(?:tell|know|let"
+    rf"{OPENS}(?:(?:can|could|would|will|may) (?:you|u|i|we)(?! (?:please )?(?:tell|know|let"
     r"|remind))"
     r"|shall we|(?:how|what) about|(?:is|are) there (?:any|an?)|do you have|any\b|i\b|what if|let"
     r"|would it be)|\binstead\b"
 )
 ASKS = cue(
-    rf"^\W*{_LEAD}(?:(?:what|how|where|who|which|why|whats)\b|(?:is|are|does|will|can|could|would"
+    rf"^\W*{LEAD}(?:(?:what|how|where|who|which|why|whats)\b|(?:is|are|does|will|can|could|would"
     r"|do|did) (?:it|this|that|there|they|we|you|i|the)\b(?! (?:later|now|first)))"
 )
 READS_BACK = cue(r"\b(?:confirm|verif|double.check)")
