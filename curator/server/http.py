@@ -72,12 +72,8 @@ class Decision(_Informed):
     ids: Annotated[list[str], Field(min_length=1)]
 
 
-class Wording(_Strict):
+class Rewording(_Informed):
     statement: str
-
-
-class Rewording(Wording, _Informed):
-    pass
 
 
 class Undo(_Strict):
@@ -194,14 +190,6 @@ def _decision_routes(app: FastAPI, curator: Curator, call: OneAtATime) -> None:
     @app.post("/api/memories/{id}/reword")
     def reword(id: str, body: Rewording) -> results.Report:
         return call(curator.reword, id, body.statement, seen=body.seen)
-
-    @app.post("/api/rules/{id}/word")
-    def word_rule(id: str, body: Wording) -> results.SettledRule:
-        return call(curator.word_rule, id, body.statement)
-
-    @app.post("/api/rules/{id}/drop")
-    def drop_rule(id: str) -> results.SettledRule:
-        return call(curator.drop_rules, id)[0]
 
     @app.post("/api/conflicts/{id}/resolve")
     def resolve(id: str, body: Resolution) -> results.Report:

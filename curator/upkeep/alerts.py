@@ -17,11 +17,9 @@ from curator.recall.shown import read_log
 from curator.results import Alert, Health, LogRecord, NextStep, Reach
 from curator.store import layout
 from curator.text.phrases import counted, shorten
-from curator.upkeep.effects import ADVICE, effect_counts
 
 _LARGE_SUMMARY = 1_500
 _MOST_CITATIONS = 20
-_MOST_REPEATED = 10
 _WORTH_SHRINKING = 500  # tokens that it would save in one journal
 _LATELY_DAYS = 7
 
@@ -73,9 +71,6 @@ def _upkeep_alerts(found: Health, days: int) -> Iterator[Alert]:
 
 
 def _lesson_alerts(found: Health) -> Iterator[Alert]:
-    for effect in [e for e in found.effects if e.verdict == "repeats"][:_MOST_REPEATED]:
-        lesson = f"{effect.written_in or effect.id} ({shorten(effect.statement, 80)})"
-        yield _warning("lesson-repeats", f"{lesson}: {effect_counts(effect)}", ADVICE)
     for cited in found.citations[:_MOST_CITATIONS]:
         lesson = f"{cited.pattern} ({shorten(cited.statement, 80)})"
         yield _warning(

@@ -110,14 +110,6 @@ def _confirm_unnamed(pending: PendingState, pattern: Pattern) -> Decisions:
         yield records.Confirm(pattern.id)
 
 
-def vouch(pending: PendingState, entry: str, statement: str) -> Decisions:
-    """Confirm an entry that a person has just worded, in their words wherever it was matched."""
-    pattern = pending.find(entry)
-    if not pattern.promoted and normal_form(pattern.statement) != normal_form(statement):
-        yield records.Reword(pattern.id, _wording(statement))
-    yield from confirm(pending, [pattern.id])
-
-
 def reject(pending: PendingState, references: Sequence[str]) -> Decisions:
     # An id may have been given out before anyone could know what its entry would join.
     just_joined = {

@@ -35,7 +35,6 @@ from curator.upkeep.alerts import (
     reach,
     reaches_an_agent,
 )
-from curator.upkeep.effects import Effects
 
 _POINTS = {
     "reach": 20,
@@ -58,7 +57,6 @@ def health(context: Context) -> Health:
     reached = reach(pending, hooked)
     stale, parts = len(ageing.stale()), score_parts(ageing, reaches_an_agent(reached, hooked))
     journals = journal_tokens(pending)
-    effects = Effects(pending)
     found = Health(
         status="healthy",
         score=sum(parts.values()),
@@ -88,8 +86,6 @@ def health(context: Context) -> Health:
         in_memory=sum(bool(pattern.promoted) for pattern in _in_force(memory)),
         reach=reached,
         next_step=NextStep(text=""),
-        sessions_read=len(effects.sessions),
-        effects=effects.all(),
     )
     raised = list(alerts(found, pending, last))
     worst = min((alert.severity for alert in raised), default=None)

@@ -11,7 +11,7 @@ from curator.memory.state import PendingState
 from curator.memory.steps import read_matched_state
 from curator.memory.views import seen
 from curator.model import Pattern
-from curator.refine import suggested_rules
+from curator.refine import transcripts
 from curator.results import Candidate, Match, Pending
 
 
@@ -19,7 +19,7 @@ def pending(context: Context, everything: bool) -> Pending:
     state = read_matched_state(context)
     context.warn(state.problems)
     found = _pending(state, everything)
-    return replace(found, said_rules=suggested_rules.shortlist(context.workspace))
+    return replace(found, transcript_questions=len(transcripts.waiting(context.workspace)))
 
 
 def _pending(pending: PendingState, everything: bool) -> Pending:

@@ -13,7 +13,6 @@ from curator.memory.apply import retried
 from curator.memory.context import Context
 from curator.memory.discovery import suggestion
 from curator.memory.load import named_sources
-from curator.refine.judge import consult_judge
 from curator.results import Report
 from curator.store.records import Declined, Rematched
 from curator.upkeep.change import changing, plan_memory
@@ -28,12 +27,10 @@ def run(
     commit: bool = True,
     deadline: float | None = None,
     rematch: bool = False,
-    judge: str | None = None,
     declined: Collection[str] = (),
 ) -> Report:
     """`declined` is what a pull request proposed when it was closed unmerged."""
     named = named_sources(context, files)
-    judge = judge or context.settings.judge
     with changing(context, "run", dry_run=dry_run, commit=commit, named=named) as job:
         # 1. The files are read. New entries and people's edits are already pending records.
         pending = job.pending
@@ -48,8 +45,6 @@ def run(
         if rematch:
             pending.record([Rematched()])
         pending.record(steps.match(pending, deadline))
-        if judge:
-            pending.record(consult_judge(pending, judge, deadline))
         pending.record(steps.promote(pending))
 
         # 3. Choose what goes to the archive.

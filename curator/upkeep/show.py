@@ -27,7 +27,6 @@ from curator.store import layout
 from curator.store.records import Merge, Split
 from curator.text.markup import normal_form
 from curator.text.phrases import counted
-from curator.upkeep.effects import Effects
 
 
 def show(context: Context, reference: str, full: bool, scope: str | None) -> Explanation:
@@ -73,7 +72,6 @@ def _explain(context: Context, reference: str, full: bool) -> Explanation:
             f"{day}: {describe(decision, state.resolve, memory)}"
             for day, decision in state.about(pattern.id).decisions
         ],
-        effect=Effects(pending).of(pattern),
         seen=seen(pattern),
     )
 
@@ -130,7 +128,6 @@ def _explain_hand_written(pending: PendingState, rule: Pattern) -> Explanation:
         similar=[],
         related=[],
         rulings=[],
-        effect=Effects(pending).of(rule),
     )
 
 

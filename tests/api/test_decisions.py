@@ -1,4 +1,4 @@
-"""Merge, split, reject, review, show and the outside judge."""
+"""Merge, split, reject, review and show."""
 
 import json
 import sys
@@ -70,51 +70,6 @@ def test_show_gives_each_source_line_session_and_commit(repo):
     out = repo.ok("show", shown["sightings"][1]["entry"]["id"])
     assert f"{INBOX}:1" in out and "session t1" in out and "100% likely" in out
     assert "In MEMORY.md since" in out and "In the summary" in out
-
-
-def judge(tmp_path, body):
-    script = tmp_path / "judge.py"
-    script.write_text(
-        "import json, sys, time\nquestion = sys.stdin.read()\n"
-        f"open({str(tmp_path / 'asked')!r}, 'a').write(question)\n"
-        f"ids = [pair['id'] for pair in json.loads(question)['pairs']]\n{body}\n"
-    )
-    return f"{sys.executable} {script}"
-
-
-def answering(verdict):
-    rows = f"[{{'id': n, 'verdict': {verdict!r}}} for n in ids]"
-    return f"print('Sure:\\n```json', json.dumps({{'verdicts': {rows}}}), '```')"
-
-
-def test_the_judges_verdict_is_stored_as_its_own_and_a_person_outranks_it(near, tmp_path):
-    command = judge(tmp_path, answering("same"))
-    assert near.run("--judge", command)["patterns_confirmed"] == 1
-    (asked,) = json.loads((tmp_path / "asked").read_text())["pairs"]
-    assert {asked["a"]["statement"], asked["b"]["statement"]} == {PIN, ALIKE}
-    assert "outside judge" in near.ok("show", PIN)
-    near.ok("split", ALIKE)
-    assert near.run("--judge", command)["patterns_extracted"] == 2
-
-
-def test_a_judge_can_open_a_conflict(near, tmp_path):
-    assert len(near.run("--judge", judge(tmp_path, answering("opposite")))["conflicts"]) == 1
-
-
-@pytest.mark.parametrize(
-    "body",
-    [
-        "print('no idea')",
-        answering("maybe"),
-        "sys.exit(3)",
-        "time.sleep(60)",
-        'print(\'{"verdicts": [{"id": 7, "verdict": "same"}]}\')',
-    ],
-)
-def test_a_bad_or_slow_judge_leaves_the_pairs_unsure(near, tmp_path, body):
-    near.write("curator.toml", "judge_timeout = 1\n")
-    report = near.run("--judge", judge(tmp_path, body))
-    assert "stay unsure" in report["alerts"][0] and len(near.ask("pending")["matches"]) == 1
 
 
 def test_a_commit_cannot_name_a_judge(near):

@@ -56,19 +56,6 @@ def test_scrub_reaches_the_archive_and_check_accepts_it(repo):
     assert repo.call("undo").code == 2
 
 
-def test_the_judge_gets_no_secret(repo, tmp_path):
-    repo.commit(
-        ".jules/a.md",
-        entry(f"Deploy the app with {TOKEN} set", "a")
-        + entry("Deploy the app with the token set first", "b"),
-    )
-    script = f"import sys; open({str(tmp_path / 'asked')!r}, 'w').write(sys.stdin.read())"
-    (tmp_path / "judge.py").write_text(script)
-    repo.run("--judge", f"{sys.executable} {tmp_path / 'judge.py'}")
-    asked = (tmp_path / "asked").read_text()
-    assert "Deploy the app" in asked and TOKEN not in asked
-
-
 @pytest.mark.parametrize(
     "text",
     [

@@ -14,7 +14,6 @@ SEED = "Seed the random generator in unit tests"
 SEED_ALIKE = "Seed each random generator in the unit tests so failures repeat"
 THREE, FIVE = "Retry the upload 3 times", "Retry the upload 5 times"
 SQUASH, NO_SQUASH = "Always squash the commits", "Never squash the commits"
-SAID = "From now on, always use structlog for logging, never print."
 HOSTILE = (
     "Never render <img src=x onerror=document.title=1> or <script>document.title=1</script> raw"
 )
@@ -156,10 +155,6 @@ def test_all_that_waits_can_be_settled_on_a_phone(repo, page):
     )
     repo.commit(INBOX, conflicts + entry(PIN, "z", feedback="c", notes="It broke the build"))
     repo.run()
-    turn = {"type": "user", "sessionId": "a", "timestamp": "2026-05-01T12:00:00Z", "uuid": "1"}
-    transcript = repo.root.parent / "a.jsonl"
-    transcript.write_text(json.dumps(turn | {"message": {"role": "user", "content": SAID}}) + "\n")
-    repo.ok("capture", "transcripts", transcript)
     page.set_viewport_size(PHONE)
     with repo.served() as http:
         review(page, http)
@@ -176,10 +171,6 @@ def test_all_that_waits_can_be_settled_on_a_phone(repo, page):
             expect(outcome(card(conflicts, *texts))).to_contain_text(said)
             expect(card(conflicts, *texts).get_by_role("button", name="Undo")).to_be_in_viewport()
             at_rest(page)
-        rule = card(page, SAID)
-        rule.get_by_role("textbox").fill("Log with structlog")
-        press(rule, "Make it a lesson")
-        expect(outcome(rule)).to_contain_text("Added to MEMORY.md: “Log with structlog”")
         press(flagged, "Reject")
         expect(outcome(flagged)).to_contain_text(f"Rejected “{PIN}”")
     assert FIVE in repo.read(MEMORY)

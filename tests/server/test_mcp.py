@@ -37,8 +37,7 @@ def test_an_agent_can_look_add_and_mark_but_not_rule(repo):
 
             tools = {tool.name: tool for tool in (await client.list_tools()).tools}
             looking = {"recall", "search", "show", "list_pending", "health"}
-            said = {"list_said_rules", "report_said_rule", "drop_said_rules"}
-            assert set(tools) == {*looking, *said, "add", "mark_used"}
+            assert set(tools) == {*looking, "add", "mark_used"}
             assert not {"session", "confidence"} & set(tools["add"].input_schema["properties"])
             assert PIN in (await client.read_resource("curator://summary")).contents[0].text
             best = (await call("search", query="docker image"))["results"][0]

@@ -48,8 +48,6 @@ def _reach_rows(found: "results.Health") -> dict[str, str]:
     if reach.agents:
         rows["Agents"] = ", ".join(reach.agents)
         rows["Shown lately"] = f"{counted(reach.shown_lately, 'lesson')} in 7 days, on this machine"
-    if found.sessions_read:
-        rows["Transcripts"] = _effects_row(found)
     return rows
 
 
@@ -84,18 +82,6 @@ def _tiers(found: "results.Health") -> None:
         say()
         table([("Age tier", "Entries", "Bytes", "Tokens saved"), *sizes], "  ")
         say(("  A tier sets how much is shown. An old entry may still be in its own file.", "dim"))
-
-
-def _effects_row(found: "results.Health") -> str:
-    names = {"repeats": "still coming", "stopped": "stopped", None: "too early to tell"}
-    states = Counter(
-        names[effect.verdict] if effect.sessions_given else "not given to an agent yet"
-        for effect in found.effects
-    )
-    seen = f"; the mistakes of {counted(len(found.effects), 'lesson')} came in them"
-    listed = ", ".join(f"{count:,} {state}" for state, count in states.items())
-    read = f"{counted(found.sessions_read, 'session')} read"
-    return f"{read}{seen} ({listed})" if states else read
 
 
 def print_verification(found: "results.Verification") -> None:

@@ -144,7 +144,6 @@ def search(
 def print_explanation(found: "results.Explanation", full: bool = False) -> None:
     from curator.archive.tiers import confidence_name
     from curator.memory.views import fate
-    from curator.upkeep.effects import effect_counts, effect_verdict
 
     pattern = found.pattern
     say((pattern.statement, "bold"))
@@ -161,10 +160,6 @@ def print_explanation(found: "results.Explanation", full: bool = False) -> None:
         say((f"It cites {cited.path}, which {fate(cited)}.", "yellow"))
     say(found.memory_reason)
     say(found.summary_reason)
-    if found.effect:
-        heading("In the sessions that were read")
-        say(effect_counts(found.effect))
-        say((effect_verdict(found.effect), "yellow" if found.effect.verdict == "repeats" else ""))
     _print_evidence(found, full)
     print_conflicts("Conflicts", found.conflicts)
     for title, others in (("Possible matches", found.similar), ("Related", found.related)):

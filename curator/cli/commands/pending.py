@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from curator.cli.app import command
-from curator.cli.commands.said import print_said_rules
+from curator.cli.commands.capture import print_transcript_questions
 from curator.cli.report import print_conflicts
 from curator.cli.review import match_name, walk_through
 from curator.cli.terminal import heading, say
@@ -20,8 +20,6 @@ def print_pending(found: "results.Pending", review: bool = False) -> None:
     suggested = f"{counted(len(found.matches), 'pair')} that may match"
     if review:
         say(f"Left: {counted(len(found.conflicts), 'conflict')} and {suggested}.")
-        if found.said_rules:
-            say(f"Also left: {counted(len(found.said_rules), 'rule')} from past sessions.")
         return
     odds = {frozenset(side.id for side in m.sides): m.likelihood for m in found.matches}
     for candidate in found.candidates:
@@ -69,9 +67,9 @@ def _undecided(found: "results.Pending") -> None:
         heading(f"Flagged with feedback c ({len(found.flagged)})")
     for entry in found.flagged:
         say("  ", entry.statement, (f"  {entry.source}:{entry.line}", "dim"))
-    if found.said_rules:
-        heading(f"Said in past sessions, to word or drop ({len(found.said_rules)})")
-        print_said_rules(found.said_rules, most=5)
+    if found.transcript_questions:
+        say()
+        print_transcript_questions(found.transcript_questions)
 
 
 @command(print_pending, uses_matcher=True)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from curator.cli.app import Direct, DryRun, Files, Judge, NoCommit, Timeout, command
+from curator.cli.app import Direct, DryRun, Files, NoCommit, Timeout, command
 from curator.cli.report import (
     first_few,
     print_change,
@@ -83,7 +83,6 @@ def run(
     rematch: Annotated[
         bool, typer.Option("--rematch", help="Judge every entry afresh; decisions stay.")
     ] = False,
-    judge: Judge = None,
     verbose: Annotated[
         bool,
         typer.Option("--verbose", "-v", help="List every file and move, and show the whole diff."),
@@ -99,7 +98,6 @@ def run(
         commit=not no_commit,
         timeout=timeout,
         rematch=rematch,
-        judge=judge,
     )
 
 

@@ -1,12 +1,10 @@
-// Single things that wait for a person: candidates, rules from past sessions, flagged entries.
+// Single things that wait for a person: candidates and flagged entries.
 
-import { write } from "../api.js";
-import { readChanges } from "../commands.js";
-import { button, field, fill, form, make, opener } from "../dom.js";
-import { badge, counted, dotted, place, prose, remark, statement } from "../text.js";
+import { fill, make } from "../dom.js";
+import { badge, counted, dotted, place, remark, statement } from "../text.js";
 import { foldedEvidence } from "./evidence.js";
 import { dates, marks, statusBadge } from "./facts.js";
-import { lessonDecisions, suggest, wordingBox } from "./decisions.js";
+import { lessonDecisions } from "./decisions.js";
 
 const single = { key: ({ id }) => id, name: (item) => item.statement };
 
@@ -33,48 +31,6 @@ export const candidateCard = {
       fill(text, statement(candidate.statement), remarks, facts);
       decisions.show({ ...candidate, pinned: hit?.pinned });
       evidence.reload();
-    };
-  },
-};
-
-export const saidRuleCard = {
-  ...single,
-  settles: true,
-  build(card) {
-    const path = `rules/${card.item.id}`;
-    const text = make("div.text");
-    const box = wordingBox();
-
-    async function word() {
-      const settled = await write(`${path}/word`, { statement: box.value });
-      // The answer names no run. Wording a rule ends by confirming it, which is the last change.
-      const [last] = await readChanges();
-      if (last?.job === "confirm") return { lines: last.outcome, run: last.run };
-      return { lines: [`Confirmed “${settled.statement}”.`] };
-    }
-    async function drop() {
-      const settled = await write(`${path}/drop`);
-      return { lines: [`Dropped “${settled.statement}”.`, "MEMORY.md is unchanged."] };
-    }
-
-    const label = "The rule, in words that stand alone";
-    const wording = form("Make it a lesson", () => card.act(word), field(label, box));
-    const dropNow = button("Drop for good", () => card.act(drop));
-    const dropping = make("p.actions", dropNow, make("span.quiet", "This cannot be undone."));
-    wording.querySelector(".actions").append(opener("Drop", dropping).toggle);
-    card.body.append(text, wording, dropping);
-    return (rule) => {
-      fill(
-        text,
-        rule.quotes.map((quote) => make("blockquote", prose(quote))),
-        remark("Already in", rule.already_in),
-        remark("Held", rule.held),
-        make(
-          "span.facts",
-          dotted(`Said in ${counted(rule.session_count, "session")}`, rule.last_said),
-        ),
-      );
-      suggest(box, rule.statement);
     };
   },
 };

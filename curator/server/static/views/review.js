@@ -4,7 +4,7 @@ import { addressOf } from "../address.js";
 import { read } from "../api.js";
 import { CardList } from "../cards/list.js";
 import { conflictCard, isPattern, matchCard } from "../cards/pairs.js";
-import { candidateCard, flaggedCard, saidRuleCard } from "../cards/waiting.js";
+import { candidateCard, flaggedCard } from "../cards/waiting.js";
 import { readChanges } from "../commands.js";
 import { fill, make } from "../dom.js";
 import { hitsById } from "../hits.js";
@@ -23,7 +23,6 @@ function group(kind, title, hint, card) {
 // Each `kind` is a key of what `pending` gives.
 const GROUPS = [
   group("conflicts", "Conflicts", "Opposite advice. Keeping a side confirms it.", conflictCard),
-  group("said_rules", "Suggested rules", "What people told agents in past sessions.", saidRuleCard),
   group("candidates", "Candidates", "Confirm one to put it in MEMORY.md now.", candidateCard),
   group("matches", "Likely matches", "Merging adds their sessions together.", matchCard),
   group(
