@@ -11,7 +11,6 @@ from curator.memory.state import PendingState
 from curator.recall import ask, search
 from curator.recall.catalogue import Catalogues
 from curator.recall.search import Filters
-from curator.refine import suggested_rules
 from curator.results import (
     Added,
     ArchiveCandidates,
@@ -36,8 +35,6 @@ from curator.results import (
     RecallLog,
     Refinement,
     Report,
-    SaidRuleInfo,
-    SettledRule,
     Shrinkage,
     TranscriptCapture,
     Used,
@@ -111,7 +108,6 @@ class Curator:
         commit: bool = True,
         timeout: float | None = None,
         rematch: bool = False,
-        judge: str | None = None,
     ) -> Report:
         """Match, promote, summarise, archive, log and commit.
 
@@ -126,7 +122,6 @@ class Curator:
             commit=commit,
             deadline=deadline_in(timeout),
             rematch=rematch,
-            judge=judge,
         )
 
     def questions(self, *, limit: int | None = None) -> Questions:
@@ -314,7 +309,7 @@ class Curator:
         return texts.text(self._context, text, source, session, dry_run)
 
     def capture_transcripts(self, *paths: str | Path, dry_run: bool = False) -> TranscriptCapture:
-        """Draw lessons from these transcripts or folders, or from this repository's sessions."""
+        """Queue questions from these transcripts or folders, or from this repository's sessions."""
         from curator.refine.transcripts import capture_transcripts
 
         return capture_transcripts(self._context, paths, dry_run)
@@ -434,30 +429,6 @@ class Curator:
         return self._decide(
             "resolve", lambda state: decisions.resolve(state, conflict, *way), seen, dry_run
         )
-
-    def said_rules(self) -> list[SaidRuleInfo]:
-        """What people said in past sessions that may be a standing rule. Loads no model."""
-        return suggested_rules.said_rules(self._context)
-
-    def word_rule(self, rule: str, statement: str, *, dry_run: bool = False) -> SettledRule:
-        """Make one of `said_rules` a lesson in a person's words, confirm it and commit."""
-
-        def confirm(entry: str, wording: str) -> None:
-            self._decide("confirm", lambda state: decisions.vouch(state, entry, wording), "", False)
-
-        return suggested_rules.word(self._context, rule, statement, dry_run, confirm=confirm)
-
-    def report_rule(self, rule: str, statement: str, *, dry_run: bool = False) -> SettledRule:
-        """Record one of `said_rules` in an agent's words, as a reported correction."""
-        return suggested_rules.word(self._context, rule, statement, dry_run)
-
-    def drop_rules(self, *rules: str, dry_run: bool = False) -> list[SettledRule]:
-        """Take these off `said_rules` for good."""
-        return suggested_rules.drop(self._context, rules, dry_run)
-
-    def judge_rules(self, judge: str | None = None, *, dry_run: bool = False) -> list[SettledRule]:
-        """Send `said_rules` to an outside judge, to be worded as reported or dropped."""
-        return suggested_rules.judge(self._context, judge, dry_run)
 
     def recent_changes(self, *, limit: int = 20) -> list[PastChange]:
         """The runs and decisions that changed the memory, in the order that `undo` takes them."""

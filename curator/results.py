@@ -96,45 +96,6 @@ class Occurrence:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Effect:
-    """In how many of the sessions that were read a lesson's failure or correction came."""
-
-    id: str
-    statement: str
-    sessions_shown: int  # by a hook, whether or not their transcripts were read
-    written_in: str | None  # its line in the summary or an instruction file
-    sessions_before: int  # before any agent was given it
-    repeats_before: int
-    sessions_given: int
-    repeats_after: int
-    sessions_not_given: int  # later ones that it did not reach
-    repeats_not_given: int
-    verdict: Literal["repeats", "stopped"] | None  # None while the counts support neither
-
-
-@dataclass(frozen=True, kw_only=True)
-class SaidRuleInfo:
-    """What a person said in past sessions that may be a standing rule. It is no lesson yet."""
-
-    id: str
-    statement: str
-    quotes: list[str]  # redacted
-    session_count: int
-    last_said: dt.date | None
-    already_in: str | None  # the line of an instruction file that says it
-    held: str | None  # why only a person is shown it
-
-
-@dataclass(frozen=True, kw_only=True)
-class SettledRule:
-    id: str
-    outcome: Literal["confirmed", "reported", "dropped"]
-    statement: str
-    entry: str | None = None
-    dry_run: bool = False
-
-
-@dataclass(frozen=True, kw_only=True)
 class Explanation:
     id: str
     pattern: PatternInfo
@@ -151,7 +112,6 @@ class Explanation:
     similar: list[Mention]
     related: list[Mention]
     rulings: list[str]
-    effect: Effect | None = None
     seen: str = ""  # give it back with a decision, which is refused if this has changed since
 
 
@@ -162,7 +122,7 @@ class Pending:
     conflicts: list[ConflictInfo]
     flagged: list[Mention]
     single_sightings: int  # those left out of `candidates`
-    said_rules: list[SaidRuleInfo] = field(default_factory=list)
+    transcript_questions: int = 0  # those that wait for `refine`, on this machine
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -337,8 +297,6 @@ class Health:
     last_run: str | None
     alerts: list[Alert]
     lost_lessons: int = 0  # those that only git history holds
-    sessions_read: int = 0  # by `capture transcripts`, on this machine
-    effects: list[Effect] = field(default_factory=list)
     journal_tokens: dict[str, int] = field(default_factory=dict)  # by file
     journal_tokens_before: dict[str, int] = field(default_factory=dict)  # of those once shrunk
     journal_tokens_if_shrunk: dict[str, int] = field(default_factory=dict)  # of the long ones
@@ -568,10 +526,9 @@ class Capture:
 
 @dataclass(frozen=True, kw_only=True)
 class TranscriptLesson:
-    """One occurrence."""
+    """What may hold a lesson, and waits for `refine`."""
 
     kind: str  # "command" or "rule"
-    statement: str
     quote: str  # the failed command or the person's words, redacted
     session: str
     transcript: str
@@ -580,7 +537,7 @@ class TranscriptLesson:
 @dataclass(frozen=True, kw_only=True)
 class TranscriptCapture:
     lessons: list[TranscriptLesson]
-    added: list[CapturedEntry]
+    waiting: int  # with those that were queued before
     read: int  # transcripts
     unchanged: int  # those that were passed over, since they had been read to their end
     dry_run: bool

@@ -86,9 +86,13 @@ def sounds_like_rule(sentence: str) -> bool:
 def states_rule(sentence: str) -> bool:
     """Whether it can be saved in these words: a question or a reproach still has to be worded."""
     rule = without_reminder(sentence)
-    is_indirect = rule.endswith(("?", ":")) or re.search(r"(?i)\b(?:why|you forgot|you keep)\b", rule)
-    return len(rule.split()) >= 3 and not is_indirect and (
-        sounds_like_rule(rule) or (rule != sentence and not is_for_now(rule))
+    is_indirect = rule.endswith(("?", ":")) or re.search(
+        r"(?i)\b(?:why|you forgot|you keep)\b", rule
+    )
+    return (
+        len(rule.split()) >= 3
+        and not is_indirect
+        and (sounds_like_rule(rule) or (rule != sentence and not is_for_now(rule)))
     )
 
 

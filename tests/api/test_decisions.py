@@ -1,8 +1,5 @@
 """Merge, split, reject, review and show."""
 
-import json
-import sys
-
 import pytest
 from support import INBOX, MEMORY, OLD, entry, occurrences
 

@@ -1,7 +1,6 @@
 """Secrets, personal data and hostile lessons, and `check`."""
 
 import json
-import sys
 
 import pytest
 from support import INBOX, MEMORY, OLD, SUMMARY, entry, lessons, occurrences

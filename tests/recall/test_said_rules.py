@@ -4,12 +4,12 @@ import json
 import random
 
 import pytest
+from curator.recall.rule_cues import CUES
 
 from curator.agents.conversation import Conversation, Turn
 from curator.capture.past_sessions import rules_in
 from curator.compress.command import lasting
 from curator.recall.corrections import WEIGHTS, said_rule
-from curator.recall.rule_cues import CUES
 
 RULE = "Never import from the legacy package."
 

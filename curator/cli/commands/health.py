@@ -1,6 +1,5 @@
 """`curator health`, `undo`, `check`, `scrub` and `defrag`."""
 
-from collections import Counter
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
