@@ -35,8 +35,9 @@ SMALL_TALK = word_set("""
 
 # What a person says.
 _BOUNDS = (  # what is out of bounds in the task at hand
-    rf"{OPENS}(?:no (?:new|extra|breaking|more)|stay (?:out|away)|keep (?:\S+ ){{1,4}}(?:under|below"
-    r"|short|small|simple|concise|minimal)|leave (?:\S+ ){1,5}(?:alone|untouched|unchanged))\b"
+    rf"{OPENS}(?:no (?:new|extra|breaking|more)|stay (?:out|away)|keep (?:\S+ ){{1,4}}(?:under"
+    r"|below|short|small|simple|concise|minimal)"
+    r"|leave (?:\S+ ){1,5}(?:alone|untouched|unchanged))\b"
     r"|\b(?:has|have|needs?) to (?:be|stay|remain|keep|support)\b|\boff.limits\b|\bnot allowed\b"
     r"|\b(?:constraint|requirement)[,:]|\b(?:at most|style guide|spelling|house style)\b"
 )
