@@ -20,6 +20,8 @@ _MOST_BYTES = 16 << 20
 
 def run_hook(folder: Path | None, name: str, agent: str, command: str) -> None:
     """`command` is how the agent is told to start curator."""
+    if os.environ.get("CURATOR_HOOKS", "").lower() == "off":
+        return
     try:
         if name == "post-commit":
             from curator.api import Curator
