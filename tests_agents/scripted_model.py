@@ -11,25 +11,25 @@ class ScriptedModel(ThreadingHTTPServer):
     """`scripts` maps a prompt to the tool calls that answer it, each a `name` and an `input`.
 
     A request follows the first script whose prompt it holds, so a subagent can have its own.
+    A script that is text is the reply to every such request, whether or not it offers tools.
     """
 
     def __init__(self, scripts):
         super().__init__(("127.0.0.1", PORT), _Handler)
-        self.scripts = {prompt: iter(calls) for prompt, calls in scripts.items()}
+        self.scripts = scripts
         self.requests = {prompt: [] for prompt in scripts}
         self.replies = 0
 
     def next_call(self, request):
-        """None ends the turn. It also answers side requests, such as one for a title."""
+        """Text ends the turn. It also answers side requests, such as one for a title."""
         self.replies += 1
         text = json.dumps(request)
-        if not request.get("tools") and '"additional_tools"' not in text:
-            return None
-        for prompt, calls in self.scripts.items():
-            if prompt in text:
+        has_tools = request.get("tools") or '"additional_tools"' in text
+        for prompt, script in self.scripts.items():
+            if prompt in text and (has_tools or isinstance(script, str)):
                 self.requests[prompt].append(request)
-                return next(calls, None)
-        return None
+                return script.pop(0) if script and isinstance(script, list) else script or "ok"
+        return "ok"
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -57,13 +57,13 @@ class _Handler(BaseHTTPRequestHandler):
 def _messages(call, id_):
     usage = {"input_tokens": 1, "output_tokens": 1}
     message = {"id": id_, "type": "message", "role": "assistant", "model": "mock", "content": []}
-    if call:
+    if isinstance(call, dict):
         block = {"type": "tool_use", "id": f"toolu_{id_}", "name": call["name"], "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(call["input"])}
     else:
         block = {"type": "text", "text": ""}
-        delta = {"type": "text_delta", "text": "ok"}
-    stop = {"stop_reason": "tool_use" if call else "end_turn"}
+        delta = {"type": "text_delta", "text": call}
+    stop = {"stop_reason": "tool_use" if isinstance(call, dict) else "end_turn"}
     return [
         {"type": "message_start", "message": message | {"usage": usage}},
         {"type": "content_block_start", "index": 0, "content_block": block},
@@ -75,8 +75,8 @@ def _messages(call, id_):
 
 
 def _responses(call, id_):
-    if not call:
-        text = {"type": "output_text", "text": "ok"}
+    if isinstance(call, str):
+        text = {"type": "output_text", "text": call}
         item = {"type": "message", "role": "assistant", "content": [text]}
     elif isinstance(call["input"], str):
         item = call | {"type": "custom_tool_call", "call_id": id_}
@@ -92,13 +92,13 @@ def _responses(call, id_):
 
 
 def _chat_completions(call, id_):
-    delta = {"role": "assistant", "content": "ok"}
-    if call:
+    delta = {"role": "assistant", "content": call}
+    if isinstance(call, dict):
         function = {"name": call["name"], "arguments": json.dumps(call["input"])}
         tool_call = {"index": 0, "id": id_, "type": "function", "function": function}
         delta = {"role": "assistant", "tool_calls": [tool_call]}
     chunk = {"id": id_, "object": "chat.completion.chunk", "created": 1, "model": "mock"}
-    finish = "tool_calls" if call else "stop"
+    finish = "tool_calls" if isinstance(call, dict) else "stop"
     return [
         chunk | {"choices": [{"index": 0, "delta": delta}]},
         chunk | {"choices": [{"index": 0, "delta": {}, "finish_reason": finish}]},
@@ -106,8 +106,8 @@ def _chat_completions(call, id_):
 
 
 def _generate_content(call, _):
-    part = {"text": "ok"}
-    if call:
+    part = {"text": call}
+    if isinstance(call, dict):
         part = {"functionCall": {"name": call["name"], "args": call["input"]}}
     return [
         {"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}

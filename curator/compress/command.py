@@ -11,7 +11,7 @@ from typing import Any
 from curator.agents import sessions
 from curator.agents.conversation import Turn
 from curator.agents.logs import MAX_THREAD_BYTES
-from curator.agents.process import JudgeError, consult
+from curator.agents.process import ProgramError, run_program, words_of
 from curator.capture.inbox import Details, compose, record, session_and_stem
 from curator.compress import outputs
 from curator.compress.abstractive import NotKeptError, rewritten
@@ -99,11 +99,11 @@ def compress(context: Context, file: Path, out: Path, options: Options) -> Compr
             result = rewritten(
                 compressor,
                 result,
-                lambda prompt: consult(judge, redact(prompt), settings.judge_timeout),
+                lambda prompt: run_program(words_of(judge), redact(prompt), settings.judge_timeout),
             )
             attempts.append(result)
             abstractive = "kept"
-        except (NotKeptError, JudgeError) as error:
+        except (NotKeptError, ProgramError) as error:
             abstractive = f"not kept, because {error}"
     files = {
         "memory.md": result.memory.text,
