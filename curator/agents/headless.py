@@ -9,15 +9,17 @@ import tempfile
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from curator.agents.logs import agent_home
-from curator.agents.process import run_program
+from curator.agents.process import ProgramError, locate, run_program, words_of
 from curator.errors import RefusedError
 
 # Starts every prompt, so that a saved transcript of it is not taken for a person's session.
 OPENING = "This request comes from `curator refine`."
+TIMEOUT = 600.0  # seconds for one reply
 _ROLE = "You answer questions about a repository in JSON Lines."
 
 
@@ -57,7 +59,7 @@ def _codex() -> _Call:
 
 def _codex_models() -> str:
     """Its catalogue of models gives each some tools that no setting takes away."""
-    catalogue = next(objects_in(run_program(["codex", "debug", "models"], "", 60)), {})
+    catalogue = next(_objects_in(run_program(["codex", "debug", "models"], "", 60)), {})
     bare = dict.fromkeys(("apply_patch_tool_type", "tool_mode", "multi_agent_version"))
     bare |= {"experimental_supported_tools": [], "supports_search_tool": False}
     return json.dumps({"models": [model | bare for model in catalogue.get("models", ())]})
@@ -74,7 +76,7 @@ def _gemini() -> _Call:
 
 
 def _gemini_reply(output: str) -> str:
-    return "".join(str(each.get("response", "")) for each in objects_in(output)) or output
+    return "".join(str(each.get("response", "")) for each in _objects_in(output)) or output
 
 
 def _copilot() -> _Call:
@@ -86,14 +88,16 @@ def _opencode() -> _Call:
     is_first = run_program(["opencode", "--version"], "", 60).startswith(("0.", "1."))
     flags = "run --format json --agent curator --title curator"
     agent = {"mode": "primary", "prompt": _ROLE, "permission": {"*": "deny"}}
-    config = {"agent": {"curator": agent}} | ({} if is_first else {"plugins": ["-opencode.tool.skill"]})
+    config = {"agent": {"curator": agent}} | (
+        {} if is_first else {"plugins": ["-opencode.tool.skill"]}
+    )
     variables = {"OPENCODE_CONFIG_CONTENT": json.dumps(config)}
     words = [*flags.split(), "--pure" if is_first else "--standalone"]
     return _Call(words, _opencode_reply, variables)
 
 
 def _opencode_reply(output: str) -> str:
-    parts = [event.get("part", {}) for event in objects_in(output) if event.get("type") == "text"]
+    parts = [event.get("part", {}) for event in _objects_in(output) if event.get("type") == "text"]
     return "\n".join(part.get("text", "") for part in parts) or output
 
 
@@ -121,8 +125,39 @@ def program_of(agent: str) -> Program:
     return PROGRAMS[agent]
 
 
-def ask_agent(agent: str, prompt: str, timeout: float) -> str:
-    call = program_of(agent).call()
+class Respondent(NamedTuple):
+    name: str  # signs the cards
+    title: str
+    remedy: str  # for when it fails
+    ask: Callable[[str], str]
+
+
+def agent_respondent(agent: str, timeout: float = TIMEOUT) -> Respondent:
+    program = program_of(agent)
+    remedy = (
+        f"Check that `{agent}` starts and is logged in, or set {program.secret}. "
+        "If it is only slow, raise --timeout."
+    )
+    ask = partial(_ask_agent, agent, cache(program.call), timeout)
+    return Respondent(agent, program.title, remedy, ask)
+
+
+def command_respondent(command: str, folder: Path, timeout: float = TIMEOUT) -> Respondent:
+    """It is known by its program alone, since its arguments may hold a key."""
+    words = words_of(command)
+    name = Path(words[0]).stem
+    remedy = (
+        "It must read the prompt on standard input, and print JSON Lines. "
+        "If it is only slow, raise --timeout."
+    )
+    ask = partial(run_program, words, timeout=timeout, folder=folder)
+    return Respondent(name, f"`{name}`", remedy, ask)
+
+
+def _ask_agent(agent: str, make_call: Callable[[], _Call], timeout: float, prompt: str) -> str:
+    if not locate(agent):
+        raise ProgramError(f"it is not installed, or `{agent}` is not on PATH.")
+    call = make_call()
     with tempfile.TemporaryDirectory(prefix="curator-refine-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
         for path, text in call.files.items():
@@ -132,7 +167,7 @@ def ask_agent(agent: str, prompt: str, timeout: float) -> str:
         return call.reply(run_program([agent, *call.words], prompt, timeout, folder, variables))
 
 
-def objects_in(text: str) -> Iterator[dict[str, Any]]:
+def _objects_in(text: str) -> Iterator[dict[str, Any]]:
     """The outermost JSON objects, whatever prose, fences or torn lines lie between."""
     decoder, end = json.JSONDecoder(), 0
     for start in re.finditer(r"\{\s*\"", text):

@@ -9,6 +9,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from curator.agents.headless import program_of
 from curator.agents.settings import CHECKSUM, is_unedited, with_checksum
 from curator.errors import RefusedError
 from curator.memory.apply import retried
@@ -52,10 +53,19 @@ def is_edited(text: str) -> bool:
     return not is_unedited(text, template, _RELEASED)
 
 
-def render_workflow(source: str, direct: bool, pinned_on: date) -> str:
+def render_workflow(source: str, direct: bool, pinned_on: date, agent: str | None = None) -> str:
     """Dependencies are pinned by date, since the runner may need other ones than this machine."""
     flags = " --direct" if direct else ""
     review = "" if direct else "      pull-requests: write\n"
+    install = secret = ""
+    if agent:
+        program = program_of(agent)
+        flags += f" --agent {agent}"
+        install = (
+            f"      - name: Install {program.title}\n"
+            f"        run: npm install --global {program.package}\n"
+        )
+        secret = f"          {program.secret}: ${{{{ secrets.{program.secret} }}}}\n"
     text = f"""\
 {FIRST_LINE}
 # Once edited, it is left alone ({CHECKSUM}).
@@ -75,7 +85,7 @@ concurrency:
 jobs:
   curate:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: {60 if agent else 30}
     permissions:
       contents: write
 {review}    steps:
@@ -99,12 +109,12 @@ jobs:
           path: ~/.cache/curator
           key: curator-index-${{{{ github.run_id }}}}
           restore-keys: curator-index-
-      - name: Curate
+{install}      - name: Curate
         run: uvx --python 3.12 --from "$SOURCE" curator pr --timeout 300{flags}
         env:
           SOURCE: {json.dumps(source)}
           GH_TOKEN: ${{{{ github.token }}}}
-          # This job can write, so it installs no release of any package that is newer than this.
+{secret}          # This job can write, so it installs no release of any package that is newer than this.
           UV_EXCLUDE_NEWER: "{pinned_on}T00:00:00Z"
       # A saved cache cannot change, so its key is made from the files that it holds.
       - name: List the models
@@ -146,7 +156,12 @@ def is_on_lasting_path(program: str) -> bool:
 
 @retried
 def install_workflow(
-    context: Context, source: str | None, direct: bool, remove: bool, dry_run: bool
+    context: Context,
+    source: str | None,
+    direct: bool,
+    agent: str | None,
+    remove: bool,
+    dry_run: bool,
 ) -> Report:
     workspace = context.workspace
     with changing(context, "install", dry_run=dry_run) as job:
@@ -167,7 +182,7 @@ def install_workflow(
                     f"Say where the runner gets curator. Give --from {_SOURCES}.", field="source"
                 )
             wanted.pop(chosen.removeprefix("./"), None)
-            wanted[PATH] = render_workflow(chosen, direct, job.pending.today).encode()
+            wanted[PATH] = render_workflow(chosen, direct, job.pending.today, agent).encode()
             notes = [f"wrote {PATH}, which installs curator from {chosen}"]
             notes.append(
                 f"its dependencies stay as they were on {job.pending.today}, "
@@ -175,6 +190,12 @@ def install_workflow(
             )
             if not direct:
                 notes.append(_PERMISSION)
+            if agent:
+                program = program_of(agent)
+                notes.append(
+                    f"it sends new lessons and lines of code to {program.title}: "
+                    f"give the repository the secret {program.secret}"
+                )
         notes += [f"removed {path}" for path in wanted if path != PATH]
         changes = [Change(path, workspace.read(path), after) for path, after in wanted.items()]
         return job.apply(plan_files(job.pending, changes, notes))
