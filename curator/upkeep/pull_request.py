@@ -1,9 +1,12 @@
 """`pr`: curate from the default branch onto one branch, and keep one pull request current."""
 
 import os
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
+from curator.agents.headless import agent_respondent
 from curator.errors import CuratorError, TransientError
 from curator.git import remote
 from curator.git.github import GitHub, PullRequest
@@ -11,7 +14,7 @@ from curator.memory import steps
 from curator.memory.apply import retried
 from curator.memory.context import Context, deadline_in
 from curator.memory.report import log_record
-from curator.results import Night
+from curator.results import Night, Report
 from curator.screening import redact
 from curator.store import layout
 from curator.store.logs import new_log
@@ -19,6 +22,7 @@ from curator.store.settings import load_settings
 from curator.store.workspace import Workspace
 from curator.text.escape import fenced
 from curator.text.phrases import some
+from curator.upkeep.ask import ask
 from curator.upkeep.change import changing, plan_memory
 from curator.upkeep.merges import settle
 from curator.upkeep.pull_request_body import proposal_of, proposals_in, render_body, title_of
@@ -26,17 +30,26 @@ from curator.upkeep.run import run
 from curator.upkeep.setup.workflow import BRANCH
 
 _SUMMARY_CHARACTERS = 500_000  # GitHub takes 1 MiB
+_ASKING = 900  # seconds, after which the other questions wait for the next night
 
 
-def night(context: Context, direct: bool, timeout: float | None, dry_run: bool) -> Night:
+class _Options(NamedTuple):
+    timeout: float | None
+    agent: str | None
+    dry_run: bool
+
+
+def night(
+    context: Context, direct: bool, timeout: float | None, agent: str | None, dry_run: bool
+) -> Night:
     context.workspace.git.require_ready()
-    deadline = deadline_in(timeout)
+    options = _Options(timeout, agent, dry_run)
     work = _push_to_default if direct else _propose
     try:
         try:
-            done = work(context, deadline, dry_run)
+            done = work(context, options)
         except TransientError:  # someone pushed meanwhile
-            done = work(context, deadline, dry_run)
+            done = work(context, options)
     except CuratorError as error:
         _job_summary(f"status: failed\n{redact(str(error))}\n")
         raise
@@ -44,17 +57,38 @@ def night(context: Context, direct: bool, timeout: float | None, dry_run: bool) 
     return done
 
 
-def _push_to_default(context: Context, deadline: float | None, dry_run: bool) -> Night:
+def _curate(context: Context, options: _Options, declined: Collection[str] = ()) -> Report:
+    """The agent goes first, since its answers spare the models. Its failure stops nothing else."""
+    alerts, files = [], []
+    if options.agent:
+        respondent = agent_respondent(options.agent)
+        try:
+            asked = ask(context, respondent, None, options.dry_run, deadline_in(_ASKING), keep=True)
+            alerts, files = asked.notes if options.dry_run else asked.alerts, asked.files
+        except CuratorError as error:
+            alerts = [str(error)]
+    report = run(context, deadline=deadline_in(options.timeout), declined=declined)
+    return replace(
+        report,
+        dry_run=options.dry_run,
+        alerts=list(dict.fromkeys([*alerts, *report.alerts])),
+        files=sorted({*files, *report.files}),
+    )
+
+
+def _push_to_default(context: Context, options: _Options) -> Night:
+    dry_run = options.dry_run
     git = context.workspace.git
     base = remote.default_branch(git)
     with context.workspace.checked_out(remote.fetch(git, base) or base) as apart:
-        report = run(_within(context, apart), deadline=deadline)
+        report = _curate(_within(context, apart), options)
         if not dry_run:
             remote.push(apart.git, base, None)
-    return Night(action="pushed", branch=base, report=replace(report, dry_run=dry_run))
+    return Night(action="pushed", branch=base, report=report)
 
 
-def _propose(context: Context, deadline: float | None, dry_run: bool) -> Night:
+def _propose(context: Context, options: _Options) -> Night:
+    dry_run = options.dry_run
     git, github = context.workspace.git, GitHub(context.workspace.root)
     base = remote.default_branch(git)
     tip, pushed = remote.fetch(git, base) or base, remote.fetch(git, BRANCH)
@@ -66,7 +100,7 @@ def _propose(context: Context, deadline: float | None, dry_run: bool) -> Night:
     with context.workspace.checked_out(pushed if current and pushed else tip) as apart:
         caught_up = bool(current) and _catch_up(_within(context, apart), tip)
         inside = _within(context, apart)
-        report = replace(run(inside, deadline=deadline, declined=declined), dry_run=dry_run)
+        report = _curate(inside, options, declined)
         proposal = proposal_of(steps.load_state(inside), tip)
         changed = caught_up or not all(map(layout.is_log, report.files))
         if not changed or (declined and declined.issuperset(proposal.names)):

@@ -17,7 +17,7 @@ from curator.memory.views import outdated_note
 from curator.model import Memory, Pattern
 from curator.results import Citation
 from curator.store import layout
-from curator.store.records import Archived, Opened, Promoted, Record, is_decision
+from curator.store.records import Answered, Archived, Opened, Promoted, Record, is_decision
 from curator.text import escape
 from curator.text.phrases import counted, shorten
 from curator.text.tokens import count_tokens
@@ -46,6 +46,7 @@ class Proposal(NamedTuple):
     tokens: tuple[int, int]
     names: Collection[str]
     citations: Sequence[Citation] = ()
+    cards: Sequence[tuple[str, str]] = ()  # the file, and what agents will be told
 
 
 def proposal_of(pending: PendingState, tip: str) -> Proposal:
@@ -66,6 +67,7 @@ def proposal_of(pending: PendingState, tip: str) -> Proposal:
         decisions=decisions,
         held=[p for p in held if len(p.sessions) >= needed],
         citations=citations_in_force(pending),
+        cards=_cards(pending, {r.entry for r in new if isinstance(r, Answered)}),
         tokens=_summary_tokens(pending, tip),
         names={
             *(promotion.promotion(p.entries[0].id, len(p.sessions)) for p in promoted),
@@ -80,6 +82,14 @@ def _records_since(pending: PendingState, tip: str) -> list[Record]:
     paths = added_since(workspace.git, tip, workspace.spelling(layout.LEDGER))
     added = set(map(layout.usual_spelling, paths))
     return [record for page in pending.files.pages if page.path in added for record in page.records]
+
+
+def _cards(pending: PendingState, answered: Collection[str]) -> list[tuple[str, str]]:
+    return [
+        (path, card.rule or pending.entries[card.entry].written.statement)
+        for path, card in sorted(pending.files.cards.items())
+        if card.entry in answered and card.entry in pending.entries
+    ]
 
 
 def _archived(pending: PendingState, moved: Collection[str]) -> list[tuple[str, str]]:
@@ -104,6 +114,7 @@ def title_of(proposal: Proposal) -> str:
         f"{verb} {counted(len(items), noun)}"
         for verb, items, noun in (
             ("promote", proposal.promoted, "pattern"),
+            ("write", proposal.cards, "card"),
             ("archive", proposal.archived, "entry"),
         )
         if items
@@ -121,6 +132,9 @@ def render_body(proposal: Proposal) -> str:
     conflicts = [conflict for conflict in memory.conflicts if not conflict.outcome]
     lists = {
         "Promoted": [_promoted(p, proposal.doubts[p.id]) for p in proposal.promoted],
+        "Cards that an agent wrote": [
+            f"- {_text(rule)}\n  {_text(path)}" for path, rule in proposal.cards
+        ],
         "Conflicts": [
             f"- {_both(memory, c.sides, 'against')}\n  See `{layout.incident(c.id)}`"
             for c in conflicts

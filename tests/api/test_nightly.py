@@ -208,6 +208,29 @@ def test_a_dry_run_pushes_nothing_and_direct_pushes_every_run(team):
     assert len(team.fresh().ask("history")) == 2 and team.requests() == []
 
 
+def test_an_agent_writes_cards_at_night_and_its_failure_stops_nothing(team, tmp_path):
+    claude = tmp_path / "bin/claude"
+    stand_in = PROJECT / "tests/refine/stand_in_agent.py"
+    claude.write_text(f"#!/bin/sh\nexec {sys.executable} -S {stand_in} {tmp_path}\n")
+    claude.chmod(0o755)
+    (tmp_path / "script").write_text("logged-out")
+    team.push(occurrences(A))
+    first = team.night("--agent", "claude")
+    assert first["action"] == "opened" and "Please log in" in first["report"]["alerts"][0]
+    second = team.night("--agent", "claude")
+    assert second["action"] == "updated" and "### Cards that an agent wrote" in second["body"]
+    assert "memory/cards/" in team.remote.git("ls-tree", "-r", BRANCH)
+
+
+def test_the_workflow_gives_an_agent_its_secret(repo):
+    repo.ok("install", "workflow", "--from", "git+https://git.example/c@v1", "--agent", "codex")
+    curate = step(repo.read(PATH), "Curate")
+    assert curate["run"].endswith("--agent codex")
+    assert curate["env"]["CODEX_API_KEY"] == "${{ secrets.CODEX_API_KEY }}"
+    package = step(repo.read(PATH), "Install Codex")["run"].split()[-1]
+    assert f"={package}\n" in (PROJECT / ".ci/agents").read_text()
+
+
 def test_without_gh_a_dry_run_still_prints_the_body(team, tmp_path, monkeypatch):
     team.push(occurrences(A))
     (tmp_path / "bin/gh").unlink()

@@ -27,12 +27,16 @@ class Driver:
         self.project = project
         self.environment = project.environment | self.set_up()
 
-    def run(self, prompt, calls, *flags, subagents=None):
-        """One turn. Gives the text of the model's requests for the prompt and for each task."""
+    @property
+    def executable(self):
         program = PROGRAMS / self.name / "node_modules" / self.program
         assert program.exists(), f"Install and test it with `bash .ci/agents {self.name}`."
+        return program
+
+    def run(self, prompt, calls, *flags, subagents=None):
+        """One turn. Gives the text of the model's requests for the prompt and for each task."""
         scripts = {prompt: calls} | (subagents or {})
-        command = [program, *self.arguments(prompt, flags)]
+        command = [self.executable, *self.arguments(prompt, flags)]
         requests = isolation.run(command, scripts, self.project.root, self.environment)
         (self.project.root.parent / "requests.json").write_text(json.dumps(requests, indent=1))
         return {key: [json.dumps(each) for each in sent] for key, sent in requests.items()}

@@ -47,12 +47,16 @@ def workflow(
         typer.Option("--from", metavar="SOURCE", help="Where the runner installs curator from."),
     ] = None,
     direct: Direct = False,
+    agent: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Have this agent write cards, with the team's secret."),
+    ] = None,
     uninstall: Uninstall = False,
     dry_run: DryRun = False,
 ) -> "results.Report":
     """Write the nightly GitHub Actions workflow."""
     return curator.install_workflow(
-        source=source, direct=direct, uninstall=uninstall, dry_run=dry_run
+        source=source, direct=direct, agent=agent, uninstall=uninstall, dry_run=dry_run
     )
 
 
