@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from curator.agents.headless import respondent_for
 from curator.capture import add, texts
 from curator.capture.inbox import Details
 from curator.memory.context import deadline_in, open_context
@@ -52,6 +53,7 @@ from curator.upkeep import (
     pending,
     pull_request,
     refine,
+    refine_headless,
     run,
     scrub,
     show,
@@ -133,6 +135,19 @@ class Curator:
     ) -> Refinement:
         """Verify answers, given as JSON Lines or as mappings, and commit them. Loads no model."""
         return refine.submit(self._context, answers, dry_run=dry_run)
+
+    def refine(
+        self,
+        *,
+        agent: str | None = None,
+        command: str | None = None,
+        limit: int | None = None,
+        timeout: float | None = None,
+        dry_run: bool = False,
+    ) -> Refinement:
+        """Have an agent's program, or a command, answer what waits. A dry run sends nothing."""
+        respondent = respondent_for(agent, command, self._context.start, timeout)
+        return refine_headless.ask(self._context, respondent, limit, dry_run)
 
     def entries(self, *files: str | Path) -> list[EntryInfo]:
         """The entries of these files, or all of them, archived ones too. Loads no model."""
@@ -447,10 +462,15 @@ class Curator:
         return scrub.scrub(self._context, personal, dry_run)
 
     def pr(
-        self, *, direct: bool = False, timeout: float | None = None, dry_run: bool = False
+        self,
+        *,
+        direct: bool = False,
+        timeout: float | None = None,
+        agent: str | None = None,
+        dry_run: bool = False,
     ) -> Night:
         """Curate the remote's default branch, and open or update the one pull request."""
-        return pull_request.night(self._context, direct, timeout, dry_run)
+        return pull_request.night(self._context, direct, timeout, agent, dry_run)
 
     def install_agents(
         self, *others: str, uninstall: bool = False, dry_run: bool = False
@@ -463,11 +483,12 @@ class Curator:
         *,
         source: str | None = None,
         direct: bool = False,
+        agent: str | None = None,
         uninstall: bool = False,
         dry_run: bool = False,
     ) -> Report:
         """Write the nightly GitHub Actions workflow."""
-        return install_workflow(self._context, source, direct, uninstall, dry_run)
+        return install_workflow(self._context, source, direct, agent, uninstall, dry_run)
 
     def install_hooks(
         self,

@@ -451,6 +451,7 @@ class Refinement(Report):
     accepted: list[str]  # ids of entries
     refused: list[Remark]
     dropped: list[Remark]  # what was left out of accepted answers
+    would_send: str | None = None  # on a dry run with a program: how much, and to whom
 
 
 @dataclass(frozen=True, kw_only=True)

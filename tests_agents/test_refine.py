@@ -16,7 +16,11 @@ def refine(agent, reply):
     """The requests that the model got. The status and the messages are left in `said`."""
     project = agent.project
     (project.bin / agent.name).symlink_to(agent.executable)
-    command = ["/bin/sh", "-c", f"curator refine --agent {agent.name} >../said 2>&1; echo $? >>../said"]
+    command = [
+        "/bin/sh",
+        "-c",
+        f"curator refine --agent {agent.name} >../said 2>&1; echo $? >>../said",
+    ]
     requests = isolation.run(command, {OPENING: reply}, project.root, agent.environment)
     said = (project.root.parent / "said").read_text()
     print(said)

@@ -19,7 +19,7 @@ from curator.errors import RefusedError
 
 # Starts every prompt, so that a saved transcript of it is not taken for a person's session.
 OPENING = "This request comes from `curator refine`."
-TIMEOUT = 600.0  # seconds for one reply
+_TIMEOUT = 600.0  # seconds for one reply
 _ROLE = "You answer questions about a repository in JSON Lines."
 
 
@@ -132,7 +132,17 @@ class Respondent(NamedTuple):
     ask: Callable[[str], str]
 
 
-def agent_respondent(agent: str, timeout: float = TIMEOUT) -> Respondent:
+def respondent_for(
+    agent: str | None, command: str | None, folder: Path, timeout: float | None
+) -> Respondent:
+    if agent and not command:
+        return agent_respondent(agent, timeout or _TIMEOUT)
+    if command and not agent:
+        return _command_respondent(command, folder, timeout or _TIMEOUT)
+    raise RefusedError("Give either an agent or a command.")
+
+
+def agent_respondent(agent: str, timeout: float = _TIMEOUT) -> Respondent:
     program = program_of(agent)
     remedy = (
         f"Check that `{agent}` starts and is logged in, or set {program.secret}. "
@@ -142,7 +152,7 @@ def agent_respondent(agent: str, timeout: float = TIMEOUT) -> Respondent:
     return Respondent(agent, program.title, remedy, ask)
 
 
-def command_respondent(command: str, folder: Path, timeout: float = TIMEOUT) -> Respondent:
+def _command_respondent(command: str, folder: Path, timeout: float) -> Respondent:
     """It is known by its program alone, since its arguments may hold a key."""
     words = words_of(command)
     name = Path(words[0]).stem

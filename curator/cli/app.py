@@ -71,6 +71,14 @@ Limit = Annotated[
 RunAs = Annotated[
     str | None, typer.Option("--command", metavar="COMMAND", help="How the hooks start curator.")
 ]
+Agent = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="The agent that writes cards: claude, codex, gemini, copilot or opencode.",
+        autocompletion=completing("claude", "codex", "gemini", "copilot", "opencode"),
+    ),
+]
 Direct = Annotated[
     bool, typer.Option("--direct", help="Push every run to the default branch, with no review.")
 ]

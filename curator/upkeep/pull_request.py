@@ -22,10 +22,10 @@ from curator.store.settings import load_settings
 from curator.store.workspace import Workspace
 from curator.text.escape import fenced
 from curator.text.phrases import some
-from curator.upkeep.ask import ask
 from curator.upkeep.change import changing, plan_memory
 from curator.upkeep.merges import settle
 from curator.upkeep.pull_request_body import proposal_of, proposals_in, render_body, title_of
+from curator.upkeep.refine_headless import ask
 from curator.upkeep.run import run
 from curator.upkeep.setup.workflow import BRANCH
 
@@ -64,7 +64,9 @@ def _curate(context: Context, options: _Options, declined: Collection[str] = ())
         respondent = agent_respondent(options.agent)
         try:
             asked = ask(context, respondent, None, options.dry_run, deadline_in(_ASKING), keep=True)
-            alerts, files = asked.notes if options.dry_run else asked.alerts, asked.files
+            alerts, files = asked.alerts, asked.files
+            if asked.would_send:
+                alerts = [f"A real run would send {asked.would_send}."]
         except CuratorError as error:
             alerts = [str(error)]
     report = run(context, deadline=deadline_in(options.timeout), declined=declined)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from curator.agents import FOLDERS
-from curator.cli.app import Direct, DryRun, RunAs, app, command, completing
+from curator.cli.app import Agent, Direct, DryRun, RunAs, app, command, completing
 from curator.cli.report import print_change
 
 if TYPE_CHECKING:
@@ -47,10 +47,7 @@ def workflow(
         typer.Option("--from", metavar="SOURCE", help="Where the runner installs curator from."),
     ] = None,
     direct: Direct = False,
-    agent: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="Have this agent write cards, with the team's secret."),
-    ] = None,
+    agent: Agent = None,
     uninstall: Uninstall = False,
     dry_run: DryRun = False,
 ) -> "results.Report":

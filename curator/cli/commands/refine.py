@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from curator.cli.app import DryRun, Limit, command, read_input
+from curator.cli.app import Agent, DryRun, Limit, command, read_input
 from curator.cli.report import print_ending, print_outcome
 from curator.cli.terminal import heading, say
+from curator.errors import RefusedError
 from curator.text.phrases import counted
 
 if TYPE_CHECKING:
@@ -37,6 +38,9 @@ def _print_questions(batch: "Questions") -> None:
 
 
 def _print_answered(result: "Refinement") -> None:
+    if result.would_send:
+        say(f"This would send {result.would_send}.\nDry run: nothing was sent or changed.")
+        return
     say(f"Accepted the answers about {counted(len(result.accepted), 'entry')}.")
     if not result.dry_run:
         print_outcome(result, verbose=False)
@@ -48,17 +52,34 @@ def _print_answered(result: "Refinement") -> None:
     print_ending(result)
 
 
-@command(print_refined)
+@command(print_refined, fails=lambda result, _: getattr(result, "status", None) == "partial")
 def refine(
     curator: "Curator",
     answers: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Verify and commit these JSON Lines. Stdin is `-`."),
     ] = None,
+    agent: Agent = None,
+    program: Annotated[
+        str | None,
+        typer.Option(
+            "--command", metavar="COMMAND", help="Any program that answers a prompt on stdin."
+        ),
+    ] = None,
+    timeout: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", min=0, help="How long one reply may take. Default: 600."),
+    ] = None,
     limit: Limit = None,
     dry_run: DryRun = False,
 ) -> "Questions | Refinement":
     """Have your agent say what each lesson means, and when it applies."""
+    if agent is not None or program is not None:
+        if answers:
+            raise RefusedError("Give only one of --answers, --agent and --command.")
+        return curator.refine(
+            agent=agent, command=program, limit=limit, timeout=timeout, dry_run=dry_run
+        )
     if answers:
         return curator.answer(read_input(answers), dry_run=dry_run)
     return curator.questions(limit=limit)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from curator.cli.app import Direct, DryRun, Files, NoCommit, Timeout, command
+from curator.cli.app import Agent, Direct, DryRun, Files, NoCommit, Timeout, command
 from curator.cli.report import (
     first_few,
     print_change,
@@ -119,7 +119,11 @@ def print_night(done: "Night") -> None:
 
 @command(print_night, uses_matcher=True)
 def pr(
-    curator: "Curator", direct: Direct = False, timeout: Timeout = None, dry_run: DryRun = False
+    curator: "Curator",
+    direct: Direct = False,
+    timeout: Timeout = None,
+    agent: Agent = None,
+    dry_run: DryRun = False,
 ) -> "Night":
     """Curate the default branch, and open or update the one pull request."""
-    return curator.pr(direct=direct, timeout=timeout, dry_run=dry_run)
+    return curator.pr(direct=direct, agent=agent, timeout=timeout, dry_run=dry_run)

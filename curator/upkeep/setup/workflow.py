@@ -114,7 +114,8 @@ jobs:
         env:
           SOURCE: {json.dumps(source)}
           GH_TOKEN: ${{{{ github.token }}}}
-{secret}          # This job can write, so it installs no release of any package that is newer than this.
+{secret}\
+          # This job can write, so it installs no release of any package that is newer than this.
           UV_EXCLUDE_NEWER: "{pinned_on}T00:00:00Z"
       # A saved cache cannot change, so its key is made from the files that it holds.
       - name: List the models

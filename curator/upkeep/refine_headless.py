@@ -25,12 +25,12 @@ def ask(
 ) -> Refinement:
     """A dry run sends nothing. `keep` is for a commit that may be thrown away and made again."""
     # Before anything is paid for, this refuses a workspace that could take no commit.
-    nothing = submit(context, [], respondent.name, dry_run=True)
+    nothing = submit(context, [], respondent.name, dry_run)
     pending = steps.read_state(context, with_private=False)
     asked = next_questions(pending, most or sys.maxsize)
     interview = Interview(pending, asked, respondent)
     if dry_run:
-        return replace(nothing, notes=[f"would send {interview.forecast()}"])
+        return replace(nothing, would_send=interview.forecast())
     failure = None
     try:
         interview.hold(deadline)
