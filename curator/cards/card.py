@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import fields, replace
 
 import msgspec
+import yaml
 from frontmatter.default_handlers import YAMLHandler
 
 from curator.cards.expressions import compiled
@@ -101,13 +102,22 @@ def _given(card: Card) -> dict[str, object]:
     return {k.name: v for k in fields(card) if (v := getattr(card, k.name)) != k.default}
 
 
+class _Dumper(yaml.SafeDumper):
+    def choose_scalar_style(self) -> str:
+        """Single quotes in lists: within them, a person can edit an expression with no escapes."""
+        style: str = super().choose_scalar_style()  # type: ignore[no-untyped-call]
+        return "'" if self.flow_level and not style else style
+
+
 def render_card(card: Card) -> bytes:
     keys = msgspec.json.decode(msgspec.json.encode(_given(card)))  # tuples as lists
     rule = keys.pop("rule", "")
     # A line for each key, so that a diff shows what changed.
     has_lists = any(isinstance(value, list) for value in keys.values())
     style = None if has_lists else False
-    matter = _YAML.export(keys, default_flow_style=style, sort_keys=False, width=MOST_BYTES)
+    matter = _YAML.export(
+        keys, Dumper=_Dumper, default_flow_style=style, sort_keys=False, width=MOST_BYTES
+    )
     return (f"---\n{matter}\n---\n" + (f"{rule}\n" if rule else "")).encode()
 
 

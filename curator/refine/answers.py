@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from curator.cards.card import card_of
-from curator.cards.verify import screened
+from curator.cards.verify import screened, unfounded
 from curator.errors import RefusedError
+from curator.memory.card_evidence import invented, recent_trial
 from curator.memory.state import PendingState
 from curator.model import Card
 from curator.results import Remark
@@ -87,7 +88,27 @@ def verify_answers(pending: PendingState, given: Iterable[Json | Remark], by: st
         if keys.get("enforce"):
             reason = "`enforce` was left out: only a person sets it, by editing the card."
             verified.dropped.append(remark(answer.card.entry, reason))
+    _weigh(pending, verified)
     return verified
+
+
+def _weigh(pending: PendingState, verified: Verified) -> None:
+    """Hold the answers against the repository, all at once, so that it is read once."""
+    answers, verified.answers = verified.answers, []
+    trial = recent_trial(pending, (answer.card for answer in answers))
+    written = [pending.entries[answer.card.entry].written for answer in answers]
+    rules = [(a.card, f"{w.context}\n{w.text}") for a, w in zip(answers, written, strict=True)]
+    for answer, quoted in zip(answers, invented(pending, rules), strict=True):
+        entry = answer.card.entry
+        card, broad = trial.narrowed(answer.card)
+        if quoted:
+            verified.refused.append(remark(entry, unfounded(quoted)))
+        elif broad and not card.has_triggers:
+            remedy = "Give narrower triggers, or `always` if the lesson bears on all work."
+            verified.refused.append(remark(entry, " ".join([remedy, *broad])))
+        else:
+            verified.answers.append(answer._replace(card=card))
+            verified.dropped += (remark(entry, f"{each} It was left out.") for each in broad)
 
 
 def _answer(pending: PendingState, keys: Json, by: str) -> Answer:
