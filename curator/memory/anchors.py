@@ -48,7 +48,8 @@ def work_filter(pending: PendingState) -> Callable[[str], bool]:
     others.add("curator.toml")
 
     def is_work(path: str) -> bool:
-        return not (path in others or layout.is_generated(path) or layout.is_own_source(path))
+        is_ours = layout.is_generated(path) or layout.is_own_source(path) or layout.is_card(path)
+        return not (path in others or is_ours)
 
     return is_work
 

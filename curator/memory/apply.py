@@ -12,6 +12,7 @@ from typing import ParamSpec, TypeVar
 
 import msgspec
 
+from curator.cards.card import is_as_answered
 from curator.errors import (
     CuratorError,
     NotFoundError,
@@ -198,6 +199,8 @@ def uncommitted(pending: PendingState) -> dict[str, bytes | None]:
         if layout.is_own_source(path):
             if is_gone or path in pending.files.contents:
                 files[path] = pending.files.contents.get(path)
+        elif _is_added_card(pending, path):
+            files[path] = workspace.read(path)
         elif is_gone:
             if was_ours(workspace, path, pending.files.pages):
                 files[path] = None
@@ -208,6 +211,17 @@ def uncommitted(pending: PendingState) -> dict[str, bytes | None]:
         if regions[path].is_ours_to_commit(workspace):
             files[path] = regions[path].content
     return files
+
+
+def _is_added_card(pending: PendingState, path: str) -> bool:
+    """As `add` left it. What a person wrote or edited, and any `enforce`, is theirs to commit."""
+    card = pending.files.cards.get(path)
+    if not card or card.enforce or not is_as_answered(path, card):
+        return False
+    entry = pending.entries.get(pending.ledger.ids.get(card.entry, card.entry))
+    return bool(
+        entry and not entry.written.private and not pending.context.workspace.git.content(path)
+    )
 
 
 def _read_back(pending: PendingState, plan: Plan) -> None:

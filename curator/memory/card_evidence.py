@@ -79,8 +79,8 @@ def _holds(text: str, quoted: str) -> bool:
 def _repository_texts(pending: PendingState) -> Iterator[str]:
     """The paths, then each tracked text file. An earlier card or log is no evidence."""
     workspace = pending.context.workspace
-    paths = [path for path in tracked_files(workspace.git) if not layout.is_generated(path)]
-    paths = [path for path in paths if not path.startswith(f"{layout.CARDS}/")]
+    tracked = tracked_files(workspace.git)
+    paths = [path for path in tracked if not (layout.is_generated(path) or layout.is_card(path))]
     yield "\n".join(paths)
     for file in (workspace.root / path for path in paths):
         with suppress(OSError):

@@ -80,6 +80,10 @@ def is_generated(path: str) -> bool:
     return path in _FIXED_NAMES or any(is_kind(path) for is_kind in kinds)
 
 
+def is_card(path: str) -> bool:
+    return path.lower().startswith(f"{CARDS}/")
+
+
 def is_page(path: str) -> bool:
     return bool(_PAGE.fullmatch(usual_spelling(path)))
 

@@ -105,7 +105,7 @@ class _Reverter:
     @cached_property
     def cards(self) -> list[Change]:
         """A card that a person has edited or deleted since stays as they left it."""
-        paths = sorted(path for path in self.run.files if path.startswith(f"{layout.CARDS}/"))
+        paths = sorted(filter(layout.is_card, self.run.files))
         now = {path: self.workspace.read(path) for path in paths}
         return [
             Change(path, now[path], self.parent(path) if self.run.files[path].before else None)

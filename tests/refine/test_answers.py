@@ -133,7 +133,9 @@ def test_a_rule_quotes_only_the_entry_or_the_repository(repo, ids):
 
 def test_a_rule_may_name_what_its_commit_removed(repo, ids):
     repo.write("src/pay.py", "def charge(order):\n    return order.cents\n")
-    repo.commit("context/learnings/c.md", entry("Never multiply a total by the days of a year", "c"))
+    repo.commit(
+        "context/learnings/c.md", entry("Never multiply a total by the days of a year", "c")
+    )
     (new,) = {found["id"] for found in repo.ask("entries")} - set(ids)
     answers = ({"entry": id_, "rule": "Do not multiply `total_due`."} for id_ in (ids[0], new))
     assert submit(repo, *answers)["accepted"] == [new]
