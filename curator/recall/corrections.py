@@ -83,6 +83,10 @@ def sounds_like_rule(sentence: str) -> bool:
     return bool(_RULE.search(own)) and not is_for_now(own)
 
 
+def has_rule(prompt: str) -> bool:
+    return any(sounds_like_rule(each) for line in typed_lines(prompt) for each in sentences(line))
+
+
 def states_rule(sentence: str) -> bool:
     """Whether it can be saved in these words: a question or a reproach still has to be worded."""
     rule = without_reminder(sentence)
@@ -103,7 +107,7 @@ def without_reminder(sentence: str) -> str:
 
 def request_to_record(prompt: str, command: str, session: str) -> str:
     """One line, or nothing if the prompt does not look like a correction."""
-    if not any(sounds_like_rule(each) for line in typed_lines(prompt) for each in sentences(line)):
+    if not has_rule(prompt):
         return ""
     return (
         "If the user has just corrected you or set a rule, and it is meant to outlast this task, "

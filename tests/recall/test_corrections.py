@@ -6,16 +6,11 @@ import random
 import pytest
 from curator.recall.rule_cues import CUES
 
-from curator.agents.conversation import Conversation, Turn
-from curator.capture.past_sessions import rules_in
+from curator.agents.conversation import Turn
 from curator.compress.command import lasting
-from curator.recall.corrections import WEIGHTS, said_rule
+from curator.recall.corrections import has_rule, typed_lines
 
 RULE = "Never import from the legacy package."
-
-
-def offered(text, role="user"):
-    return [rule.statement for rule in rules_in(Conversation("c", (Turn(0, role, text),)))]
 
 
 def learnt(text, is_coding):
@@ -33,9 +28,8 @@ def learnt(text, is_coding):
         "use httpx, not requests",
     ],
 )
-def test_a_rule_or_a_reproach_is_offered(text):
-    assert offered(text) == [text]
-    assert offered(text, "assistant") == []
+def test_a_rule_or_a_reproach_is_noticed(text):
+    assert has_rule(text)
 
 
 @pytest.mark.parametrize(
@@ -53,34 +47,21 @@ def test_a_rule_or_a_reproach_is_offered(text):
     ],
 )
 def test_tasks_reports_and_pasted_text_are_not(text):
-    assert offered(text) == []
-
-
-def test_the_statement_is_the_rule_without_the_task_around_it():
-    assert offered(f"\ufeffFix the build.\r\n\r\n- {RULE}\r\n- Then tag it.") == [RULE]
-    assert offered("Looks fine. Prices are in cents\nremember that") == [
-        "Prices are in cents. remember that"
-    ]
+    assert not has_rule(text)
 
 
 def test_a_long_paste_is_read_only_at_its_ends():
     log = "one more line of output\n" * 5000
-    assert offered(log + RULE) == offered(f"{RULE}\n{log}") == [RULE]
-    assert offered(f"{log}{RULE}\n{log}") == []
+    assert has_rule(log + RULE) and has_rule(f"\ufeff- {RULE}\r\n{log}")
+    assert not has_rule(f"{log}{RULE}\n{log}")
 
 
-def test_any_text_gets_a_score_and_only_its_own_words():
+def test_any_text_gives_only_its_own_words():
     pieces = [*RULE.split(), "```", "\n", "\r\n", '"', "(", "?", "\0", "é", "- ", "remember that"]
     chance = random.Random(1)
     for _ in range(300):
         text = " ".join(chance.choices(pieces, k=chance.randrange(25)))
-        statement, score = said_rule(text)
-        assert 0 <= score <= 1
-        assert all(word.rstrip(".") in text for word in statement.split())
-
-
-def test_each_cue_has_a_weight():
-    assert set(json.loads(WEIGHTS.read_bytes())) == {"bias", *CUES}
+        assert all(word in text for line in typed_lines(text) for word in line.split())
 
 
 @pytest.mark.parametrize("is_coding", [True, False])

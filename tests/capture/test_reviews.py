@@ -1,29 +1,8 @@
-"""Lessons that nobody labelled: a fix told in prose, and a reviewer's correction."""
+"""A reviewer's correction, which nobody labelled as a lesson."""
 
 import pytest
 
 from curator.capture.commits import lessons_in
-
-
-@pytest.mark.parametrize(
-    ("body", "text"),
-    [
-        (
-            "The pool hands out stale connections after a fork, so workers hung.\n"
-            "Create the pool in each worker.",
-            "Create the pool in each worker.",
-        ),
-        (
-            "`strptime` silently drops the zone. Switched to `fromisoformat`.",
-            "`strptime` silently drops the zone. Switched to `fromisoformat`.",
-        ),
-        ("The export failed on empty files. Add a regression test.", None),
-        ("Move the helper into its own module. Rename two variables.", None),
-    ],
-)
-def test_a_fix_in_prose(body, text):
-    found = lessons_in(f"fix: the importer\n\n{body}")
-    assert [lesson.text for lesson in found] == ([text] if text else [])
 
 
 @pytest.mark.parametrize(
