@@ -37,7 +37,8 @@ def waiting(workspace: Workspace, new: Mapping[str, Excerpt] | None = None) -> d
 
 class ReadTranscripts:
     def __init__(self, workspace: Workspace) -> None:
-        self._file = workspace.cache / "transcripts.json"
+        # Not the file of release 0.2.0, which kept less of each transcript that it had read.
+        self._file = workspace.cache / "transcripts-read.json"
         self._marks: dict[str, str] = {}
         with suppress(OSError, ValueError, TypeError):
             self._marks = dict(json.loads(self._file.read_bytes()))

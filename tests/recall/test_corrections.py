@@ -4,7 +4,6 @@ import json
 import random
 
 import pytest
-from curator.recall.rule_cues import CUES
 
 from curator.agents.conversation import Turn
 from curator.compress.command import lasting
