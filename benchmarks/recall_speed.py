@@ -94,10 +94,26 @@ def report(root: Path, repeats: int) -> None:
         print(f"{case.name:<32}{figures}  {'speaks' if best.spoke else ''}", flush=True)
 
 
-def make(root: Path, count: int) -> None:
+def compare(root: Path, checkout: Path, repeats: int) -> None:
+    """Against another checkout, on the same entries with no cards, which it may not know."""
+    other = root.with_name(f"{root.name}-other")
+    if not other.exists():
+        subprocess.run(["git", "clone", "-q", str(root), str(other)], check=True)
+    start = f"import sys; sys.path.insert(0, {str(checkout.resolve())!r}); {CURATOR[-1]}"
+    theirs = [c._replace(command=[*CURATOR[:2], start, *c.command[3:]]) for c in cases(other)]
+    for ours, its in list(zip(cases(root), theirs, strict=True))[1:]:
+        rounds = [(run(ours, root), run(its, other)) for _ in range(repeats + 1)]
+        new, old = (min(costs).seconds * 1000 for costs in zip(*rounds, strict=True))
+        print(
+            f"{ours.name:<32}{new:6.1f} ms against{old:6.1f} ms{new / old:6.2f} times", flush=True
+        )
+
+
+def make(root: Path, count: int, with_cards: bool) -> None:
     """In a process of its own, because a child's peak memory starts from its parent's."""
     script = "import sys, pathlib, workspaces as w; root = pathlib.Path(sys.argv[1]); "
-    script += "w.seed(root, w.make(root, int(sys.argv[2])))"
+    script += "chosen = w.make(root, int(sys.argv[2])); "
+    script += "w.write_cards(root)" if with_cards else "w.seed(root, chosen)"
     subprocess.run([sys.executable, "-c", script, str(root), str(count)], cwd=HERE, check=True)
 
 
@@ -106,6 +122,8 @@ def main() -> None:
     parser.add_argument("sizes", nargs="*", type=int, default=[2_400, 24_000])
     parser.add_argument("--repeats", type=int, default=15)
     parser.add_argument("--keep", type=Path, help="a folder to leave, or find, the workspaces in")
+    parser.add_argument("--cards", action="store_true", help="a card for each entry, and no run")
+    parser.add_argument("--against", type=Path, help="with --cards: a checkout to compare with")
     given = parser.parse_args()
     for name in ("PYTHONDONTWRITEBYTECODE", "CURATOR_CACHE", "CLAUDE_PROJECT_DIR"):
         os.environ.pop(name, None)  # as for a user: with bytecode, and the cache to be looked up
@@ -117,11 +135,14 @@ def main() -> None:
             XDG_CACHE_HOME=str(folder / "cache"),
         )
         for count in given.sizes:
-            root = folder / f"workspace-{count}"
+            root = folder / f"{'cards' if given.cards else 'workspace'}-{count}"
             if not root.exists():
-                make(root, count)
+                make(root, count, given.cards)
             print(f"\n{count:,} entries", flush=True)
-            report(root, given.repeats)
+            if given.against:
+                compare(root, given.against, given.repeats)
+            else:
+                report(root, given.repeats)
 
 
 if __name__ == "__main__":

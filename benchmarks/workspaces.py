@@ -4,6 +4,7 @@ import datetime as dt
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 from collections import defaultdict
@@ -15,9 +16,11 @@ from corpora import DATA
 
 from curator import Curator
 from curator.archive.ageing import ageing_of
+from curator.cards.card import card_path, render_card
 from curator.memory.matches import judgements
 from curator.memory.steps import promote
-from curator.model import Verdict, pair
+from curator.model import Card, Verdict, pair
+from curator.store.layout import CARDS
 from curator.store.records import Joined, Matched
 from curator.upkeep.change import changing, plan_memory
 
@@ -104,6 +107,24 @@ def make(root: Path, count: int) -> list[Lesson]:
     for number in range(_DAYS):
         write(root, chosen[number::_DAYS], TODAY - dt.timedelta(_DAYS - number), chance)
     return chosen
+
+
+def write_cards(root: Path) -> None:
+    """A card for each entry, made of its longest words, with as many triggers as a model gives."""
+    (root / CARDS).mkdir(parents=True)
+    for entry in Curator(root, today=TODAY).entries():
+        words = sorted(dict.fromkeys(re.findall(r"[A-Za-z]{3,}", entry.statement)), key=len)
+        a, b, c, d = [*reversed(words), "handler", "payload", "session", "worker"][:4]
+        card = Card(
+            entry.id,
+            files=("src/**/*.{py,ts}", "!**/tests/**"),
+            code=(rf"\b({a}|{b})\w*\s*[(=]", rf"(?i)\b{c}\b", rf"\.{d}\("),
+            topics=((a,), (b, c)),
+            commands=(f"make {a}",),
+            errors=(f"{a} {b} failed",),
+            wrong=(rf"\b{a}\(.*{b}",),
+        )
+        (root / card_path(card, entry.statement)).write_bytes(render_card(card))
 
 
 def seed(root: Path, chosen: Sequence[Lesson]) -> None:

@@ -9,7 +9,7 @@ from curator.capture import add, texts
 from curator.capture.inbox import Details
 from curator.memory.context import deadline_in, open_context
 from curator.memory.state import PendingState
-from curator.recall import ask, search
+from curator.recall import ask, replay, search
 from curator.recall.catalogue import Catalogues
 from curator.recall.search import Filters
 from curator.results import (
@@ -35,6 +35,7 @@ from curator.results import (
     RecalledLesson,
     RecallLog,
     Refinement,
+    Replay,
     Report,
     Shrinkage,
     TranscriptCapture,
@@ -211,6 +212,10 @@ class Curator:
     def recall_diff(self, revisions: str | None = None) -> list[DiffLesson]:
         """The lessons that a commit, a range or, by default, uncommitted work runs into."""
         return ask.recall_diff(self._context, revisions)
+
+    def recall_replay(self, count: int) -> Replay:
+        """What agents would have been told on the last commits, and which lessons come most."""
+        return replay.replay(self._context, count)
 
     def recall_log(self, *, limit: int | None = 20) -> RecallLog:
         """What hooks have shown on this machine and why, and the tokens that it took."""

@@ -375,6 +375,26 @@ class RecalledLesson:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ReplayedCommit:
+    commit: str
+    subject: str
+    lessons: list[RecalledLesson]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReplayedLesson:
+    id: str
+    statement: str
+    commits: int  # how many it came on
+
+
+@dataclass(frozen=True, kw_only=True)
+class Replay:
+    commits: list[ReplayedCommit]  # newest first
+    most_shown: list[ReplayedLesson]
+
+
+@dataclass(frozen=True, kw_only=True)
 class RecallExample:
     """`curator recall --KIND TEXT` gives this lesson."""
 

@@ -60,7 +60,7 @@ def recall_diff(context: Context, revisions: str | None) -> list[DiffLesson]:
         return []
     pending = steps.read_state(context)
     is_work = work_filter(pending)
-    work = [patch for patch in patches if is_work(patch.path) and _is_hand_written(patch)]
+    work = [patch for patch in patches if is_work(patch.path) and is_hand_written(patch)]
     brought = _entries_brought(pending, [p for p in patches if not p.path or not is_work(p.path)])
 
     def look(index: RecallIndex) -> list[DiffLesson]:
@@ -75,7 +75,7 @@ def recall_diff(context: Context, revisions: str | None) -> list[DiffLesson]:
     return ask_index(context, look)
 
 
-def _is_hand_written(patch: Patch) -> bool:
+def is_hand_written(patch: Patch) -> bool:
     size = sum(len(line) + 1 for hunk in patch.hunks for line in hunk.added)
     return bool(patch.path) and size <= MOST_BYTES and not _MACHINE_MADE.search(patch.path)
 
@@ -104,10 +104,10 @@ def _lessons_in(
         numbers += (hunk.start + shift + n + 1 for n in range(len(hunk.added)))
         shift += len(hunk.added) - hunk.removed
     numbers.append(numbers[-1] if numbers else max(patch.hunks[0].start, 1))
-    found = select.recall(index, _edit_query(patch), exists=exists)
+    found = select.recall(index, edit_query(patch), exists=exists)
     return sorted(((numbers[each.line], each) for each in found), key=lambda pair: pair[0])
 
 
-def _edit_query(patch: Patch) -> Query:
+def edit_query(patch: Patch) -> Query:
     code = b"".join(line + b"\n" for hunk in patch.hunks for line in hunk.added)
     return Query(files=(patch.path,), code=code.decode(errors="replace"))

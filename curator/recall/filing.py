@@ -21,6 +21,7 @@ from curator.text.phrases import shorten
 
 _COMMONEST_FIRST = "etrsnaiolcdpum_fghvbywkxjqz"
 _READ_OTHERWISE = re.compile(r"\[:|\\Q|\{,")  # by Python than by RE2
+_LONG_FLAG = re.compile(r"(?<!\S)--\w[\w-]*")  # outside a code span
 _PLACEHOLDER = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\S*(?:\.\.\.|…|[$*{])\S*|\"[^\"]*\"|'[^']*'")
 
 
@@ -147,7 +148,7 @@ def _commands_in(text: str) -> list[Command]:
 def _advised_marks(command: Command, rule: str) -> list[str]:
     """The flags, variables, wrapper or spelling that the rule adds to the command."""
     wanted = sides(rule)[0] if is_advice(rule) else ""
-    marks: list[str] = []
+    marks = long_flags(command.program, command.words, _LONG_FLAG.findall(wanted))
     for span in CODE_SPAN.finditer(rule):
         code = span[0].strip("`")
         if span[0].lower() not in wanted:

@@ -9,10 +9,12 @@ from curator.cli.app import Json, Limit, PlainCommand, app, open_curator
 from curator.cli.terminal import heading, print_json, print_notes, say, table
 from curator.errors import RefusedError
 from curator.recall.query import note
-from curator.text.phrases import counted, printable
+from curator.text.phrases import counted, printable, shorten
 
 if TYPE_CHECKING:
-    from curator.results import DiffLesson, RecalledLesson, RecallLog
+    from curator.results import DiffLesson, RecalledLesson, RecallLog, Replay
+
+_MOST_LISTED = 10
 
 
 @app.command(cls=PlainCommand)
@@ -40,6 +42,10 @@ def recall(
     github: Annotated[
         bool, typer.Option("--github", help="With --diff: print GitHub annotations.")
     ] = False,
+    replay: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Show what would have come on the last N commits."),
+    ] = None,
     log: Annotated[
         bool, typer.Option("--log", help="List the last 20 things that hooks showed, and why.")
     ] = False,
@@ -50,10 +56,10 @@ def recall(
     has_query = bool(file) or any(text is not None for text in (task, code, command, error))
     if revisions is not None and not diff:
         raise RefusedError("A range needs --diff. For words, use `curator recall --task TEXT`.")
-    if [has_query, diff, log].count(True) != 1:
+    if [has_query, diff, bool(replay), log].count(True) != 1:
         raise RefusedError(
             "Say what you are doing with --task, --file, --code, --command or --error, as in "
-            '`curator recall --task "add a webhook"`. Or use --diff or --log on its own.'
+            '`curator recall --task "add a webhook"`. Or use --diff, --replay or --log alone.'
         )
     if github and (as_json or not diff):
         raise RefusedError("--github goes with --diff, and without --json.")
@@ -65,6 +71,8 @@ def recall(
     if log:
         result = curator.recall_log(limit=limit) if limit else curator.recall_log()
         show = print_log
+    elif replay:
+        result, show = curator.recall_replay(replay), print_replay
     elif diff:
         result = curator.recall_diff(revisions)
         show = print_annotations if github else print_diff_lessons
@@ -87,6 +95,20 @@ def print_diff_lessons(found: Sequence["DiffLesson"]) -> None:
         say("  ", note(lesson, lesson.reason))
     if not found:
         print_notes([])
+
+
+def print_replay(replay: "Replay") -> None:
+    told = [commit for commit in replay.commits if commit.lessons]
+    for commit in told:
+        say((f"{commit.commit[:7]} {commit.subject}", "bold"))
+        for lesson in commit.lessons:
+            say("  ", note(lesson, lesson.reason))
+    notes = counted(sum(len(commit.lessons) for commit in told), "note")
+    heading(f"{notes} on {len(told)} of {counted(len(replay.commits), 'commit')}")
+    most = replay.most_shown[:_MOST_LISTED]
+    table(([counted(m.commits, "commit"), m.id, shorten(m.statement, 70)] for m in most), "  ")
+    if most:
+        say("If one is not useful: `curator mute ID`, or with `--file GLOB` only in some files.")
 
 
 def print_annotations(found: Sequence["DiffLesson"]) -> None:
