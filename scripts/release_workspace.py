@@ -5,9 +5,7 @@ The lessons and the conversation are model-written.
 
 import json
 import os
-import shlex
 import subprocess
-import sys
 
 import msgspec
 
@@ -23,17 +21,8 @@ EDITED = "Keep each schema migration reversible"
 SAID = "Write every changelog line in the past tense"
 PINNED = "Reset only your own database"
 CORRECTION = "Ask before adding a dependency"
-# Only the judge takes these for one lesson.
+# Only an agent's answer takes these for one lesson.
 JUDGED = ("Compress uploaded images before storing them", "Shrink uploaded images before storing")
-_JUDGE = """
-import json, sys
-verdicts = [
-    {"id": pair["id"], "verdict": "same"}
-    for pair in json.load(sys.stdin)["pairs"]
-    if all("uploaded images" in pair[side]["statement"] for side in "ab")
-]
-print(json.dumps({"verdicts": verdicts}))
-"""
 
 
 def git(root, *arguments):
@@ -75,7 +64,7 @@ def write_workspace(root):
     _write_lessons(root)
     _decide(root)
     _write_standing_rules(root)
-    _ask_a_judge(root)
+    _answer_a_question(root)
     curator = Curator(root)
     curator.used("Time out every", session="reader")
     curator.add("Name feature flags after the ticket", session="adder", why="They get removed")
@@ -175,7 +164,7 @@ def _decide(root):
 
 
 def _write_standing_rules(root):
-    """A pin of each kind, a correction, and a rule from a transcript that a person worded."""
+    """A pin of each kind, a correction, and a rule from a transcript that a person confirmed."""
     curator = Curator(root)
     curator.add(PINNED, session="pinner", pinned=True, commands=["prisma migrate reset"])
     curator.add(CORRECTION, session="corrected", correction=True)
@@ -191,15 +180,19 @@ def _write_standing_rules(root):
             transcript, json.dumps(line | {"message": {"role": role, "content": content}}) + "\n"
         )
     curator.capture_transcripts(transcript)
-    (rule,) = curator.said_rules()
-    curator.word_rule(rule.id, SAID)
+    (asked,) = (q for q in curator.questions(limit=1000).questions if "excerpt" in q)
+    (added,) = curator.answer([{"excerpt": asked["excerpt"], "rule": SAID}]).added
+    curator.confirm(added.id)
 
 
-def _ask_a_judge(root):
+def _answer_a_question(root):
     for text in JUDGED:
         _record(root, text, 1, "2026-05-25")
     _commit(root)
-    Curator(root).run(judge=shlex.join([sys.executable, "-c", _JUDGE]))
+    curator = Curator(root)
+    first, second = (entry.id for entry in curator.entries() if entry.statement in JUDGED)
+    curator.answer([{"entry": first, "same_as": [second]}])
+    curator.run()
 
 
 def _shrink_a_journal(root):

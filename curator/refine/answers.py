@@ -12,13 +12,14 @@ from curator.errors import RefusedError
 from curator.memory.card_evidence import invented, recent_trial
 from curator.memory.state import PendingState
 from curator.model import Card
+from curator.refine.excerpts import Excerpts, Wording
 from curator.results import Remark
 from curator.screening import redact
 from curator.text.phrases import printable, shorten
 
 Json = Mapping[str, Any]
 _START = re.compile(r"[^\s,\[\]]")  # past all that stands between the items of an array
-_NAMED_ENTRY = re.compile(r'"entry"\s*:\s*"([^"]*)"')
+_NAMED_ENTRY = re.compile(r'"(?:entry|excerpt)"\s*:\s*"([^"]*)"')
 _LONGEST_REASON = 600
 
 
@@ -31,6 +32,7 @@ class Answer(NamedTuple):
 @dataclass
 class Verified:
     answers: list[Answer] = field(default_factory=list)
+    wordings: list[Wording] = field(default_factory=list)  # about transcripts' excerpts
     refused: list[Remark] = field(default_factory=list)
     dropped: list[Remark] = field(default_factory=list)  # parts of answers that were accepted
 
@@ -73,22 +75,26 @@ def read_answers(text: str) -> Iterator[Json | Remark]:
 
 def verify_answers(pending: PendingState, given: Iterable[Json | Remark], by: str) -> Verified:
     """`pending` must have been read without private files, whose entries take no answer."""
-    verified = Verified()
+    verified, excerpts = Verified(), Excerpts(pending.context)
     for each in given:
         if isinstance(each, Remark):
             verified.refused.append(each)
             continue
         keys = {str(key).lower(): value for key, value in each.items() if value is not None}
         try:
+            if "excerpt" in keys:
+                verified.wordings.append(excerpts.wording(keys))
+                continue
             answer = _answer(pending, keys, by)
         except RefusedError as error:
-            verified.refused.append(remark(keys.get("entry"), error.reason))
+            verified.refused.append(remark(keys.get("excerpt", keys.get("entry")), error.reason))
             continue
         verified.answers.append(answer)
         if keys.get("enforce"):
             reason = "`enforce` was left out: only a person sets it, by editing the card."
             verified.dropped.append(remark(answer.card.entry, reason))
     _weigh(pending, verified)
+    _weigh_wordings(pending, verified)
     return verified
 
 
@@ -109,6 +115,16 @@ def _weigh(pending: PendingState, verified: Verified) -> None:
         else:
             verified.answers.append(answer._replace(card=card))
             verified.dropped += (remark(entry, f"{each} It was left out.") for each in broad)
+
+
+def _weigh_wordings(pending: PendingState, verified: Verified) -> None:
+    wordings, verified.wordings = verified.wordings, []
+    rules = [(wording.card, wording.source) for wording in wordings]
+    for wording, quoted in zip(wordings, invented(pending, rules), strict=True):
+        if quoted:
+            verified.refused.append(remark(wording.card.entry, unfounded(quoted)))
+        else:
+            verified.wordings.append(wording)
 
 
 def _answer(pending: PendingState, keys: Json, by: str) -> Answer:

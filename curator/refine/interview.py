@@ -52,10 +52,12 @@ class Interview:
         prompts = [self._prompt(batch) for batch in _batches(self._open)]
         tokens = round(sum(map(count_tokens, prompts)), -2)
         kept = f" ({self.answered:,} more were answered earlier)" if self.answered else ""
+        excerpts = sum("excerpt" in question for question in self._open)
+        private = f", {counted(excerpts, 'excerpt')} of your transcripts" if excerpts else ""
         return (
             f"{counted(len(self._open), 'question')}{kept} to {self._respondent.title}: about "
             f"{tokens:,} tokens in {counted(len(prompts), 'request')}, with lessons and lines of "
-            "code, and secrets redacted"
+            f"code{private}, and secrets redacted"
         )
 
     def hold(self, deadline: float | None = None) -> None:
@@ -116,7 +118,7 @@ class Interview:
 
 
 def _id(question_or_answer: Json) -> str:
-    return str(question_or_answer.get("entry")).strip().lower()
+    return str(question_or_answer.get("excerpt") or question_or_answer.get("entry")).strip().lower()
 
 
 def _mark(question: Question) -> str:

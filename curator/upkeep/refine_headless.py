@@ -8,6 +8,7 @@ from curator.agents.process import ProgramError
 from curator.errors import CuratorError
 from curator.memory import steps
 from curator.memory.context import Context
+from curator.refine.excerpts import with_excerpts
 from curator.refine.interview import Interview
 from curator.refine.questions import next_questions
 from curator.results import Refinement
@@ -28,6 +29,8 @@ def ask(
     nothing = submit(context, [], respondent.name, dry_run)
     pending = steps.read_state(context, with_private=False)
     asked = next_questions(pending, most or sys.maxsize)
+    if not keep:  # an excerpt is answered once, so its entry must not be thrown away
+        asked = with_excerpts(asked, context.workspace, most or sys.maxsize)
     interview = Interview(pending, asked, respondent)
     if dry_run:
         return replace(nothing, would_send=interview.forecast())
@@ -46,7 +49,7 @@ def ask(
     if not keep:
         interview.forget()  # so that after `undo` the questions are really asked again
     alerts = [failure] if failure else []
-    if left := asked.waiting - interview.answered:
+    if left := asked.waiting - interview.answered + len(result.added):
         alerts.append(f"Still waiting: {counted(left, 'question')}. Run the same command again.")
     return replace(
         result,

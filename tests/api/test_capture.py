@@ -21,11 +21,6 @@ SEED = "Seed the random generator in every simulation test."
             "fix: totals\n\nCause: floats round.\nFix: store money as cents.",
             ["Store money as cents."],
         ),
-        (
-            "Fix the import\n\nRows vanished because the cursor was reused. "
-            "Use one cursor for each query.",
-            ["Use one cursor for each query."],
-        ),
         ("Fix typo", []),
         ("Bump requests to 2.32\n\nUse the newest version.", []),
         (

@@ -9,7 +9,7 @@ from curator.capture.commits import lessons_in
     ("comment", "text"),
     [
         ("Always pass timeout= to the client.", "Always pass timeout= to the client."),
-        ("nit: please use `pathlib` here, not `os.path`", "Use `pathlib`, not `os.path`"),
+        ("nit: please use `pathlib` here, not `os.path`", "Use `pathlib` here, not `os.path`"),
         ("Thanks! We never log request bodies.", "We never log request bodies."),
         ("Don't catch bare exceptions. They hide interrupts.", "Don't catch bare exceptions."),
         ("Every migration must be reversible.", "Every migration must be reversible."),

@@ -41,7 +41,11 @@ def _print_answered(result: "Refinement") -> None:
     if result.would_send:
         say(f"This would send {result.would_send}.\nDry run: nothing was sent or changed.")
         return
-    say(f"Accepted the answers about {counted(len(result.accepted), 'entry')}.")
+    say(f"Accepted the answers to {counted(len(result.accepted), 'question')}.")
+    if result.added:
+        heading(f"New in the inbox, from transcripts ({len(result.added):,})")
+    for new in result.added:
+        say("  ", new.statement, (f"  {new.file}", "dim"))
     if not result.dry_run:
         print_outcome(result, verbose=False)
     for title, remarks in (("Accepted in part", result.dropped), ("Refused", result.refused)):
