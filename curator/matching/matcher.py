@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -58,11 +58,13 @@ class Matcher:
         known: Mapping[Pair, Verdict],
         apart: Collection[Pair] = (),
         deadline: float | None = None,
+        overruled: Callable[[Pair], bool] = lambda _: False,
     ) -> Matches:
         """Compare the `new` entries with all `items` (oldest first), and group them.
 
         `groups` gives every entry's pattern, `known` pairs are not compared again, entries that are
         `apart` never come to share a pattern, and `deadline` is a value of `time.monotonic`.
+        No verdict is given on a pair that is `overruled`.
         """
         if not new:
             return Matches({}, (), frozenset())
@@ -87,6 +89,7 @@ class Matcher:
                 verdicts[pair(copy, first_id)] = COPY
         matched = frozenset(new) - waiting
         verdicts = {p: v for p, v in verdicts.items() if waiting.isdisjoint(p) and p not in known}
+        verdicts = {p: verdict for p, verdict in verdicts.items() if not overruled(p)}
         sizes = Counter(groups[item.id] for item in distinct)
         return Matches(
             verdicts, joins(groups, {**known, **verdicts}, matched, apart, sizes), matched

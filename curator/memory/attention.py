@@ -145,7 +145,9 @@ def _firm_groups(state: LedgerState, pattern: Pattern) -> list[list[Entry]]:
     ]
     for index, entry in enumerate(pattern.entries):
         own = founded_by(entry.id)
-        links += ((own, founded_by(named)) for named in entry.written.fields.same_as)
+        answered = state.answers[entry.id].same_as if entry.id in state.answers else None
+        same_as = (*entry.written.fields.same_as, *(answered or ()))
+        links += ((own, founded_by(named)) for named in same_as)
         join = state.joins.get(own)
         if join and join.by.startswith(("same_as", "judge:")):
             links.append((own, join.into))

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 import msgspec
@@ -15,6 +16,7 @@ from curator.store import records
 from curator.store.ledger import Page
 from curator.store.records import Listed, Rendered, Shown
 
+BY_ANSWERS = "answers"  # in place of a matcher's name
 _ANCHORS = 5  # enough of a pattern's entries to keep another apart from it, should some be deleted
 _verdict = cache(Verdict._make)  # there are few different ones, and a great many pairs
 _Matching = (
@@ -101,6 +103,12 @@ class LedgerState:
         self.listings = Listings()
         self._homes: dict[str, str] = {}
         self._decisions = 0
+        # When things happened, as a count of the records so far.
+        self._now = 0
+        self._worded_at: dict[str, int] = {}  # by entry: when it came, or last changed its meaning
+        self._answered_at: dict[str, int] = {}
+        self._redirected_at: dict[str, int] = {}
+        self._bound_at: dict[str, int] = {}  # by pattern: when a person merged into or retired it
         for page in pages:
             self.clock, self.began = page.clock, self.began or page.day
             for record in page.records:
@@ -128,8 +136,67 @@ class LedgerState:
         return self.seen[entry].key or entry
 
     def opposed(self) -> set[Pair]:
-        """Entries that an author or an outside judge set against each other."""
-        return self.disputes | {p for p, o in self.opinions.items() if o.verdict == "opposite"}
+        """Entries that an author, an answer or an outside judge set against each other."""
+        judged = (p for p, opinion in self.opinions.items() if opinion.verdict == "opposite")
+        return {*self.disputes, *judged, *self.said_opposite()}
+
+    def parted_patterns(self) -> list[Pair]:
+        """Those that a person took for different lessons."""
+        settled = [(r.pattern, r.other) for r in self.resolved if r.outcome != "dismissed"]
+        return list(map(self.resolve_pair, self.distinct + settled))
+
+    def said_same(self) -> list[Pair]:
+        said = ((id_, o) for id_, answer in self.answers.items() for o in answer.same_as or ())
+        return sorted({pair(*each) for each in said if self._speaks_of(*each)})
+
+    def said_opposite(self) -> set[Pair]:
+        said = ((id_, other) for id_, answer in self.answers.items() for other in answer.opposes)
+        return {pair(*each) for each in said if self._speaks_of(*each)}
+
+    def is_placed(self, entry: str) -> bool:
+        """Whether an answer says which entries are the same as this one."""
+        return self.overrules(entry, entry)
+
+    def overrules(self, entry: str, other: str) -> bool:
+        """Whether the answer about `entry` replaces the models' verdict on the two."""
+        return self._speaks_of(entry, other) and self.answers[entry].same_as is not None
+
+    def is_overruled(self, entries: Pair) -> bool:
+        return self.overrules(*entries) or self.overrules(entries[1], entries[0])
+
+    def standing_verdicts(self) -> dict[Pair, Verdict]:
+        if not self.answers:
+            return self.verdicts
+        return {p: verdict for p, verdict in self.verdicts.items() if not self.is_overruled(p)}
+
+    def _speaks_of(self, entry: str, other: str) -> bool:
+        """An answer says nothing of what was written after it."""
+        if entry not in self.answers:
+            return False
+        worded = max(self._worded_at.get(id_, 0) for id_ in (entry, other))
+        return self._answered_at[entry] > worded
+
+    def is_bound(self, entry: str) -> bool:
+        """Whether it was in its pattern when a person merged, rejected or superseded that."""
+        since = 0
+        for pattern in self._trail(entry):
+            if self._bound_at.get(pattern, -1) >= since:
+                return True
+            since = max(since, self._redirected_at.get(pattern, 0))
+        return False
+
+    def before_answers(self, entry: str) -> str:
+        """The pattern that it would be in without the joins that answers made."""
+        for pattern in self._trail(entry):
+            if pattern in self.joins and self.joins[pattern].by == BY_ANSWERS:
+                break
+        return pattern
+
+    def _trail(self, entry: str) -> Iterator[str]:
+        pattern: str | None = self._homes.get(entry) or founded_by(entry)
+        while pattern:
+            yield pattern
+            pattern = self.redirects.get(pattern)
 
     def open_batches(self) -> list[str]:
         """The batches that no later one has built on: several after branches merge."""
@@ -137,12 +204,15 @@ class LedgerState:
         return sorted(self.batches.keys() - followed)
 
     def apply(self, record: records.Record, day: dt.date) -> None:
+        self._now += 1
         if isinstance(record, records.Seen):
             self._see(record)
         elif isinstance(record, records.Gone):
             self.gone[record.entry] = record
         elif isinstance(record, records.Answered):
-            self.answers[record.entry] = record
+            self.answers[record.entry], self._answered_at[record.entry] = record, self._now
+        elif isinstance(record, records.Parted):
+            self._part(record)
         elif isinstance(record, _Matching):
             self._note_matching(record)
         elif isinstance(record, _Upkeep):
@@ -155,8 +225,9 @@ class LedgerState:
             case records.Judged():
                 for other, verdict in record.verdicts.items():
                     self.verdicts.setdefault(pair(record.entry, other), _verdict(verdict))
-            case records.Joined():
-                self._join(record)
+            case records.Joined() if self.may_join(record):
+                self.joins[record.pattern] = record
+                self._redirect(record.pattern, self.resolve(record.into))
             case records.Matched():
                 self.batches[record.batch] = record
                 self.judged.update(record.entries)
@@ -167,7 +238,7 @@ class LedgerState:
             case records.Disputed():
                 self.disputes.add(pair(*record.entries))
             case records.Reopened():
-                self._homes[record.entry] = record.pattern
+                self._homes[record.entry], self._worded_at[record.entry] = record.pattern, self._now
                 self.judged.discard(record.entry)
                 self.verdicts = {p: v for p, v in self.verdicts.items() if record.entry not in p}
                 self.opinions = {p: o for p, o in self.opinions.items() if record.entry not in p}
@@ -204,25 +275,35 @@ class LedgerState:
                 record = msgspec.structs.replace(record, **kept)
             self.gone.pop(record.entry, None)
         self.seen[record.entry] = record
+        self._worded_at.setdefault(record.entry, self._now)
         self.ids[record.entry] = self.ids[record.key or record.entry] = record.entry
 
-    def _join(self, record: records.Joined) -> None:
+    def may_join(self, record: records.Joined) -> bool:
         # Another branch may have placed or decided on either side meanwhile; that stands.
         into = self.resolve(record.into)
         if record.pattern in self.redirects or record.pattern == into:
-            return
-        if self.about(record.pattern).has_decision and self.about(into).has_decision:
-            return
+            return False
+        both = self.about(record.pattern), self.about(into)
+        # Answers also join what was promoted twice, which is nobody's decision.
+        stands = attrgetter("last_decision" if record.by == BY_ANSWERS else "has_decision")
+        if all(map(stands, both)):
+            return False
         sides = pair(record.pattern, into)
         parted = (pair(self.pattern_of(a), self.pattern_of(b)) for a, b in self.apart)
-        if sides not in parted and sides not in map(self.resolve_pair, self.distinct):
-            self.joins[record.pattern] = record
-            self._redirect(record.pattern, into)
+        return sides not in parted and sides not in map(self.resolve_pair, self.distinct)
+
+    def _part(self, record: records.Parted) -> None:
+        # On another branch, a person may have placed the entries or decided on them meanwhile.
+        pattern = self.resolve(record.pattern)
+        free = [e for e in record.entries if self.pattern_of(e) == pattern and not self.is_bound(e)]
+        self._homes.update(dict.fromkeys(free, record.into))
+        if free and record.demote and not self.about(pattern).last_decision:
+            self.decided[pattern].promotion = self.decided[pattern].promoted_on = None
 
     def _redirect(self, pattern: str, into: str) -> None:
         if pattern == into:
             return
-        self.redirects[pattern] = into
+        self.redirects[pattern], self._redirected_at[pattern] = into, self._now
         if old := self.decided.pop(pattern, None):
             kept = self.decided[into]
             decisions = filter(None, (old.last_decision, kept.last_decision))
@@ -244,6 +325,8 @@ class LedgerState:
                 )
                 if isinstance(decision, records.Confirm):
                     self.cleared.update(decision.texts)
+                else:
+                    self._bound_at[pattern] = self._now
             case records.Reword():
                 decided.statement = decision.statement
             case records.Pin():
@@ -260,6 +343,7 @@ class LedgerState:
             case records.Merge():
                 into = self.resolve(decision.into)
                 self._redirect(pattern, into)
+                self._bound_at[into] = self._now
                 merged = self.decided[into]
                 merged.representative = decision.representative or merged.representative
                 merged.combine = decision.combine

@@ -37,7 +37,7 @@ def find_links(
         found = (pair(sides[a], sides[b]) for a, b in pairs if a in sides and b in sides)
         return {(a, b) for a, b in found if a != b}
 
-    found = relations(groups, state.verdicts, needed)
+    found = relations(groups, state.standing_verdicts(), needed)
     outcomes = {state.resolve_pair((r.pattern, r.other)): r.outcome for r in state.resolved}
     distinct = set(map(state.resolve_pair, state.distinct))
     against_rules = _against_rules(state, instructions)

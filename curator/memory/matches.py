@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from curator.errors import RefusedError
 from curator.matching import Matcher, is_opposite, is_same, near_copy, trigram_similarity
 from curator.matching.near_copies import tokenize
-from curator.memory.ledger_state import LedgerState
+from curator.memory.ledger_state import BY_ANSWERS, LedgerState
 from curator.memory.lookup import complete_id
 from curator.model import Entry, MatchText, Memory, Pair, Pattern, Problem, Verdict, pair
 from curator.store.records import (
     Compared,
+    Confirm,
     Disputed,
     Joined,
     Judged,
@@ -36,17 +37,35 @@ def match(
 ) -> list[Record]:
     groups = {id_: state.pattern_of(id_) for id_ in entries}
     items = [entry.item for entry in entries.values()]
-    found = matcher.match(items, groups, new, state.verdicts, _apart(state, groups), deadline)
-    judged = tuple(id_ for id_ in new if id_ in found.matched)
+    known, apart = state.standing_verdicts(), _apart(state, groups)
+    asked = dict.fromkeys(id_ for id_ in new if not state.is_placed(id_))
+    found = matcher.match(items, groups, asked, known, apart, deadline, state.is_overruled)
+    judged = tuple(id_ for id_ in new if id_ in found.matched or id_ not in asked)
     after = tuple(state.open_batches())
     records: list[Record] = [*judgements(found.verdicts)]
-    records.append(Matched(digest(repr((judged, after))), matcher.name, judged, after))
-    verdicts = {**state.verdicts, **found.verdicts}
+    by = matcher.name if asked else BY_ANSWERS
+    records.append(Matched(digest(repr((judged, after))), by, judged, after))
+    verdicts = {**known, **found.verdicts}
+    placed = {pattern for id_, pattern in groups.items() if state.is_placed(id_)}
     age = {pattern: order for order, pattern in enumerate(dict.fromkeys(groups.values()))}
     for patterns in found.joins:
         oldest_first = sorted(patterns, key=age.__getitem__)
-        records += _joined(state, oldest_first, groups, verdicts, matcher.name)
+        anchors = [p for p in oldest_first if p in placed or state.about(p).has_decision]
+        records += _joined(oldest_first, anchors or oldest_first[:1], groups, verdicts, by)
     return records
+
+
+def is_all_answered(state: LedgerState, entries: Mapping[str, Entry]) -> bool:
+    """Whether the models have nothing left to judge. What is never asked about does not count."""
+
+    def is_settled(entry: Entry) -> bool:
+        if state.is_placed(entry.id) or not entry.is_lesson or not state.trusts(entry):
+            return True
+        last = state.about(state.pattern_of(entry.id)).last_decision
+        retired = last and not isinstance(last.decision, Confirm)
+        return bool(retired) or entry.written.fields.superseded or entry.location == "gone"
+
+    return bool(state.answers) and all(map(is_settled, entries.values()))
 
 
 def judgements(verdicts: Mapping[Pair, Verdict]) -> list[Judged]:
@@ -58,22 +77,20 @@ def judgements(verdicts: Mapping[Pair, Verdict]) -> list[Judged]:
 
 def _apart(state: LedgerState, groups: Mapping[str, str]) -> set[Pair]:
     one_of = {pattern: entry for entry, pattern in groups.items()}
-    settled = [(r.pattern, r.other) for r in state.resolved if r.outcome != "dismissed"]
-    patterns = map(state.resolve_pair, state.distinct + settled)
+    patterns = state.parted_patterns()
     apart = {pair(one_of[a], one_of[b]) for a, b in patterns if a in one_of and b in one_of}
     apart |= state.apart | state.opposed()
     return {(a, b) for a, b in apart if a in groups and b in groups and groups[a] != groups[b]}
 
 
 def _joined(
-    state: LedgerState,
     patterns: Sequence[str],
+    anchors: Sequence[str],
     groups: Mapping[str, str],
     verdicts: Mapping[Pair, Verdict],
     by: str,
 ) -> Iterator[Joined]:
-    """Candidates go into the oldest, or into a decided pattern; two decided ones stay two."""
-    anchors = [pattern for pattern in patterns if state.about(pattern).has_decision] or patterns[:1]
+    """The others go into `anchors`, which stay apart: a decision or an answer made each."""
     pull: dict[Pair, int] = defaultdict(int)
     members = {e for e, pattern in groups.items() if pattern in patterns} if anchors[1:] else ()
     for (a, b), verdict in verdicts.items() if members else ():
@@ -138,7 +155,10 @@ def _lineage(state: LedgerState, tip: str) -> set[str]:
     return entries
 
 
-def compare(state: LedgerState, memory: Memory, needed: int, matcher: Matcher) -> Iterator[Record]:
+def compare(
+    state: LedgerState, memory: Memory, needed: int, matcher: Matcher, final: bool = True
+) -> Iterator[Record]:
+    """With the hand-written instructions. Unless `final`, what stays unsure is compared again."""
     rules = [MatchText(r.id, r.statement, r.statement) for r in memory.instructions.values()]
     edition = digest(" ".join(sorted(memory.instructions)))
     done = state.compared.get(edition, ())
@@ -147,8 +167,9 @@ def compare(state: LedgerState, memory: Memory, needed: int, matcher: Matcher) -
         for p in memory.patterns.values()
         if (p.promoted or p.ready or len(p.sessions) >= needed) and p.representative.id not in done
     ]
-    if representatives:
-        yield from judgements(matcher.compare(representatives, rules, state.verdicts))
+    found = matcher.compare(representatives, rules, state.verdicts)
+    yield from judgements({p: v for p, v in found.items() if final or is_same(v) or is_opposite(v)})
+    if representatives and final:
         yield Compared(edition, tuple(item.id for item in representatives))
 
 

@@ -11,6 +11,7 @@ from itertools import islice
 from curator.git.history import first_day, last_removals
 from curator.git.line_history import Origin, line_origins
 from curator.git.run import GitError
+from curator.matching import Matcher
 from curator.matching.language import is_other_language
 from curator.memory import edits, matches
 from curator.memory.context import Context
@@ -18,6 +19,7 @@ from curator.memory.listings import read_listing_edits
 from curator.memory.load import load_workspace, watched_paths
 from curator.memory.outline import ID, Outline, outline
 from curator.memory.reconcile import entry_records
+from curator.memory.regroup import regroup
 from curator.memory.sessions import (
     Dated,
     Origins,
@@ -171,8 +173,10 @@ def match(
     `most` bounds the work as `deadline` does, but with the same result on every machine.
     """
     refuse_conflict_markers(layout.MEMORY, "".join(pending.files.outline.lines))
-    state, entries, matcher = pending.ledger, pending.entries, pending.context.matcher
-    yield from matches.reopen(state, entries, pending.edited, matcher)
+    state, entries = pending.ledger, pending.entries
+    yield from matches.reopen(state, entries, pending.edited, pending.context.matcher)
+    yield from follow_answers(pending)
+    matcher = _matcher(pending)
     new = matches.unjudged(state, entries)
     if most is not None and len(new) > most:
         new = matches.most_urgent(entries, new, most)
@@ -181,10 +185,22 @@ def match(
     yield from links.before_matching(fresh, matcher)
     if new:
         yield from matches.match(state, entries, new, matcher, deadline)
-        _tell_of_other_languages(pending, new)
+        yield from follow_answers(pending)
+        _tell_of_other_languages(pending, [id_ for id_ in new if not state.is_placed(id_)])
     if links.any_superseding:
         yield from links.after_matching(pending.memory, pending.context.settings.min_sessions)
     yield from _compare_with_instructions(pending)
+
+
+def follow_answers(pending: PendingState) -> Iterator[Record]:
+    """Join and part entries as the answers say."""
+    if any(a.same_as is not None or a.opposes for a in pending.ledger.answers.values()):
+        yield from regroup(pending.ledger, pending.memory, pending.context.settings.min_sessions)
+
+
+def _matcher(pending: PendingState) -> Matcher:
+    answered = matches.is_all_answered(pending.ledger, pending.entries)
+    return pending.context.lexical_matcher if answered else pending.context.matcher
 
 
 def join_newest(pending: PendingState, by_meaning: bool) -> Iterator[Record]:
@@ -193,7 +209,7 @@ def join_newest(pending: PendingState, by_meaning: bool) -> Iterator[Record]:
     new = matches.unjudged(state, entries)
     if not new:
         return
-    matcher = context.matcher if by_meaning and len(new) <= _FEW else context.lexical_matcher
+    matcher = _matcher(pending) if by_meaning and len(new) <= _FEW else context.lexical_matcher
     fresh = [entries[id_] for id_ in new if id_ not in state.judged]
     yield from matches.AuthorLinks(state, entries, lambda _: None).before_matching(fresh, matcher)
     newest = matches.most_urgent(entries, new, _FEW)
@@ -226,8 +242,9 @@ def _foreign(pending: PendingState, ids: Iterable[str]) -> int:
 
 def _compare_with_instructions(pending: PendingState) -> Iterator[Record]:
     if pending.files.instructions:
-        needed, matcher = pending.context.settings.min_sessions, pending.context.matcher
-        yield from matches.compare(pending.ledger, pending.memory, needed, matcher)
+        needed, matcher = pending.context.settings.min_sessions, _matcher(pending)
+        final = matcher is pending.context.matcher
+        yield from matches.compare(pending.ledger, pending.memory, needed, matcher, final)
 
 
 def promote(pending: PendingState) -> Iterator[Record]:

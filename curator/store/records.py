@@ -89,6 +89,15 @@ class Answered(_Record, frozen=True):
     opposes: tuple[str, ...] = ()
 
 
+class Parted(_Record, frozen=True):
+    """Answers took these entries out of a pattern. Unlike `Split`, it binds nobody. Format 3."""
+
+    pattern: str
+    entries: tuple[str, ...]
+    into: str
+    demote: bool = False  # too few sessions remain for the promotion to stand
+
+
 class Disputed(_Record, frozen=True):
     """The first entry claims to supersede the second, whose pattern is confirmed."""
 
@@ -257,7 +266,7 @@ Decision = (
 Record = (
     (Seen | Gone | Judged | Matched | Rematched | Opinion | Joined | Reopened | Promoted | Opened)
     | (Disputed | Archived | Restored | Scrubbed | Rendered | Listed | Compared | Declined)
-    | (Answered | Decision)
+    | (Answered | Parted | Decision)
 )
 
 

@@ -91,7 +91,7 @@ def _compared(state: LedgerState, memory: Memory, matcher: Matcher) -> list[_Sim
         id_: p for id_, p in memory.patterns.items() if p.status in ("candidate", "confirmed")
     }
     doubts: dict[Pair, int] = {}
-    for (a, b), verdict in state.verdicts.items():
+    for (a, b), verdict in state.standing_verdicts().items():
         sides = pair(state.pattern_of(a), state.pattern_of(b))
         if sides[0] != sides[1] and sides[0] in in_force and sides[1] in in_force:
             doubts[sides] = max(doubts.get(sides, 0), verdict.opposite)

@@ -36,6 +36,7 @@ def submit(
         if filing.records or filing.changes:
             job.pending.amend_cards(filing.cards)
             job.pending.record(filing.records)
+            job.pending.record(steps.follow_answers(job.pending))
             plan = plan_memory(job.pending)
             changes = (*filing.changes, *plan.changes)
             # Matching is left to the next run, which is not for want of time.
