@@ -70,7 +70,7 @@ def test_the_matcher_still_places_an_entry_that_came_after_the_answer(repo):
 def test_a_persons_merge_split_and_rejection_stand(repo):
     a, b, c, d, e, f, g = written(repo, [*TEXTS, *ALIKE])
     repo.ok("merge", a, b)
-    repo.ok("split", e, g)
+    repo.ok("split", g)
     repo.ok("reject", e)
     repo.ok("confirm", c)
     repo.ok("confirm", d)
