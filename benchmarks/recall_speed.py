@@ -60,6 +60,7 @@ def cases(root: Path) -> list[Case]:
         hook("before-tool", "(command)", **shell),
         hook("before-tool", "(edit)", **edit),
         hook("after-tool", "(command)", **shell, tool_response={"stdout": "added 1 package"}),
+        hook("after-tool", "(edit)", **edit),
         hook("tool-failed", **shell, error=ERROR),
     ]
 

@@ -1,7 +1,7 @@
 """Match a card's expressions. They are RE2, so that no card can stall a hook. Hooks import this."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import re2
@@ -34,6 +34,11 @@ def count_matching(expressions: Iterable[str], code: bytes) -> int:
 def covers(patterns: PathPatterns, path: str) -> bool:
     """As in .gitignore, the last pattern that matches decides. With none to take in, all are in."""
     for expression, is_in in reversed(patterns):
-        if compiled(expression).search(encoded(path)):
+        if _is_matched(path, expression):
             return is_in
     return not any(is_in for _, is_in in patterns)
+
+
+@lru_cache(maxsize=1 << 10)  # many cards have the same globs
+def _is_matched(path: str, expression: str) -> bool:
+    return compiled(expression).search(encoded(path)) is not None

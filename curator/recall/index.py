@@ -61,6 +61,10 @@ class RecallIndex:
         """How many rows there are."""
         return int(self._database.execute("SELECT max(row) + 1 FROM lessons").fetchone()[0] or 0)
 
+    def lacks_cards(self) -> bool:
+        """Whether any lesson has none. Those come first."""
+        return self.size() > 0 and not self.lesson(0).has_card
+
     def lesson(self, row: int) -> Lesson:
         return Lesson(*json.loads(self._one("SELECT lesson FROM lessons WHERE row = ?", row)))
 

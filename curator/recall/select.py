@@ -81,7 +81,8 @@ def matches(index: RecallIndex, query: Query, path: str) -> Iterator[Match]:
         yield from _match_code(index, query.code, path)
     if path:
         yield from _match_path(index, path)
-    yield from _guesses(index, query._replace(files=(path,) if path else ()))
+    if index.lacks_cards():
+        yield from _guesses(index, query._replace(files=(path,) if path else ()))
 
 
 def _guesses(index: RecallIndex, query: Query) -> Iterator[Match]:
