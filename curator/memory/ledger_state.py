@@ -17,6 +17,7 @@ from curator.store.ledger import Page
 from curator.store.records import Listed, Rendered, Shown
 
 BY_ANSWERS = "answers"  # in place of a matcher's name
+EVERYWHERE = ""
 _ANCHORS = 5  # enough of a pattern's entries to keep another apart from it, should some be deleted
 _verdict = cache(Verdict._make)  # there are few different ones, and a great many pairs
 _Matching = (
@@ -61,12 +62,18 @@ class PatternDecisions:
     representative: str | None = None
     combine: bool = False
     hidden_lines: frozenset[str] = frozenset()
+    muted: frozenset[str] = frozenset()  # globs, or `EVERYWHERE`
     decisions: list[tuple[dt.date, records.Decision]] = field(default_factory=list)
 
     @property
     def has_decision(self) -> bool:
         """Whether it has a status that joining another pattern could overturn."""
         return bool(self.promotion or self.last_decision)
+
+    def muted_after(self, silence: records.Silence) -> frozenset[str]:
+        if silence.lifted:
+            return self.muted.difference(silence.files or self.muted)
+        return self.muted.union(silence.files or [EVERYWHERE])
 
 
 _UNDECIDED = PatternDecisions()
@@ -309,6 +316,7 @@ class LedgerState:
             decisions = filter(None, (old.last_decision, kept.last_decision))
             kept.last_decision = max(decisions, key=lambda last: last.serial, default=None)
             kept.hidden_lines |= old.hidden_lines
+            kept.muted |= old.muted
             kept.decisions += old.decisions
             for name in (attribute.name for attribute in fields(PatternDecisions)):
                 setattr(kept, name, getattr(kept, name) or getattr(old, name))
@@ -331,6 +339,8 @@ class LedgerState:
                 decided.statement = decision.statement
             case records.Pin():
                 decided.pin = decision
+            case records.Silence():
+                decided.muted = decided.muted_after(decision)
             case records.Refile():
                 decided.category = decision.category
             case records.Mute():

@@ -224,10 +224,12 @@ def decision_sentence(
     named = partial(_quoted_side, resolve, memory)
     subject = named(decision.pattern)
     match decision:
-        case records.Confirm():
-            return f"Confirmed {subject}."
-        case records.Reject():
-            return f"Rejected {subject}."
+        case records.Confirm() | records.Reject():
+            verb = "Confirmed" if isinstance(decision, records.Confirm) else "Rejected"
+            return f"{verb} {subject}."
+        case records.Silence():
+            said = _muting(decision, subject)
+            return f"{said[0].upper()}{said[1:]}."
         case records.Supersede():
             return f"Retired {subject} in favour of {named(decision.by)}."
         case records.Reword():
@@ -267,11 +269,18 @@ def describe(decision: records.Decision, resolve: Callable[[str], str], memory: 
             return f"reworded {decision.pattern} as: {decision.statement}"
         case records.Pin():
             return f"{'pinned' if decision.pinned else 'unpinned'} {subject}"
+        case records.Silence():
+            return _muting(decision, subject)
         case records.Refile():
             return f"filed {subject} under {decision.category}"
         case records.Mute():
             return f"took over the {decision.line.partition(':')[0]} line of {subject}"
     return _describe_pair(decision, named)
+
+
+def _muting(silence: records.Silence, subject: str) -> str:
+    where = f" in {', '.join(silence.files)}" if silence.files else ""
+    return f"{'unmuted' if silence.lifted else 'muted'} {subject}{where}"
 
 
 def _describe_pair(

@@ -224,6 +224,13 @@ class Pin(_Decision, frozen=True):
     pinned: bool
 
 
+class Silence(_Decision, frozen=True):
+    """Recall leaves the lesson out in these files, or with none everywhere. Format 3."""
+
+    files: tuple[str, ...] = ()
+    lifted: bool = False  # takes back the same globs, or with none every earlier one
+
+
 class Refile(_Decision, frozen=True):
     category: str
 
@@ -262,7 +269,7 @@ class Resolve(_Decision, frozen=True):
 
 Decision = (
     Confirm | Reject | Supersede | Reword | Refile | Mute | Merge | Split | Distinguish | Link
-) | (Resolve | Pin)
+) | (Resolve | Pin | Silence)
 Record = (
     (Seen | Gone | Judged | Matched | Rematched | Opinion | Joined | Reopened | Promoted | Opened)
     | (Disputed | Archived | Restored | Scrubbed | Rendered | Listed | Compared | Declined)
