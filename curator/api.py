@@ -285,8 +285,14 @@ class Curator:
         commands: Sequence[str] = (),
         errors: Sequence[str] = (),
         correction: bool = False,
+        rule: str | None = None,
+        always: bool = False,
+        code: Sequence[str] = (),
+        topics: Sequence[Sequence[str]] = (),
+        wrong: Sequence[str] = (),
+        unless: Sequence[str] = (),
     ) -> Added:
-        """Record a lesson. From `why` on, the arguments are an entry's own fields."""
+        """Record a lesson. From `why` on come an entry's fields, and from `rule` on its card's."""
         details = Details(
             why=why,
             tags=tags,
@@ -311,7 +317,9 @@ class Curator:
             correction=correction,
         )
         where = session, scope, to
-        return add.add(self._context, self._catalogues, text, *where, details, dry_run)
+        triggers = {"code": code, "topics": topics, "wrong": wrong, "unless": unless}
+        card = {"rule": rule, "always": always, **triggers}
+        return add.add(self._context, self._catalogues, text, *where, details, card, dry_run)
 
     def capture_commits(self, revisions: str | None = None, *, dry_run: bool = False) -> Capture:
         """Draw lessons from the messages of a range of commits, or of the last one."""

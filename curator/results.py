@@ -301,6 +301,7 @@ class Health:
     journal_tokens_before: dict[str, int] = field(default_factory=dict)  # of those once shrunk
     journal_tokens_if_shrunk: dict[str, int] = field(default_factory=dict)  # of the long ones
     in_memory: int = 0  # the patterns in MEMORY.md
+    unanswered: NextStep | None = None  # how many lessons wait for `refine`, if any do
     reach: Reach
     next_step: NextStep
 
@@ -418,6 +419,7 @@ class InitReport(Report):
     agents: list[str] = field(default_factory=list)  # those that have hooks afterwards
     lessons: int | None = None  # how many agents can be told; None if none was to be set up
     example: RecallExample | None = None
+    unanswered: NextStep | None = None  # how many lessons wait for `refine`, if any do
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -528,6 +530,8 @@ class Added:
     opposes: Mention | None
     nearest: list[Mention]
     held: str | None
+    card: str | None  # the file of the card that came with it
+    dropped: list[str]  # why triggers were left out of that card
     dry_run: bool
 
 

@@ -1,8 +1,10 @@
 """`add` and `used`: record a lesson or its use, and tell its author how it stands."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from curator.capture.inbox import Details, compose, record, session_and_stem
+from curator.capture.own_card import keep_card, verified_card
 from curator.errors import CuratorError, RefusedError, for_field
 from curator.matching.near_copies import is_verbatim, plain_opposites
 from curator.memory import views
@@ -30,6 +32,7 @@ def add(
     scope: str,
     to: str,
     details: Details,
+    card_keys: Mapping[str, object],
     dry_run: bool,
 ) -> Added:
     """Loads no NLI model: whether it joins a pattern by meaning is for the next run to say."""
@@ -42,12 +45,18 @@ def add(
     entry = compose(text, name, context.today, details, path)
     target = _target(context, scope, dry_run)
     catalogue = _catalogue(context, catalogues, scope)
+    card, dropped = verified_card(
+        catalogue.pending if catalogue else None, text, details, card_keys
+    )
     alike, opposed = _copies_and_opposites(catalogue, entry.written)
     with for_field("same_as"):
         named = catalogue.pending.find(details.same_as) if catalogue and details.same_as else None
     home = named or next(iter(alike), None)
-    if home:
-        entry = compose(text, name, context.today, replace(details, same_as=home.id), path)
+    if card:  # globs that the card has lost would show the lesson on every edit
+        details = replace(details, files=card.files)
+    if home or card:
+        same_as = home.id if home else details.same_as
+        entry = compose(text, name, context.today, replace(details, same_as=same_as), path)
     known = _shared_entries(catalogue)
     earlier = record(target, path, entry, known, dry_run, insisting=bool(named)) if target else None
     joining = _copies_and_opposites(catalogue, named.representative.written)[0] if named else alike
@@ -60,8 +69,10 @@ def add(
         )
 
     kept = earlier or entry.written
+    id_ = catalogue.pending.ledger.ids.get(kept.key, kept.key) if catalogue else kept.key
+    workspace = target.workspace if target else None
     return Added(
-        id=catalogue.pending.ledger.ids.get(kept.key, kept.key) if catalogue else kept.key,
+        id=id_,
         statement=kept.statement,
         status="skipped" if earlier else "added",
         session=name,
@@ -74,6 +85,8 @@ def add(
         opposes=mention(next(iter(opposed), None)),
         nearest=_nearest(context, catalogue, kept, opposed) if catalogue else [],
         held=entry.written.hazard,
+        card=keep_card(workspace, card, id_, kept.statement, dry_run) if card else None,
+        dropped=dropped,
         dry_run=dry_run,
     )
 

@@ -48,6 +48,12 @@ class Memory(Use):
     commands: list[str] = []
     errors: list[str] = []
     correction: bool = False
+    rule: str | None = None
+    always: bool = False
+    code: list[str] = []
+    topics: list[list[str] | str] = []
+    wrong: list[str] = []
+    unless: list[str] = []
 
 
 class Auto(Use):

@@ -1,4 +1,4 @@
-"""The MCP server. An agent may look, add and report use; decisions are for people."""
+"""The MCP server. An agent may look, add, answer and report use; decisions are for people."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -21,10 +21,12 @@ from curator.text.tokens import count_tokens
 
 T = TypeVar("T")
 Json = dict[str, Any]
-# Claude Code cuts a result at 25,000 tokens.
-Budget = Annotated[int, Field(ge=100, le=20_000, description="The most tokens to return.")]
+_MOST_TOKENS = 20_000  # Claude Code cuts a result at 25,000
+Budget = Annotated[int, Field(ge=100, le=_MOST_TOKENS, description="The most tokens to return.")]
+Expressions = list[str] | None
 _LOOKS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _APPENDS = ToolAnnotations(destructive_hint=False, idempotent_hint=True, open_world_hint=False)
+_COMMITS = ToolAnnotations(destructive_hint=True, idempotent_hint=True, open_world_hint=False)
 _HIT = ("id", "statement", "status", "session_count", "freshness", "confidence", "scope", "tier")
 _WARNINGS = ("objections", "outdated")
 _INSTRUCTIONS = (
@@ -50,7 +52,7 @@ def build_server(curator: Curator) -> MCPServer:
         log_level="WARNING",
     )
     call = _ToolCalls()
-    for add_tools in (_finding_tools, _recording_tools, _upkeep_tools):
+    for add_tools in (_finding_tools, _recording_tools, _refining_tools, _upkeep_tools):
         add_tools(server, curator, call)
 
     @server.resource("curator://summary", mime_type="text/markdown")
@@ -125,6 +127,18 @@ def _recording_tools(server: MCPServer, curator: Curator, call: OneAtATime) -> N
         files: Annotated[list[str] | None, Field(description="Globs of where it applies.")] = None,
         commands: Annotated[list[str] | None, Field(description="Commands it warns of.")] = None,
         errors: Annotated[list[str] | None, Field(description="Error text it explains.")] = None,
+        code: Annotated[
+            Expressions,
+            Field(description="RE2 for new code in this kind of work, right or wrong."),
+        ] = None,
+        topics: Annotated[
+            list[list[str] | str] | None,
+            Field(description="Lists of word beginnings. A task must hold all of one list."),
+        ] = None,
+        wrong: Annotated[Expressions, Field(description="RE2 for the mistake itself.")] = None,
+        unless: Annotated[Expressions, Field(description="RE2 that excuses `wrong`.")] = None,
+        rule: Annotated[str | None, Field(description="What to show, if `text` is long.")] = None,
+        always: Annotated[bool, Field(description="A habit that nothing can signal.")] = False,
         correction: Annotated[
             bool, Field(description="The user told you this, as a rule that is meant to last.")
         ] = False,
@@ -132,15 +146,32 @@ def _recording_tools(server: MCPServer, curator: Curator, call: OneAtATime) -> N
         """Record a lesson. If one of `nearest` is the same lesson, call again with `same_as`."""
         details: Json = {"why": why, "tags": tags or (), "feedback": feedback, "notes": notes}
         details |= {"files": files or (), "commands": commands or (), "errors": errors or ()}
-        details["correction"] = correction
+        details |= {"code": code or (), "topics": topics or (), "rule": rule, "always": always}
+        details |= {"wrong": wrong or (), "unless": unless or (), "correction": correction}
         added = call(curator.add, text, same_as=same_as, source="mcp", **details)
         nearest = [_pick(mention, "id", "statement") for mention in added.nearest]
-        return _pick(added, "id", "status", "session", "progress", "held") | {"nearest": nearest}
+        names = "id", "status", "session", "progress", "held", "card", "dropped"
+        return _pick(added, *names) | {"nearest": nearest}
 
     @server.tool(annotations=_APPENDS)
     def mark_used(id: str) -> Json:
         """Say that a lesson really helped, which keeps it fresh for the whole team."""
         return _pick(call(curator.used, id), "id", "statement")
+
+
+def _refining_tools(server: MCPServer, curator: Curator, call: OneAtATime) -> None:
+    @server.tool(annotations=_LOOKS)
+    def list_questions(limit: Annotated[int, Field(ge=1, le=25)] = 10) -> Json:
+        """Only when asked to refine the lessons: the next questions, and how to answer them."""
+        batch = call(curator.questions, limit=limit)
+        rows = [(_as_data(question),) for question in batch.questions]
+        return _fitted(_pick(batch, "task", "waiting"), "questions", rows, _MOST_TOKENS)
+
+    @server.tool(annotations=_COMMITS)
+    def answer_questions(answers: list[Json]) -> Json:
+        """Verify answers and commit them. Mend those that are refused, and give them again."""
+        result = _pick(call(curator.answer, answers), "accepted", "refused", "dropped", "commit")
+        return {"accepted": [], "refused": [], **result}
 
 
 def _upkeep_tools(server: MCPServer, curator: Curator, call: OneAtATime) -> None:

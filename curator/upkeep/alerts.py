@@ -6,8 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from curator.agents import AGENTS, hooks_of
+from curator.agents.headless import PROGRAMS
 from curator.memory.agent_files import has_hooks_for
 from curator.memory.attention import showable, to_review
+from curator.memory.cards import waiting
 from curator.memory.context import Context
 from curator.memory.outline import outline
 from curator.memory.state import PendingState
@@ -123,6 +125,19 @@ def _steps(
         yield f"Take in {counted(found.entries_unmatched, 'new entry')}.", "curator run"
     if candidates := to_review(pending.memory):
         yield f"Confirm or reject {counted(len(candidates), 'candidate')}.", "curator pending"
+    if found.unanswered and found.unanswered.command:
+        yield found.unanswered.text, found.unanswered.command
+
+
+def unanswered(pending: PendingState, agents: Sequence[str]) -> NextStep | None:
+    """The lessons that wait for a card, and the command that asks one of these agents."""
+    if not (count := len(waiting(pending))):
+        return None
+    agent = next((name for name in agents if name in PROGRAMS), None)
+    return NextStep(
+        text=f"Have an agent say when {counted(count, 'lesson')} should be recalled.",
+        command=f"curator refine --agent {agent}" if agent else "curator refine",
+    )
 
 
 def _first_steps(found: Health, pending: PendingState) -> Iterator[tuple[str, str]]:

@@ -34,6 +34,7 @@ from curator.upkeep.alerts import (
     next_step,
     reach,
     reaches_an_agent,
+    unanswered,
 )
 
 _POINTS = {
@@ -84,6 +85,7 @@ def health(context: Context) -> Health:
         journal_tokens_before=tokens_before_shrinking(pending),
         journal_tokens_if_shrunk=tokens_if_shrunk(pending, journals),
         in_memory=sum(bool(pattern.promoted) for pattern in _in_force(memory)),
+        unanswered=unanswered(pending, hooked),
         reach=reached,
         next_step=NextStep(text=""),
     )

@@ -137,7 +137,9 @@ def test_a_rule_may_name_what_its_commit_removed(repo, ids):
         "context/learnings/c.md", entry("Never multiply a total by the days of a year", "c")
     )
     (new,) = {found["id"] for found in repo.ask("entries")} - set(ids)
-    answers = ({"entry": id_, "rule": "Do not multiply `total_due`."} for id_ in (ids[0], new))
+    repo.commit("context/learnings/d.md", entry("Never add up the totals of two orders", "d"))
+    (other,) = {found["id"] for found in repo.ask("entries")} - {*ids, new}
+    answers = ({"entry": id_, "rule": "Do not multiply `total_due`."} for id_ in (other, new))
     assert submit(repo, *answers)["accepted"] == [new]
 
 
@@ -159,3 +161,24 @@ def test_triggers_that_fire_on_many_commits_are_dropped_or_sent_back(repo, ids):
         "files: ['web/**']\ncode: ['^import']\nwrong: ['float']\n---\n",
         "topics:\n- ['refund']\n---\n",
     ]
+    added = repo.ask("add", "Sort the modules by name", "--code", "^import", "--file", "*.py")
+    assert (added["card"], len(added["dropped"])) == (None, 1)
+    assert "*.py" not in repo.files()[added["file"]].decode()
+
+
+def test_add_tries_a_card_at_once_and_the_next_run_commits_it(repo, ids):
+    before, add = repo.files(), ("add", "Never retry a refund", "--file", "src/**")
+    for bad in (("--code", "(?=x)"), ("--wrong", "x*"), ("--rule", "Call `refund_once`.")):
+        assert repo.call(*add, *bad).code == 2
+    add += ("--code", r"refund\(", "--topic", "refund, retr")
+    assert repo.ask(*add, "--dry-run")["card"]
+    assert repo.files() == before
+
+    added = repo.ask(*add)
+    assert [*cards(repo)] == [added["card"]] == [repo.ask(*add)["card"]]
+    assert sorted(asked(repo)) == sorted(ids)
+    for code, expected in (("refund(order)", [added["id"]]), ("print(order)", [])):
+        found = repo.ask("recall", "--file", "src/new.py", "--code", code)
+        assert [row["entry"] for row in found] == expected
+    repo.run()
+    assert repo.status() == ""

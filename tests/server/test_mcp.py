@@ -36,8 +36,8 @@ def test_an_agent_can_look_add_and_mark_but_not_rule(repo):
                 return result.structured_content
 
             tools = {tool.name: tool for tool in (await client.list_tools()).tools}
-            looking = {"recall", "search", "show", "list_pending", "health"}
-            assert set(tools) == {*looking, "add", "mark_used"}
+            looking = {"recall", "search", "show", "list_pending", "health", "list_questions"}
+            assert set(tools) == {*looking, "add", "mark_used", "answer_questions"}
             assert not {"session", "confidence"} & set(tools["add"].input_schema["properties"])
             assert PIN in (await client.read_resource("curator://summary")).contents[0].text
             best = (await call("search", query="docker image"))["results"][0]
@@ -57,6 +57,11 @@ def test_an_agent_can_look_add_and_mark_but_not_rule(repo):
                     "add", text=f"Seed the random generator in tests{mark}", session=mark
                 )
             assert added["progress"] == "1 of 3 sessions"
+            asked = await call("list_questions", limit=1, budget=20_000)
+            answer = {"entry": asked["questions"][0]["entry"], "topics": [["digest"]]}
+            taken = await call("answer_questions", answers=[answer, answer | {"code": ["("]}])
+            assert (taken["accepted"], len(taken["refused"])) == ([answer["entry"]], 1)
+            assert (await call("add", text="Keep money in cents", code=["price"]))["card"]
             missing = await client.call_tool("show", {"id": "no such thing"})
             assert missing.is_error and "No pattern has" in missing.content[0].text
 

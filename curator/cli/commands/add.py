@@ -31,6 +31,10 @@ def print_added(found: "results.Added") -> None:
         verb = "Would add to" if found.dry_run else "Added to"
     scope = "" if found.scope == "project" else f" in the {found.scope} memory"
     say(f"{verb} {found.file}{scope}: ", (found.progress, "bold"), (f"  {found.id}", "dim"))
+    if found.card:
+        say("Its card: ", (found.card, "dim"))
+    for reason in found.dropped:
+        say((f"{reason} It was left out: add the lesson again with a narrower one.", "yellow"))
     if found.joins:
         say(f"One more occurrence of {found.joins.id}: ", found.joins.statement)
     if found.opposes:
@@ -102,6 +106,30 @@ def add(
             "--error", "--errors", metavar="TEXT", help="An error it explains. Repeatable."
         ),
     ] = None,
+    code: Annotated[
+        list[str] | None,
+        typer.Option(metavar="REGEX", help="New code that it bears on, in RE2. Repeatable."),
+    ] = None,
+    topics: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--topic", "--topics", metavar="WORDS", help="Word beginnings of a task. Repeatable."
+        ),
+    ] = None,
+    wrong: Annotated[
+        list[str] | None,
+        typer.Option(metavar="REGEX", help="Code that repeats the mistake. Repeatable."),
+    ] = None,
+    unless: Annotated[
+        list[str] | None,
+        typer.Option(metavar="REGEX", help="Code that excuses --wrong. Repeatable."),
+    ] = None,
+    rule: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="What agents are told, if TEXT is long.")
+    ] = None,
+    always: Annotated[
+        bool, typer.Option("--always", help="A general habit that nothing can signal.")
+    ] = False,
     notes: Annotated[
         str | None, typer.Option(metavar="TEXT", help="With feedback b, this becomes a caveat.")
     ] = None,
@@ -148,6 +176,12 @@ def add(
         files=files or (),
         commands=commands or (),
         errors=errors or (),
+        code=code or (),
+        topics=[topic.replace(",", " ").split() for topic in topics or ()],
+        wrong=wrong or (),
+        unless=unless or (),
+        rule=rule,
+        always=always,
         notes=notes,
         evidence=evidence,
         version=version,

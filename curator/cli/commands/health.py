@@ -31,8 +31,13 @@ def print_health(found: "results.Health") -> None:
             say()
             say(status(alert.severity), ": ", alert.message)
             say("  ", alert.remedy)
-    step = found.next_step
-    say("\n", ("Next: ", "bold") if step.command else "", step.text)
+    _print_step("Next: ", found.next_step)
+    if found.unanswered and found.unanswered != found.next_step:
+        _print_step("Also: ", found.unanswered)
+
+
+def _print_step(label: str, step: "results.NextStep") -> None:
+    say("\n", (label, "bold") if step.command else "", step.text)
     if step.command:
         say((f"  {step.command}", "bold"))
 

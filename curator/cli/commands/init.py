@@ -118,6 +118,8 @@ def _print_next_steps(report: "InitReport") -> None:
         say(f"{lead} see which lessons recur: ", ("curator run --dry-run", "bold"))
     else:
         say(f"{lead} record a first lesson: ", ('curator add "Use pnpm, not npm"', "bold"))
+    if step := report.unanswered:
+        say(f"{step.text.removesuffix('.')}: ", (step.command or "", "bold"))
 
 
 @command(print_init)

@@ -26,6 +26,7 @@ from curator.store import layout
 from curator.store.workspace import Workspace
 from curator.text.markup import CODE_SPAN
 from curator.text.phrases import printable
+from curator.upkeep.alerts import unanswered
 from curator.upkeep.change import changing
 from curator.upkeep.setup.hooks import (
     edited_files,
@@ -74,7 +75,8 @@ def init(
             change.before in (None, workspace.committed(change.path)) for change in changes
         )
         report = job.apply(plan_files(job.pending, changes, notes))
-    result = InitReport(**vars(report), setup=setup, undoable=undoable)
+        to_refine = unanswered(job.pending, chosen)
+    result = InitReport(**vars(report), setup=setup, undoable=undoable, unanswered=to_refine)
     if not chosen:
         return result
 
