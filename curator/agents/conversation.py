@@ -50,7 +50,6 @@ class Conversation:
     turns: tuple[Turn, ...]
     skipped: Mapping[str, int] = field(default_factory=dict)  # lines that are no turn, by reason
     folder: str = ""  # where the agent worked
-    told: tuple[tuple[int, str], ...] = ()  # what hooks said, each with the next turn's index
 
 
 def turns_hash(turns: Sequence[Turn]) -> str:

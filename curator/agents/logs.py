@@ -94,7 +94,6 @@ def conversation_of(name: object, transcript: Transcript) -> Conversation:
         tuple(transcript.turns),
         dict(transcript.skipped),
         transcript.folder,
-        tuple(transcript.told),
     )
 
 

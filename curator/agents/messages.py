@@ -86,7 +86,6 @@ class Transcript:
         self.turns: list[Turn] = []
         self.skipped: Counter[str] = Counter()
         self.folder = ""
-        self.told: list[tuple[int, str]] = []
         self._calls: dict[str, _Call] = {}
         self._time: dt.datetime | None = None
         self._id = ""
@@ -111,10 +110,6 @@ class Transcript:
         text, paths = _clean(text), tuple(dict.fromkeys(map(_clean, files)))
         if text or paths:
             self._add("assistant", text, files=paths)
-
-    def hook(self, text: str) -> None:
-        if text := _clean(text):
-            self.told.append((len(self.turns), text))
 
     def call(self, call_id: object, tool: object, arguments: object) -> None:
         """The agent calls a tool. `result` says how that went."""

@@ -99,9 +99,6 @@ def test_every_agent_s_session_reads_the_same(agent, home, root):
     assert Path(main.folder) == root
     assert all(turn.time for turn in main.turns)
     assert len({turn.id for turn in main.turns} - {""}) == len(main.turns)
-    # The lesson about the failure came after it, and the denial gave its own.
-    assert [at for at, text in main.told if "idle replica" in text] == [failure.index + 1]
-    assert sum("This command was not run" in text for _, text in main.told) == 1
 
 
 @pytest.mark.parametrize("agent", AGENTS)

@@ -54,7 +54,7 @@ def read(rows: Rows, transcript: Transcript) -> object:
     session = None
     for position, line in rows:
         uuid = str(line.get("uuid") or "")
-        if not (is_line(line) or _queued(line) or _hook_text(line)):
+        if not (is_line(line) or _queued(line)):
             transcript.skip("not a message")
         elif line.get("issidechain") and not is_subagent:
             transcript.skip("subagent")
@@ -106,8 +106,6 @@ def _add(line: Json, position: Position, transcript: Transcript) -> None:
     transcript.at(position, time, line.get("uuid") or (queued and digest(f"{time}{queued}")))
     if queued:
         transcript.person(queued, "queued")
-    elif not is_line(line):
-        transcript.hook(_hook_text(line))
     elif results := _results(line):
         for block in results:
             _add_result(block, line, transcript)
@@ -129,8 +127,6 @@ def _add_result(block: Json, line: Json, transcript: Transcript) -> None:
         output = ""
     transcript.result(block.get("tool_use_id"), "" if feedback else output, failed=failed, ran=ran)
     transcript.person(feedback, "refusal")
-    if not ran and output.startswith("PreToolUse:"):
-        transcript.hook(output)
 
 
 def _queued(line: Json) -> str:
@@ -143,12 +139,6 @@ def _queued(line: Json) -> str:
         typed = _is_human(attachment) and attachment.get("commandMode", "prompt") == "prompt"
         return text_of(attachment.get("prompt")).strip() if typed else ""
     return ""
-
-
-def _hook_text(line: Json) -> str:
-    attachment = object_of(line.get("attachment"))
-    from_hook = attachment.get("type") in ("hook_additional_context", "hook_success")
-    return text_of(attachment.get("content")) if from_hook else ""
 
 
 def _is_human(row: Json) -> bool:

@@ -82,9 +82,6 @@ def _add_message(item: Json, typed: set[str], is_subagent: bool, transcript: Tra
         elif typed:
             parts = [text for text in parts if text.strip() in typed]
         transcript.person(_IDE_REQUEST.sub("", "\n".join(parts).strip()))
-    for kind, text in marked:
-        if kind == "hooks.additional_context":
-            transcript.hook(text)
     if len(transcript.turns) == before:
         transcript.skip("added by the agent")
 
@@ -151,8 +148,6 @@ class _ToolCalls:
         # A script's patches are inside JavaScript, and their events name the files.
         self._transcript.call("call", tool, None if tool == "exec" else arguments)
         self._transcript.result("call", output, failed=bool(code), ran=ran)
-        if blocked:
-            self._transcript.hook(output)
 
 
 def _split(text: str) -> tuple[str, str, int | None]:

@@ -26,15 +26,12 @@ def is_line(row: Json) -> bool:
 def read(rows: Rows, transcript: Transcript) -> object:
     """Add the session's turns, and give its id."""
     session = None
-    told: list[str] = []  # a hook is logged before the prompt or the result that it answers
     for position, line in rows:
         kind, data = line.get("type"), object_of(line.get("data"))
         transcript.at(position, line.get("timestamp"), line.get("id"))
         if kind == "session.start":
             session = session or data.get("sessionId")
             transcript.works_in(_folder(line))
-        elif kind == "hook.end":
-            told.append(text_of(object_of(data.get("output")).get("additionalContext")))
         elif kind == "tool.execution_start":
             transcript.call(data.get("toolCallId"), data.get("toolName"), data.get("arguments"))
         elif kind == "tool.execution_complete":
@@ -43,8 +40,6 @@ def read(rows: Rows, transcript: Transcript) -> object:
             transcript.skip("not a message")
         else:
             _add_message(line, data, transcript)
-        while told and kind in _TURNS:
-            transcript.hook(told.pop(0))
     return session
 
 
@@ -71,8 +66,6 @@ def _add_result(data: Json, transcript: Transcript) -> None:
     said = "" if feedback else error or output
     transcript.result(data.get("toolCallId"), said, failed=bool(code), ran=ran)
     transcript.person(feedback, "refusal")
-    if error.startswith("Denied by preToolUse hook"):
-        transcript.hook(error)
 
 
 def _folder(line: Json) -> object:

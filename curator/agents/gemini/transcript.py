@@ -59,12 +59,11 @@ def read(rows: Rows, transcript: Transcript) -> object:
             for call in objects_of(message.get("toolcalls")):
                 _add_call(call, transcript)
         elif message.get("type") == "user":
-            text, told = _without_hooks(text_of(message.get("content")))
+            text = _without_hooks(text_of(message.get("content")))
             shown = text_of(message.get("displaycontent"))  # as typed, before a command expanded
             answers = any("functionResponse" in p for p in objects_of(message.get("content")))
             if not is_subagent and not answers:
                 transcript.person((shown or text).partition(_ATTACHED)[0])
-            transcript.hook(told)
         else:
             transcript.skip("not a message")
     return above.name if is_subagent and above.parent.name == "chats" else header["sessionid"]
@@ -91,21 +90,18 @@ def _last_versions(rows: Rows) -> dict[str, int]:
 def _add_call(call: Json, transcript: Transcript) -> None:
     result = next(iter(objects_of(call.get("result"))), {})
     response = object_of(object_of(result.get("functionResponse")).get("response"))
-    output, told = _without_hooks(text_of(response.get("output") or response.get("error")))
+    output = _without_hooks(text_of(response.get("output") or response.get("error")))
     failed = bool(_FAILED.search(output[-300:]))
     ran = call.get("status") == "success" or failed
     if call.get("name") == "run_shell_command" and ran:
         output = _FRAME.sub("", output.partition("Output: ")[2] or output).removeprefix("(empty)")
     transcript.call(call.get("id"), call.get("name"), call.get("args"))
     transcript.result(call.get("id"), output, failed=failed, ran=ran)
-    transcript.hook(output if output.startswith("Tool execution blocked") else told)
 
 
-def _without_hooks(text: str) -> tuple[str, str]:
-    """The text itself, and what hooks added to it."""
+def _without_hooks(text: str) -> str:
     first, *rest = text.split("<hook_context>")
-    pieces = [piece.partition("</hook_context>") for piece in rest]
-    return first + "".join(after for *_, after in pieces), "\n".join(told for told, *_ in pieces)
+    return first + "".join(piece.partition("</hook_context>")[2] for piece in rest)
 
 
 def _project_root(chats: Path) -> str:

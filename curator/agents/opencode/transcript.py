@@ -49,7 +49,6 @@ def _add_session(session: Json, messages: Iterable[Json], transcript: Transcript
             own = [part for part in parts if not (part.get("synthetic") or part.get("ignored"))]
             if not session.get("parentID"):
                 transcript.person(_unquoted(text_of(own)))
-            transcript.hook(text_of([part for part in parts if part.get("synthetic")]))
         elif info.get("summary") is True:
             transcript.skip("earlier summary")
         else:
@@ -64,20 +63,18 @@ def _add_call(part: Json, transcript: Transcript) -> None:
     tool, state = part.get("tool"), object_of(part.get("state"))
     details, error = object_of(state.get("metadata")), text_of(state.get("error"))
     output = text_of(state.get("output"))
-    # A plugin's words are not marked. They follow the tool's own, or are why it did not run.
+    # A plugin's words are not marked. They follow the tool's own.
     own = text_of(details.get("output")) if tool == "bash" else output.partition("\n\n")[0]
-    told = error if tool == "bash" else ""
     if tool in ("bash", "edit", "write") and own and output.startswith(own):
-        output, told = own, output.removeprefix(own)
+        output = own
     if error.startswith("The user rejected"):
-        feedback, error, told = error.partition(_FEEDBACK)[2], "", ""
+        feedback, error = error.partition(_FEEDBACK)[2], ""
     else:
         feedback = ""
     ran = state.get("status") == "completed"
     transcript.call("call", tool, state.get("input"))
     transcript.result("call", output or error, failed=bool(details.get("exit")), ran=ran)
     transcript.person(feedback, "refusal")
-    transcript.hook(told)
 
 
 def _unquoted(text: str) -> str:
