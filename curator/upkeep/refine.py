@@ -12,6 +12,7 @@ from curator.memory.context import Context
 from curator.memory.state import PendingState
 from curator.model import Card, Change
 from curator.refine.answers import Answer, Json, read_answers, remark, verify_answers
+from curator.refine.excerpts import keep_wordings, with_excerpts
 from curator.refine.questions import BATCH, next_questions
 from curator.results import Questions, Refinement, Remark
 from curator.store.records import Answered
@@ -20,7 +21,8 @@ from curator.upkeep.change import changing, plan_memory
 
 
 def questions(context: Context, most: int | None) -> Questions:
-    return next_questions(steps.read_state(context, with_private=False), most or BATCH)
+    asked = next_questions(steps.read_state(context, with_private=False), most or BATCH)
+    return with_excerpts(asked, context.workspace, most or BATCH)
 
 
 @retried
@@ -41,9 +43,11 @@ def submit(
             changes = (*filing.changes, *plan.changes)
             # Matching is left to the next run, which is not for want of time.
             report = job.apply(replace(plan, changes=changes, notes=filing.notes(), unjudged=0))
+    answered = [*verified.answers, *verified.wordings]
     return Refinement(
         **vars(report),
-        accepted=list(dict.fromkeys(answer.card.entry for answer in verified.answers)),
+        accepted=list(dict.fromkeys(answer.card.entry for answer in answered)),
+        added=keep_wordings(context, verified.wordings, dry_run),
         refused=verified.refused,
         dropped=[*verified.dropped, *filing.dropped],
     )
