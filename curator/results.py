@@ -471,7 +471,7 @@ class Remark:
 @dataclass(frozen=True, kw_only=True)
 class Refinement(Report):
     accepted: list[str]  # ids of entries, and of transcripts' excerpts
-    added: list["CapturedEntry"] = field(default_factory=list)  # by answers about excerpts
+    worded: list["CapturedEntry"]  # the entries that answers about excerpts made
     refused: list[Remark]
     dropped: list[Remark]  # what was left out of accepted answers
     would_send: str | None = None  # on a dry run with a program: how much, and to whom

@@ -181,7 +181,7 @@ def _write_standing_rules(root):
         )
     curator.capture_transcripts(transcript)
     (asked,) = (q for q in curator.questions(limit=1000).questions if "excerpt" in q)
-    (added,) = curator.answer([{"excerpt": asked["excerpt"], "rule": SAID}]).added
+    (added,) = curator.answer([{"excerpt": asked["excerpt"], "rule": SAID}]).worded
     curator.confirm(added.id)
 
 

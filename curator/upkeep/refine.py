@@ -47,7 +47,7 @@ def submit(
     return Refinement(
         **vars(report),
         accepted=list(dict.fromkeys(answer.card.entry for answer in answered)),
-        added=keep_wordings(context, verified.wordings, dry_run),
+        worded=keep_wordings(context, verified.wordings, dry_run),
         refused=verified.refused,
         dropped=[*verified.dropped, *filing.dropped],
     )

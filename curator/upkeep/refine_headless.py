@@ -49,7 +49,7 @@ def ask(
     if not keep:
         interview.forget()  # so that after `undo` the questions are really asked again
     alerts = [failure] if failure else []
-    if left := asked.waiting - interview.answered + len(result.added):
+    if left := asked.waiting - interview.answered + len(result.worded):
         alerts.append(f"Still waiting: {counted(left, 'question')}. Run the same command again.")
     return replace(
         result,

@@ -65,11 +65,11 @@ def test_a_turn_is_only_a_question_until_it_is_worded(repo, logs):
     assert curator.capture_transcripts(logs).waiting == curator.pending().transcript_questions == 2
     ids = {question["text"] == SAID: question["excerpt"] for question in asked(repo)}
     answers = [{"excerpt": ids[True], "rule": RULE}, {"excerpt": ids[False], "lesson": False}]
-    assert [entry.statement for entry in curator.answer(answers, dry_run=True).added] == [RULE]
+    assert [entry.statement for entry in curator.answer(answers, dry_run=True).worded] == [RULE]
     assert (repo.files(), len(asked(repo))) == (before, 2)
 
     assert RULE in repo.ok("refine", "--answers", "-", stdin=json.dumps(answers))
-    assert not curator.answer(answers).added
+    assert not curator.answer(answers).worded
     (written,) = inbox(repo).values()
     assert "correction: true" in written and "session: a\n" in written and "ugh" not in written
     assert not curator.capture_transcripts(logs).lessons

@@ -13,8 +13,10 @@ behaviour, *rest = (folder / "script").read_text().split() or ["good"]
 prompt = sys.stdin.read()
 with (folder / "prompts").open("a") as prompts:
     print(json.dumps(prompt), file=prompts)
-ids = [json.loads(line)["entry"] for line in prompt.split("\n") if line.startswith('{"')]
+questions = [json.loads(line) for line in prompt.split("\n") if line.startswith('{"')]
+ids = [question["entry"] for question in questions if "entry" in question]
 answers = [{"entry": id_, "code": [id_], "same_as": []} for id_ in ids]
+answers += [{"excerpt": q["excerpt"], "rule": q["text"]} for q in questions if "excerpt" in q]
 if behaviour == "bad":
     answers[0]["code"] = ["(unclosed"]
 elif behaviour == "meddling":

@@ -107,3 +107,15 @@ def test_secrets_are_not_sent(repo, program):
 )
 def test_bad_usage_is_refused(repo, options):
     assert repo.call("refine", *options).code == 2
+
+
+def test_it_says_that_it_sends_transcripts_and_their_lessons_are_asked_about_next(repo, program):
+    said = "Log with structlog in every job"
+    turn = {"type": "user", "sessionId": "a", "message": {"role": "user", "content": said}}
+    (program.folder / "a.jsonl").write_text(json.dumps(turn) + "\n")
+    repo.ok("capture", "transcripts", program.folder / "a.jsonl")
+    done = program.refine("")
+    assert "1 excerpt of your transcripts" in done.err and said in done.out
+    assert "Still waiting: 1 question" in done.out + done.err
+    program.refine("")
+    assert said in program.asked()[0][0]["text"] and program.waiting() == 0

@@ -42,9 +42,9 @@ def _print_answered(result: "Refinement") -> None:
         say(f"This would send {result.would_send}.\nDry run: nothing was sent or changed.")
         return
     say(f"Accepted the answers to {counted(len(result.accepted), 'question')}.")
-    if result.added:
-        heading(f"New in the inbox, from transcripts ({len(result.added):,})")
-    for new in result.added:
+    if result.worded:
+        heading(f"New in the inbox, from transcripts ({len(result.worded):,})")
+    for new in result.worded:
         say("  ", new.statement, (f"  {new.file}", "dim"))
     if not result.dry_run:
         print_outcome(result, verbose=False)
