@@ -15,7 +15,8 @@ _CLOSE_WORDS = 0.2
 _CLOSE_WORDS_ALONE = 0.13  # with no model to find other wordings
 CLOSE_MEANING = 0.3
 CLOSE_MULTILINGUAL = 0.34  # this model sets all texts on software nearer together
-_ALLOWANCE = 0.1  # for an entry that has half of the keywords
+_ALLOWANCE = 0.1  # for an entry that has half of the keywords, or stands out
+_STANDS_OUT = 0.1  # how much nearer than the fifth nearest
 
 
 class Index:
@@ -36,7 +37,11 @@ class Index:
         if self._embedder:
             meaning = self._vectors @ self._embedder.vectors([query])[0]
             scores = _MEANING * np.maximum(meaning, 0) + (1 - _MEANING) * words
-            needed = self._close - _ALLOWANCE * (shared >= 0.5)
+            # A short query in other words is near nothing, but far nearer to one than to the rest.
+            distinct = np.unique(meaning)
+            background = distinct[-5] if len(distinct) >= 5 else 0
+            likely = (shared >= 0.5) | (meaning >= background + _STANDS_OUT)
+            needed = self._close - _ALLOWANCE * likely
             bears = (shared > 0.5) | (overlap >= _CLOSE_WORDS) | (meaning >= needed)
         else:
             bears = (shared >= 0.5) | (overlap >= _CLOSE_WORDS_ALONE)

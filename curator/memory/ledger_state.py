@@ -96,6 +96,7 @@ class LedgerState:
         self.redirects: dict[str, str] = {}
         self.decided: dict[str, PatternDecisions] = defaultdict(PatternDecisions)
         self.apart: set[Pair] = set()  # entries that a decision parted
+        self.parted: set[str] = set()  # entries that answers took out of a pattern
         self.distinct: list[Pair] = []
         self.links: list[Pair] = []
         self.opened: dict[str, tuple[Pair, dt.date]] = {}
@@ -304,6 +305,7 @@ class LedgerState:
         pattern = self.resolve(record.pattern)
         free = [e for e in record.entries if self.pattern_of(e) == pattern and not self.is_bound(e)]
         self._homes.update(dict.fromkeys(free, record.into))
+        self.parted.update(free)
         if free and record.demote and not self.about(pattern).last_decision:
             self.decided[pattern].promotion = self.decided[pattern].promoted_on = None
 

@@ -12,7 +12,7 @@ from curator.memory import steps, views
 from curator.memory.citations import broken_citations
 from curator.memory.context import Context, in_any_scope, scope_context
 from curator.memory.grades import freshness
-from curator.memory.ledger_state import founded_by
+from curator.memory.ledger_state import BY_ANSWERS, founded_by
 from curator.memory.lookup import complete_id
 from curator.memory.report import describe
 from curator.memory.sessions import arrival
@@ -140,10 +140,14 @@ def _why_grouped(pending: PendingState, pattern: Pattern, entry: Entry) -> str:
         return "a person merged it"
     if state.resolve(own) != pattern.id:
         was_split = any(isinstance(r, Split) for _, r in state.about(state.resolve(own)).decisions)
+        if entry.id in state.parted and not was_split:
+            return "an agent's answer moved it"
         return "a person split it off" if was_split else "it was edited and matched anew"
     by = state.joins[own].by if own in state.joins else "the matcher"
     if by == "same_as":
         return "its author said so, with `same_as`"
+    if by == BY_ANSWERS:
+        return "an agent's answer said so, with `same_as`"
     if by.startswith("judge:"):
         return f"the outside judge `{by.removeprefix('judge:')}` found it the same"
     verdicts = {other.id: state.verdicts.get(pair(entry.id, other.id)) for other in pattern.entries}

@@ -18,6 +18,7 @@ def statements(repo, *arguments):
 def test_meaning_finds_what_shares_no_word(repo, real_models):
     repo.write(INBOX, entry("Store money as integer cents", "a") + entry(PIN, "b"))
     assert statements(repo, "currency rounding") == ["Store money as integer cents"]
+    assert statements(repo, "prices") == ["Store money as integer cents"]
     assert statements(repo, "the best route to the base of a mountain") == []
 
 
