@@ -119,6 +119,7 @@ def _tree(tokens: list["Token"], kept: list[int], prose: list[str]) -> list[Bloc
 
 def _settled(block: Block, texts: list[str]) -> list[Block]:
     """Correct the parser where authors mean something else than Markdown does."""
+    block.indented = block.kind == "paragraph" and texts[block.start].startswith(("    ", "\t"))
     if block.kind == "item" and block.children and _OWN_BULLET.search(block.children[0].text):
         block.kind = "own"
     elif (

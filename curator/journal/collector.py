@@ -17,7 +17,7 @@ from curator.journal.fields import (
 from curator.journal.headings import headings_of
 from curator.journal.lines import Lines
 from curator.journal.names import CONTENT, section_kind, topic_of
-from curator.journal.parts import Part
+from curator.journal.parts import Part, without_number
 from curator.journal.statement import EntrySentences
 from curator.journal.titles import Title
 from curator.model import Feedback, ParsedEntry, ParsedFile, Problem
@@ -104,9 +104,14 @@ class Collector:
         section: SectionContext,
         *,
         native: bool = False,
+        fields_end: int = 0,
     ) -> None:
-        """Raises BadValueError for an entry whose date, session or feedback is unsound."""
+        """Raises BadValueError for an entry whose date, session or feedback is unsound.
+
+        Field lines after the span, up to `fields_end`, are in the entry's text but not in its key.
+        """
         parts = [as_flag(part) for part in parts]
+        title = replace(title, text=without_number(title.text))
         said = EntrySentences(title.text, parts)
         is_asset = _is_asset(parts, section)
         statement = _asset(said, parts, native) if is_asset else said.statement(native=native)
@@ -124,7 +129,7 @@ class Collector:
         date = values.date or title.date or section.date
         session = values.session or title.session or section.session
         label = title.label or section.label
-        start, end = span[0], self._with_blank_lines(*span)
+        start, end = span[0], self._with_blank_lines(span[0], fields_end or span[1])
         headings, lines = headings_of(section.context), self.lines.texts[start:end]
         if not is_asset:
             statement = said.in_context(statement, headings)
@@ -140,7 +145,7 @@ class Collector:
             **stated_anchors(lines, parts),
         )
         entry = ParsedEntry(
-            key=entry_key("\n".join(lines), session or label, date),
+            key=entry_key("\n".join(lines[: span[1] - start]), session or label, date),
             statement=statement,
             prose=prose,
             text=self.lines.written(start, end),

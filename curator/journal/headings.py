@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import takewhile
 
-from curator.journal.names import normal, section_kind
+from curator.journal.names import CONTENT, normal, role_of, section_kind
 from curator.journal.parts import Part, Piece, joined
-from curator.text.advice import is_claim, is_imperative, length
+from curator.text.advice import is_advice, is_claim, is_imperative, length
 from curator.text.dates import DATE
 from curator.text.filler import is_placeholder
 from curator.text.markup import inline
@@ -60,6 +60,13 @@ _TAKES_A_SIDE = re.compile(
     rf"(?:{PROHIBITION_PATTERN}|no|always|prefer|ensure|make sure|remember|instead)\b"
     r"|[^.;:—–]{0,60}\b(?:must|should)\b",
     re.I,
+)
+_FIELD_LINE = re.compile(r"([^\W\d][\w -]{1,24}?) ?(?:: |：)(.+)")
+# A name such as "Learned from" or "Last seen" tells of the entry, where "Docker" names its subject.
+_ABOUT_ENTRY = re.compile(
+    r"(?:\w+ )?(?:\w+ed|found|seen|learnt|applies|relevant|valid) "
+    r"(?:from|to|by|in|on|at|for|during)"
+    r"|(?:first|last|times) \w+|owner|origin|ticket|occurrences|seen|added|affects"
 )
 _LONGEST_HEADING = 8
 _LONGEST_LEADING_CONDITION = 100  # a longer one follows the advice
@@ -146,6 +153,16 @@ def _is_headline(heading: str) -> bool:
     return (
         heading.lower().startswith("on the ") and not is_limit and len(words) > 4 and in_title_case
     )
+
+
+def is_field_line(text: str) -> bool:
+    """Whether a line of plain text is a name and a value that tell of an entry."""
+    found = _FIELD_LINE.fullmatch(text)
+    if not found or is_advice(found[2]):
+        return False
+    role = role_of(found[1])
+    is_fact = role and role not in CONTENT and role != "notes" and not is_claim(found[2])
+    return bool(is_fact or _ABOUT_ENTRY.fullmatch(normal(found[1])))
 
 
 def conditions_in(part: Part) -> Iterator[tuple[str, str]]:

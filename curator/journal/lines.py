@@ -54,6 +54,7 @@ class Block:
     level: int = 0
     language: str = ""
     number: int = 0  # of an item in a numbered list
+    indented: bool = False  # a paragraph that Markdown would take for code
     children: list["Block"] = field(default_factory=list)
 
 

@@ -1,6 +1,7 @@
 """The entries in a section that have no heading of their own: bullets, paragraphs, rows, blocks."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from curator.journal.collector import Collector, SectionContext
@@ -13,11 +14,12 @@ from curator.journal.headed_entries import (
     label_roles,
     stands_alone,
 )
-from curator.journal.headings import CONDITION_IN_TEXT
+from curator.journal.headings import CONDITION_IN_TEXT, is_field_line
 from curator.journal.lines import Block
 from curator.journal.names import CONTENT, names_many_lessons, role_of, section_kind
 from curator.journal.pairs import DECISIVE, json_pairs
 from curator.journal.parts import (
+    CALLOUT,
     Part,
     Piece,
     is_metadata,
@@ -25,9 +27,10 @@ from curator.journal.parts import (
     lead_text,
     pair_parts,
     parts_of,
+    without_number,
 )
 from curator.journal.titles import Title, heading_title, lead_title
-from curator.text.advice import is_advice, is_claim, is_report, length, teaches
+from curator.text.advice import is_advice, is_claim, is_imperative, is_report, length, teaches
 from curator.text.dates import BadValueError
 from curator.text.filler import why_no_lesson
 from curator.text.markup import inline
@@ -50,6 +53,9 @@ _ABOUT_THE_FILE = re.compile(
     r"\b(?:this (?:file|log|journal|document|page)|here|below|entry|entries|append\w*|lessons?"
     r"|learnings?|add one|read (?:this|before)|format|template|shape|example)\b",
     re.I,
+)
+_THIS_FILE = re.compile(
+    r"(?i)\bth(?:is|ese) (?:file|log|journal|document|page|list|notes?|lessons|learnings|entries)\b"
 )
 
 
@@ -91,9 +97,9 @@ class ListReader:
                     here = section.entered(name, self._written(block))
                 else:
                     end = _run_end(blocks, index)
-                    beside = conditions.get(index)
-                    own = replace(here, context=f"{here.context}- {beside}\n\n") if beside else here
-                    self._entry(blocks[index:end], own, preamble=preamble and here is section)
+                    run, fields = blocks[index:end], _field_lines(blocks, end, here)
+                    end += len(fields)
+                    self._listed(run, fields, here, conditions, preamble and here is section)
             except BadValueError as error:
                 self.found.warn(block.start, error)
             index = end
@@ -131,7 +137,31 @@ class ListReader:
             section = replace(section, date=title.date or section.date)
             self.read(block.children[1:], section.entered(title.text, self._written(block)))
 
-    def _entry(self, run: list[Block], section: SectionContext, *, preamble: bool) -> None:
+    def _listed(
+        self,
+        run: list[Block],
+        fields: list[Block],
+        section: SectionContext,
+        conditions: dict[int, Block],
+        preamble: bool,
+    ) -> None:
+        if len(run) == 1 and any(run[0] is each for each in conditions.values()):
+            return self.found.skip("field line")
+        beside = conditions.get(run[0].start)
+        if beside and beside not in fields:
+            section = replace(
+                section, context=f"{section.context}- {inline(lead_text(beside))}\n\n"
+            )
+        return self._entry(run, section, preamble=preamble, fields=fields)
+
+    def _entry(
+        self,
+        run: list[Block],
+        section: SectionContext,
+        *,
+        preamble: bool,
+        fields: Sequence[Block] = (),
+    ) -> None:
         block, span = run[0], (run[0].start, run[-1].end)
         if block.kind == "table":
             return self._table(block, section)
@@ -147,10 +177,16 @@ class ListReader:
         parts = parts_of(run)
         if block.kind in ("yaml", "code"):
             return self.found.add(span, Title(""), parts, section)
-        return self._prose_entry(run, parts, section, preamble=preamble)
+        return self._prose_entry(run, parts, fields, section, preamble=preamble)
 
     def _prose_entry(
-        self, run: list[Block], parts: list[Part], section: SectionContext, *, preamble: bool
+        self,
+        run: list[Block],
+        parts: list[Part],
+        fields: Sequence[Block],
+        section: SectionContext,
+        *,
+        preamble: bool,
     ) -> None:
         block, span = run[0], (run[0].start, run[-1].end)
         title, marked = _take_lead(parts)
@@ -166,7 +202,10 @@ class ListReader:
             return self.found.skip(reason)
         if parts and parts[0].label.lower() == "decision":
             section = replace(section, type="decision")
-        return self.found.add(span, title, parts, section)
+        for line in fields:
+            name, value = re.split("[:：]", inline(lead_text(line)), maxsplit=1)
+            parts.append(Part(role_of(name) or "other", name, [Piece("text", value.strip())]))
+        return self.found.add(span, title, parts, section, fields_end=(fields or run)[-1].end)
 
     def _titled_entry(self, run: list[Block], section: SectionContext) -> None:
         span = (run[0].start, run[-1].end)
@@ -237,8 +276,8 @@ def _names_a_topic(name: str, block: Block, below: list[Block]) -> bool:
     return not (below and (lead_label(below[0]) or below[0].kind == "code"))
 
 
-def _conditions_beside(blocks: list[Block]) -> dict[int, str]:
-    """A "When:" line that is a block of its own, by the index of the advice that it goes with."""
+def _conditions_beside(blocks: list[Block]) -> dict[int, Block]:
+    """A "When:" line that is a block of its own, by the first line of the advice it goes with."""
     leads = {n: inline(lead_text(b)) for n, b in enumerate(blocks) if ":" in lead_text(b)[:30]}
     found = {n: text for n, text in leads.items() if CONDITION_IN_TEXT.match(text)}
     advice = {n for n in leads if found and role_of(lead_label(blocks[n])) in TEACHING}
@@ -246,7 +285,25 @@ def _conditions_beside(blocks: list[Block]) -> dict[int, str]:
     if not found or not advice:
         return {}
     step = -1 if min(found) - 1 in advice else 1  # a list keeps to one order
-    return {n + step: text for n, text in found.items() if n + step in advice}
+    return {blocks[n + step].start: blocks[n] for n in found if n + step in advice}
+
+
+def _field_lines(blocks: list[Block], start: int, section: SectionContext) -> list[Block]:
+    """The bullets from `start` on that only tell of the bullet before them."""
+    end = start
+    if blocks[start - 1].kind == "item" and section.type not in ("asset", "project", "stack"):
+        while end < len(blocks) and _is_field_item(blocks[end]):
+            end += 1
+    return blocks[start:end]
+
+
+def _is_field_item(block: Block) -> bool:
+    if block.kind != "item" or len(block.children) != 1 or ":" not in lead_text(block)[:32]:
+        return False
+    text = inline(lead_text(block))
+    # A date or a session counts in a key, and a trigger may lead into the next bullet.
+    is_more = {*DECISIVE, *CONTENT} & {*label_roles(block)} or text.lower().startswith("trigger")
+    return is_field_line(text) and not is_more
 
 
 def _closing_label(block: Block, section: SectionContext) -> str | None:
@@ -343,7 +400,7 @@ def _continues(first: Block, block: Block, seen: set[str]) -> bool:
 def _take_lead(parts: list[Part]) -> tuple[Title, bool]:
     """Take the date and tag off an entry's first words; also tell if it is marked as a lesson."""
     marked = any(part.role in TEACHING - {"summary", "fix"} for part in parts)
-    if not parts or not parts[0].pieces:
+    if not parts or not parts[0].pieces or parts[0].pieces[0].kind == "code":
         return Title(""), marked
     part = parts[0]
     title = lead_title(part.pieces[0].text)
@@ -356,7 +413,7 @@ def _take_lead(parts: list[Part]) -> tuple[Title, bool]:
         marked = marked or bool(known and tag.lower() not in ("note", "bug", "fix"))
     elif len(parts) == 1 and part.role in ("notes", "problem", "fix", "details"):
         part.role = "body"
-    part.pieces[:1] = [Piece("text", text)] if text else []
+    part.pieces[:1] = [Piece("text", without_number(text))] if text else []
     return title, marked or any(tag.lower() in _LESSON_TAGS.split("|") for tag in title.tags)
 
 
@@ -368,6 +425,8 @@ def _why_skipped(
         return "index line"
     if re.match(r"\[[ xX]\] ", markdown) and section.expects != "lessons":
         return "status line"
+    if _describes_file(block, said):
+        return "introduction"
     reason = why_no_lesson(said, vouched=marked or section.expects == "lessons")
     if section.type in ("asset", "project", "stack"):
         return reason if reason == "placeholder" and said else None
@@ -375,7 +434,28 @@ def _why_skipped(
         return reason
     if section.expects in ("nothing", "diary"):
         return "outside a lessons section"
-    if section.expects == "log" and not any(map(teaches, said)):
-        is_finding = is_claim(said[0]) and length(said[0]) > 6 and not any(map(is_report, said))
-        return None if is_finding else "status line"
-    return None
+    return "status line" if section.expects == "log" and _is_chatter(block, said, section) else None
+
+
+def _describes_file(block: Block, said: list[str]) -> bool:
+    """Whether it is a callout about the file in which it stands."""
+    callout = (
+        CALLOUT.match(block.children[0].text) if block.kind == "quote" and block.children else None
+    )
+    if not callout:
+        return False
+    is_aside = callout[1].lower() in ("info", "abstract", "summary", "tldr", "todo")
+    return bool(
+        _THIS_FILE.search(" ".join(said))
+        or (callout[2] and section_kind(callout[2]) == "noise")
+        or (is_aside and _ABOUT_THE_FILE.search(" ".join(said)) and not any(map(teaches, said)))
+    )
+
+
+def _is_chatter(block: Block, said: list[str], section: SectionContext) -> bool:
+    """Whether an unmarked line of a work log only tells how the work stands."""
+    # A loop script appends the agent's last words below a heading that counts the rounds.
+    if re.match(r"(?i)iteration|run", section.label or "") and block.kind == "paragraph":
+        return not any(map(is_imperative, said))
+    is_finding = is_claim(said[0]) and length(said[0]) > 6 and not any(map(is_report, said))
+    return not (is_finding or any(map(teaches, said)))

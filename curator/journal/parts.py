@@ -1,14 +1,16 @@
 """Split the body of an entry into its labelled parts, and a part into sentences."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from curator.journal.lines import Block
 from curator.journal.names import CONTENT, normal, role_of
 from curator.journal.pairs import DECISIVE, KEY_LINE, Pairs, yaml_pairs
+from curator.text import fences
 from curator.text.dates import BadValueError
 from curator.text.extracts import marks_wrong, without_wrong_lines
 from curator.text.markup import CODE_SPAN, code_span, inline, plain
@@ -25,16 +27,22 @@ _PLAIN_LABEL = re.compile(
 _RUN_IN_TITLE = re.compile(
     r"^\*\*(?:\d+\.\s)?((?:[^*\s]+\s){2,20}[^*\s]*\w)\*\*\s(?=[A-Z][a-z]*\s)"
 )
-_BOLD = re.compile(r"\*\*(?=\S)(.{4,400}?)\*\*", re.S)
+CALLOUT = re.compile(r"\\?\[!(\w+)\\?\][+-]?[ \t]*(?:([^\n]{1,60}?)[.:]?\n)?\s*")
+# "L2 —", "#4:", "Rule 7." Other letters tend to be names, as in "S3: ...".
+_RECORD_NUMBER = re.compile(
+    r"^(?:(?:[LG]-?|#|(?i:lesson|learning|rule|gotcha|tip) #?)\d{1,4}(?:[:.)]| [-–—]+)"
+    r"|[RP]-?\d{1,3}(?:[.)]| [-–—]+)|\d{1,3}[.)]) (?=\S)"
+)
+SEE_ENTRY = "(see the full entry)"  # stands for what one line cannot hold
 _PROSE_ROLES = CONTENT | {"notes", "evidence", "purpose"}
 _LONGEST_FOLDED_CODE = 160
-_LONGEST_FOLDED_LIST = 800
+_LONGEST_FOLDED_LIST = 500
 _MAY_START_LEAD = re.compile(r"(?<=[.!?] )\S|(?<= )(?:[^\x00-\u25ff]|[A-Z]{3})")
 ENDED = re.compile(r"""[.!?。！？]["'”’)]?$""")
 
 
 class Piece(NamedTuple):
-    """A paragraph, a list item or a block of code, as one line of plain text."""
+    """A paragraph or a list item as one line of plain text, or a block of code in its lines."""
 
     kind: str
     text: str
@@ -48,7 +56,6 @@ class Part:
     label: str
     pieces: list[Piece] = field(default_factory=list)
     values: list[str] = field(default_factory=list)  # as YAML or JSON gave them
-    bold: list[str] = field(default_factory=list)  # the stretches that its author stressed
 
     @property
     def text(self) -> str:
@@ -143,12 +150,32 @@ def pair_parts(pairs: Pairs) -> list[Part]:
     parts = []
     for name, values in pairs:
         role = role_of(name) or "other"
-        clean = plain if role in _PROSE_ROLES else str.strip
         kind = "item" if len(values) > 1 else "text"
-        texts = (clean(v) if "\n" in v or role not in _PROSE_ROLES else inline(v) for v in values)
-        pieces = [Piece(kind, " ".join(t.split())) for t in texts if t]
+        if role in _PROSE_ROLES:
+            pieces = [piece for value in values for piece in _prose_pieces(kind, value)]
+        else:
+            pieces = [Piece(kind, " ".join(value.split())) for value in values if value.strip()]
         parts.append(Part(role, name, pieces, values))
     return parts
+
+
+def _prose_pieces(kind: str, value: str) -> Iterator[Piece]:
+    lines = value.split("\n")
+    for is_code, run in groupby(zip(fences.in_code(lines), lines, strict=True), lambda row: row[0]):
+        text = "\n".join(line for _, line in run if not fences.parse(line))
+        if is_code:
+            yield _code_piece(text)
+        elif text := plain(text) if len(lines) > 1 else inline(text):
+            yield Piece(kind, text)
+
+
+def _code_piece(text: str) -> Piece:
+    lines = map(str.strip, without_wrong_lines(text))
+    return Piece("code", "\n".join(t for t in lines if t and not t.startswith(("# ", "// "))))
+
+
+def without_number(text: str) -> str:
+    return _RECORD_NUMBER.sub("", text)
 
 
 def parts_of(blocks: list[Block]) -> list[Part]:
@@ -177,10 +204,10 @@ class _Body:
             name = inline(block.text)
             role = role_of(re.sub(r"^\d+[.)] ", "", name)) or "details"
             self._section = self._start("other" if role == "metadata" else role, name)
+        elif block.kind in ("code", "json") or self._is_indented_code(block):
+            self._current().pieces.append(_code_piece(block.text))
         elif block.kind == "paragraph":
-            self._paragraph(block.text, kind)
-        elif block.kind in ("code", "json"):
-            self._code(block.text)
+            self._paragraph(_without_callout(block.text), kind)
         elif block.kind == "row":
             cells = ", ".join(inline(cell.text) for cell in block.children)
             self._current().pieces.append(Piece("item", cells))
@@ -191,11 +218,10 @@ class _Body:
             if block.kind == "item" and lead_label(block):
                 self._open = around if around and not around.pieces else None
 
-    def _code(self, text: str) -> None:
-        lines = (" ".join(line.split()) for line in without_wrong_lines(text))
-        code = "; ".join(t for t in lines if t and not t.startswith(("# ", "// ")))
-        if code or self._current().text.endswith((":", "：")):
-            self._current().pieces.append(Piece("code", code and code_span(code)))
+    def _is_indented_code(self, block: Block) -> bool:
+        """The parser takes it for a paragraph, so that a stray indent hides no entry."""
+        last = self._open.pieces[-1].text if self._open and self._open.pieces else ""
+        return block.indented and last.endswith(":") and not lead_label(block)
 
     def _paragraph(self, text: str, kind: str) -> None:
         for label, markdown in labelled(text):
@@ -210,7 +236,6 @@ class _Body:
                 self._open = None
             if value := inline(markdown):
                 self._current().pieces.append(Piece("text" if label else kind, value))
-                self._current().bold += map(inline, _BOLD.findall(markdown)[:10])
                 if label and self._current().role not in _PROSE_ROLES:
                     self._open = None
 
@@ -229,30 +254,49 @@ class _Body:
         return self._open
 
 
+def _without_callout(text: str) -> str:
+    """`[!warning] Title` and a line below it, as "Title: the line"."""
+    found = CALLOUT.match(text)
+    if not found:
+        return text
+    return f"{found[2]}: {text[found.end() :]}" if found[2] else text[found.end() :]
+
+
 def sentences_of(pieces: list[Piece]) -> list[str]:
-    """A sentence that ends in a colon takes in the list or the code that follows it."""
+    """A sentence that ends in a colon takes in the list or the code after it, or points to it."""
     found: list[str] = []
-    folding = False
-    for kind, text in pieces:
-        leads = bool(found) and found[-1].endswith((":", "："))
-        if kind == "code":
-            if (leads or len(pieces) == 1) and 0 < len(text) <= _LONGEST_FOLDED_CODE:
-                found.append(f"{found.pop()} {text}" if leads else text)
-            folding = False
-        elif leads:
-            first, *rest = sentences(text)
-            found += [f"{found.pop()} {first}", *rest]
-            folding = kind == "item" and not rest
-        elif folding and kind == "item" and len(found[-1]) + len(text) < _LONGEST_FOLDED_LIST:
-            found[-1] = f"{found[-1].rstrip('.;,')}; {text}"
-        else:
-            found += sentences(text)
-            folding = False
-        if leads and kind == "code" and found[-1].endswith((":", "：")):
-            found[-1] = found[-1][:-1] + "."
-    if found and found[-1].endswith((":", "：")):
-        found[-1] = found[-1][:-1] + "."
+    for kind, run in groupby(pieces, lambda piece: piece.kind):
+        texts = [piece.text for piece in run]
+        if kind == "item" and _leads(found):
+            found[-1] += f" {_listed(texts)}"
+            continue
+        for text in texts:
+            if kind == "code" and not (_leads(found) or (text and len(pieces) == 1)):
+                continue
+            first, *rest = [_shown(text)] if kind == "code" else sentences(text) or [""]
+            found += [f"{found.pop()} {first}" if _leads(found) else first, *rest]
+    if _leads(found):
+        found[-1] += f" {SEE_ENTRY}"
     return found
+
+
+def _leads(said: list[str]) -> bool:
+    return bool(said) and said[-1].endswith((":", "："))
+
+
+def _shown(code: str) -> str:
+    """Code is never joined into one line, which would change its meaning."""
+    fits = 0 < len(code) <= _LONGEST_FOLDED_CODE and "\n" not in code
+    return code_span(code) if fits else SEE_ENTRY
+
+
+def _listed(items: list[str]) -> str:
+    text = items[0]
+    for item in items[1:]:
+        if len(text) + len(item) > _LONGEST_FOLDED_LIST:
+            return f"{text.rstrip('.;,')}; … {SEE_ENTRY}"
+        text = f"{text} {item}" if _leads([text]) else f"{text.rstrip('.;,')}; {item}"
+    return text
 
 
 def joined(said: list[str]) -> str:
@@ -266,7 +310,7 @@ def without_wrong_examples(parts: list[Part]) -> list[Part]:
     if not code:
         return parts
     # Whatever introduces them, the wrong way tends to come before the right one.
-    long = [n for n, piece in enumerate(code) if len(piece.text) > _LONGEST_FOLDED_CODE]
+    long = [n for n, piece in enumerate(code) if piece.text and _shown(piece.text) == SEE_ENTRY]
     before_long = code[: max(long, default=0)]
     kept = []
     for part in parts:

@@ -60,8 +60,8 @@ def test_a_heading_does_not_turn_a_remedy_round(heading, bullet):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("1. **A green badge says nothing about the fork.** I told them that it was fine. Run the suite there first.", "A green badge says nothing about the fork. Run the suite there first."),
-        ("## Sums\n**Learning:** It is faster. However, empty input crashes it.\n**Action:** Use `fsum` for totals. This improves speed.", "Use `fsum` for totals. However, empty input crashes it."),
+        ("1. **A green badge says nothing about the fork.** I told them that it was fine. Run the suite there first.", "A green badge says nothing about the fork. I told them that it was fine. Run the suite there first."),
+        ("## Sums\n**Learning:** It is faster. However, empty input crashes it.\n**Action:** Use `fsum` for totals. This improves speed.", "Use `fsum` for totals. This improves speed. However, empty input crashes it."),
         ("## The upload hangs\n**Symptom:** No progress.\n**Fix:** raise the proxy's limit.", "The upload hangs: raise the proxy's limit."),
         ("## Timing misleads when the machine is busy\n\n**Pattern.** I saw a slow call.\n\n**Rule for myself.** Check the load first.", "Check the load first."),
         ("## 2026-03-02 - On the Hidden Cost of Floating Tags\n**Learning:** A tag moved.\n**Action:** Pin each image by its digest.", "Pin each image by its digest."),
@@ -71,6 +71,12 @@ def test_a_heading_does_not_turn_a_remedy_round(heading, bullet):
         ("## CI\n**Action:** make -j1 when the linker runs out of memory", "make -j1 when the linker runs out of memory"),
         ("## Queues\n**Solution:** Use a managed queue.\n**Prevention:** Test with two workers.", "Queues: Use a managed queue. Test with two workers."),
         ("- Sign release tags", "Sign release tags"),
+        ("## L2 — A fixture must not depend on the clock\n\nTwo tests failed.", "A fixture must not depend on the clock"),
+        ("## The cache\n\n**What happened.** It was warm.\n\n**The rule.** Time queries on a cold cache.", "Time queries on a cold cache."),
+        ("## Locale\n**Fix**: Set it on the step:\n```yaml\nenv:\n  LANG: C\n```\n", "Locale: Set it on the step: (see the full entry)"),
+        ("## Gotchas\n\n> [!warning] Migrations\n> Never run them from a laptop.", "Migrations: Never run them from a laptop."),
+        ("## Gotchas\n\n- Drain the queue first.\n\n> [!info] About this file\n> These notes are gathered by the agent.", "Drain the queue first."),
+        ("- Rebuild the index after a synonym change.\n- Learned from: the invoice export\n- Last seen: in December", "Rebuild the index after a synonym change."),
     ],
 )  # fmt: skip
 def test_a_statement_has_the_remedy_its_subject_and_its_warning(text, expected):
