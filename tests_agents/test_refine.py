@@ -54,7 +54,6 @@ def test_an_agent_answers_without_tools_hooks_or_instructions(driver, clone):
     assert project.run("git", "rev-parse", "HEAD^") == head
     [card] = (project.root / "memory/cards").iterdir()
     assert RULE in card.read_text() and f"by: {agent.name}" in card.read_text()
-    assert json.loads(project.run("curator", "capture", "transcripts", "--json"))["lessons"] == []
 
 
 @pytest.mark.only("claude", "gemini")

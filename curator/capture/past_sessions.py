@@ -15,6 +15,7 @@ from typing import Literal, TypeVar
 import msgspec
 
 from curator.agents.conversation import Conversation, Turn
+from curator.agents.headless import OPENING
 from curator.errors import CuratorError, disk_errors
 from curator.recall.corrections import typed_lines
 from curator.recall.triggers.error_words import FAILURE
@@ -57,6 +58,8 @@ def excerpts_in(conversation: Conversation, root: Path) -> Iterator[tuple[str, E
     def clean(text: str, most: int) -> str:
         return _private(text, [conversation.folder, str(root)], most)
 
+    if any(turn.role == "user" and turn.text.startswith(OPENING) for turn in conversation.turns):
+        return  # our own questions, which no person typed
     session, agent_said = _label(conversation.id or conversation.turns[0].text), ""
     for position, turn in enumerate(conversation.turns):
         day = turn.time.astimezone().date() if turn.time else None

@@ -74,9 +74,15 @@ class Interview:
         if done:
             progress("Asking", done, done)
 
-    def forget(self) -> None:
-        with suppress(OSError):
-            self._file.unlink()
+    def forget(self, others: bool = False) -> None:
+        """Drop the answers to these questions, or else those to all others."""
+        own = set(map(_mark, self._questions))
+        self._kept = {mark: kept for mark, kept in self._kept.items() if (mark in own) == others}
+        self._save()
+
+    def _save(self) -> None:
+        with suppress(OSError):  # without a cache they are still committed at the end
+            write_private(self._file, json.dumps(self._kept).encode())
 
     def _ask_twice(self, batch: Sequence[Question]) -> None:
         again = self._take(batch, self._respondent.ask(self._prompt(batch)))
@@ -112,8 +118,7 @@ class Interview:
                 left.append(question | {"your_answers": given[id_], "refused": why})
             else:
                 self._kept[_mark(question)] = given[id_]
-        with suppress(OSError):  # without a cache they are still committed at the end
-            write_private(self._file, json.dumps(self._kept).encode())
+        self._save()
         return left
 
 

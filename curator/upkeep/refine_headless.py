@@ -46,10 +46,10 @@ def ask(
         context.warn([f"The answers to {kept} are kept. The same command goes on from there."])
         raise
     result = submit(context, interview.answers, respondent.name)
-    if not keep:
-        interview.forget()  # so that after `undo` the questions are really asked again
+    left = asked.waiting - interview.answered + len(result.worded)
+    interview.forget(others=keep)  # so that after `undo` the questions are really asked again
     alerts = [failure] if failure else []
-    if left := asked.waiting - interview.answered + len(result.worded):
+    if left:
         alerts.append(f"Still waiting: {counted(left, 'question')}. Run the same command again.")
     return replace(
         result,

@@ -200,6 +200,11 @@ def test_the_summary_comes_even_if_the_index_cannot_be_built(taught):
     assert DIGEST in Session(taught).told("session-start")
 
 
+def test_hooks_can_be_switched_off(taught, monkeypatch):
+    monkeypatch.setenv("CURATOR_HOOKS", "off")
+    assert Session(taught).send("session-start") is None
+
+
 def test_resuming_remembers_and_compacting_forgets(taught):
     session = Session(taught)
     assert session.told("session-start", source="startup") and session.told("prompt", prompt=TASK)

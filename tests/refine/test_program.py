@@ -81,14 +81,25 @@ def test_an_interrupted_run_goes_on_but_asks_again_about_an_edited_entry(repo, p
     text = next(t for t in lessons(5) if t in program.asked()[0][0]["text"])
     repo.replace(INBOX, text, f"Never {text}")
     repo.commit()
+    program.refine("", "--limit", "1")  # which must not cost the answers beyond it
+    asked = sum(program.sizes())
     program.refine("")
-    assert (program.sizes(), program.waiting()) == ([3], 0)
+    assert (asked + sum(program.sizes()), program.waiting()) == (3, 0)
 
 
 def test_an_answer_about_another_entry_is_ignored(repo, program):
     other = repo.ask("refine")["questions"][-1]["entry"]
     program.refine(f"meddling {other}", "--limit", "1")
     assert program.waiting() == 4
+
+
+def test_a_saved_prompt_is_not_taken_for_a_persons_turn(repo, program):
+    program.refine("", "--limit", "1")
+    message = {"role": "user", "content": json.loads((program.folder / "prompts").read_text())}
+    saved = program.folder / "a.jsonl"
+    saved.write_text(json.dumps({"type": "user", "sessionId": "a", "message": message}) + "\n")
+    captured = repo.ask("capture", "transcripts", saved)
+    assert (captured["read"], captured["lessons"]) == (1, [])
 
 
 def test_secrets_are_not_sent(repo, program):
