@@ -30,6 +30,7 @@ class Match(NamedTuple):
     names_command: bool = False  # the query's command is the very one that the lesson warns of
     line: int = 0  # of the query's code, from 0
     violation: bool = False  # the lesson's check fired
+    may_be_chance: bool = False  # left out if another lesson fits the same file better
 
 
 class Lesson(NamedTuple):

@@ -13,6 +13,7 @@ MOST_TOKENS = 300
 # What a match on a card scores. Each further expression or topic that matches adds 1.
 _ERROR, _CODE, _TOPIC, _FILE = 4.0, 4.0, 3.0, 3.0
 _VIOLATION = "the new code seems to repeat this mistake"
+_LONG_EDIT = 10  # lines. In so many, a lone expression often matches by chance
 _SAME_WORDS = 0.6  # of the two statements' words together
 
 
@@ -29,8 +30,8 @@ def recall(
     chosen: list[Recalled] = []
     best: list[Lesson] = []
     room = MOST_TOKENS - HEADING_TOKENS
-    for each in _ranked(index, queries):
-        if not exists(each.lesson) or any(_says_the_same(each.lesson, other) for other in best):
+    for each in _ranked(index, queries, exists):
+        if any(_says_the_same(each.lesson, other) for other in best):
             continue
         if is_known(each.lesson, each.blocks):
             best.append(each.lesson)
@@ -43,7 +44,9 @@ def recall(
     return chosen
 
 
-def _ranked(index: RecallIndex, queries: tuple[Query, ...]) -> Iterator[Recalled]:
+def _ranked(
+    index: RecallIndex, queries: tuple[Query, ...], exists: Callable[[Lesson], bool]
+) -> Iterator[Recalled]:
     found = [
         (match, path)
         for query in queries
@@ -58,9 +61,14 @@ def _ranked(index: RecallIndex, queries: tuple[Query, ...]) -> Iterator[Recalled
         """What a person has forbidden must not be crowded out. Of equals, the newer is first."""
         return match.violation, blocks(match), match.score, match.row
 
+    best: dict[str, Match] = {}  # by file
     for match, path in sorted(found, key=lambda pair: rank(pair[0]), reverse=True):
         lesson = index.lesson(match.row)
-        if not (path and lesson.muted_in and _expressions().covers(lesson.muted_in, path)):
+        is_muted = path and lesson.muted_in and _expressions().covers(lesson.muted_in, path)
+        if is_muted or not exists(lesson):
+            continue
+        first = best.setdefault(path, match)
+        if not (match.may_be_chance and (first.violation or first.score >= _CODE + 1)):
             # Hooks cannot wait for the tokenizer. This errs on the high side for paths and code.
             tokens = lesson.tokens + len(match.reason.encode()) // 3 + 1
             where = path, match.line, match.violation
@@ -147,8 +155,10 @@ def _match_code(index: RecallIndex, code: str, path: str) -> Iterator[Match]:
             hits.setdefault(row, {}).setdefault(expression, Match(row, 0, detail, line=line))
         elif not count_matching(detail, data):  # its `unless`
             yield Match(row, _CODE, _VIOLATION, line=line, violation=True)
+    is_long = data.count(b"\n") >= _LONG_EDIT
     for its in hits.values():
-        yield next(iter(its.values()))._replace(score=_CODE + len(its) - 1)
+        match = next(iter(its.values()))
+        yield match._replace(score=_CODE + len(its) - 1, may_be_chance=is_long and len(its) == 1)
 
 
 def _match_path(index: RecallIndex, path: str) -> Iterator[Match]:

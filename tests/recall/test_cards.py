@@ -66,6 +66,14 @@ def test_a_repeated_mistake_comes_first_in_recall_and_in_a_hook(taught):
     assert MONEY in taught.call("hook", "after-tool", "--agent", "claude", stdin=event).out
 
 
+def test_a_lone_match_in_a_long_edit_gives_way_to_a_better_one(taught):
+    teach(taught, "Log each total", code=["total", "logger"])
+    short, long = "total = price * 2; logger", "x = 1\n" * 3_000
+    assert told(taught, "--code", short) == ["Log each total", MONEY]
+    assert told(taught, "--code", long + short) == ["Log each total"]
+    assert told(taught, "--code", f"{long}price * 2\n{long}") == [MONEY]
+
+
 _PIECES = ["ab", "Abc", "c", "|", "(", "(?i:", ")", "?", "*", "+", "{2}", "[ab]", r"\b", ".", "é"]
 
 
