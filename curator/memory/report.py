@@ -155,6 +155,8 @@ def commit_message(report: Report) -> str:
         (len(report.rulings), "record", "decision"),
     ]
     done = [f"{verb} {counted(number, noun)}" for number, verb, noun in counts if number]
+    if report.job == "refine":  # its first note says what became of the answers
+        done[:0] = report.notes[:1]
     if not done and report.new_entries:
         done = [f"record {counted(report.new_entries, 'new entry')}"]
     quiet = "update the memory" if not report.notes else _inert(shorten(report.notes[0], 50))
