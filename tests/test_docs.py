@@ -26,7 +26,7 @@ PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("benchma
 NOT_RUN = ("python3 -m venv", "uv tool install", "python benchmarks/")
 # What the manual quotes of other programs.
 OTHER_PROGRAMS = {"git", "gh", "uv", "uvx", "node", "python", "pytest", "sudo", "bash", "claude"}
-OTHER_FLAGS = {"--force", "--no-verify", "--python", "--excludes", "--no-build-package"}
+OTHER_FLAGS = {"--force", "--no-verify", "--python", "--no-build-package"}
 OTHER_FLAGS |= {"--only-binary"}
 OTHER_NAMES = {"_fast_agg", "snake_case", "next_action"}
 

@@ -19,7 +19,7 @@ _MOST_SHARE_WRONG = 0.5  # for a check, since a common mistake is common
 
 
 def screened(card: Card) -> Card:
-    """With personal data taken out of its rule. Raises `RefusedError` if it is not safe to keep."""
+    """With personal data taken out. Raises `RefusedError` if it is not safe to keep."""
     for key, text in _texts(card):
         if secrets := find_secrets(text):
             reason = f"`{key}` holds a secret ({secrets[0].kind}). Leave the value out."
@@ -40,7 +40,8 @@ def screened(card: Card) -> Card:
                     "Make it need at least one name.",
                     field=key,
                 )
-    return replace(card, rule=redact(card.rule))
+    commands, errors = (tuple(map(redact, texts)) for texts in (card.commands, card.errors))
+    return replace(card, rule=redact(card.rule), commands=commands, errors=errors)
 
 
 def _texts(card: Card) -> Iterator[tuple[str, str]]:

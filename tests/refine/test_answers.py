@@ -114,6 +114,13 @@ def test_an_answer_neither_enforces_nor_signs_as_a_person(repo, ids):
     assert "`enforce`" in result["dropped"][0]["reason"]
 
 
+def test_a_card_keeps_no_personal_data(repo, ids):
+    text = "Mail to ana.lopez@fastmail.com bounced"
+    submit(repo, {"entry": ids[0], "rule": text, "errors": [text]})
+    ((path, card),) = cards(repo).items()
+    assert (card.count("bounced"), "lopez" in path + card) == (2, False)
+
+
 def test_a_rule_quotes_only_the_entry_or_the_repository(repo, ids):
     faults = {
         "Convert with `to_pennies`.": "`to_pennies`",
