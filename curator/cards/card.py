@@ -105,7 +105,7 @@ def _given(card: Card) -> dict[str, object]:
 class _Dumper(yaml.SafeDumper):
     def choose_scalar_style(self) -> str:
         """Single quotes in lists: within them, a person can edit an expression with no escapes."""
-        style: str = super().choose_scalar_style()  # type: ignore[no-untyped-call]
+        style: str = super().choose_scalar_style()
         return "'" if self.flow_level and not style else style
 
 

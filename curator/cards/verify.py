@@ -107,7 +107,7 @@ class Trial:
         if not search(self._all_code):  # as most do not, which saves a search for each file
             return 0
         patterns = path_patterns(globs)
-        commits = set()
+        commits = set[int]()
         for number, path, code in self._added:
             if number not in commits and search(code) and covers(patterns, path):
                 commits.update(() if count_matching(unless, code) else [number])
