@@ -178,6 +178,7 @@ class Entry:
     repeats: tuple[Repeat, ...] = ()
     cards: tuple[Card, ...] = ()  # those in force
     is_lesson: bool = True  # False once an answer or a card calls it none
+    has_persons_card: bool = False  # one that a person wrote or edited
 
     @property
     def moment(self) -> tuple[dt.date, int]:
@@ -218,24 +219,12 @@ class Pattern:
     decision_count: int = 0
     unreviewed: tuple[Entry, ...] = ()  # what agents wrote since a person confirmed or pinned it
     card: Card | None = None  # the one whose rule the statement is, or was before a rewording
+    proposed: tuple[str, ...] = ()  # what answers would change in a person's decision
+    is_decided: bool = False  # a person confirmed, pinned or reworded it
 
     @property
     def retired(self) -> bool:
         return self.status in ("rejected", "superseded")
-
-    @property
-    def rules(self) -> dict[str, list[Card]]:
-        """The cards by the rule that they show, the statement first.
-
-        Only an entry with several cards adds rules to the statement.
-        """
-        found: dict[str, list[Card]] = {self.statement: []}
-        for entry in self.entries:
-            several = len({card.rule for card in entry.cards}) > 1
-            for card in entry.cards:
-                is_own = several and card.rule and card != self.card
-                found.setdefault(card.rule if is_own else self.statement, []).append(card)
-        return found
 
     @property
     def pinned(self) -> bool:
@@ -262,6 +251,7 @@ class Pattern:
         found = ["a pin"] if self.pinned and not self.pinned_by_person else []
         if self.reported and any(entry.written.fields.correction for entry in self.unreviewed):
             found.append("a correction")
+        found += self.proposed
         marked = (caveat.partition(f"{UNREVIEWED}: ") for caveat in self.caveats)
         return found + [f"the caveat “{note}”" for _, mark, note in marked if mark]
 

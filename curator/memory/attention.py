@@ -10,6 +10,7 @@ from curator.text.phrases import shorten
 
 _HIGH_PRIORITY = 7
 _THIN = 5  # with fewer patterns than this in MEMORY.md, some are suggested
+_HABIT = "a habit that always applies; confirm it to put it in the summary"
 _FIRM = 75  # per cent
 
 
@@ -66,15 +67,23 @@ def to_review(memory: Memory) -> list[Pattern]:
 
 
 def reported(memory: Memory) -> list[Pattern]:
-    """Lessons in force with an agent's pin, correction or caveat that nobody has reviewed."""
+    """Lessons in force with an agent's unreviewed pin, correction, caveat or answer."""
     return [p for p in memory.patterns.values() if p.reports and not (p.retired or p.expired)]
 
 
 def shortlist(memory: Memory, most: int = 5) -> list[tuple[Pattern, str]]:
-    """All that agents reported, newest first, then the best candidates; each with its reason."""
+    """All that agents reported, newest first, then habits and the best candidates, with reasons."""
     newest = sorted(reported(memory), key=lambda p: p.entries[-1].moment, reverse=True)
     reports = [(p, f"an agent reported {' and '.join(p.reports)}") for p in newest]
-    return reports + _promising(memory, most)
+    habits = [(p, _HABIT) for p in waiting(memory) if _is_habit(p) and not p.reports]
+    promising = [row for row in _promising(memory, most) if not _is_habit(row[0])]
+    return reports + habits + promising
+
+
+def _is_habit(pattern: Pattern) -> bool:
+    """Recall never shows such a lesson, so it reaches agents only once it is in the summary."""
+    is_open = not (pattern.ready or pattern.held or pattern.pinned)
+    return is_open and any(card.always for entry in pattern.entries for card in entry.cards)
 
 
 def _promising(memory: Memory, most: int) -> list[tuple[Pattern, str]]:

@@ -1,5 +1,6 @@
-"""What is left to do about cards: the entries to ask about."""
+"""What is left to do about cards: the entries to ask about, and what an answer must record."""
 
+from curator.memory.citations import broken_citations
 from curator.memory.state import PendingState
 from curator.model import Entry
 
@@ -12,5 +13,29 @@ def waiting(pending: PendingState) -> list[Entry]:
         for entry in pending.entries.values()
         if not entry.written.private and entry.location != "gone" and ledger.trusts(entry)
         if not patterns[ledger.pattern_of(entry.id)].retired
-        if entry.id not in ledger.answers and entry.is_lesson and not entry.cards
+        if _is_open(pending, entry)
     ]
+
+
+def _is_open(pending: PendingState, entry: Entry) -> bool:
+    """It is asked about again once for each name that leaves the code."""
+    if entry.has_persons_card or not entry.is_lesson:
+        return False
+    if answer := pending.ledger.answers.get(entry.id):
+        return not set(gone_names(pending, entry.id)) <= set(answer.gone)
+    return not entry.cards
+
+
+def gone_names(pending: PendingState, entry: str) -> tuple[str, ...]:
+    """The files and identifiers that an entry or its rules name, and that the code has lost."""
+    return tuple(sorted(cited.path for cited in broken_citations(pending).by_entry.get(entry, ())))
+
+
+def accepted_rules(pending: PendingState, entry: str, *, changed: bool) -> tuple[str, ...]:
+    """Those that a person stands behind, which outlast their cards if an answer changes these."""
+    if not changed:
+        last = pending.ledger.answers.get(entry)
+        return last.accepted if last else ()
+    pattern = pending.memory.patterns[pending.ledger.pattern_of(entry)]
+    cards = (card for each in pattern.entries if each.id == entry for card in each.cards)
+    return tuple(card.rule for card in cards if card.rule) if pattern.is_decided else ()

@@ -1,4 +1,4 @@
-"""Lessons that cite an identifier or a path which was there when they arrived, and is gone now."""
+"""Lessons that cite an identifier or a path which the code once had, and has no more."""
 
 import re
 from collections import defaultdict
@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 import msgspec
 
 from curator.git.history import current_names
+from curator.git.objects import files_at
 from curator.git.run import Git, GitError
 from curator.memory.anchors import arrival_commits, work_filter
 from curator.memory.code_search import Cited, CodeSearch, Searched, cited_in
@@ -37,6 +38,12 @@ class Citations:
 
     def of(self, pattern: Pattern) -> list[Citation]:
         return self.by_entry.get(pattern.representative.id, [])
+
+    def withhold(self, pattern: Pattern, entry: str, words: str) -> bool:
+        """Whether what would be shown names something gone. A person's lesson gets only a note."""
+        named = {cited.name for cited in cited_in(words)} if entry in self.by_entry else set()
+        gone = (cited.path for cited in self.by_entry.get(entry, ()))
+        return not (pattern.is_decided or pattern.endorsed or named.isdisjoint(gone))
 
     @property
     def notes(self) -> dict[str, str]:
@@ -143,11 +150,12 @@ def _broken_in(
 
 def _cited(pattern: Pattern, entry: Entry) -> tuple[Cited, ...]:
     written, is_representative = entry.written, entry.id == pattern.representative.id
-    # A rewording is how a person mends the citation, so the entry's own words then no longer count.
-    if is_representative and pattern.statement != written.statement:
-        return cited_in(pattern.statement)
+    # A rewording or a card's rule mends the citation, so the entry's own words no longer count.
+    rules = [card.rule for card in entry.cards if card.rule]
+    if is_representative and pattern.statement not in (written.statement, *rules):
+        rules = [pattern.statement, *rules[1:]]
     why = pattern.why if is_representative else written.fields.why
-    texts = (written.statement, written.prose, why, written.fields.evidence)
+    texts = rules or (written.statement, written.prose, why, written.fields.evidence)
     return tuple(dict.fromkeys(name for text in texts if text for name in cited_in(text)))
 
 
@@ -181,10 +189,28 @@ def _at_arrival(
             if (commit := commits[entry.id]) and commit not in cut_off:
                 by_commit[commit].add(name)
         found = search.earlier(by_commit) if by_commit else {}
+        found |= _deleted_before(pending, git, [key for key, file in found.items() if not file])
         for entry, name in new:
             if (key := (commits[entry.id] or "", name)) in found:
                 answers[_question(entry, name)] = found[key]
     return answers
+
+
+def _deleted_before(
+    pending: PendingState, git: Git, absent: list[tuple[str, Cited]]
+) -> dict[tuple[str, Cited], str]:
+    """Files that went before a lesson's commit, as when an older branch is squashed onto main."""
+    is_code = _code_filter(pending)
+    paths = {name.name for _, name in absent if name.is_path and is_code(name.name)}
+    once = set(current_names(git, paths))
+    once -= git.ignored(once) if once else set()  # such as .env, which only left git
+    found = {}
+    for commit, name in absent:
+        with suppress(GitError):  # a first commit has no parent
+            # A lesson that comes with the deletion tells of it.
+            if name.name in once and name.name not in files_at(git, f"{commit}^"):
+                found[commit, name] = name.name
+    return found
 
 
 def _moves(git: Git, paths: set[str], known: Mapping[str, str | None]) -> dict[str, str | None]:

@@ -10,8 +10,10 @@ from typing import NamedTuple
 
 import msgspec
 
+from curator.matching import near_copy
 from curator.memory.summary_file import Line, marks_of, stamp_of
 from curator.model import Entry, Pair, Verdict, pair
+from curator.screening import differ_in_redaction
 from curator.store import records
 from curator.store.ledger import Page
 from curator.store.records import Listed, Rendered, Shown
@@ -61,6 +63,7 @@ class PatternDecisions:
     pin: records.Pin | None = None
     representative: str | None = None
     combine: bool = False
+    looked: int = 0  # when a person last stood behind its words, as a count of records
     hidden_lines: frozenset[str] = frozenset()
     muted: frozenset[str] = frozenset()  # globs, or `EVERYWHERE`
     decisions: list[tuple[dt.date, records.Decision]] = field(default_factory=list)
@@ -89,6 +92,8 @@ class LedgerState:
         self.verdicts: dict[Pair, Verdict] = {}
         self.opinions: dict[Pair, records.Opinion] = {}
         self.answers: dict[str, records.Answered] = {}
+        self._outdated: dict[str, records.Answered] = {}  # in force again if the edit is undone
+        self.lost_cards: set[str] = set()  # entries whose meaning was edited after their cards came
         self.disputes: set[Pair] = set()
         self.judged: set[str] = set()
         self.batches: dict[str, records.Matched] = {}
@@ -115,6 +120,7 @@ class LedgerState:
         self._now = 0
         self._worded_at: dict[str, int] = {}  # by entry: when it came, or last changed its meaning
         self._answered_at: dict[str, int] = {}
+        self._proposed_at: dict[str, int] = {}  # by entry for new cards, by pattern for a join
         self._redirected_at: dict[str, int] = {}
         self._bound_at: dict[str, int] = {}  # by pattern: when a person merged into or retired it
         for page in pages:
@@ -184,6 +190,11 @@ class LedgerState:
         worded = max(self._worded_at.get(id_, 0) for id_ in (entry, other))
         return self._answered_at[entry] > worded
 
+    def came_after(self, entry: str, moment: int) -> bool:
+        """Whether its cards came, or it joined its pattern, after a person looked at that."""
+        moments = (self._proposed_at.get(id_, 0) for id_ in (entry, *self._trail(entry)))
+        return max(self._worded_at.get(entry, 0), *moments) > moment
+
     def is_bound(self, entry: str) -> bool:
         """Whether it was in its pattern when a person merged, rejected or superseded that."""
         since = 0
@@ -218,7 +229,7 @@ class LedgerState:
         elif isinstance(record, records.Gone):
             self.gone[record.entry] = record
         elif isinstance(record, records.Answered):
-            self.answers[record.entry], self._answered_at[record.entry] = record, self._now
+            self._answer(record)
         elif isinstance(record, records.Parted):
             self._part(record)
         elif isinstance(record, _Matching):
@@ -234,8 +245,7 @@ class LedgerState:
                 for other, verdict in record.verdicts.items():
                     self.verdicts.setdefault(pair(record.entry, other), _verdict(verdict))
             case records.Joined() if self.may_join(record):
-                self.joins[record.pattern] = record
-                self._redirect(record.pattern, self.resolve(record.into))
+                self._join(record)
             case records.Matched():
                 self.batches[record.batch] = record
                 self.judged.update(record.entries)
@@ -282,9 +292,38 @@ class LedgerState:
                 kept = {"day": first.day, "session": first.session, "provisional": False}
                 record = msgspec.structs.replace(record, **kept)
             self.gone.pop(record.entry, None)
+            self._carry_answer(first, record)
         self.seen[record.entry] = record
         self._worded_at.setdefault(record.entry, self._now)
         self.ids[record.entry] = self.ids[record.key or record.entry] = record.entry
+
+    def _answer(self, record: records.Answered) -> None:
+        last = self.answers.get(record.entry)
+        if not last or (last.cards, last.lesson) != (record.cards, record.lesson):
+            self._proposed_at[record.entry] = self._now
+        self._answered_at[record.entry] = self._now
+        self._place_answer(record)
+
+    def _place_answer(self, answer: records.Answered) -> None:
+        """It holds for the text that was asked about, which another branch may have edited."""
+        self.answers.pop(answer.entry, None)
+        self._outdated.pop(answer.entry, None)
+        seen = self.seen.get(answer.entry)
+        holds = not seen or seen.key == answer.key
+        (self.answers if holds else self._outdated)[answer.entry] = answer
+        (self.lost_cards.discard if holds else self.lost_cards.add)(answer.entry)
+
+    def _carry_answer(self, old: records.Seen, new: records.Seen) -> None:
+        self.seen[new.entry] = new
+        if old.key == new.key:
+            return
+        answer = self.answers.get(new.entry)
+        if not _means_the_same(old, new):
+            self.lost_cards.add(new.entry)
+        elif answer:
+            answer = msgspec.structs.replace(answer, key=new.key)
+        if answer := answer or self._outdated.get(new.entry):
+            self._place_answer(answer)
 
     def may_join(self, record: records.Joined) -> bool:
         # Another branch may have placed or decided on either side meanwhile; that stands.
@@ -299,6 +338,12 @@ class LedgerState:
         sides = pair(record.pattern, into)
         parted = (pair(self.pattern_of(a), self.pattern_of(b)) for a, b in self.apart)
         return sides not in parted and sides not in map(self.resolve_pair, self.distinct)
+
+    def _join(self, record: records.Joined) -> None:
+        self.joins[record.pattern] = record
+        if not self.about(record.pattern).looked:
+            self._proposed_at[record.pattern] = self._now
+        self._redirect(record.pattern, self.resolve(record.into))
 
     def _part(self, record: records.Parted) -> None:
         # On another branch, a person may have placed the entries or decided on them meanwhile.
@@ -317,6 +362,7 @@ class LedgerState:
             kept = self.decided[into]
             decisions = filter(None, (old.last_decision, kept.last_decision))
             kept.last_decision = max(decisions, key=lambda last: last.serial, default=None)
+            kept.looked = max(kept.looked, old.looked)
             kept.hidden_lines |= old.hidden_lines
             kept.muted |= old.muted
             kept.decisions += old.decisions
@@ -328,6 +374,8 @@ class LedgerState:
         decided = self.decided[pattern]
         decided.decisions.append((day, decision))
         self._decisions += 1
+        if isinstance(decision, records.Confirm | records.Pin | records.Reword):
+            decided.looked = self._now
         match decision:
             case records.Confirm() | records.Reject() | records.Supersede():
                 decided.last_decision = LastDecision(
@@ -382,6 +430,15 @@ class LedgerState:
 
 def founded_by(entry: str) -> str:
     return "p" + entry[1:] if entry.startswith("e") else entry
+
+
+def _means_the_same(old: records.Seen, new: records.Seen) -> bool:
+    """Only a mended typo is sure to. A sketch shows that there is more than the statement."""
+    if new.reread or differ_in_redaction(old.statement, new.statement):
+        return True
+    if old.statement == new.statement:
+        return not (old.sketch or new.sketch)
+    return near_copy(old.statement, new.statement)
 
 
 def _both_contexts(old: str | None, new: str) -> str:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from operator import attrgetter
 
 from curator.memory import grades
+from curator.memory.card_files import as_decided
 from curator.memory.ledger_state import LedgerState
 from curator.memory.links import find_links
 from curator.memory.outline import Part
@@ -51,6 +52,12 @@ class Evidence:
     def __init__(self, entries: list[Entry], state: LedgerState, id_: str, today: dt.date) -> None:
         self.entries = entries
         self.decided = decided = state.about(id_)
+        self.is_decided = self._is_decided()
+        self.proposed: list[str] = []
+        if self.is_decided:
+            rows = [as_decided(entry, state, decided.looked) for entry in entries]
+            self.entries = entries = [entry for entry, _ in rows]
+            self.proposed = list(dict.fromkeys(each for _, own in rows for each in own))
         # Held by the screening; none of their words is shown.
         self.suspect = [e for e in entries if e.written.hazard and not state.trusts(e)]
         self.decision = decided.last_decision.decision if decided.last_decision else None
@@ -77,6 +84,14 @@ class Evidence:
             self.representative in self.suspect or bool(self.expired) or not self.is_lesson
         )
         self.in_memory = bool(decided.promotion) and not self.retired and not self.withheld
+
+    def _is_decided(self) -> bool:
+        last, pin = self.decided.last_decision, self.decided.pin
+        if self.decided.statement or (last and isinstance(last.decision, Confirm)):
+            return True
+        if pin:
+            return pin.pinned
+        return any(entry.written.fields.pinned and not _is_agents(entry) for entry in self.entries)
 
     def _unreviewed(self) -> list[Entry]:
         """What agents wrote after a person last looked. A pin has no place among the entries."""
@@ -115,7 +130,8 @@ class Evidence:
     def _card(self) -> Card | None:
         """The one whose rule is shown."""
         entries = (e for e in (self.representative, *self.quotable) if e not in self.suspect)
-        return next((card for entry in entries for card in entry.cards if card.rule), None)
+        ranked = sorted(entries, key=lambda entry: not entry.has_persons_card)
+        return next((card for entry in ranked for card in entry.cards if card.rule), None)
 
     @property
     def backed_until(self) -> tuple[dt.date, int]:
@@ -220,6 +236,8 @@ class MemoryBuilder:
             decision_count=len(decided.decisions),
             unreviewed=tuple(own.unreviewed),
             card=own.card,
+            proposed=tuple(own.proposed),
+            is_decided=own.is_decided,
         )
 
     def _objections(

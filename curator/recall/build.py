@@ -163,7 +163,7 @@ def _build(context: Context) -> sqlite3.Connection:
         index = SearchIndex(scope, ageing_of(pending), pending.context.matcher)
         citations = broken_citations(pending)
         commits |= citations.stamps
-        found += documents(index, anchors, in_summary, citations.notes)
+        found += documents(index, anchors, in_summary, citations)
         ends = filter(None, (entry.written.fields.expires for entry in pending.entries.values()))
         last_day = min([last_day, *(end for end in ends if end >= context.today)])
     days = {"from": str(context.today), "until": str(last_day)}

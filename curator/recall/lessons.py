@@ -9,6 +9,7 @@ from typing import NamedTuple
 from curator.git.diff import Anchor
 from curator.memory import views
 from curator.memory.attention import awaits_review, showable
+from curator.memory.citations import Citations
 from curator.model import Card, Entry, Memory, ParsedEntry, Pattern
 from curator.recall.catalogue import SearchIndex
 from curator.recall.query import REPORTED, Lesson, note
@@ -38,14 +39,16 @@ def documents(
     index: SearchIndex,
     anchors: Mapping[str, Anchor],
     in_summary: Collection[str],
-    outdated_notes: Mapping[str, str],
+    citations: Citations,
 ) -> Iterator[Document]:
-    """One for each rule of each entry, oldest first. The two mappings are by entry."""
-    memory = index.ageing.memory
+    """One for each rule of each entry, oldest first. `anchors` is by entry."""
+    memory, outdated_notes = index.ageing.memory, citations.notes
     rows = {entry.id: (pattern, entry) for pattern, entry in showable(index.ageing.state, memory)}
     for pattern, entry in sorted(rows.values(), key=lambda row: row[1].moment):
         anchor = _without_tests(anchors.get(entry.id))
         for shown, advice, cards in _rules(pattern, entry, rows):
+            if citations.withhold(pattern, shown.id, advice):
+                continue
             is_statement = advice == pattern.statement or len(entry.cards) < 2
             lesson = Lesson(
                 id=pattern.id,

@@ -9,7 +9,7 @@ from typing import Any
 from curator.git.diff import Anchor, FileChange
 from curator.git.run import lines_with, tracked_files
 from curator.memory.anchors import anchors_of, work_filter
-from curator.memory.cards import waiting
+from curator.memory.cards import gone_names, waiting
 from curator.memory.code_search import cited_in, is_code
 from curator.memory.state import PendingState
 from curator.model import Entry
@@ -40,13 +40,16 @@ def next_questions(
     anchors, _ = anchors_of(pending)
     return Questions(
         task=_PROMPT.read_text("utf-8") + code.folders(),
-        questions=[_question(e, anchors.get(e.id), code, near.get(e.id, [])) for e in batch],
+        questions=[
+            _question(e, anchors.get(e.id), code, near.get(e.id, []), gone_names(pending, e.id))
+            for e in batch
+        ],
         waiting=len(every),
     )
 
 
 def _question(
-    entry: Entry, anchor: Anchor | None, code: "_Code", near: Sequence[Entry]
+    entry: Entry, anchor: Anchor | None, code: "_Code", near: Sequence[Entry], gone: Sequence[str]
 ) -> Question:
     written = entry.written
     context = {
@@ -54,6 +57,7 @@ def _question(
         "change": _change(anchor, written.text) if anchor else None,
         "paths": code.paths_for(entry),
         "names": code.names_in(entry),
+        "no_longer_in_the_code": list(map(redact, gone)),
     }
     return {
         "entry": entry.id,

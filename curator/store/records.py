@@ -87,6 +87,8 @@ class Answered(_Record, frozen=True):
     cards: tuple[str, ...] = ()  # a hash of each card as written, to tell a person's edit of it
     same_as: tuple[str, ...] | None = None  # None leaves the local models' verdicts in force
     opposes: tuple[str, ...] = ()
+    accepted: tuple[str, ...] = ()  # earlier rules, which a person stands behind
+    gone: tuple[str, ...] = ()  # names that it cites and that had already left the code
 
 
 class Parted(_Record, frozen=True):

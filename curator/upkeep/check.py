@@ -30,7 +30,7 @@ def check(context: Context) -> Verification:
     problems: list[Problem] = []
     try:
         pending = read_state(context)
-        for faults in (_unreadable, _ledger, _archive, _secrets, _copies, _summary):
+        for faults in (_unreadable, _cards, _ledger, _archive, _secrets, _copies, _summary):
             problems += faults(pending)
     except RefusedError as error:
         if not error.path:
@@ -47,6 +47,14 @@ def _unreadable(pending: PendingState) -> Iterator[Problem]:
         is_stray = path not in known and path.lower().partition("/")[0] in layout.OWN_FOLDERS
         if not is_stray and path not in pending.files.private:
             yield problem
+
+
+def _cards(pending: PendingState) -> Iterator[Problem]:
+    yield from (p for p in pending.files.problems if p.source.startswith(f"{layout.CARDS}/"))
+    for path, card in pending.files.cards.items():
+        if card.entry not in pending.ledger.ids:
+            remedy = "Give it an id from `curator entries`, or delete the card."
+            yield Problem(path, 1, f"this card's `entry` names no entry. {remedy}")
 
 
 def _copies(pending: PendingState) -> Iterator[Problem]:

@@ -96,7 +96,7 @@ def confirm(pending: PendingState, references: Sequence[str]) -> Decisions:
             pending.ledger.text_hash(e.id) for e in pattern.entries if not pending.ledger.trusts(e)
         ]
         is_open = pattern.status != "confirmed" or pattern.objections or pattern.unreviewed
-        if held or is_open or not pattern.endorsed:
+        if held or is_open or pattern.proposed or not pattern.endorsed:
             yield records.Confirm(pattern.id, tuple(held))
 
 

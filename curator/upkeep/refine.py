@@ -8,6 +8,7 @@ from curator.capture.inbox import agent_name
 from curator.cards.card import card_hash, card_path, is_as_answered, render_card
 from curator.memory import steps
 from curator.memory.apply import retried
+from curator.memory.cards import accepted_rules, gone_names
 from curator.memory.context import Context
 from curator.memory.state import PendingState
 from curator.model import Card, Change
@@ -93,6 +94,8 @@ class _Filing:
             cards=tuple(sorted(map(card_hash, new.values()))),
             same_as=tuple(sorted(set().union(*said) - opposes)) if said else None,
             opposes=tuple(sorted(opposes)),
+            accepted=accepted_rules(self._pending, entry, changed=old.keys() != new.keys()),
+            gone=gone_names(self._pending, entry),
         )
         if record != ledger.answers.get(entry):
             self.records.append(record)

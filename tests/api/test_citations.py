@@ -37,14 +37,14 @@ def prompt_reply(repo, session):
     return repo.ok("hook", "prompt", "--agent", "claude", stdin=json.dumps(event))
 
 
-def test_the_note_stands_wherever_the_lesson_does_until_the_name_is_back(taught):
+def test_the_lesson_is_withheld_and_noted_until_the_name_is_back(taught):
     repo = taught
     repo.ok("install", "agents")
     before, id_ = repo.read(MEMORY), repo.pattern("lap times")["id"]
     question = ("recall", "--task", "Aggregate lap times with _fast_agg")
     assert gone(repo) == [] and LESSON in repo.ok(*question)
     rename(repo)
-    assert NOTE in repo.ok(*question) and gone(repo) == ["_fast_agg"]
+    assert "lap times" not in repo.ok(*question) and gone(repo) == ["_fast_agg"]
     assert "_fast_agg, which is no longer" in repo.ok("show", id_)
     assert repo.ask("search", "lap times")[0]["outdated"] == NOTE
     assert repo.run()["rulings"] == []
@@ -56,12 +56,14 @@ def test_the_note_stands_wherever_the_lesson_does_until_the_name_is_back(taught)
     assert repo.ask("show", id_)["caveats"] == [] and repo.ask("check")["ok"]
     repo.commit("src/compat.py", "_fast_agg = sum\n")
     assert repo.run()["rulings"] == []
-    assert repo.read(MEMORY) == before and NOTE not in repo.read(SUMMARY) + repo.ok(*question)
+    assert repo.read(MEMORY) == before and NOTE not in repo.read(SUMMARY)
+    assert LESSON in repo.ok(*question)
 
 
-def test_a_hook_gives_the_note_without_git(repo, monkeypatch):
+def test_a_hook_gives_a_persons_lesson_with_the_note_without_git(repo, monkeypatch):
     repo.write("src/laps.py", CODE)
     repo.commit(INBOX, entry(LESSON, "s1"))
+    repo.ok("reword", repo.ask("entries")[0]["id"], f"{LESSON}, always")
     rename(repo)
     repo.ok("recall", "--task", "anything")
     repo.commit()
@@ -83,13 +85,22 @@ def test_standing_rules_carry_the_note_within_the_cap(repo):
     assert NOTE not in repo.read(MEMORY)  # a person's own bullet stays as it was written
 
 
-def test_a_name_that_had_gone_before_the_lesson_came_is_not_flagged(repo):
+def test_a_lesson_that_comes_with_the_deletion_is_not_flagged(repo):
     repo.write("src/old.py", "")
     repo.commit("src/laps.py", CODE)
     repo.git("rm", "-q", "src/old.py")
     repo.write(INBOX, occurrences("Do not bring back `_fast_agg` or src/old.py"))
     rename(repo)
     assert gone(repo) == []
+
+
+def test_a_file_that_went_before_the_lesson_came_counts_unless_git_ignores_it(repo):
+    repo.write("src/old.py", "")
+    repo.commit("app.env", "")
+    repo.git("rm", "-q", "src/old.py", "app.env")
+    repo.commit(".gitignore", "app.env\n")
+    repo.commit(INBOX, entry("Keep fees in src/old.py and their rates in app.env", "s1"))
+    assert gone(repo) == ["src/old.py"]
 
 
 def test_a_rewording_mends_it_and_a_deleted_note_stays_out(taught):
