@@ -75,7 +75,7 @@ class Excerpts:
             raise RefusedError("`excerpt` names no question on this machine. Copy it from there.")
         # The keys of a card are left for the question about the entry, which shows the code.
         card = card_of({key: answer.get(key) for key in _KEYS[1:]} | {"entry": id_})
-        if not card.lesson:
+        if not card.lesson or len(answer) == 1:  # as for an entry, the id alone ends the asking
             return Wording(Card(id_, lesson=False), "", None)
         if not card.rule:
             raise RefusedError("Give `rule`, or `lesson: false` if it holds no lesson.")
