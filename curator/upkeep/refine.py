@@ -44,10 +44,10 @@ def submit(
             changes = (*filing.changes, *plan.changes)
             # Matching is left to the next run, which is not for want of time.
             report = job.apply(replace(plan, changes=changes, notes=filing.notes(), unjudged=0))
-    answered = [*verified.answers, *verified.wordings]
+    answered = [each.card for each in verified.answers] + [each.card for each in verified.wordings]
     return Refinement(
         **vars(report),
-        accepted=list(dict.fromkeys(answer.card.entry for answer in answered)),
+        accepted=list(dict.fromkeys(card.entry for card in answered)),
         worded=keep_wordings(context, verified.wordings, dry_run),
         refused=verified.refused,
         dropped=[*verified.dropped, *filing.dropped],
