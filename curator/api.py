@@ -431,6 +431,20 @@ class Curator:
             "pin", lambda state: decisions.pin(state, patterns, not remove), seen, dry_run
         )
 
+    def mute(
+        self,
+        pattern: str,
+        *,
+        files: Sequence[str] = (),
+        remove: bool = False,
+        seen: str = "",
+        dry_run: bool = False,
+    ) -> Report:
+        """Keep a lesson out of recall, in these globs or everywhere; `remove` takes that back."""
+        return self._decide(
+            "mute", lambda state: decisions.mute(state, pattern, files, remove), seen, dry_run
+        )
+
     def merge(self, *patterns: str, seen: str = "", dry_run: bool = False) -> Report:
         """Make these one pattern. The ids that go keep resolving."""
         return self._decide("merge", lambda state: decisions.merge(state, patterns), seen, dry_run)

@@ -3,13 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
+from curator.cards.expressions import PathPatterns
+from curator.cards.globs import path_patterns
 from curator.git.diff import Anchor
 from curator.memory import views
 from curator.memory.attention import awaits_review, showable
 from curator.memory.citations import Citations
+from curator.memory.ledger_state import EVERYWHERE
 from curator.model import Card, Entry, Memory, ParsedEntry, Pattern
 from curator.recall.catalogue import SearchIndex
 from curator.recall.query import REPORTED, Lesson, note
@@ -45,6 +49,9 @@ def documents(
     memory, outdated_notes = index.ageing.memory, citations.notes
     rows = {entry.id: (pattern, entry) for pattern, entry in showable(index.ageing.state, memory)}
     for pattern, entry in sorted(rows.values(), key=lambda row: row[1].moment):
+        muted = index.ageing.state.about(pattern.id).muted
+        if EVERYWHERE in muted:
+            continue
         anchor = _without_tests(anchors.get(entry.id))
         for shown, advice, cards in _rules(pattern, entry, rows):
             if citations.withhold(pattern, shown.id, advice):
@@ -67,6 +74,7 @@ def documents(
                 topics=topics_of(advice, entry.written),
                 languages=languages_of(anchor),
                 origin=entry.id,
+                muted_in=_path_patterns(muted),
                 part="" if is_statement else f" {digest(advice, 6)}",
                 has_card=any(card.has_triggers or card.always for card in entry.cards),
             )
@@ -139,6 +147,15 @@ def _without_tests(anchor: Anchor | None) -> Anchor | None:
     """A fix comes with its tests, but the mistake was in the other files, if there are any."""
     others = tuple(c for c in anchor.changes if not is_test(c.path)) if anchor else ()
     return anchor._replace(changes=others) if anchor and others else anchor
+
+
+def _path_patterns(globs: Collection[str]) -> PathPatterns:
+    """The ledger can be edited, and a bad glob there must not spoil the rest."""
+    patterns: list[tuple[str, bool]] = []
+    for glob in sorted(globs):
+        with suppress(ValueError):
+            patterns += path_patterns([glob])
+    return patterns
 
 
 def _may_block(pattern: Pattern, entry: Entry) -> bool:

@@ -1,11 +1,13 @@
-"""`confirm`, `reject`, `reword`, `pin`, `merge`, `split` and `resolve`: a person's decisions."""
+"""A person's decisions: `confirm`, `reject`, and the rest of `COMMANDS`."""
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Literal
 
 from curator.archive.ageing import ageing_of
 from curator.capture.inbox import agent_variable
+from curator.cards.globs import path_patterns
 from curator.errors import ChangedError, RefusedError, for_field
 from curator.memory import steps
 from curator.memory.apply import retried
@@ -26,7 +28,7 @@ from curator.text.markup import normal_form
 from curator.text.phrases import printable
 from curator.upkeep.change import changing, plan_memory
 
-COMMANDS = ("confirm", "reject", "reword", "pin", "merge", "split", "resolve")
+COMMANDS = ("confirm", "reject", "reword", "pin", "mute", "merge", "split", "resolve")
 _MAX_WORDING = 1_000
 Decisions = Iterator[records.Decision]
 
@@ -138,6 +140,29 @@ def pin(pending: PendingState, references: Sequence[str], pinned: bool) -> Decis
             yield records.Pin(pattern.id, pinned)
         if pinned and pattern.unreviewed and len(pattern.entries) > 1:
             yield records.Confirm(pattern.id)
+
+
+def mute(pending: PendingState, reference: str, files: Sequence[str], remove: bool) -> Decisions:
+    pattern = pending.find(reference)
+    globs = tuple(map(_glob, [files] if isinstance(files, str) else files))
+    silence = records.Silence(pattern.id, globs, lifted=remove)
+    decided = pending.ledger.about(pattern.id)
+    if decided.muted_after(silence) != decided.muted:
+        yield silence
+    elif remove and decided.muted:
+        where = ", ".join(f"`{glob}`" if glob else "every file" for glob in sorted(decided.muted))
+        raise RefusedError(f"{pattern.id} is muted in {where}. Leave out --file to lift it all.")
+
+
+def _glob(text: str) -> str:
+    glob = text.strip().replace("\\", "/")
+    with suppress(ValueError):
+        is_plain = printable(glob) == glob == redact(glob) and "\n" not in glob
+        if is_plain and not glob.startswith("!") and path_patterns([glob]):
+            return glob
+    raise RefusedError(
+        "Give a glob from the top of the workspace, such as `tests/**`, with no `!`.", field="files"
+    )
 
 
 def reword(pending: PendingState, reference: str, statement: str) -> Decisions:

@@ -101,3 +101,18 @@ def test_a_replay_tells_only_what_was_known_and_changes_nothing(repo):
     assert [(row["statement"], row["commits"]) for row in replay["most_shown"]] == [(MONEY, 1)]
     assert "1 note on 1 of 2 commits" in repo.ok("recall", "--replay", "2")
     assert repo.files() == before
+
+
+def test_a_mute_holds_in_its_files_or_everywhere_until_it_is_lifted(taught):
+    def heard(repo=taught):
+        edits = (("--code", "price * 2", "--file", path) for path in ("src/old/a.py", "src/a.py"))
+        return [bool(told(repo, *query)) for query in (*edits, ("--task", "refund"))]
+
+    assert taught.call("mute", MONEY, "--file", "!src").code == 2
+    assert "in src/old/**" in taught.ok("mute", MONEY, "--file", "src/old/**")
+    assert heard() == heard(taught.clone("clone")) == [False, True, True]
+    taught.ok("mute", MONEY)
+    assert heard() == [False, False, False]
+    assert taught.call("mute", MONEY, "--remove", "--file", "src/a.py").code == 2
+    taught.ok("mute", MONEY, "--remove")
+    assert heard() == [True, True, True]

@@ -47,6 +47,20 @@ def pin(
 
 
 @command(print_change, uses_matcher=True)
+def mute(
+    curator: "Curator",
+    pattern: Reference,
+    file: Annotated[
+        list[str] | None, typer.Option(metavar="GLOB", help="Only in these files, as in tests/**.")
+    ] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Take the mute off.")] = False,
+    dry_run: DryRun = False,
+) -> "Report":
+    """Keep a lesson out of recall, where it is not useful. It stays in the memory."""
+    return curator.mute(pattern, files=file or (), remove=remove, dry_run=dry_run)
+
+
+@command(print_change, uses_matcher=True)
 def merge(curator: "Curator", patterns: References, dry_run: DryRun = False) -> "Report":
     """Make two or more patterns one."""
     return curator.merge(*patterns, dry_run=dry_run)
