@@ -8,6 +8,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
+from curator.git.diff import Anchor
 from curator.recall.index import Posting
 from curator.recall.lessons import Document
 from curator.text.markup import CODE_SPAN
@@ -15,10 +16,11 @@ from curator.text.tokens import rarity
 from curator.text.words import EDIT, ROUTINE, TOPIC, edit_terms, words
 
 # For a task: where in a lesson a word stands.
-_STATEMENT, _PROSE, _SUBJECT, _CHANGED_CODE = 0.7, 1.0, 0.7, 0.3
+_STATEMENT, _PROSE, _SUBJECT = 0.7, 1.0, 0.7
 _COMMON_WORD = 0.3  # the weight of English's commonest words, beside 1 for its rarest
 # For an edit: where a term of code stands.
-_REMOVED, _ADDED, _QUOTED, _QUOTED_MISTAKE, _QUOTED_REMEDY, _WORD = 1.0, 0.15, 1.0, 8.0, 0.3, 0.5
+_REMOVED, _ADDED, _QUOTED, _QUOTED_MISTAKE, _WORD = 1.0, 0.15, 1.0, 8.0, 0.5
+_MOST_GROWTH, _SMALL_CHANGE = 3, 300  # of a fix: characters added for each removed, and besides
 # A cosine flatters a lesson of few terms, so each is taken to have this much more.
 _TASK_PADDING, _EDIT_PADDING = 4.0, 4.0
 _UNSEEN_LESSONS = 20  # keep a shared term from counting for nothing in a short journal
@@ -54,31 +56,45 @@ def _with_subject(document: Document) -> str:
 
 
 def _task_weights(document: Document) -> Weights:
-    written, anchor = document.written, document.anchor
+    written, fix = document.written, _fix(document)
     heading = written.text.partition("\n")[0] if written.text.startswith("#") else ""
     weights: dict[str, float] = defaultdict(float)
     _add(weights, words(f"{document.advice} {heading} {' '.join(written.fields.tags)}"), _STATEMENT)
     _add(weights, words(written.prose), _PROSE)
-    if anchor:
-        _add(weights, words(anchor.subject), _SUBJECT)
-        code = " ".join(f"{change.removed} {change.added}" for change in anchor.changes)
-        _add(weights, words(code), _CHANGED_CODE)
+    _add(weights, words(fix.subject if fix else ""), _SUBJECT)
     return weights
 
 
-def _edit_weights(document: Document) -> Weights:
+def _fix(document: Document) -> Anchor | None:
+    """Its commit, unless that mostly added code: what a feature replaces was no mistake."""
     changes = document.anchor.changes if document.anchor else ()
+    removed = sum(len(change.removed) for change in changes)
+    added = sum(len(change.added) for change in changes)
+    return document.anchor if added <= _MOST_GROWTH * removed + _SMALL_CHANGE else None
+
+
+def _changed_terms(document: Document) -> tuple[set[str], set[str]]:
+    """Those that its fix removed, and those that it brought in."""
+    changes = fix.changes if (fix := _fix(document)) else ()
     removed = edit_terms("\n".join(change.removed for change in changes))
-    added = edit_terms("\n".join(change.added for change in changes)) - removed
+    return removed, edit_terms("\n".join(change.added for change in changes)) - removed
+
+
+def _quoted(text: str) -> str:
+    return "\n".join(span[2] for span in CODE_SPAN.finditer(text))
+
+
+def _edit_weights(document: Document) -> Weights:
+    removed, added = _changed_terms(document)
+    if not removed:
+        return {}
     text = f"{document.advice} {document.written.prose}"
-    quoted = edit_terms("\n".join(span[0].strip("`") for span in CODE_SPAN.finditer(text)))
+    quoted = edit_terms(_quoted(text))
     weights: dict[str, float] = defaultdict(float)
     _add(weights, removed, _REMOVED)
     _add(weights, added, _ADDED)
-    # What the lesson quotes and its commit removed is the mistake itself. What it quotes and
-    # its commit added is the remedy, and code that has the remedy needs no telling.
+    # What the lesson quotes and its commit removed is the mistake itself.
     _add(weights, quoted & removed, _QUOTED_MISTAKE)
-    _add(weights, quoted & added, _QUOTED_REMEDY)
     _add(weights, quoted - removed - added, _QUOTED)
     _add(weights, (f"~{stem}" for stem in words(text)), _WORD)
     return weights
