@@ -23,7 +23,7 @@ from curator.memory.summary import summary_lines
 from curator.memory.summary_file import STANDING, has_footer, render_summary, sections
 from curator.model import SCOPES
 from curator.recall.catalogue import SearchIndex
-from curator.recall.filing import Filed, file_cards
+from curator.recall.filing import file_cards
 from curator.recall.index import (
     FILE_NAME,
     SCHEMA,
@@ -36,7 +36,7 @@ from curator.recall.index import (
 )
 from curator.recall.lessons import Document, documents
 from curator.recall.postings import postings_of
-from curator.recall.triggers.extract import triggers_of
+from curator.recall.triggers.guess import guessed
 from curator.store import layout
 from curator.store.cache import Cache
 from curator.store.files import write_atomically
@@ -89,21 +89,10 @@ def _triggers(document: Document, cache: Cache[_Triggers]) -> _Triggers:
     content = repr((advice, document.cards, document.lesson.has_card, written.text, written.fields))
 
     def find() -> _Triggers:
-        found = [*file_cards(document), *_guessed(document)]
+        found = [*file_cards(document), *guessed(document)]
         return [(key, literal, json.dumps(detail)) for key, literal, detail in found]
 
     return cache.get("triggers", content.encode(), find)
-
-
-def _guessed(document: Document) -> list[Filed]:
-    """From the wording of an entry with no card, for what its own fields leave open."""
-    fields = document.written.fields
-    if document.lesson.has_card or (document.cards and fields.source == "transcript"):
-        return []
-    written = replace(document.written, fields=replace(fields, files=(), commands=(), errors=()))
-    stated = {"file": fields.files, "command": fields.commands}
-    found = triggers_of(document.advice, written)
-    return [Filed(key, "", detail) for key, detail in found if not stated.get(key.split()[0])]
 
 
 def ask_index(context: Context, question: Callable[[RecallIndex], T]) -> T:

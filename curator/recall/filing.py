@@ -114,7 +114,7 @@ def command_triggers(
     text: str, rule: str, is_captured: bool
 ) -> Iterator[tuple[str, CommandTrigger]]:
     """For a card's command, with its key. A form that `rule` advises is left alone."""
-    whole = _commands_in(text)[-1:]
+    whole = commands_in(text)[-1:]
     # Of a pipe only the start can be looked for, and that is too little to deny a command.
     for command in whole or parse(text)[:1]:
         # How a tool is fetched does not change what it does.
@@ -130,7 +130,6 @@ def command_triggers(
             branch="",
             score=4 + min(len(command.words) + len(marks), 4) / 20,  # the more exact comes first
             forbids=bool(whole),
-            is_guess=False,
             reason=f"is about {_quoted(text)}",
         )
         has_subcommand = command.program in WITH_SUBCOMMANDS and command.words
@@ -138,7 +137,7 @@ def command_triggers(
         yield command_key(command.program, subcommand), trigger
 
 
-def _commands_in(text: str) -> list[Command]:
+def commands_in(text: str) -> list[Command]:
     """Without placeholders. Of wrapped ones, the innermost."""
     parts = re.split(r"&&|;", _PLACEHOLDER.sub(" ", text))
     parsed = (parse(part) for part in parts if "|" not in part)
@@ -156,7 +155,7 @@ def _advised_marks(command: Command, rule: str) -> list[str]:
         if code.startswith("-"):
             flags = [word.partition("=")[0] for word in code.split() if word.startswith("-")]
             marks += long_flags(command.program, command.words, flags)
-        for other in _commands_in(code):
+        for other in commands_in(code):
             if other.program == command.program and set(command.words) <= set(other.words):
                 marks += other.marks
                 marks += [other.spelling_mark] if other.spelling != command.spelling else []

@@ -13,14 +13,14 @@ from curator.recall.index import Posting
 from curator.recall.lessons import Document
 from curator.text.markup import CODE_SPAN
 from curator.text.tokens import rarity
-from curator.text.words import EDIT, ROUTINE, TOPIC, edit_terms, words
+from curator.text.words import EDIT, NAME, ROUTINE, code_names, edit_terms, words
 
 # For a task: where in a lesson a word stands.
 _STATEMENT, _PROSE, _SUBJECT = 0.7, 1.0, 0.7
 _COMMON_WORD = 0.3  # the weight of English's commonest words, beside 1 for its rarest
 # For an edit: where a term of code stands.
 _REMOVED, _ADDED, _QUOTED, _QUOTED_MISTAKE, _WORD = 1.0, 0.15, 1.0, 8.0, 0.5
-_MOST_GROWTH, _SMALL_CHANGE = 3, 300  # of a fix: characters added for each removed, and besides
+_SMALL_CHANGE = 400  # characters
 # A cosine flatters a lesson of few terms, so each is taken to have this much more.
 _TASK_PADDING, _EDIT_PADDING = 4.0, 4.0
 _UNSEEN_LESSONS = 20  # keep a shared term from counting for nothing in a short journal
@@ -43,11 +43,14 @@ def postings_of(documents: Sequence[Document]) -> Iterator[tuple[str, Posting]]:
     yield from _postings(list(map(_task_weights, documents)), _TASK_PADDING, in_english)
     for term, posting in _postings(list(map(_edit_weights, documents)), _EDIT_PADDING):
         yield EDIT + term, posting
-    topics: dict[str, Posting] = defaultdict(lambda: Posting(0, array("I"), array("f")))
+    names: dict[str, Posting] = defaultdict(lambda: Posting(1, array("I"), array("f")))
     for row, document in enumerate(documents):
-        for stem in words(" ".join(document.lesson.topics)):
-            topics[TOPIC + stem].rows.append(row)
-    yield from topics.items()
+        quoted = code_names(_quoted(document.advice))
+        whole = sum(map(len, quoted))
+        for name in quoted:  # its share of them. The longer a name, the less likely by chance
+            names[NAME + name].rows.append(row)
+            names[NAME + name].scores.append(len(name) / whole)
+    yield from names.items()
 
 
 def _with_subject(document: Document) -> str:
@@ -66,11 +69,12 @@ def _task_weights(document: Document) -> Weights:
 
 
 def _fix(document: Document) -> Anchor | None:
-    """Its commit, unless that mostly added code: what a feature replaces was no mistake."""
-    changes = document.anchor.changes if document.anchor else ()
-    removed = sum(len(change.removed) for change in changes)
-    added = sum(len(change.added) for change in changes)
-    return document.anchor if added <= _MOST_GROWTH * removed + _SMALL_CHANGE else None
+    """Its commit, if that is small or about the lesson. What a feature replaced was no mistake."""
+    anchor = document.anchor
+    if not anchor or sum(len(c.added) + len(c.removed) for c in anchor.changes) <= _SMALL_CHANGE:
+        return anchor
+    own = words(f"{document.advice} {document.written.prose}")
+    return anchor if len(words(anchor.subject).keys() - ROUTINE & own.keys()) > 1 else None
 
 
 def _changed_terms(document: Document) -> tuple[set[str], set[str]]:

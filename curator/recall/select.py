@@ -94,10 +94,6 @@ def matches(index: RecallIndex, query: Query, path: str) -> Iterator[Match]:
 
 
 def _guesses(index: RecallIndex, query: Query) -> Iterator[Match]:
-    if query.files:
-        from curator.recall.triggers.match_files import match_files
-
-        yield from match_files(index, query.files[0])
     if query.error:
         from curator.recall.triggers.match_errors import match_errors
 

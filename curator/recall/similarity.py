@@ -8,20 +8,31 @@ from collections.abc import Collection, Iterator, Mapping
 
 from curator.recall.index import Posting, RecallIndex
 from curator.recall.query import Lesson, Match, Query
-from curator.text.words import EDIT, ROUTINE, TOPIC, edit_terms, is_pair, is_test, language, words
+from curator.text.words import (
+    EDIT,
+    NAME,
+    ROUTINE,
+    SUFFIXES,
+    code_names,
+    edit_terms,
+    is_pair,
+    is_test,
+    language,
+    words,
+)
 
 # The cosines at which recall speaks. docs/recall.md says how they were set.
-TASK_THRESHOLD = 0.18
-EDIT_THRESHOLD = 0.09
+TASK_THRESHOLD = 0.2
+EDIT_THRESHOLD = 0.11
+_MOST_NAMES, _LEAST_LETTERS = 0.6, 10  # a share of the names that a lesson quotes; their length
 _UNKNOWN_WORD = 0.6  # the weight of a task's word that no lesson has
 _PAIR = 0.5  # every second pair of Chinese characters spans two words
-_TOPIC_BONUS = 1.25  # for a task that names a lesson's subject
-_MANY_LESSONS = 200
-_LEAST_EVIDENCE = 0.85  # the summed weight of the words that a task and a lesson share
 _LONGEST_TASK, _LONGEST_EDIT = 4.0, 12.0  # a longer one is not marked down any further
 _OTHER_LANGUAGE, _UNKNOWN_LANGUAGE, _NOT_CODE, _TEST = 0.3, 0.8, 0.3, 0.5
 _DATA = ("json", "yml", "toml", "lock", "log", "csv", "xml", "svg")
-_ADDRESS = re.compile(r"https?://\S+")
+_NO_WORD = re.compile(
+    rf"(?i)https?://\S+|(?<=\w)\.(?:{'|'.join(sorted(SUFFIXES))})\b|\b(?:true|false)\b"
+)
 _CANDIDATES = 30
 _MOST_POSTINGS = 30_000  # bounds the time that a query takes in a very large memory
 
@@ -30,27 +41,36 @@ def match_similarity(index: RecallIndex, query: Query) -> Iterator[Match]:
     if query.task:
         yield from _match_task(index, query.task)
     if query.code:
+        yield from _match_names(index, query.code, query.files)
         yield from _match_edit(index, query.code, query.files)
 
 
 def _match_task(index: RecallIndex, task: str) -> Iterator[Match]:
-    terms = words(_ADDRESS.sub(" ", task))
+    terms = words(_NO_WORD.sub(" ", task))
     postings = index.postings(terms)
-    topics = index.postings(TOPIC + term for term in postings)
-    # The fewer lessons there are, the less likely two words are to meet one by chance.
-    least_evidence = _LEAST_EVIDENCE * min(math.log(index.size() + 1, _MANY_LESSONS), 1)
     strange = terms.keys() - postings.keys() - ROUTINE
     unknown = _UNKNOWN_WORD**2 * sum(_PAIR if is_pair(term) else 1 for term in strange)
-    for row, cosine in _best(postings, unknown, _LONGEST_TASK, TASK_THRESHOLD / _TOPIC_BONUS):
-        shared = [term for term in _rarest_first(postings) if _has(postings[term], row)]
-        distinctive = [term for term in shared if term not in ROUTINE]
-        # One word in common is chance, unless it is what the lesson is about. So are two dull ones.
-        is_topic = any(_has(topics[TOPIC + t], row) for t in distinctive if TOPIC + t in topics)
-        evidence = sum(postings[term].weight for term in shared)
-        is_enough = is_topic or (distinctive and len(shared) > 1 and evidence >= least_evidence)
-        score = cosine * (_TOPIC_BONUS if is_topic else 1) / TASK_THRESHOLD
-        if is_enough and score >= 1:
-            yield Match(row, score, _task_reason(index.lesson(row), distinctive))
+    # One word in common is chance, unless that word is all that was asked about.
+    least = 1 if len(terms) == len(task.split()) == 1 else 2
+    for row, cosine in _best(postings, unknown, _LONGEST_TASK, TASK_THRESHOLD):
+        shared = [t for t in _rarest_first(postings) if t not in ROUTINE and _has(postings[t], row)]
+        if len(shared) >= least:
+            yield Match(row, cosine / TASK_THRESHOLD, _task_reason(index.lesson(row), shared))
+
+
+def _match_names(index: RecallIndex, code: str, files: Collection[str]) -> Iterator[Match]:
+    found: dict[int, dict[str, float]] = {}
+    for term, posting in index.postings(NAME + name for name in code_names(code)).items():
+        for row, share in zip(
+            posting.rows[-_CANDIDATES:], posting.scores[-_CANDIDATES:], strict=True
+        ):
+            found.setdefault(row, {})[term.removeprefix(NAME)] = share
+    for row, shares in found.items():
+        share = sum(shares.values())
+        if share < _MOST_NAMES or sum(map(len, shares)) < _LEAST_LETTERS:
+            continue
+        if _fit(index.lesson(row), files) >= _UNKNOWN_LANGUAGE:
+            yield Match(row, 1 + share, "the code has what it names")
 
 
 def _match_edit(index: RecallIndex, code: str, files: Collection[str]) -> Iterator[Match]:
@@ -58,9 +78,9 @@ def _match_edit(index: RecallIndex, code: str, files: Collection[str]) -> Iterat
     postings = index.postings(EDIT + term for term in terms)
     for row, cosine in _best(postings, len(terms) - len(postings), _LONGEST_EDIT, EDIT_THRESHOLD):
         lesson = index.lesson(row)
-        score = cosine * max((_fit(lesson, path) for path in files), default=1) / EDIT_THRESHOLD
+        score = cosine * _fit(lesson, files) / EDIT_THRESHOLD
         if score >= 1:
-            yield Match(row, score, _edit_reason(lesson))
+            yield Match(row, score, f"like the code that {(lesson.commit or '')[:7]} fixed")
 
 
 def _best(
@@ -89,8 +109,12 @@ def _has(posting: Posting, row: int) -> bool:
     return at < len(posting.rows) and posting.rows[at] == row
 
 
-def _fit(lesson: Lesson, path: str) -> float:
+def _fit(lesson: Lesson, files: Collection[str]) -> float:
     """How far a similarity counts in this kind of file."""
+    return max((_fit_of_file(lesson, path) for path in files), default=1)
+
+
+def _fit_of_file(lesson: Lesson, path: str) -> float:
     kind = language(path)
     fit = 1.0
     if kind not in lesson.languages:
@@ -111,9 +135,3 @@ def _task_reason(lesson: Lesson, shared: list[str]) -> str:
 
         named = phrases(pairs, lesson.statement) + [word for word in named if word not in pairs]
     return f"the task is about {', '.join(named[:3])}" if named else "like the task that taught it"
-
-
-def _edit_reason(lesson: Lesson) -> str:
-    if lesson.commit:
-        return f"like the code that {lesson.commit[:7]} fixed"
-    return "the code has what it names"

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 EDIT = "|"  # in the index, leads the terms that edits are compared by
 
-TOPIC = "^"  # leads the words that name a lesson's subject
+NAME = "^"  # leads the names that a lesson quotes
 
 # Words that say nothing of a subject: grammar, small talk, and the verbs of any request.
 STOP_WORDS = frozenset(
@@ -41,6 +41,13 @@ _COMMENT = re.compile(r'(?:^|\s)(?:#|//|--) .*|^\s*(?:"""|/\*|\* ).*')
 # "query", "queries", "queried" and "querying" all end up as "quer".
 _ENDING = re.compile(r"(?<=\w\w\w)(?:[iy]?(?:ing|(?<!e)ed|es)|y?(?<!s)s|e|y)$")
 _STEM_LENGTH = 6
+SUFFIXES = frozenset(
+    """py pyi ipynb js jsx mjs cjs ts tsx vue svelte astro go mod sum rs rb erb rake java kt kts
+    scala swift m h c cc cpp hpp cs csproj sln php ex exs dart lua sh ps1 sql proto graphql gql
+    prisma tf tfvars tfstate hcl json jsonc yaml yml toml ini cfg conf env xml plist pbxproj gradle
+    properties lock txt md mdx rst csv html css scss svg png po pot snap strings xcconfig bzl nix
+    cmake j2 tmpl unity prefab meta resx arb storyboard entitlements golden pem example""".split()  # noqa: SIM905
+)
 # Suffixes of one language, under the first of them.
 _SAME_LANGUAGE = {
     suffix: group[0]
@@ -144,6 +151,14 @@ def edit_terms(code: str) -> set[str]:
         terms.update(token for token in tokens if len(token) > 1 and not token.isdigit())
         terms.update(f"{a} {b}" for a, b in pairwise(tokens))
     return terms
+
+
+def code_names(code: str) -> set[str]:
+    """Names of several words, such as `send_mail` and `pickle.loads`. One word is anybody's."""
+    code = "\n".join(_COMMENT.sub("", line) for line in code.split("\n"))
+    joined = re.findall(r"(?<!\w)(?=([A-Za-z_]\w+\.([A-Za-z_]\w+)))", code)
+    names = {name for name in re.findall(r"\w+", code) if re.search(r"[a-z][A-Z]|[^\W_]_\w", name)}
+    return names | {name for name, last in joined if last not in SUFFIXES}
 
 
 def language(path: str) -> str:

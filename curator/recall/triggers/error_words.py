@@ -1,15 +1,14 @@
-"""Read an error, or a lesson's quotation of one, without what differs from run to run."""
+"""Which words of an error tell it from others."""
 
 import re
 
 from curator.text.phrases import word_set
-from curator.text.words import STOP_WORDS, has_other_letters
+from curator.text.words import STOP_WORDS
 
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
-_EXIT_CODE = re.compile(r"(?i)\bexit(?:ed|s)? (?:with )?(?:code|status)?[: ]*(1[2-9]\d)\b")
+_CODE = re.compile(r"(?i)\bexit(?:ed|s)? (?:with )?(?:code|status)?[: ]*(1[2-9]\d)\b")
 _WORD = re.compile(r"\b[A-Za-z]\w*")
 _CODE = re.compile(
-    r"[A-Z]{1,6}\d{3,5}|E[A-Z]{4,}|SIG[A-Z]{3,4}|[A-Z][A-Z0-9]+(?:_[A-Z0-9]+)+|exit\d{3}"
+    r"[A-Z]{1,6}\d{3,5}|E[A-Z]{4,}|SIG[A-Z]{3,4}|\w*ERR\w*_[A-Z0-9_]+"
     r"|(?:[A-Z]+[a-z0-9]+)+(?:Error|Exception|Warning|Timeout|Denied|Exceeded|NotFound)"
     r"|[A-Z]{2,}(?:Error|Exception|Killed)"
 )
@@ -42,35 +41,6 @@ GENERIC = STOP_WORDS - {"too"} | word_set(
 )
 
 
-def plain(text: str) -> str:
-    """Without colours, and with each code as one word."""
-    text = _EXIT_CODE.sub(r"exit\1", _COLOUR.sub("", text))
-    return re.sub(r"\b([A-Z]{2,5})-(?=\d{3,5}\b)", r"\1", text)  # ORA-01555
-
-
-def tokens(text: str) -> list[str]:
-    """The words, without paths, addresses and numbers. Codes stay whole and in their own case."""
-    if "/" in text or "\\" in text:
-        text = " ".join(piece for piece in text.split() if not _is_path(piece))
-    found = _other_words(text) if has_other_letters(text) else _WORD.findall(text)
-    return [word for word in found if word.isalpha() or not _is_hash(word)]
-
-
-def _other_words(text: str) -> list[str]:
-    from curator.text.scripts import pieces
-
-    return [piece for piece in pieces(text) if piece[0].isalpha()]
-
-
 def is_code(word: str) -> bool:
     """TS2589, EMFILE, ERR_REQUIRE_ESM, or the name of an exception."""
     return len(word) < 60 and bool(_CODE.fullmatch(word))
-
-
-def _is_path(piece: str) -> bool:
-    is_rooted = piece.lstrip("'\"`([").startswith(("/", "~/", "file:", "http"))
-    return is_rooted or piece.count("/") > 2 or "\\" in piece
-
-
-def _is_hash(word: str) -> bool:
-    return len(word) > 6 and not word.strip("0123456789abcdef")

@@ -9,7 +9,6 @@ from curator.recall.triggers.shell import Command, parse
 
 DIRECT = "run directly"  # the mark of a command that no runner, such as `uv run`, starts
 _RUNNERS = ("npx", "bunx", "uvx", "pnpm", "yarn", "bun")  # the others have two words
-_MOST_HINTS = 3  # if more lessons mention a command in passing, it is an everyday one
 
 
 class CommandTrigger(NamedTuple):
@@ -20,7 +19,6 @@ class CommandTrigger(NamedTuple):
     branch: str  # a push that names another branch is not meant
     score: float
     forbids: bool
-    is_guess: bool  # the lesson names only a rival of this program
     reason: str
 
 
@@ -28,26 +26,15 @@ def command_key(program: str, subcommand: str) -> str:
     return f"command {program} {subcommand}"
 
 
-def in_use_key(program: str) -> str:
-    """Filed by a lesson that takes this program for granted: a project may have it and a rival."""
-    return f"in use {program}"
-
-
 def match_commands(index: RecallIndex, line: str) -> Iterator[Match]:
     commands = parse(line)
     for command in commands:
         subcommands = ["", *command.words[: command.subcommand_within]]
-        is_in_use = bool(index.triggers([in_use_key(command.program)]))
-        found = []
         for _, row, detail in index.triggers(command_key(command.program, s) for s in subcommands):
             trigger = CommandTrigger(*detail)
-            if trigger.is_guess and is_in_use:
-                continue
             if applies(trigger, command, commands):
                 is_sure = trigger.forbids and trigger.branch in ("", *_branches(command))
-                found.append(Match(row, trigger.score, trigger.reason, is_sure))
-        is_everyday = len({match.row for match in found if match.score < 2}) > _MOST_HINTS
-        yield from (match for match in found if match.score >= 2 or not is_everyday)
+                yield Match(row, trigger.score, trigger.reason, is_sure)
 
 
 def applies(trigger: CommandTrigger, command: Command, line: list[Command]) -> bool:

@@ -16,7 +16,6 @@ PROGRAMS = WITH_SUBCOMMANDS | word_set("""
     apt-get pip3 python3 psql mysql redis-cli sqlite3 pg_dump curl wget rsync scp ssh sed rm chmod
     chown sudo killall pkill kill ansible-playbook gofmt golangci-lint cypress webpack vite grep
 """)
-DATABASE_CLIENTS = word_set("redis-cli psql mysql sqlite3")  # their commands are in capitals
 # In prose these are commands only with a subcommand or a flag.
 ALSO_WORDS = word_set("""
     go make black bundle gem mix pod swift dart fly kill node python rails ninja turbo expo
