@@ -13,7 +13,7 @@ from curator.recall.index import Posting
 from curator.recall.lessons import Document
 from curator.text.markup import CODE_SPAN
 from curator.text.tokens import rarity
-from curator.text.words import EDIT, NAME, ROUTINE, code_names, edit_terms, words
+from curator.text.words import EDIT, ROUTINE, edit_terms, words
 
 # For a task: where in a lesson a word stands.
 _STATEMENT, _PROSE, _SUBJECT = 0.7, 1.0, 0.7
@@ -43,14 +43,6 @@ def postings_of(documents: Sequence[Document]) -> Iterator[tuple[str, Posting]]:
     yield from _postings(list(map(_task_weights, documents)), _TASK_PADDING, in_english)
     for term, posting in _postings(list(map(_edit_weights, documents)), _EDIT_PADDING):
         yield EDIT + term, posting
-    names: dict[str, Posting] = defaultdict(lambda: Posting(1, array("I"), array("f")))
-    for row, document in enumerate(documents):
-        quoted = code_names(_quoted(document.advice))
-        whole = sum(map(len, quoted))
-        for name in quoted:  # its share of them. The longer a name, the less likely by chance
-            names[NAME + name].rows.append(row)
-            names[NAME + name].scores.append(len(name) / whole)
-    yield from names.items()
 
 
 def _with_subject(document: Document) -> str:
@@ -84,16 +76,12 @@ def _changed_terms(document: Document) -> tuple[set[str], set[str]]:
     return removed, edit_terms("\n".join(change.added for change in changes)) - removed
 
 
-def _quoted(text: str) -> str:
-    return "\n".join(span[2] for span in CODE_SPAN.finditer(text))
-
-
 def _edit_weights(document: Document) -> Weights:
     removed, added = _changed_terms(document)
     if not removed:
         return {}
     text = f"{document.advice} {document.written.prose}"
-    quoted = edit_terms(_quoted(text))
+    quoted = edit_terms("\n".join(span[2] for span in CODE_SPAN.finditer(text)))
     weights: dict[str, float] = defaultdict(float)
     _add(weights, removed, _REMOVED)
     _add(weights, added, _ADDED)

@@ -10,7 +10,6 @@ from curator.recall.index import Posting, RecallIndex
 from curator.recall.query import Lesson, Match, Query
 from curator.text.words import (
     EDIT,
-    NAME,
     ROUTINE,
     SUFFIXES,
     code_names,
@@ -23,8 +22,7 @@ from curator.text.words import (
 
 # The cosines at which recall speaks. docs/recall.md says how they were set.
 TASK_THRESHOLD = 0.2
-EDIT_THRESHOLD = 0.11
-_MOST_NAMES, _LEAST_LETTERS = 0.6, 10  # a share of the names that a lesson quotes; their length
+EDIT_THRESHOLD = 0.10
 _UNKNOWN_WORD = 0.6  # the weight of a task's word that no lesson has
 _PAIR = 0.5  # every second pair of Chinese characters spans two words
 _LONGEST_TASK, _LONGEST_EDIT = 4.0, 12.0  # a longer one is not marked down any further
@@ -59,18 +57,12 @@ def _match_task(index: RecallIndex, task: str) -> Iterator[Match]:
 
 
 def _match_names(index: RecallIndex, code: str, files: Collection[str]) -> Iterator[Match]:
-    found: dict[int, dict[str, float]] = {}
-    for term, posting in index.postings(NAME + name for name in code_names(code)).items():
-        for row, share in zip(
-            posting.rows[-_CANDIDATES:], posting.scores[-_CANDIDATES:], strict=True
-        ):
-            found.setdefault(row, {})[term.removeprefix(NAME)] = share
-    for row, shares in found.items():
-        share = sum(shares.values())
-        if share < _MOST_NAMES or sum(map(len, shares)) < _LEAST_LETTERS:
-            continue
-        if _fit(index.lesson(row), files) >= _UNKNOWN_LANGUAGE:
-            yield Match(row, 1 + share, "the code has what it names")
+    """triggers/guess.py files the names that a lesson is about."""
+    names = code_names(code)
+    for _, row, needed in index.triggers(f"name {name}" for name in sorted(names)):
+        if names.issuperset(needed) and _fit(index.lesson(row), files) >= _UNKNOWN_LANGUAGE:
+            line = code.count("\n", 0, code.find(needed[0]))
+            yield Match(row, 2 + len(needed) / 10, "the code has what it names", line=line)
 
 
 def _match_edit(index: RecallIndex, code: str, files: Collection[str]) -> Iterator[Match]:

@@ -7,8 +7,6 @@ from itertools import pairwise
 
 EDIT = "|"  # in the index, leads the terms that edits are compared by
 
-NAME = "^"  # leads the names that a lesson quotes
-
 # Words that say nothing of a subject: grammar, small talk, and the verbs of any request.
 STOP_WORDS = frozenset(
     """a about above after again all also always am an and another any anything are aren around as
@@ -37,7 +35,9 @@ _MAYBE_GERMAN = "ab alle als bin bis da den der des die du er es gut hat hier im
 _STOP_WORDS_WITH_GERMAN = STOP_WORDS.union(GERMAN, _MAYBE_GERMAN.split())
 _ASCII_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*")
 _CODE_TOKEN = re.compile(r"--?[A-Za-z][\w-]*|[A-Za-z_]\w*|\d+|[^\w\s]")
-_COMMENT = re.compile(r'(?:^|\s)(?:#|//|--) .*|^\s*(?:"""|/\*|\* ).*')
+# A comment or an import names things without doing anything.
+_INERT = re.compile(r'(?:^|\s)(?:#|//|--) .*|^\s*(?:"""|/\*|\* |(?:from \S+ )?import ).*')
+_BOOLEAN = re.compile(r"(?i)(?:\W ?)?(?:true?|false?)(?: \W)?")
 # "query", "queries", "queried" and "querying" all end up as "quer".
 _ENDING = re.compile(r"(?<=\w\w\w)(?:[iy]?(?:ing|(?<!e)ed|es)|y?(?<!s)s|e|y)$")
 _STEM_LENGTH = 6
@@ -145,17 +145,17 @@ ROUTINE = frozenset(
 
 def edit_terms(code: str) -> set[str]:
     """Names, their words, and pairs of tokens, so that `.lower(` is more than the word "lower"."""
-    lines = [_COMMENT.sub("", line) for line in code.split("\n")]
+    lines = [_INERT.sub("", line) for line in code.split("\n")]
     terms = {f"~{term}" for term in words(" ".join(lines))}
     for tokens in map(_CODE_TOKEN.findall, lines):
         terms.update(token for token in tokens if len(token) > 1 and not token.isdigit())
         terms.update(f"{a} {b}" for a, b in pairwise(tokens))
-    return terms
+    return {term for term in terms if not _BOOLEAN.fullmatch(term)}
 
 
 def code_names(code: str) -> set[str]:
     """Names of several words, such as `send_mail` and `pickle.loads`. One word is anybody's."""
-    code = "\n".join(_COMMENT.sub("", line) for line in code.split("\n"))
+    code = "\n".join(_INERT.sub("", line) for line in code.split("\n"))
     joined = re.findall(r"(?<!\w)(?=([A-Za-z_]\w+\.([A-Za-z_]\w+)))", code)
     names = {name for name in re.findall(r"\w+", code) if re.search(r"[a-z][A-Z]|[^\W_]_\w", name)}
     return names | {name for name, last in joined if last not in SUFFIXES}

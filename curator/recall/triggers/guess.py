@@ -1,4 +1,4 @@
-"""The files, errors and commands that a lesson with no card quotes. They stand in for its card."""
+"""The files, names, errors and commands that a lesson with no card quotes."""
 
 import re
 from collections.abc import Iterator
@@ -9,10 +9,12 @@ from curator.recall.lessons import Document
 from curator.recall.triggers.error_words import GENERIC, is_code
 from curator.recall.triggers.guess_commands import guessed_commands
 from curator.recall.triggers.programs import PROGRAMS
-from curator.text.words import SUFFIXES, split_words
+from curator.text.markup import CODE_SPAN
+from curator.text.words import SUFFIXES, code_names, split_words
 
 _SHORT_ENTRY = 350  # characters. All of such an entry is its point; a longer one tells a story
 _MOST_CHARACTERS, _MOST_PRINTED_LINES = 6_000, 5
+_LEAST_LETTERS = 10  # of names. Shorter ones meet by chance
 _QUOTATION = re.compile(
     r"`([^`\n]+)`|\"([^\"\n]+)\"|(?<!\w)'([^'\n]+)'(?!\w)|[“„「『«]([^“”」』»\n]+)[“”」』»]"
 )
@@ -47,8 +49,17 @@ def guessed(document: Document) -> Iterator[Filed]:
         errors=tuple(error for error in dict.fromkeys(errors) if _is_telling(error)),
     )
     yield from file_cards(document._replace(cards=(card,)))
+    yield from _names(document.advice)
     if not fields.commands:
         yield from (Filed(key, "", trigger) for key, trigger in guessed_commands(point))
+
+
+def _names(statement: str) -> Iterator[Filed]:
+    """Those in the first code that it quotes, which is its subject. An edit must have them all."""
+    quoted = (code_names(span[2]) for span in CODE_SPAN.finditer(statement))
+    names = sorted(next(filter(None, quoted), set()), key=lambda name: (-len(name), name))
+    if sum(map(len, names)) >= _LEAST_LETTERS:
+        yield Filed(f"name {names[0]}", "", names)
 
 
 def _errors(point: str, prose: str) -> Iterator[str]:

@@ -25,6 +25,7 @@ _FORBIDS = re.compile(
     rf"(?i)(?:\b(?!stop){PROHIBITION_PATTERN}|instead of|rather than|(?:,| and) not)"
     r"(?: ever)?(?: use| run| call| pass| using| running)? $"
 )
+_TURNS_BACK = re.compile(r"\b(?:without|forget|but|than)\b")  # a second negation
 _OCCASION = re.compile(r"(?i)\b(?:before|after|when|if)\b")
 _DEMANDS = re.compile(r"(?i)\b(?:always|must|needs?|without)\b")
 _CLAUSE_END = re.compile(r"[,;:]\s|\s[—–]\s")
@@ -82,7 +83,7 @@ def _mentions(sentence: str) -> Iterator[_Mention]:
             continue
         lead = _CLAUSE_END.split(before)[-1].removeprefix("so ")
         is_forbidden = bool(_FORBIDS.search(before))
-        is_unwanted = is_forbidden or (found[0].lower() in against and "without" not in lead)
+        is_unwanted = is_forbidden or (found[0].lower() in against and not _TURNS_BACK.search(lead))
         is_order = advises(f"{lead} it") if lead else before.endswith(": ") and advises(before)
         is_advised = is_order and not is_unwanted and not _OCCASION.search(lead.split("`")[-1])
         comes_second = is_order and lead.endswith(" before ")

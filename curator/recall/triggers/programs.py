@@ -21,12 +21,6 @@ ALSO_WORDS = word_set("""
     go make black bundle gem mix pod swift dart fly kill node python rails ninja turbo expo
     aws heroku vercel firebase supabase airflow ssh mysql flutter git
 """)
-# Agents run these all day, so that the name alone says nothing.
-EVERYDAY = word_set("""
-    ls cat cd echo grep rg find head tail sed awk wc sort diff test true false git gh python node
-    go make bash sh env time date which mkdir cp mv rm touch printf export set read sleep curl jq
-    source for exit type file tr cut tee open docker cargo timeout
-""")
 LOOKING = word_set("status diff log show branch ls list get ps")
 SUBCOMMANDS = word_set("""
     add am amend analyze apply audit autoremove bisect blame branch build cache check checkout
@@ -37,23 +31,3 @@ SUBCOMMANDS = word_set("""
     rm rollback rollout run s3 scale seed serve start stash stop submodule switch sync system
     tag taint test tidy uninstall up update upgrade vendor vet volume worktree db
 """)
-_FOR_JAVASCRIPT = word_set("npm pnpm yarn bun")
-_FOR_PYTHON = word_set("pip uv poetry pipenv pdm")
-INSTALLERS = _FOR_JAVASCRIPT | _FOR_PYTHON
-INSTALLING = word_set("add install")
-# A project uses one of each group, so a lesson that asks for one warns of the others.
-RIVALS = (
-    _FOR_JAVASCRIPT,
-    _FOR_PYTHON,
-    word_set("gradle gradlew"),
-    word_set("mvn mvnw"),
-    word_set("docker podman"),
-    word_set("terraform tofu"),
-    word_set("black ruff"),
-    word_set("jest vitest mocha"),
-    word_set("prettier biome"),
-)
-
-
-def rivals(program: str) -> frozenset[str]:
-    return next((group - {program} for group in RIVALS if program in group), frozenset())
