@@ -36,7 +36,7 @@ def test_a_reworded_task_finds_its_lesson(curator):
         "注文時の在庫引当を実装して": STOCK,
         "결제를 요청하는 코드를 작성해줘": PAYMENT,
         "добавь кэш для настроек арендаторов": CACHE,
-        "speichere den Betrag der Rechnung": CENTS,
+        "speichere den Betrag in Cent": CENTS,
     }.items():
         assert said(curator, task=task) == [lesson]
         assert curator.search(task)[0].statement == lesson

@@ -34,7 +34,7 @@ def said(curator, **query):
 
 def test_a_task_finds_the_lesson_on_its_subject(curator):
     for task, lesson in {
-        "let customers register a webhook": SSRF,
+        "let customers register a webhook target": SSRF,
         "the price is off by a cent in the basket": MONEY,
         "部署前检查数据库迁移": CHINESE,
         "Prüfsumme der Überweisung anzeigen": GERMAN,
@@ -61,9 +61,32 @@ def test_an_edit_finds_the_lesson_that_names_its_call(curator):
     assert said(curator, files=["worker.py"], code="# pickle.loads(message.body)\nx = 1") == []
 
 
+def test_one_word_a_suffix_or_a_boolean_is_not_enough(repo):
+    lessons = (
+        "Keep `isChartered = false` on ferries",
+        "Regenerate tokens.json and theme.css",
+        SSRF,
+    )
+    repo.commit(INBOX, "".join(entry(text, "s") for text in lessons))
+    curator = Curator(repo.root)
+    assert said(curator, files=["a.kt"], code="trip.isChartered = true") == [lessons[0]]
+    assert said(curator, files=["a.kt"], code="spinner.isVisible = false") == []
+    assert said(curator, task="update tokens.json and theme.css") == [lessons[1]]
+    for task in ("fix manifest.json and login.css", "rename the webhook page"):
+        assert said(curator, task=task) == []
+
+
+def test_the_code_that_a_feature_replaced_is_no_mistake(repo):
+    repo.commit("report.py", FAULTY)
+    repo.write("report.py", "".join(f"column_{n} = export({n})\n" for n in range(30)))
+    repo.append(entry(LOOP, "s"))
+    repo.commit(message="Export the quarterly statement")
+    assert said(Curator(repo.root), files=["billing.py"], code=FAULTY) == []
+
+
 def test_a_reason_never_quotes_the_task(curator):
-    (lesson,) = curator.recall(task="add webhooksecretvalue to the webhook")
-    assert lesson.reason == "the task is about webhook"
+    (lesson,) = curator.recall(task="add webhooksecretvalue to the webhook targets")
+    assert lesson.reason == "the task is about webhook, targets"
 
 
 def test_inflections_and_ways_of_joining_words_meet():

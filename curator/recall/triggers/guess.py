@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from curator.model import Card
 from curator.recall.filing import Filed, file_cards
 from curator.recall.lessons import Document
-from curator.recall.triggers.error_words import GENERIC, is_code
+from curator.recall.triggers.error_words import FAILURE, GENERIC, is_code
 from curator.recall.triggers.guess_commands import guessed_commands
 from curator.recall.triggers.programs import PROGRAMS
+from curator.screening import redact
 from curator.text.markup import CODE_SPAN
+from curator.text.sentences import sentences
 from curator.text.words import SUFFIXES, code_names, split_words
 
 _SHORT_ENTRY = 350  # characters. All of such an entry is its point; a longer one tells a story
@@ -50,6 +52,9 @@ def guessed(document: Document) -> Iterator[Filed]:
     )
     yield from file_cards(document._replace(cards=(card,)))
     yield from _names(document.advice)
+    # A statement gives the remedy. What was seen is told before it, for match_errors.py.
+    for seen in [*filter(FAILURE.search, sentences(written.prose[:_MOST_CHARACTERS]))][:1]:
+        yield Filed(f"symptom {document.lesson.origin}", "", redact(seen))
     if not fields.commands:
         yield from (Filed(key, "", trigger) for key, trigger in guessed_commands(point))
 

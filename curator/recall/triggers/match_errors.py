@@ -27,12 +27,16 @@ def match_errors(index: RecallIndex, error: str, command: str) -> Iterator[Match
         rare = (p.rows for p in postings if len(p.rows) <= _MOST_LESSONS_WITH_A_WORD)
         counts = Counter(row for rows in rare for row in rows)
         for row, count in counts.most_common(_MOST_CANDIDATES):
-            statement = index.lesson(row).statement
+            symptoms = index.triggers([f"symptom {index.lesson(row).origin}"])
+            statement = " ".join([index.lesson(row).statement, *(text for *_, text in symptoms)])
             pairs = set(pairwise(stems(line))) & set(pairwise(stems(statement)))
-            points = count + any(telling.issuperset(pair) for pair in pairs)
+            # "Foreign key" tells as much as two words, if the lesson speaks of a failure.
+            is_symptom = bool(FAILURE.search(statement))
+            is_phrase = any(len(telling & set(pair)) + is_symptom > 1 for pair in pairs)
+            points = max(count, 2) + 1 if is_phrase else count
             points += bool(in_command & _telling(statement) - telling)
             # A lesson that gives another port or status is about another fault.
-            if count > 1 and points >= _ENOUGH and numbers >= set(message_of(statement).numbers):
+            if points >= _ENOUGH and numbers >= set(message_of(statement).numbers):
                 yield Match(row, min(points / _ENOUGH, 2.5), "describes such an error")
 
 
