@@ -29,6 +29,7 @@ _PRICE = 0.0007
 _READ = 280  # characters; about as much of a statement as the model reads
 _PATIENCE = 10  # related pairs that were expected before what was found counts as much
 _CLOSE_CALL = 0.45, 0.85  # chances of same or opposite at which a second reading could matter
+_NO_CONFLICT = -3  # log odds from the NLI model, as it gives for rules with different scopes
 _FOREIGN_FLOOR = 0.3  # a multilingual embedder's cosine for lessons that merely share a field
 
 
@@ -62,7 +63,10 @@ class ModelClassifier:
         for (a, b), chances in zip(rest, self._chances(rest) if rest else (), strict=True):
             self._gate.learn(a, b, related=float(1 - chances[0]))
             verdict = Verdict(*(min(max(round(100 * chance), 1), 99) for chance in chances[1:]))
-            if differ_in_a_name(self._statement(a), self._statement(b)):
+            if self.pairs.is_rule_and_reason(a, b):
+                verdict = Verdict(verdict.same, 1)
+            turned = self.pairs.is_turned_round(a, b)
+            if turned or differ_in_a_name(self._statement(a), self._statement(b)):
                 verdict = _never_same(verdict)
             verdicts[a, b] = verdict
         return [verdicts[two] for two in pairs]
@@ -78,6 +82,9 @@ class ModelClassifier:
         rows = self.features(pairs)
         weights = np.array(self._weights.verdict, np.float32).T
         offsets = np.array([self.pairs.offsets(a, b) for a, b in pairs])
+        # Shared words make no conflict where the model plainly sees none.
+        denied = rows[:, 1] < _NO_CONFLICT
+        offsets[denied, 2] = np.minimum(offsets[denied, 2], 0)
         likeliest = _softmax(rows @ weights + offsets)[:, 1:].max(axis=1)
         # Any merge can supply a vote, so a doubtful one is read again: in reverse, and with the
         # explanations, where a change of mind often stands.

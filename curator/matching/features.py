@@ -10,7 +10,8 @@ import numpy as np
 
 from curator.matching.terms import Floats, TermIndex, best, terms_of
 from curator.model import MatchText
-from curator.text.negations import sides
+from curator.text.advice import is_advice
+from curator.text.negations import has_negation, sides
 
 _MEANING = 0.75  # the embedding's share of a score; the rest is TF-IDF
 _KEPT = 16
@@ -33,6 +34,7 @@ _STEEPNESS = 10
 _MOST_DOUBT = 1  # what few shared words can take off the log odds of "same"
 _CONFLICT_DOUBT = 1.5  # what is taken off those of "opposite"
 _WHOLLY_CROSSED, _CROSSED_WORTH = 0.1, 3.5
+_TURNED_ROUND, _AGREEING = 0.5, -0.25  # of `crossed`
 
 
 class Around(NamedTuple):
@@ -86,6 +88,7 @@ class PairFeatures:
     def __init__(
         self, items: Sequence[MatchText], texts: Sequence[str], vectors: Floats, among: int
     ) -> None:
+        self._items = items
         self.near = near = Neighbours(texts, vectors, among)
         self._size = cache(lambda index: _size(items[index].statement))
         self._stances = cache(lambda index: stances(items[index].statement))
@@ -106,6 +109,16 @@ class PairFeatures:
             weight * self._words(b).get(term, 0) * left.get(term, 0) * right.get(term, 0)
             for term, weight in self._words(a).items()
         )
+
+    def is_turned_round(self, a: int, b: int) -> bool:
+        """Whether one is against most of what the other is for, if perhaps in another scope."""
+        return self.crossed(a, b) >= _TURNED_ROUND
+
+    def is_rule_and_reason(self, a: int, b: int) -> bool:
+        """As "Clear the cache" and "The cache is not cleared", which NLI takes for opposites."""
+        texts = (self._items[index].statement for index in (a, b))
+        kinds = {(is_advice(text), has_negation(text)) for text in texts}
+        return kinds == {(True, False), (False, True)} and self.crossed(a, b) < _AGREEING
 
     def offsets(self, a: int, b: int) -> tuple[float, float, float]:
         """What to add to the fitted log odds of unrelated, same and opposite."""

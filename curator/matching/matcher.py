@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from curator.matching.index import Index
     from curator.matching.models import Comparer, Embedder, MultilingualModels
 
-_NAMES = {"models": "nli-4", "lexical": "lexical-1"}
+_NAMES = {"models": "nli-5", "lexical": "lexical-1"}
 _NAMES["multilingual"] = f"{_NAMES['models']}+multilingual-2"
 _ROUND = 3000  # new entries embedded at once, so that a huge first run soon has something to show
 _STEP = 32  # entries matched between two looks at the clock

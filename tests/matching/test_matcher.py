@@ -190,3 +190,18 @@ def test_compare_always_judges_against_a_single_entry(memory):
 def test_the_index_ranks_the_relevant_entry_first(memory):
     items = [item("a", "Keep commits small"), item("b", "Close database connections after use")]
     assert memory.matcher.index(items).search("leaked database connection")[0][0] == 1
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("Mock the database in unit tests", "Never mock the database in integration tests"),
+        ("Use url.hostname to check a redirect", "Do not use url.netloc to check a redirect"),
+        ("Clear the cache after a deploy", "The cache is not cleared after a deploy"),
+    ],
+)
+def test_another_scope_or_the_reason_for_a_rule_is_no_conflict(remember, texts):
+    memory = remember()
+    memory.night(*texts)
+    assert memory.patterns == [0, 1]
+    assert not memory.links.conflicts
