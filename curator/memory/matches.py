@@ -108,7 +108,9 @@ def reopen(
     """An edit that changed what an entry says has it matched anew. `edited` has the old words."""
     for id_, old in edited.items():
         new = entries[id_].written.statement
-        if (id_ not in state.judged and id_ not in state.answers) or near_copy(old, new):
+        # Answers can place an entry before any run has judged it.
+        placed = id_ in state.judged or state.answers or (state.joins and not state.batches)
+        if not placed or near_copy(old, new):
             continue
         verdict = _verdict_on(matcher, MatchText(id_, new, new), MatchText(f"{id_}~", old, old))
         light = trigram_similarity(old, new) >= _LIGHT_EDIT and not is_opposite(verdict)

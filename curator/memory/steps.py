@@ -192,6 +192,12 @@ def match(
     yield from _compare_with_instructions(pending)
 
 
+def reopen_by_wording(pending: PendingState) -> Iterator[Record]:
+    """For a command that loads no model: once it records an edit, no run sees that as new."""
+    matcher = pending.context.lexical_matcher
+    return matches.reopen(pending.ledger, pending.entries, pending.edited, matcher)
+
+
 def follow_answers(pending: PendingState) -> Iterator[Record]:
     """Join and part entries as the answers say."""
     if any(a.same_as is not None or a.opposes for a in pending.ledger.answers.values()):

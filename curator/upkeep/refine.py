@@ -33,6 +33,7 @@ def submit(
     """One commit for all that is accepted, and none if that changes nothing."""
     given = list(read_answers(answers)) if isinstance(answers, str) else answers
     with changing(context, "refine", dry_run=dry_run) as job:
+        job.pending.record(steps.reopen_by_wording(job.pending))
         verified = verify_answers(job.pending, given, by or agent_name())
         filing = _Filing(job.pending, verified.answers)
         report = replace(job.start, status="success")

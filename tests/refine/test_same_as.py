@@ -84,3 +84,12 @@ def test_a_lesson_that_was_promoted_twice_becomes_one(repo):
     answer(repo, {ids[0]: [ids[3]]})
     assert len(groups(repo)) == 1
     assert repo.files()["memory/MEMORY.md"].decode().count("confirmed 6x") == 1
+
+
+def test_an_entry_that_is_turned_round_leaves_the_lesson_that_named_it(repo):
+    a, b = written(repo, ["Always squash the commits of a branch", "One commit for each branch"])
+    answer(repo, {a: [], b: [a]})
+    edited = written(repo, ["Never squash the commits of a branch", "One commit for each branch"])
+    assert edited == [a, b]
+    answer(repo, {a: []})
+    assert groups(repo) == [[0], [1]]

@@ -42,7 +42,8 @@ def print_added(found: "results.Added") -> None:
     if found.held:
         say((f"It {found.held}, so it will wait for a person's `confirm`.", "yellow"))
     if found.nearest and not found.joins:
-        say("If one of these is the same lesson, add yours again with --same-as ID:")
+        say("These are on its subject. If one is the same lesson, add yours again with")
+        say("--same-as ID; if one says the opposite and is wrong, with --supersedes ID:")
         table((((m.id, "dim"), f"{len(m.sessions)}x", m.statement) for m in found.nearest), "  ")
 
 
