@@ -27,6 +27,7 @@ def index_of(*entries, **stated):
         written = replace(written, fields=replace(written.fields, **stated))
         key, statement = written.key, written.statement
         lesson = Lesson(key, key, statement, 1, "", 1, "project", 9, False, False, None)
+        lesson = lesson._replace(origin=key)
         given = {key: getattr(written.fields, key) for key in ("files", "commands", "errors")}
         documents.append(Document(lesson, statement, written, None, (Card(key, **given),)))
     with tempfile.TemporaryDirectory() as cache:
