@@ -234,9 +234,12 @@ def worktree_folders(git: Git) -> list[Path]:
 
 def lines_with(git: Git, words: Collection[str]) -> Iterator[tuple[str, str]]:
     """Each line of a tracked text file that holds one of these words, after the file's path."""
-    options = ("--no-color", "--no-line-number", "--no-column", "--no-full-name", "-IzwF", "-f-")
+    options = ("--no-color", "--no-line-number", "--no-column", "--no-full-name", "-IzwE", "-f-")
+    # git tries each pattern in turn on every file, so many words share one.
+    plain = sorted(re.sub(r"[.\[\\()*+?{|^$]", r"\\\g<0>", word) for word in words)
+    patterns = ("|".join(plain[start : start + 500]) for start in range(0, len(plain), 500))
     try:
-        found = git.run("grep", *options, stdin="\n".join(words).encode()) if words else b""
+        found = git.run("grep", *options, stdin="\n".join(patterns).encode()) if words else b""
     except GitError:  # also how git says that there is none
         return
     for row in found.decode(errors="replace").split("\n"):
