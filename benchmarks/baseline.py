@@ -27,7 +27,10 @@ def main() -> None:
     texts = json.loads(Path(sys.argv[1]).read_bytes())
     vocabulary, weights = files(local=True)
     tokenizer = Tokenizer.from_file(vocabulary).compile()
-    session = onnxruntime.InferenceSession(weights, providers=["CPUExecutionProvider"])
+    options = onnxruntime.SessionOptions()
+    if "--one-thread" in sys.argv:  # waiting threads spin, which would count as processor time
+        options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
     encoded = (tokenizer.encode(text, padding=None, truncation=None).ids for text in texts)
     rows = sorted((ids[:_TOKENS] for ids in encoded), key=len)
     vectors = []

@@ -53,7 +53,8 @@ def measure(folder: Path, count: int) -> None:
     root, file = folder / "workspace", folder / "answers.jsonl"
     chosen = workspaces.make(root, count)
     (folder / "texts.json").write_text(json.dumps([lesson.text for lesson in chosen]))
-    base, _ = spend("Baseline", folder, sys.executable, baseline.__file__, "texts.json")
+    embedding = sys.executable, baseline.__file__, "texts.json", "--one-thread"
+    base, _ = spend("Baseline", folder, *embedding)
     asking, asked = spend("Questions", root, *CURATOR, "refine", "--json", f"--limit={2 * count}")
     file.write_text(answers(json.loads(asked)["questions"], chosen))
     filing, filed = spend("Answers", root, *CURATOR, "refine", "--json", f"--answers={file}")
