@@ -95,9 +95,10 @@ class EntrySentences:
     def _remedy(self, *, native: bool) -> list[str]:
         """A rule or an action stands alone, unless it points back. A fix needs its subject."""
         rule, fix, action = self.first("rule"), self.first("fix"), self.first("action")
-        if fix and not rule and (action or not native):
+        # A native entry's title is its statement, unless it only names what the fix is for.
+        if fix and not rule and (action or not (native and is_advice(self.title))):
             # In a write-up, the solution comes before the tips on prevention.
-            return _fitting("" if native else self._subject(), fix + action)
+            return _fitting("" if native and action else self._subject(), fix + action)
         if not (said := rule or action):
             return []
         stands_alone = length(said[0]) > 2 and not leans_back(said[0])
