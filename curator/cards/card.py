@@ -138,5 +138,5 @@ def card_hash(card: Card) -> str:
 
 
 def is_as_answered(path: str, card: Card) -> bool:
-    """Whether its name still fits it. If not, a person wrote or edited it."""
-    return path.endswith(f"{card_hash(card)}.md")
+    """Whether its name still fits it. If not, a person wrote or edited it. No answer enforces."""
+    return not card.enforce and path.endswith(f"{card_hash(card)}.md")

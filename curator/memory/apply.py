@@ -216,7 +216,7 @@ def uncommitted(pending: PendingState) -> dict[str, bytes | None]:
 def _is_added_card(pending: PendingState, path: str) -> bool:
     """As `add` left it. What a person wrote or edited, and any `enforce`, is theirs to commit."""
     card = pending.files.cards.get(path)
-    if not card or card.enforce or not is_as_answered(path, card):
+    if not card or not is_as_answered(path, card):
         return False
     entry = pending.entries.get(pending.ledger.ids.get(card.entry, card.entry))
     return bool(

@@ -1,8 +1,28 @@
-"""What is left to do about cards: the entries to ask about, and what an answer must record."""
+"""Where cards stand: which are enforced, what is left to ask, and what an answer must record."""
 
+from contextlib import suppress
+
+from curator.cards.card import parse_card
+from curator.cards.verify import screened
+from curator.errors import RefusedError
 from curator.memory.citations import broken_citations
 from curator.memory.state import PendingState
-from curator.model import Entry
+from curator.model import Card, Entry
+
+
+def enforced_cards(pending: PendingState) -> tuple[set[Card], bool]:
+    """Those that block; and whether a commit may bring more.
+
+    An agent can edit files, so `enforce` counts only on a card that is just as it was committed.
+    """
+    claimed = {path: c for path, c in pending.files.cards.items() if c.enforce and c.wrong}
+    enforced = set()
+    for path, card in claimed.items():
+        with suppress(RefusedError):  # it was damaged when it was committed
+            committed = pending.context.workspace.git.content(path)
+            if committed and screened(parse_card(path, committed)) == card:
+                enforced.add(card)
+    return enforced, not enforced.issuperset(claimed.values())
 
 
 def waiting(pending: PendingState) -> list[Entry]:

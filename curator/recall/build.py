@@ -15,6 +15,7 @@ from curator.archive.ageing import ageing_of
 from curator.errors import RefusedError
 from curator.memory import steps
 from curator.memory.anchors import anchors_of
+from curator.memory.cards import enforced_cards
 from curator.memory.citations import broken_citations
 from curator.memory.context import Context, scope_context
 from curator.memory.outline import outline
@@ -142,9 +143,10 @@ def _build(context: Context) -> sqlite3.Connection:
         # So that a copy of a rejected lesson is rejected too, and plain opposites are contested.
         pending.record(steps.match(pending, most=_MOST_MATCHED))
         anchors, uncommitted = anchors_of(pending)
+        enforced, awaits_commit = enforced_cards(pending)
         git = scoped.workspace.git.folder
         if git:  # more history may bring more anchors
-            marks = ["shallow", "logs/HEAD", "HEAD"] if uncommitted else ["shallow"]
+            marks = ["shallow", *(["logs/HEAD", "HEAD"] if uncommitted or awaits_commit else [])]
             watched |= stamps(str(git / name) for name in marks)
         in_summary: set[str] = set()
         if scope == "project":
@@ -152,7 +154,7 @@ def _build(context: Context) -> sqlite3.Connection:
         index = SearchIndex(scope, ageing_of(pending), pending.context.matcher)
         citations = broken_citations(pending)
         commits |= citations.stamps
-        found += documents(index, anchors, in_summary, citations)
+        found += documents(index, anchors, in_summary, citations, enforced)
         ends = filter(None, (entry.written.fields.expires for entry in pending.entries.values()))
         last_day = min([last_day, *(end for end in ends if end >= context.today)])
     days = {"from": str(context.today), "until": str(last_day)}

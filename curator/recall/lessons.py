@@ -44,6 +44,7 @@ def documents(
     anchors: Mapping[str, Anchor],
     in_summary: Collection[str],
     citations: Citations,
+    enforced: Collection[Card] = (),
 ) -> Iterator[Document]:
     """One for each rule of each entry, oldest first. `anchors` is by entry."""
     memory, outdated_notes = index.ageing.memory, citations.notes
@@ -53,7 +54,7 @@ def documents(
         if EVERYWHERE in muted:
             continue
         anchor = _without_tests(anchors.get(entry.id))
-        for shown, advice, cards in _rules(pattern, entry, rows):
+        for shown, advice, cards in _rules(pattern, entry, rows, enforced):
             if citations.withhold(pattern, shown.id, advice):
                 continue
             is_statement = advice == pattern.statement or len(entry.cards) < 2
@@ -77,13 +78,14 @@ def documents(
                 muted_in=_path_patterns(muted),
                 part="" if is_statement else f" {digest(advice, 6)}",
                 has_card=any(card.has_triggers or card.always for card in entry.cards),
+                enforced=any(card in enforced for card in cards),
             )
             lesson = lesson._replace(tokens=count_tokens(f"{note(lesson, '')}\n"))
             yield Document(lesson, advice, entry.written, anchor, cards)
 
 
 def _rules(
-    pattern: Pattern, entry: Entry, may_show: Collection[str]
+    pattern: Pattern, entry: Entry, may_show: Collection[str], enforced: Collection[Card]
 ) -> Iterator[tuple[Entry, str, tuple[Card, ...]]]:
     """What is said for an entry: in whose name, in what words, and on which cards."""
     if not entry.is_lesson:
@@ -92,7 +94,11 @@ def _rules(
     by_rule = {advice: _stated(entry)}
     has_several = len({card.rule for card in entry.cards}) > 1
     for card in entry.cards:
-        if card.has_triggers and not card.always:
+        if card in enforced:
+            # A row of its own, so that no other card borrows its force or puts words in its mouth.
+            is_theirs = _is_reworded(pattern) and not has_several
+            yield entry, advice if is_theirs else card.rule or entry.written.statement, (card,)
+        elif card.has_triggers and not card.always:
             by_rule.setdefault((has_several and card.rule) or advice, []).append(card)
     # With no triggers they are guessed, unless a card has said that nothing can signal it.
     is_settled = any(card.has_triggers for card in entry.cards) or any(
@@ -109,11 +115,15 @@ def _wording(pattern: Pattern, entry: Entry, may_show: Collection[str]) -> tuple
     Otherwise the entry that fits speaks for itself, since the matcher may have joined it wrongly.
     """
     lead = pattern.representative
-    is_reworded = pattern.statement not in (lead.written.statement, *(c.rule for c in lead.cards))
     has_cards = any(each.cards for each in pattern.entries)
-    if pattern.promoted or is_reworded or (has_cards and lead.id in may_show):
+    if pattern.promoted or _is_reworded(pattern) or (has_cards and lead.id in may_show):
         return lead, pattern.statement
     return entry, next((card.rule for card in entry.cards if card.rule), entry.written.statement)
+
+
+def _is_reworded(pattern: Pattern) -> bool:
+    lead = pattern.representative
+    return pattern.statement not in (lead.written.statement, *(c.rule for c in lead.cards))
 
 
 def _stated(entry: Entry) -> list[Card]:

@@ -53,6 +53,7 @@ class Lesson(NamedTuple):
     part: str = ""  # tells apart the lessons of an entry with several cards
     has_card: bool = False
     muted_in: Sequence[tuple[str, bool]] = ()  # as `cards.expressions.covers` takes them
+    enforced: bool = False  # every check of this row: a person committed `enforce: true`
 
     @property
     def key(self) -> str:
