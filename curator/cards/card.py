@@ -106,6 +106,8 @@ class _Dumper(yaml.SafeDumper):
     def choose_scalar_style(self) -> str:
         """Single quotes in lists: within them, a person can edit an expression with no escapes."""
         style: str = super().choose_scalar_style()
+        if self.analysis and self.analysis.multiline:  # single quotes would fold some line breaks
+            return '"'
         return "'" if self.flow_level and not style else style
 
 

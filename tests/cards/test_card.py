@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from curator.cards.card import card_of, card_path, parse_card, render_card
@@ -20,6 +20,7 @@ texts = st.text(st.characters(exclude_categories=("Cs",)), min_size=1).filter(st
 
 
 @given(st.text(st.characters(exclude_categories=("Cs",)), max_size=80), st.lists(texts, max_size=3))
+@example("", ["a\x85b", "a\u2028b", "a\n---\nb"])
 def test_a_card_reads_back_as_it_was_written(rule, errors):
     card = card_of({"entry": "e-1", "rule": rule, "errors": errors})
     assert parse_card("card.md", render_card(card)) == card
