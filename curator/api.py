@@ -9,7 +9,7 @@ from curator.capture import add, texts
 from curator.capture.inbox import Details
 from curator.memory.context import deadline_in, open_context
 from curator.memory.state import PendingState
-from curator.recall import ask, replay, search
+from curator.recall import ask, lint, replay, search
 from curator.recall.catalogue import Catalogues
 from curator.recall.search import Filters
 from curator.results import (
@@ -24,6 +24,7 @@ from curator.results import (
     Health,
     Hit,
     InitReport,
+    LintFinding,
     LogRecord,
     Night,
     Overview,
@@ -212,6 +213,16 @@ class Curator:
     def recall_diff(self, revisions: str | None = None) -> list[DiffLesson]:
         """The lessons that a commit, a range or, by default, uncommitted work runs into."""
         return ask.recall_diff(self._context, revisions)
+
+    def lint(
+        self,
+        paths: Sequence[str | Path] = (),
+        *,
+        diff: str | None = None,
+        uncommitted: bool = False,
+    ) -> list[LintFinding]:
+        """Where code repeats a lesson's mistake: anywhere, or in what a change adds."""
+        return lint.lint(self._context, paths, diff, uncommitted)
 
     def recall_replay(self, count: int) -> Replay:
         """What agents would have been told on the last commits, and which lessons come most."""

@@ -431,6 +431,20 @@ class DiffLesson(RecalledLesson):
 
 
 @dataclass(frozen=True, kw_only=True)
+class LintFinding:
+    """A line on which a lesson's check fired."""
+
+    path: str  # from the top of the repository
+    relative_path: str  # from the folder that curator was started in
+    line: int
+    column: int
+    id: str
+    statement: str
+    enforced: bool
+    fingerprint: str  # of the lesson and the line's text, so that it outlasts edits elsewhere
+
+
+@dataclass(frozen=True, kw_only=True)
 class ShownLesson:
     time: str
     session: str

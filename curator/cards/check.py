@@ -49,13 +49,14 @@ def violations(
     of the `added` lines are given, one that is on none of them.
     """
     found = _matches(wrong, unless, code, lesson, is_file)
-    if added is not None:
-        found = [v for v in found if any(n in added for n in range(v.line, v.last_line + 1))]
-    if found and before:
-        old = _matches(wrong, unless, before, lesson, is_file)
-        # A line that only moved, then one that changed around the same mistake.
-        for part in (0, 1):
-            found, old = _unpaired(found, old, part), _unpaired(old, found, part)
+
+    def is_added(match: _Match) -> bool:
+        return added is None or any(n in added for n in range(match.line, match.last_line + 1))
+
+    if before and any(map(is_added, found)):
+        # Lines that the change did not touch are the first to be taken for old ones.
+        found = _new(sorted(found, key=is_added), _matches(wrong, unless, before, lesson, is_file))
+    found = sorted(filter(is_added, found))
     return [Violation(*match[:4]) for match in found]
 
 
@@ -64,15 +65,31 @@ class _Match(NamedTuple):
     last_line: int
     column: int
     text: str
-    keys: tuple[bytes, bytes]  # its lines and the match itself, without white space
+    matched: bytes  # without white space
 
 
-def _unpaired(ours: list[_Match], theirs: list[_Match], part: int) -> list[_Match]:
-    partners = Counter(match.keys[part] for match in theirs)
+def _new(found: list[_Match], old: list[_Match]) -> list[_Match]:
+    """Each old match accounts for one: on its line, wherever that moved, or on an edit of it."""
+    found, old = _unpaired(found, old), _unpaired(old, found)
+    unused = [(match.matched, set(re.findall(r"\w+", match.text))) for match in old]
+    new = []
+    for match in found:
+        words = set(re.findall(r"\w+", match.text))
+        for at, (matched, theirs) in enumerate(unused):
+            if matched == match.matched and 2 * len(words & theirs) >= len(words | theirs):
+                del unused[at]
+                break
+        else:
+            new.append(match)
+    return new
+
+
+def _unpaired(ours: list[_Match], theirs: list[_Match]) -> list[_Match]:
+    partners = Counter("".join(match.text.split()) for match in theirs)
     left = []
     for match in ours:
-        partners[match.keys[part]] -= 1
-        if partners[match.keys[part]] < 0:
+        partners[key := "".join(match.text.split())] -= 1
+        if partners[key] < 0:
             left.append(match)
     return left
 
@@ -97,9 +114,9 @@ def _matches(
         if is_file and count_matching(unless, data[slice(*_around(data, start, end, NEARBY))]):
             continue
         column = len(lead.decode(errors="replace")) + 1
-        keys = b"".join(lines.split()), b"".join(match.split())
+        matched = b"".join(match.split())
         text = lines.decode(errors="replace")
-        found.append(_Match(line, line + match.count(b"\n"), column, text, keys))
+        found.append(_Match(line, line + match.count(b"\n"), column, text, matched))
     return found
 
 

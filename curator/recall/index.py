@@ -80,6 +80,11 @@ class RecallIndex:
         found = self._database.execute(query, (json.dumps(list(keys)),))
         return [(key, row, json.loads(detail)) for key, part, row, detail in found if part in text]
 
+    def checks(self) -> list[tuple[int, Any]]:
+        """The lesson row and detail of every `wrong` expression."""
+        query = "SELECT DISTINCT row, detail FROM triggers WHERE key GLOB 'wrong:*' ORDER BY 1, 2"
+        return [(row, json.loads(detail)) for row, detail in self._database.execute(query)]
+
     def opening(self) -> Opening:
         rules, summary = self.about("opening")
         return Opening([SummaryLine(*rule) for rule in rules], summary)

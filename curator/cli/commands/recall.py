@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from curator.cli.annotations import Annotation, print_annotations
 from curator.cli.app import Json, Limit, PlainCommand, app, open_curator
 from curator.cli.terminal import heading, print_json, print_notes, say, table
 from curator.errors import RefusedError
 from curator.recall.query import note
-from curator.text.phrases import counted, printable, shorten
+from curator.text.phrases import counted, shorten
 
 if TYPE_CHECKING:
     from curator.results import DiffLesson, RecalledLesson, RecallLog, Replay
@@ -75,7 +76,7 @@ def recall(
         result, show = curator.recall_replay(replay), print_replay
     elif diff:
         result = curator.recall_diff(revisions)
-        show = print_annotations if github else print_diff_lessons
+        show = print_notices if github else print_diff_lessons
     else:
         texts = {"task": task, "code": code, "command": command, "error": error}
         result = curator.recall(files=file or (), **{k: text or "" for k, text in texts.items()})
@@ -111,22 +112,12 @@ def print_replay(replay: "Replay") -> None:
         say("If one is not useful: `curator mute ID`, or with `--file GLOB` only in some files.")
 
 
-def print_annotations(found: Sequence["DiffLesson"]) -> None:
-    """As workflow commands, which GitHub shows beside the lines of a pull request."""
-    for lesson in found:
-        place = f"file={_property(lesson.file)},line={lesson.file_line}"
-        title = _property(f"Lesson {lesson.id}")
-        message = _message(note(lesson, lesson.reason).removeprefix("- "))
-        print(f"::notice {place},title={title}::{message}")
-
-
-def _message(text: str) -> str:
-    """A line break would start a command of its own."""
-    return printable(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
-
-
-def _property(text: str) -> str:
-    return _message(text).replace(":", "%3A").replace(",", "%2C")
+def print_notices(found: Sequence["DiffLesson"]) -> None:
+    notices = (
+        Annotation("notice", f.file, f.file_line, f.id, note(f, f.reason).removeprefix("- "))
+        for f in found
+    )
+    print_annotations(notices, "curator recall --diff")
 
 
 def print_log(log: "RecallLog") -> None:
