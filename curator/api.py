@@ -19,6 +19,7 @@ from curator.results import (
     Compression,
     Defrag,
     DiffLesson,
+    Enforcement,
     EntryInfo,
     Explanation,
     Health,
@@ -49,6 +50,7 @@ from curator.upkeep import (
     check,
     decisions,
     defrag,
+    enforce,
     health,
     lists,
     merges,
@@ -455,6 +457,18 @@ class Curator:
         return self._decide(
             "mute", lambda state: decisions.mute(state, pattern, files, remove), seen, dry_run
         )
+
+    def enforce(
+        self,
+        pattern: str,
+        *,
+        checks: Sequence[str] = (),
+        remove: bool = False,
+        seen: str = "",
+        dry_run: bool = False,
+    ) -> Enforcement:
+        """Make a lesson's checks, or those with these ids, block; `remove` takes that back."""
+        return enforce.enforce(self._context, pattern, checks, remove, seen, dry_run)
 
     def merge(self, *patterns: str, seen: str = "", dry_run: bool = False) -> Report:
         """Make these one pattern. The ids that go keep resolving."""

@@ -96,6 +96,36 @@ class Occurrence:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Frequency:
+    commits: int  # that changed a file which the check looks at
+    fired: int  # those of them that wrote the mistake anew
+
+
+@dataclass(frozen=True, kw_only=True)
+class PastMistake:
+    commit: str
+    subject: str
+    path: str
+    code: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckInfo:
+    id: str  # changes with the card
+    card: str  # its file
+    rule: str
+    files: list[str]
+    wrong: list[str]
+    unless: list[str]
+    enforced: bool
+    proved: bool
+    proof: str  # in words
+    before: Frequency  # the lesson's own commit
+    after: Frequency
+    mistakes: list[PastMistake]  # the newest
+
+
+@dataclass(frozen=True, kw_only=True)
 class Explanation:
     id: str
     pattern: PatternInfo
@@ -112,6 +142,7 @@ class Explanation:
     similar: list[Mention]
     related: list[Mention]
     rulings: list[str]
+    checks: list[CheckInfo] = field(default_factory=list)
     seen: str = ""  # give it back with a decision, which is refused if this has changed since
 
 
@@ -210,6 +241,11 @@ class Report(LogRecord):
     conflicts: list[ConflictInfo] = field(default_factory=list)
     shortlist: list[Mention] = field(default_factory=list)
     journal_tokens: dict[str, int] = field(default_factory=dict)  # by file, after a run
+
+
+@dataclass(frozen=True, kw_only=True)
+class Enforcement(Report):
+    checks: list[CheckInfo]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,14 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from curator.cards.expressions import compiled, count_matching, covers, encoded
+from curator.cards.check import applies, violations
+from curator.cards.expressions import compiled, covers, encoded
 from curator.cards.globs import path_patterns
 from curator.cards.match import has_topic, task_text
+from curator.cards.proof import disproved
 from curator.errors import RefusedError
-from curator.git.diff import Anchor
+from curator.git.diff import Anchor, Patch
 from curator.model import Card
 from curator.screening import find_secrets, hazard, redact
-from curator.text.phrases import printable
+from curator.text.phrases import printable, shorten
 
 FEWEST_COMMITS = 20
 _MOST_SHARE = 0.3  # of recent commits, for a trigger
@@ -72,14 +74,18 @@ class Trial:
         ]
         self._all_code = b"\n".join(code for _, _, code in self._added)
 
-    def narrowed(self, card: Card) -> tuple[Card, list[str]]:
-        """The card without such triggers, and a reason for each that went."""
-        total, reasons = len(self._tasks), list[str]()
-        if total < FEWEST_COMMITS:
-            return card, reasons
+    def narrowed(self, card: Card, fix: Sequence[Patch] = ()) -> tuple[Card, list[str]]:
+        """The card without such triggers or checks that blame its `fix`, and a reason for each."""
+        total, blaming = len(self._tasks), dict(disproved(card, fix))
+        reasons = [
+            f"`wrong` has `{expression}`, which fires on what the lesson's own commit wrote "
+            f"(`{shorten(redact(line), 100)}`). Match the mistake alone, or give `unless`."
+            for expression, line in blaming.items()
+        ]
 
         def is_narrow(key: str, shown: Iterable[str], fired: int) -> bool:
-            if fired <= total * (_MOST_SHARE_WRONG if key == "wrong" else _MOST_SHARE):
+            share = _MOST_SHARE_WRONG if key == "wrong" else _MOST_SHARE
+            if total < FEWEST_COMMITS or fired <= total * share:
                 return True
             trigger = f"`{key}` has `{' '.join(shown)}`"
             reasons.append(f"{trigger}, which fires on {fired} of {total} recent commits.")
@@ -87,7 +93,8 @@ class Trial:
 
         fired = partial(self._fired, card.files)
         code = tuple(e for e in card.code if is_narrow("code", [e], fired(e)))
-        wrong = tuple(e for e in card.wrong if is_narrow("wrong", [e], fired(e, card.unless)))
+        wrong = tuple(e for e in card.wrong if e not in blaming)
+        wrong = tuple(e for e in wrong if is_narrow("wrong", [e], fired(e, card.unless)))
         topics = tuple(t for t in card.topics if is_narrow("topics", t, self._tasks_with(t)))
         if card.code or card.wrong:
             # Left alone, the globs that limited them would fire on every edit.
@@ -102,13 +109,21 @@ class Trial:
         beginnings = " ".join(topic).casefold().split()
         return sum(has_topic(beginnings, task) for task in self._tasks)
 
-    def _fired(self, globs: Sequence[str], expression: str, unless: Sequence[str] = ()) -> int:
+    def _fired(
+        self, globs: Sequence[str], expression: str, unless: Sequence[str] | None = None
+    ) -> int:
+        """With `unless`, even an empty one, it is judged as a check."""
         search = compiled(expression).search
         if not search(self._all_code):  # as most do not, which saves a search for each file
             return 0
         patterns = path_patterns(globs)
         commits = set[int]()
         for number, path, code in self._added:
-            if number not in commits and search(code) and covers(patterns, path):
-                commits.update(() if count_matching(unless, code) else [number])
+            if number in commits or not search(code):
+                continue
+            if unless is None:
+                fires = covers(patterns, path)
+            else:
+                fires = applies(patterns, path) and bool(violations([expression], unless, code))
+            commits.update([number] if fires else ())
         return len(commits)

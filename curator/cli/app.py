@@ -27,7 +27,7 @@ EVERYDAY = "init recall add search run refine lint pending confirm reject health
 OTHERS = {
     "Record": "used capture compress",
     "Look up": "show patterns entries history",
-    "Decide": "reword pin mute merge split resolve",
+    "Decide": "reword pin mute enforce merge split resolve",
     "Archive": "archive archived archive-candidates restore recover",
     "Look after": "check scrub defrag",
     "Connect": "install serve pr mcp hook",

@@ -18,6 +18,7 @@ _DIFF = (
     *("--no-ext-diff", "--no-textconv", "--ignore-submodules", "--dst-prefix=b/"),
 )
 _MOST_FILES = 12  # a larger commit says nothing of where a lesson applies
+_MOST_FILES_READ, _COMMITS_AT_ONCE = 100, 25
 _MOST_CHARACTERS = 3_000  # of a file's removed lines, and of its added ones
 _SHOW = (
     "log",
@@ -182,6 +183,33 @@ def _with_lines(git: Git, anchors: dict[str, Anchor]) -> dict[str, Anchor]:
         )
         filled[anchor.commit] = anchor._replace(changes=tuple(changes))
     return filled
+
+
+class Commit(NamedTuple):
+    id: str
+    subject: str
+    patches: list[Patch]
+
+
+def read_commits(
+    git: Git, commits: Collection[str], is_work: Callable[[str], bool]
+) -> dict[str, Commit]:
+    """With all their lines. Sweeping commits are left out, and those that this clone lacks."""
+    small = []
+    with suppress(GitError):
+        for block in _log(git, set(commits) - git.shallow_roots(), "--format=%x00%H", "--raw"):
+            if block.count(b"\n:") <= _MOST_FILES_READ:
+                small.append(block.split()[0].decode())
+    found = {}
+    for first in range(0, len(small), _COMMITS_AT_ONCE):
+        batch = small[first : first + _COMMITS_AT_ONCE]
+        with suppress(GitError):
+            for block in _log(git, batch, "--format=%x00%H %s", *_PATCH, "--find-renames"):
+                title, _, diff = block.partition(b"\n")
+                id_, _, subject = title.decode(errors="replace").partition(" ")
+                patches = [p for p in parse_diff(diff) if p.path and is_work(p.path)]
+                found[id_] = Commit(id_, subject, patches)
+    return found
 
 
 def _log(git: Git, commits: Collection[str], *options: str) -> list[bytes]:

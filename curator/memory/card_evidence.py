@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from curator.cards.verify import FEWEST_COMMITS, Trial
-from curator.git.diff import read_anchors
+from curator.git.diff import Patch, read_anchors, read_commits
 from curator.git.run import GitError, tracked_files
 from curator.memory.anchors import anchors_of, work_filter
 from curator.memory.code_search import cited_in
@@ -14,7 +14,7 @@ from curator.model import Card
 from curator.store import layout
 from curator.text.markup import CODE_SPAN
 
-_RECENT = 150  # commits, of which those that change a few of the project's own files count
+RECENT = 150  # commits, of which those that change a few of the project's own files count
 _MOST_BYTES = 2 << 20  # a larger file is data, or was generated
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)*")
 _THOUSANDS = re.compile(r"(?<=\d)[,_](?=\d{3}(?!\d))")
@@ -28,11 +28,20 @@ def recent_trial(pending: PendingState, cards: Iterable[Card]) -> Trial:
     git = pending.context.workspace.git.local
     if any(card.has_triggers for card in cards):
         with suppress(GitError):  # with no history, there is nothing to judge by
-            recent = git.run("rev-list", "--no-merges", f"-{_RECENT}", "HEAD", "--", ".").split()
+            recent = git.run("rev-list", "--no-merges", f"-{RECENT}", "HEAD", "--", ".").split()
             if len(recent) >= FEWEST_COMMITS:
                 commits = read_anchors(git, [c.decode() for c in recent], work_filter(pending))
                 return Trial(list(commits.values()))
     return Trial([])
+
+
+def fixes_of(pending: PendingState, entries: Collection[str]) -> dict[str, list[Patch]]:
+    """The change that taught each of these entries, in full, if it came with one."""
+    anchors = anchors_of(pending)[0] if entries else {}
+    ids = {entry: anchors[entry].commit for entry in entries if entry in anchors}
+    git = pending.context.workspace.git.local
+    commits = read_commits(git, set(ids.values()), work_filter(pending))
+    return {entry: commits[id_].patches for entry, id_ in ids.items() if id_ in commits}
 
 
 def invented(pending: PendingState, rules: Sequence[tuple[Card, str]]) -> list[list[str]]:

@@ -107,6 +107,9 @@ def _parted_by_people(
     # Of two decisions one would be lost, and a rejection would take the other out of the memory.
     decided = [p.id for p in patterns if _is_persons(state, p)]
     sides += ((a, b) for n, a in enumerate(decided) for b in decided[:n])
+    # Joined to a lesson that was rejected or muted, an enforced check would fall silent.
+    enforced = (e for p in patterns for e in p.entries if any(card.enforce for card in e.cards))
+    yield from ((e.id, leads[p]) for e in enforced for p in decided if p != state.pattern_of(e.id))
     promoted = [p.id for p in patterns if p.promoted]
     sides += ((a.id, b) for a in patterns if a.retired for b in promoted)
     yield from ((leads[a], leads[b]) for a, b in sides if a in leads and b in leads)

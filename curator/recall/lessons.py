@@ -54,7 +54,9 @@ def documents(
         if EVERYWHERE in muted:
             continue
         anchor = _without_tests(anchors.get(entry.id))
-        for shown, advice, cards in _rules(pattern, entry, rows, enforced):
+        reworded = index.ageing.state.about(pattern.id).statement
+        blocking = _enforced_rules(entry, enforced, reworded)
+        for shown, advice, cards in [*blocking, *_rules(pattern, entry, rows, enforced)]:
             if citations.withhold(pattern, shown.id, advice):
                 continue
             is_statement = advice == pattern.statement or len(entry.cards) < 2
@@ -84,6 +86,16 @@ def documents(
             yield Document(lesson, advice, entry.written, anchor, cards)
 
 
+def _enforced_rules(
+    entry: Entry, enforced: Collection[Card], reworded: str | None
+) -> Iterator[tuple[Entry, str, tuple[Card, ...]]]:
+    """Each has its own row, so that no other card borrows its force or changes its words."""
+    theirs = reworded if len({card.rule for card in entry.cards}) == 1 else None
+    for card in entry.cards:
+        if card in enforced:
+            yield entry, theirs or card.rule or entry.written.statement, (card,)
+
+
 def _rules(
     pattern: Pattern, entry: Entry, may_show: Collection[str], enforced: Collection[Card]
 ) -> Iterator[tuple[Entry, str, tuple[Card, ...]]]:
@@ -94,11 +106,7 @@ def _rules(
     by_rule = {advice: _stated(entry)}
     has_several = len({card.rule for card in entry.cards}) > 1
     for card in entry.cards:
-        if card in enforced:
-            # A row of its own, so that no other card borrows its force or puts words in its mouth.
-            is_theirs = _is_reworded(pattern) and not has_several
-            yield entry, advice if is_theirs else card.rule or entry.written.statement, (card,)
-        elif card.has_triggers and not card.always:
+        if card.has_triggers and not card.always and card not in enforced:
             by_rule.setdefault((has_several and card.rule) or advice, []).append(card)
     # With no triggers they are guessed, unless a card has said that nothing can signal it.
     is_settled = any(card.has_triggers for card in entry.cards) or any(
@@ -115,15 +123,11 @@ def _wording(pattern: Pattern, entry: Entry, may_show: Collection[str]) -> tuple
     Otherwise the entry that fits speaks for itself, since the matcher may have joined it wrongly.
     """
     lead = pattern.representative
+    is_reworded = pattern.statement not in (lead.written.statement, *(c.rule for c in lead.cards))
     has_cards = any(each.cards for each in pattern.entries)
-    if pattern.promoted or _is_reworded(pattern) or (has_cards and lead.id in may_show):
+    if pattern.promoted or is_reworded or (has_cards and lead.id in may_show):
         return lead, pattern.statement
     return entry, next((card.rule for card in entry.cards if card.rule), entry.written.statement)
-
-
-def _is_reworded(pattern: Pattern) -> bool:
-    lead = pattern.representative
-    return pattern.statement not in (lead.written.statement, *(c.rule for c in lead.cards))
 
 
 def _stated(entry: Entry) -> list[Card]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from curator.cards.card import card_of
 from curator.cards.verify import screened, unfounded
 from curator.errors import RefusedError
-from curator.memory.card_evidence import invented, recent_trial
+from curator.memory.card_evidence import fixes_of, invented, recent_trial
 from curator.memory.state import PendingState
 from curator.model import Card
 from curator.refine.excerpts import Excerpts, Wording
@@ -91,7 +91,7 @@ def verify_answers(pending: PendingState, given: Iterable[Json | Remark], by: st
             continue
         verified.answers.append(answer)
         if keys.get("enforce"):
-            reason = "`enforce` was left out: only a person sets it, by editing the card."
+            reason = "`enforce` was left out: only a person sets it, with `curator enforce`."
             verified.dropped.append(remark(answer.card.entry, reason))
     _weigh(pending, verified)
     _weigh_wordings(pending, verified)
@@ -102,11 +102,12 @@ def _weigh(pending: PendingState, verified: Verified) -> None:
     """Hold the answers against the repository, all at once, so that it is read once."""
     answers, verified.answers = verified.answers, []
     trial = recent_trial(pending, (answer.card for answer in answers))
+    fixes = fixes_of(pending, {answer.card.entry for answer in answers if answer.card.wrong})
     written = [pending.entries[answer.card.entry].written for answer in answers]
     rules = [(a.card, f"{w.context}\n{w.text}") for a, w in zip(answers, written, strict=True)]
     for answer, quoted in zip(answers, invented(pending, rules), strict=True):
         entry = answer.card.entry
-        card, broad = trial.narrowed(answer.card)
+        card, broad = trial.narrowed(answer.card, fixes.get(entry, ()))
         if quoted:
             verified.refused.append(remark(entry, unfounded(quoted)))
         elif broad and not card.has_triggers:

@@ -47,6 +47,11 @@ class Interview:
     def answered(self) -> int:
         return sum(_mark(question) in self._kept for question in self._questions)
 
+    @property
+    def given_up(self) -> list[str]:
+        """The entries that got no sound answer in two tries."""
+        return [_id(q) for q in self._questions if self._kept.get(_mark(q)) == []]
+
     def forecast(self) -> str:
         """What is still to be sent, and to whom."""
         prompts = [self._prompt(batch) for batch in _batches(self._open)]
@@ -93,6 +98,12 @@ class Interview:
         if len(left) == len(batch) and not any(q["your_answers"] for q in [*again, *left]):
             raise ProgramError("it twice gave no answer in JSON", reply)
         self.refused += [Remark(entry=_id(q), reason=why) for q in left for why in q["refused"]]
+        # Asking every night would cost for ever. But silence on most is the program's fault.
+        is_working = 2 * len(left) <= len(batch)
+        for question in left:
+            if "entry" in question and (is_working or question["refused"] != [_UNANSWERED]):
+                self._kept[_mark(question)] = []
+        self._save()
 
     def _prompt(self, batch: Sequence[Question], note: str = "") -> str:
         lines = "\n".join(json.dumps(question, ensure_ascii=False) for question in batch)

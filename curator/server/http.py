@@ -82,6 +82,12 @@ class Rewording(_Informed):
     statement: str
 
 
+class Enforcing(_Informed):
+    checks: list[str] = []  # the ids of those that the person looked at
+    remove: bool = False
+    dry_run: bool = False
+
+
 class Undo(_Strict):
     run: str | None = None
 
@@ -196,6 +202,10 @@ def _decision_routes(app: FastAPI, curator: Curator, call: OneAtATime) -> None:
     @app.post("/api/memories/{id}/reword")
     def reword(id: str, body: Rewording) -> results.Report:
         return call(curator.reword, id, body.statement, seen=body.seen)
+
+    @app.post("/api/memories/{id}/enforce")
+    def enforce(id: str, body: Enforcing) -> results.Enforcement:
+        return call(curator.enforce, id, **body.model_dump())
 
     @app.post("/api/conflicts/{id}/resolve")
     def resolve(id: str, body: Resolution) -> results.Report:

@@ -28,7 +28,7 @@ from curator.text.markup import normal_form
 from curator.text.phrases import printable
 from curator.upkeep.change import changing, plan_memory
 
-COMMANDS = ("confirm", "reject", "reword", "pin", "mute", "merge", "split", "resolve")
+COMMANDS = ("confirm", "reject", "reword", "pin", "mute", "merge", "split", "resolve", "enforce")
 _MAX_WORDING = 1_000
 Decisions = Iterator[records.Decision]
 

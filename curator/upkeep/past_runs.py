@@ -44,7 +44,8 @@ class _Log(msgspec.Struct, frozen=True):
         if self.status == "failed" or self.job == "undo":
             return False
         return self.changed is None or any(
-            self.job in ("init", "install", "scrub", "shrink") or layout.is_generated(f.path)
+            self.job in ("enforce", "init", "install", "scrub", "shrink")
+            or layout.is_generated(f.path)
             for f in self.changed
         )
 

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+import msgspec
+
 from curator.capture.inbox import agent_name
 from curator.cards.card import card_hash, card_path, is_as_answered, render_card
 from curator.memory import steps
@@ -28,14 +30,22 @@ def questions(context: Context, most: int | None) -> Questions:
 
 @retried
 def submit(
-    context: Context, answers: str | Sequence[Json], by: str | None = None, dry_run: bool = False
+    context: Context,
+    answers: str | Sequence[Json],
+    by: str | None = None,
+    dry_run: bool = False,
+    given_up: Sequence[str] = (),
 ) -> Refinement:
-    """One commit for all that is accepted, and none if that changes nothing."""
+    """One commit for all that is accepted, and none if that changes nothing.
+
+    The entries in `given_up` keep what they have, and are not asked about again.
+    """
     given = list(read_answers(answers)) if isinstance(answers, str) else answers
     with changing(context, "refine", dry_run=dry_run) as job:
         job.pending.record(steps.reopen_by_wording(job.pending))
         verified = verify_answers(job.pending, given, by or agent_name())
         filing = _Filing(job.pending, verified.answers)
+        filing.close(given_up, by or agent_name())
         report = replace(job.start, status="success")
         if filing.records or filing.changes:
             job.pending.amend_cards(filing.cards)
@@ -72,6 +82,13 @@ class _Filing:
             by_entry[answer.card.entry].append(answer)
         for entry, own in by_entry.items():
             self._file(entry, own)
+
+    def close(self, entries: Iterable[str], by: str) -> None:
+        ledger = self._pending.ledger
+        for entry in filter(self._pending.entries.__contains__, entries):
+            last = ledger.answers.get(entry) or Answered(entry, by, key=ledger.seen[entry].key)
+            gone = gone_names(self._pending, entry)
+            self.records.append(msgspec.structs.replace(last, gone=gone))
 
     def _file(self, entry: str, answers: Sequence[Answer]) -> None:
         ledger, statement = self._pending.ledger, self._pending.entries[entry].written.statement

@@ -12,7 +12,7 @@ from curator.refine.excerpts import with_excerpts
 from curator.refine.interview import Interview
 from curator.refine.questions import next_questions
 from curator.results import Refinement
-from curator.text.phrases import counted
+from curator.text.phrases import counted, some
 from curator.upkeep.refine import submit
 
 
@@ -45,10 +45,15 @@ def ask(
         kept = counted(interview.answered, "question")
         context.warn([f"The answers to {kept} are kept. The same command goes on from there."])
         raise
-    result = submit(context, interview.answers, respondent.name)
+    result = submit(context, interview.answers, respondent.name, given_up=interview.given_up)
     left = asked.waiting - interview.answered + len(result.worded)
-    interview.forget(others=keep)  # so that after `undo` the questions are really asked again
     alerts = [failure] if failure else []
+    if interview.given_up:
+        alerts.append(
+            f"No sound answer came in two tries for {some(interview.given_up)}, so the asking ends "
+            "until the entry is edited. `curator refine --answers` still takes an answer."
+        )
+    interview.forget(others=keep)  # so that after `undo` the questions are really asked again
     if left:
         alerts.append(f"Still waiting: {counted(left, 'question')}. Run the same command again.")
     return replace(

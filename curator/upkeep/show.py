@@ -27,6 +27,7 @@ from curator.store import layout
 from curator.store.records import Merge, Split
 from curator.text.markup import normal_form
 from curator.text.phrases import counted
+from curator.upkeep.check_history import checks_of
 
 
 def show(context: Context, reference: str, full: bool, scope: str | None) -> Explanation:
@@ -72,6 +73,7 @@ def _explain(context: Context, reference: str, full: bool) -> Explanation:
             f"{day}: {describe(decision, state.resolve, memory)}"
             for day, decision in state.about(pattern.id).decisions
         ],
+        checks=checks_of(pending, pattern),
         seen=seen(pattern),
     )
 

@@ -57,7 +57,10 @@ def test_refusals_and_half_answers_go_back_once(program):
     [again] = program.asked()[1]
     assert "(unclosed" in again["refused"][0] and again["your_answers"]
     assert [each["entry"] for each in result["refused"]] == [again["entry"]]
-    assert (len(result["accepted"]), program.waiting()) == (4, 1)
+    assert (len(result["accepted"]), program.waiting()) == (4, 0)
+    assert again["entry"] in result["alerts"][-1]
+    program.refine("")
+    assert program.sizes() == []
 
 
 @pytest.mark.parametrize(

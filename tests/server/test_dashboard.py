@@ -305,3 +305,21 @@ def test_an_empty_repository_starts_and_a_restart_loses_nothing(repo, page):
             "b => b.style = 'opacity: .5; min-height: 0'"
         )
         assert len(page.evaluate(LEGIBILITY)) == 2  # the check does see faults
+
+
+def test_a_check_is_enforced_beside_what_it_says_of_past_commits(repo, page):
+    repo.commit("Dockerfile", "FROM <b>python</b>:latest\n")
+    repo.ok("add", PIN, "--wrong", ":latest")
+    repo.run()
+    with repo.served() as http:
+        page.goto(http.link)
+        visit(page, "Lessons")
+        lesson = card(page, PIN)
+        lesson.locator("summary").click()
+        expect(lesson).to_contain_text("FROM <b>python</b>:latest")
+        press(lesson, "Enforce")
+        expect(lesson.get_by_role("button", name="Stop enforcing")).to_be_focused()
+        assert repo.ask("show", PIN)["checks"][0]["enforced"]
+        at_rest(page)
+        press(lesson, "Undo")
+        expect(lesson).to_contain_text("Check, which only warns")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from curator.cli.app import ConfidenceOption, Files, Limit, Reference, ScopeOption, command
+from curator.cli.commands.enforce import print_checks
 from curator.cli.report import print_conflicts
 from curator.cli.terminal import heading, say, status, table
 from curator.model import Tier
@@ -160,6 +161,7 @@ def print_explanation(found: "results.Explanation", full: bool = False) -> None:
         say((f"It cites {cited.path}, which {fate(cited)}.", "yellow"))
     say(found.memory_reason)
     say(found.summary_reason)
+    print_checks(found.checks)
     _print_evidence(found, full)
     print_conflicts("Conflicts", found.conflicts)
     for title, others in (("Possible matches", found.similar), ("Related", found.related)):

@@ -2,6 +2,7 @@
 
 import { fill, make } from "../dom.js";
 import { prose, statement } from "../text.js";
+import { lessonChecks } from "./checks.js";
 import { evidenceIn } from "./evidence.js";
 import { facts, remarks } from "./facts.js";
 import { lessonDecisions } from "./decisions.js";
@@ -13,11 +14,14 @@ export const lessonCard = {
     const { pattern, elsewhere, scope, workspace } = card.item;
     const summary = make("summary");
     const details = make("details.lesson", summary);
-    const evidence = evidenceIn(details, () => ({ id: pattern, ...(elsewhere && { scope }) }));
+    const checks = lessonChecks(card);
+    const which = () => ({ id: pattern, ...(elsewhere && { scope }) });
+    const evidence = evidenceIn(details, which, elsewhere ? undefined : checks.show);
+    card.onDecision = evidence.reload; // enforcing changes nothing in the hit itself
     const decisions = lessonDecisions(card);
     const foreign = `From the ${scope} memory. To rule on it: \`curator -C ${workspace} serve\``;
     const controls = elsewhere ? make("p.quiet", prose(foreign)) : decisions.element;
-    details.append(make("div.stack", controls, card.outcomePlace, evidence.element));
+    details.append(make("div.stack", controls, card.outcomePlace, checks.element, evidence.element));
     card.body.append(details);
     return (hit) => {
       card.element.dataset.confidence = hit.confidence;
