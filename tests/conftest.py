@@ -1,6 +1,8 @@
 import os
+from functools import cache
 
 import pytest
+import typer.main
 from hypothesis import settings
 from support import Repo, entry, occurrences
 
@@ -17,8 +19,25 @@ def shared_cache(tmp_path_factory):
     return tmp_path_factory.mktemp("cache")
 
 
+@pytest.fixture(scope="session")
+def git_config(tmp_path_factory):
+    """By default git starts a second program after each commit, to see whether to tidy up."""
+    path = tmp_path_factory.mktemp("git") / "config"
+    path.write_text("[maintenance]\nauto = false\n[receive]\nautogc = false\n")
+    return path
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_starts():
+    """The tests start curator thousands of times, and need not pay each time for the same work."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(typer.main, "get_command", cache(typer.main.get_command))
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+        yield
+
+
 @pytest.fixture(autouse=True)
-def isolated(monkeypatch, tmp_path_factory, shared_cache):
+def isolated(monkeypatch, tmp_path_factory, shared_cache, git_config):
     """Keep the person's git and curator settings out of the tests; models stay in their cache."""
     for name in list(os.environ):
         if name.startswith(("CURATOR_", "GITHUB_", "GIT_")) and not name.startswith("GIT_SSL"):
@@ -28,7 +47,7 @@ def isolated(monkeypatch, tmp_path_factory, shared_cache):
             monkeypatch.delenv(name, raising=False)
     home = tmp_path_factory.mktemp("home")
     for name, value in {
-        "GIT_CONFIG_GLOBAL": os.devnull,
+        "GIT_CONFIG_GLOBAL": str(git_config),
         "GIT_CONFIG_NOSYSTEM": "1",
         "GIT_ALLOW_PROTOCOL": "file",
         "GIT_AUTHOR_NAME": "Tester",

@@ -60,6 +60,24 @@ def program(name, *alternatives):
     return found
 
 
+def prepared(build):
+    """A fixture whose repository is built once, and copied for each test that asks for it."""
+    built = []
+
+    @pytest.fixture(name=build.__name__)
+    def copy(repo, tmp_path_factory):
+        if not built:
+            template = Repo.create(tmp_path_factory.mktemp("prepared") / "repo")
+            build(template)
+            built.append(template)
+        shutil.copytree(built[0].root, repo.root, symlinks=True, dirs_exist_ok=True)
+        repo.today = built[0].today
+        repo.git("update-index", "-q", "--refresh")
+        return repo
+
+    return copy
+
+
 @dataclass
 class Outcome:
     code: int

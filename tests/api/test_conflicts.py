@@ -4,7 +4,7 @@ import json
 import shlex
 
 import pytest
-from support import INBOX, MEMORY, SUMMARY, entry, later, occurrences
+from support import INBOX, MEMORY, SUMMARY, entry, later, occurrences, prepared
 
 ALWAYS, NEVER = "Always squash commits before merging", "Never squash commits before merging"
 
@@ -13,13 +13,12 @@ def incidents(repo):
     return [text.decode() for name, text in repo.files().items() if "/incidents/" in name]
 
 
-@pytest.fixture
+@prepared
 def disputed(repo):
     repo.write(INBOX, occurrences(ALWAYS, 5, later(-9)))
     repo.run()
     repo.append(entry(NEVER, "stray"))
     repo.run()
-    return repo
 
 
 def test_pending_dry_run_and_run_agree(repo, real_models):

@@ -1,17 +1,15 @@
 """Merge, split, reject, review and show."""
 
-import pytest
-from support import INBOX, MEMORY, OLD, entry, occurrences
+from support import INBOX, MEMORY, OLD, entry, occurrences, prepared
 
 PIN = "Pin the Docker base image by digest"
 ALIKE = "Pin each Docker base image to its digest so builds repeat"
 
 
-@pytest.fixture
+@prepared
 def near(repo):
     repo.commit(INBOX, occurrences(PIN, 2) + entry(ALIKE, "s3"))
     repo.run()
-    return repo
 
 
 def test_a_merge_promotes_and_the_old_id_still_resolves(near):

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import INBOX, MEMORY, SUMMARY, occurrences
+from support import INBOX, MEMORY, SUMMARY, occurrences, prepared
 
 AGENTS = "AGENTS.md"
 CENTS, UTC = "Store money as integer cents", "Write timestamps in UTC"
@@ -11,13 +11,12 @@ OWN, TIDE = "Tag releases from main only", "Never call the tide service from uni
 NEW = "Ask before any release on a Friday"
 
 
-@pytest.fixture
+@prepared
 def team(repo):
     repo.write(MEMORY, f"# Memory\n\n- {OWN}\n")
     repo.commit(INBOX, occurrences(CENTS) + occurrences(UTC))
     repo.ok("add", TIDE, "--correction", "--session", "s9")
     repo.ok("install", "agents")
-    return repo
 
 
 def delete(repo, path, words):

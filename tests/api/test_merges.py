@@ -1,7 +1,7 @@
 """`run` settles conflicts in curator's own text, keeps people's, and leaves the commit to them."""
 
 import pytest
-from support import INBOX, MEMORY, OLD, SUMMARY, Repo, entry, later, lessons, occurrences
+from support import INBOX, MEMORY, OLD, SUMMARY, Repo, entry, later, lessons, occurrences, prepared
 
 AGENTS = "AGENTS.md"
 A, B, LEFT, RIGHT, EXTRA = lessons(5)
@@ -13,7 +13,7 @@ FINISH = {
 }
 
 
-@pytest.fixture
+@prepared
 def forked(repo):
     """`left` and `right` each promoted a lesson. `right` is checked out."""
     repo.write(AGENTS, "# Guide\n\nBuild with make.\n")
@@ -25,7 +25,6 @@ def forked(repo):
         repo.git("checkout", "-qb", branch, "main")
         repo.append(occurrences(lesson, prefix=branch))
         repo.run()
-    return repo
 
 
 def on(repo, branch, *replacements):

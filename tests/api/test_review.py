@@ -5,7 +5,18 @@ import re
 import subprocess
 
 import pytest
-from support import INBOX, MEMORY, OLD, SUMMARY, entry, later, lessons, occurrences, program
+from support import (
+    INBOX,
+    MEMORY,
+    OLD,
+    SUMMARY,
+    entry,
+    later,
+    lessons,
+    occurrences,
+    prepared,
+    program,
+)
 
 from curator import Curator
 
@@ -13,13 +24,12 @@ A, B, C, D = lessons(4)
 NEW = "Our own words for that lesson"
 
 
-@pytest.fixture
+@prepared
 def curated(repo):
     repo.write(
         INBOX, occurrences(A, why="it broke") + occurrences(B) + entry(C, "s1") + entry(D, "s1")
     )
     repo.run()
-    return repo
 
 
 def test_a_deletion_and_a_rewording_last_in_a_fresh_clone(curated):

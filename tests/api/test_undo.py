@@ -1,7 +1,7 @@
 """`undo` takes back the last run and nothing else, however its commit was rewritten."""
 
 import pytest
-from support import INBOX, MEMORY, OLD, SUMMARY, entry, lessons, occurrences
+from support import INBOX, MEMORY, OLD, SUMMARY, entry, lessons, occurrences, prepared
 
 A, B, C = lessons(3)
 THEIRS = {
@@ -12,11 +12,10 @@ THEIRS = {
 }
 
 
-@pytest.fixture
+@prepared
 def curated(repo):
     repo.commit(INBOX, occurrences(A))
     repo.run()
-    return repo
 
 
 def learn(repo, text, *options, **fields):

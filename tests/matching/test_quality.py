@@ -30,6 +30,7 @@ def score(monkeypatch, model_cache):
     return score
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("nights", [1, 10])
 def test_short_lessons(score, nights):
     counts = score("systems", lessons=40, nights=nights)
