@@ -1,23 +1,46 @@
 # Written by `curator install workflow`; run that again to update it.
-# Once edited, it is left alone (checksum e041bf3e114c).
+# Once edited, it is left alone (checksum 73689f5ece2d).
 name: curator
 
 on:
   schedule:
     - cron: "0 2 * * *"
   workflow_dispatch:
+  pull_request:
   # A reviewer's push refreshes the summary. The job's own pushes trigger nothing.
   push:
     branches: [curator/memory]
 
 permissions: {}
 
-concurrency:
-  group: curator
-  cancel-in-progress: false
-
 jobs:
+  # Marks new code that repeats a lesson's mistake. Only a check that a person enforced fails it.
+  lint:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: astral-sh/setup-uv@v10.0.1
+        with:
+          version: "0.13.15"
+      - name: Lint
+        run: uvx --python 3.12 --from "$SOURCE" curator lint --diff "$RANGE" --format github
+        env:
+          SOURCE: "."
+          RANGE: origin/${{ github.base_ref }}...${{ github.event.pull_request.head.sha }}
+          UV_EXCLUDE_NEWER: "2026-12-26T00:00:00Z"
+
   curate:
+    if: github.event_name != 'pull_request'
+    concurrency:
+      group: curator
+      cancel-in-progress: false
     runs-on: ubuntu-latest
     timeout-minutes: 30
     permissions:

@@ -18,6 +18,7 @@ from curator.recall.index import RecallIndex
 from curator.recall.lint_files import Source, changed_sources, tree_sources
 from curator.recall.query import Lesson
 from curator.results import LintFinding
+from curator.store import layout
 from curator.text.digest import digest
 
 
@@ -38,7 +39,10 @@ def lint(
         raise RefusedError("Give either a range, such as `main...HEAD`, or --uncommitted.")
     paths = [paths] if isinstance(paths, str | Path) else paths
     within = [_inside(context, path, must_exist=not diff) for path in paths]
-    is_work = work_filter(steps.read_state(context))
+    pending = steps.read_state(context)
+    # A damaged card does not count, and its check must not pass in silence.
+    context.warn(each for each in pending.files.problems if layout.is_card(each.source))
+    is_work = work_filter(pending)
     if diff or uncommitted:
         sources = changed_sources(git, diff, within, is_work)
     else:

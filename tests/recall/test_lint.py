@@ -1,7 +1,9 @@
 """`lint`, and the one definition of a violation."""
 
 import json
+import re
 import shlex
+from datetime import date
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -12,6 +14,7 @@ from support import INBOX, entry
 
 from curator.cards.card import card_of, render_card
 from curator.cards.check import violations
+from curator.upkeep.setup.workflow import render_workflow
 
 MONEY = "Keep money in {cents}, never in float(price)"
 WRONG = r"\bfloat\(price"
@@ -107,8 +110,23 @@ def test_an_enforced_check_fails_and_comes_first_in_each_format(taught):
     assert results[0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "a%20b.py"
 
 
+def test_the_workflows_command_marks_what_a_pull_request_adds(taught):
+    job = yaml.safe_load(render_workflow(".", False, date(2026, 1, 1)))["jobs"]["lint"]
+    step = job["steps"][-1]
+    taught.commit("old.py", FAULT)
+    taught.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    taught.commit("new.py", FAULT)
+    revisions = re.sub(r"\$\{\{.*?\}\}", "{}", step["env"]["RANGE"]).format("main", "HEAD")
+    command = step["run"].partition(" curator ")[2].replace("$RANGE", revisions)
+    (line,) = taught.ok(*shlex.split(command)).splitlines()
+    assert line.startswith("::warning file=new.py,line=1,")
+    assert job["permissions"] == {"contents": "read"}
+
+
 def test_bad_usage_is_refused_and_a_lack_of_checks_is_said(repo):
     for arguments in (["gone.py"], [".."], ["--diff", "nowhere"], ["--json", "--format=sarif"]):
         assert repo.call("lint", *arguments).code == 2, arguments
+    repo.write("memory/cards/a.md", "---\nwrong: ['(']\n---\n")
     outcome = repo.call("lint", "--json")
+    assert "memory/cards/a.md:2" in outcome.err
     assert (outcome.code, json.loads(outcome.out)) == (0, []) and "No lesson has" in outcome.err

@@ -1,4 +1,4 @@
-"""`install workflow`: the nightly GitHub Actions job. Its logic lives in `curator pr`."""
+"""`install workflow`: GitHub Actions jobs for `curator pr` nightly, and `lint` on pull requests."""
 
 import json
 import os
@@ -75,15 +75,38 @@ on:
   schedule:
     - cron: "0 2 * * *"
   workflow_dispatch:
+  pull_request:
 {"" if direct else _PUSH}
 permissions: {{}}
 
-concurrency:
-  group: curator
-  cancel-in-progress: false
-
 jobs:
+  # Marks new code that repeats a lesson's mistake. Only a check that a person enforced fails it.
+  lint:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: astral-sh/setup-uv@v10.0.1
+        with:
+          version: "{_UV_VERSION}"
+      - name: Lint
+        run: uvx --python 3.12 --from "$SOURCE" curator lint --diff "$RANGE" --format github
+        env:
+          SOURCE: {json.dumps(source)}
+          RANGE: origin/${{{{ github.base_ref }}}}...${{{{ github.event.pull_request.head.sha }}}}
+          UV_EXCLUDE_NEWER: "{pinned_on}T00:00:00Z"
+
   curate:
+    if: github.event_name != 'pull_request'
+    concurrency:
+      group: curator
+      cancel-in-progress: false
     runs-on: ubuntu-latest
     timeout-minutes: {60 if agent else 30}
     permissions:
@@ -189,6 +212,7 @@ def install_workflow(
                 f"its dependencies stay as they were on {job.pending.today}, "
                 "until you run this again"
             )
+            notes.append("it also runs `curator lint` on each pull request")
             if not direct:
                 notes.append(_PERMISSION)
             if agent:
