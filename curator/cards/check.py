@@ -14,7 +14,10 @@ NEARBY = 20  # lines on either side of a match in which a file's `unless` excuse
 _PROSE = (".md", ".mdx", ".mdc", ".markdown", ".rst", ".txt", ".adoc")
 # Patterns stay as text, so that a hook compiles them only when there is a match to judge.
 _SILENCER = rb"(?i)curator: ?ignore\b((?:[ ,:=\[(]+[a-z]-[0-9a-f]{4,}\b)*)"
-_COMMENT = rb"\s*(?://+!?|\{?/\*+|\*(?=\s)|#+(?=\s)|--(?=\s)|<!--)"
+_COMMENT = rb"\s*(?://+!?|\{?/\*+|#+(?=\s)|--(?=\s)|<!--)"
+_STARRED = rb"\s*\*(?=\s)"  # within a block comment. Elsewhere it multiplies, or is a bullet
+# After code, and outside any string. Python divides with `//`, though not after these marks.
+_TRAILING = rb"""(?:[^"'`]|"[^"]*"|'[^']*')*?(?:\s#|[;,{]\s*//)(?=\s)"""
 
 
 class Violation(NamedTuple):
@@ -109,7 +112,7 @@ def _matches(
             continue
         left, right = _around(data, start, end, 0)
         lead, match, lines = data[left:start], data[start:end], data[left:right]
-        if _is_silenced(lines, lesson) or _is_remark(lead, match):
+        if _is_silenced(lines, lesson) or _is_remark(data, left, lead, match):
             continue
         if is_file and count_matching(unless, data[slice(*_around(data, start, end, NEARBY))]):
             continue
@@ -148,9 +151,12 @@ def _is_silenced(lines: bytes, lesson: str) -> bool:
     return any(not ids or lesson.encode().startswith(tuple(ids)) for ids in named)
 
 
-def _is_remark(lead: bytes, match: bytes) -> bool:
+def _is_remark(data: bytes, left: int, lead: bytes, match: bytes) -> bool:
     """Inside a comment. One that opens it and is no code, as `@ts-ignore`, may be a directive."""
-    if not (opening := re.match(_COMMENT, lead + match[:1])) or opening.end() > len(lead):
+    opening = re.match(_STARRED, lead)
+    if not opening or data.rfind(b"/*", 0, left) <= data.rfind(b"*/", 0, left):
+        opening = re.match(_COMMENT, lead) or re.match(_TRAILING, lead)
+    if not opening:
         return False
     said = lead[opening.end() :]
     if b"*/" in said or b"-->" in said:

@@ -42,7 +42,13 @@ def places(repo, *arguments):
     ("code", "options", "lines"),
     [
         (f"\ufeffa\r\n{FAULT}{FAULT}", {}, [2, 3]),
-        ("# no float(price)\n * float(price)\n/* a */ float(price)\n#a(float(price))", {}, [3, 4]),
+        (
+            "# no float(price)\n * float(price)\n/* a */ float(price)\n#a(float(price))",
+            {},
+            [2, 3, 4],
+        ),
+        ("/**\n * float(price)\n */\nf('a')  # not float(price)\nf(); // float(price)", {}, []),
+        ("f(' # ', float(price))\n(a) // float(price)", {}, [1, 2]),
         ("float(price) # curator: ignore\nfloat(price) # Curator: ignore p-aaaa", {}, [2]),
         ("float(price) // curator: ignore p-aaaa, p-0123", {}, []),
         (f"{FAULT}{FILLER}to_cents(a)", {}, []),
@@ -128,5 +134,5 @@ def test_bad_usage_is_refused_and_a_lack_of_checks_is_said(repo):
         assert repo.call("lint", *arguments).code == 2, arguments
     repo.write("memory/cards/a.md", "---\nwrong: ['(']\n---\n")
     outcome = repo.call("lint", "--json")
-    assert "memory/cards/a.md:2" in outcome.err
+    assert "memory/cards/a.md:1: damaged card" in outcome.err
     assert (outcome.code, json.loads(outcome.out)) == (0, []) and "No lesson has" in outcome.err
