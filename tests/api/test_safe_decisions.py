@@ -27,7 +27,7 @@ def opened(repo, text):
         (["confirm", ALIKE], "has been confirmed"),
         (["reword", ALIKE, "Pin images"], "reworded"),
         (["add", ALIKE, "--session", "z"], "now has 2 sessions"),
-        (["split", PIN, ALIKE], "A ruling on"),
+        (["split", PIN, ALIKE], "A decision on"),
         (["merge", PIN, ALIKE], "has become part of"),
     ],
 )

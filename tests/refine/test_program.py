@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import signal
 import sys
 from pathlib import Path
 
@@ -78,6 +79,15 @@ def test_what_came_before_a_failure_is_committed(program):
     assert (done.code, program.waiting()) == (1, 2) and "Please log in" in done.err
 
 
+@pytest.fixture
+def interruptible():
+    """A shell's background job, as these tests may be, inherits an order to ignore Ctrl-C."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)
+
+
+@pytest.mark.usefixtures("interruptible")
 def test_an_interrupted_run_goes_on_but_asks_again_about_an_edited_entry(repo, program):
     assert "3 questions are kept" in program.refine("good interrupted").err
     assert program.waiting() == 5
