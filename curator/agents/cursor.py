@@ -18,6 +18,7 @@ EVENTS: dict[Kind, str] = {
     "before-tool": "preToolUse",
     "after-tool": "postToolUse",
     "compact": "preCompact",
+    "stop": "stop",
 }
 TOOLS = Tools(("Shell",), ("Read",), ("Write", "Edit", "StrReplace"))
 
@@ -31,6 +32,7 @@ def _read_event(kind: Kind, sent: Json) -> HookEvent:
         project=str(roots[0]) if roots and isinstance(roots, list) else "",
         output="\n".join(filter(None, output)),
         failed=has_failed(result.get("exitCode")),
+        is_last_stop=bool(sent.get("loop_count")) or sent.get("status") in ("aborted", "error"),
     )
 
 
@@ -38,7 +40,8 @@ HOOKS = Hooks(
     "cursor",
     EVENTS,
     _read_event,
-    lambda kind, text: {"additional_context": text},
+    lambda kind, text: {"followup_message" if kind == "stop" else "additional_context": text},
     lambda reason: {"permission": "deny", "agent_message": reason, "user_message": reason},
     lambda root: ["AGENTS.md", ".cursor/rules/curator.mdc"],
+    hears_twice=True,
 )

@@ -15,9 +15,12 @@ Kind = Literal[
     "after-tool",
     "tool-failed",
     "compact",
+    "stop",
     "session-end",
 ]
 STARTS = ("session-start", "subagent-start")
+# Some agents hand the reply to a stop back as a prompt. This tells it from a person's.
+STOP_HEADING = "Code that changed in this session seems to repeat mistakes from earlier work here:"
 # What is in the agent's context at a start. "emptied": it was compacted or cleared. "unkept": it
 # does not keep what it is told at the start, so it must be told whenever it asks.
 Start = Literal["new", "resumed", "forked", "emptied", "unkept"]
@@ -32,7 +35,17 @@ _PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "absolute_path")
 _NEW_KEYS = ("new_string", "newString", "new_str", "new_source", "content", "contents", "file_text")
 _OLD_KEYS = ("old_string", "oldString", "old_str")
 _PATCH_KEYS = ("command", "patchText", "patch", "input")
-_PATCH_HEADS = ("*** Add File", "*** Update File", "*** Delete File", "*** Move to")
+_WHOLE_KEYS = ("content", "contents", "file_text")
+_ALL_KEYS = ("replace_all", "replaceAll", "allow_multiple")
+_PATCH_HEADS = ("*** Add File", "*** Update File", "*** Delete File")
+
+
+class Swap(NamedTuple):
+    """One text put in the place of another, each with any lines that stay around it."""
+
+    old: str
+    new: str
+    everywhere: bool = False
 
 
 class Edit(NamedTuple):
@@ -41,6 +54,9 @@ class Edit(NamedTuple):
     path: str
     new: str = ""
     replaced: str = ""
+    swaps: tuple[Swap, ...] = ()
+    is_whole: bool = False  # `new` is all that the file will hold
+    moved_from: str = ""
 
 
 class ToolCall(NamedTuple):
@@ -59,6 +75,7 @@ class HookEvent(NamedTuple):
     call: ToolCall = ToolCall()
     output: str = ""  # of a command
     failed: bool | None = None  # None if the agent gives no exit status
+    is_last_stop: bool = False  # a hook has sent the agent back once, or it was interrupted
 
 
 class Tools(NamedTuple):
@@ -80,6 +97,7 @@ class Hooks(NamedTuple):
     instruction_files: Callable[[Path], list[str]]  # those that it loads at the start
     follows_imports: bool = False  # `@path` in them
     listens_before_tool: bool = False  # else it takes only a denial then
+    hears_twice: bool = False  # it runs Claude Code's hook file as well as its own
     most_characters: int = 9_500  # past 10,000, several agents cut the text
     # The name of the agent that really sent an event, where others run this one's hook file.
     sender: Callable[[Json], str | None] = lambda sent: None
@@ -113,6 +131,7 @@ def common_event(kind: Kind, sent: Json, tools: Tools) -> HookEvent:
         start=_SOURCES.get(text_in(sent, "source"), "new"),
         prompt=text_in(sent, "prompt"),
         call=tool_call(tools, text_in(sent, "tool_name"), object_in(sent, "tool_input")),
+        is_last_stop=bool(sent.get("stop_hook_active")),
     )
 
 
@@ -133,11 +152,18 @@ def tool_call(tools: Tools, name: str, arguments: Json) -> ToolCall:
     several = arguments.get("edits") or arguments.get("replacements")
     edits = [arguments, *several] if isinstance(several, list) else [arguments]
     return _by_file(
-        Edit(path, text_in(edit, *_NEW_KEYS), text_in(edit, *_OLD_KEYS))
+        _edit(path, edit)
         for edit in edits
         if isinstance(edit, dict)
         for path in _paths(edit) or _paths(arguments)
     )
+
+
+def _edit(path: str, fields: Json) -> Edit:
+    new, old = text_in(fields, *_NEW_KEYS), text_in(fields, *_OLD_KEYS)
+    if not old:
+        return Edit(path, new, is_whole=bool(text_in(fields, *_WHOLE_KEYS)))
+    return Edit(path, new, old, (Swap(old, new, any(map(fields.get, _ALL_KEYS))),))
 
 
 def _paths(arguments: Json) -> list[str]:
@@ -147,15 +173,33 @@ def _paths(arguments: Json) -> list[str]:
 
 
 def _patch(patch: str) -> ToolCall:
-    edits: list[Edit] = []
+    files: list[list[str]] = []
     for line in patch.replace("\r\n", "\n").split("\n"):
         if line.startswith(_PATCH_HEADS):
-            edits.append(Edit(line.partition(":")[2].strip()))
-        elif edits and line.startswith("+"):
-            edits.append(Edit(edits[-1].path, new=line[1:]))
-        elif edits and line.startswith("-"):
-            edits.append(Edit(edits[-1].path, replaced=line[1:]))
-    return _by_file(edits)
+            files.append([line])
+        elif files:
+            files[-1].append(line)
+    return _by_file(_patched(head, lines) for head, *lines in files)
+
+
+def _patched(head: str, lines: list[str]) -> Edit:
+    path, moved_from = head.partition(":")[2].strip(), ""
+    hunks: list[list[str]] = [[]]
+    for line in lines:
+        if line.startswith("*** Move to"):
+            path, moved_from = line.partition(":")[2].strip(), path
+        elif line.startswith(("@@", "***")):
+            hunks.append([])
+        else:
+            hunks[-1].append(line or " ")
+
+    def side(its: list[str], *marks: str) -> str:
+        return "\n".join(line[1:] for line in its if line.startswith(marks))
+
+    swaps = (Swap(side(hunk, " ", "-"), side(hunk, " ", "+")) for hunk in hunks)
+    changed = tuple(swap for swap in swaps if swap.old != swap.new)
+    is_whole = head.startswith("*** Add")
+    return Edit(path, side(lines, "+"), side(lines, "-"), changed, is_whole, moved_from)
 
 
 def _by_file(edits: Iterable[Edit]) -> ToolCall:
@@ -163,18 +207,20 @@ def _by_file(edits: Iterable[Edit]) -> ToolCall:
     for edit in edits:
         files.setdefault(edit.path, []).append(edit)
     joined = (
-        Edit(
-            path,
-            "\n".join(edit.new for edit in its if edit.new),
-            "\n".join(edit.replaced for edit in its if edit.replaced),
+        its[-1]._replace(
+            new="\n".join(edit.new for edit in its if edit.new),
+            replaced="\n".join(edit.replaced for edit in its if edit.replaced),
+            swaps=tuple(swap for edit in its for swap in edit.swaps),
         )
-        for path, its in files.items()
+        for its in files.values()
     )
     return ToolCall(edits=tuple(joined))
 
 
 def nested_context(event: str, text: str) -> Json:
-    """Claude Code's reply, which several agents take."""
+    """Claude Code's reply, which several agents take. At a stop, it sends the agent back to work."""
+    if event in ("Stop", "AfterAgent"):
+        return {"decision": "block", "reason": text}
     return {"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}
 
 

@@ -42,7 +42,8 @@ _SESSION_END: dict[Kind, str] = {"session-end": "SessionEnd"}
 def _matchers(tools: Tools) -> dict[Kind, str]:
     """The tools that each hook is called for."""
     shell, every = "|".join(tools.shell), "|".join(tools.shell + tools.read + tools.edit)
-    return {"before-tool": shell, "after-tool": every, "tool-failed": shell}
+    changing = "|".join(tools.shell + tools.edit)
+    return {"before-tool": changing, "after-tool": every, "tool-failed": shell}
 
 
 def _edit_codex_config(text: str, command: list[str] | None) -> str | None:
@@ -79,7 +80,8 @@ def _plugin(command: list[str]) -> str:
         checksum=CHECKSUM,
         hooks=f"{{\n{rows}}}",
         shell_tools=json.dumps(opencode.TOOLS.shell),
-        file_tools=json.dumps(opencode.TOOLS.read + opencode.TOOLS.edit),
+        read_tools=json.dumps(opencode.TOOLS.read),
+        edit_tools=json.dumps(opencode.TOOLS.edit),
     )
 
 

@@ -56,8 +56,7 @@ def _in_files(card: Card) -> Iterator[Filed]:
         return
     for expression in card.code:
         for literal in literals(expression):
-            reason = f"the code has {_quoted(literal if len(literal) > 2 else expression)}"
-            yield _filed("code", literal, [expression, patterns, reason])
+            yield _filed("code", literal, [expression, patterns])
     for expression in card.wrong:
         for literal in literals(expression):
             yield _filed("wrong", literal, [expression, patterns, card.unless])

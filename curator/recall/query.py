@@ -21,12 +21,13 @@ class Query(NamedTuple):
     code: str = ""  # new code alone
     command: str = ""
     error: str = ""
+    violations: "Sequence[Match] | None" = None  # if the checks were tried on the whole file
 
 
 class Match(NamedTuple):
     row: int  # the lesson's, in the index
     score: float  # 1 is just enough to speak; an exact command, error or path gives 3 or more
-    reason: str  # a few words. They may quote the lesson, but never the query, which is unscreened
+    reason: str  # a few words. Of the query, which is unscreened, they quote at most a file's name
     names_command: bool = False  # the query's command is the very one that the lesson warns of
     line: int = 0  # of the query's code, from 0
     violation: bool = False  # the lesson's check fired

@@ -1,10 +1,11 @@
-"""From a hook's event to what the agent is told. Nothing is said twice in one context."""
+"""From a hook's event to what the agent is told. Only a violation is said twice in one context."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path, PurePosixPath
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from curator.agents.events import STARTS, HookEvent, Hooks
+from curator.agents.events import STARTS, STOP_HEADING, HookEvent, Hooks
 from curator.recall import session_start
 from curator.recall.index import Opening, RecallIndex, SummaryLine, index_if_current, open_index
 from curator.recall.query import Lesson, Query, Recalled, note, notes, query_of
@@ -12,6 +13,9 @@ from curator.recall.select import recall
 from curator.recall.shown import Shown, prune_sessions, write_log
 from curator.store import layout
 from curator.text.digest import digest
+
+if TYPE_CHECKING:
+    from curator.recall.checks import Finding
 
 # Patterns stay as text, because compiling those that an event does not need would slow every hook.
 # What an agent adds to a person's prompt, which can hold our own notes.
@@ -46,6 +50,10 @@ _LESSON_SUFFIXES = (".md", ".mdc", ".markdown", ".txt", ".yaml", ".yml", ".jsonl
 _STARTED = "start"
 _DENIAL_HEADING = "This command was not run. A person here confirmed a lesson about it:"
 _DENIAL_ENDING = "If the lesson does not apply, running the same command again is allowed."
+_REFUSAL_HEADING = "This edit was not made. It breaks a rule that a person here enforces:"
+_REFUSAL_ENDING = "Write it as the rule says. If the rule cannot apply here, tell the user."
+_STOP_ENDING = "Mend what is a mistake. Leave what is not, or is not your work."
+_MOST_LISTED = 10  # lessons, in a refusal or at a stop
 
 
 class Reply(NamedTuple):
@@ -59,6 +67,7 @@ def reply_to(root: Path, hooks: Hooks, event: HookEvent, command: str) -> Reply:
         hooks.on_start(root, event.session)
     if event.kind in STARTS:
         start = _respond_to_start(root, hooks, event, _opening(root), command)
+        _watch(root, hooks, event, open_index(root))
         if not event.prompt:
             return start
         first = reply_to(root, hooks, event._replace(kind="prompt"), command)
@@ -66,7 +75,14 @@ def reply_to(root: Path, hooks: Hooks, event: HookEvent, command: str) -> Reply:
     if event.kind == "compact":  # the context is emptied, so its lessons may be shown again
         Shown(root, event.session, event.subagent).claim([], forget=True)
         return Reply()
+    if event.kind == "stop":
+        return _respond_to_stop(root, hooks, event)
+    if STOP_HEADING in event.prompt:
+        return Reply()
     index = open_index(root) if event.prompt or any(event.call) else None
+    _watch(root, hooks, event, index)
+    if event.kind == "before-tool" and event.call.edits:
+        return _respond_before_edit(root, hooks, event, index)
     reply = _respond(root, hooks, event, index) if index else Reply()
     if event.kind == "prompt" and (line := _ask_to_record(root, hooks, event, command)):
         return Reply(f"{reply.text}\n\n{line}".strip())
@@ -122,9 +138,56 @@ def _respond_to_start(
     return Reply(session_start.start_text(summary, rules, how, hooks.most_characters))
 
 
+def _watch(root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex | None) -> None:
+    """Note what is there as a session or a turn begins, so that its stop does not blame that."""
+    begins = event.kind in ("session-start", "prompt") and event.session
+    is_subagent = event.subagent and event.kind == "prompt"
+    if begins and not is_subagent and "stop" in hooks.events and index and index.has_checks():
+        from curator.recall.session_changes import watch
+
+        watch(root, event)
+
+
+def _respond_to_stop(root: Path, hooks: Hooks, event: HookEvent) -> Reply:
+    index = open_index(root)
+    if not index or not index.has_checks():
+        return Reply()
+    from curator.recall.session_changes import left_behind
+
+    lines = _listed(root, hooks, event, left_behind(root, index, event, _is_work(root, index)))
+    return Reply("\n".join([STOP_HEADING, *lines, _STOP_ENDING]) if lines else "")
+
+
+def _respond_before_edit(
+    root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex | None
+) -> Reply:
+    """Warnings wait until the edit is made, since only then do all agents listen."""
+    if not index or not index.has_checks():
+        return Reply()
+    from curator.recall.edits import foresee
+
+    found = foresee(root, index, event, _is_work(root, index))
+    lines = _listed(root, hooks, event, [each for each in found if each.lesson.enforced])
+    return Reply("\n".join([_REFUSAL_HEADING, *lines, _REFUSAL_ENDING]), True) if lines else Reply()
+
+
+def _listed(root: Path, hooks: Hooks, event: HookEvent, found: "list[Finding]") -> list[str]:
+    """A note for each lesson, which is also logged."""
+    from curator.recall.checks import places
+
+    lessons = {each.lesson.key: each.lesson for each in found}
+    listed = sorted(lessons.values(), key=lambda lesson: not lesson.enforced)[:_MOST_LISTED]
+    told = [Recalled(each, f"at {places(found, each)}", False, each.tokens) for each in listed]
+    denies = event.kind == "before-tool"
+    row = _log_row(hooks, event, "edit" if denies else "stop") | {"denied": denies}
+    if told:
+        write_log(root, [row | _log_fields(each) for each in told])
+    return [note(each.lesson, each.reason) for each in told]
+
+
 def _respond(root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex) -> Reply:
     """To a prompt or a tool call."""
-    found = _query_at(root, index, event)
+    found = _query_at(root, hooks, index, event)
     if not found:
         return Reply()
     name, queries = found
@@ -153,7 +216,9 @@ def _respond(root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex) -> 
     return Reply("\n".join([_DENIAL_HEADING, *lines, _DENIAL_ENDING]), denies=True)
 
 
-def _query_at(root: Path, index: RecallIndex, event: HookEvent) -> tuple[str, list[Query]] | None:
+def _query_at(
+    root: Path, hooks: Hooks, index: RecallIndex, event: HookEvent
+) -> tuple[str, list[Query]] | None:
     """With its name in the log."""
     start, call = Path(event.folder or root), event.call
     if event.kind == "prompt":
@@ -163,8 +228,14 @@ def _query_at(root: Path, index: RecallIndex, event: HookEvent) -> tuple[str, li
     if event.kind != "after-tool":
         return None
     every = (query_of(root, start, files=[edit.path], code=edit.new) for edit in call.edits)
-    queries = [q for q in every if q.files and not _holds_lessons(root, index, q.files[0])]
+    is_work = _is_work(root, index)
+    queries = [q for q in every if q.files and is_work(q.files[0])]
     is_edit = any(edit.new or edit.replaced for edit in call.edits)
+    if is_edit and index.has_checks():
+        from curator.recall.edits import written
+
+        found = written(root, index, event, is_work, hooks.hears_twice)
+        queries = [q._replace(violations=found.get(q.files[0], ())) for q in queries]
     return ("edit" if is_edit else "read", queries) if queries else None
 
 
@@ -190,11 +261,16 @@ def _command_query(root: Path, event: HookEvent) -> tuple[str, list[Query]] | No
     return "command", [query._replace(error="")]
 
 
-def _holds_lessons(root: Path, index: RecallIndex, path: str) -> bool:
-    if path.startswith(_OWN_FILES):
-        return True
-    may_hold = PurePosixPath(path).suffix in _LESSON_SUFFIXES
-    return may_hold and str(root / path) in index.about("stamps")
+def _is_work(root: Path, index: RecallIndex) -> Callable[[str], bool]:
+    """A test for paths, which files of lessons fail."""
+
+    def is_work(path: str) -> bool:
+        if path.startswith(_OWN_FILES):
+            return False
+        may_hold = PurePosixPath(path).suffix in _LESSON_SUFFIXES
+        return not (may_hold and str(root / path) in index.about("stamps"))
+
+    return is_work
 
 
 def _ask_to_record(root: Path, hooks: Hooks, event: HookEvent, command: str) -> str:
@@ -216,7 +292,7 @@ def _claim(shown: Shown, recalled: list[Recalled], is_before: bool) -> list[Reca
     new = shown.claim(each.lesson.key for each in recalled)
     if new is None:  # with no record, speak only after a tool, or each call would hear it twice
         return [] if is_before else recalled
-    return [each for each in recalled if each.lesson.key in new]
+    return [each for each in recalled if each.violation or each.lesson.key in new]
 
 
 def _claim_denials(shown: Shown, recalled: list[Recalled]) -> list[Recalled]:

@@ -1,5 +1,6 @@
 """Choose what to say for a query: at most three lessons in 300 tokens, and mostly nothing."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -14,6 +15,7 @@ MOST_TOKENS = 300
 _ERROR, _CODE, _TOPIC, _FILE = 4.0, 4.0, 3.0, 3.0
 _VIOLATION = "the new code seems to repeat this mistake"
 _LONG_EDIT = 10  # lines. In so many, a lone expression often matches by chance
+_MOST_QUOTED = 48  # characters
 _SAME_WORDS = 0.6  # of the two statements' words together
 
 
@@ -26,6 +28,7 @@ def recall(
     """Best first. `is_known` says what the agent need not be told, given whether it would block.
 
     A known lesson keeps its rank, so that weaker ones do not move up on each repeat of a query.
+    A violation is told every time.
     """
     chosen: list[Recalled] = []
     best: list[Lesson] = []
@@ -33,7 +36,7 @@ def recall(
     for each in _ranked(index, queries, exists):
         if any(_says_the_same(each.lesson, other) for other in best):
             continue
-        if is_known(each.lesson, each.blocks):
+        if not each.violation and is_known(each.lesson, each.blocks):
             best.append(each.lesson)
         elif each.tokens <= room:
             best.append(each.lesson)
@@ -87,6 +90,13 @@ def matches(index: RecallIndex, query: Query, path: str) -> Iterator[Match]:
         yield from _match_task(index, query.task)
     if query.code:
         yield from _match_code(index, query.code, path)
+    if query.violations is not None:
+        yield from (match._replace(score=_CODE) for match in query.violations)
+    elif query.code and index.has_checks():
+        from curator.recall.checks import findings
+
+        for found in findings(index, path, query.code):
+            yield Match(found.row, _CODE, _VIOLATION, line=found.line - 1, violation=True)
     if path:
         yield from _match_path(index, path)
     if index.lacks_cards():
@@ -135,26 +145,43 @@ def _match_task(index: RecallIndex, task: str) -> Iterator[Match]:
 
 def _match_code(index: RecallIndex, code: str, path: str) -> Iterator[Match]:
     """With no path, nothing says that the code is outside a card's files."""
-    folded = code.casefold()
-    candidates = index.triggers(cards.keys_in(folded, "code", "wrong"), folded)
+    candidates = _candidates(index, "code", code)
     if not candidates:
         return
-    from curator.cards.expressions import compiled, count_matching, covers, encoded
+    from curator.cards.expressions import compiled, covers, encoded
 
     data = encoded(code)
-    hits: dict[int, dict[str, Match]] = {}
-    for key, row, (expression, patterns, detail) in candidates:
-        if (path and not covers(patterns, path)) or not (hit := compiled(expression).search(data)):
-            continue
-        line = data.count(b"\n", 0, hit.start())
-        if key.startswith("code"):
-            hits.setdefault(row, {}).setdefault(expression, Match(row, 0, detail, line=line))
-        elif not count_matching(detail, data):  # its `unless`
-            yield Match(row, _CODE, _VIOLATION, line=line, violation=True)
+    hits: dict[int, dict[str, Any]] = {}
+    for _, row, (expression, patterns, *_) in candidates:
+        if (not path or covers(patterns, path)) and (hit := compiled(expression).search(data)):
+            hits.setdefault(row, {})[expression] = hit
     is_long = data.count(b"\n") >= _LONG_EDIT
-    for its in hits.values():
-        match = next(iter(its.values()))
-        yield match._replace(score=_CODE + len(its) - 1, may_be_chance=is_long and len(its) == 1)
+    for row, its in hits.items():
+        quotes = ((_quote(expression, hit.group()), hit.start()) for expression, hit in its.items())
+        quote, start = max(quotes, key=lambda pair: len(pair[0]))
+        reason, line = f"the code has `{quote}`", data.count(b"\n", 0, start)
+        is_lone = is_long and len(its) == 1
+        yield Match(row, _CODE + len(its) - 1, reason, line=line, may_be_chance=is_lone)
+
+
+def _quote(expression: str, matched: bytes) -> str:
+    """The match, with `…` for the words that the card does not spell, which could be secrets."""
+    plain = re.sub(r"\\.|\[(?:\\.|[^\]])*\]|\{[\d,]*\}|\(\?\w*:?", " ", expression).lower()
+    spelt = {*re.findall(r"\w+", plain), *re.findall(r"(\w+)\w[?*]", plain)}
+    text = " ".join(matched[:400].decode(errors="replace").replace("`", "'").split())
+    quote, at = "", 0
+    while at < len(text):
+        # A short word of the card's turns up by chance inside other words.
+        least = 3 if quote.endswith("…") else 1
+        known = (len(word) for word in spelt if text[at : at + len(word)].lower() == word)
+        size = max((n for n in known if n >= least), default=0)
+        if size or (" " <= text[at] <= "~" and not text[at].isalnum()):
+            quote += text[at : at + (size or 1)]
+        elif not quote.endswith("…"):
+            quote += "…"
+        at += size or 1
+    quote = re.sub(r"…(?:[ _./-]*…)+", "…", quote)
+    return quote if len(quote) <= _MOST_QUOTED else f"{quote[: _MOST_QUOTED - 1]}…"
 
 
 def _match_path(index: RecallIndex, path: str) -> Iterator[Match]:

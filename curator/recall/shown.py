@@ -39,7 +39,7 @@ class Shown:
 
     def __init__(self, root: Path, session: str, subagent: str = "") -> None:
         self._root = root
-        self._name = f"{_SESSIONS}/{digest(f'{session} {subagent}', 20)}.jsonl" if session else ""
+        self._name = _file_name(f"{session} {subagent}", "jsonl") if session else ""
 
     def keys(self) -> set[str]:
         return set(self._owners())
@@ -66,6 +66,25 @@ class Shown:
                 for key in line["keys"]:
                     owners.setdefault(key, line["by"])
         return owners
+
+
+def keep(root: Path, name: str, value: dict[str, Any] | None) -> None:
+    """Leave something for a later hook of the session. None takes it away."""
+    if folder := writable_folder(root):
+        file = folder / _file_name(name, "json")
+        with suppress(OSError):
+            file.unlink(missing_ok=True)
+        if value is not None:
+            _append(file, [value])
+
+
+def kept(root: Path, name: str) -> dict[str, Any]:
+    files = (folder / _file_name(name, "json") for folder in local_folders(root))
+    return next((value for file in files for value in _read(file)), {})
+
+
+def _file_name(name: str, suffix: str) -> str:
+    return f"{_SESSIONS}/{digest(name, 20)}.{suffix}"
 
 
 def prune_sessions(root: Path) -> None:

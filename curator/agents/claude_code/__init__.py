@@ -27,6 +27,7 @@ EVENTS: dict[Kind, str] = {
     "before-tool": "PreToolUse",
     "after-tool": "PostToolUse",
     "tool-failed": "PostToolUseFailure",
+    "stop": "Stop",
 }
 TOOLS = Tools(("Bash", "PowerShell"), ("Read",), ("Edit", "MultiEdit", "Write", "NotebookEdit"))
 _OWN_FILES = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"]

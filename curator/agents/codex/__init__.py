@@ -19,6 +19,7 @@ EVENTS: dict[Kind, str] = {
     "prompt": "UserPromptSubmit",
     "before-tool": "PreToolUse",
     "after-tool": "PostToolUse",
+    "stop": "Stop",
 }
 TOOLS = Tools(("Bash",), (), ("apply_patch",))
 

@@ -28,6 +28,7 @@ EVENTS: dict[Kind, str] = {
     "after-tool": "postToolUse",
     "tool-failed": "postToolUseFailure",
     "compact": "preCompact",
+    "stop": "agentStop",
 }
 _VS_CODE_EDITS = (
     "editFiles",
@@ -95,6 +96,9 @@ def _milliseconds(sent: Json) -> object:
 
 # The CLI reads the outer keys and VS Code the nested ones. Each takes one copy.
 def _tell(kind: Kind, text: str) -> Json:
+    if kind == "stop":
+        decision = nested_context("Stop", text)
+        return decision | {"hookSpecificOutput": {"hookEventName": "Stop", **decision}}
     if kind == "subagent-start":  # it comes back as part of the task, where recall must skip it
         text = f"<hook_context>\n{text}\n</hook_context>"
     return {"additionalContext": text} | nested_context(claude_code.EVENTS[kind], text)
@@ -114,4 +118,5 @@ HOOKS = Hooks(
     lambda root: _INSTRUCTION_FILES,
     follows_imports=True,
     listens_before_tool=True,
+    hears_twice=True,
 )

@@ -21,6 +21,7 @@ EVENTS: dict[Kind, str] = {
     "prompt": "BeforeAgent",
     "before-tool": "BeforeTool",
     "after-tool": "AfterTool",
+    "stop": "AfterAgent",
 }
 TOOLS = Tools(("run_shell_command",), ("read_file",), ("replace", "write_file"))
 

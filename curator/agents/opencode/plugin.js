@@ -5,7 +5,8 @@ import { randomBytes } from "node:crypto"
 
 const HOOKS = $hooks
 const SHELL_TOOLS = $shell_tools
-const FILE_TOOLS = $file_tools
+const READ_TOOLS = $read_tools
+const EDIT_TOOLS = $edit_tools
 
 export const Curator = async ({ directory }) => {
   const parents = new Map() // of subagents' sessions
@@ -61,13 +62,13 @@ export const Curator = async ({ directory }) => {
     },
 
     "tool.execute.before": async ({ tool, sessionID }, output) => {
-      if (!SHELL_TOOLS.includes(tool)) return
+      if (![...SHELL_TOOLS, ...EDIT_TOOLS].includes(tool)) return
       const { deny } = await ask("before-tool", sessionID, { tool_name: tool, tool_input: output.args })
       if (deny) throw new Error(deny)
     },
 
     "tool.execute.after": async ({ tool, sessionID, args }, output) => {
-      if (!SHELL_TOOLS.includes(tool) && !FILE_TOOLS.includes(tool)) return
+      if (![...SHELL_TOOLS, ...READ_TOOLS, ...EDIT_TOOLS].includes(tool)) return
       const result = SHELL_TOOLS.includes(tool) ? { output: output.output, exit: output.metadata?.exit } : {}
       const { context } = await ask("after-tool", sessionID, { tool_name: tool, tool_input: args, ...result })
       if (context) output.output += "\n\n" + context

@@ -60,6 +60,7 @@ def hook(
             "after-tool",
             "tool-failed",
             "compact",
+            "stop",
             "session-end",
         ],
         typer.Argument(metavar="NAME", help="The event, such as session-start or post-commit."),

@@ -1,0 +1,74 @@
+"""Try the index's checks on one text. Hooks import this only where there are checks."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from curator.cards.match import keys_in
+from curator.recall.index import RecallIndex
+from curator.recall.query import Lesson
+
+_LARGEST_FILE = 2 << 20  # a larger one is data, or was generated
+_MOST_PLACES = 5
+_LONGEST_PATH = 120
+
+
+class Finding(NamedTuple):
+    row: int
+    lesson: Lesson
+    path: str
+    line: int  # from 1, or 0 if it is not known
+    text: str  # the lines that it is on
+
+
+def findings(
+    index: RecallIndex,
+    path: str,
+    code: str,
+    before: str = "",
+    is_file: bool = False,
+) -> list[Finding]:
+    """The arguments after `path` are those of `cards.check.violations`."""
+    folded = code.casefold()
+    checks: dict[tuple[int, tuple[str, ...]], list[str]] = {}
+    candidates = index.triggers(keys_in(folded, "wrong"), folded)
+    if not candidates:
+        return []
+    from curator.cards.check import applies, violations  # RE2 is slow to load
+    from curator.cards.expressions import covers
+
+    for _, row, (expression, patterns, unless) in candidates:
+        if applies(patterns, path):
+            checks.setdefault((row, tuple(unless)), []).append(expression)
+    found = []
+    for (row, unless), wrong in checks.items():
+        lesson = index.lesson(row)
+        if not (path and lesson.muted_in and covers(lesson.muted_in, path)):
+            its = violations(wrong, unless, code, lesson=lesson.id, before=before, is_file=is_file)
+            found += [Finding(row, lesson, path, each.line, each.text) for each in its]
+    return found
+
+
+def places(found: Iterable[Finding], lesson: Lesson) -> str:
+    """Where the lesson's check fired, as `path:line`."""
+    from curator.text.phrases import printable, some
+
+    names = []
+    for path, line in sorted({(f.path, f.line) for f in found if f.lesson.key == lesson.key}):
+        name = " ".join(printable(path).split()).replace("<", "‹")[-_LONGEST_PATH:]
+        names.append(f"{name}:{line}" if line else name)
+    return some(names, _MOST_PLACES)
+
+
+def text_of(file: Path) -> str:
+    """Empty unless it is an ordinary text file."""
+    try:
+        is_ordinary = file.is_file() and file.stat().st_size <= _LARGEST_FILE
+        return as_text(file.read_bytes()) if is_ordinary else ""
+    except (OSError, ValueError):
+        return ""
+
+
+def as_text(data: bytes) -> str:
+    is_binary = b"\0" in data[:8_000]
+    return "" if is_binary else data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
