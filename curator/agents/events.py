@@ -218,7 +218,7 @@ def _by_file(edits: Iterable[Edit]) -> ToolCall:
 
 
 def nested_context(event: str, text: str) -> Json:
-    """Claude Code's reply, which several agents take. At a stop, it sends the agent back to work."""
+    """Claude Code's reply, which several agents take. At a stop, it sends them back."""
     if event in ("Stop", "AfterAgent"):
         return {"decision": "block", "reason": text}
     return {"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}

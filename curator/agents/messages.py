@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from curator.agents.conversation import Command, Role, Turn, Via, clipped, command_line, written
-from curator.agents.events import Json
+from curator.agents.events import STOP_HEADING, Json
 from curator.errors import RefusedError
 from curator.text.digest import digest
 from curator.text.markers import INJECTED_TAGS
@@ -35,6 +35,7 @@ _NOTICES = (
     "Caveat: The messages below were generated",
     "This session is being continued from a previous conversation",
     "Stop hook feedback:",
+    STOP_HEADING,
     "System: Please continue.",
     "Unknown skill:",
     "Unknown slash command:",

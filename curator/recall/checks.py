@@ -1,6 +1,7 @@
 """Try the index's checks on one text. Hooks import this only where there are checks."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +9,15 @@ from curator.cards.match import keys_in
 from curator.recall.index import RecallIndex
 from curator.recall.query import Lesson
 
+# Patterns stay as text, so that a hook compiles them only when there is a match to judge.
+_VENDORED = (
+    r"(?i)(?:^|/)(?:node_modules|bower_components|site-packages|\.?venv|\.yarn"
+    r"|_?vendor(?:ed)?|(?:third|3rd)[-_]?party)/"
+)
+# The marks that generators agree on, in a comment at the top.
+_GENERATED = rb"(?im)^\W+(?:@generated\b|.*generated\b.*\bdo not (?:edit|modify)\b)"
+_HEAD = 500  # bytes
+_MINIFIED = 1_000  # bytes to a line, on average
 _LARGEST_FILE = 2 << 20  # a larger one is data, or was generated
 _MOST_PLACES = 5
 _LONGEST_PATH = 120
@@ -26,13 +36,18 @@ def findings(
     path: str,
     code: str,
     before: str = "",
+    added: Container[int] | None = None,
     is_file: bool = False,
 ) -> list[Finding]:
     """The arguments after `path` are those of `cards.check.violations`."""
     folded = code.casefold()
     checks: dict[tuple[int, tuple[str, ...]], list[str]] = {}
     candidates = index.triggers(keys_in(folded, "wrong"), folded)
-    if not candidates:
+    if (
+        not candidates
+        or is_vendored(path)
+        or (is_file and is_generated(code.encode(errors="replace")))
+    ):
         return []
     from curator.cards.check import applies, violations  # RE2 is slow to load
     from curator.cards.expressions import covers
@@ -44,9 +59,32 @@ def findings(
     for (row, unless), wrong in checks.items():
         lesson = index.lesson(row)
         if not (path and lesson.muted_in and covers(lesson.muted_in, path)):
-            its = violations(wrong, unless, code, lesson=lesson.id, before=before, is_file=is_file)
+            its = violations(
+                wrong, unless, code, lesson=lesson.id, before=before, added=added, is_file=is_file
+            )
             found += [Finding(row, lesson, path, each.line, each.text) for each in its]
     return found
+
+
+def is_vendored(path: str) -> bool:
+    return re.search(_VENDORED, path) is not None
+
+
+def is_generated(data: bytes) -> bool:
+    """Or binary, or minified."""
+    if b"\0" in data[:8_000] or len(data) > _MINIFIED * (data.count(b"\n") + 1):
+        return True
+    return re.search(_GENERATED, data[:_HEAD]) is not None
+
+
+def added_lines(old: str, new: str) -> set[int]:
+    """Their numbers. They tell which of two equal lines is the new one."""
+    from difflib import SequenceMatcher
+
+    lines = new.split("\n")
+    same = SequenceMatcher(None, old.split("\n"), lines).get_matching_blocks()
+    stayed = (start + n + 1 for _, start, size in same for n in range(size))
+    return set(range(1, len(lines) + 1)).difference(stayed)
 
 
 def places(found: Iterable[Finding], lesson: Lesson) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from curator.agents.events import Edit, HookEvent, Swap
-from curator.recall.checks import Finding, as_text, findings, places, text_of
+from curator.recall.checks import Finding, added_lines, as_text, findings, places, text_of
 from curator.recall.index import RecallIndex
 from curator.recall.query import Match, query_of
 from curator.recall.shown import Shown, keep, kept
@@ -93,19 +93,9 @@ def _swapped(text: str, swaps: Iterable[Swap]) -> str | None:
 
 
 def _new_in(index: RecallIndex, path: str, old: str, new: str) -> list[Finding]:
-    found = findings(index, path, new, old, is_file=True)
-    if not found:
+    if not findings(index, path, new, old, is_file=True):  # as usual, and then no diff is needed
         return []
-    # Of two equal lines the later is taken for the new one, unless it is outside the change.
-    was, now = old.split("\n"), new.split("\n")
-    same_end = next(
-        (n for n, (a, b) in enumerate(zip(was[::-1], now[::-1], strict=False)) if a != b), 0
-    )
-    if all(each.line <= len(now) - same_end for each in found):
-        return found
-    head, old_head = ("\n".join(lines[: len(lines) - same_end]) for lines in (now, was))
-    within = findings(index, path, head, old_head, is_file=True)
-    return within if sorted(f.row for f in within) == sorted(f.row for f in found) else found
+    return findings(index, path, new, old, added_lines(old, new), is_file=True)
 
 
 def _in_fragment(index: RecallIndex, path: str, edit: Edit, file: str) -> list[Finding]:

@@ -80,6 +80,10 @@ class RecallIndex:
         found = self._database.execute(query, (json.dumps(list(keys)),))
         return [(key, row, json.loads(detail)) for key, part, row, detail in found if part in text]
 
+    def has_checks(self) -> bool:
+        query = "SELECT 1 FROM triggers WHERE key GLOB 'wrong:*' LIMIT 1"
+        return self._database.execute(query).fetchone() is not None
+
     def checks(self) -> list[tuple[int, Any]]:
         """The lesson row and detail of every `wrong` expression."""
         query = "SELECT DISTINCT row, detail FROM triggers WHERE key GLOB 'wrong:*' ORDER BY 1, 2"

@@ -1,6 +1,5 @@
 """The files that `lint` reads: the project's own, as people and agents wrote them."""
 
-import re
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -10,15 +9,8 @@ from curator.git.diff import MOST_BYTES, Patch, read_changes
 from curator.git.objects import texts
 from curator.git.run import Git, files_ending_in, nul_separated
 from curator.recall.ask import is_hand_written
+from curator.recall.checks import is_generated, is_vendored
 
-_VENDORED = re.compile(
-    r"(?i)(?:^|/)(?:node_modules|bower_components|site-packages|\.?venv|\.yarn"
-    r"|_?vendor(?:ed)?|(?:third|3rd)[-_]?party)/"
-)
-# The marks that generators agree on, in a comment at the top.
-_GENERATED = re.compile(rb"(?im)^\W+(?:@generated\b|.*generated\b.*\bdo not (?:edit|modify)\b)")
-_HEAD = 500  # bytes
-_MINIFIED = 1_000  # bytes to a line, on average
 _AT_ONCE = 200  # changed files in memory
 
 
@@ -83,7 +75,7 @@ def _chosen(
         path
         for path, vendored, generated in zip(own, cells[2::6], cells[5::6], strict=True)
         if not {vendored, generated} & {b"set", b"true"}
-        and (vendored in (b"unset", b"false") or not _VENDORED.search(path))
+        and (vendored in (b"unset", b"false") or not is_vendored(path))
     ]
 
 
@@ -98,8 +90,6 @@ def _read(file: Path) -> bytes | None:
 
 def _code(data: bytes | None) -> bytes:
     """Empty for a binary, generated or minified file."""
-    if not data or len(data) > MOST_BYTES or b"\0" in data[:8_000]:
-        return b""
-    if _GENERATED.search(data[:_HEAD]) or len(data) > _MINIFIED * (data.count(b"\n") + 1):
+    if not data or len(data) > MOST_BYTES or is_generated(data):
         return b""
     return data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")

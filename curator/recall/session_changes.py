@@ -10,7 +10,7 @@ from typing import Any
 
 from curator.agents.events import HookEvent
 from curator.errors import CuratorError
-from curator.recall.checks import Finding, as_text, findings, text_of
+from curator.recall.checks import Finding, added_lines, as_text, findings, text_of
 from curator.recall.index import RecallIndex
 from curator.recall.shown import Shown, keep, kept
 from curator.text.digest import digest
@@ -96,10 +96,8 @@ def _brought(
             continue
         before = "\n".join(as_text(old or b"") for old in olds)
         known = Counter(line for each in sources for line in start["lines"].get(each, ()))
-        added = _unknown_lines(text, known)
-        for each in findings(index, path, text, before, is_file=True):
-            if added.intersection(range(each.line, each.line + each.text.count("\n") + 1)):
-                yield each
+        added = _unknown_lines(text, known) if known else added_lines(before, text)
+        yield from findings(index, path, text, before, added, is_file=True)
 
 
 def _is_newer(file: Path, since: float) -> bool:
