@@ -4,8 +4,8 @@ import json
 import os
 
 import pytest
+from hook_samples import Session, camel_tool, tool
 from support import INBOX, entry
-from test_hooks import Session, camel_tool, tool
 
 from curator.agents import FOLDERS, hooks_of
 from curator.agents.events import STOP_HEADING
@@ -76,15 +76,19 @@ def test_only_new_code_is_blamed(repo):
     swap = {"old_string": "import shop", "new_string": "total = float(price)"}
     moved = patch(f"*** Update File: {FILE}", "*** Move to: b.py", "@@", "-import shop", "+pass")
     start = OLD + BAD  # the last line is not committed
+
+    def swapped(old, new, line):
+        return edit("claude", old, new), start.replace(old, new), line
+
     for call, result, line in [
         (tool("Write", file_path=FILE, content=f"# Cart\r\n{start}"), f"# Cart\n{start}", 0),
         (tool("Write", file_path=FILE, content=BAD + start), BAD + start, 1),
-        (edit("claude", "total = float(price)", "  total = float(price)"), start.replace("total", "  total"), 0),
-        (edit("claude", "int(", "float("), start.replace("int(", "float("), 4),
-        (edit("claude", "int(price)", "for_display(float(price))"), start.replace("int(price)", "for_display(float(price))"), 0),
-        (edit("claude", "int(price)", "float(price)  # curator: ignore"), start.replace("int(price)", "float(price)  # curator: ignore"), 0),
+        swapped("total = float(price)", "  total = float(price)", 0),
+        swapped("int(", "float(", 4),
+        swapped("int(price)", "for_display(float(price))", 0),
+        swapped("int(price)", "float(price)  # curator: ignore", 0),
         (tool("MultiEdit", file_path=FILE, edits=[swap]), start.replace(*swap.values()), 1),
-    ]:  # fmt: skip
+    ]:
         repo.write(FILE, start.replace("\n", "\r\n"))
         told = make(repo, call, result)
         assert f"at {FILE}:{line} seems" in told if line else told == "", result
@@ -119,7 +123,7 @@ def test_a_stop_gives_what_the_session_wrote_once(repo, agent, key, again):
     hook(repo, "session-start", agent)
     repo.append("x = 1\n", "theirs.py")
     repo.append(BAD, FILE)
-    repo.git("commit", "-qm", "Add a fee", FILE)
+    repo.git("commit", "-qm", "Add a fee", "--date=now", FILE)
     repo.write("new.py", BAD)
     told = Session(repo, agent).send("stop")[key]
     assert RULE in told and f"at new.py:1, {FILE}:5)" in told
