@@ -169,13 +169,15 @@ class _Decisions:
         generated = self._generated(file, base.values())
         texts = {mark: self._statement(mark, lesson) for mark, lesson in base.items()}
         edits = listing_edits.compare(file.now, texts, generated)
-        has_newer_lines = bool(generated - base.keys())
+        # `scrub`, or a replacement throughout the repository, changes an entry and its line alike.
+        newer = generated - base.keys()
+        restated = {line.pattern for line in self._wanted if mark_of(line.text) in newer}
         for mark in edits.deleted:
-            if not texts[mark]:
+            if not texts[mark] or self.pending.ledger.resolve(base[mark]) in restated:
                 continue
             # A rebase or a squash leaves just this where the other side of a conflict was taken.
             is_outvoted = mark in edits.displaced and file.is_new(mark)
-            if not is_outvoted and file.is_deleted_by_hand(mark, has_newer_lines):
+            if not is_outvoted and file.is_deleted_by_hand(mark, bool(newer)):
                 self._delete(file.path, base[mark], texts[mark])
             else:
                 self._say(file.path, f"Put back {quoted(texts[mark])}: a merge rejects nothing.")

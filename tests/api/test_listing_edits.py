@@ -83,3 +83,11 @@ def test_uninstalling_keeps_an_added_rule(team):
     team.replace(AGENTS, f"- {OWN}\n", f"- {OWN}\n- {NEW}\n")
     team.ok("install", "agents", "--uninstall")
     assert NEW in team.read(MEMORY) and AGENTS not in team.files()
+
+
+def test_a_replacement_in_every_file_rejects_nothing(team):
+    for path in (INBOX, AGENTS, SUMMARY):
+        team.replace(path, "integer cents", "integer pence")
+    team.run()
+    assert team.pattern("integer pence")["status"] == "confirmed"
+    assert all("integer pence" in team.read(path) for path in (AGENTS, SUMMARY, MEMORY))

@@ -145,7 +145,7 @@ def test_a_hostile_opposite_is_never_quoted(repo):
     repo.write(INBOX, entry(rule, "a", correction="true"))
     repo.append(entry("Never squash commits before merging", "b", body=HOSTILE))
     repo.run()
-    for told in repo.read(SUMMARY), repo.ok("recall", "--task", "squash the commits"):
+    for told in repo.read(SUMMARY), repo.ok("recall", "--task", "squash"):
         assert rule in told and "Never squash" not in told
 
 

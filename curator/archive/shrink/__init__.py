@@ -21,7 +21,7 @@ from curator.store import archive, layout
 from curator.store.cache import Cache
 from curator.store.globs import matches
 from curator.store.workspace import Workspace
-from curator.text.regions import find_region, line_end, outside_region
+from curator.text.regions import find_region, line_end, without_region
 from curator.text.tokens import count_tokens
 
 _RULE_FOLDERS = (
@@ -153,7 +153,7 @@ def tokens_before_shrinking(pending: PendingState) -> dict[str, int]:
     found = {}
     for path, rest in rests.items():
         taken = (r.text for r in records if r.source == path and r.reason == SHRUNK)
-        text = "".join([outside_region(path, rest), *taken]).replace("\r\n", "\n")
+        text = "".join([without_region(path, rest), *taken]).replace("\r\n", "\n")
         found[path] = counts.get("", text.encode(), partial(count_tokens, text))
     counts.save()
     return found
