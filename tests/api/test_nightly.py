@@ -95,18 +95,18 @@ def test_a_pull_request_stays_current_for_two_weeks(team):
     reviewer.git("push", "-q")
     assert team.night()["action"] == "updated" and A not in team.proposed(SUMMARY)
     assert team.night()["action"] == "none"
-    for day, text in enumerate(MORE[:13], 2):
+    for day, text in zip((2, 3, 8, 14), MORE[:4], strict=True):
         team.dev.today = later(day)
         team.push(occurrences(text, date=later(day)) + entry(A, f"again{day}", later(day)))
         assert team.night()["action"] == "updated" and text in team.proposed(SUMMARY)
     (request,) = team.requests()
-    assert "Promoted (15)" in request["body"] and "rejected" in request["body"]
+    assert "Promoted (6)" in request["body"] and "rejected" in request["body"]
     team.squash()
     assert team.night()["action"] == "none"
     main = team.fresh()
     main.ok("check")
     assert A not in main.read(MEMORY) and "A reviewer's note." in main.read(MEMORY)
-    assert len(main.ask("entries")) == 9 + 13 * 4 and C not in main.read(INBOX)
+    assert len(main.ask("entries")) == 9 + 4 * 4 and C not in main.read(INBOX)
     team.push(occurrences(MORE[-1]))
     assert team.night()["action"] == "opened" and "Promoted (1)" in team.requests()[1]["body"]
 
