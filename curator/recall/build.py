@@ -69,7 +69,7 @@ def build(
         ),
         "postings VALUES (?, ?, ?, ?)": (
             (term, posting.weight, posting.rows.tobytes(), posting.scores.tobytes())
-            for term, posting in postings_of([d for d in documents if not d.lesson.has_card])
+            for term, posting in postings_of(documents)
         ),
         "triggers VALUES (?, ?, ?, ?)": (
             (key, literal, row, detail)

@@ -31,7 +31,8 @@ Weights = Mapping[str, float]
 
 def postings_of(documents: Sequence[Document]) -> Iterator[tuple[str, Posting]]:
     spellings: dict[str, str] = {}
-    for document in documents:
+    uncarded = [document for document in documents if not document.lesson.has_card]
+    for document in uncarded:
         spellings |= words(_with_subject(document))
 
     def in_english(stem: str) -> float:
@@ -40,7 +41,7 @@ def postings_of(documents: Sequence[Document]) -> Iterator[tuple[str, Posting]]:
             return _COMMON_WORD
         return _COMMON_WORD + (1 - _COMMON_WORD) * rarity(spellings.get(stem, stem))
 
-    yield from _postings(list(map(_task_weights, documents)), _TASK_PADDING, in_english)
+    yield from _postings(list(map(_task_weights, uncarded)), _TASK_PADDING, in_english)
     for term, posting in _postings(list(map(_edit_weights, documents)), _EDIT_PADDING):
         yield EDIT + term, posting
 
@@ -77,6 +78,9 @@ def _changed_terms(document: Document) -> tuple[set[str], set[str]]:
 
 
 def _edit_weights(document: Document) -> Weights:
+    """A check says that the commit mended a mistake, and code like it may escape the check."""
+    if document.lesson.has_card and not any(card.wrong for card in document.cards):
+        return {}
     removed, added = _changed_terms(document)
     if not removed:
         return {}
