@@ -99,7 +99,7 @@ def matches(index: RecallIndex, query: Query, path: str) -> Iterator[Match]:
             yield Match(found.row, _CODE, _VIOLATION, line=found.line - 1, violation=True)
     if path:
         yield from _match_path(index, path)
-    if index.lacks_cards() or query.code:
+    if index.lacks_cards() or (query.code and index.has_checks()):
         yield from _guesses(index, query._replace(files=(path,) if path else ()))
 
 

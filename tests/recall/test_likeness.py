@@ -55,6 +55,14 @@ def test_an_edit_finds_the_lesson_whose_commit_removed_such_code(curator):
     assert said(curator, files=["billing.py"], code="taxes = sorted(names, key=len)") == []
 
 
+@pytest.mark.parametrize(("key", "shown"), [("wrong", [LOOP]), ("code", [])])
+def test_only_a_card_with_a_check_still_goes_by_its_fix(curator, key, shown):
+    (loop,) = (found.id for found in curator.entries() if found.statement == LOOP)
+    assert curator.answer([{"entry": loop, key: [r"query\(Owner\)"]}]).accepted == [loop]
+    code = "for line in lines:\n    tax = session.query(Tax).filter_by(id=line.tax_id).one()"
+    assert said(curator, files=["billing.py"], code=code) == shown
+
+
 def test_an_edit_finds_the_lesson_that_names_its_call(curator):
     code = "def handle(message):\n    job = pickle.loads(message.body)\n    return job.run()"
     assert said(curator, files=["worker.py"], code=code) == [PICKLE]
