@@ -16,11 +16,13 @@ from curator.text.regions import BOM
 CHECKSUM = "checksum 000000000000"  # a template holds this once, and `with_checksum` fills it in
 # In each file that is wholly curator's.
 MARK = "Written by `curator install hooks`"
-_QUIET = " 2>/dev/null || true"
-# 0.1.0 named no agent, and was not quiet.
+# For sh and PowerShell alike. To sh the braces give /dev/null. To PowerShell they name a variable
+# that is not set, which it treats as $null. Windows has no /dev/null, and PowerShell 5 no `||`.
+_QUIET = " 2>${null-/dev/null}; exit 0"
+# 0.1.0 named no agent, and was not quiet. 0.2.0 wrote for sh alone.
 _HOOK_LINE = re.compile(
     rf"(?P<program>.+?) hook (?:{'|'.join(get_args(Kind))})(?: --agent \w+)?"
-    rf"(?: --command (?P<again>.+?))?(?:{re.escape(_QUIET)})?"
+    rf"(?: --command (?P<again>.+?))?(?:{re.escape(_QUIET)}| 2>/dev/null \|\| true)?"
 )
 _JSON_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 
@@ -85,7 +87,8 @@ def our_lines(settings: str) -> set[str]:
                 words = shlex.split(found["program"])
                 program = [word for word in words if word != "--offline"]
                 again = shlex.split(" ".join(shlex.split(found["again"] or "")))
-                if program and shlex.join(words) == found["program"] and again in ([], program):
+                is_plain = program and found["program"] in (_joined(words), shlex.join(words))
+                if is_plain and again in ([], program):
                     programs[line] = program
                     named.append(again)
     return {
@@ -131,8 +134,25 @@ def hook_words(command: list[str], agent: str, kind: Kind) -> list[str]:
 
 
 def shell_line(command: list[str], agent: str, kind: Kind) -> str:
-    """Quiet and successful even without curator: some agents deny a call when a hook fails."""
-    return shlex.join(hook_words(command, agent, kind)) + _QUIET
+    """Successful even without curator: some agents deny a call when a hook fails.
+
+    One committed line serves a whole team, and on Windows most agents give it to PowerShell.
+    """
+    return _joined(hook_words(command, agent, kind)) + _QUIET
+
+
+def _joined(words: list[str]) -> str:
+    """Quoted so that sh and PowerShell read the same words."""
+    program, *arguments = words
+    # PowerShell takes a line that starts with a quote for a string, and not for a command.
+    bare = 1 if re.match(r"[\w/.].", program) else 0
+    return " ".join([program[:bare] + _quoted(program[bare:]), *map(_quoted, arguments)])
+
+
+def _quoted(word: str) -> str:
+    """shlex writes an apostrophe as strings side by side, which PowerShell would not join."""
+    is_literal_in_double_quotes = not re.search(r'["$`]|\\(\\|$)', word)
+    return f'"{word}"' if "'" in word and is_literal_in_double_quotes else shlex.quote(word)
 
 
 def powershell_line(command: list[str], agent: str, kind: Kind) -> str:

@@ -98,7 +98,7 @@ def test_the_hook_of_the_first_release_is_replaced(repo):
     repo.ok("install", "hooks", "claude")
     hooks = json.loads(repo.read(".claude/settings.json"))["hooks"]
     (line,) = lines_in(hooks["SessionStart"])
-    assert line.endswith("|| true") and "UserPromptSubmit" in hooks
+    assert line.endswith("; exit 0") and "UserPromptSubmit" in hooks
 
 
 def test_shared_files_are_written_once_and_stay_while_needed(repo):
