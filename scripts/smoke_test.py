@@ -27,8 +27,9 @@ def run(repo: Path, *command: str, stdin: str = "") -> str:
 
 def check_hook(repo: Path) -> None:
     run(repo, *CURATOR, "init", "--agent", "claude", "--agent", "opencode")
-    event = {"session_id": "one", "cwd": str(repo), "prompt": "Why does `node --test` fail?"}
-    told = run(repo, *CURATOR, "hook", "prompt", "--agent", "claude", stdin=json.dumps(event))
+    call = {"tool_name": "Bash", "tool_input": {"command": "node --test"}}
+    event = json.dumps({"session_id": "one", "cwd": str(repo), **call})
+    told = run(repo, *CURATOR, "hook", "before-tool", "--agent", "claude", stdin=event)
     assert LESSON in told
 
 

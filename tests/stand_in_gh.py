@@ -10,7 +10,7 @@ from pathlib import Path
 parser = argparse.ArgumentParser()
 parser.add_argument("noun", choices=["pr", "api"])
 parser.add_argument("verb", help="or the API's endpoint")
-for option in ("head", "base", "title", "body-file", "json", "hostname", "method", "input"):
+for option in ("repo", "head", "base", "title", "body-file", "json", "hostname", "method", "input"):
     parser.add_argument(f"--{option}")
 parser.add_argument("--state", default="open", choices=["open", "closed", "merged", "all"])
 given = parser.parse_args()
@@ -20,7 +20,8 @@ changes = json.load(sys.stdin) if given.input == "-" else {}
 body = sys.stdin.read() if given.body_file == "-" else changes.get("body", "")
 if len(body) > 65_536:
     sys.exit("GraphQL: Body is too long (maximum is 65536 characters)")
-same = [r for r in requests if (r["headRefName"], r["baseRefName"]) == (given.head, given.base)]
+branches = {"repo": given.repo, "headRefName": given.head, "baseRefName": given.base}
+same = [r for r in requests if all(r.get(key) == value for key, value in branches.items())]
 
 if given.verb == "list":
     listed = [r for r in reversed(same) if given.state in ("all", r["state"].lower())]
@@ -32,7 +33,6 @@ elif given.verb == "create":
         sys.exit("GraphQL: Head sha can't be blank")
     number = len(requests) + 1
     url = f"https://github.example/org/repo/pull/{number}"
-    branches = {"headRefName": given.head, "baseRefName": given.base, "isCrossRepository": False}
     requests.append(
         {
             "number": number,
@@ -40,6 +40,7 @@ elif given.verb == "create":
             "url": url,
             "title": given.title,
             "body": body,
+            "isCrossRepository": False,
             **branches,
         }
     )

@@ -1,5 +1,5 @@
 # Written by `curator install workflow`; run that again to update it.
-# Once edited, it is left alone (checksum 73689f5ece2d).
+# Once edited, it is left alone (checksum 23681ba81cb5).
 name: curator
 
 on:
@@ -22,19 +22,23 @@ jobs:
     permissions:
       contents: read
     steps:
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           fetch-depth: 0
           persist-credentials: false
-      - uses: astral-sh/setup-uv@v10.0.1
+      - uses: astral-sh/setup-uv@20cfd1bf945f4377ade1205e4dbc17946fc9a30d # v10.0.1
         with:
           version: "0.13.15"
-      - name: Lint
-        run: uvx --python 3.12 --from "$SOURCE" curator lint --diff "$RANGE" --format github
+      - name: Install curator
+        run: uv tool install --python 3.12 "$SOURCE"
         env:
           SOURCE: "."
+          # No release of any package that is newer than this is installed.
+          UV_EXCLUDE_NEWER: "2026-12-31T00:00:00Z"
+      - name: Lint
+        run: curator lint --diff "$RANGE" --format github
+        env:
           RANGE: origin/${{ github.base_ref }}...${{ github.event.pull_request.head.sha }}
-          UV_EXCLUDE_NEWER: "2026-12-26T00:00:00Z"
 
   curate:
     if: github.event_name != 'pull_request'
@@ -47,33 +51,37 @@ jobs:
       contents: write
       pull-requests: write
     steps:
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           ref: ${{ github.event.repository.default_branch }}
           fetch-depth: 0
-      - uses: astral-sh/setup-uv@v10.0.1
+      - uses: astral-sh/setup-uv@20cfd1bf945f4377ade1205e4dbc17946fc9a30d # v10.0.1
         with:
           version: "0.13.15"
+      - name: Install curator
+        run: uv tool install --python 3.12 "$SOURCE"
+        env:
+          SOURCE: "."
+          # No release of any package that is newer than this is installed.
+          UV_EXCLUDE_NEWER: "2026-12-31T00:00:00Z"
       - name: Restore the models
         id: restored
-        uses: actions/cache/restore@v6
+        uses: actions/cache/restore@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
         with:
           path: ~/.cache/huggingface
           key: curator-models-
           restore-keys: curator-models-
       - name: Cache the index
-        uses: actions/cache@v6
+        uses: actions/cache@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
         with:
           path: ~/.cache/curator
           key: curator-index-${{ github.run_id }}
           restore-keys: curator-index-
       - name: Curate
-        run: uvx --python 3.12 --from "$SOURCE" curator pr --timeout 300
+        run: curator pr --timeout 300
         env:
-          SOURCE: "."
           GH_TOKEN: ${{ github.token }}
-          # This job can write, so it installs no release of any package that is newer than this.
-          UV_EXCLUDE_NEWER: "2026-12-26T00:00:00Z"
+          GH_ENTERPRISE_TOKEN: ${{ github.token }}
       # A saved cache cannot change, so its key is made from the files that it holds.
       - name: List the models
         id: models
@@ -83,7 +91,7 @@ jobs:
           echo "key=curator-models-$digest" >> "$GITHUB_OUTPUT"
       - name: Save the models
         if: steps.models.outputs.key != steps.restored.outputs.cache-matched-key
-        uses: actions/cache/save@v6
+        uses: actions/cache/save@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
         with:
           path: ~/.cache/huggingface
           key: ${{ steps.models.outputs.key }}

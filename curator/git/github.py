@@ -1,5 +1,6 @@
 """Pull requests, through the `gh` command."""
 
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -10,6 +11,10 @@ import msgspec
 from curator.errors import CuratorError
 
 _SECONDS = 120
+_REMOTE = re.compile(
+    r"(?:(?P<scheme>[\w+]+)://)?(?:[^/]*@)?(?P<host>\w[\w.-]*)(?(scheme)(?::\d+)?/|:/?)"
+    r"(?P<name>[\w.-]+/[\w.-]+?)(?:\.git)?/?"
+)
 _PERMISSION_HINT = (
     '\nTurn on "Allow GitHub Actions to create and approve pull requests" under '
     "Settings, Actions, General."
@@ -24,9 +29,26 @@ class PullRequest(msgspec.Struct, rename="camel"):
     is_cross_repository: bool = False
 
 
+def _repository_at(address: str) -> str | None:
+    """HOST/OWNER/NAME, without any password. A folder has no such name."""
+    found = _REMOTE.fullmatch(address)
+    if not found:
+        return None
+    host = found["host"]
+    if "ssh" in (found["scheme"] or "ssh") and shutil.which("ssh"):
+        # The host may be an alias. -G prints the settings for it, and connects to nothing.
+        settings = subprocess.run(["ssh", "-G", host], capture_output=True).stdout
+        if real := re.search(rb"^hostname (\S+)", settings, re.MULTILINE):
+            host = real[1].decode().replace("ssh.github.com", "github.com")
+    return f"{host}/{found['name']}"
+
+
 class GitHub:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, address: str) -> None:
+        """`address` is the remote that is pushed to. Left alone, `gh` would prefer `upstream`."""
         self._root = root
+        name = _repository_at(address)
+        self._repository = ("--repo", name) if name else ()
 
     def is_installed(self) -> bool:
         return bool(shutil.which("gh"))
@@ -34,9 +56,8 @@ class GitHub:
     def latest(self, branch: str, base: str) -> PullRequest | None:
         """The open pull request from this branch, or else the last one."""
         fields = "number,state,url,body,isCrossRepository"
-        answer = self._gh(
-            "pr list", "--head", branch, "--base", base, "--state", "all", "--json", fields
-        )
+        options = ("--head", branch, "--base", base, "--state", "all", "--json", fields)
+        answer = self._gh("pr list", *self._repository, *options)
         try:
             found = msgspec.json.decode(answer, type=list[PullRequest])
         except msgspec.DecodeError as error:
@@ -51,7 +72,8 @@ class GitHub:
 
     def create(self, branch: str, base: str, title: str, body: str) -> str:
         options = ("--head", branch, "--base", base, "--title", title, "--body-file", "-")
-        return self._gh("pr create", *options, stdin=body).strip().rpartition("\n")[2]
+        answer = self._gh("pr create", *self._repository, *options, stdin=body)
+        return answer.strip().rpartition("\n")[2]
 
     def edit(self, request: PullRequest, title: str, body: str) -> None:
         # Not `gh pr edit`: in older versions it asks for classic Projects, which GitHub refuses.

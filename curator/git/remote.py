@@ -17,9 +17,15 @@ _WORKFLOW_REFUSAL = "to create or update workflow"
 _OVERTAKEN = "[rejected]"
 
 
-def default_branch(git: Git) -> str:
-    if git.ask("remote", "get-url", _REMOTE) is None:
+def address(git: Git) -> str:
+    found = git.ask("remote", "get-url", _REMOTE)
+    if found is None:
         raise RefusedError(f"There is no remote `{_REMOTE}`. Add one with `git remote add`.")
+    return found
+
+
+def default_branch(git: Git) -> str:
+    address(git)
     first = git.run("ls-remote", "--symref", _REMOTE, "HEAD").decode().partition("\t")[0]
     if not first.startswith("ref: refs/heads/"):
         raise RefusedError(f"`{_REMOTE}` has no default branch yet. Push one first.")

@@ -91,7 +91,8 @@ def _push_to_default(context: Context, options: _Options) -> Night:
 
 def _propose(context: Context, options: _Options) -> Night:
     dry_run = options.dry_run
-    git, github = context.workspace.git, GitHub(context.workspace.root)
+    git = context.workspace.git
+    github = GitHub(git.root, remote.address(git))
     base = remote.default_branch(git)
     tip, pushed = remote.fetch(git, base) or base, remote.fetch(git, BRANCH)
     last = _last_request(context, github, base, dry_run)

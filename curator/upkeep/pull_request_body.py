@@ -24,7 +24,7 @@ from curator.text.tokens import count_tokens
 
 MAX_CHARACTERS = 65_536
 _MOST_PROPOSALS = 3_000
-_PROPOSALS = re.compile(r"^<!-- curator:proposals ([0-9a-f ]*) -->\s*\Z", re.MULTILINE)
+_PROPOSALS = re.compile(r"^<!-- curator:proposals ([0-9a-f ]*) -->", re.MULTILINE)
 _HOW = f"""\
 ### How to review
 
@@ -123,8 +123,8 @@ def title_of(proposal: Proposal) -> str:
 
 
 def proposals_in(body: str) -> set[str]:
-    found = _PROPOSALS.search(body)
-    return set(found[1].split()) if found else set()
+    found = _PROPOSALS.findall(body)  # lessons come before ours, and bots add text after it
+    return set(found[-1].split()) if found else set()
 
 
 def render_body(proposal: Proposal) -> str:

@@ -23,6 +23,8 @@ from support import (
     program,
 )
 
+from curator.git.github import GitHub
+from curator.upkeep.pull_request_body import proposals_in
 from curator.upkeep.setup.workflow import BRANCH, PATH, render_workflow
 
 A, B, C, *MORE = lessons(20)
@@ -231,6 +233,50 @@ def test_the_workflow_gives_an_agent_its_secret(repo):
     assert f"={package}\n" in (PROJECT / ".ci/agents").read_text()
 
 
+def test_a_private_sources_token_goes_to_its_host_alone(repo):
+    said = repo.ok("install", "workflow", "--from", "git+https://git.example/c@v1")
+    subprocess.run([program("actionlint"), PATH], cwd=repo.root, check=True)
+    variables = step(repo.read(PATH), "Install curator")["env"]
+    assert "CURATOR_SOURCE_TOKEN" in said and "CURATOR_SOURCE_TOKEN" in variables["TOKEN"]
+    variables |= {"TOKEN": "dummy", "GIT_TERMINAL_PROMPT": "0", "GIT_ASKPASS": ""}
+    for host in ("git.example", "other.example"):
+        asked, fill = f"url=https://{host}/c\n".encode(), ["git", "credential", "fill"]
+        done = subprocess.run(fill, input=asked, env=os.environ | variables, capture_output=True)
+        assert (b"password=dummy" in done.stdout) == (host == "git.example")
+
+
+def test_every_action_is_pinned_to_a_commit():
+    texts = [path.read_text() for path in (PROJECT / PATH).parent.iterdir()]
+    versions = re.findall(r"uses: \S+@(\S+)", "".join(texts))
+    assert versions and all(re.fullmatch("[0-9a-f]{40}", each) for each in versions)
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "https://me:dummy@github.example/org/repo.git",
+        "https://github.example/org/repo/",
+        "git@github.example:org/repo.git",
+        "ssh://git@github.example:2222/org/repo",
+        "work:org/repo",
+    ],
+)
+def test_gh_is_told_which_repository_is_meant(team, tmp_path, address):
+    ssh = tmp_path / "bin/ssh"
+    ssh.write_text('#!/bin/sh\n[ "$1" = -G ] && echo user git && echo hostname github.example\n')
+    ssh.chmod(0o755)
+    team.push(entry(A, "s"))
+    github = GitHub(team.dev.root, address)
+    github.create("main", "base", "Title", "Body")
+    assert team.requests()[0]["repo"] == "github.example/org/repo"
+    assert github.latest("main", "base").body == "Body"
+
+
+def test_the_proposals_are_found_whatever_is_added_around_them():
+    mark = "<!-- curator:proposals {} -->\r\n".format
+    assert proposals_in(f"{mark('aa')}Text\n{mark('bb cc')}\nA bot's summary") == {"bb", "cc"}
+
+
 def test_without_gh_a_dry_run_still_prints_the_body(team, tmp_path, monkeypatch):
     team.push(occurrences(A))
     (tmp_path / "bin/gh").unlink()
@@ -247,7 +293,7 @@ def test_the_body_names_a_weak_match(team, weak_match):
 
 def test_our_own_workflow_is_the_one_that_users_get():
     ours = (PROJECT / PATH).read_text()
-    pinned_on = date.fromisoformat(step(ours, "Curate")["env"]["UV_EXCLUDE_NEWER"][:10])
+    pinned_on = date.fromisoformat(step(ours, "Install curator")["env"]["UV_EXCLUDE_NEWER"][:10])
     assert ours == render_workflow(".", False, pinned_on)
 
 
@@ -257,7 +303,10 @@ def test_installing_again_pins_an_older_workflow_and_undo_takes_that_back(repo):
     repo.commit()
     repo.today = later(3)
     repo.ok("install", "workflow", "--from", "git+https://git.example/curator@v1")
-    assert step(repo.read(PATH), "Curate")["env"]["UV_EXCLUDE_NEWER"] == f"{later(3)}T00:00:00Z"
+    assert (
+        step(repo.read(PATH), "Install curator")["env"]["UV_EXCLUDE_NEWER"]
+        == f"{later(3)}T00:00:00Z"
+    )
     repo.ok("undo")
     assert repo.read(PATH) == older
 
@@ -289,7 +338,7 @@ def test_the_installed_workflow_is_valid_and_its_source_is_there(repo, options):
     repo.ok("install", "workflow", "--from", "./tools/curator", *options)
     job = yaml.safe_load(repo.read(PATH))["jobs"]["curate"]
     assert ("pull-requests" in job["permissions"]) == (not options) and repo.status() == ""
-    assert step(repo.read(PATH), "Curate")["env"]["SOURCE"] == "./tools/curator"
+    assert step(repo.read(PATH), "Install curator")["env"]["SOURCE"] == "./tools/curator"
     assert repo.call("install", "workflow", "--from", "wisdom-curator").code == 2
     subprocess.run([program("actionlint"), PATH], cwd=repo.root, check=True)
     repo.ok("install", "workflow", "--uninstall")

@@ -123,7 +123,7 @@ def test_the_workflows_command_marks_what_a_pull_request_adds(taught):
     taught.git("update-ref", "refs/remotes/origin/main", "HEAD")
     taught.commit("new.py", FAULT)
     revisions = re.sub(r"\$\{\{.*?\}\}", "{}", step["env"]["RANGE"]).format("main", "HEAD")
-    command = step["run"].partition(" curator ")[2].replace("$RANGE", revisions)
+    command = step["run"].removeprefix("curator ").replace("$RANGE", revisions)
     (line,) = taught.ok(*shlex.split(command)).splitlines()
     assert line.startswith("::warning file=new.py,line=1,")
     assert job["permissions"] == {"contents": "read"}

@@ -27,6 +27,11 @@ BRANCH = "curator/memory"
 FIRST_LINE = "# Written by `curator install workflow`; run that again to update it."
 
 _UV_VERSION = "0.13.15"
+# By commit, since an organisation can forbid tags, which move.
+_CHECKOUT = "3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1"
+_SETUP_UV = "20cfd1bf945f4377ade1205e4dbc17946fc9a30d # v10.0.1"
+_CACHE = "55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0"
+_SOURCE_SECRET = "CURATOR_SOURCE_TOKEN"
 _PUSH = f"""\
   # A reviewer's push refreshes the summary. The job's own pushes trigger nothing.
   push:
@@ -53,8 +58,37 @@ def is_edited(text: str) -> bool:
     return not is_unedited(text, template, _RELEASED)
 
 
-def render_workflow(source: str, direct: bool, pinned_on: date, agent: str | None = None) -> str:
+def _https_host(source: str) -> str | None:
+    address = urlsplit(source)
+    return address.netloc.rpartition("@")[2] if address.scheme == "git+https" else None
+
+
+def _install_steps(source: str, pinned_on: date) -> str:
     """Dependencies are pinned by date, since the runner may need other ones than this machine."""
+    steps = f"""\
+      - uses: astral-sh/setup-uv@{_SETUP_UV}
+        with:
+          version: "{_UV_VERSION}"
+      - name: Install curator
+        run: uv tool install --python 3.12 "$SOURCE"
+        env:
+          SOURCE: {json.dumps(source)}
+          # No release of any package that is newer than this is installed.
+          UV_EXCLUDE_NEWER: "{pinned_on}T00:00:00Z"
+"""
+    if host := _https_host(source):
+        steps += f"""\
+          # For a private source: git gives this to that host alone, and only if it asks.
+          TOKEN: ${{{{ secrets.{_SOURCE_SECRET} }}}}
+          GIT_CONFIG_COUNT: "1"
+          GIT_CONFIG_KEY_0: {json.dumps(f"credential.https://{host}.helper")}
+          GIT_CONFIG_VALUE_0: '!f() {{ echo username=x-access-token; echo "password=$TOKEN"; }}; f'
+"""
+    return steps
+
+
+def render_workflow(source: str, direct: bool, pinned_on: date, agent: str | None = None) -> str:
+    install_curator = _install_steps(source, pinned_on)
     flags = " --direct" if direct else ""
     review = "" if direct else "      pull-requests: write\n"
     install = secret = ""
@@ -88,19 +122,15 @@ jobs:
     permissions:
       contents: read
     steps:
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@{_CHECKOUT}
         with:
           fetch-depth: 0
           persist-credentials: false
-      - uses: astral-sh/setup-uv@v10.0.1
-        with:
-          version: "{_UV_VERSION}"
+{install_curator}\
       - name: Lint
-        run: uvx --python 3.12 --from "$SOURCE" curator lint --diff "$RANGE" --format github
+        run: curator lint --diff "$RANGE" --format github
         env:
-          SOURCE: {json.dumps(source)}
           RANGE: origin/${{{{ github.base_ref }}}}...${{{{ github.event.pull_request.head.sha }}}}
-          UV_EXCLUDE_NEWER: "{pinned_on}T00:00:00Z"
 
   curate:
     if: github.event_name != 'pull_request'
@@ -112,34 +142,30 @@ jobs:
     permissions:
       contents: write
 {review}    steps:
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@{_CHECKOUT}
         with:
           ref: ${{{{ github.event.repository.default_branch }}}}
           fetch-depth: 0
-      - uses: astral-sh/setup-uv@v10.0.1
-        with:
-          version: "{_UV_VERSION}"
+{install_curator}\
       - name: Restore the models
         id: restored
-        uses: actions/cache/restore@v6
+        uses: actions/cache/restore@{_CACHE}
         with:
           path: ~/.cache/huggingface
           key: curator-models-
           restore-keys: curator-models-
       - name: Cache the index
-        uses: actions/cache@v6
+        uses: actions/cache@{_CACHE}
         with:
           path: ~/.cache/curator
           key: curator-index-${{{{ github.run_id }}}}
           restore-keys: curator-index-
 {install}      - name: Curate
-        run: uvx --python 3.12 --from "$SOURCE" curator pr --timeout 300{flags}
+        run: curator pr --timeout 300{flags}
         env:
-          SOURCE: {json.dumps(source)}
           GH_TOKEN: ${{{{ github.token }}}}
+          GH_ENTERPRISE_TOKEN: ${{{{ github.token }}}}
 {secret}\
-          # This job can write, so it installs no release of any package that is newer than this.
-          UV_EXCLUDE_NEWER: "{pinned_on}T00:00:00Z"
       # A saved cache cannot change, so its key is made from the files that it holds.
       - name: List the models
         id: models
@@ -149,7 +175,7 @@ jobs:
           echo "key=curator-models-$digest" >> "$GITHUB_OUTPUT"
       - name: Save the models
         if: steps.models.outputs.key != steps.restored.outputs.cache-matched-key
-        uses: actions/cache/save@v6
+        uses: actions/cache/save@{_CACHE}
         with:
           path: ~/.cache/huggingface
           key: ${{{{ steps.models.outputs.key }}}}
@@ -158,7 +184,7 @@ jobs:
 
 
 def public_source() -> str | None:
-    """The git address and commit that it was installed from, if a runner could fetch them."""
+    """The git address and commit that it was installed from, if that needed no password or key."""
     origin = json.loads(distribution(NAME).read_text("direct_url.json") or "{}")
     address = urlsplit(origin.get("url", ""))
     if "vcs_info" not in origin or address.scheme != "https" or address.username:
@@ -212,6 +238,7 @@ def install_workflow(
                 f"its dependencies stay as they were on {job.pending.today}, "
                 "until you run this again"
             )
+            notes += _access_notes(chosen)
             notes.append("it also runs `curator lint` on each pull request")
             if not direct:
                 notes.append(_PERMISSION)
@@ -224,6 +251,18 @@ def install_workflow(
         notes += [f"removed {path}" for path in wanted if path != PATH]
         changes = [Change(path, workspace.read(path), after) for path, after in wanted.items()]
         return job.apply(plan_files(job.pending, changes, notes))
+
+
+def _access_notes(source: str) -> list[str]:
+    """The job's own token opens no repository but this one."""
+    if _https_host(source):
+        return [
+            f"if that source is private, give this repository the secret {_SOURCE_SECRET}: "
+            "a token that can read it"
+        ]
+    if urlsplit(source).scheme.endswith("ssh"):
+        return ["GitHub's own runners have no SSH key: for them, give a `git+https://` address"]
+    return []
 
 
 def _require_ours(text: str) -> None:
