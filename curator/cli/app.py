@@ -169,7 +169,7 @@ def _start(
 ) -> None:
     """Give coding agents the lesson that applies, from a small, trusted memory in git.
 
-    Start with `curator init` in your repository.
+    Start with `curator init` in your repository. CURATOR_HOOKS=off silences every hook.
     """
     context.obj = folder
 

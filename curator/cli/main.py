@@ -17,9 +17,10 @@ _FLAGS = ("--json", "-h", "--help")  # of `hook` and `recall`; their other optio
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # Windows would give a pipe its legacy code page. A terminal knows what it can show.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     # A large workspace is a million objects that all stay; looking among them for garbage is waste.
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)

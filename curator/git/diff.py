@@ -88,8 +88,7 @@ def _read_heading(line: bytes, patch: Patch) -> None:
 
 def read_changes(git: Git, revisions: str | None) -> list[Patch]:
     """Of text files. With no revisions: the work tree against HEAD, new files included."""
-    if not git.folder:
-        raise RefusedError(f"{git.root} is not in a git repository, so it has no diff.")
+    git.require_repository()
     if not revisions:
         return [*_diff(git, git.head() or _empty_tree(git)), *_new_files(git)]
     try:

@@ -142,14 +142,25 @@ class Git:
 
     def require_ready(self) -> Path:
         """The git folder, if a commit can be made now."""
-        if not self.folder:
-            raise RefusedError(
-                f"{self.root} is not in a git repository that you own. Run `git init` there, "
-                "or use `curator run --no-commit`."
-            )
+        folder = self.require_repository(", or use `curator run --no-commit`")
         self.require_version()
         self.require_no_operation()
-        return self.folder
+        return folder
+
+    def require_repository(self, other_remedy: str = "") -> Path:
+        if self.folder:
+            return self.folder
+        try:
+            self.run("rev-parse", "--git-dir")
+        except GitError as error:
+            if advice := re.search(r"git config --global --add safe\.directory .+", str(error)):
+                raise RefusedError(
+                    f"{self.root} is in a repository that another user owns, so git will not "
+                    f"read it. If you trust it, run `{advice[0]}`."
+                ) from error
+        raise RefusedError(
+            f"{self.root} is not in a git repository. Run `git init` there{other_remedy}."
+        )
 
     def require_no_operation(self) -> None:
         for mark, (operation, way_out) in _UNFINISHED.items():

@@ -33,8 +33,7 @@ def lint(
     context: Context, paths: Sequence[str | Path], diff: str | None, uncommitted: bool
 ) -> list[LintFinding]:
     git = context.workspace.git
-    if not git.folder:
-        raise RefusedError(f"{git.root} is not in a git repository. Run `git init` first.")
+    git.require_repository()
     if diff is not None and (uncommitted or not diff):
         raise RefusedError("Give either a range, such as `main...HEAD`, or --uncommitted.")
     paths = [paths] if isinstance(paths, str | Path) else paths

@@ -23,8 +23,7 @@ def replay(context: Context, count: int) -> Replay:
     git = context.workspace.git
     if count < 1:
         raise RefusedError("Give the number of commits to replay: 1 or more.", field="count")
-    if not git.folder:
-        raise RefusedError(f"{git.root} is not in a git repository, so it has no commits.")
+    git.require_repository()
     pending = steps.read_state(context)
     is_work = work_filter(pending)
     arrivals = arrival_commits(pending, git, pending.entries.values())

@@ -1,6 +1,7 @@
 """The HTTP API, and the dashboard's files."""
 
 import datetime as dt
+import mimetypes
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
@@ -19,6 +20,8 @@ from curator.errors import ChangedError, CuratorError, NotFoundError, RefusedErr
 from curator.model import CaptureSource, Confidence, EntryType, Feedback, Scope, Status, Tier
 from curator.server import OneAtATime
 from curator.server.guards import Guards, failure
+
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 
 
 class _Strict(BaseModel):
@@ -118,6 +121,9 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
     call = OneAtATime()
     for add_routes in (_lesson_routes, _recall_routes, _decision_routes, _upkeep_routes):
         add_routes(app, curator, call)
+    # Python takes these from Windows' registry, and a browser refuses a file of the wrong type.
+    for ending, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, ending)
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return app
 
