@@ -123,6 +123,9 @@ def _wording(pattern: Pattern, entry: Entry, may_show: Collection[str]) -> tuple
     Otherwise the entry that fits speaks for itself, since the matcher may have joined it wrongly.
     """
     lead = pattern.representative
+    own = next((card.rule for card in entry.cards if card.rule and card.wrong), None)
+    if own and not (pattern.is_decided or lead.has_persons_card):
+        return entry, own  # another entry's rule may not describe what this check finds
     is_reworded = pattern.statement not in (lead.written.statement, *(c.rule for c in lead.cards))
     has_cards = any(each.cards for each in pattern.entries)
     if pattern.promoted or is_reworded or (has_cards and lead.id in may_show):

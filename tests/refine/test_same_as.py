@@ -93,3 +93,21 @@ def test_an_entry_that_is_turned_round_leaves_the_lesson_that_named_it(repo):
     assert edited == [a, b]
     answer(repo, {a: []})
     assert groups(repo) == [[0], [1]]
+
+
+def test_a_check_is_told_in_its_own_words_until_a_person_words_the_lesson(repo):
+    a, b = written(repo, TEXTS[:2])
+    rows = (
+        {"entry": a, "rule": "Keep money in cents.", "wrong": [r"float\("], "same_as": [b]},
+        {"entry": b, "rule": "Do not round prices.", "wrong": [r"round\("], "same_as": [a]},
+    )
+    repo.ok("refine", "--answers", "-", stdin="".join(json.dumps(row) + "\n" for row in rows))
+
+    def told(code):
+        return [row["statement"] for row in repo.ask("recall", "--file", "a.py", "--code", code)]
+
+    assert told("x = float(p)") == ["Keep money in cents."]
+    assert told("x = round(p)") == ["Do not round prices."]
+    assert len(told("x = round(float(p))")) == 1
+    repo.ok("reword", repo.ask("patterns")[0]["id"], "Money is whole cents.")
+    assert told("x = round(p)") == ["Money is whole cents."]
