@@ -62,6 +62,7 @@ class Edit(NamedTuple):
 class ToolCall(NamedTuple):
     command: str = ""
     edits: tuple[Edit, ...] = ()
+    folder: str = ""  # where the command runs, if the call names a place
 
 
 class HookEvent(NamedTuple):
@@ -141,14 +142,15 @@ def has_failed(exit_status: object) -> bool | None:
 
 def tool_call(tools: Tools, name: str, arguments: Json) -> ToolCall:
     if name in tools.shell:
-        return ToolCall(command=text_in(arguments, "command"))
+        folder = text_in(arguments, "workdir", "dir_path", "working_directory", "cwd")
+        return ToolCall(text_in(arguments, "command"), folder=folder)
     if name in tools.read:
         return ToolCall(edits=tuple(map(Edit, _paths(arguments))))
     if name not in tools.edit:
         return ToolCall()
     patch = text_in(arguments, *_PATCH_KEYS)
     if "*** Begin Patch" in patch:
-        return _patch(patch)
+        return patch_call(patch)
     several = arguments.get("edits") or arguments.get("replacements")
     edits = [arguments, *several] if isinstance(several, list) else [arguments]
     return _by_file(
@@ -172,7 +174,7 @@ def _paths(arguments: Json) -> list[str]:
     return list(dict.fromkeys(path for path in paths if path and isinstance(path, str)))
 
 
-def _patch(patch: str) -> ToolCall:
+def patch_call(patch: str) -> ToolCall:
     files: list[list[str]] = []
     for line in patch.replace("\r\n", "\n").split("\n"):
         if line.startswith(_PATCH_HEADS):

@@ -18,7 +18,12 @@ from curator.store.files import decode
 
 MAX_LINE_BYTES = 64 * 2**20
 MAX_THREAD_BYTES = 64 * 2**20
+_MOST_SKIPPED = 3  # times the limit; a longer line is no message, and reading on takes minutes
 _FIRST_ROWS = 200
+_TOO_LONG = (
+    f"this line is over {(_MOST_SKIPPED + 1) * MAX_LINE_BYTES // 2**20} MiB long. "
+    "Take it out, or export the conversation as JSON Lines, one message on each line."
+)
 _PACKED = {b"\x28\xb5\x2f\xfd": "zstd -d", b"\x1f\x8b": "gunzip"}
 _EXPECTED = (
     'Give a JSON list of messages such as {"role": "user", "text": "Hello"}, bare or under '
@@ -189,9 +194,16 @@ class _LogFile:
     def lines(self) -> Iterator[str]:
         """A line over the limit comes cut short."""
         with self._path.open("rb") as stream:
+            number = 0
             while stream.tell() < self._size and (line := stream.readline(MAX_LINE_BYTES)):
-                rest = line
+                number, rest, most = (
+                    number + 1,
+                    line,
+                    stream.tell() + _MOST_SKIPPED * MAX_LINE_BYTES,
+                )
                 while len(rest) == MAX_LINE_BYTES and not rest.endswith(b"\n"):
+                    if stream.tell() >= most:
+                        raise Position(str(self._path), number).refusal(_TOO_LONG)
                     rest = stream.readline(MAX_LINE_BYTES)
                 yield line.decode(errors="replace").removeprefix("\ufeff")
 
@@ -209,7 +221,7 @@ class _LogFile:
 
 def first_in(path: Path, field: Callable[[Json], object]) -> str:
     """The first text that `field` finds near the start of a log. Empty if it cannot be read."""
-    with suppress(OSError):
+    with suppress(OSError, RefusedError):
         for _, row in islice(_LogFile(path), _FIRST_ROWS) if path.is_file() else ():
             if isinstance(value := field(row), str) and value:
                 return value

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from curator.agents.conversation import Command, Role, Turn, Via, clipped, command_line, written
-from curator.agents.events import STOP_HEADING, Json
+from curator.agents.events import Json
+from curator.agents.prompts import own_words
 from curator.errors import RefusedError
 from curator.text.digest import digest
-from curator.text.markers import INJECTED_TAGS
 
 _ROLES: dict[str, Role] = {
     "user": "user",
@@ -26,30 +26,6 @@ _ROLES: dict[str, Role] = {
 }
 _TEXT_BLOCKS = ("text", "input_text", "output_text")
 _FIRST_MILLISECONDS = 1e11  # as seconds this is the year 5138, as milliseconds 1973
-_OPENING = re.compile(rf"<({INJECTED_TAGS})(?: [^<>\n]{{0,200}})?>")
-_NOTICES = (
-    "[Request interrupted by user",
-    "# AGENTS.md instructions for ",
-    # Logs that lack the marks, such as old ones and exports, show these as the person's.
-    "Base directory for this skill:",
-    "Caveat: The messages below were generated",
-    "This session is being continued from a previous conversation",
-    "Stop hook feedback:",
-    STOP_HEADING,
-    "System: Please continue.",
-    "Unknown skill:",
-    "Unknown slash command:",
-    "Read the output file to retrieve the result",
-    "Full transcript available at:",
-    "The user wants to clarify these questions",
-)
-_PLACEHOLDER = re.compile(r"Warmup|\[Image: [^\]]*\]|@agent (?:Continue|Try Again)\b.*")
-_SLASH_NAME = re.compile(r"<command-name>([^<]*)</command-name>")
-# These set the program up. What follows them is not said to the agent.
-_SETTINGS = re.compile(
-    r"/(?:add-dir|agents|config|effort|export|login|mcp|model|output-style|permissions|plugins?"
-    r"|rename|resume|theme)"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +80,7 @@ class Transcript:
             self.folder = _clean(folder)
 
     def person(self, text: str, via: Via = "prompt") -> None:
-        if own := _clean(_without_injected(text)):
+        if own := _clean(own_words(text)):
             self._add("user", own, via=via)
 
     def agent(self, text: str, files: Iterable[str] = ()) -> None:
@@ -254,34 +230,3 @@ def _time(value: object, position: Position) -> dt.datetime | None:
             "Write it like 2026-03-01T09:00:00Z or as Unix time, or leave it out."
         ) from error
     return time if time.tzinfo else time.replace(tzinfo=dt.UTC)
-
-
-def _without_injected(text: str) -> str:
-    """A person's message without what their agent put there.
-
-    A block that is never closed runs to the end, unless a sentence only mentions its tag.
-    """
-    last_closing = {tag: text.rfind(f"</{tag}>") for tag in set(_OPENING.findall(text))}
-    kept = []
-    done = 0
-    for opening in _OPENING.finditer(text):
-        start, closing = opening.start(), f"</{opening[1]}>"
-        if start < done:
-            continue
-        if last_closing[opening[1]] > start:
-            kept.append(text[done:start])
-            done = text.index(closing, start) + len(closing)
-        elif start == 0 or text[start - 1] == "\n":
-            kept.append(text[done:start])
-            done = len(text)
-    own = "".join([*kept, text[done:]]).strip()
-    if not own and text.lstrip().startswith(("<command-", "<local-command-caveat>")):
-        return _slash_command(text)
-    return "" if own.startswith(_NOTICES) or _PLACEHOLDER.fullmatch(own) else own
-
-
-def _slash_command(text: str) -> str:
-    """The command as it was typed, if words followed it."""
-    name = _SLASH_NAME.search(text)
-    words = text.partition("<command-args>")[2].partition("</command-args>")[0].strip()
-    return f"{name[1]} {words}" if name and words and not _SETTINGS.fullmatch(name[1]) else ""

@@ -18,9 +18,10 @@ from curator.agents.conversation import Conversation, Turn
 from curator.agents.headless import OPENING
 from curator.errors import CuratorError, disk_errors
 from curator.recall.corrections import typed_lines
-from curator.recall.triggers.error_words import FAILURE
 from curator.screening import hazard, redact
 from curator.screening.personal import without_private_paths
+from curator.shell.commands import parse
+from curator.shell.outcome import has_failed
 from curator.store.files import read_regular, write_atomically
 from curator.store.inbox import appending
 from curator.store.local import local_folders, writable_folder
@@ -82,7 +83,7 @@ def _has_failed(turn: Turn) -> bool:
     if not turn.command:
         return False
     opening = "\n".join(turn.text.strip().splitlines()[:2])
-    return turn.command.failed or ("|" in turn.command.line and bool(FAILURE.search(opening)))
+    return has_failed(parse(turn.command.line), opening, turn.command.failed)
 
 
 def _fix_of(turns: Sequence[Turn], position: int) -> str | None:

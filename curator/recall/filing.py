@@ -13,7 +13,7 @@ from curator.model import Card
 from curator.recall.lessons import Document, one_line
 from curator.recall.triggers.match_commands import DIRECT, CommandTrigger, command_key
 from curator.recall.triggers.programs import WITH_SUBCOMMANDS
-from curator.recall.triggers.shell import Command, long_flags, parse
+from curator.shell.commands import Command, long_flags, parse
 from curator.text.advice import is_advice
 from curator.text.markup import CODE_SPAN
 from curator.text.negations import sides

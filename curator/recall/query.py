@@ -90,7 +90,7 @@ def query_of(
     """From text of any length, and from paths that are absolute or relative to `start`."""
     paths = (Path(os.path.realpath(start / str(file).replace("\\", "/"))) for file in files if file)
     inside = tuple(path.relative_to(root).as_posix() for path in paths if path.is_relative_to(root))
-    return Query(_ends(task), inside, code, _ends(command), _ends(error))
+    return Query(_ends(task), inside, code, command.strip(), _ends(error))
 
 
 def _ends(text: str) -> str:

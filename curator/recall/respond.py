@@ -1,6 +1,5 @@
 """From a hook's event to what the agent is told. Only a violation is said twice in one context."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -17,26 +16,6 @@ from curator.text.digest import digest
 if TYPE_CHECKING:
     from curator.recall.checks import Finding
 
-# Patterns stay as text, because compiling those that an event does not need would slow every hook.
-# What an agent adds to a person's prompt, which can hold our own notes.
-_INJECTED = r"(?s)<(hook_context|system[-_]reminder|task-notification)>.*?(?:</\1>|\Z)"
-_QUOTED = r"""(?s)'[^']*'|"(?:\\.|[^"\\])*"|<<-?\s*['"]?(\w+).*?\n\s*\1\b"""
-_CURATOR = r"(?:(?:uvx?|pipx|poetry|\S*python[\d.]*) (?:.* )?)?(?:\S*/)?curator(?:\s|$)"
-_ASIDE = r"(?:cd|echo|printf|pwd|export|true)(?:\s|$)"
-# These print text that was there already, so an error in it is not their own.
-_READER = (
-    r"(?:\S*/)?(?:cat|bat|head|tail|less|more|nl|sed|awk|[ef]?grep|rg|ag|jq|diff|ls|find|tree|man"
-    r"|git (?:-\S+ )*(?:log|show|diff|grep|blame|status)|gh \w+ (?:view|diff|list))(?:\s|$)"
-)
-# Words that programs report errors with, but not in a path or a count of none.
-_ERROR = (
-    r"(?i)(?<!\b0 )(?<!\bno )(?<![\w/-])"
-    r"(?:\w*(?:error|exception)|fail(?:ed|ure)?|fatal|panic(?:ked)?"
-    r"|traceback|err!|usage:|abort(?:ed)?|cannot|can't|could not|unable to|not found|no such"
-    r"|denied|refused|rejected|timed out|invalid|unknown|unrecognized|unexpected|segmentation fault"
-    r"|(?-i:E[A-Z]{5,}))(?![\w/-]|\.\w)"
-    r"|(?:错误|錯誤|失败|失敗|エラー|오류|ошибка|fehler)[:：](?!\s*0\b)"
-)
 _OWN_FILES = (
     layout.MEMORY,
     layout.SUMMARY,
@@ -81,6 +60,10 @@ def reply_to(root: Path, hooks: Hooks, event: HookEvent, command: str) -> Reply:
         return Reply()
     index = open_index(root) if event.prompt or any(event.call) else None
     _watch(root, hooks, event, index)
+    if event.prompt:
+        from curator.agents.prompts import own_words
+
+        event = event._replace(prompt=own_words(event.prompt))
     if event.kind == "before-tool" and event.call.edits:
         return _respond_before_edit(root, hooks, event, index)
     reply = _respond(root, hooks, event, index) if index else Reply()
@@ -195,11 +178,12 @@ def _respond(root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex) -> 
     known = shown.keys()
     is_before = event.kind == "before-tool"
 
-    def is_known(lesson: Lesson, blocks: bool) -> bool:
-        if blocks and is_before:
-            return _denial_key(lesson) in known
+    def is_known(each: Recalled) -> bool:
+        if each.blocks and is_before:
+            return _denial_key(each.lesson) in known
         # The summary was read long before the command that it warns of, or its error.
-        return lesson.key in known or (lesson.in_summary and not event.call.command)
+        is_for_command = event.call.command and not each.file
+        return each.lesson.key in known or (each.lesson.in_summary and not is_for_command)
 
     recalled = recall(index, *queries, is_known=is_known)
     denies = is_before and any(each.blocks for each in recalled)
@@ -220,45 +204,54 @@ def _query_at(
     root: Path, hooks: Hooks, index: RecallIndex, event: HookEvent
 ) -> tuple[str, list[Query]] | None:
     """With its name in the log."""
-    start, call = Path(event.folder or root), event.call
     if event.kind == "prompt":
-        return "prompt", [query_of(root, start, task=_typed_prompt(event))]
-    if call.command:
-        return _command_query(root, event)
+        return "prompt", [query_of(root, root, task=event.prompt)]
+    if event.call.command:
+        return _command_queries(root, hooks, index, event)
     if event.kind != "after-tool":
         return None
+    queries = _file_queries(root, hooks, index, event)
+    return ("edit" if _is_edit(event) else "read", queries) if queries else None
+
+
+def _is_edit(event: HookEvent) -> bool:
+    return any(edit.new or edit.replaced for edit in event.call.edits)
+
+
+def _file_queries(root: Path, hooks: Hooks, index: RecallIndex, event: HookEvent) -> list[Query]:
+    start, call = Path(event.folder or root), event.call
     every = (query_of(root, start, files=[edit.path], code=edit.new) for edit in call.edits)
     is_work = _is_work(root, index)
     queries = [q for q in every if q.files and is_work(q.files[0])]
-    is_edit = any(edit.new or edit.replaced for edit in call.edits)
-    if is_edit and index.has_checks():
+    if _is_edit(event) and index.has_checks():
         from curator.recall.edits import written
 
         found = written(root, index, event, is_work, hooks.hears_twice)
         queries = [q._replace(violations=found.get(q.files[0], ())) for q in queries]
-    return ("edit" if is_edit else "read", queries) if queries else None
+    return queries
 
 
-def _typed_prompt(event: HookEvent) -> str:
-    return re.sub(_INJECTED, " ", event.prompt)
+def _command_queries(
+    root: Path, hooks: Hooks, index: RecallIndex, event: HookEvent
+) -> tuple[str, list[Query]] | None:
+    """For the line itself and, once it has run, for its failure and its files."""
+    from curator.shell.commands import parse, working
 
-
-def _command_query(root: Path, event: HookEvent) -> tuple[str, list[Query]] | None:
     query = query_of(root, root, command=event.call.command, error=event.output)
-    unquoted = re.sub(_QUOTED, "_", query.command)
-    steps = [step.strip("( \t") for step in re.split(r"&&|\|\||[;\n]", unquoted) if step.strip()]
-    programs = [step for step in steps if not re.match(_ASIDE, step)]
-    ours = [step for step in programs if re.match(_CURATOR, step)]
-    if ours and ours == programs:
+    commands = parse(query.command)
+    ours = [each.program == "curator" for each in working(commands) if not each.step.fed_by]
+    if ours and all(ours):
         return None
-    failed = event.failed
-    # A pipeline ends with the status of its last program, as in `pytest | tail`.
-    if query.error and (failed is None or (not failed and "|" in unquoted)):
-        only_reads = all(re.match(_READER, step) for step in programs)
-        failed = not only_reads and bool(re.search(_ERROR, query.error))
-    if failed and not ours:
-        return "failure", [query]
-    return "command", [query._replace(error="")]
+    if event.kind == "before-tool":
+        return "command", [query]
+    from curator.recall.shell_edits import shell_edits
+    from curator.shell.outcome import has_failed
+
+    edits = shell_edits(commands, Path(event.folder or root, event.call.folder))
+    files = _file_queries(root, hooks, index, event._replace(call=event.call._replace(edits=edits)))
+    if not any(ours) and has_failed(commands, query.error, event.failed):
+        return "failure", [query, *files]
+    return "command", [query._replace(error=""), *files]
 
 
 def _is_work(root: Path, index: RecallIndex) -> Callable[[str], bool]:
@@ -279,7 +272,7 @@ def _ask_to_record(root: Path, hooks: Hooks, event: HookEvent, command: str) -> 
         return ""
     from curator.recall.corrections import request_to_record  # tool calls need not compile its cues
 
-    line = request_to_record(_typed_prompt(event), command, event.session)
+    line = request_to_record(event.prompt, command, event.session)
     # One prompt can arrive through two hook files.
     if not line or Shown(root, event.session).claim([f"asked {digest(event.prompt)}"]) == set():
         return ""

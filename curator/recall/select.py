@@ -22,10 +22,10 @@ _SAME_WORDS = 0.6  # of the two statements' words together
 def recall(
     index: RecallIndex,
     *queries: Query,
-    is_known: Callable[[Lesson, bool], bool] = lambda lesson, blocks: False,
+    is_known: Callable[[Recalled], bool] = lambda each: False,
     exists: Callable[[Lesson], bool] = lambda lesson: True,
 ) -> list[Recalled]:
-    """Best first. `is_known` says what the agent need not be told, given whether it would block.
+    """Best first. `is_known` says what the agent need not be told.
 
     A known lesson keeps its rank, so that weaker ones do not move up on each repeat of a query.
     A violation is told every time.
@@ -36,7 +36,7 @@ def recall(
     for each in _ranked(index, queries, exists):
         if any(_says_the_same(each.lesson, other) for other in best):
             continue
-        if not each.violation and is_known(each.lesson, each.blocks):
+        if not each.violation and is_known(each):
             best.append(each.lesson)
         elif each.tokens <= room:
             best.append(each.lesson)

@@ -342,3 +342,11 @@ def test_claude_codes_mcp_server_follows_a_resumed_session(taught, monkeypatch):
     assert json.loads(taught.call(*add).out)["session"] == "resumed"
     monkeypatch.setenv("CLAUDE_CODE_MESSAGING_SOCKET", "another-process")
     assert json.loads(taught.call(*add).out)["session"] == "at-launch"
+
+
+def test_a_file_that_the_shell_reads_or_writes_brings_its_lessons(taught):
+    taught.commit("migrations/1.sql", "select 1;\n")
+    session, shell = Session(taught, "codex"), SAMPLES["codex"].shell
+    for line in ("echo migrations/1.sql", "cat migrations/none.sql"):
+        assert session.told("after-tool", **shell(line)) == ""
+    assert MIGRATION in session.told("after-tool", **shell("cd migrations && sed -i s/1/2/ *.sql"))

@@ -179,6 +179,11 @@ def test_a_log_over_the_limit_is_streamed(monkeypatch, tmp_path):
     assert [turn.text for turn in said(thread)] == PROMPTS
     assert thread.skipped["not JSON"] == 2
 
+    log.write_text(f"{{}}\n{huge * 2}")
+    with pytest.raises(RefusedError, match=r"log\.jsonl:2: this line is over"):
+        sessions.read_thread(log, log.name, tmp_path)
+    assert logs.first_in(log, lambda row: row.get("cwd")) == ""
+
 
 def test_an_empty_log_is_no_session_but_one_that_is_not_json_is_refused(tmp_path):
     log = tmp_path / "log.jsonl"

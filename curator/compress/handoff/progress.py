@@ -8,6 +8,9 @@ from collections.abc import Iterator, Sequence
 from curator.agents.conversation import Turn
 from curator.compress import cues
 from curator.compress.model import PATH, Sentence
+from curator.shell.commands import Command, parse
+from curator.shell.files import touched
+from curator.text.phrases import shorten, word_set
 
 _FIRST_PROMPTS = 8
 _ENOUGH_WORDS = 4
@@ -16,16 +19,12 @@ _SHORTEST_PLAN = 8  # sentences
 _RETYPED = 0.6  # of the words
 _CLOSING_SENTENCES = 3
 _STALE = 4  # exchanges; the agent's "next steps" are soon overtaken, a person's are not
-_TESTS = re.compile(
-    r"\b(?:pytest|jest|vitest|rspec|tox|(?:go|cargo|npm|pnpm|yarn|bun|make|mise|mvn|dotnet|deno"
-    r"|gradlew?) (?:run )?test)\b[^|&;\n]{0,80}?(?=\s*(?:\d?>|[|&;\n]|$))"
-)
+_TEST_RUNNERS = ("pytest", "jest", "vitest", "rspec", "tox")
+_TASK_RUNNERS = word_set("go cargo npm pnpm yarn bun make mise mvn dotnet deno gradle gradlew")
+_LONGEST_COMMAND = 100
 _FAILED = re.compile(r"(?m)^(?:--- )?FAIL|\b[1-9]\d* (?:failed|fail|failing)\b")
-_PUBLISHES = re.compile(r"\bgit commit\b|\b(?:pr|mr) create\b")
 _PULL_REQUEST = re.compile(r"https://\S{1,200}/(?:pull|merge_requests)/\d+")
 _COMMIT = re.compile(r"(?m)^\[([^\s\]]{1,100}) ([0-9a-f]{7,12})\] (.{1,120})$")
-_MOVES = re.compile(r"\bmv ([\w./-]+) ([\w./-]+)")
-_WRITES = re.compile(r" >>? ?(\w[\w./-]*\.\w+)(?= <<| &&|$)")
 _DELETED = re.compile(r"(?i)\b(?:deleted|removed) (?:the )?`?$")
 
 
@@ -163,19 +162,17 @@ def command_sentences(turns: Sequence[Turn], after: Sequence[Sentence]) -> Itera
     for turn in turns:
         if not turn.command:
             continue
-        line = turn.command.line
-        # One line may test, commit and open a pull request. A message may name a test runner.
-        checks = _PUBLISHES.split(line)[0]
-        commit = _COMMIT.search(turn.text) if "commit" in line else None
-        tests = _TESTS.search(checks)
+        commands = parse(turn.command.line)
+        commit = _COMMIT.search(turn.text) if "commit" in turn.command.line else None
+        tests = next(filter(None, map(_test_run, commands)), "")
         if tests:
             failed = _FAILED.search(turn.text) or (turn.command.failed and not commit)
             outcome = "failed" if failed else "showed no failure"
             since = "; files were edited after it" if edited > turn.index else ""
-            last["tests"] = turn, f"The last test run, `{tests[0]}`, {outcome}{since}."
+            last["tests"] = turn, f"The last test run, `{tests}`, {outcome}{since}."
         if commit:
             last["commit"] = turn, f"Last commit seen: {commit[2]} on {commit[1]}, “{commit[3]}”."
-        if re.search(r"\b(?:pr|mr) create\b", line):
+        if any(each.words[:2] in (["pr", "create"], ["mr", "create"]) for each in commands):
             link = _PULL_REQUEST.search(turn.text)
             if link and not any(link[0] in n.text for n in after if n.section == "state"):
                 last["pull request"] = turn, f"Pull request opened: {link[0]}"
@@ -184,21 +181,40 @@ def command_sentences(turns: Sequence[Turn], after: Sequence[Sentence]) -> Itera
         yield Sentence(turn, text, exchange, place, section="state", weight=2.0)
 
 
+def _test_run(command: Command) -> str:
+    """The command without its wrappers, if it runs tests."""
+    tasks = [word.partition(":")[0] for word in command.words if word != "run"]
+    is_task = command.program in _TASK_RUNNERS and "test" in tasks[: command.subcommand_within]
+    if not is_task and command.program not in _TEST_RUNNERS:
+        return ""
+    return shorten(" ".join([command.spelling, *command.arguments]), _LONGEST_COMMAND)
+
+
 def changed_files(turns: Sequence[Turn], sentences: Sequence[Sentence]) -> list[str]:
     """The project's own first, and of those the most edited."""
     edits: Counter[str] = Counter()
     for turn in turns:
         edits.update(turn.files)
         if turn.command and not turn.command.failed:
-            line = turn.command.line.partition("\n")[0]
-            edits.update(_WRITES.findall(line))
-            for old, new in _MOVES.findall(line):
-                if old in edits:
-                    target = new + posixpath.basename(old) if new.endswith("/") else new
-                    edits[target] += edits.pop(old)
+            for each in touched(parse(turn.command.line)):
+                path, old = (_joined(each.folder, name) for name in (each.path, each.moved_from))
+                if each.moved_from and old in edits:
+                    edits[path] += edits.pop(old)
+                elif each.is_written and not each.moved_from and _is_plain_file(each.path):
+                    edits[path] += 1
     if not any(turn.files for turn in turns):
         edits += _reported(sentences)
     return sorted(edits, key=lambda file: (file.startswith(("/", "~")), -edits[file]))
+
+
+def _joined(folder: str, path: str) -> str:
+    """An agent's `cd` to a whole path is, as a rule, to the project."""
+    return posixpath.normpath(posixpath.join("" if folder.startswith("/") else folder, path))
+
+
+def _is_plain_file(path: str) -> bool:
+    """As against scratch files elsewhere, folders and globs."""
+    return bool(re.fullmatch(r"[\w.][\w./-]*\.\w+", path))
 
 
 def _reported(sentences: Sequence[Sentence]) -> Counter[str]:

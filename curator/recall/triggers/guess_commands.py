@@ -7,7 +7,7 @@ from typing import NamedTuple
 from curator.recall.filing import command_triggers, commands_in
 from curator.recall.triggers import programs
 from curator.recall.triggers.match_commands import CommandTrigger
-from curator.recall.triggers.shell import Command, long_flags
+from curator.shell.commands import Command, long_flags
 from curator.text.advice import advises
 from curator.text.negations import PROHIBITION_PATTERN, sides
 from curator.text.sentences import sentences

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from curator.recall.index import RecallIndex
 from curator.recall.query import Match
-from curator.recall.triggers.shell import Command, parse
+from curator.shell.commands import Command, parse
 
 DIRECT = "run directly"  # the mark of a command that no runner, such as `uv run`, starts
 _RUNNERS = ("npx", "bunx", "uvx", "pnpm", "yarn", "bun")  # the others have two words

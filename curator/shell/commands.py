@@ -1,24 +1,18 @@
-"""Read a shell line as the commands that it runs. It never raises: half a line gives a guess."""
+"""The commands that a shell line runs, seen through wrappers and with their flags in one form."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
+
+from curator.shell.syntax import Step, steps
 
 _MOST_COMMANDS = 60
 _MOST_WORDS = 200
 _MOST_NESTING = 3
 
-_TOKEN = re.compile(
-    r"""(?P<comment>\#[^\n]*)
-    | <<<
-    | <<-?[ \t]*["'\\]?(?P<heredoc>[\w-]+)["']?
-    | (?P<redirect>[0-9&]?[<>]+&?)
-    | (?P<end>[\n;&|()`]|\$\()
-    | (?P<word>(?:"(?:[^"\\]|\\.)*"?|'[^']*'?|\\[^\n]|\$(?!\()|[^\s;&|()<>`"'\\$])+)
-    | \\\r?\n""",
-    re.VERBOSE | re.DOTALL,
-)
-_SHELLS = frozenset(("sh", "bash", "zsh", "dash", "fish"))
+_ASIDES = ("", "cd", "echo", "printf", "pwd", "export", "true")
+_SHELLS = frozenset(("sh", "bash", "zsh", "dash", "ksh", "fish"))
 _KEYWORDS = frozenset(("if", "then", "elif", "else", "while", "until", "do", "!", "{", "}"))
 # Programs that run another, each with those of its options that take a value.
 _WRAPPERS = {
@@ -29,6 +23,7 @@ _WRAPPERS = {
     "nohup": "",
     "nice": "-n",
     "exec": "",
+    "command": "-v -V",  # these only look the program up
     "xargs": "-n -I -P -L -d",
     "watch": "-n",
     "npx": "-p --package",
@@ -89,64 +84,47 @@ class Command(NamedTuple):
     words: list[str]  # subcommands, operands and the values of flags
     marks: list[str]  # flags in their long form, variables that are set, and wrappers
     subcommand_within: int  # among so many first words, since those before may be values of flags
-    spelling: str = ""  # of the program: python3, bin/rails, docker-compose
+    spelling: str  # of the program: python3, bin/rails, docker-compose
+    arguments: list[str]  # as the program gets them
+    step: Step  # which a wrapper shares with what it runs
 
     @property
     def spelling_mark(self) -> str:
         return f"as {self.spelling}"
 
 
-def parse(line: str, nesting: int = 0) -> list[Command]:
+@lru_cache(maxsize=8)  # a hook asks for one line's triggers, files and outcome
+def parse(line: str, nesting: int = 0, folder: str = "") -> list[Command]:
     found: list[Command] = []
-    for words in split(line):
-        found += _unwrap(words[:_MOST_WORDS], nesting)
+    for step in steps(line, folder):
+        found += _unwrap(step, nesting)
         if len(found) >= _MOST_COMMANDS:
             break
     return found[:_MOST_COMMANDS]
 
 
-def split(line: str) -> Iterator[list[str]]:
-    """The words of each simple command, without redirections, comments and heredocs."""
-    words: list[str] = []
-    heredocs: list[str] = []
-    position, is_target = 0, False
-    while token := _TOKEN.search(line, position):
-        position = token.end()
-        if token["heredoc"]:
-            heredocs.append(token["heredoc"])
-        elif token["word"] and not is_target:
-            words.append(token["word"].replace('"', "").replace("'", "") or "''")
-            if _is_script_text(words):
-                words[-1] = token["word"][1:-1] if token["word"][0] in "\"'" else token["word"]
-        elif token["end"]:
-            yield words
-            words = []
-            while token["end"] == "\n" and heredocs:
-                position = _after_heredoc(line, position, heredocs.pop(0))
-        is_target = bool(token["redirect"])
-    yield words
+def working(commands: Sequence[Command]) -> list[Command]:
+    """Of each step the innermost command, less such as `cd` and `echo`."""
+    innermost = {command.step: command for command in commands}
+    return [command for command in innermost.values() if command.program not in _ASIDES]
 
 
-def _is_script_text(words: list[str]) -> bool:
-    """Whether the last word follows `-c`, so that the quotes inside it must stay."""
-    return len(words) > 2 and _is_script_flag(words[-2])
+def _script(program: str, words: list[str], step: Step) -> str:
+    """The text that a shell is given to run."""
+    if program == "eval":
+        return " ".join(words)
+    if program not in _SHELLS:
+        return ""
+    for flag, word in pairwise(words):
+        if flag.startswith("-") and flag[1:].isalpha() and "c" in flag:
+            return word
+    options = _after_options(words, ["-o", "-eo", "-euo", "-euxo"])
+    return step.given() if "-n" not in words and ("-s" in words or not options) else ""
 
 
-def _is_script_flag(word: str) -> bool:
-    return word.startswith("-") and word.endswith("c") and len(word) < 6
-
-
-def _after_heredoc(line: str, position: int, delimiter: str) -> int:
-    while position < len(line):
-        end = line.find("\n", position) + 1 or len(line)
-        text, position = line[position:end], end
-        if text.strip() == delimiter:
-            break
-    return position
-
-
-def _unwrap(words: list[str], nesting: int) -> Iterator[Command]:
+def _unwrap(step: Step, nesting: int) -> Iterator[Command]:
     """The command as it was typed, then each one that it runs in turn."""
+    words = step.words[:_MOST_WORDS] or [""]  # `> file` has no program
     marks: list[str] = []
     while words:
         first, *words = words
@@ -157,12 +135,12 @@ def _unwrap(words: list[str], nesting: int) -> Iterator[Command]:
         if first in _KEYWORDS:
             continue
         program = _program_of(first)
-        if program in _SHELLS and nesting < _MOST_NESTING:
-            script = next((n + 1 for n, word in enumerate(words[:-1]) if _is_script_flag(word)), 0)
-            if script:
-                yield from parse(words[script], nesting + 1)
-                return
-        yield _command(program, words, marks)._replace(spelling=first.removeprefix("./"))
+        if nesting < _MOST_NESTING and (script := _script(program, words, step)):
+            yield from parse(script, nesting + 1, step.folder)
+            # What is left of the shell is its redirections and its pipe.
+            yield from [_command("", [], [], step)] if step.redirects or step.then == "|" else []
+            return
+        yield _command(first, words, marks, step)
         wrapper = program if program in _WRAPPERS else " ".join([program, *words[:1]])
         if wrapper in _WRAPPERS:
             words = _after_options(words[wrapper.count(" ") :], _WRAPPERS[wrapper].split())
@@ -191,7 +169,8 @@ def _program_of(word: str) -> str:
     return "apt" if name == "apt-get" else _SAME_PROGRAM.get(name, name)
 
 
-def _command(program: str, arguments: list[str], marks: list[str]) -> Command:
+def _command(typed: str, arguments: list[str], marks: list[str], step: Step) -> Command:
+    program = _program_of(typed)
     if program == "docker-compose":
         program, arguments = "docker", ["compose", *arguments]
     words: list[str] = []
@@ -213,7 +192,8 @@ def _command(program: str, arguments: list[str], marks: list[str]) -> Command:
             del words[0]
         words[0] = _SAME_SUBCOMMAND.get(words[0], words[0])
     within = within or len(words)
-    return Command(program, words, marks + long_flags(program, words[:within], flags), within)
+    marks = marks + long_flags(program, words[:within], flags)
+    return Command(program, words, marks, within, typed.removeprefix("./"), arguments, step)
 
 
 def long_flags(program: str, subcommands: list[str], flags: list[str]) -> list[str]:
