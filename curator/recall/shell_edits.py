@@ -1,5 +1,6 @@
 """A shell command's reads and writes, as if the agent's own tools had made them."""
 
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -11,11 +12,15 @@ _MOST_FILES = 20
 
 
 def shell_edits(commands: Sequence[Command], start: Path) -> tuple[Edit, ...]:
-    """After the command has run, so a word that names no file is none."""
+    """What is only read must exist, which leaves out words that merely look like paths."""
     edits: dict[str, Edit] = {}
     for each in touched(commands):
+        if not each.path.isprintable() or each.path.startswith("~"):
+            continue
         # Some agents give the folder that the line's `cd` led to, not the one that it started in.
-        for path in _files(start / each.folder / each.path) or _files(start / each.path):
+        named = start / each.folder / each.path
+        is_new = each.is_written and "*" not in each.path and not os.path.lexists(named)
+        for path in _files(named) or _files(start / each.path) or [str(named)] * is_new:
             if each.text or path not in edits:
                 edits[path] = Edit(path, each.text, is_whole=each.is_whole and bool(each.text))
     return (*_patched(commands, start), *edits.values())[:_MOST_FILES]
