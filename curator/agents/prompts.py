@@ -22,9 +22,7 @@ _NOTICES = (
     "The user wants to clarify these questions",
 )
 # Patterns stay as text, because compiling those that a prompt does not need would slow the hook.
-_BANNER = (
-    r"\[(?:SYSTEM|AUTOMATED|SCHEDULED|[A-Z -]{0,40}(?:NOTIFICATION|NOT USER))[A-Z :—-]*\]"
-)
+_BANNER = r"\[(?:SYSTEM|AUTOMATED|SCHEDULED|[A-Z -]{0,40}(?:NOTIFICATION|NOT USER))[A-Z :—-]*\]"
 _HOOK_REPLY = r"[A-Z][\w:]+ hook (?:feedback|blocking error|additional context|success)[^\n:]*:"
 _PLACEHOLDER = r"(?:Warmup|\[Image: [^\]]*\]|@agent (?:Continue|Try Again)\b.*)\Z"
 _OPENING = r"(?<!`)<({})(?: [^<>\n]{{0,400}})?>"

@@ -9,7 +9,7 @@ from pathlib import Path
 from curator.cli.terminal import print_notes
 from curator.errors import CuratorError
 from curator.recall.index import index_if_current
-from curator.recall.query import query_of
+from curator.recall.query import query_of, with_its_files
 from curator.recall.select import recall
 from curator.store.local import find_root
 
@@ -28,7 +28,7 @@ def answer_recall(start: Path, options: Mapping[str, list[str]]) -> bool:
         if not index or not index.knows_the_code():
             return False
         query = query_of(root, start, task, options.get("--file", ()), code, command, error)
-        found = recall(index, query)
+        found = recall(index, *with_its_files(root, start, query))
     except (CuratorError, OSError, sqlite3.Error, ValueError):
         return False
     if "--json" in options:

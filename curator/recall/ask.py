@@ -17,7 +17,7 @@ from curator.memory.state import PendingState
 from curator.recall import select
 from curator.recall.build import ask_index
 from curator.recall.index import RecallIndex
-from curator.recall.query import Lesson, Query, Recalled, query_of
+from curator.recall.query import Lesson, Query, Recalled, query_of, with_its_files
 from curator.recall.shown import read_log
 from curator.results import DiffLesson, RecalledLesson, RecallLog, ShownLesson
 
@@ -36,7 +36,8 @@ def recall(
         query = query_of(context.workspace.root, context.start, task, files, code, command, error)
     except ValueError as fault:
         raise RefusedError(f"A file's name is not valid: {fault}.", field="files") from None
-    recalled = ask_index(context, lambda index: select.recall(index, query))
+    queries = with_its_files(context.workspace.root, context.start, query)
+    recalled = ask_index(context, lambda index: select.recall(index, *queries))
     return [RecalledLesson(**each.as_json()) for each in recalled]
 
 

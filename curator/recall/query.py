@@ -93,6 +93,18 @@ def query_of(
     return Query(_ends(task), inside, code, command.strip(), _ends(error))
 
 
+def with_its_files(root: Path, start: Path, query: Query) -> list[Query]:
+    """The query, and one for each file that its command reads or writes."""
+    if not query.command:
+        return [query]
+    from curator.recall.shell_edits import shell_edits
+    from curator.shell.commands import parse
+
+    edits = shell_edits(parse(query.command), start)
+    every = (query_of(root, start, files=[edit.path], code=edit.new) for edit in edits)
+    return [query, *(each for each in every if each.files)]
+
+
 def _ends(text: str) -> str:
     """What matters in a long prompt or log is at its start or its end."""
     half = _MOST_CHARACTERS // 2

@@ -15,7 +15,7 @@ def shell_edits(commands: Sequence[Command], start: Path) -> tuple[Edit, ...]:
     """What is only read must exist, which leaves out words that merely look like paths."""
     edits: dict[str, Edit] = {}
     for each in touched(commands):
-        if not each.path.isprintable() or each.path.startswith("~"):
+        if not f"{each.folder}{each.path}".isprintable() or "~" in (each.path[0], each.folder[:1]):
             continue
         # Some agents give the folder that the line's `cd` led to, not the one that it started in.
         named = start / each.folder / each.path

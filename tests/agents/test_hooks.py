@@ -350,3 +350,4 @@ def test_a_file_that_the_shell_reads_or_writes_brings_its_lessons(taught):
     for line in ("echo migrations/1.sql", "cat migrations/none.sql"):
         assert session.told("after-tool", **shell(line)) == ""
     assert MIGRATION in session.told("after-tool", **shell("cd migrations && sed -i s/1/2/ *.sql"))
+    assert MIGRATION in str(taught.json("recall", "--command", "echo x > migrations/2.sql"))
