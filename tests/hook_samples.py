@@ -70,7 +70,7 @@ SAMPLES = {
     "cursor": Samples(
         "conversation_id",
         lambda command: tool("Shell", command=command),
-        ("after-tool", {"tool_output": json.dumps({"exitCode": 1, "stdout": ERROR})}),
+        ("tool-failed", {"error_message": ERROR, "failure_type": "error"}),
         tool("Write", file_path=FILE, content="b"),
         lambda reply: reply["additional_context"],
         lambda reply: reply["permission"] == "deny" and reply["agent_message"],

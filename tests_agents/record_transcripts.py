@@ -73,15 +73,19 @@ def save(agent, out):
 
 
 def _opencode_files(agent):
-    """The three tables of sessions as SQL, and the main session's export."""
+    """The tables of sessions as SQL, and the main session's export."""
     database = sqlite3.connect(agent.project.home / DATABASE)
-    wanted = re.compile(r"(CREATE TABLE|INSERT INTO) .(session|message|part)\W")
+    wanted = re.compile(r"(CREATE TABLE|INSERT INTO) .(session(_v2|_message)?|message|part)\W")
     sql = [line for line in database.iterdump() if wanted.match(line)]
-    (session,) = database.execute("SELECT id FROM session WHERE parent_id IS NULL").fetchone()
+    is_second = isinstance(agent, DRIVERS["opencode2"])
+    table, verb = (
+        ("session_v2", "session export --standalone") if is_second else ("session", "export")
+    )
+    (session,) = database.execute(f"SELECT id FROM {table} WHERE parent_id IS NULL").fetchone()
     database.close()
     program = PROGRAMS / agent.name / "node_modules" / agent.program
     export = agent.project.home / "export.json"
-    command = ["sh", "-c", '"$0" export "$1" > "$2"', program, session, export]
+    command = ["sh", "-c", f'"$0" {verb} "$1" > "$2"', program, session, export]
     isolation.run(command, {}, agent.project.root, agent.environment)
     trimmed = trimming.value(json.loads(export.read_text()))
     return {"opencode.sql": "\n".join(sql) + "\n", "export.json": json.dumps(trimmed) + "\n"}

@@ -40,6 +40,20 @@ def test_add_and_used_work_in_the_sandbox(driver, clone):
     assert (hit["statement"], hit["uses"]) == (lessons.PATTERN, 1)
 
 
+@pytest.mark.only("codex", "gemini", "copilot", "opencode")
+def test_the_command_line_and_mcp_are_one_session(driver, clone):
+    project = clone([driver.name])
+    agent = driver(project)
+    other = "Stop the workers before rotating the queue's keys"
+    shell = agent.shell(f"{add(NEW)}; sleep 5")  # the MCP server starts in the background
+
+    agent.run("Take notes", [shell, agent.mcp("add", text=other)])
+
+    [recorded] = new_session_files(project)
+    assert NEW in recorded and other in recorded
+    assert "Tester" not in recorded  # as it would be named if the conversation were not known
+
+
 @pytest.mark.only("claude")
 def test_the_command_line_mcp_and_a_resume_are_one_session(driver, clone):
     project = clone(["claude"])

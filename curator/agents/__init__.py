@@ -17,8 +17,7 @@ class InstructionFile(NamedTuple):
     path: str
     opening: str = ""  # what a new file must start with
     hard_bytes: int | None = None  # the agent reads no further
-    soft_bytes: int | None = None  # its maker advises no more
-    soft_lines: int | None = None
+    soft_lines: int | None = None  # its maker advises no more
     has_imports: bool = False  # the agent follows `@path` in it
 
 
@@ -85,12 +84,11 @@ _ALL = (
         "copilot",
         has_transcripts=True,
         session_variable="COPILOT_AGENT_SESSION_ID",
-        instructions=InstructionFile(".github/copilot-instructions.md", soft_bytes=4_000),
+        instructions=InstructionFile(".github/copilot-instructions.md"),
     ),
     Agent(
         "gemini",
         has_transcripts=True,
-        session_variable="GEMINI_SESSION_ID",
         shell_variables=("GEMINI_CLI",),
         instructions=InstructionFile("GEMINI.md", has_imports=True),
     ),

@@ -12,11 +12,12 @@ from curator.agents.events import (
     text_in,
 )
 
-# Cursor takes no context on a prompt, at a subagent's start or when a tool fails.
+# Cursor takes no context on a prompt or at a subagent's start.
 EVENTS: dict[Kind, str] = {
     "session-start": "sessionStart",
     "before-tool": "preToolUse",
     "after-tool": "postToolUse",
+    "tool-failed": "postToolUseFailure",
     "compact": "preCompact",
     "stop": "stop",
 }
@@ -27,13 +28,17 @@ def _read_event(kind: Kind, sent: Json) -> HookEvent:
     result = object_in(sent, "tool_output")
     output = [text_in(result, key) for key in ("stdout", "stderr", "output", "input")]
     roots = sent.get("workspace_roots")
-    return common_event(kind, sent, TOOLS)._replace(
+    event = common_event(kind, sent, TOOLS)._replace(
         session=text_in(sent, "conversation_id", "session_id"),
         project=str(roots[0]) if roots and isinstance(roots, list) else "",
         output="\n".join(filter(None, output)),
         failed=has_failed(result.get("exitCode")),
         is_last_stop=bool(sent.get("loop_count")) or sent.get("status") in ("aborted", "error"),
     )
+    if kind != "tool-failed":
+        return event
+    ran = not sent.get("is_interrupt") and sent.get("failure_type") != "permission_denied"
+    return event._replace(output=text_in(sent, "error_message"), failed=ran)
 
 
 HOOKS = Hooks(
@@ -42,6 +47,6 @@ HOOKS = Hooks(
     _read_event,
     lambda kind, text: {"followup_message" if kind == "stop" else "additional_context": text},
     lambda reason: {"permission": "deny", "agent_message": reason, "user_message": reason},
-    lambda root: ["AGENTS.md", ".cursor/rules/curator.mdc"],
+    lambda root: ["AGENTS.md", "CLAUDE.md", ".cursor/rules/curator.mdc"],
     hears_twice=True,
 )

@@ -18,7 +18,7 @@ from curator.agents.logs import (
     read_export,
     read_log,
 )
-from curator.agents.opencode.transcript import DATABASE_START, DATABASES, read_database
+from curator.agents.opencode.transcript import DATABASE_START, DATABASES, EXPORT, read_database
 from curator.errors import RefusedError
 from curator.store.files import read_limited, read_regular
 
@@ -92,7 +92,7 @@ def read_thread(path: Path, source: str, folder: Path) -> Conversation:
     if last is None:
         raise RefusedError(
             "this holds no session of a person's from this folder. Run this where the session "
-            "ran, or give another file, such as the output of `opencode export ID`.",
+            f"ran, or give another file, such as the output of {EXPORT}.",
             path=source,
         )
     return last

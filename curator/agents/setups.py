@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 from string import Template
 from typing import TYPE_CHECKING
@@ -36,13 +37,18 @@ _MCP_JSON = json_file(".mcp.json", edit_servers)
 _CODEX_CONFIG = ".codex/config.toml"
 _COPILOT_HOOKS = ".github/hooks/curator.json"
 _RELEASED_PLUGIN = "1589c381dd48"  # 0.2.0
+_PLUGIN_START = r'command: \[(.+?), "hook", "session-start"'
 _SESSION_END: dict[Kind, str] = {"session-end": "SessionEnd"}
 
 
-def _matchers(tools: Tools) -> dict[Kind, str]:
-    """The tools that each hook is called for."""
+def _matchers(tools: Tools, mcp: str = "") -> dict[Kind, str]:
+    """The tools that each hook is called for.
+
+    `mcp` starts the names of curator's own tools, where only a hook can tell whose call it is.
+    """
+    recording = (f"{mcp}add", f"{mcp}mark_used") if mcp else ()
     shell, every = "|".join(tools.shell), "|".join(tools.shell + tools.read + tools.edit)
-    changing = "|".join(tools.shell + tools.edit)
+    changing = "|".join(tools.shell + tools.edit + recording)
     return {"before-tool": changing, "after-tool": every, "tool-failed": shell}
 
 
@@ -53,7 +59,7 @@ def _edit_codex_config(text: str, command: list[str] | None) -> str | None:
 
 
 def _cursor_hook(command: list[str], kind: Kind) -> Json:
-    matchers = _matchers(cursor.TOOLS)
+    matchers = _matchers(cursor.TOOLS, "MCP:")
     matcher = {"matcher": matchers[kind]} if kind in matchers else {}
     line = shell_line(command, "cursor", kind)
     return {"command": line, **matcher, "timeout": timeout_seconds(kind)}
@@ -85,8 +91,16 @@ def _plugin(command: list[str]) -> str:
     )
 
 
+def plugin_command(text: str) -> list[str]:
+    """The command that starts curator in a plugin. Empty if a person has changed that."""
+    start = re.search(_PLUGIN_START, text)
+    with suppress(ValueError):
+        return list(map(str, json.loads(f"[{start[1]}]"))) if start else []
+    return []
+
+
 def _plugin_template(text: str) -> str:
-    start = re.search(r'command: \[(.+?), "hook", "session-start"', text)
+    start = re.search(_PLUGIN_START, text)
     if not start:
         return text
     offline = start[1].replace('"uvx"', '"uvx", "--offline"', 1)
@@ -151,7 +165,12 @@ SETUPS = {
         (
             json_file(
                 ".gemini/settings.json",
-                grouped_hooks("gemini", gemini.EVENTS, _matchers(gemini.TOOLS), per_second=1000),
+                grouped_hooks(
+                    "gemini",
+                    gemini.EVENTS,
+                    _matchers(gemini.TOOLS, "mcp_curator_"),
+                    per_second=1000,
+                ),
                 edit_servers,
             ),
         ),
@@ -171,6 +190,8 @@ SETUPS = {
     ),
     "mcp": Setup((_MCP_JSON,), by_default=True),
 }
+# Files that go by a second name when they have comments.
+COMMENTED = {"opencode.json": json_file("opencode.jsonc", _edit_opencode_servers)}
 INSTALLED_FILES = {
     file.path: file for setup in SETUPS.values() for file in (*setup.files, *setup.skills)
-}
+} | {file.path: file for file in COMMENTED.values()}

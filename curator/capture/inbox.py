@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from typing import NamedTuple, NoReturn
 
 from curator.agents import AGENTS
-from curator.agents.claude_code import noted_session
+from curator.agents.current_session import current_session
 from curator.errors import RefusedError, for_field
 from curator.git.history import current_branch
 from curator.git.states import left_out, not_checked_out
@@ -223,16 +223,10 @@ def agent_name() -> str:
     return next((a.name for a in AGENTS.values() if variable in a.variables), AGENT_AUTHOR)
 
 
-def _session_in_environment(context: Context) -> str:
-    variables = [agent.session_variable for agent in AGENTS.values()]
-    given = next(filter(None, (os.environ.get(name) for name in variables if name)), "")
-    noted = noted_session(context.workspace.root) if given else ""
-    return os.environ.get("CURATOR_SESSION") or noted or given
-
-
 def session_and_stem(context: Context, given: str | None) -> tuple[str, str]:
     """The session's name, and the name of its files."""
-    name = " ".join((given or _session_in_environment(context)).split())
+    given = given or current_session(context.workspace.root, by_agent=bool(agent_variable()))
+    name = " ".join(given.split())
     if name != redact(printable(name)) or len(name) > _LONGEST_SESSION:
         raise RefusedError(
             f"`session` has at most {_LONGEST_SESSION} printable characters, and no secret "

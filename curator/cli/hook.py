@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import cast, get_args
 
 from curator.agents import FOLDERS, hooks_of
+from curator.agents.current_session import note_session
 from curator.agents.events import HookEvent, Hooks, Json, Kind
 from curator.recall.respond import reply_to
 from curator.store.local import find_root, is_set_up
@@ -50,7 +51,12 @@ def _answer(folder: Path | None, kind: Kind, hooks: Hooks, command: str) -> None
     event = hooks.read_event(kind, sent) if kind in hooks.events else None
     if not event:
         return
-    reply = reply_to(_root(folder, event), hooks, event, command)
+    started = _root(folder, event)
+    root = started if folder else _followed(started, event)
+    if kind in ("session-start", "prompt", "before-tool"):
+        for each in {started, root}:  # an MCP server stays where the agent started
+            note_session(each, hooks.agent, event.session)
+    reply = reply_to(root, hooks, event, command)
     if reply.text:
         print(json.dumps(hooks.deny(reply.text) if reply.denies else hooks.tell(kind, reply.text)))
 
@@ -79,6 +85,31 @@ def _root(chosen: Path | None, event: HookEvent) -> Path:
     folders = [Path(name) for name in (event.project, event.folder) if name and Path(name).is_dir()]
     roots = [find_root(folder) for folder in folders or [Path()]]
     return next(filter(is_set_up, roots), roots[0])
+
+
+def _followed(root: Path, event: HookEvent) -> Path:
+    """The same workspace in another worktree, if the agent works in one."""
+    file = event.call.edits[0].path if event.call.edits else ""
+    place = Path(event.folder or root, file).resolve()
+    ours, theirs = _checkout(root), _checkout(place)
+    if not ours or not theirs or ours == theirs or _repository(ours) != _repository(theirs):
+        return root
+    there = theirs / root.relative_to(ours)
+    return there if is_set_up(there) or not is_set_up(root) else root
+
+
+def _checkout(place: Path) -> Path | None:
+    return next((each for each in (place, *place.parents) if os.path.lexists(each / ".git")), None)
+
+
+def _repository(checkout: Path) -> Path:
+    """What worktrees share. Read from git's files, since starting git would slow every hook."""
+    folder = checkout / ".git"
+    with suppress(OSError):
+        if folder.is_file():
+            folder = checkout / os.fsdecode(folder.read_bytes()).removeprefix("gitdir:").strip()
+            folder /= os.fsdecode((folder / "commondir").read_bytes()).strip()
+    return folder.resolve()
 
 
 def _read_input(seconds: float) -> Json:

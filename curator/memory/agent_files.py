@@ -171,8 +171,6 @@ class _Limit(NamedTuple):
 def _limits(target: InstructionFile) -> Iterator[_Limit]:
     if target.hard_bytes:
         yield _Limit(target.hard_bytes, hard=True)
-    if target.soft_bytes:
-        yield _Limit(target.soft_bytes)
     if target.soft_lines:
         yield _Limit(target.soft_lines, in_lines=True)
 

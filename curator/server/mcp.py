@@ -7,10 +7,12 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 from mcp.server import MCPServer
+from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
+from curator.agents.current_session import current_session
 from curator.api import Curator
 from curator.errors import CuratorError
 from curator.memory.views import outdated_note
@@ -111,8 +113,12 @@ def _finding_tools(server: MCPServer, curator: Curator, call: OneAtATime) -> Non
 def _recording_tools(server: MCPServer, curator: Curator, call: OneAtATime) -> None:
     """No tool takes a session, so that one agent cannot supply three."""
 
+    def session(context: Context) -> str | None:
+        return current_session(curator.root, True, context.request_context.meta) or None
+
     @server.tool(annotations=_APPENDS)
     def add(
+        context: Context,
         text: Annotated[str, Field(description="What to do, in a sentence; details may follow.")],
         why: str | None = None,
         tags: list[str] | None = None,
@@ -148,15 +154,16 @@ def _recording_tools(server: MCPServer, curator: Curator, call: OneAtATime) -> N
         details |= {"files": files or (), "commands": commands or (), "errors": errors or ()}
         details |= {"code": code or (), "topics": topics or (), "rule": rule, "always": always}
         details |= {"wrong": wrong or (), "unless": unless or (), "correction": correction}
+        details["session"] = session(context)
         added = call(curator.add, text, same_as=same_as, source="mcp", **details)
         nearest = [_pick(mention, "id", "statement") for mention in added.nearest]
         names = "id", "status", "session", "progress", "held", "card", "dropped"
         return _pick(added, *names) | {"nearest": nearest}
 
     @server.tool(annotations=_APPENDS)
-    def mark_used(id: str) -> Json:
+    def mark_used(context: Context, id: str) -> Json:
         """Say that a lesson really helped, which keeps it fresh for the whole team."""
-        return _pick(call(curator.used, id), "id", "statement")
+        return _pick(call(curator.used, id, session=session(context)), "id", "statement")
 
 
 def _refining_tools(server: MCPServer, curator: Curator, call: OneAtATime) -> None:

@@ -7,7 +7,6 @@ from typing import Any
 
 from curator.agents import AGENTS, hooks_of
 from curator.agents.headless import PROGRAMS
-from curator.memory.agent_files import has_hooks_for
 from curator.memory.attention import showable, to_review
 from curator.memory.cards import waiting
 from curator.memory.context import Context
@@ -19,6 +18,7 @@ from curator.recall.shown import read_log
 from curator.results import Alert, Health, LogRecord, NextStep, Reach
 from curator.store import layout
 from curator.text.phrases import counted, shorten
+from curator.upkeep.connections import Fault, faults_by_agent
 
 _LARGE_SUMMARY = 1_500
 _MOST_CITATIONS = 20
@@ -26,17 +26,22 @@ _WORTH_SHRINKING = 500  # tokens that it would save in one journal
 _LATELY_DAYS = 7
 
 
-def alerts(found: Health, pending: PendingState, last: LogRecord | None) -> Iterator[Alert]:
+def alerts(
+    found: Health, pending: PendingState, last: LogRecord | None, faults: Sequence[Fault]
+) -> Iterator[Alert]:
     if last and last.status == "failed":
         message = f"The last run failed: {' '.join(last.alerts)}"
         alert = _warning("last-run-failed", message, "Mend the cause, then `curator run`.")
         yield replace(alert, severity="critical")
+    for fault in faults:
+        code = "hooks-cannot-run" if fault.disconnects else "hooks-outdated"
+        yield _warning(code, fault.message, fault.remedy)
     if not found.reach.recallable:
         remedy = (
             'Record one with `curator add "what to do"`, or read a file with `curator run FILE`.'
         )
         yield _warning("no-lessons", "There is no lesson to give an agent.", remedy)
-    elif not found.score_parts["reach"].points:
+    elif not found.score_parts["reach"].points and not faults:
         remedy = "Set them up with `curator init`."
         yield _warning("no-agents", "No agent is given these lessons.", remedy)
     yield from _upkeep_alerts(found, days_in_use(pending))
@@ -109,7 +114,7 @@ def _steps(
         yield "The last run failed. Mend the cause, then run again.", "curator run"
     if not found.entries:
         yield from _first_steps(found, pending)
-    if not hooked:
+    if not hooked and all(alert.code != "hooks-cannot-run" for alert in found.alerts):
         yield "Set agents up to recall the lessons.", "curator init"
     if not last:
         yield "Group the lessons and write the summary.", "curator run"
@@ -150,10 +155,16 @@ def _first_steps(found: Health, pending: PendingState) -> Iterator[tuple[str, st
         yield "Record a first lesson.", 'curator add "what to do" --why "the reason"'
 
 
-def hooked_agents(context: Context) -> list[str]:
-    """The log counts too, because a person may keep the hooks in their own settings."""
-    called = [row["agent"] for row in _shown_lately(context)]
-    return [name for name in AGENTS if name in called or has_hooks_for(context.workspace, name)]
+def hooked_agents(context: Context) -> tuple[list[str], list[Fault]]:
+    """Those whose hooks can run, and what is wrong with any agent's.
+
+    The log counts too, because a person may keep the hooks in their own settings.
+    """
+    called = {str(row["agent"]) for row in _shown_lately(context)}
+    found = faults_by_agent(context.workspace, called)
+    faults = {name: fault for name, fault in found.items() if fault}
+    able = {*called, *found} - {name for name, fault in faults.items() if fault.disconnects}
+    return [name for name in AGENTS if name in able], list(faults.values())
 
 
 def reach(pending: PendingState, hooked: Sequence[str]) -> Reach:

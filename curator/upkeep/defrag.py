@@ -60,7 +60,7 @@ def defragment(
 
 def _tidy(pending: PendingState, steps: Collection[str], keep: Keep) -> tuple[Defrag, list[Move]]:
     memory, sources = pending.memory, pending.files.archivable_sources
-    hooked = hooked_agents(pending.context)
+    hooked, _ = hooked_agents(pending.context)
     reaches = reaches_an_agent(reach(pending, hooked), hooked)
     before = sum(score_parts(ageing_of(pending, sources), reaches).values())
     comparing = "duplicates" in steps or "links" in steps

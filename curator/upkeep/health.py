@@ -54,7 +54,7 @@ def health(context: Context) -> Health:
     unmatched = len(pending.entries.keys() - pending.ledger.judged)
     pending.record(join_newest(pending, by_meaning=False))  # as the lists of lessons do
     memory, ageing = pending.memory, ageing_of(pending, pending.files.archivable_sources)
-    last, hooked = last_run(context), hooked_agents(context)
+    last, (hooked, faults) = last_run(context), hooked_agents(context)
     reached = reach(pending, hooked)
     stale, parts = len(ageing.stale()), score_parts(ageing, reaches_an_agent(reached, hooked))
     journals = journal_tokens(pending)
@@ -89,7 +89,7 @@ def health(context: Context) -> Health:
         reach=reached,
         next_step=NextStep(text=""),
     )
-    raised = list(alerts(found, pending, last))
+    raised = list(alerts(found, pending, last, faults))
     worst = min((alert.severity for alert in raised), default=None)
     found = replace(found, alerts=raised, status=worst or "healthy")
     return replace(found, next_step=next_step(found, pending, last, hooked))

@@ -68,7 +68,8 @@ def test_the_opencode_plugin_passes_events_on(repo, tmp_path, command):
     repo.ok("install", "hooks", "opencode", "--command", command)
     shutil.copy(repo.root / ".opencode/plugins/curator.js", tmp_path / "plugin.mjs")
     script = """
-        const hooks = await (await import("./plugin.mjs")).Curator({directory: process.argv[1]})
+        const plugin = (await import("./plugin.mjs")).default
+        const hooks = await plugin.server({directory: process.argv[1]})
         const out = {system: [], output: ""}, call = {sessionID: "s", tool: "read"}
         await hooks["experimental.chat.system.transform"](call, out)
         await hooks["tool.execute.after"]({...call, args: {filePath: "db/1.sql"}}, out)

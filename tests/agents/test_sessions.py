@@ -58,10 +58,10 @@ def lay_out(agent, home, folder):
             continue
         text = file.read_text(encoding="utf-8").replace("/example/repo", folder.as_posix())
         path = home / (
-            DATABASE if agent == "opencode" else f".{file.relative_to(RECORDED / agent)}"
+            DATABASE if file.suffix == ".sql" else f".{file.relative_to(RECORDED / agent)}"
         )
         path.parent.mkdir(parents=True, exist_ok=True)
-        if agent == "opencode":
+        if file.suffix == ".sql":
             with closing(sqlite3.connect(path)) as database:
                 database.executescript(text)
         else:
@@ -82,7 +82,7 @@ def main_log(agent):
     return next(f for f in files if [t.text for t in said(*sessions.read(f))] == PROMPTS)
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", [*AGENTS, "opencode2"])
 def test_every_agent_s_session_reads_the_same(agent, home, root):
     lay_out(agent, home, root)
     conversations = found(root)
@@ -101,7 +101,7 @@ def test_every_agent_s_session_reads_the_same(agent, home, root):
     assert len({turn.id for turn in main.turns} - {""}) == len(main.turns)
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", [*AGENTS, "opencode2"])
 def test_forks_and_subagents_repeat_no_turn(agent, home, root):
     lay_out(agent, home, root)
     conversations = found(root)
@@ -147,11 +147,18 @@ def test_a_folder_gives_its_transcripts_alone(home, root):
     assert [turn.text for turn in said(*found(root))] == ["Hi"]
 
 
-def test_opencode_s_database_and_its_export_agree(home, root):
+def test_an_upgraded_opencode_gives_old_and_new_sessions(home, root):
     lay_out("opencode", home, root)
+    lay_out("opencode2", home, root)
+    assert [turn.text for turn in said(*found(root))] == PROMPTS * 2
+
+
+@pytest.mark.parametrize("version", ["opencode", "opencode2"])
+def test_opencode_s_database_and_its_export_agree(version, home, root):
+    lay_out(version, home, root)
     before = (home / DATABASE).read_bytes()
     thread = sessions.read_thread(home / DATABASE, "opencode.db", root)
-    export = sessions.read_thread(RECORDED / "opencode/export.json", "export.json", root)
+    export = sessions.read_thread(RECORDED / version / "export.json", "export.json", root)
     assert (thread.id, said(thread)) == (export.id, said(export))
     assert (home / DATABASE).read_bytes() == before
     with pytest.raises(RefusedError, match=r"no session .* from this folder.*opencode export"):

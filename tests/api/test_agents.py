@@ -43,12 +43,10 @@ def test_uncommitted_work_in_the_file_is_not_committed(repo):
 
 def test_limits_and_imports_are_respected(repo):
     repo.write("AGENTS.md", "```\n" + "x" * 32_000 + "\n```\n")
-    repo.write(".github/copilot-instructions.md", "```\n" + "y" * 3_000 + "\n```\n")
     repo.write("CLAUDE.md", "@AGENTS.md\n")
     repo.commit(INBOX, "".join(map(occurrences, lessons(40))))
     report = repo.ask("install", "agents", "claude", "copilot")
     assert 32_500 < len(repo.read("AGENTS.md")) <= 32 * 1024 + 25
-    assert len(repo.read(".github/copilot-instructions.md")) <= 4_000
     assert repo.read("CLAUDE.md") == "@AGENTS.md\n" and "has no room" in report["alerts"][0]
 
 

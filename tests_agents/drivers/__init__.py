@@ -4,7 +4,7 @@ from drivers.claude import Claude
 from drivers.codex import Codex, PlainCodex
 from drivers.copilot import Copilot
 from drivers.gemini import Gemini
-from drivers.opencode import OpenCode
+from drivers.opencode import OpenCode, OpenCode2
 
 DRIVERS = {
     "claude": Claude,
@@ -13,4 +13,5 @@ DRIVERS = {
     "gemini": Gemini,
     "copilot": Copilot,
     "opencode": OpenCode,
+    "opencode2": OpenCode2,
 }

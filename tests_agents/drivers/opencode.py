@@ -1,3 +1,5 @@
+import json
+
 from project import write
 from scripted_model import URL
 
@@ -36,3 +38,22 @@ class OpenCode(Driver):
 
     def mcp(self, tool, **input_):
         return call(f"curator_{tool}", **input_)
+
+
+class OpenCode2(OpenCode):
+    program = "@opencode/cli-linux-x64/bin/opencode"
+
+    def arguments(self, prompt, flags):
+        return ["run", "--standalone", prompt, *flags]
+
+    def shell(self, command):
+        return call("shell", command=command)
+
+    def edit(self, path, old, new):
+        return [call("edit", path=path, oldString=old, newString=new)]
+
+    def delegate(self, task):
+        return [call("subagent", description="Help", prompt=task, agent="general")]
+
+    def mcp(self, tool, **input_):
+        return call("execute", code=f"return await tools.curator.{tool}({json.dumps(input_)})")

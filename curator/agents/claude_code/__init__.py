@@ -1,7 +1,5 @@
 """What Claude Code sends to a hook, and the replies that it takes."""
 
-import os
-from contextlib import suppress
 from pathlib import Path
 
 from curator.agents import AGENTS
@@ -17,8 +15,6 @@ from curator.agents.events import (
     object_in,
     text_in,
 )
-from curator.store.local import local_folders, writable_folder
-from curator.text.digest import digest
 
 EVENTS: dict[Kind, str] = {
     "session-start": "SessionStart",
@@ -54,35 +50,6 @@ def _sender(sent: Json) -> str | None:
     return "copilot" if sent.keys() & {"timestamp", "sessionId", "tool_result"} else None
 
 
-def _note_session(root: Path, session: str) -> None:
-    """Note the session that this Claude Code process is in now.
-
-    An MCP server keeps the id that the process started with, which `--continue` then replaces. So
-    the session-start hook notes the real one, under a name that both find in their environment.
-    """
-    name = _note_name()
-    folder = writable_folder(root) if name and session else None
-    if folder:
-        with suppress(OSError):
-            (folder / name).parent.mkdir(exist_ok=True, mode=0o700)
-            (folder / name).write_bytes(session.encode(errors="replace"))
-
-
-def noted_session(root: Path) -> str:
-    """Empty if there is no note, or no need of one."""
-    name = _note_name()
-    if name and "CLAUDE_PID" not in os.environ:  # commands have that variable, and the right id
-        for folder in local_folders(root):
-            with suppress(OSError):
-                return (folder / name).read_bytes().decode(errors="replace")
-    return ""
-
-
-def _note_name() -> str:
-    process = os.environ.get("CLAUDE_CODE_MESSAGING_SOCKET")  # used only as the process's name
-    return f"sessions/{digest(process, 20)}.current" if process else ""
-
-
 HOOKS = Hooks(
     "claude",
     EVENTS,
@@ -93,5 +60,4 @@ HOOKS = Hooks(
     follows_imports=True,
     listens_before_tool=True,
     sender=_sender,
-    on_start=_note_session,
 )

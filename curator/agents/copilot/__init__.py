@@ -52,8 +52,6 @@ _INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-in
 
 
 def _read_event(kind: Kind, sent: Json) -> HookEvent | None:
-    if kind == "prompt" and "hookEventName" in sent:  # VS Code, which would drop the reply
-        return None
     subagent = text_in(sent, "agentId", "agent_id")
     if kind == "subagent-start" and not subagent:
         if "sessionId" not in sent:  # nothing ties it to the same event from Copilot's own file

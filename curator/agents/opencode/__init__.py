@@ -19,7 +19,7 @@ EVENTS: dict[Kind, str] = {
     "after-tool": "tool.execute.after",
     "compact": "session.compacted",
 }
-TOOLS = Tools(("bash",), ("read",), ("edit", "multiedit", "write", "patch", "apply_patch"))
+TOOLS = Tools(("bash", "shell"), ("read",), ("edit", "multiedit", "write", "patch", "apply_patch"))
 
 
 def _read_event(kind: Kind, sent: Json) -> HookEvent:

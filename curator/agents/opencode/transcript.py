@@ -1,4 +1,4 @@
-"""OpenCode's sessions: as `opencode export` prints them, and in its database."""
+"""OpenCode's sessions: as it exports them, and in its database. Versions 1 and 2 differ."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -13,11 +13,13 @@ from curator.errors import RefusedError
 from curator.text.digest import digest
 
 DATABASES = "opencode*.db"
+EXPORT = "`opencode session export ID` (in version 1, `opencode export ID`)"
 DATABASE_START = "SQLite format 3\0"
 # The database also holds credentials, so these tables alone can be read.
-_TABLES = ("session", "message", "part")
-_SESSIONS = "SELECT id, parent_id, directory FROM session ORDER BY time_updated, id"
+_TABLES = ("session", "message", "part", "session_v2", "session_message")
+_SESSIONS = "SELECT time_updated, id, parent_id, directory FROM {}"
 _MESSAGES = "SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id"
+_MESSAGES_2 = "SELECT type, data FROM session_message WHERE session_id = ? ORDER BY seq"
 _PARTS = "SELECT data FROM part WHERE message_id = ? ORDER BY id"
 _FEEDBACK = "with the following feedback: "
 
@@ -28,7 +30,11 @@ def find(repository: Repository) -> Iterator[Path]:
 
 
 def is_line(row: Json) -> bool:
-    return "directory" in object_of(row.get("info")) and "messages" in row
+    return bool(_folder(object_of(row.get("info")))) and "messages" in row
+
+
+def _folder(session: Json) -> object:
+    return session.get("directory") or object_of(session.get("location")).get("directory")
 
 
 def read(rows: Rows, transcript: Transcript) -> object:
@@ -38,8 +44,8 @@ def read(rows: Rows, transcript: Transcript) -> object:
 
 
 def _add_session(session: Json, messages: Iterable[Json], transcript: Transcript) -> object:
-    transcript.works_in(session.get("directory"))
-    for number, message in enumerate(messages, 1):
+    transcript.works_in(_folder(session))
+    for number, message in enumerate(map(_as_version_1, messages), 1):
         info, parts = object_of(message.get("info")), objects_of(message.get("parts"))
         created = object_of(info.get("time")).get("created")
         # A fork gives its copies new ids, but keeps their times.
@@ -57,6 +63,27 @@ def _add_session(session: Json, messages: Iterable[Json], transcript: Transcript
                 if part.get("type") == "tool":
                     _add_call(part, transcript)
     return session.get("parentID") or session.get("id")
+
+
+def _as_version_1(message: Json) -> Json:
+    """Version 2 keeps a message and its parts in one object."""
+    kind = message.get("type")
+    if kind is None:
+        return message
+    parts = objects_of(message.get("content")) if kind == "assistant" else []
+    if kind == "user":
+        parts = [{"type": "text", "text": message.get("text")}]
+    info = message | {"role": kind, "summary": kind == "compaction"}
+    return {"info": info, "parts": list(map(_part_as_version_1, parts))}
+
+
+def _part_as_version_1(part: Json) -> Json:
+    if part.get("type") != "tool":
+        return part
+    state = object_of(part.get("state"))
+    own = text_of(objects_of(state.get("content"))[:1])  # notices and plugins' words follow it
+    error = text_of(object_of(state.get("error")).get("message"))
+    return part | {"tool": part.get("name"), "state": state | {"output": own, "error": error}}
 
 
 def _add_call(part: Json, transcript: Transcript) -> None:
@@ -87,10 +114,17 @@ def _unquoted(text: str) -> str:
 def read_database(path: Path, repository: Repository | None) -> Iterator[Conversation]:
     try:
         with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
+            tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
             database.set_authorizer(_only_sessions)
-            sessions = database.execute(_SESSIONS).fetchall()
-            parents = {id: parent for id, parent, _ in sessions}
-            for id, _, folder in sessions:
+            # An upgraded database has both tables, and a session may be in each.
+            names = [name for name in ("session", "session_v2") if name in tables] or ["session"]
+            sessions = {
+                id: (updated, id, parent, folder, table)
+                for table in names
+                for updated, id, parent, folder in database.execute(_SESSIONS.format(table))
+            }
+            parents = {id: parent for _, id, parent, _, _ in sessions.values()}
+            for _, id, _, folder, table in sorted(sessions.values()):
                 if repository is None or repository.holds(str(folder)):
                     session = {
                         "id": id,
@@ -98,17 +132,21 @@ def read_database(path: Path, repository: Repository | None) -> Iterator[Convers
                         "directory": folder,
                     }
                     transcript = Transcript(str(path))
-                    name = _add_session(session, _messages(database, id), transcript)
+                    name = _add_session(session, _messages(database, table, id), transcript)
                     yield conversation_of(name, transcript)
     except sqlite3.Error as error:
         raise RefusedError(
             f"this cannot be read as OpenCode's database ({error}). "
-            "Give the output of `opencode export ID` instead.",
+            f"Give the output of {EXPORT} instead.",
             path=str(path),
         ) from error
 
 
-def _messages(database: sqlite3.Connection, session: str) -> Iterator[Json]:
+def _messages(database: sqlite3.Connection, table: str, session: str) -> Iterator[Json]:
+    if table == "session_v2":
+        for kind, data in database.execute(_MESSAGES_2, [session]):
+            yield fields(data) | {"type": kind}
+        return
     for id, data in database.execute(_MESSAGES, [session]):
         parts = [fields(part) for (part,) in database.execute(_PARTS, [id])]
         yield {"info": fields(data) | {"id": id}, "parts": parts}

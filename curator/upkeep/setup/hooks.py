@@ -10,7 +10,7 @@ from pathlib import Path
 
 from curator.agents.process import split_command
 from curator.agents.settings import SettingsFile
-from curator.agents.setups import INSTALLED_FILES, SETUPS
+from curator.agents.setups import COMMENTED, INSTALLED_FILES, SETUPS
 from curator.errors import RefusedError, disk_errors
 from curator.memory.agent_files import has_hooks_for
 from curator.memory.apply import retried
@@ -248,6 +248,10 @@ def start_command(given: str | None) -> list[str]:
 
 
 def file_change(workspace: Workspace, file: SettingsFile, words: list[str] | None) -> Change:
+    other = COMMENTED.get(file.path)
+    theirs = workspace.read(other.path) if other else None
+    if other and theirs is not None and (b'"curator"' in theirs or not workspace.read(file.path)):
+        file = other
     before = workspace.read(file.path)
     old = decode(file.path, before)
     new = file.edit(old, words)

@@ -169,7 +169,7 @@ def _purpose(path: str, agents: Sequence[str]) -> str:
         hooks, *servers = (file.path for file in SETUPS[name].files)
         if path == hooks:
             return f"hooks {'' if servers else 'and the MCP server '}for {name}"
-        if path in servers:
+        if path.removesuffix("c") in servers:  # .jsonc too
             return "the MCP server"
     return "the skill: how to recall and record"
 
