@@ -1,5 +1,9 @@
 """What `health` and the overview say of whether lessons reach agents."""
 
+import os
+import sys
+from pathlib import Path
+
 from support import INBOX, OLD, entry, lessons, occurrences
 
 from curator import Curator
@@ -7,7 +11,8 @@ from curator import Curator
 A, B = lessons(2)
 
 
-def test_health_leads_from_an_empty_memory_to_agents_that_recall(repo):
+def test_health_leads_from_an_empty_memory_to_agents_that_recall(repo, monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     out, empty = repo.ok("health"), repo.ask("health")
     assert out.startswith("There is no lesson") and "of 100" not in out
     assert (empty["status"], empty["score"]) == ("warning", 0)
