@@ -290,6 +290,7 @@ def test_a_hook_imports_little(taught, hook, monkeypatch):
         env=os.environ | taught.clock(),
     ).splitlines()
     heavy = {"dataclasses", "msgspec", "typer", "rich", "numpy", "git", "subprocess", "tomlkit"}
+    heavy |= {"tree_sitter"}  # only for a command
     heavy |= {f"curator.{name}" for name in ("model", "engine", "agents.codex", "agents.settings")}
     assert "additionalContext" in reply and not heavy & set(modules.split())
 
@@ -350,4 +351,4 @@ def test_a_file_that_the_shell_reads_or_writes_brings_its_lessons(taught):
     for line in ("echo migrations/1.sql", "cat migrations/none.sql"):
         assert session.told("after-tool", **shell(line)) == ""
     assert MIGRATION in session.told("after-tool", **shell("cd migrations && sed -i s/1/2/ *.sql"))
-    assert MIGRATION in str(taught.json("recall", "--command", "echo x > migrations/2.sql"))
+    assert MIGRATION in str(taught.ok("recall", "--command", "echo x > migrations/2.sql"))
