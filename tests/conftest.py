@@ -1,4 +1,5 @@
 import os
+from contextlib import suppress
 from functools import cache
 
 import pytest
@@ -7,8 +8,10 @@ from hypothesis import settings
 from support import Repo, entry, occurrences
 
 from curator.agents import AGENTS
+from curator.errors import CuratorError
 from curator.memory import matches as match_records
 from curator.model import Verdict
+from curator.recall import fresh
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -34,6 +37,17 @@ def quick_starts():
         patch.setattr(typer.main, "get_command", cache(typer.main.get_command))
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         yield
+
+
+@pytest.fixture(autouse=True)
+def updates_in_process(monkeypatch):
+    """On a busy machine a hook would stop waiting. tests/recall/test_fresh.py has the real ones."""
+
+    def update(root, *_):
+        with suppress(CuratorError):
+            fresh.update(root)
+
+    monkeypatch.setattr(fresh, "_update_apart", update)
 
 
 @pytest.fixture(autouse=True)

@@ -5,8 +5,8 @@ import json
 import os
 import sqlite3
 from array import array
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,12 +16,12 @@ from curator.store.local import are_current, local_folders, stamps
 FILE_NAME = "recall.sqlite"
 SCHEMA = """
 CREATE TABLE about (name TEXT PRIMARY KEY, value TEXT);
-CREATE TABLE lessons (row INTEGER PRIMARY KEY, source TEXT, lesson TEXT);
+CREATE TABLE lessons (row INTEGER PRIMARY KEY, needs TEXT, lesson TEXT);
 CREATE TABLE postings (term TEXT PRIMARY KEY, weight REAL, rows BLOB, scores BLOB) WITHOUT ROWID;
 CREATE TABLE triggers (key TEXT, literal TEXT, row INTEGER, detail TEXT);
 CREATE INDEX triggers_by_key ON triggers (key);
 """
-_TERMS_VERSION = 5  # raise it when text is cut into other terms: a checkout is not installed again
+_TERMS_VERSION = 6  # raise it when text is cut into other terms: a checkout is not installed again
 # These choose the other scopes, so an index made under other values is out of date.
 _VARIABLES = ("CURATOR_HOME", "CURATOR_TEAM")
 
@@ -53,6 +53,17 @@ class RecallIndex:
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
+        self._withheld: set[int] = set(self.about("ended"))  # rows
+        self.is_partial: bool = self.about("patched")  # it only serves hooks until a rebuild
+
+    def close(self) -> None:
+        """Windows cannot replace a file that is open."""
+        self._database.close()
+
+    def copy(self) -> sqlite3.Connection:
+        database = sqlite3.connect(":memory:")
+        self._database.backup(database)
+        return database
 
     def about(self, name: str) -> Any:
         return json.loads(self._one("SELECT value FROM about WHERE name = ?", name))
@@ -62,15 +73,19 @@ class RecallIndex:
         return int(self._database.execute("SELECT max(row) + 1 FROM lessons").fetchone()[0] or 0)
 
     def lacks_cards(self) -> bool:
-        """Whether any lesson has none. Those come first."""
-        return self.size() > 0 and not self.lesson(0).has_card
+        """Whether any lesson has none."""
+        return bool(self.about("lacks_cards"))
 
     def lesson(self, row: int) -> Lesson:
         return Lesson(*json.loads(self._one("SELECT lesson FROM lessons WHERE row = ?", row)))
 
     def postings(self, terms: Iterable[str]) -> dict[str, Posting]:
         found = self._each("SELECT * FROM postings WHERE term = ?", terms)
-        return {t: Posting(w, array("I", rows), array("f", scores)) for t, w, rows, scores in found}
+        postings = {t: Posting(w, array("I", rows), array("f", its)) for t, w, rows, its in found}
+        for _, rows, scores in postings.values() if self._withheld else ():
+            for at in [at for at, row in enumerate(rows) if row in self._withheld][::-1]:
+                del rows[at], scores[at]
+        return postings
 
     def triggers(self, keys: Iterable[str], text: str = "") -> list[tuple[str, int, Any]]:
         """The key, lesson row and detail of those under these keys whose literal `text` has."""
@@ -78,7 +93,11 @@ class RecallIndex:
             "SELECT * FROM triggers WHERE key IN (SELECT value FROM json_each(?)) ORDER BY rowid"
         )
         found = self._database.execute(query, (json.dumps(list(keys)),))
-        return [(key, row, json.loads(detail)) for key, part, row, detail in found if part in text]
+        return [
+            (key, row, json.loads(detail))
+            for key, part, row, detail in found
+            if part in text and row not in self._withheld
+        ]
 
     def has_checks(self) -> bool:
         query = "SELECT 1 FROM triggers WHERE key GLOB 'wrong:*' LIMIT 1"
@@ -94,15 +113,30 @@ class RecallIndex:
         return Opening([SummaryLine(*rule) for rule in rules], summary)
 
     def is_current(self, today: str) -> bool:
-        return bool(
-            self.about("environment") == environment()
-            and self.about("from") <= today <= self.about("until")
-            and are_current(self.about("stamps"))
-        )
+        return self.is_for(today) and are_current(self.about("stamps"))
+
+    def without_changed(self, today: str) -> "RecallIndex | None":
+        """Without the lessons of files that have changed. None if any lesson may be affected."""
+        known = self.about("stamps")
+        changed = {path for path, stamp in stamps(known).items() if stamp != known[path]}
+        if not self.is_for(today) or not changed <= set(self.about("narrow")):
+            return None
+        if changed:
+            self.is_partial = True
+            self._withheld.update(self.rows_needing(changed))
+        return self
+
+    def rows_needing(self, entries_or_files: set[str]) -> list[int]:
+        rows = self._database.execute("SELECT row, needs FROM lessons")
+        return [row for row, needs in rows if not entries_or_files.isdisjoint(json.loads(needs))]
+
+    def is_for(self, today: str) -> bool:
+        in_time = self.about("from") <= today <= self.about("until")
+        return bool(in_time and self.about("environment") == environment())
 
     def knows_the_code(self) -> bool:
         """Whether no commit has come since it checked what the lessons cite. Hooks do not ask."""
-        return are_current(self.about("commits"))
+        return not self.is_partial and are_current(self.about("commits"))
 
     def _one(self, query: str, value: object) -> str:
         found = self._database.execute(query, (value,)).fetchone()
@@ -116,30 +150,47 @@ class RecallIndex:
         return [row for key in valid for row in self._database.execute(query, (key,))]
 
 
+def _newest(root: Path) -> tuple[int, Path] | None:
+    found = []
+    for file in (folder / FILE_NAME for folder in local_folders(root)):
+        with suppress(OSError):
+            found += [(file.stat().st_mtime_ns, file)] if file.is_file() else []
+    return max(found, default=None)
+
+
+def index_time(root: Path) -> int:
+    """Changes when the index is written."""
+    return newest[0] if (newest := _newest(root)) else 0
+
+
 def open_index(root: Path) -> RecallIndex | None:
     """The newest index of this workspace, whether or not its files have changed since."""
-    files = [folder / FILE_NAME for folder in local_folders(root)]
-    try:
-        newest = max(filter(Path.is_file, files), key=lambda f: f.stat().st_mtime_ns, default=None)
-        if not newest:
-            return None
-        # The file is only ever replaced whole, so it needs no lock and no writable folder.
-        address = f"{newest.absolute().as_uri()}?immutable=1"
-        index = RecallIndex(sqlite3.connect(address, uri=True))
-        return index if index.about("code") == code_version() else None
-    except (OSError, ValueError, sqlite3.Error):
-        return None
+    return _open_if(root, lambda _: True)
 
 
-def index_if_current(root: Path) -> RecallIndex | None:
+def index_if_current(root: Path, day: dt.date | None = None) -> RecallIndex | None:
     """None if what it was made from has changed."""
-    index = open_index(root)
-    fixed_day = os.environ.get("CURATOR_TODAY")
-    with suppress(sqlite3.Error, ValueError):
-        today = dt.date.fromisoformat(fixed_day) if fixed_day else dt.date.today()
-        if index and index.is_current(str(today)):
+    return _open_if(root, lambda index: index.is_current(str(day or today())))
+
+
+def _open_if(root: Path, is_wanted: Callable[[RecallIndex], bool]) -> RecallIndex | None:
+    newest = _newest(root)
+    if not newest:
+        return None
+    # The file is only ever replaced whole, so it needs no lock and no writable folder.
+    address = f"{newest[1].absolute().as_uri()}?immutable=1"
+    with suppress(OSError, ValueError, sqlite3.Error), ExitStack() as unless_wanted:
+        database = unless_wanted.enter_context(closing(sqlite3.connect(address, uri=True)))
+        index = RecallIndex(database)
+        if index.about("code") == code_version() and is_wanted(index):
+            unless_wanted.pop_all()
             return index
     return None
+
+
+def today() -> str:
+    fixed_day = os.environ.get("CURATOR_TODAY")
+    return str(dt.date.fromisoformat(fixed_day) if fixed_day else dt.date.today())
 
 
 def code_version() -> str:

@@ -37,6 +37,7 @@ class Document(NamedTuple):
     written: ParsedEntry
     anchor: Anchor | None
     cards: tuple[Card, ...] = ()  # those that recall it
+    needs: tuple[str, ...] = ()  # the entries that its note may quote, and their files
 
 
 def documents(
@@ -55,6 +56,7 @@ def documents(
             continue
         anchor = _without_tests(anchors.get(entry.id))
         reworded = index.ageing.state.about(pattern.id).statement
+        needs = _needs(pattern, memory)
         blocking = _enforced_rules(entry, enforced, reworded)
         for shown, advice, cards in [*blocking, *_rules(pattern, entry, rows, enforced)]:
             if citations.withhold(pattern, shown.id, advice):
@@ -83,7 +85,13 @@ def documents(
                 enforced=any(card in enforced for card in cards),
             )
             lesson = lesson._replace(tokens=count_tokens(f"{note(lesson, '')}\n"))
-            yield Document(lesson, advice, entry.written, anchor, cards)
+            yield Document(lesson, advice, entry.written, anchor, cards, needs)
+
+
+def _needs(pattern: Pattern, memory: Memory) -> tuple[str, ...]:
+    opposites = filter(None, map(memory.patterns.get, pattern.conflicts))
+    entries = [entry for each in (pattern, *opposites) for entry in each.entries]
+    return tuple(sorted({name for entry in entries for name in (entry.id, entry.written.source)}))
 
 
 def _enforced_rules(

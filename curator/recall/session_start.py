@@ -51,6 +51,16 @@ def summary(root: Path, corrected: str | None, loaded: set[str]) -> str:
     return re.sub(r"(?m)^## .*\n\s*(?=^## |^[_*]Updated |\Z)", "", "".join(kept))  # empty sections
 
 
+def stored_bullets(root: Path, proven: bool) -> set[str]:
+    """Those of the summary that MEMORY.md bears out, or the others, which need the index."""
+    memory = bare_words(_read(root, root / spelling(root, layout.MEMORY)))
+    blocks = _BLOCK.findall(_read(root, root / spelling(root, layout.SUMMARY)))
+    bullets = (block for block in blocks if block.startswith(_BULLETS))
+    return {
+        bare_words(b) for b in bullets if (bare_words(b.partition(" (")[0]) in memory) == proven
+    }
+
+
 def how_to_record(command: str, session: str) -> str:
     return (
         "When you learn something that a later session should know, record it: "

@@ -13,6 +13,7 @@ from pathlib import Path
 from curator.errors import RefusedError
 from curator.text.digest import digest
 
+EACH_FILE = "/*"  # after a folder's path: one stamp for all that is in it, which is quicker
 _USUAL_CACHES = {"linux": "~/.cache", "darwin": "~/Library/Caches"}
 
 
@@ -120,6 +121,8 @@ def are_current(known: Mapping[str, str]) -> bool:
 
 def _stamp(path: str) -> str:
     try:
+        if path.endswith(EACH_FILE):
+            return _stamp_of_each(path.removesuffix(EACH_FILE))
         status = os.stat(path)  # noqa: PTH116 - pathlib is slow for thousands of files
         if stat.S_ISDIR(status.st_mode):
             # A folder's own time changes with every editor's temporary file; its names do not.
@@ -128,3 +131,22 @@ def _stamp(path: str) -> str:
     except OSError:
         return ""
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def _stamp_of_each(folder: str) -> str:
+    """Every hook does this for thousands of cards."""
+    if sys.platform == "win32":  # it cannot open a folder, but its listing holds the times
+        return str(sum(map(_mark, os.scandir(folder))))
+    opened = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        return str(sum(map(_mark, os.scandir(opened))))
+    finally:
+        os.close(opened)
+
+
+def _mark(file: "os.DirEntry[str]") -> int:
+    try:
+        status = file.stat()
+    except OSError:  # a link to nothing must not hide the changes of the others
+        return 0
+    return status.st_size + status.st_mtime_ns + status.st_ctime_ns

@@ -75,7 +75,7 @@ def test_a_rejected_lesson_and_a_fresh_copy_of_it_stay_out(repo):
 
 
 def test_old_copies_are_matched_however_many_entries_wait(repo, monkeypatch):
-    monkeypatch.setattr("curator.recall.build._MOST_MATCHED", 1)
+    monkeypatch.setattr("curator.recall.build.MOST_MATCHED", 1)
     repo.write(INBOX, entry(LESSON, "once", OLD))
     repo.ok("reject", "webhook")
     repo.append(entry(LESSON, "again", later(-9)) + OTHERS)

@@ -1,0 +1,145 @@
+"""Hooks follow the files from the next call, and never tell what has gone while they catch up."""
+
+import sqlite3
+
+import pytest
+from hook_samples import Session
+from support import INBOX, entry, occurrences
+
+from curator.memory.context import open_context
+from curator.recall import build, fresh, patch
+from curator.recall.fresh import _update_apart
+from curator.recall.index import FILE_NAME
+
+RESET, STACK = "Reset only your own database", "Ask before you destroy a stack"
+DIGEST, HELM = "Pin container images by digest", "Upgrade charts with the atomic flag"
+OTHER = "docs/learnings.md"
+COMMANDS = {RESET: "prisma migrate reset", STACK: "terraform destroy", HELM: "helm upgrade"}
+
+
+def lesson(text, session="a", **fields):
+    return entry(text, session, commands=f'["{COMMANDS[text]}"]', **fields)
+
+
+def told(repo):
+    """The lessons that a new session gets for their commands."""
+    repo.sessions = getattr(repo, "sessions", 0) + 1
+    session = Session(repo)
+    fields = {"session_id": f"new-{repo.sessions}"}
+    said = (
+        session.told("after-tool", **fields, **session.samples.shell(command))
+        for command in COMMANDS.values()
+    )
+    return {text for text, reply in zip(COMMANDS, said, strict=True) if text in reply}
+
+
+@pytest.fixture
+def taught(repo):
+    repo.write(OTHER, lesson(STACK))
+    repo.commit(INBOX, lesson(RESET))
+    assert told(repo) == {RESET, STACK}  # with no start event
+    return repo
+
+
+@pytest.fixture(params=["rebuilt", "patched"])
+def either_way(request, taught, monkeypatch):
+    if request.param == "patched":
+        monkeypatch.setattr(patch, "_LEAST_ROWS", 0)
+        monkeypatch.setattr(fresh, "_update_apart", lambda root, *_: patch_only(taught))
+    return taught
+
+
+def patch_only(repo):
+    patch.patch_index(open_context(repo.root, repo.today))
+
+
+def stall(monkeypatch):
+    monkeypatch.setattr(fresh, "_update_apart", lambda *_: None)
+
+
+def test_lessons_and_cards_count_from_the_next_call(either_way):
+    repo = either_way
+    repo.write(INBOX, lesson(HELM))
+    assert told(repo) == {STACK, HELM}
+    card = repo.ask("add", RESET, "--rule", RESET, "--command", COMMANDS[RESET])["card"]
+    assert told(repo) == {RESET, STACK, HELM}
+    repo.replace(card, "---\n", "---\nlesson: false\n")
+    assert told(repo) == {STACK, HELM}
+    repo.write(OTHER, entry("Validate webhook addresses against private ranges", "b"))
+    assert "webhook" in Session(repo).told("prompt", prompt="validate the webhook addresses")
+    assert told(repo) == {HELM}
+
+
+@pytest.mark.parametrize("decision", ["reject", "mute"])
+def test_a_copy_of_what_a_person_refused_is_not_told(either_way, decision):
+    either_way.ok(decision, "own database")
+    either_way.write(OTHER, lesson(RESET, "b") + lesson(HELM))
+    assert told(either_way) == {HELM}
+
+
+def test_while_an_update_lasts_only_what_is_sure_is_told(taught, monkeypatch):
+    stall(monkeypatch)
+    taught.write("new.py", "")
+    assert told(taught) == {RESET, STACK}
+    taught.write(INBOX, "")
+    assert told(taught) == {STACK}
+    taught.write("curator.toml", 'exclude = ["docs/**"]\n')
+    assert told(taught) == set()
+
+
+def test_an_index_that_cannot_be_replaced_tells_nothing_rejected(taught, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    monkeypatch.setattr(build, "write_atomically", refuse)
+    monkeypatch.setattr(build, "_PAUSES", [0])
+    taught.ok("reject", "own database")
+    assert RESET not in told(taught)
+
+
+def test_the_index_is_closed_before_it_is_replaced_as_windows_demands(taught, monkeypatch):
+    connect, write, opened = sqlite3.connect, build.write_atomically, []
+
+    def noting(address, **options):
+        opened.append((address, connect(address, **options)))
+        return opened[-1][1]
+
+    def as_on_windows(file, *rest):
+        for database in (each for address, each in opened if FILE_NAME in address):
+            with pytest.raises(sqlite3.ProgrammingError, match="closed"):
+                database.execute("SELECT 1")
+        write(file, *rest)
+
+    monkeypatch.setattr(sqlite3, "connect", noting)
+    monkeypatch.setattr(build, "write_atomically", as_on_windows)
+    taught.ok("reject", "own database")
+    assert opened and told(taught) == {STACK}
+
+
+def test_a_hurried_start_gives_what_is_sure_and_the_rest_later(repo, monkeypatch):
+    stays = lesson(STACK, pinned="true") + occurrences(DIGEST)
+    repo.commit(INBOX, stays + lesson(RESET, pinned="true"))
+    repo.run()
+    repo.write(INBOX, stays + lesson(HELM, pinned="true"))
+    repo.replace("memory/MEMORY.md", RESET, "Keep calm")
+    session = Session(repo)
+    with monkeypatch.context() as patched:
+        stall(patched)
+        start = session.told("session-start", source="startup")
+    rest = session.told("prompt", prompt="go on")
+    assert DIGEST in start and HELM in rest and RESET not in start + rest
+    assert [(start + rest).count(text) for text in (DIGEST, STACK)] == [1, 1]
+    assert session.told("prompt", prompt="go on") == ""
+
+
+def test_a_real_process_builds_the_index_and_a_pull_may_fill_any_folder(taught, monkeypatch):
+    taught.commit("packages/api/src/main.py", "")
+    told(taught)
+    taught.git("checkout", "-qb", "theirs")
+    taught.commit("packages/api/LESSONS.md", lesson(HELM))
+    taught.git("checkout", "-q", "-")
+    told(taught)
+    taught.git("merge", "-q", "theirs")
+    monkeypatch.setattr(fresh, "_update_apart", _update_apart)
+    monkeypatch.setattr(fresh, "_WAIT_SECONDS", 60)
+    assert told(taught) == {RESET, STACK, HELM}
