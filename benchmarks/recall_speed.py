@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -37,6 +38,7 @@ class Cost(NamedTuple):
     seconds: float
     megabytes: float
     spoke: bool
+    waited: float  # by the clock
 
 
 def cases(root: Path) -> list[Case]:
@@ -50,7 +52,7 @@ def cases(root: Path) -> list[Case]:
     shell = {"tool_name": "Bash", "tool_input": {"command": COMMAND}}
     edit = {"tool_name": "Write", "tool_input": {"file_path": str(root / FILE), "content": CODE}}
     return [
-        Case("python -c pass", [sys.executable, "-c", "pass"]),
+        Case("python -c 'import json'", [sys.executable, "-c", "import json"]),
         recall("--task", TASK),
         recall("--file", FILE, "--code", CODE),
         recall("--command", COMMAND, "--error", ERROR),
@@ -71,20 +73,18 @@ def run(case: Case, root: Path) -> Cost:
         # A new session each time, since a hook has less to do for a lesson that it has shown.
         given.write(json.dumps({"session_id": secrets.token_hex(8), **(case.event or {})}).encode())
         given.seek(0)
+        began = time.monotonic()
         process = subprocess.Popen(case.command, cwd=root, stdin=given, stdout=said)
         _, status, usage = os.wait4(process.pid, 0)
         if status:
             raise SystemExit(f"`{case.name}` failed in {root}")
-        return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, said.tell() > 0)
+        seconds, waited = usage.ru_utime + usage.ru_stime, time.monotonic() - began
+        return Cost(seconds, usage.ru_maxrss / 1024, said.tell() > 0, waited)
 
 
 def report(root: Path, repeats: int) -> None:
     every = cases(root)
-    shutil.rmtree(Path(os.environ["XDG_CACHE_HOME"]), ignore_errors=True)
-    for name in ("Index, with no cache", "Index, after a change"):
-        (root / "memory/MEMORY.md").touch()
-        cost = run(every[1], root)
-        print(f"{name:<32}{cost.seconds:6.1f} s {cost.megabytes:17.0f} MB", flush=True)
+    run(every[1], root)
     # In turns, so that a busy spell does not fall on one case alone.
     rounds = [[run(case, root) for case in every] for _ in range(repeats)]
     costs: list[Sequence[Cost]] = list(zip(*rounds, strict=True))
@@ -93,6 +93,33 @@ def report(root: Path, repeats: int) -> None:
         best, peak = min(its), max(cost.megabytes for cost in its)
         figures = f"{best.seconds * 1000:6.1f} ms{best.seconds / bare:6.1f} times{peak:5.0f} MB"
         print(f"{case.name:<32}{figures}  {'speaks' if best.spoke else ''}", flush=True)
+
+
+def report_changes(root: Path) -> None:
+    """What it costs to take in a change. Each is timed once."""
+    bare_python, recall, *_ = cases(root)
+    bare = min(run(bare_python, root) for _ in range(10)).seconds
+
+    def show(name: str, case: Case) -> None:
+        cost = run(case, root)
+        figures = f"{cost.seconds:6.2f} s{cost.seconds / bare:6.0f} times{cost.megabytes:5.0f} MB"
+        said = f"waited {cost.waited:.2f} s, {'speaks' if cost.spoke else 'silent'}"
+        print(f"{name:<32}{figures}  {said}", flush=True)
+
+    shutil.rmtree(Path(os.environ["XDG_CACHE_HOME"]), ignore_errors=True)
+    show("A first index", recall)
+    program = f"tool{secrets.token_hex(4)}"
+    with (root / "context/learnings.md").open("a", encoding="utf-8") as inbox:
+        inbox.write(f"### Give {program} a timeout\n\n```yaml\ncommands: {program}\n```\n\n")
+    hook = [*CURATOR, "hook", "after-tool", "--agent", "claude"]
+    event = {"cwd": str(root), "tool_name": "Bash", "tool_input": {"command": program}}
+    # Its processor time leaves out the process that updates the index.
+    for name in ("The hook after a new lesson", "The hook after that"):
+        show(name, Case(name, hook, event))
+    run(recall, root)
+    show("add", Case("add", [*CURATOR, "add", f"Run {program} from the top folder"]))
+    (root / "memory/MEMORY.md").touch()
+    show("A rebuild", recall)
 
 
 def compare(root: Path, checkout: Path, repeats: int) -> None:
@@ -143,6 +170,7 @@ def main() -> None:
             if given.against:
                 compare(root, given.against, given.repeats)
             else:
+                report_changes(root)
                 report(root, given.repeats)
 
 

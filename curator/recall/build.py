@@ -184,7 +184,7 @@ def _read(name: str, context: Context) -> Scope:
     root, git = context.workspace.root, context.workspace.git.folder
     cards = f"{root}/{spelling(root, layout.CARDS)}"
     # Even if they are missing: their coming may end any lesson.
-    deciding = ("curator.toml", "pyproject.toml", layout.MEMORY, layout.LEDGER, layout.CARDS)
+    deciding = ("curator.toml", "pyproject.toml", layout.MEMORY, layout.LEDGER)
     before = stamps([cards + EACH_FILE, *(f"{root}/{spelling(root, path)}" for path in deciding)])
     # A pull or another branch may bring a file of lessons into any folder.
     history = stamps(str(git / mark) for mark in ("shallow", "HEAD", "ORIG_HEAD")) if git else {}

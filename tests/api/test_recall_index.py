@@ -26,7 +26,7 @@ def recalled(repo):
 
 
 def as_a_hook_sees_it(repo):
-    """Within a session, hooks answer from the index as it is."""
+    """With no update of their own."""
     found = select.recall(open_index(repo.root), Query(task=TASK))
     return [each.lesson.statement for each in found]
 
@@ -73,10 +73,10 @@ def test_a_run_makes_no_index_where_nobody_recalls(repo):
     assert open_index(repo.root) is None
 
 
-def test_an_index_that_cannot_be_refreshed_goes_and_the_command_succeeds(indexed, monkeypatch):
+def test_an_index_that_cannot_be_refreshed_is_unused_and_the_command_succeeds(indexed, monkeypatch):
     monkeypatch.setattr(recall_index, "build", lambda *_: 1 / 0)
     indexed.ok("reject", "webhook")
-    assert open_index(indexed.root) is None
+    assert open_index(indexed.root).without_changed(indexed.today) is None
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,7 @@ def either_way(request, taught, monkeypatch):
 
 
 def patch_only(repo):
-    patch.patch_index(open_context(repo.root, repo.today))
+    patch.patch_index(open_context(repo.root))
 
 
 def stall(monkeypatch):
@@ -121,7 +121,6 @@ def test_a_hurried_start_gives_what_is_sure_and_the_rest_later(repo, monkeypatch
     repo.commit(INBOX, stays + lesson(RESET, pinned="true"))
     repo.run()
     repo.write(INBOX, stays + lesson(HELM, pinned="true"))
-    repo.replace("memory/MEMORY.md", RESET, "Keep calm")
     session = Session(repo)
     with monkeypatch.context() as patched:
         stall(patched)
