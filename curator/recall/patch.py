@@ -8,6 +8,7 @@ import sqlite3
 from array import array
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 
 from curator.archive.ageing import ageing_of
 from curator.memory import steps
@@ -34,7 +35,7 @@ def patch_index(context: Context) -> None:
             return
         database = old.copy()
     with closing(RecallIndex(database)) as index:
-        scopes = build.read_scopes(context)
+        scopes = build.read_scopes(replace(context, reads_history=False))
         known = index.about("stamps")
         now = {path: stamp for scope in scopes for path, stamp in scope.stamps.items()}
         now |= stamps(known.keys() - now.keys())
