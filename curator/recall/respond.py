@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from curator.agents.events import STARTS, STOP_HEADING, HookEvent, Hooks
 from curator.recall import session_start
-from curator.recall.index import Opening, RecallIndex, SummaryLine, index_if_current, open_index
+from curator.recall.fresh import fresh_index
+from curator.recall.index import Opening, RecallIndex, SummaryLine
 from curator.recall.query import Lesson, Query, Recalled, note, notes, query_of
 from curator.recall.select import recall
 from curator.recall.shown import Shown, prune_sessions, write_log
@@ -21,12 +22,14 @@ _OWN_FILES = (
     layout.SUMMARY,
     layout.SESSIONS,
     layout.INCIDENTS,
+    layout.CARDS + "/",
     layout.LEDGER,
     layout.DAILY_ARCHIVE,
     layout.COLD,
 )
 _LESSON_SUFFIXES = (".md", ".mdc", ".markdown", ".txt", ".yaml", ".yml", ".jsonl")
 _STARTED = "start"
+_HURRIED, _CAUGHT_UP = "start without the index", "rest of the start"
 _DENIAL_HEADING = "This command was not run. A person here confirmed a lesson about it:"
 _DENIAL_ENDING = "If the lesson does not apply, running the same command again is allowed."
 _REFUSAL_HEADING = "This edit was not made. It breaks a rule that a person here enforces:"
@@ -45,11 +48,12 @@ def reply_to(root: Path, hooks: Hooks, event: HookEvent, command: str) -> Reply:
     if event.kind == "session-start":
         hooks.on_start(root, event.session)
     if event.kind in STARTS:
-        start = _respond_to_start(root, hooks, event, _opening(root), command)
-        _watch(root, hooks, event, open_index(root))
+        index = fresh_index(root, whole=True)
+        start = _respond_to_start(root, hooks, event, _opening(index), command)
+        _watch(root, hooks, event, index)
         if not event.prompt:
             return start
-        first = reply_to(root, hooks, event._replace(kind="prompt"), command)
+        first = _respond_in_turn(root, hooks, event._replace(kind="prompt"), index, command)
         return Reply(f"{start.text}\n\n{first.text}".strip())
     if event.kind == "compact":  # the context is emptied, so its lessons may be shown again
         Shown(root, event.session, event.subagent).claim([], forget=True)
@@ -58,7 +62,16 @@ def reply_to(root: Path, hooks: Hooks, event: HookEvent, command: str) -> Reply:
         return _respond_to_stop(root, hooks, event)
     if STOP_HEADING in event.prompt:
         return Reply()
-    index = open_index(root) if event.prompt or any(event.call) else None
+    index = fresh_index(root) if event.prompt or any(event.call) else None
+    reply = _respond_in_turn(root, hooks, event, index, command)
+    if event.kind != "before-tool" and (rest := _rest_of_start(root, hooks, event, index)):
+        return Reply(f"{rest}\n\n{reply.text}".strip())
+    return reply
+
+
+def _respond_in_turn(
+    root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex | None, command: str
+) -> Reply:
     _watch(root, hooks, event, index)
     if event.prompt:
         from curator.agents.prompts import own_words
@@ -72,29 +85,45 @@ def reply_to(root: Path, hooks: Hooks, event: HookEvent, command: str) -> Reply:
     return reply
 
 
-def _opening(root: Path) -> Opening:
-    """Also brings the index up to date for the session's other hooks, which do not wait for it."""
-    try:
-        if index := index_if_current(root):
-            return index.opening()
-        from curator.memory.context import open_context
-        from curator.recall.build import rebuild_index
+def _opening(index: RecallIndex | None) -> Opening | None:
+    return index.opening() if index and not index.is_partial else None
 
-        return rebuild_index(open_context(root)).opening()
-    except Exception:  # the stored summary is still worth giving
-        return Opening()
+
+def _rest_of_start(root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex | None) -> str:
+    """What a start had to leave out, since the index was not ready. It comes once."""
+    shown = Shown(root, event.session, event.subagent)
+    known = shown.keys()
+    opening = _opening(index) if _HURRIED in known and _CAUGHT_UP not in known else None
+    if not opening or not shown.claim([_CAUGHT_UP]):
+        return ""
+    files = hooks.instruction_files(root)
+    loaded = session_start.loaded_bullets(root, files, hooks.follows_imports)
+    new = shown.claim(map(_rule_key, opening.new_rules)) or set()
+    rules = [rule for rule in opening.new_rules if _rule_key(rule) in new]
+    rules = [rule for rule in rules if session_start.bare_words(rule.text) not in loaded]
+    told = session_start.stored_bullets(root, proven=True)
+    summary = session_start.summary(root, opening.summary, loaded | told)
+    text = session_start.start_text(summary, rules, "", hooks.most_characters // 2)
+    if text:
+        about = {"statement": "The rest of the summary", "reason": "the index is now ready"}
+        tokens = {"tokens": _rough_tokens(text)}
+        write_log(root, [_log_row(hooks, event, event.kind) | about | tokens])
+    return text
 
 
 def _respond_to_start(
-    root: Path, hooks: Hooks, event: HookEvent, opening: Opening, command: str
+    root: Path, hooks: Hooks, event: HookEvent, opening: Opening | None, command: str
 ) -> Reply:
     """The summary and the new standing rules, less what the agent has already."""
     files = hooks.instruction_files(root)
     loaded = session_start.loaded_bullets(root, files, hooks.follows_imports)
+    unsure = set() if opening else {_HURRIED}
+    if not opening:  # a person may have deleted any of these since the summary was written
+        opening, loaded = Opening(), loaded | session_start.stored_bullets(root, proven=False)
     rules = [
         rule for rule in opening.new_rules if session_start.bare_words(rule.text) not in loaded
     ]
-    keys = {_STARTED, *map(_rule_key, rules)}
+    keys = {_STARTED, *unsure, *map(_rule_key, rules)}
     shown = Shown(root, event.session, event.subagent)
     new = None if event.start == "unkept" else shown.claim(keys, forget=event.start == "emptied")
     if event.start == "forked" or (new is None and event.start == "resumed"):
@@ -132,7 +161,7 @@ def _watch(root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex | None
 
 
 def _respond_to_stop(root: Path, hooks: Hooks, event: HookEvent) -> Reply:
-    index = open_index(root)
+    index = fresh_index(root)
     if not index or not index.has_checks():
         return Reply()
     from curator.recall.session_changes import left_behind

@@ -134,19 +134,18 @@ def _stamp(path: str) -> str:
 
 
 def _stamp_of_each(folder: str) -> str:
-    """Every hook does this for thousands of cards."""
+    """Every hook does this for thousands of cards: an edit in place shows in no other way."""
     if sys.platform == "win32":  # it cannot open a folder, but its listing holds the times
-        return str(sum(map(_mark, os.scandir(folder))))
-    opened = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+        each = ((child.name, child.stat()) for child in os.scandir(folder))
+        return str(zlib.crc32(ascii([(n, s.st_size, s.st_mtime_ns) for n, s in each]).encode()))
+    opened, total = os.open(folder, os.O_RDONLY | os.O_DIRECTORY), 0
     try:
-        return str(sum(map(_mark, os.scandir(opened))))
+        for name in os.listdir(opened):  # noqa: PTH208
+            try:
+                status = os.stat(name, dir_fd=opened)
+            except OSError:  # a link to nothing must not hide the changes of the others
+                continue
+            total += status.st_ctime_ns + status.st_size
     finally:
         os.close(opened)
-
-
-def _mark(file: "os.DirEntry[str]") -> int:
-    try:
-        status = file.stat()
-    except OSError:  # a link to nothing must not hide the changes of the others
-        return 0
-    return status.st_size + status.st_mtime_ns + status.st_ctime_ns
+    return str(total)
