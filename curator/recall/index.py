@@ -8,7 +8,7 @@ from array import array
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from curator.recall.query import Lesson
 from curator.store.local import are_current, local_folders, stamps
@@ -26,12 +26,20 @@ _TERMS_VERSION = 6  # raise it when text is cut into other terms: a checkout is 
 _VARIABLES = ("CURATOR_HOME", "CURATOR_TEAM")
 
 
+# Not in quotes, since Python is slow to compile its first quoted type.
+if TYPE_CHECKING:
+    Rows = array[int]
+    Scores = array[float]
+else:
+    Rows = Scores = array
+
+
 class Posting(NamedTuple):
     """The lessons that have a term."""
 
     weight: float  # how distinctive the term is
-    rows: "array[int]"
-    scores: "array[float]"
+    rows: Rows
+    scores: Scores
 
 
 class SummaryLine(NamedTuple):

@@ -15,15 +15,6 @@ HEADING_TOKENS = 10
 REPORTED = "Reported by an agent, not yet reviewed: "
 
 
-class Query(NamedTuple):
-    task: str = ""
-    files: tuple[str, ...] = ()  # from the workspace's root, with forward slashes
-    code: str = ""  # new code alone
-    command: str = ""
-    error: str = ""
-    violations: "Sequence[Match] | None" = None  # if the checks were tried on the whole file
-
-
 class Match(NamedTuple):
     row: int  # the lesson's, in the index
     score: float  # 1 is just enough to speak; an exact command, error or path gives 3 or more
@@ -32,6 +23,15 @@ class Match(NamedTuple):
     line: int = 0  # of the query's code, from 0
     violation: bool = False  # the lesson's check fired
     may_be_chance: bool = False  # left out if another lesson fits the same file better
+
+
+class Query(NamedTuple):
+    task: str = ""
+    files: tuple[str, ...] = ()  # from the workspace's root, with forward slashes
+    code: str = ""  # new code alone
+    command: str = ""
+    error: str = ""
+    violations: Sequence[Match] | None = None  # if the checks were tried on the whole file
 
 
 class Lesson(NamedTuple):

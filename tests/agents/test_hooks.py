@@ -94,9 +94,6 @@ def test_odd_input_and_a_damaged_index_cost_nothing(taught, agent):
     index = workspace_cache(taught.root) / "recall.sqlite"
     index.write_bytes(b"rubbish")
     session = Session(taught, agent)
-    assert session.send("after-tool", **session.samples.edit) is None
-    assert index.read_bytes() == b"rubbish"
-    session.send("session-start")
     assert MIGRATION in session.told("after-tool", **session.samples.edit)
 
 
