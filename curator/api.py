@@ -92,6 +92,11 @@ class Curator:
         self._catalogues = Catalogues(self._context)
         self._matched_catalogues = Catalogues(self._context, by_meaning=True)
 
+    @property
+    def root(self) -> Path:
+        """The workspace's folder."""
+        return self._context.workspace.root
+
     def init(
         self,
         *,
