@@ -5,7 +5,7 @@ Run as a program, this brings a workspace's index up to date.
 
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from curator.recall.index import RecallIndex, index_if_current, index_time, open_index, today
@@ -13,6 +13,7 @@ from curator.store.local import writable_folder
 
 _WAIT_SECONDS = 1.7  # so that the whole hook takes two at most
 _LOOK_SECONDS = 0.02
+_LEAST_PATCHED = 300  # rows. A smaller index is rebuilt about as quickly as it is patched
 
 
 def fresh_index(root: Path, whole: bool = False) -> RecallIndex | None:
@@ -70,19 +71,29 @@ def update(root: Path) -> None:
     """Where another process is at the same step for long, this leaves the work to it."""
     from filelock import FileLock, Timeout
 
-    from curator.memory.context import open_context
-    from curator.recall.build import rebuild_index
-    from curator.recall.patch import patch_index
-
     folder = writable_folder(root)
     if not folder:
         return
+    # The imports wait too, so that a process with nothing to do does not slow the one that works.
     with suppress(Exception), FileLock(folder / "patch.lock", _WAIT_SECONDS):  # a rebuild follows
-        if not _is_ready(root, whole=False):
-            patch_index(open_context(root))
+        if _is_large(root) and not _is_ready(root, whole=False):
+            from curator.recall.patch import patch_index
+
+            patch_index(root)
     with suppress(Timeout), FileLock(folder / "rebuild.lock", _WAIT_SECONDS):
         if not _is_ready(root, whole=True):
+            from curator.memory.context import open_context
+            from curator.recall.build import rebuild_index
+
             rebuild_index(open_context(root)).close()
+
+
+def _is_large(root: Path) -> bool:
+    index = open_index(root)
+    if not index:
+        return False
+    with closing(index):
+        return index.size() >= _LEAST_PATCHED
 
 
 if __name__ == "__main__":

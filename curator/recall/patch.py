@@ -9,12 +9,13 @@ from array import array
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 from curator.archive.ageing import ageing_of
 from curator.memory import steps
 from curator.memory.cards import enforced_cards
 from curator.memory.citations import Citations
-from curator.memory.context import Context
+from curator.memory.context import open_context
 from curator.recall import build
 from curator.recall.catalogue import SearchIndex
 from curator.recall.index import RecallIndex, open_index
@@ -22,16 +23,14 @@ from curator.recall.lessons import Document, documents
 from curator.recall.postings import postings_of
 from curator.store.local import stamps
 
-_LEAST_ROWS = 300  # a smaller index is rebuilt about as quickly
 
-
-def patch_index(context: Context) -> None:
+def patch_index(root: Path) -> None:
     """Does nothing unless all that has changed is lessons and cards."""
-    old = open_index(context.workspace.root)
+    context, old = open_context(root), open_index(root)
     if not old:
         return
     with closing(old):
-        if old.size() < _LEAST_ROWS or not old.is_for(str(context.today)):
+        if not old.is_for(str(context.today)):
             return
         database = old.copy()
     with closing(RecallIndex(database)) as index:
@@ -44,7 +43,7 @@ def patch_index(context: Context) -> None:
         if changed <= narrow.union(scope.cards for scope in scopes):
             about = _replace_entries(database, index, scopes)
             build.describe(database, {**about, "stamps": now, "narrow": sorted(narrow)})
-            build.save(context.workspace.root, database)
+            build.save(root, database)
 
 
 def _replace_entries(

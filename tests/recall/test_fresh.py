@@ -6,8 +6,9 @@ import pytest
 from hook_samples import Session
 from support import INBOX, entry, occurrences
 
-from curator.memory.context import open_context
-from curator.recall import build, fresh, patch
+from curator.errors import CuratorError
+from curator.recall import build, fresh
+from curator.recall.build import rebuild_index
 from curator.recall.fresh import _update_apart
 from curator.recall.index import FILE_NAME
 
@@ -44,13 +45,13 @@ def taught(repo):
 @pytest.fixture(params=["rebuilt", "patched"])
 def either_way(request, taught, monkeypatch):
     if request.param == "patched":
-        monkeypatch.setattr(patch, "_LEAST_ROWS", 0)
-        monkeypatch.setattr(fresh, "_update_apart", lambda root, *_: patch_only(taught))
+        monkeypatch.setattr(fresh, "_LEAST_PATCHED", 0)
+        monkeypatch.setattr(build, "rebuild_index", unfinished)
     return taught
 
 
-def patch_only(repo):
-    patch.patch_index(open_context(repo.root))
+def unfinished(_):
+    raise CuratorError("the rebuild is still under way")
 
 
 def stall(monkeypatch):
@@ -71,8 +72,10 @@ def test_lessons_and_cards_count_from_the_next_call(either_way):
 
 
 @pytest.mark.parametrize("decision", ["reject", "mute"])
-def test_a_copy_of_what_a_person_refused_is_not_told(either_way, decision):
-    either_way.ok(decision, "own database")
+def test_a_copy_of_what_a_person_refused_is_not_told(either_way, decision, monkeypatch):
+    with monkeypatch.context() as patched:
+        patched.setattr(build, "rebuild_index", rebuild_index)
+        either_way.ok(decision, "own database")
     either_way.write(OTHER, lesson(RESET, "b") + lesson(HELM))
     assert told(either_way) == {HELM}
 
