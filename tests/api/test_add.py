@@ -158,7 +158,7 @@ def test_hooks_never_fail(tmp_path, arguments):
 
 
 def test_session_start_imports_nothing_heavy_and_does_not_wait_for_input(repo):
-    repo.spawn(*START, stdin=subprocess.DEVNULL).communicate()  # builds the index
+    repo.ok(*START)  # builds the index
     command = [sys.executable, "-X", "importtime", "-m", "curator", *START]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen(command, cwd=repo.root, text=True, **pipes) as process:
