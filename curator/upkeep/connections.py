@@ -1,5 +1,6 @@
 """Whether the hooks that are installed for an agent can run, and are this version's."""
 
+import json
 import os
 import re
 import shlex
@@ -14,10 +15,12 @@ from curator.errors import RefusedError
 from curator.memory.agent_files import has_hooks_for
 from curator.store.files import decode
 from curator.store.workspace import Workspace
+from curator.text.regions import BOM
 from curator.upkeep.setup.hooks import setup_changes
 from curator.upkeep.setup.workflow import is_on_lasting_path
 
 _TIMEOUT = re.compile(r'"timeout\w*"\s*:\s*\d+')  # a person may choose their own
+_STRICT_JSON = ("claude", "codex", "copilot")  # with a comment in the file, they run no hook
 _OFF_SWITCHES = {("disableAllHooks",): True, ("hooksConfig", "enabled"): False}
 
 
@@ -70,6 +73,12 @@ def _hindrances(
     path = SETUPS[agent].files[0].path
     if os.environ.get("CURATOR_HOOKS", "").lower() == "off":
         yield Fault(f"CURATOR_HOOKS=off silences the hooks of {agent}.", "Unset it.")
+    if agent in _STRICT_JSON:
+        try:
+            json.loads(text.removeprefix(BOM))
+        except json.JSONDecodeError as error:
+            message = f"{path}:{error.lineno}: {agent} reads only strict JSON, so it runs no hook."
+            yield Fault(message, "Take comments and trailing commas out.")
     if path.endswith(".json"):
         settings = JsonText(text)
         for keys, off in _OFF_SWITCHES.items():

@@ -93,6 +93,7 @@ def test_fresh_hooks_are_healthy_and_old_ones_are_named(taught):
         (COMMAND, "/gone/curator", "not on PATH"),
         ('"hooks": {', '"disableAllHooks": true, "hooks": {', "turns every hook off"),
         ('"hooks": {', '"hooks" {', "cannot read"),
+        ('"hooks": {', '/* ours */ "hooks": {', "only strict JSON"),
     ],
 )
 def test_an_agent_whose_hooks_cannot_run_is_not_connected(taught, old, new, reason):
