@@ -157,6 +157,7 @@ def test_the_quick_path_imports_only_the_standard_library_and_recall(indexed):
     )
     modules = done.stderr.split()
     assert LESSON in done.stdout
-    assert {name.partition(".")[0] for name in modules} - sys.stdlib_module_names == {"curator"}
+    packages = {name.partition(".")[0] for name in modules} - sys.stdlib_module_names
+    assert packages == {"curator", "tree_sitter"}  # which reads the command
     heavy = ("curator.archive", "curator.upkeep", "curator.model", "dataclasses", "subprocess")
     assert [name for name in modules if name.startswith(heavy)] == []
