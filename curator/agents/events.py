@@ -102,7 +102,6 @@ class Hooks(NamedTuple):
     most_characters: int = 9_500  # past 10,000, several agents cut the text
     # The name of the agent that really sent an event, where others run this one's hook file.
     sender: Callable[[Json], str | None] = lambda sent: None
-    on_start: Callable[[Path, str], None] = lambda root, session: None
 
 
 def text_in(sent: Json, *keys: str) -> str:

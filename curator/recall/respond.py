@@ -45,8 +45,6 @@ class Reply(NamedTuple):
 
 def reply_to(root: Path, hooks: Hooks, event: HookEvent, command: str) -> Reply:
     """`command` is how the agent is told to start curator."""
-    if event.kind == "session-start":
-        hooks.on_start(root, event.session)
     if event.kind in STARTS:
         index = fresh_index(root, whole=True)
         start = _respond_to_start(root, hooks, event, _opening(index), command)
