@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from curator.agents.events import Json, Kind
-from curator.agents.settings import SettingsFile, our_lines, shell_line, timeout_seconds
+from curator.agents.settings import SettingsFile, our_lines, plain_line, shell_line, timeout_seconds
 from curator.errors import RefusedError
 from curator.text.regions import BOM
 
@@ -53,7 +53,10 @@ def grouped_hooks(
     def group(command: list[str], kind: Kind) -> Json:
         line, timeout = shell_line(command, agent, kind), timeout_seconds(kind) * per_second
         matcher = {"matcher": matchers[kind]} if kind in matchers else {}
-        return {**matcher, "hooks": [{"type": "command", "command": line, "timeout": timeout}]}
+        hook = {"type": "command", "command": line, "timeout": timeout}
+        if agent == "codex":  # it goes on when a hook fails
+            hook["commandWindows"] = plain_line(command, agent, kind)
+        return {**matcher, "hooks": [hook]}
 
     return lambda settings, command: _set_hooks(settings, command, events, group)
 

@@ -19,10 +19,10 @@ MARK = "Written by `curator install hooks`"
 # For sh and PowerShell alike. To sh the braces give /dev/null. To PowerShell they name a variable
 # that is not set, which it treats as $null. Windows has no /dev/null, and PowerShell 5 no `||`.
 _QUIET = " 2>${null-/dev/null}; exit 0"
-# 0.1.0 named no agent, and was not quiet. 0.2.0 wrote for sh alone.
+_POSIX_QUIET = " 2>/dev/null || true"
 _HOOK_LINE = re.compile(
     rf"(?P<program>.+?) hook (?:{'|'.join(get_args(Kind))})(?: --agent \w+)?"
-    rf"(?: --command (?P<again>.+?))?(?:{re.escape(_QUIET)}| 2>/dev/null \|\| true)?"
+    rf"(?: --command (?P<again>.+?))?(?:{re.escape(_QUIET)}|{re.escape(_POSIX_QUIET)})?"
 )
 _JSON_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 
@@ -137,8 +137,13 @@ def shell_line(command: list[str], agent: str, kind: Kind) -> str:
     """Successful even without curator: some agents deny a call when a hook fails.
 
     One committed line serves a whole team, and on Windows most agents give it to PowerShell.
+    Codex has a line apart for Windows. Elsewhere it may use fish, which cannot read `_QUIET`.
     """
-    return _joined(hook_words(command, agent, kind)) + _QUIET
+    return plain_line(command, agent, kind) + (_POSIX_QUIET if agent == "codex" else _QUIET)
+
+
+def plain_line(command: list[str], agent: str, kind: Kind) -> str:
+    return _joined(hook_words(command, agent, kind))
 
 
 def _joined(words: list[str]) -> str:
