@@ -59,10 +59,12 @@ def lint(
     found: list[LintFinding] = []
     for source in sources:
         likely = [checks[n] for n in sorted(sieve.Match(source.code, potential=True) or ())]
-        once: dict[tuple[int, str], LintFinding] = {}
-        for finding in _findings(context, source, likely):
-            once.setdefault((finding.line, finding.statement), finding)
-        found += once.values()
+        said: set[tuple[int, str]] = set()  # a lesson may have several rules, and a rule copies
+        for key, finding in _findings(context, source, likely):
+            marks = {(finding.line, key), (finding.line, finding.statement)}
+            if said.isdisjoint(marks):
+                found.append(finding)
+            said |= marks
     return sorted(found, key=lambda each: (each.path, each.line, each.column, each.id))
 
 
@@ -83,7 +85,10 @@ def _checks(index: RecallIndex) -> list[_Check]:
     return sorted(checks, key=lambda check: not check.lesson.enforced)
 
 
-def _findings(context: Context, source: Source, checks: list[_Check]) -> Iterator[LintFinding]:
+def _findings(
+    context: Context, source: Source, checks: list[_Check]
+) -> Iterator[tuple[str, LintFinding]]:
+    """Each with the key of its lesson."""
     path, code, before, added = source
     for lesson, wrong, files, unless in checks:
         if not applies(files, path) or (lesson.muted_in and covers(lesson.muted_in, path)):
@@ -91,13 +96,16 @@ def _findings(context: Context, source: Source, checks: list[_Check]) -> Iterato
         for each in violations(
             [wrong], unless, code, lesson=lesson.id, before=before, added=added, is_file=True
         ):
-            yield LintFinding(
-                path=context.workspace.git.prefix + path,
-                relative_path=os.path.relpath(context.workspace.root / path, context.start),
-                line=each.line,
-                column=each.column,
-                id=lesson.id,
-                statement=lesson.statement,
-                enforced=lesson.enforced,
-                fingerprint=digest("".join([lesson.origin, *each.text.split()]), 16),
+            yield (
+                lesson.key,
+                LintFinding(
+                    path=context.workspace.git.prefix + path,
+                    relative_path=os.path.relpath(context.workspace.root / path, context.start),
+                    line=each.line,
+                    column=each.column,
+                    id=lesson.id,
+                    statement=lesson.statement,
+                    enforced=lesson.enforced,
+                    fingerprint=digest("".join([lesson.origin, *each.text.split()]), 16),
+                ),
             )

@@ -109,5 +109,7 @@ def test_a_check_is_told_in_its_own_words_until_a_person_words_the_lesson(repo):
     assert told("x = float(p)") == ["Keep money in cents."]
     assert told("x = round(p)") == ["Do not round prices."]
     assert len(told("x = round(float(p))")) == 1
+    repo.commit("a.py", "x = round(float(p))\n")
+    assert len(repo.ask("lint")) == 1
     repo.ok("reword", repo.ask("patterns")[0]["id"], "Money is whole cents.")
     assert told("x = round(p)") == ["Money is whole cents."]
