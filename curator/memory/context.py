@@ -32,7 +32,6 @@ class Context:
     fixed_day: dt.date | None
     progress: Progress
     on_warning: Callable[[str], None]
-    reads_history: bool = True  # without it, new entries that give no date are taken as today's
 
     def warn(self, problems: Iterable[object]) -> None:
         for problem in problems:

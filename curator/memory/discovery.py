@@ -1,4 +1,4 @@
-"""Find lesson files that no setting names: the usual ones to read, and likely ones to suggest."""
+"""Suggest likely lesson files that no setting names."""
 
 import json
 import re
@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from curator.agents import INSTRUCTION_FILES
 from curator.errors import RefusedError
-from curator.git.run import files_ending_in
 from curator.journal import usual
+from curator.journal.places import is_plain_file, text_files, usual_files
 from curator.journal.reader import read
 from curator.memory.context import Context
 from curator.memory.private import outside_git
@@ -17,10 +17,7 @@ from curator.store.globs import is_excluded
 from curator.store.workspace import Workspace
 from curator.text.phrases import counted
 
-_SUFFIXES = (".md", ".txt", ".jsonl")
-_NEAR_THE_TOP = ("*.md", "*/*.md", "*/*/*.md")
 _OFTEN_IGNORED = ("*.md", ".*/*.md", ".claude/*/*.md", "memory-bank/*.md")
-_LEDGER = re.compile(rf"(.+/){layout.LEDGER}/.*", re.I)
 _SAYS_LESSONS = re.compile(
     rb"(?im)^#{1,3} [^\w\n]*(?:\w+ )?(?:lessons learn(?:ed|t)|learnings|gotchas)\s*$"
     rb"|^\*\*(?:learning|lesson):\*\*"
@@ -29,12 +26,6 @@ _MOST_BYTES = 1024 * 1024
 _MOST_OPENED = 500
 _MOST_PARSED = 40
 _MOST_NAMED = 8
-
-
-def usual_files(workspace: Workspace) -> list[str]:
-    """Those with a usual name, at any depth, but for ignored files and links."""
-    paths = filter(usual.is_usual, _listed(workspace))
-    return [path for path in paths if _is_plain_file(workspace, path)]
 
 
 def suggestion(context: Context, sources: Collection[str]) -> list[str]:
@@ -66,7 +57,7 @@ def _message(context: Context, counts: dict[str, int]) -> list[str]:
 def _likely_files(context: Context, sources: Collection[str]) -> dict[str, int]:
     """How many entries each would give."""
     workspace = context.workspace
-    paths = set(_listed(workspace))
+    paths = set(text_files(workspace))
     with suppress(OSError):  # a folder that may not be listed
         paths.update(workspace.find(_OFTEN_IGNORED))
     paths -= {*sources, *(file.path for file in INSTRUCTION_FILES.values())}
@@ -82,31 +73,12 @@ def _likely_files(context: Context, sources: Collection[str]) -> dict[str, int]:
     open_to_us.sort(key=lambda path: (path not in hinted, path.count("/"), path))
     counts: dict[str, int] = {}
     for path in open_to_us[:_MOST_OPENED]:
-        if len(counts) < _MOST_PARSED and _is_plain_file(workspace, path):
+        if len(counts) < _MOST_PARSED and is_plain_file(workspace, path):
             with suppress(RefusedError):  # not text, or not readable: no file to recommend
                 data = workspace.read(path, _MOST_BYTES) or b""
                 if path in hinted or _SAYS_LESSONS.search(data):
                     counts[path] = len(read(data, path).entries)
     return {path: count for path, count in counts.items() if count}
-
-
-def _listed(workspace: Workspace) -> list[str]:
-    """The text files, less those of a sub-project that has a memory of its own."""
-    paths: list[str] = []
-    if workspace.git.folder:
-        paths = files_ending_in(workspace.git, _SUFFIXES)
-    else:
-        with suppress(OSError):
-            paths = workspace.find(_NEAR_THE_TOP)
-    others = tuple({found[1] for path in paths if (found := _LEDGER.fullmatch(path))})
-    return [path for path in paths if not path.startswith(others)]
-
-
-def _is_plain_file(workspace: Workspace, path: str) -> bool:
-    try:
-        return (workspace.root / path).is_file() and workspace.real_path(path) == path
-    except (RefusedError, OSError):
-        return False
 
 
 def _settings_file(workspace: Workspace) -> str:

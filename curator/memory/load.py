@@ -15,11 +15,11 @@ from curator.git.line_history import Origin
 from curator.git.run import GitError
 from curator.journal import Secret, Segment, read_screened, secrets_in, with_hazard
 from curator.journal.lines import MAX_FILE_BYTES, check_text
+from curator.journal.places import usual_files
 from curator.journal.reader import NO_ENTRY, read_one
 from curator.memory.agent_files import AgentFile, read_agent_files
 from curator.memory.card_files import CARD_FILES, read_cards
 from curator.memory.context import Context
-from curator.memory.discovery import usual_files
 from curator.memory.leaks import without_secrets
 from curator.memory.outline import Outline, outline
 from curator.memory.ownership import ARCHIVE, archive_files, may_archive_from, own_archive

@@ -69,11 +69,6 @@ class PendingState:
         self.files = replace(self.files, cards=cards)
         self._entries = self._builder = self._memory = None
 
-    def narrow(self, ids: Iterable[str]) -> None:
-        """Go on as if these were all the entries. Such a state must never be written."""
-        self._entries = {id_: self.entries[id_] for id_ in ids}
-        self._builder = self._memory = None
-
     def warn(self, problem: Problem | str) -> None:
         if isinstance(problem, Problem):
             self.problems.append(problem)

@@ -131,8 +131,6 @@ def days_and_sessions(pending: PendingState, new: Sequence[ParsedEntry]) -> dict
 
 def _origins(pending: PendingState, paths: Sequence[str]) -> Origins:
     git = pending.context.workspace.git
-    if not pending.context.reads_history:
-        return Origins({}, ())
     try:
         return Origins(
             line_origins(git, paths, pending.today), git.shallow_roots() if paths else ()

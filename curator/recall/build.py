@@ -4,7 +4,7 @@ import datetime as dt
 import json
 import sqlite3
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +16,7 @@ from curator.archive.ageing import ageing_of
 from curator.errors import RefusedError
 from curator.memory import steps
 from curator.memory.anchors import anchors_of
+from curator.memory.attention import showable
 from curator.memory.cards import enforced_cards
 from curator.memory.citations import broken_citations
 from curator.memory.context import Context, scope_context
@@ -25,7 +26,7 @@ from curator.memory.summary import summary_lines
 from curator.memory.summary_file import STANDING, has_footer, render_summary, sections
 from curator.model import SCOPES
 from curator.recall.catalogue import SearchIndex
-from curator.recall.filing import file_cards
+from curator.recall.document import Document
 from curator.recall.index import (
     FILE_NAME,
     SCHEMA,
@@ -37,9 +38,10 @@ from curator.recall.index import (
     index_if_current,
     index_time,
 )
-from curator.recall.lessons import Document, documents
+from curator.recall.lessons import documents
+from curator.recall.patch import Known, Place, card_stamps, mark_of, wording_of
 from curator.recall.postings import postings_of
-from curator.recall.triggers.guess import guessed
+from curator.recall.triggers.guess import triggers_of
 from curator.store import layout
 from curator.store.cache import Cache
 from curator.store.files import write_atomically
@@ -47,9 +49,9 @@ from curator.store.local import EACH_FILE, spelling, stamps, writable_folder
 from curator.store.settings import global_folder, load_settings, personal_file
 from curator.store.workspace import Workspace
 from curator.text import escape
-from curator.text.digest import digest
 from curator.text.markup import normal_form
 from curator.text.tokens import count_tokens
+from curator.text.words import words
 
 _Triggers = list[tuple[str, str, str]]  # keys and literals, with their details as JSON
 T = TypeVar("T")
@@ -58,16 +60,20 @@ MOST_MATCHED = 2_000  # new entries. An agent may be waiting; older ones stay ap
 
 
 def build(
-    documents: Sequence[Document], about: Mapping[str, object], cache_folder: Path
+    documents: Sequence[Document],
+    about: Mapping[str, object],
+    cache_folder: Path,
+    entries: Iterable[Known] = (),
 ) -> sqlite3.Connection:
     """In memory, so that it can answer even where it cannot be saved."""
     cache = Cache(cache_folder / "triggers.msgpack", _Triggers)
     database = sqlite3.connect(":memory:")
     database.executescript(SCHEMA)
-    made_by = {"code": code_version(), "environment": environment(), "ended": [], "patched": False}
+    made_by = {"code": code_version(), "environment": environment(), "built": time.time_ns()}
     lacks_cards = not all(document.lesson.has_card for document in documents)
     documents = sorted(documents, key=lambda document: document.lesson.has_card)
     tables = {
+        "entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)": entries,
         "lessons VALUES (?, ?, ?)": (
             (row, json.dumps(d.needs), json.dumps(d.lesson)) for row, d in enumerate(documents)
         ),
@@ -83,21 +89,12 @@ def build(
     }
     for table, rows in tables.items():
         database.executemany(f"INSERT INTO {table}", rows)
-    describe(database, {**about, **made_by, "lacks_cards": lacks_cards})
+    about = {**about, **made_by, "lacks_cards": lacks_cards}
+    facts = ((name, json.dumps(value)) for name, value in about.items())
+    database.executemany("INSERT INTO about VALUES (?, ?)", facts)
+    database.commit()
     cache.save()
     return database
-
-
-def describe(database: sqlite3.Connection, about: Mapping[str, object]) -> None:
-    """The last step of writing an index."""
-    rows = ((name, json.dumps(value)) for name, value in about.items())
-    database.executemany("REPLACE INTO about VALUES (?, ?)", rows)
-    database.commit()
-
-
-def triggers_of(document: Document) -> _Triggers:
-    found = [*file_cards(document), *guessed(document)]
-    return [(key, literal, json.dumps(detail)) for key, literal, detail in found]
 
 
 def _triggers(document: Document, cache: Cache[_Triggers]) -> _Triggers:
@@ -146,27 +143,62 @@ class Scope(NamedTuple):
     name: str
     pending: PendingState
     stamps: dict[str, str]
-    narrow: list[str]  # the stamps whose change can end only the lessons of that very file
-    cards: str  # the one stamp of all its cards
-
-    def placed(self, document: Document) -> Document:
-        """With the paths that it needs written as the stamps have them."""
-        root, entries = self.pending.context.workspace.root, self.pending.entries
-        needs = (each if each in entries else f"{root}/{each}" for each in document.needs)
-        return document._replace(needs=tuple(needs))
+    narrow: list[str]  # the stamps whose change a patch can follow
+    cards: str  # their folder
+    card_stamps: dict[str, str]  # by name
 
 
 def read_scopes(context: Context) -> list[Scope]:
     return [_read(name, scoped) for name, scoped in _scopes(context).items()]
 
 
-def entry_marks(scopes: Sequence[Scope]) -> dict[str, str]:
-    """By entry. One changes with the entry's text, its file or its cards."""
-    marks: dict[str, str] = {}
-    for id_, each in (pair for scope in scopes for pair in scope.pending.entries.items()):
-        state = each.written.text, each.written.source, each.location, each.cards, each.is_lesson
-        marks[id_] = marks.get(id_, "") + digest(repr(state), 8)
-    return marks
+def _known(pending: PendingState, outdated: Mapping[str, object]) -> Iterator[Known]:
+    """What a patch needs to know of each entry."""
+    root, ledger = pending.context.workspace.root, pending.ledger
+    shown = {entry.id for _, entry in showable(ledger, pending.memory)}
+    shown -= {*outdated, *ledger.lost_cards}
+    for pattern in pending.memory.patterns.values():
+        about = ledger.about(pattern.id)
+        conditions = pattern.caveats, pattern.context, pattern.objections, pattern.conflicts
+        is_plain = not any((*conditions, pattern.is_decided, pattern.reported, about.muted))
+        for entry in pattern.entries:
+            written = entry.written
+            yield Known(
+                id=entry.id,
+                key=written.key,
+                pattern=pattern.id,
+                file=f"{root}/{written.source}" if entry.location == "live" else "",
+                mark=mark_of(written),
+                wording=wording_of(written),
+                sessions=len(pattern.sessions),
+                plain=is_plain and entry.id in shown,
+            )
+
+
+def _place(scope: Scope) -> Place:
+    pending, settings = scope.pending, scope.pending.context.settings
+    ids, root = pending.ledger.ids, pending.context.workspace.root
+    owners = {f"{root}/{p}": ids.get(c.entry, c.entry) for p, c in pending.files.cards.items()}
+    refused = (
+        text
+        for p in pending.memory.patterns.values()
+        if p.retired or p.expired or p.status == "flagged" or pending.ledger.about(p.id).muted
+        for text in (p.statement, *(entry.written.statement for entry in p.entries))
+    )
+    return Place(
+        scope=scope.name,
+        root=str(root),
+        globs=[*layout.USUAL_SOURCES, *settings.all_sources],
+        exclude=list(settings.exclude),
+        not_secrets=list(settings.not_secrets),
+        sources=list(pending.files.parsed),
+        card_folder=scope.cards,
+        cards={
+            name: (stamp, owners.get(f"{scope.cards}/{name}", ""))
+            for name, stamp in scope.card_stamps.items()
+        },
+        refused=[list(words(text)) for text in dict.fromkeys(refused)],
+    )
 
 
 def last_day(scopes: Sequence[Scope]) -> str:
@@ -188,14 +220,16 @@ def _read(name: str, context: Context) -> Scope:
     before = stamps([cards + EACH_FILE, *(f"{root}/{spelling(root, path)}" for path in deciding)])
     # A pull or another branch may bring a file of lessons into any folder.
     history = stamps(str(git / mark) for mark in ("shallow", "HEAD", "ORIG_HEAD")) if git else {}
+    each_card = card_stamps(cards)
     pending, each = steps.read_stamped_state(_offline(context))
     context.warn(pending.files.unreadable.values())
     each = {path: stamp for path, stamp in each.items() if path.rpartition("/")[0] != cards}
     decisive = tuple(path.lower() for path in before)
     folders = (p for p in each if not p.lower().startswith(decisive) and Path(p).is_dir())
     sources = (f"{root}/{path}" for path in pending.files.parsed)
-    narrow = [*sources, *folders, *history]
-    return Scope(name, pending, each | before | history, narrow, cards + EACH_FILE)
+    uses = (path for path in each if path.endswith(".used"))
+    narrow = [*sources, *folders, *uses, *history, cards + EACH_FILE]
+    return Scope(name, pending, each | before | history, narrow, cards, each_card)
 
 
 def _build(context: Context) -> sqlite3.Connection:
@@ -207,7 +241,8 @@ def _build(context: Context) -> sqlite3.Connection:
     narrow: list[str] = []
     opening = Opening()
     scopes = read_scopes(context)
-    days, marks = {"from": str(context.today), "until": last_day(scopes)}, entry_marks(scopes)
+    days = {"from": str(context.today), "until": last_day(scopes)}
+    known: list[Known] = []
     for scope in scopes:
         pending, workspace = scope.pending, scope.pending.context.workspace
         # So that a copy of a rejected lesson is rejected too, and plain opposites are contested.
@@ -224,9 +259,13 @@ def _build(context: Context) -> sqlite3.Connection:
         index = SearchIndex(scope.name, ageing_of(pending), pending.context.matcher)
         citations = broken_citations(pending)
         commits |= citations.stamps
-        found += map(scope.placed, documents(index, anchors, in_summary, citations, enforced))
-    about = {"stamps": watched, "narrow": narrow, "commits": commits, "entries": marks, **days}
-    return build(found, {**about, "opening": opening}, context.workspace.cache)
+        found += documents(index, anchors, in_summary, citations, enforced)
+        known += _known(pending, citations.by_entry)
+    about = {"stamps": watched, "narrow": narrow, "commits": commits, **days}
+    places = list(map(_place, scopes))
+    return build(
+        found, {**about, "opening": opening, "places": places}, context.workspace.cache, known
+    )
 
 
 def _scopes(context: Context) -> dict[str, Context]:

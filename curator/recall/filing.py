@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from curator.cards.globs import path_patterns
 from curator.cards.match import message_of, trigrams
 from curator.model import Card
-from curator.recall.lessons import Document, one_line
+from curator.recall.document import Document, one_line
 from curator.recall.triggers.match_commands import DIRECT, CommandTrigger, command_key
 from curator.recall.triggers.programs import WITH_SUBCOMMANDS
 from curator.shell.commands import Command, long_flags, parse

@@ -19,9 +19,12 @@ CREATE TABLE about (name TEXT PRIMARY KEY, value TEXT);
 CREATE TABLE lessons (row INTEGER PRIMARY KEY, needs TEXT, lesson TEXT);
 CREATE TABLE postings (term TEXT PRIMARY KEY, weight REAL, rows BLOB, scores BLOB) WITHOUT ROWID;
 CREATE TABLE triggers (key TEXT, literal TEXT, row INTEGER, detail TEXT);
+CREATE TABLE entries (
+    id TEXT, key TEXT, pattern TEXT, file TEXT, mark TEXT, wording TEXT, sessions INT, plain INT
+);
 CREATE INDEX triggers_by_key ON triggers (key);
 """
-_TERMS_VERSION = 6  # raise it when text is cut into other terms: a checkout is not installed again
+_TERMS_VERSION = 7  # raise it when text is cut into other terms: a checkout is not installed again
 # These choose the other scopes, so an index made under other values is out of date.
 _VARIABLES = ("CURATOR_HOME", "CURATOR_TEAM")
 
@@ -56,51 +59,73 @@ class Opening(NamedTuple):
     summary: str | None = None  # replaces the stored one, if that says what no longer holds
 
 
+class Patch(NamedTuple):
+    """What hooks lay over an index whose files have changed. JSON can hold it."""
+
+    ended: Sequence[int] = ()  # rows
+    lessons: Sequence[Sequence[Any]] = ()  # in the rows after the index's own
+    triggers: Sequence[tuple[str, str, int, str]] = ()
+    postings: Sequence[tuple[str, float, list[int], list[float]]] = ()
+
+
 class RecallIndex:
     """Its methods raise `sqlite3.Error` if the file is damaged."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
-        self._withheld: set[int] = set(self.about("ended"))  # rows
-        self.is_partial: bool = self.about("patched")  # it only serves hooks until a rebuild
+        self._patch = Patch()
+        self._withheld: set[int] = set()  # rows
+        self._added: dict[int, Lesson] = {}  # by row
+        self.is_partial = False  # it only serves hooks until a rebuild
+
+    def apply(self, patch: Patch) -> None:
+        self._patch, self._withheld, self.is_partial = patch, set(patch.ended), True
+        self._added = {row: Lesson(*each) for row, each in enumerate(patch.lessons, self.size())}
 
     def close(self) -> None:
         """Windows cannot replace a file that is open."""
         self._database.close()
 
-    def copy(self) -> sqlite3.Connection:
-        database = sqlite3.connect(":memory:")
-        self._database.backup(database)
-        return database
-
     def about(self, name: str) -> Any:
         return json.loads(self._one("SELECT value FROM about WHERE name = ?", name))
 
+    def select(self, query: str, among: Iterable[str]) -> list[Any]:
+        """The rows of a query, in which `among` is a table of these texts."""
+        query = f"WITH among AS (SELECT value FROM json_each(?)) {query}"
+        return self._database.execute(query, (json.dumps(list(among)),)).fetchall()
+
     def size(self) -> int:
-        """How many rows there are."""
+        """How many rows there are, without a patch."""
         return int(self._database.execute("SELECT max(row) + 1 FROM lessons").fetchone()[0] or 0)
 
     def lacks_cards(self) -> bool:
         """Whether any lesson has none."""
-        return bool(self.about("lacks_cards"))
+        return self.about("lacks_cards") or not all(each.has_card for each in self._added.values())
 
     def lesson(self, row: int) -> Lesson:
+        if row in self._added:
+            return self._added[row]
         return Lesson(*json.loads(self._one("SELECT lesson FROM lessons WHERE row = ?", row)))
 
     def postings(self, terms: Iterable[str]) -> dict[str, Posting]:
+        terms = dict.fromkeys(terms)
         found = self._each("SELECT * FROM postings WHERE term = ?", terms)
         postings = {t: Posting(w, array("I", rows), array("f", its)) for t, w, rows, its in found}
         for _, rows, scores in postings.values() if self._withheld else ():
             for at in [at for at, row in enumerate(rows) if row in self._withheld][::-1]:
                 del rows[at], scores[at]
+        for term, weight, new_rows, new_scores in self._patch.postings:
+            if term in terms:
+                posting = postings.setdefault(term, Posting(weight, array("I"), array("f")))
+                posting.rows.extend(new_rows)
+                posting.scores.extend(new_scores)
         return postings
 
     def triggers(self, keys: Iterable[str], text: str = "") -> list[tuple[str, int, Any]]:
         """The key, lesson row and detail of those under these keys whose literal `text` has."""
-        query = (
-            "SELECT * FROM triggers WHERE key IN (SELECT value FROM json_each(?)) ORDER BY rowid"
-        )
-        found = self._database.execute(query, (json.dumps(list(keys)),))
+        keys = dict.fromkeys(keys)
+        found = self.select("SELECT * FROM triggers WHERE key IN among ORDER BY rowid", keys)
+        found += (trigger for trigger in self._patch.triggers if trigger[0] in keys)
         return [
             (key, row, json.loads(detail))
             for key, part, row, detail in found
@@ -109,7 +134,8 @@ class RecallIndex:
 
     def has_checks(self) -> bool:
         query = "SELECT 1 FROM triggers WHERE key GLOB 'wrong:*' LIMIT 1"
-        return self._database.execute(query).fetchone() is not None
+        is_new = any(key.startswith("wrong:") for key, *_ in self._patch.triggers)
+        return is_new or self._database.execute(query).fetchone() is not None
 
     def checks(self) -> list[tuple[int, Any]]:
         """The lesson row and detail of every `wrong` expression."""
@@ -123,28 +149,13 @@ class RecallIndex:
     def is_current(self, today: str) -> bool:
         return self.is_for(today) and are_current(self.about("stamps"))
 
-    def without_changed(self, today: str) -> "RecallIndex | None":
-        """Without the lessons of files that have changed. None if any lesson may be affected."""
-        known = self.about("stamps")
-        changed = {path for path, stamp in stamps(known).items() if stamp != known[path]}
-        if not self.is_for(today) or not changed <= set(self.about("narrow")):
-            return None
-        if changed:
-            self.is_partial = True
-            self._withheld.update(self.rows_needing(changed))
-        return self
-
-    def rows_needing(self, entries_or_files: set[str]) -> list[int]:
-        rows = self._database.execute("SELECT row, needs FROM lessons")
-        return [row for row, needs in rows if not entries_or_files.isdisjoint(json.loads(needs))]
-
     def is_for(self, today: str) -> bool:
         in_time = self.about("from") <= today <= self.about("until")
         return bool(in_time and self.about("environment") == environment())
 
     def knows_the_code(self) -> bool:
         """Whether no commit has come since it checked what the lessons cite. Hooks do not ask."""
-        return not self.is_partial and are_current(self.about("commits"))
+        return are_current(self.about("commits"))
 
     def _one(self, query: str, value: object) -> str:
         found = self._database.execute(query, (value,)).fetchone()

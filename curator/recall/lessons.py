@@ -1,11 +1,7 @@
 """Which lessons an agent may be told unasked, and in what words."""
 
-import re
-from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
-from functools import lru_cache
-from typing import NamedTuple
 
 from curator.cards.expressions import PathPatterns
 from curator.cards.globs import path_patterns
@@ -14,30 +10,15 @@ from curator.memory import views
 from curator.memory.attention import awaits_review, showable
 from curator.memory.citations import Citations
 from curator.memory.ledger_state import EVERYWHERE
-from curator.model import Card, Entry, Memory, ParsedEntry, Pattern
+from curator.model import Card, Entry, Memory, Pattern
 from curator.recall.catalogue import SearchIndex
+from curator.recall.document import MOST_TOKENS, Document, one_line, rules_of, stated, topics_of
 from curator.recall.query import REPORTED, Lesson, note
-from curator.screening import redact
 from curator.text.digest import digest
 from curator.text.extracts import title_of
-from curator.text.markers import defused
-from curator.text.phrases import printable, shorten
-from curator.text.tokens import count_tokens, rarity
-from curator.text.words import ROUTINE, is_pair, is_test, language, words
-
-_TOPIC_WORDS, _TOPIC_RARITY = 2, 0.9
-_MOST_TOKENS = 230  # of one statement, so that its note always fits a reply
-
-
-class Document(NamedTuple):
-    """A lesson with all that it can be found by."""
-
-    lesson: Lesson
-    advice: str  # its statement, without the conditions
-    written: ParsedEntry
-    anchor: Anchor | None
-    cards: tuple[Card, ...] = ()  # those that recall it
-    needs: tuple[str, ...] = ()  # the entries that its note may quote, and their files
+from curator.text.phrases import shorten
+from curator.text.tokens import count_tokens
+from curator.text.words import is_test, language
 
 
 def documents(
@@ -90,8 +71,7 @@ def documents(
 
 def _needs(pattern: Pattern, memory: Memory) -> tuple[str, ...]:
     opposites = filter(None, map(memory.patterns.get, pattern.conflicts))
-    entries = [entry for each in (pattern, *opposites) for entry in each.entries]
-    return tuple(sorted({name for entry in entries for name in (entry.id, entry.written.source)}))
+    return tuple(each.id for each in (pattern, *opposites))
 
 
 def _enforced_rules(
@@ -111,18 +91,10 @@ def _rules(
     if not entry.is_lesson:
         return
     shown, advice = _wording(pattern, entry, may_show)
-    by_rule = {advice: _stated(entry)}
-    has_several = len({card.rule for card in entry.cards}) > 1
-    for card in entry.cards:
-        if card.has_triggers and not card.always and card not in enforced:
-            by_rule.setdefault((has_several and card.rule) or advice, []).append(card)
-    # With no triggers they are guessed, unless a card has said that nothing can signal it.
-    is_settled = any(card.has_triggers for card in entry.cards) or any(
-        card.always for each in pattern.entries for card in each.cards
-    )
-    for rule, cards in by_rule.items():
-        if cards or not is_settled:
-            yield shown if rule == advice else entry, rule, tuple(cards)
+    is_habit = any(card.always for each in pattern.entries for card in each.cards)
+    own = stated(entry.id, entry.written.fields, entry.cards)
+    for rule, cards in rules_of(advice, own, entry.cards, is_habit, enforced):
+        yield shown if rule == advice else entry, rule, cards
 
 
 def _wording(pattern: Pattern, entry: Entry, may_show: Collection[str]) -> tuple[Entry, str]:
@@ -139,29 +111,6 @@ def _wording(pattern: Pattern, entry: Entry, may_show: Collection[str]) -> tuple
     if pattern.promoted or is_reworded or (has_cards and lead.id in may_show):
         return lead, pattern.statement
     return entry, next((card.rule for card in entry.cards if card.rule), entry.written.statement)
-
-
-def _stated(entry: Entry) -> list[Card]:
-    """The entry's own fields, as a card. Files that a card repeats only limit that card's code."""
-    fields = entry.written.fields
-    files = () if any(card.files == fields.files for card in entry.cards) else fields.files
-    files = tuple(glob.replace("\\", "/") for glob in files)
-    card = Card(entry.id, files=files, commands=fields.commands, errors=fields.errors)
-    return [card] if card.has_triggers else []
-
-
-def topics_of(advice: str, written: ParsedEntry) -> list[str]:
-    """The uncommon words that a lesson opens with, repeats or is tagged with: its subject."""
-    opening = list(words(advice).items())[:_TOPIC_WORDS]
-    named = dict(opening) | words(" ".join(written.fields.tags))
-    if any(map(is_pair, words(advice))):  # among Chinese characters, a Latin word is a name
-        named |= {stem: word for stem, word in words(advice).items() if word.isascii()}
-    # Chinese joins whole sentences with commas.
-    said = [words(sentence) for sentence in re.split(r"\. |[。，；]", written.prose)]
-    counts = Counter(stem for sentence in said for stem in sentence)
-    named |= {stem: word for each in said for stem, word in each.items() if counts[stem] > 1}
-    uncommon = (word for stem, word in named.items() if stem not in ROUTINE)
-    return [word for word in uncommon if rarity(word) >= _TOPIC_RARITY]
 
 
 def languages_of(anchor: Anchor | None) -> list[str]:
@@ -202,7 +151,7 @@ def _with_conditions(
     conditions += (f"Contested, {objection}" for objection in objections)
     label = REPORTED if pattern.reported else ""
     text = _joined([one_line(part) for part in (label + advice, *conditions)])
-    if count_tokens(text) <= _MOST_TOKENS:
+    if count_tokens(text) <= MOST_TOKENS:
         return text
     # Any cut could part the remedy from its condition.
     title = title_of(entry.written.text) or " ".join(topics_of(advice, entry.written)[:5])
@@ -218,9 +167,3 @@ def _joined(parts: list[str]) -> str:
         part if part.endswith((".", "!", "?", *"。！？")) else f"{part}." for part in parts[:-1]
     ]
     return " ".join([*ended, parts[-1]])
-
-
-@lru_cache(maxsize=1 << 12)  # most entries share their file's name
-def one_line(text: str) -> str:
-    """So that no lesson can pass for another note, or for the words of an agent's own program."""
-    return defused(" ".join(printable(redact(text)).split()))

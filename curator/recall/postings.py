@@ -9,10 +9,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from curator.git.diff import Anchor
-from curator.recall.index import Posting
-from curator.recall.lessons import Document
+from curator.recall.document import Document
+from curator.recall.index import Posting, RecallIndex
 from curator.text.markup import CODE_SPAN
-from curator.text.tokens import rarity
+from curator.text.tokens import Rarity, rarity, searched_rarity
 from curator.text.words import EDIT, ROUTINE, edit_terms, words
 
 # For a task: where in a lesson a word stands.
@@ -30,20 +30,35 @@ Weights = Mapping[str, float]
 
 
 def postings_of(documents: Sequence[Document]) -> Iterator[tuple[str, Posting]]:
-    spellings: dict[str, str] = {}
     uncarded = [document for document in documents if not document.lesson.has_card]
-    for document in uncarded:
+    tasks = list(map(_task_weights, uncarded))
+    yield from _postings(tasks, _TASK_PADDING, _in_english(uncarded, rarity))
+    for term, posting in _postings(list(map(_edit_weights, documents)), _EDIT_PADDING):
+        yield EDIT + term, posting
+
+
+def postings_beside(
+    index: RecallIndex, documents: Sequence[Document]
+) -> Iterator[tuple[str, Posting]]:
+    """For new lessons with no commit, in the rows after the index's, whose weights stand."""
+    tasks = [{} if each.lesson.has_card else _task_weights(each) for each in documents]
+    known = index.postings(term for weights in tasks for term in weights)
+    prior = _in_english(documents, searched_rarity)
+    return _postings(tasks, _TASK_PADDING, prior, index.size(), known)
+
+
+def _in_english(documents: Sequence[Document], rarity: Rarity) -> Callable[[str], float]:
+    """A short journal cannot tell that "change" is a common word, and "webhook" is not."""
+    spellings: dict[str, str] = {}
+    for document in documents:
         spellings |= words(_with_subject(document))
 
-    def in_english(stem: str) -> float:
-        """A short journal cannot tell that "change" is a common word, and "webhook" is not."""
+    def prior(stem: str) -> float:
         if stem in ROUTINE:
             return _COMMON_WORD
         return _COMMON_WORD + (1 - _COMMON_WORD) * rarity(spellings.get(stem, stem))
 
-    yield from _postings(list(map(_task_weights, uncarded)), _TASK_PADDING, in_english)
-    for term, posting in _postings(list(map(_edit_weights, documents)), _EDIT_PADDING):
-        yield EDIT + term, posting
+    return prior
 
 
 def _with_subject(document: Document) -> str:
@@ -105,15 +120,18 @@ def _postings(
     lessons: Sequence[Weights],
     padding: float,
     prior: Callable[[str], float] = lambda _: 1,
+    first_row: int = 0,
+    known: Mapping[str, Posting] | None = None,
 ) -> Iterator[tuple[str, Posting]]:
     """A query's cosine with a lesson is the sum of weight times score, over the query's length."""
-    size = len(lessons) + _UNSEEN_LESSONS
+    size = first_row + len(lessons) + _UNSEEN_LESSONS
     counts = Counter(term for weights in lessons for term in weights)
-    postings = {
-        term: Posting(prior(term) * _rareness(count, size), array("I"), array("f"))
-        for term, count in counts.items()
-    }
-    for row, weights in enumerate(lessons):
+    postings = {}
+    for term, count in counts.items():
+        old = known and known.get(term)
+        weight = old.weight if old else prior(term) * _rareness(count, size)
+        postings[term] = Posting(weight, array("I"), array("f"))
+    for row, weights in enumerate(lessons, first_row):
         scores = {term: weight * postings[term].weight for term, weight in weights.items()}
         length = math.sqrt(math.fsum(score * score for score in scores.values()) + padding)
         scale = (1 + _NEWEST_BONUS * row / size) / length

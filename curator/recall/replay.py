@@ -12,8 +12,8 @@ from curator.memory.context import Context
 from curator.recall import select
 from curator.recall.ask import edit_query, is_hand_written
 from curator.recall.build import ask_index
+from curator.recall.document import one_line
 from curator.recall.index import RecallIndex
-from curator.recall.lessons import one_line
 from curator.recall.query import Query, Recalled
 from curator.results import RecalledLesson, Replay, ReplayedCommit, ReplayedLesson
 

@@ -15,7 +15,7 @@ from curator.memory.cards import enforced_cards
 from curator.memory.state import PendingState
 from curator.model import Card, Pattern
 from curator.recall.ask import is_hand_written
-from curator.recall.lessons import one_line
+from curator.recall.document import one_line
 from curator.results import CheckInfo, Frequency, PastMistake
 from curator.text.phrases import shorten
 

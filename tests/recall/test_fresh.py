@@ -45,7 +45,8 @@ def taught(repo):
 @pytest.fixture(params=["rebuilt", "patched"])
 def either_way(request, taught, monkeypatch):
     if request.param == "patched":
-        monkeypatch.setattr(fresh, "_LEAST_PATCHED", 0)
+        monkeypatch.setattr(fresh, "_LEAST_LARGE", 0)
+        monkeypatch.setattr(fresh, "_PATCH_SECONDS", 60)
         monkeypatch.setattr(build, "rebuild_index", unfinished)
     return taught
 

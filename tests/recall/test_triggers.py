@@ -12,8 +12,8 @@ from support import entry
 from curator.journal.reader import read
 from curator.model import Card
 from curator.recall.build import build
+from curator.recall.document import Document
 from curator.recall.index import RecallIndex
-from curator.recall.lessons import Document
 from curator.recall.query import Lesson, Query
 from curator.recall.select import matches as all_matches
 

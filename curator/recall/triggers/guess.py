@@ -1,11 +1,12 @@
 """The files, names, errors and commands that a lesson with no card quotes."""
 
+import json
 import re
 from collections.abc import Iterator
 
 from curator.model import Card
+from curator.recall.document import Document
 from curator.recall.filing import Filed, file_cards
-from curator.recall.lessons import Document
 from curator.recall.triggers.error_words import FAILURE, GENERIC, is_code
 from curator.recall.triggers.guess_commands import guessed_commands
 from curator.recall.triggers.programs import PROGRAMS
@@ -32,6 +33,12 @@ _COMMON_NAME = re.compile(
     r"|models?|views?|agents|claude|memory|\*(?:\.test|\.spec)?)\.(?:py|[jt]sx?|go|rs|md|json)"
     r"|(?:src|lib|apps?|packages|tests?|docs|components)/|(?-i:[A-Z]\w+\.js)"
 )
+
+
+def triggers_of(document: Document) -> list[tuple[str, str, str]]:
+    """Keys and literals, with their details as JSON."""
+    found = [*file_cards(document), *guessed(document)]
+    return [(key, literal, json.dumps(detail)) for key, literal, detail in found]
 
 
 def guessed(document: Document) -> Iterator[Filed]:
