@@ -3,15 +3,18 @@
 import argparse
 import json
 import os
+import re
 import secrets
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+from filelock import FileLock
 
 HERE = Path(__file__).parent
 # What the installed `curator` script does.
@@ -95,31 +98,55 @@ def report(root: Path, repeats: int) -> None:
         print(f"{case.name:<32}{figures}  {'speaks' if best.spoke else ''}", flush=True)
 
 
-def report_changes(root: Path) -> None:
-    """What it costs to take in a change. Each is timed once."""
-    bare_python, recall, *_ = cases(root)
-    bare = min(run(bare_python, root) for _ in range(10)).seconds
+def changes(root: Path, program: str) -> dict[str, Callable[[], object]]:
+    """After each, the lesson about `program` must be told, unless the change is a deletion."""
+    lesson = (
+        f"\n### Give {program} a timeout\n\n```yaml\ndate: 2026-06-01\ncommands: {program}\n```\n"
+    )
+    inbox, new = root / "context/learnings.md", root / f"context/learnings/{program}.md"
+    before = inbox.read_bytes()
+    found: dict[str, Callable[[], object]] = {
+        "a new lesson": lambda: inbox.write_bytes(before + lesson.encode()),
+        "a deletion": lambda: inbox.write_bytes(before),
+        "a new file": lambda: new.write_text(lesson.replace("timeout", "limit"), "utf-8"),
+    }
+    if card := next(root.glob("memory/**/cards/*.md"), None):
+        entry = re.findall(r"entry: .*", card.read_text("utf-8"))[0]
+        edited = f"---\n{entry}\ncommands: {program}\n---\n"
+        found["an edited card"] = lambda: (new.unlink(True), card.write_text(edited, "utf-8"))
+    return found
 
-    def show(name: str, case: Case) -> None:
-        cost = run(case, root)
-        figures = f"{cost.seconds:6.2f} s{cost.seconds / bare:6.0f} times{cost.megabytes:5.0f} MB"
+
+def report_changes(root: Path) -> None:
+    """What it costs to take in a change. Building is timed once, the rest best of three."""
+    bare_python, recall, *_ = cases(root)
+
+    def show(name: str, case: Case, change: Callable[[], object] | None = None) -> None:
+        costs, bare = [], []
+        for _ in range(3 if change else 1):
+            if change:
+                change()
+            bare += (run(bare_python, root).seconds for _ in range(3))
+            costs.append(run(case, root))
+        cost, times = min(costs), min(costs).seconds / min(bare)
+        figures = f"{cost.seconds:6.2f} s{times:6.0f} times{cost.megabytes:5.0f} MB"
         said = f"waited {cost.waited:.2f} s, {'speaks' if cost.spoke else 'silent'}"
         print(f"{name:<32}{figures}  {said}", flush=True)
 
     shutil.rmtree(Path(os.environ["XDG_CACHE_HOME"]), ignore_errors=True)
     show("A first index", recall)
     program = f"tool{secrets.token_hex(4)}"
-    with (root / "context/learnings.md").open("a", encoding="utf-8") as inbox:
-        inbox.write(f"### Give {program} a timeout\n\n```yaml\ncommands: {program}\n```\n\n")
-    hook = [*CURATOR, "hook", "after-tool", "--agent", "claude"]
     event = {"cwd": str(root), "tool_name": "Bash", "tool_input": {"command": program}}
-    # Its processor time leaves out the process that updates the index.
-    for name in ("The hook after a new lesson", "The hook after that"):
-        show(name, Case(name, hook, event))
-    run(recall, root)
-    show("add", Case("add", [*CURATOR, "add", f"Run {program} from the top folder"]))
-    (root / "memory/MEMORY.md").touch()
-    show("A rebuild", recall)
+    hook = Case("hook", [*CURATOR, "hook", "after-tool", "--agent", "claude"], event)
+    (index,) = Path(os.environ["XDG_CACHE_HOME"]).rglob("recall.sqlite")
+    for name, change in changes(root, program).items():
+        with FileLock(index.with_name("rebuild.lock")):  # so that each try meets the same index
+            show(f"The hook after {name}", hook, change)
+            show("  the next hook", hook, lambda: None)
+            time.sleep(2)  # until the rebuilds that the hooks started have given up
+        show("  the rebuild", recall)
+    add = [*CURATOR, "add", f"Run {program} from the top folder", "--session", f"{program}-add"]
+    show("add", Case("add", add), lambda: (root / f"context/learnings/{program}-add.md").unlink(True))
 
 
 def compare(root: Path, checkout: Path, repeats: int) -> None:
@@ -148,7 +175,7 @@ def make(root: Path, count: int, with_cards: bool) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", nargs="*", type=int, default=[2_400, 24_000])
-    parser.add_argument("--repeats", type=int, default=15)
+    parser.add_argument("--repeats", type=int, default=15, help="0 times only the changes")
     parser.add_argument("--keep", type=Path, help="a folder to leave, or find, the workspaces in")
     parser.add_argument("--cards", action="store_true", help="a card for each entry, and no run")
     parser.add_argument("--against", type=Path, help="with --cards: a checkout to compare with")
@@ -171,7 +198,8 @@ def main() -> None:
                 compare(root, given.against, given.repeats)
             else:
                 report_changes(root)
-                report(root, given.repeats)
+                if given.repeats:
+                    report(root, given.repeats)
 
 
 if __name__ == "__main__":
