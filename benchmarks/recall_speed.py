@@ -146,7 +146,9 @@ def report_changes(root: Path) -> None:
             time.sleep(2)  # until the rebuilds that the hooks started have given up
         show("  the rebuild", recall)
     add = [*CURATOR, "add", f"Run {program} from the top folder", "--session", f"{program}-add"]
-    show("add", Case("add", add), lambda: (root / f"context/learnings/{program}-add.md").unlink(True))
+    show(
+        "add", Case("add", add), lambda: (root / f"context/learnings/{program}-add.md").unlink(True)
+    )
 
 
 def compare(root: Path, checkout: Path, repeats: int) -> None:

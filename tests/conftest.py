@@ -48,6 +48,7 @@ def updates_in_process(monkeypatch):
             fresh.update(root)
 
     monkeypatch.setattr(fresh, "_update_apart", update)
+    monkeypatch.setattr(fresh, "_PATCH_SECONDS", 60)
 
 
 @pytest.fixture(autouse=True)

@@ -4,7 +4,6 @@
 sensitive gets past an entry's own text.
 """
 
-import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -18,8 +17,9 @@ from curator.model import ParsedEntry, ParsedFile, Problem
 from curator.screening import Finding, find_credentials, find_personal, find_secrets, hazard, redact
 from curator.screening.findings import allowed, merged
 from curator.text.digest import digest
+from curator.text.lazy import regex
 
-_NAMES_SESSION = re.compile(r"(?i)session[^\n]{0,40}\Z|session:\s+\Z")
+_NAMES_SESSION = regex(r"(?i)session[^\n]{0,40}\Z|session:\s+\Z")
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from curator.journal.lines import Block
 from curator.journal.non_prose import NonProse
 from curator.journal.pairs import KEY_LINE
 from curator.text.dates import DATE
+from curator.text.lazy import regex
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -23,11 +24,11 @@ _OPENS = {
     "tr_open": "row",
 }
 _CLOSES = {name.replace("_open", "_close") for name in _OPENS}
-_OWN_BULLET = re.compile(r"<!--\s*p-[0-9a-f]{6,}\s*-->|\(confirmed\s+\d+[x×]\)")
-_TABLE_RULE = re.compile(r"\|[ :|]*-[- :|]*")
-_NEARLY_MARKDOWN = re.compile(r"(?:(\s*)[•◦▪‣]\s?|(#{2,6})(?=[^\W\d])|(\s*)(\d{1,3})(?=[.)] ))")
+_OWN_BULLET = regex(r"<!--\s*p-[0-9a-f]{6,}\s*-->|\(confirmed\s+\d+[x×]\)")
+_TABLE_RULE = regex(r"\|[ :|]*-[- :|]*")
+_NEARLY_MARKDOWN = regex(r"(?:(\s*)[•◦▪‣]\s?|(#{2,6})(?=[^\W\d])|(\s*)(\d{1,3})(?=[.)] ))")
 # Chinese and Japanese lists have marks of their own, and no space after them.
-_UNSPACED_ITEM = re.compile(
+_UNSPACED_ITEM = regex(
     r"( *)(?:[・･●](?![・･●])|[-*]\u3000|-(?=[\u3041-\u9fff])|[①-⑳]"
     r"|[(（]\d{1,2}[)）](?=[\u3041-\u9fff])"
     r"|\d{1,3}(?:[、．）](?!\d)|[.)](?=[\u3041-\u9fff])))\s*(?=\S)"

@@ -24,13 +24,14 @@ from curator.model import Feedback, ParsedEntry, ParsedFile, Problem
 from curator.text.advice import is_claim
 from curator.text.dates import BadValueError
 from curator.text.filler import is_placeholder, why_no_lesson
+from curator.text.lazy import regex
 from curator.text.markup import normal_form
 
 MAX_ENTRY_BYTES = 256 * 1024
 
-_NUMBER = re.compile(r"\A(\s*#*[ *]*)(?:learning|lesson) #?\d+(?=\s?[:：.–—*\n-]|$)", re.I)
-_WORK_DONE = re.compile(r"(?i)\b(?:summary|changes|implemented|completed?|remaining)\b")
-_STARTS_BLOCK = re.compile(r"\s*(?:#|[-*+] |1[.)] |<!--|```)")
+_NUMBER = regex(r"\A(\s*#*[ *]*)(?:learning|lesson) #?\d+(?=\s?[:：.–—*\n-]|$)", re.I)
+_WORK_DONE = regex(r"(?i)\b(?:summary|changes|implemented|completed?|remaining)\b")
+_STARTS_BLOCK = regex(r"\s*(?:#|[-*+] |1[.)] |<!--|```)")
 
 
 @dataclass(frozen=True, slots=True)

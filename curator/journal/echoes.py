@@ -9,26 +9,27 @@ from collections.abc import Iterator, Sequence
 
 from curator.journal.lines import Block
 from curator.text import fences
+from curator.text.lazy import regex
 from curator.text.markers import INJECTED_TAGS
 from curator.text.markup import mask_code
 
-TAG = re.compile(rf"<(/?)({INJECTED_TAGS})(?: [^<>\n]{{0,200}})?\\?>", re.I)
+TAG = regex(rf"<(/?)({INJECTED_TAGS})(?: [^<>\n]{{0,200}})?\\?>", re.I)
 
 _QUOTING = " \t>"
-_BULLET = re.compile(r"(?:[-*+•]|\d+[.)]) ")
+_BULLET = regex(r"(?:[-*+•]|\d+[.)]) ")
 _LONGEST_MENTION = 3  # words between two tags, as in "between <skill> and </skill>"
 _MOST_LINES = 1_000  # of a summary
-_SUMMARY_TITLE = re.compile(r"(?:[-*+] )?#+ memory summary", re.I)
-_SUMMARY_SECTION = re.compile(
+_SUMMARY_TITLE = regex(r"(?:[-*+] )?#+ memory summary", re.I)
+_SUMMARY_SECTION = regex(
     r"#+ (?:(?:new )?standing rules|patterns|key decisions \(.*|active projects|tech stack"
     r"|from the journals.*)",
     re.I,
 )
-_FOOTER = re.compile(r"[_*]Updated\b|Updated \d{4}-\d\d-\d\d\. \d")
-_LINE_HASHES = re.compile(r"<!--\s*curator:\s*lines\b.*-->")  # below a summary's title
-_REGION = re.compile(r"<!--\s*curator:\s*(begin|end)")
+_FOOTER = regex(r"[_*]Updated\b|Updated \d{4}-\d\d-\d\d\. \d")
+_LINE_HASHES = regex(r"<!--\s*curator:\s*lines\b.*-->")  # below a summary's title
+_REGION = regex(r"<!--\s*curator:\s*(begin|end)")
 # What hooks say around their notes, with any label that a log put before it.
-_OWN_LINE = re.compile(
+_OWN_LINE = regex(
     r"^(?:[^\n]{0,80}: )?[^\w\n]{0,9}(?:"
     + "|".join(
         sentence.replace(" ", r"\s+")
@@ -44,7 +45,7 @@ _OWN_LINE = re.compile(
     re.M,
 )
 # How a note ends: its sessions, its source and the reason that it came.
-_NOTE_END = re.compile(
+_NOTE_END = regex(
     r"\(\d+\s+sessions?;\s+[^;]{1,120}?(?:\.\w+|:\d+|…);\s.*?(?:\)[^\w\n]*$|\Z)", re.M | re.S
 )
 

@@ -16,6 +16,7 @@ from curator.journal.parts import Part
 from curator.model import CONFIDENCES, ENTRY_TYPES, FEEDBACKS, SCOPES, Feedback, Fields
 from curator.text import fences
 from curator.text.dates import DATE, BadValueError, date_value
+from curator.text.lazy import regex
 from curator.text.markup import CODE_SPAN, mask_code
 
 _IMPORTANCE = {
@@ -27,7 +28,7 @@ _IMPORTANCE = {
 _CHOICES = {"type": ENTRY_TYPES, "confidence": CONFIDENCES, "scope": SCOPES}
 _CODES: dict[str, Feedback] = {code: code for code in FEEDBACKS}
 # A code, and perhaps a remark: "b", "(b)", "b - shortened the title".
-_FEEDBACK = re.compile(rf"[(`]?({'|'.join(FEEDBACKS)})[)`.]?(?:\s?[-–—:,(]\s?(.+?)\)?)?", re.I)
+_FEEDBACK = regex(rf"[(`]?({'|'.join(FEEDBACKS)})[)`.]?(?:\s?[-–—:,(]\s?(.+?)\)?)?", re.I)
 _TRUTH = {"true": True, "yes": True, "on": True, "y": True, "1": True}
 _TRUTH |= {"false": False, "no": False, "off": False, "n": False, "0": False}
 
@@ -36,13 +37,13 @@ _ANCHOR_FIELDS = {
     **dict.fromkeys(("commands", "command"), "commands"),
     "errors": "errors",  # one "Error" is the story of what went wrong
 }
-_ANCHOR_WORD = re.compile(r"(?i)file|command|errors")
-_LABELLED = re.compile(
+_ANCHOR_WORD = regex(r"(?i)file|command|errors")
+_LABELLED = regex(
     r"(\s*)(?:[-*+] +)?(\*\*|__|)([A-Za-z][A-Za-z _-]{2,14})(?:[:：]\2|\2[:：])(?:\s+(.*))?"
 )
-_ITEM = re.compile(r"(\s*)(?:[-*+]|\d{1,3}[.)]) +(.*)")
-_BETWEEN_SPANS = re.compile(r"(?:[\s,;.]|\band\b|\bor\b)*")
-_COMMA = re.compile(r"[,，;](?![^{}]{0,200}\})")  # not the one in `*.{js,ts}`
+_ITEM = regex(r"(\s*)(?:[-*+]|\d{1,3}[.)]) +(.*)")
+_BETWEEN_SPANS = regex(r"(?:[\s,;.]|\band\b|\bor\b)*")
+_COMMA = regex(r"[,，;](?![^{}]{0,200}\})")  # not the one in `*.{js,ts}`
 
 _SUPERSEDED = (
     r"(?:superseded|superceded|obsolete|outdated|retired|retracted|withdrawn|deprecated"
@@ -58,15 +59,11 @@ _MARKS = (
     rf"{_LINE_START}DEPRECATED[*_]*(?::| [-–—])",
     r"(?i:(?:[.;—–]|\s-) [*_]*superseded by )",
 )
-_MARK = re.compile("|".join(_MARKS), re.M)
-_SAYS_SUPERSEDED = re.compile(_SUPERSEDED, re.I)
-_STRUCK = re.compile(
-    r"\s*(?:#+ |[-*+] |\d+[.)] |\| )?(?:\*\*)?(?:[\d\[\]: -]{10,16})?~~(.+?)~~(.*)"
-)
-_NOTE = re.compile(rf"[>*_ ]*\[?{_SUPERSEDED}\]?[*_]*(?:\s*$| [-–—]| by )", re.I)
-_SECTION = re.compile(
-    rf"(?!deprecated$){_SUPERSEDED}(?: (?:lessons|learnings|entries|rules|notes))?"
-)
+_MARK = regex("|".join(_MARKS), re.M)
+_SAYS_SUPERSEDED = regex(_SUPERSEDED, re.I)
+_STRUCK = regex(r"\s*(?:#+ |[-*+] |\d+[.)] |\| )?(?:\*\*)?(?:[\d\[\]: -]{10,16})?~~(.+?)~~(.*)")
+_NOTE = regex(rf"[>*_ ]*\[?{_SUPERSEDED}\]?[*_]*(?:\s*$| [-–—]| by )", re.I)
+_SECTION = regex(rf"(?!deprecated$){_SUPERSEDED}(?: (?:lessons|learnings|entries|rules|notes))?")
 
 
 class Values:

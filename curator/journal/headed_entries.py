@@ -9,15 +9,16 @@ from curator.journal.parts import is_metadata, keys_of, labelled, lead_label, le
 from curator.journal.titles import Title, heading_title, lead_title
 from curator.text.advice import is_advice, is_claim, length
 from curator.text.dates import DATE
+from curator.text.lazy import regex
 from curator.text.markup import inline, mask_code
 
-_BOLD_LINE = re.compile(r"\*\*((?:(?!\*\*).)+)\*\*\.?[ \\]*(?=\n|\Z)", re.S)
-_FIELD = re.compile(r"\*\*[^*]{1,40}(?:[:：]\*\*|\*\*[:：])")
+_BOLD_LINE = regex(r"\*\*((?:(?!\*\*).)+)\*\*\.?[ \\]*(?=\n|\Z)", re.S)
+_FIELD = regex(r"\*\*[^*]{1,40}(?:[:：]\*\*|\*\*[:：])")
 # A field with one of these roles can carry an entry.
 TEACHING = frozenset({*ADVICE, "lesson", "summary", "fix"})
 # In a list of tagged remarks each tag is an entry, though it may be spelled like a field.
-_TAG = re.compile(r"[A-Z][A-Z -]+")
-_TAGGED = re.compile(r"\*\*[A-Z][A-Z\s-]+(?::\*\*|\*\*(?::|\s[-–—]))")
+_TAG = regex(r"[A-Z][A-Z -]+")
+_TAGGED = regex(r"\*\*[A-Z][A-Z\s-]+(?::\*\*|\*\*(?::|\s[-–—]))")
 
 
 def begins_entry(blocks: list[Block], index: int, title: Title, section: SectionContext) -> bool:

@@ -10,6 +10,7 @@ from curator.journal.parts import Part, Piece, joined
 from curator.text.advice import is_advice, is_claim, is_imperative, length
 from curator.text.dates import DATE
 from curator.text.filler import is_placeholder
+from curator.text.lazy import regex
 from curator.text.markup import inline
 from curator.text.negations import PROHIBITION_PATTERN
 from curator.text.sentences import sentences
@@ -35,13 +36,13 @@ _NEGATIVE = {
 }
 # People list remedies and findings under these too, so only a bare deed is marked.
 _LOOSE = {"Failed:": "Did not work:", "Mistake:": "Mistake:"}
-_POSITIVE = re.compile(
+_POSITIVE = regex(
     r"dos?|always|do this|(?:do |what to do )?instead|good|best practices|fix(?:es)?|solutions?"
     r"|(?:\w+ ){1,2}work(?:s|ed)?(?: well)?|(?:\w+ ){0,2}(?:rules|lessons|learnings)(?: learned)?"
 )
 # "Dos and don'ts" holds both kinds.
-_MIXED = re.compile(r"\b(?:and|vs|versus|or)\b|[&/]", re.I)
-_CONDITION = re.compile(
+_MIXED = regex(r"\b(?:and|vs|versus|or)\b|[&/]", re.I)
+_CONDITION = regex(
     r"(?:when(?! to )|whenever|if|unless|before|after|while|during|only"
     r"|(?:on|in|for)(?! (?:progress|hold|review|general|short|summary|reference|later|the future)))"
     r" .*|.+[ (-]only\)?",
@@ -53,17 +54,17 @@ CONDITION_LABEL = (
     r"|Conditions?|Preconditions?"
 )
 # These labels do not divide an entry, so they may stand in the text of another part.
-CONDITION_IN_TEXT = re.compile(rf"(?<!\S)(?=[A-Z])((?i:{CONDITION_LABEL})) ?[:：]\s*")
+CONDITION_IN_TEXT = regex(rf"(?<!\S)(?=[A-Z])((?i:{CONDITION_LABEL})) ?[:：]\s*")
 # Such a statement says for itself whether it is for or against.
-_TAKES_A_SIDE = re.compile(
+_TAKES_A_SIDE = regex(
     r"(?:(?:when|if|for|in|on|before|after) [^,]{1,80}, )?"
     rf"(?:{PROHIBITION_PATTERN}|no|always|prefer|ensure|make sure|remember|instead)\b"
     r"|[^.;:—–]{0,60}\b(?:must|should)\b",
     re.I,
 )
-_FIELD_LINE = re.compile(r"([^\W\d][\w -]{1,24}?) ?(?:: |：)(.+)")
+_FIELD_LINE = regex(r"([^\W\d][\w -]{1,24}?) ?(?:: |：)(.+)")
 # A name such as "Learned from" or "Last seen" tells of the entry, where "Docker" names its subject.
-_ABOUT_ENTRY = re.compile(
+_ABOUT_ENTRY = regex(
     r"(?:\w+ )?(?:\w+ed|found|seen|learnt|applies|relevant|valid) "
     r"(?:from|to|by|in|on|at|for|during)"
     r"|(?:first|last|times) \w+|owner|origin|ticket|occurrences|seen|added|affects"
@@ -71,7 +72,7 @@ _ABOUT_ENTRY = re.compile(
 _LONGEST_HEADING = 8
 _LONGEST_LEADING_CONDITION = 100  # a longer one follows the advice
 _LONGEST_CONDITION = 600
-_NEXT_LABEL = re.compile(r" (?=[A-Z][a-z]+(?: [a-z]+)?: )")
+_NEXT_LABEL = regex(r" (?=[A-Z][a-z]+(?: [a-z]+)?: )")
 
 
 @lru_cache(maxsize=1024)

@@ -1,24 +1,24 @@
 """A file's lines, each tied to its offset in the bytes, and the blocks that they form."""
 
 import codecs
-import re
 from dataclasses import dataclass, field
 
 from curator.errors import RefusedError
 from curator.text import fences
+from curator.text.lazy import regex
 from curator.text.markup import mask_code
 
 MAX_FILE_BYTES = 32 * 1024 * 1024
 
 # What `echo` without -e leaves behind: a backslash and an n where a line should have ended.
-_MISSED_BREAK = re.compile(r"(?:\\n){1,4}(?=\*\*\w|#{1,6} |- )")
+_MISSED_BREAK = regex(r"(?:\\n){1,4}(?=\*\*\w|#{1,6} |- )")
 # Pasted text brings colour codes, zero-width spaces and the BOM of another file.
-_UNSEEN = re.compile(r"\x1b\[[\d;]{0,20}m|[\u200b\ufeff]")
+_UNSEEN = regex(r"\x1b\[[\d;]{0,20}m|[\u200b\ufeff]")
 # In YAML and JSON the same two characters belong to a value.
-_DATA_LINE = re.compile(
+_DATA_LINE = regex(
     r"""\s*(?:[\w-]+:\s+(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')(?:\s+#.*)?|\{ ?".*\})\s*"""
 )
-_TRAILING_BREAK = re.compile(r"(?:\\n){1,4}$")
+_TRAILING_BREAK = regex(r"(?:\\n){1,4}$")
 
 
 @dataclass(slots=True)

@@ -33,6 +33,7 @@ from curator.journal.titles import Title, heading_title, lead_title
 from curator.text.advice import is_advice, is_claim, is_imperative, is_report, length, teaches
 from curator.text.dates import BadValueError
 from curator.text.filler import why_no_lesson
+from curator.text.lazy import regex
 from curator.text.markup import inline
 from curator.text.sentences import sentences
 
@@ -40,21 +41,19 @@ _WORDS_IN_A_SENTENCE = 4
 LOOSE_PROSE = "prose outside any section"
 _NOT_WRITTEN_HERE = {"own": "curator's own output", "echo": "copied from an agent's context"}
 
-_LAST_LABEL = re.compile(r"\s\*\*([^*]{1,60})(?::\*\*|\*\*:)$")
+_LAST_LABEL = regex(r"\s\*\*([^*]{1,60})(?::\*\*|\*\*:)$")
 _LESSON_TAGS = (
     "keep|improve|fix|insight|avoid|lesson|learning|learned|til|gotcha|tip|pattern|rule|hard rule"
     "|important|note|warning|remember|mistake|bug|decision"
 )
-_LEAD = re.compile(r"(.{1,48}?)(?: ?[:：]| [-–—]+(?= ))\s*")
-_LINK_TO_NOTE = re.compile(
-    r"\**(?:\[[^\]]+\]\((?:#[^)]*|[^)]+\.md)\)|\[\[[^\]]+\]\])\**(?:\s*[-–—:]|$)"
-)
-_ABOUT_THE_FILE = re.compile(
+_LEAD = regex(r"(.{1,48}?)(?: ?[:：]| [-–—]+(?= ))\s*")
+_LINK_TO_NOTE = regex(r"\**(?:\[[^\]]+\]\((?:#[^)]*|[^)]+\.md)\)|\[\[[^\]]+\]\])\**(?:\s*[-–—:]|$)")
+_ABOUT_THE_FILE = regex(
     r"\b(?:this (?:file|log|journal|document|page)|here|below|entry|entries|append\w*|lessons?"
     r"|learnings?|add one|read (?:this|before)|format|template|shape|example)\b",
     re.I,
 )
-_THIS_FILE = re.compile(
+_THIS_FILE = regex(
     r"(?i)\bth(?:is|ese) (?:file|log|journal|document|page|list|notes?|lessons|learnings|entries)\b"
 )
 

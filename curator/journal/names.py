@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from curator.text.lazy import regex
+
 
 def _table(**names: str) -> dict[str, str]:
     return {name.strip(): role for role, listed in names.items() for name in listed.split(",")}
@@ -116,20 +118,20 @@ _SECTIONS = _table(
         contents, table of contents, index, links, references, related,
         see also, contacts, people, metadata, evidence, quality checks, 待办""",
 )
-_LESSON_WORD = re.compile(
+_LESSON_WORD = regex(
     r"\b(?:lessons?|learnings?|learn(?:ed|t)|gotchas?|pitfalls?|mistakes?|insights?|takeaways?|til"
     r"|findings|discoveries|(?:anti )?patterns|conventions|tips|corrections|reflections?|rules"
     r"|best practices|principles|caveats|preferences|guidelines|retro(?:spective)?)\b"
     r"|教训|经验|踩坑|心得|学び|教訓|уроки|교훈|lecciones|lições|leçons|lektionen"
 )
 # The heading of a legend, or of a file's own manual: "What these tags mean", "Adding an entry".
-_LEGEND = re.compile(
+_LEGEND = regex(
     r"what (?:\w+ ){1,3}mean|meanings? of the \w+s"
     r"|(?:(?:how|when) to (?:add|write|record)|adding|recording|(?:template|format) for)"
     r"(?: an?)?(?: new)? (?:entry|entries|lessons?|learnings?|gotchas?)"
     r"|(?:how to (?:use|update|maintain)|using|updating|maintaining) this (?:file|document|log)"
 )
-_FILLER = re.compile(
+_FILLER = regex(
     r"\b(?:key|main|new|my|our|the|a|and|or|i|we|what|made|for|future|iterations?|today|todays|log"
     r"|per|build|project|session|important|general|other|common|critical|discovered|encountered"
     r"|agent|journal|md|of|from|this|recent|additional|notes?|user)\b"

@@ -12,12 +12,13 @@ from curator.journal.lines import Block
 from curator.journal.names import CONTENT, role_of
 from curator.journal.pairs import DECISIVE, KEY_LINE
 from curator.text import fences
+from curator.text.lazy import regex
 
-_BULLET = re.compile(r"(?:[-*+]|\d+[.)]) +")
-_CONFLICT_MARK = re.compile(r"(?:<{7}|>{7}|\|{7}|>(?: >){6})(?: .*)?")
-_HEADING = re.compile(r"#{1,6} ")
-_ENTRY_HEADING = re.compile(r"#{1,6} +(?:learning \d|\[?\d{4}-\d\d-\d\d\]? [-–—] )", re.I)
-_OWN_COMMENT = re.compile(r"<!--\s*curator:\s*(\w*).*-->")
+_BULLET = regex(r"(?:[-*+]|\d+[.)]) +")
+_CONFLICT_MARK = regex(r"(?:<{7}|>{7}|\|{7}|>(?: >){6})(?: .*)?")
+_HEADING = regex(r"#{1,6} ")
+_ENTRY_HEADING = regex(r"#{1,6} +(?:learning \d|\[?\d{4}-\d\d-\d\d\]? [-–—] )", re.I)
+_OWN_COMMENT = regex(r"<!--\s*curator:\s*(\w*).*-->")
 _EXAMPLE_LANGUAGES = ("", "md", "markdown", "text", "txt")
 _LONGEST_YAML = 300
 _FENCES_AHEAD = 40

@@ -9,16 +9,17 @@ import yaml
 
 from curator.journal.names import CONTENT, role_of
 from curator.text.dates import BadValueError
+from curator.text.lazy import regex
 
 Pairs = list[tuple[str, list[str]]]
 
-KEY_LINE = re.compile(r"""["']?([^\W\d][\w -]{0,40}?)["']? ?(?::(?!//)|：)[ \t]*(.*)""")
+KEY_LINE = regex(r"""["']?([^\W\d][\w -]{0,40}?)["']? ?(?::(?!//)|：)[ \t]*(.*)""")
 # Roles whose value decides how an entry counts, and so is never guessed.
 DECISIVE = ("date", "session", "feedback")
 EMPTY = ("", "~", "-", "null", "none", "n/a")  # the ways to give a key no value
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_KEY_IN_LINE = re.compile(r"(?<!\S)([A-Za-z][\w-]{1,40}):(?=\s|$)")
+_KEY_IN_LINE = regex(r"(?<!\S)([A-Za-z][\w-]{1,40}):(?=\s|$)")
 _MAX_BRACKETS = 200
 
 

@@ -13,23 +13,22 @@ from curator.journal.pairs import DECISIVE, KEY_LINE, Pairs, yaml_pairs
 from curator.text import fences
 from curator.text.dates import BadValueError
 from curator.text.extracts import marks_wrong, without_wrong_lines
+from curator.text.lazy import regex
 from curator.text.markup import CODE_SPAN, code_span, inline, plain
 from curator.text.sentences import sentences
 
-_BOLD_LABEL = re.compile(
+_BOLD_LABEL = regex(
     r"(?:[\u2190-\u2bff\U0001f300-\U0001faff]\ufe0f? ?)?(\*\*|__)([^*_`:：\n][^*`:：]{0,48}?)"
     r"(?:[:：]\s?\1|\1(?:\s?[:：]|\s[-–—]+(?=\s)|$))"
 )
-_PLAIN_LABEL = re.compile(
+_PLAIN_LABEL = regex(
     r"(?:^|(?<=\s))[*_]?([^\W\d_][\w'’;-]{0,24}(?:\s[\w'’-]{1,16}){0,3}?)[*_]?(?::[*_]?(?=\s|$)|：)"
 )
 # A bold title of three words or more, with the next sentence straight after it.
-_RUN_IN_TITLE = re.compile(
-    r"^\*\*(?:\d+\.\s)?((?:[^*\s]+\s){2,20}[^*\s]*\w)\*\*\s(?=[A-Z][a-z]*\s)"
-)
-CALLOUT = re.compile(r"\\?\[!(\w+)\\?\][+-]?[ \t]*(?:([^\n]{1,60}?)[.:]?\n)?\s*")
+_RUN_IN_TITLE = regex(r"^\*\*(?:\d+\.\s)?((?:[^*\s]+\s){2,20}[^*\s]*\w)\*\*\s(?=[A-Z][a-z]*\s)")
+CALLOUT = regex(r"\\?\[!(\w+)\\?\][+-]?[ \t]*(?:([^\n]{1,60}?)[.:]?\n)?\s*")
 # "L2 —", "#4:", "Rule 7." Other letters tend to be names, as in "S3: ...".
-_RECORD_NUMBER = re.compile(
+_RECORD_NUMBER = regex(
     r"^(?:(?:[LG]-?|#|(?i:lesson|learning|rule|gotcha|tip) #?)\d{1,4}(?:[:.)]| [-–—]+)"
     r"|[RP]-?\d{1,3}(?:[.)]| [-–—]+)|\d{1,3}[.)]) (?=\S)"
 )
@@ -37,8 +36,8 @@ SEE_ENTRY = "(see the full entry)"  # stands for what one line cannot hold
 _PROSE_ROLES = CONTENT | {"notes", "evidence", "purpose"}
 _LONGEST_FOLDED_CODE = 160
 _LONGEST_FOLDED_LIST = 500
-_MAY_START_LEAD = re.compile(r"(?<=[.!?] )\S|(?<= )(?:[^\x00-\u25ff]|[A-Z]{3})")
-ENDED = re.compile(r"""[.!?。！？]["'”’)]?$""")
+_MAY_START_LEAD = regex(r"(?<=[.!?] )\S|(?<= )(?:[^\x00-\u25ff]|[A-Z]{3})")
+ENDED = regex(r"""[.!?。！？]["'”’)]?$""")
 
 
 class Piece(NamedTuple):

@@ -1,22 +1,25 @@
 """Find the lesson files that are read though no setting names them."""
 
 import re
+from collections.abc import Collection
 from contextlib import suppress
+from itertools import filterfalse
 
 from curator.errors import RefusedError
 from curator.git.run import files_ending_in
 from curator.journal import usual
 from curator.store import layout
 from curator.store.workspace import Workspace
+from curator.text.lazy import regex
 
 _SUFFIXES = (".md", ".txt", ".jsonl")
 _NEAR_THE_TOP = ("*.md", "*/*.md", "*/*/*.md")
-_LEDGER = re.compile(rf"(.+/){layout.LEDGER}/.*", re.I)
+_LEDGER = regex(rf"(.+/){layout.LEDGER}/.*", re.I)
 
 
-def usual_files(workspace: Workspace) -> list[str]:
+def usual_files(workspace: Workspace, besides: Collection[str] = ()) -> list[str]:
     """Those with a usual name, at any depth, but for ignored files and links."""
-    paths = filter(usual.is_usual, text_files(workspace))
+    paths = filter(usual.is_usual, filterfalse(set(besides).__contains__, text_files(workspace)))
     return [path for path in paths if is_plain_file(workspace, path)]
 
 

@@ -5,7 +5,6 @@ builds it. A long file is read in segments, so that each can be cached.
 """
 
 import codecs
-import re
 import zlib
 from dataclasses import replace
 from itertools import pairwise
@@ -18,6 +17,7 @@ from curator.journal.list_entries import LOOSE_PROSE
 from curator.journal.walk import Stack, Walk, file_section
 from curator.model import ParsedEntry, ParsedFile
 from curator.text import fences
+from curator.text.lazy import regex
 from curator.text.markup import plain
 
 NO_ENTRY = (
@@ -27,16 +27,16 @@ NO_ENTRY = (
 _LONG = 32 * 1024
 _HEADINGS_A_SEGMENT = 32
 # A fence, a comment or a heading. One search of the bytes is much quicker than a loop over lines.
-_MARK = re.compile(
+_MARK = regex(
     rb"\n(?:[ \t]*(?:(?:[-*+]|\d+[.)]) +)?(?:%b(?=\n)|<!--)"
     rb"|(?P<hashes>#{1,6}) )" % fences.PATTERN.encode()
 )
-_ENTRY = re.compile(
+_ENTRY = regex(
     rb"(?i)(?:(?<=\n\n)|(?<=\n\r\n))#{2,6} +(?:learning \d|\[?\d{4}-\d\d-\d\d"
     rb"|[^\n]*\n\s{0,4}```ya?ml\r?\n(?:date|session):)[^\r\n]*"
 )
 # These make a file one entry, or hold headings that are not its own.
-_FRONT_MATTER = re.compile(rb"(?:\xef\xbb\xbf)?\s*---")
+_FRONT_MATTER = regex(rb"(?:\xef\xbb\xbf)?\s*---")
 _OWN_OUTPUT = b"curator:begin", b"curator: begin", b"# memory summary\n", b"# memory summary\r"
 
 

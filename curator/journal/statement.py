@@ -22,14 +22,13 @@ from curator.journal.parts import ENDED, Part, Piece, joined, sentences_of, with
 from curator.text.advice import is_advice, is_claim, is_imperative, leans_back, length, warns
 from curator.text.extracts import marks_wrong, qualifies
 from curator.text.filler import is_filler, is_placeholder
+from curator.text.lazy import regex
 from curator.text.sentences import sentences
 
 _ROOM = 400  # characters; a first sentence, and any limit on the last, may go past it
 _ROOM_FOR_WARNINGS = 600
 _WARNING_LABELS = ("caveat", "caveats", "warning", "caution", "exception", "exceptions")
-_RUN_IN_LABEL = re.compile(
-    r"(?:The |My )?([A-Za-z][a-z']+(?: [a-z']+){0,3}?)(?: for \w+)?(?:\.$|: )"
-)
+_RUN_IN_LABEL = regex(r"(?:The |My )?([A-Za-z][a-z']+(?: [a-z']+){0,3}?)(?: for \w+)?(?:\.$|: )")
 
 
 class EntrySentences:

@@ -6,31 +6,28 @@ from dataclasses import dataclass
 from itertools import islice
 
 from curator.text.dates import DATE, TIME, UNFILLED, BadValueError, date_of
+from curator.text.lazy import regex
 
-LEARNING_NUMBER = re.compile(
-    r"(?:learning|lesson) #?\d{1,9}(?: ?[:：]|\.(?= )| [-–—]+(?= )|$) ?", re.I
-)
-_ID = re.compile(
+LEARNING_NUMBER = regex(r"(?:learning|lesson) #?\d{1,9}(?: ?[:：]|\.(?= )| [-–—]+(?= )|$) ?", re.I)
+_ID = regex(
     r"\[?((?:LRN|ERR|FEAT|LES|LSN|LL|ADR|DEC|L|D)-\d[\w-]*|L\d{2,4}(?=[:\]]| [-–—])"
     r"|(?i:learning|lesson|rule|mistake|gotcha|pattern|decision|entry|insight) #?\d+"
     r"(?= ?[:.–—(-]|$))\]?"
 )
-_KIND = re.compile(
-    r"(?:lesson|learning|rule|gotcha|til|mistake|insight)(?: learned)? ?[:：] ?", re.I
-)
+_KIND = regex(r"(?:lesson|learning|rule|gotcha|til|mistake|insight)(?: learned)? ?[:：] ?", re.I)
 _ONE_LABEL = (
     r"(?:(?!UTF|SHA|ISO|RFC|CVE|AES|GPT|TLS|HTTP|ES-)[A-Z]{1,8}-\d+[a-z]?"
     r"|(?i:session|task|iteration|story|sprint|phase|wave|run) #?[A-Z]?\d+(?:[.-]\d+)*[a-z]?)\b"
 )
-_LABEL = re.compile(
+_LABEL = regex(
     rf"\[?({_ONE_LABEL}(?:(?: through | to | and |, | ?[&/+–] ?){_ONE_LABEL}){{0,9}})\]?"
     r"(?= ?[-–—:：(|,]|$| [A-Z])|(?i:session|task|story) ?[:：] ?(.{1,80})"
 )
-_NAMED_SESSION = re.compile(r" ?[(\[]session[:=] ?([^()\[\]]{1,80})[)\]]", re.I)
-_TAG = re.compile(r"\[([\w /-]{1,24})\](?= \S)")
-_ORDINAL = re.compile(rf"\d{{1,3}}[.)] |{TIME}", re.I)
+_NAMED_SESSION = regex(r" ?[(\[]session[:=] ?([^()\[\]]{1,80})[)\]]", re.I)
+_TAG = regex(r"\[([\w /-]{1,24})\](?= \S)")
+_ORDINAL = regex(rf"\d{{1,3}}[.)] |{TIME}", re.I)
 _SEPARATORS = " -–—:：|,·"
-_NOT_WRITTEN_THEN = re.compile(r"(?i)(?:updated|installed|since|until|due|started|by|before):? $")
+_NOT_WRITTEN_THEN = regex(r"(?i)(?:updated|installed|since|until|due|started|by|before):? $")
 
 
 @dataclass(slots=True)

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Sequence
 
+from curator.text.lazy import regex
+
 # Somebody else's text, samples, and lessons that are taught rather than learnt.
-_NOT_OURS = re.compile(
+_NOT_OURS = regex(
     r"node-modules|bower-components|site-packages|\.?venv|vendor(?:ed|s)?|(?:third|3rd)-?party"
     r"|externals?|deps|dist|build|target|\.?cache|\.?worktrees|(?:.*[-.])?templates?|boilerplates?"
     r"|scaffolds?|skeletons?|examples?|samples?|demos?|tests?|test-?data|fixtures?|snapshots"
     r"|courses?|curriculum|tutorials?|exercises?|chapters?|blogs?|posts|i18n|locales?|translations"
 )
 # Put aside by their authors, or the manual of a tool: named to the user, but not read unasked.
-_ASIDE = re.compile(
+_ASIDE = regex(
     r"\.?(?:archived?|archives|backups?|old|deprecated|drafts?)|references?|commands|prompts"
     r"|content|lessons|rules"
 )
@@ -19,24 +21,24 @@ _OWNER = (
     r"(?:agents?|ai|llm|claude|codex|copilot|cursor|gemini|project|repo|team|dev|development"
     r"|engineering|technical|session|my|our|common|known|key|past|shared|global|\d+)"
 )
-_LESSON_FILE = re.compile(
+_LESSON_FILE = regex(
     rf"(?:{_OWNER}-)*(?:lessons|mistakes|pitfalls|footguns|napkin|learned|learning-log|til)"
     r"(?:-log|-[\d-]+)?\.md"
     r"|(?:\w+-){0,2}(?:learnings|gotchas|lessons?-?learn(?:ed|t))(?:-\w+|-[\d-]+)?\.md"
     r"|(?:learnings|lessons-learn(?:ed|t))\.(?:txt|jsonl)|progress\.txt"
 )
-_LESSON_FOLDER = re.compile(
+_LESSON_FOLDER = regex(
     r"(?:^|/)(?:\.jules|\.?learnings|\.lessons|\.?lessons-learn(?:ed|t)|gotchas|\.?memory-bank"
     r"|(?:\.[\w-]+|tasks|memory)/lessons|\.[\w-]+/(?:memory|notepads)"
     r"|(?:docs/solutions|\.claude/(?:agent-)?memory|\.learnings)(?:/[^/]+)*)$"
 )
 # What stands beside the lessons in such a folder: its manual, and the state of the work.
-_NO_LESSONS = re.compile(
+_NO_LESSONS = regex(
     r"(?:readme|index|changelog|constitution|todo|tasks?|plan|progress|project-?brief"
     r"|(?:active|product|tech)-?context|skill|agents|claude)\.md|.*\b(?:template|example)\b.*"
 )
-_DAILY_LOG = re.compile(r"\d{4}-\d\d-\d\d.*\.md")
-_LIKELY = re.compile(
+_DAILY_LOG = regex(r"\d{4}-\d\d-\d\d.*\.md")
+_LIKELY = regex(
     r"\b(?:lessons|learnings|learn(?:ed|t)|gotchas?|pitfalls|mistakes|napkin|journal|notepads?"
     r"|retros?|retrospectives?|post-?mortems?|insights|troubleshooting|known-issues|quirks"
     r"|scratchpad|memories|corrections|anti-?patterns)\b"

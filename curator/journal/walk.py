@@ -20,11 +20,12 @@ from curator.journal.pairs import front_matter_pairs
 from curator.journal.parts import Part, Piece, pair_parts, parts_of
 from curator.journal.titles import LEARNING_NUMBER, Title, heading_title, lead_title, native_title
 from curator.text.dates import DATE, BadValueError, date_of
+from curator.text.lazy import regex
 from curator.text.markup import inline
 
 Stack = list[tuple[int, SectionContext]]  # the open headings' levels, and what each passes on
 
-_BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)]) ")
+_BULLET = regex(r"\s*(?:[-*+•]|\d+[.)]) ")
 
 
 def file_section(source: str) -> SectionContext:

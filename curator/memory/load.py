@@ -232,7 +232,8 @@ def _source_paths(
                 return path  # which is then skipped as unreadable
             raise
 
-    found = sorted({*workspace.find(_source_globs(context)), *usual_files(workspace)})
+    found = workspace.find(_source_globs(context))
+    found = sorted([*found, *usual_files(workspace, besides=found)])
     found += sorted(p for p in remembered.difference(found) if (workspace.root / p).is_file())
     kept = [path for path in found if not is_excluded(path, settings.exclude)]
     real = dict.fromkeys(map(real_path, [*kept, *named]))
@@ -366,7 +367,7 @@ def watched_paths(context: Context) -> list[str]:
     found = find(
         root, [*sources, *others, *instructions, "curator.toml", "pyproject.toml"], folders
     )
-    usual = usual_files(context.workspace)
+    usual = usual_files(context.workspace, besides=found)
     folders.update(os.path.dirname(path) for path in usual)  # noqa: PTH120
     return [f"{root}/{path}" for path in (*found, *usual, *folders)]
 

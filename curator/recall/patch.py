@@ -207,10 +207,10 @@ class _Changes:
         from curator.journal.places import is_plain_file, usual_files
 
         workspace, place = self._workspace, self._place
-        found = {*workspace.find(place.globs), *usual_files(workspace)}.difference(place.sources)
+        found = {*workspace.find(place.globs), *usual_files(workspace, besides=place.sources)}
         return [
             path
-            for path in sorted(found)
+            for path in sorted(found.difference(place.sources))
             if not is_excluded(path, place.exclude) and not layout.is_generated(path)
             if is_plain_file(workspace, path)
         ]

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from itertools import dropwhile
 
+from curator.text.lazy import regex
 from curator.text.markup import CJK, CODE_SPAN
 from curator.text.phrases import word_set
 
@@ -97,7 +98,7 @@ _NOT_VERBS = (_DETERMINERS | _PRONOUNS | _PREPOSITIONS | _ADVERBS) | word_set(""
     hid held spent said began brought drew knew paid sat sometimes maybe perhaps later earlier
     rather plus whereas either neither many most some worse better worth code see
 """)
-_AUXILIARY = re.compile(
+_AUXILIARY = regex(
     r"is|are|was|were|has|have|had|does|did|can|cannot|could|will|would|may|might|\w+n't"
     r"|(?:need|require|fail|break|cause|mean|make|take|hide|use|live|belong|expect|happen|get)s"
     r"|failed|passed|broke|succeeded"
@@ -105,50 +106,50 @@ _AUXILIARY = re.compile(
 _SUBORDINATE = word_set(
     "that which who when if unless because so before after until while where since"
 )
-_VERB_ENDING = re.compile(r"[a-z]{3,}(?:ize|ify)|[a-z]{4,}ise")
-_INFLECTED = re.compile(r".*(?:[^s]s|[^e]ed|ing|ly)")
+_VERB_ENDING = regex(r"[a-z]{3,}(?:ize|ify)|[a-z]{4,}ise")
+_INFLECTED = regex(r".*(?:[^s]s|[^e]ed|ing|ly)")
 
-_OPENER = re.compile(
+_OPENER = regex(
     r"(?:when|whenever|if|before|after|for|in|on|to|while|once|from|during|instead|unless|where"
     r"|next time|going forward|with|inside|within|as|because|since|at|until)\b"
 )
-_MODAL = re.compile(
+_MODAL = regex(
     r"\b(?:must|should|shouldn't|ought to|(?:have|has|needs?) to|better to|best to|make sure)\b"
     r"|(?:^|[,;:—–] | - )(?:always|never|don't|do not|avoid|prefer|use)\b"
     r"|必须|不要|应该|应当|务必|需要|避免|记得|べき|必ず|ないこと|всегда|никогда|нужно|следует"
 )
-FINITE_VERB = re.compile(
+FINITE_VERB = regex(
     r"\b(?:is|are|was|were|has|have|had|does|did|can|cannot|will|may|\w+n't|not|never|always|needs?"
     r"|requires?|fails?|breaks?|causes|means|makes|takes|hides|beats|returns|ignores|keeps|uses"
     r"|expects|works|gets|goes|lives|belongs?|prevents|unless|because|i|we|you"
     r"|[a-z]{3,}(?:s|ed) (?:the|a|an|its|their|every|all|no|only))\b"
 )
-_DONE = re.compile(
+_DONE = regex(
     r"(?:(?:i|we|also|successfully) )?(?:added|implemented|created|updated|fixed|removed|changed"
     r"|completed|finished|refactored|renamed|moved|wrote|ran|built|merged|deployed|replaced|made"
     r"|verified|shipped|committed|pushed|bumped|started|deleted|applied|reviewed|tested|used"
     r"|wrapped|extracted|converted|switched|introduced|modified|installed|migrated|optimized)\b"
 )
-PROSE_WORD = re.compile(r"\b(?:the|a|an|to|for|in|on|with|over|than|only|before|after|here)\b")
-_EXPLAINS = re.compile(r"\b(?:because|otherwise|unless|so that|since|or else|turns out|only)\b")
-_POINTS_BACK = re.compile(
+PROSE_WORD = regex(r"\b(?:the|a|an|to|for|in|on|with|over|than|only|before|after|here)\b")
+_EXPLAINS = regex(r"\b(?:because|otherwise|unless|so that|since|or else|turns out|only)\b")
+_POINTS_BACK = regex(
     r"(?:(?:always|never|don't|do not|keep|continue|avoid|stop) )?"
     r"(?:\w+ (?:it|them|these|those|so)\b|\w+ (?:this|that)(?:\W*$| (?:for|in|when|to|again|on"
     r"|with|everywhere|pattern|approach|technique|way)\b))"
     r"|(?:it|this|that|these|those|they|instead|otherwise|also|then|so|but|same|ditto)\b"
 )
-_WARNING = re.compile(
+_WARNING = regex(
     r"(?:however|but|beware|be (?:careful|aware)|careful|caution|warning|caveat|important|watch out"
     r"|(?:also )?note(?: that|:)|keep in mind|except|unless|only (?:if|when|do|use))\b(?<!:)"
     r"|(?:note|nb):|⚠|注意|但是|ただし"
     r"|(?:this|that|it) (?:only (?:works|applies|holds)|(?:works|applies|holds|is safe) only"
     r"|(?:does not|doesn't|won't|will not) (?:work|apply)|(?:fails|breaks|crashes) (?:if|when|on))"
 )
-_LIMIT = re.compile(
+_LIMIT = regex(
     r"\b(?:only|unless|except|otherwise|not|never|cannot|requires?|needs?|crash\w*)\b|n't\b"
 )
-_PAST = re.compile(r"\b(?:i|my|was|were|had|did|didn't|wasn't|came|went|took|broke|got)\b")
-_CJK_CHARACTER = re.compile(f"[{CJK}]")
+_PAST = regex(r"\b(?:i|my|was|were|had|did|didn't|wasn't|came|went|took|broke|got)\b")
+_CJK_CHARACTER = regex(f"[{CJK}]")
 
 
 @lru_cache(maxsize=256)

@@ -3,6 +3,8 @@
 import datetime as dt
 import re
 
+from curator.text.lazy import regex
+
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -13,7 +15,7 @@ TIME = (
     r"\d\d?:\d\d(?::\d\d(?:[.,]\d{1,9})?)?(?: ?[ap]m\b)?"
     r"(?: ?(?:Z\b|[+-]\d\d:?\d\d|(?-i:UTC|GMT|[A-Z]{1,2}[SDE]T)\b))?"
 )
-DATE = re.compile(
+DATE = regex(
     r"(?<![A-Za-z0-9/.-])(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?"
     r"(?:(?P<ymd>(?:19|20)\d\d(?:[-/.]\d\d?[-/.]\d\d?|年 ?\d\d? ?月 ?\d\d? ?日))"
     r"|(?P<numeric>\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d|\d\d?/\d\d?/\d\d)"
@@ -22,7 +24,7 @@ DATE = re.compile(
     re.I,
 )
 # What a template or an unexpanded shell command leaves where the date should be.
-UNFILLED = re.compile(
+UNFILLED = regex(
     r"\$\(date[^)]{0,40}\)|[<\[{]{0,2}(?:yyyy|\d{4})-(?:mm|xx|\d\d)-(?:dd|xx)[>\]}]{0,2}"
     r"|[<\[{]{1,2}(?:date|today|timestamp)[^>\]}]{0,12}[>\]}]{1,2}|\$\{?(?:date|today)\b\}?",
     re.I,

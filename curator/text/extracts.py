@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from curator.text import fences
 from curator.text.advice import leans_back, limits, warns
+from curator.text.lazy import regex
 from curator.text.markup import inline, mask_code
 from curator.text.sentences import sentences
 
@@ -17,27 +18,27 @@ _MOST_ROOM = 2_000
 _MOST_CODE = 400
 _MOST_LIST = 500
 
-_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
-_LABEL = re.compile(r"\*\*[^*\n]{1,30}?(?::\*\*|\*\*:)")
-_KEY = re.compile(r"\W{0,4}([A-Za-z_ ]{1,24})\W{0,2}:\W{0,2}\s*(.*)")
-_SAYING = re.compile(r"(?i)why|reason|notes?|details|action|next.action|learning|fix|rule|issue")
-_ADVICE = re.compile(
+_ITEM = regex(r"\s*(?:[-*+]|\d+[.)])\s+")
+_LABEL = regex(r"\*\*[^*\n]{1,30}?(?::\*\*|\*\*:)")
+_KEY = regex(r"\W{0,4}([A-Za-z_ ]{1,24})\W{0,2}:\W{0,2}\s*(.*)")
+_SAYING = regex(r"(?i)why|reason|notes?|details|action|next.action|learning|fix|rule|issue")
+_ADVICE = regex(
     r"(?i)\b(?:always|never|must|should|do not|don't|avoid|prefer|instead|use|because|cause|fix)\b"
 )
-_IDENTIFIER = re.compile(r"`|\w[_./]\w|[a-z][A-Z]")
-_WORD = re.compile(r"\w+")
+_IDENTIFIER = regex(r"`|\w[_./]\w|[a-z][A-Z]")
+_WORD = regex(r"\w+")
 # The labels of a pair of examples. Each stands alone, so "Wrong keys are logged" has none.
 _LABEL_END = r"(?: (?:this|way|code|example|pattern|approach|usage))?\W{0,2}(?:$|\s?[:：(—–]| - )"
-_WRONG = re.compile(
+_WRONG = regex(
     r"(?i)\W{0,8}?[❌✗✘✖🚫⛔👎]|\W{0,8}(?:wrong|bad|incorrect|broken|before|avoid|anti-?pattern|not"
     rf"|instead of|(?:don['’]t|do not|never)(?: do)?|错误|反例){_LABEL_END}"
 )
-_RIGHT = re.compile(
+_RIGHT = regex(
     r"(?i)\W{0,8}?[✅✓✔👍]|\W{0,8}(?:correct|right|good|better|fix(?:ed)?|after|do|instead|prefer"
     rf"|正确|正例){_LABEL_END}"
 )
-_COMMENT = re.compile(r"\s*(?:#|//|--|/\*|<!--)\s*(.*?)\s*(?:\*/|-->)?")
-_TITLE = re.compile(r"\s*(?:#+ +(.+)|(?:(?:[-*+]|\d+[.)]) +)?\*\*([^*]+[^*:])\*\*(?!:))")
+_COMMENT = regex(r"\s*(?:#|//|--|/\*|<!--)\s*(.*?)\s*(?:\*/|-->)?")
+_TITLE = regex(r"\s*(?:#+ +(.+)|(?:(?:[-*+]|\d+[.)]) +)?\*\*([^*]+[^*:])\*\*(?!:))")
 _LONGEST_TITLE = 120
 
 

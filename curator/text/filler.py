@@ -13,9 +13,10 @@ from curator.text.advice import (
     length,
     teaches,
 )
+from curator.text.lazy import regex
 from curator.text.markup import CODE_SPAN
 
-_STATUS = re.compile(
+_STATUS = regex(
     r"(?:files? (?:changed|modified|created|touched)|what was (?:implemented|done)|status|started"
     r"|(?:last )?updated|commit|branch|thread|todo|next steps?|verification|duration)\s?:"
     r"|(?:all )?(?:\d+(?:/\d+)? )?(?:the )?(?:tests?|checks?|build|lint|type ?check|ci)s?"
@@ -25,19 +26,19 @@ _STATUS = re.compile(
     r"|(?:.{0,40}[:—–] )?(?:\w+ ){0,2}(?:approved?|signed off|lgtm)\W{0,3}$"
     r"|(?:done|complete|completed|in progress|wip|ok|success)\W{0,3}$"
 )
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = regex(
     r"(?:none|nothing|n/?a|nil|null|tbd|todo|empty|无|なし"
     r"|no (?:new )?(?:learnings?|lessons?|issues?"
     r"|entries|gotchas?|patterns?|feedback))(?: (?:yet|new|so far|this \w+|today|found|noted|needed"
     r"|to (?:report|add|note|record)|encountered|discovered|recorded|identified|notable|here)){0,3}"
     r"(?: ?(?:[-–—]+ |\().{0,60})?\W{0,3}|\([^()]*\)\.?|\[[^\[\]]*\]|<[^<>]*>|\{.*\}|\W*"
 )
-_COMMAND = re.compile(
+_COMMAND = regex(
     r"\$ .*|(?:npm|npx|pnpm|yarn|git|pip|uv|cargo|docker|kubectl|pytest|python3?|node|cd|ls|curl)"
     r"(?! (?!status)[a-z]{3,}s )(?: [\w:]+){0,2}(?: [\w:]*[-/.=][^\s,;]*(?: [^\s,;]+){0,4})?"
     r"(?<![.!])"
 )
-_BAN = re.compile(r"(?:禁止|严禁|嚴禁)\w{2,}|\w{2,}禁止")
+_BAN = regex(r"(?:禁止|严禁|嚴禁)\w{2,}|\w{2,}禁止")
 _WORK = (
     r"(?:session|run|day|night|shift|iteration|loop|cycle|pass|task|stor(?:y|ie)|step|phase|work"
     r"|heartbeat|check|job|test|build|typecheck|lint|system|service|everything|all|thing)s?"
@@ -52,7 +53,7 @@ _NEWS = (
     r"(?:issue|error|problem|change|update|blocker|incident|alert|action|surprise|news|message"
     r"|lesson|learning|finding|task|e?mail|anomalie|failure|regression|work|activity|progress)s?"
 )
-_UNEVENTFUL = re.compile(
+_UNEVENTFUL = regex(
     r"nothing(?: (?:new|else|much|notable|noteworthy|urgent|special|unusual|significant|major"
     r"|important|interesting|happened|changed|learned|pending|found|left|of note|to \w+))*"
     rf"|no (?:\w+ ){{0,2}}{_NEWS}(?: or \w+)?(?: (?:were |was )?(?:\w+ed|found|seen|to \w+))?"
@@ -63,11 +64,11 @@ _UNEVENTFUL = re.compile(
     rf"|(?:continu|mov|proceed|start)(?:ing|ed) (?:on )?(?:to |with )?(?:the )?next {_WORK}"
     r"|(?:still )?(?:waiting for|awaiting) (?:\w+ )?(?:input|instructions|tasks?)|standing by"
 )
-_WHEN = re.compile(rf" (?:today|tonight|so far|again|for now|this (?:time|{_WORK}))$")
-_CHORE = re.compile(r"(?:(?:i|we) )?(?:[a-z]+ed|ran|read|did)(?: [\w-]+){1,4}")
+_WHEN = regex(rf" (?:today|tonight|so far|again|for now|this (?:time|{_WORK}))$")
+_CHORE = regex(r"(?:(?:i|we) )?(?:[a-z]+ed|ran|read|did)(?: [\w-]+){1,4}")
 _TICKET = r"[A-Z]+(?:-[A-Z]+)*-\d+"
-_BACKLOG_ITEM = re.compile(rf"{_TICKET} \(priority\b")  # an order, but for one occasion
-_TICKET_DONE = re.compile(rf"{_TICKET} (?:is |was )?(?:completed?|done|finished)[.!]")
+_BACKLOG_ITEM = regex(rf"{_TICKET} \(priority\b")  # an order, but for one occasion
+_TICKET_DONE = regex(rf"{_TICKET} (?:is |was )?(?:completed?|done|finished)[.!]")
 _LONGEST = 120
 
 

@@ -1,6 +1,6 @@
 """Read negation in English: whether a text has one, and what a piece of advice is against."""
 
-import re
+from curator.text.lazy import regex
 
 # Words that turn advice into its opposite. Those that end in "n't" do too.
 NEGATIONS = frozenset(
@@ -11,19 +11,19 @@ NEGATIONS = frozenset(
 NEGATION_PATTERN = rf"(?:{'|'.join(sorted(NEGATIONS))}|\w+n['’]t)"
 PROHIBITION_PATTERN = r"(?:do not|don['’]t|never|avoid|stop|must not|should not|no longer)"
 # Any negation, or a phrase that rejects what follows it.
-NEGATION = re.compile(rf"(?i)\b(?:{NEGATION_PATTERN}|instead of|rather than)(?![\w'’])")
+NEGATION = regex(rf"(?i)\b(?:{NEGATION_PATTERN}|instead of|rather than)(?![\w'’])")
 
-_CLAUSE_END = re.compile(r"(?<=[.;!?])\s+|\s+[—–]\s+|:\s+|,?\s+but\s+|,\s+and\s+")
-_CONDITION = re.compile(r"^(?:when|whenever|if|for|in|on|while|inside|with)\b.*?,\s")
-_REASON = re.compile(
+_CLAUSE_END = regex(r"(?<=[.;!?])\s+|\s+[—–]\s+|:\s+|,?\s+but\s+|,\s+and\s+")
+_CONDITION = regex(r"^(?:when|whenever|if|for|in|on|while|inside|with)\b.*?,\s")
+_REASON = regex(
     r"\s(?:because|since|so|otherwise|unless|when|if|as it|as they|which"
     r"|to (?:avoid|prevent|reduce|eliminate|keep|ensure|save|improve|skip))\b.*"
 )
-_PROHIBITION = re.compile(rf"\b{PROHIBITION_PATTERN}\b")
-_REPLACE = re.compile(r"\b(?:replac|swap)\w*(.*?)\s(?:with|for|by)\s(.*)")
-_INSTEAD_FIRST = re.compile(r"^(?:instead of|rather than)\s(.*?),\s(.*)")
-_INSTEAD = re.compile(r"\s(?:instead of|rather than|in place of)\s|,\s(?:not|never)\s")
-_PREFER = re.compile(r"\b(?:prefer|favou?r|choose|use)\b(.*?)\sover\s(.*)")
+_PROHIBITION = regex(rf"\b{PROHIBITION_PATTERN}\b")
+_REPLACE = regex(r"\b(?:replac|swap)\w*(.*?)\s(?:with|for|by)\s(.*)")
+_INSTEAD_FIRST = regex(r"^(?:instead of|rather than)\s(.*?),\s(.*)")
+_INSTEAD = regex(r"\s(?:instead of|rather than|in place of)\s|,\s(?:not|never)\s")
+_PREFER = regex(r"\b(?:prefer|favou?r|choose|use)\b(.*?)\sover\s(.*)")
 _LONGEST = 600  # characters; the advice comes first
 
 

@@ -1,6 +1,8 @@
 """Hooks follow the files from the next call, and never tell what has gone while they catch up."""
 
 import sqlite3
+import subprocess
+import sys
 
 import pytest
 from hook_samples import Session
@@ -46,7 +48,6 @@ def taught(repo):
 def either_way(request, taught, monkeypatch):
     if request.param == "patched":
         monkeypatch.setattr(fresh, "_LEAST_LARGE", 0)
-        monkeypatch.setattr(fresh, "_PATCH_SECONDS", 60)
         monkeypatch.setattr(build, "rebuild_index", unfinished)
     return taught
 
@@ -79,6 +80,45 @@ def test_a_copy_of_what_a_person_refused_is_not_told(either_way, decision, monke
         either_way.ok(decision, "own database")
     either_way.write(OTHER, lesson(RESET, "b") + lesson(HELM))
     assert told(either_way) == {HELM}
+    either_way.write(OTHER, lesson(RESET, "b").replace("database", "databsae"))
+    session = Session(either_way)
+    assert "Reset" not in session.told("after-tool", **session.samples.shell(COMMANDS[RESET]))
+
+
+@pytest.mark.parametrize(
+    "fields", [{"confidence": "auto"}, {"feedback": "c"}, {"expires": "2001-01-01"}]
+)
+def test_an_entry_that_withholds_itself_is_not_told(either_way, fields):
+    either_way.write(OTHER, lesson(STACK, **fields) + lesson(HELM, **fields))
+    assert told(either_way) == {RESET}
+
+
+def test_a_patch_ends_what_is_superseded_and_finds_new_files_unless_excluded(taught, monkeypatch):
+    taught.commit("curator.toml", 'exclude = ["tasks/**"]\n')
+    old = taught.ask("recall", "--command", COMMANDS[STACK])[0]["id"]
+    stall(monkeypatch)
+    taught.write("tasks/lessons.md", lesson(HELM))
+    assert told(taught) == {RESET, STACK}
+    taught.write("api/LESSONS.md", lesson(HELM, "b", supersedes=old))
+    assert told(taught) == {RESET, HELM}
+
+
+def test_a_patch_that_is_late_still_ends_what_has_gone(taught, monkeypatch):
+    stall(monkeypatch)
+    monkeypatch.setattr(fresh, "_PATCH_SECONDS", -1)
+    taught.write(INBOX, lesson(HELM))
+    assert told(taught) == {STACK}
+
+
+def test_a_patch_loads_neither_the_memory_nor_a_tokenizer(taught):
+    taught.write(INBOX, lesson(HELM))
+    script = """import sys, pathlib
+from curator.recall import index, patch
+assert patch.make_patch(index.open_index(pathlib.Path(sys.argv[1])), float("inf"))[0].lessons
+print(*sys.modules)"""
+    loaded = subprocess.check_output([sys.executable, "-c", script, taught.root], text=True)
+    heavy = {"curator.memory", "curator.matching", "numpy", "git", "typer", "tiktoken"}
+    assert not heavy.intersection(loaded.split())
 
 
 def test_while_an_update_lasts_only_what_is_sure_is_told(taught, monkeypatch):

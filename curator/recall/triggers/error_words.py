@@ -1,18 +1,17 @@
 """Which words of an error tell it from others."""
 
-import re
-
+from curator.text.lazy import regex
 from curator.text.phrases import word_set
 from curator.text.words import STOP_WORDS
 
-_CODE = re.compile(r"(?i)\bexit(?:ed|s)? (?:with )?(?:code|status)?[: ]*(1[2-9]\d)\b")
-_WORD = re.compile(r"\b[A-Za-z]\w*")
-_CODE = re.compile(
+_CODE = regex(r"(?i)\bexit(?:ed|s)? (?:with )?(?:code|status)?[: ]*(1[2-9]\d)\b")
+_WORD = regex(r"\b[A-Za-z]\w*")
+_CODE = regex(
     r"[A-Z]{1,6}\d{3,5}|E[A-Z]{4,}|SIG[A-Z]{3,4}|\w*ERR\w*_[A-Z0-9_]+"
     r"|(?:[A-Z]+[a-z0-9]+)+(?:Error|Exception|Warning|Timeout|Denied|Exceeded|NotFound)"
     r"|[A-Z]{2,}(?:Error|Exception|Killed)"
 )
-FAILURE = re.compile(
+FAILURE = regex(
     r"(?i)error|exception|fail|fatal|panic|denied|refus|reject|cannot|can't|could ?n[o']t|unable"
     r"|not found|no such|not exist|missing|invalid|unknown|unexpected|undefined|unsupported"
     r"|timed? ?out|timeout|too (?:many|long|large)|out of|exceed|already|mismatch|crash|abort"

@@ -9,6 +9,7 @@ from curator.recall.triggers import programs
 from curator.recall.triggers.match_commands import CommandTrigger
 from curator.shell.commands import Command, long_flags
 from curator.text.advice import advises
+from curator.text.lazy import regex
 from curator.text.negations import PROHIBITION_PATTERN, sides
 from curator.text.sentences import sentences
 
@@ -16,19 +17,19 @@ _OPTION = r"--?[A-Za-z][\w=-]*|[A-Z][A-Z0-9_]+=\w+"
 _PROGRAM = "|".join(map(re.escape, sorted(programs.PROGRAMS, key=len, reverse=True)))
 _ARGUMENT = "|".join([_OPTION, r"\d+", *sorted(programs.SUBCOMMANDS)])
 # In backticks, or else an option, a script, or a known program with what plainly belongs to it.
-_NAMED = re.compile(
+_NAMED = regex(
     r"`([^`]+)`|(?<![\w./-])"
     rf"({_OPTION}|\./[\w/-]+|(?:{_PROGRAM})(?: (?:{_ARGUMENT})\b)*)(?![\w/'-]|\.\w)"
 )
 # Only these words, right before a command, can have it denied. Doubt ends in a note.
-_FORBIDS = re.compile(
+_FORBIDS = regex(
     rf"(?i)(?:\b(?!stop){PROHIBITION_PATTERN}|instead of|rather than|(?:,| and) not)"
     r"(?: ever)?(?: use| run| call| pass| using| running)? $"
 )
-_TURNS_BACK = re.compile(r"\b(?:without|forget|but|than)\b")  # a second negation
-_OCCASION = re.compile(r"(?i)\b(?:before|after|when|if)\b")
-_DEMANDS = re.compile(r"(?i)\b(?:always|must|needs?|without)\b")
-_CLAUSE_END = re.compile(r"[,;:]\s|\s[—–]\s")
+_TURNS_BACK = regex(r"\b(?:without|forget|but|than)\b")  # a second negation
+_OCCASION = regex(r"(?i)\b(?:before|after|when|if)\b")
+_DEMANDS = regex(r"(?i)\b(?:always|must|needs?|without)\b")
+_CLAUSE_END = regex(r"[,;:]\s|\s[—–]\s")
 # Git's commands, as people say them.
 _SPOKEN = (
     (r"(?i)\b(?:git )?force[- ]push\b", "`git push --force`"),
@@ -38,7 +39,7 @@ _SPOKEN = (
         "`git commit --no-verify`",
     ),
 )
-_BRANCH = re.compile(r"\bto (?:the )?`?(main|master|develop|trunk)\b")
+_BRANCH = regex(r"\bto (?:the )?`?(main|master|develop|trunk)\b")
 
 
 class _Mention(NamedTuple):
