@@ -2,8 +2,7 @@
 
 import os
 import re
-import shutil
-import tempfile
+import subprocess
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -24,6 +23,8 @@ _UNFINISHED = {
     "BISECT_LOG": ("A bisect", "bisect reset"),
 }
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}  # older gits know only the second
+_NO_GIT = "git was not found. Install it and put it on PATH."
+_Outcome = tuple[int, bytes, str]  # the exit status, the output and the errors
 
 
 class GitError(CuratorError):
@@ -43,6 +44,40 @@ def nul_separated(paths: Iterable[str]) -> bytes:
     return b"".join(os.fsencode(path) + b"\0" for path in paths)
 
 
+def _start(root: Path, command: list[str], stdin: bytes, env: dict[str, str]) -> _Outcome:
+    import shutil
+    import tempfile
+
+    if not shutil.which("git"):
+        raise CuratorError(_NO_GIT)
+    import git
+
+    # Only the command line is used: GitPython's own index code mishandles real repositories.
+    with tempfile.TemporaryFile() as source:
+        source.write(stdin)
+        source.seek(0)
+        outcome: _Outcome = git.Git(root).execute(
+            command,
+            istream=source,
+            with_extended_output=True,
+            with_exceptions=False,
+            stdout_as_string=False,
+            strip_newline_in_stdout=False,
+            env=env,
+        )
+    return outcome
+
+
+def _start_directly(root: Path, command: list[str], stdin: bytes, env: dict[str, str]) -> _Outcome:
+    env = {**os.environ, "LANGUAGE": "C", "LC_ALL": "C", **env}  # its messages are read
+    command = [command[0], "-C", str(root), *command[1:]]
+    try:
+        done = subprocess.run(command, input=stdin, capture_output=True, check=False, env=env)
+    except (FileNotFoundError, PermissionError):
+        raise CuratorError(_NO_GIT) from None
+    return done.returncode, done.stdout, os.fsdecode(done.stderr)
+
+
 class Git:
     def __init__(self, root: Path, offline: bool = False) -> None:
         """When `offline`, a question about a blob that a partial clone lacks fails."""
@@ -56,31 +91,18 @@ class Git:
     def run(
         self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
     ) -> bytes:
-        if not shutil.which("git"):
-            raise CuratorError("git was not found. Install it and put it on PATH.")
-        import git
-
-        offline = _OFFLINE if self.offline else {}
-        # Only the command line is used: GitPython's own index code mishandles real repositories.
-        with tempfile.TemporaryFile() as source:
-            source.write(stdin)
-            source.seek(0)
-            status, output, errors = git.Git(self.root).execute(
-                ["git", "-c", "core.quotePath=false", *arguments],
-                istream=source,
-                with_extended_output=True,
-                with_exceptions=False,
-                stdout_as_string=False,
-                strip_newline_in_stdout=False,
-                env={"GIT_OPTIONAL_LOCKS": "0", **offline, **(env or {})},
-            )
+        command = ["git", "-c", "core.quotePath=false", *arguments]
+        variables = {"GIT_OPTIONAL_LOCKS": "0", **(_OFFLINE if self.offline else {}), **(env or {})}
+        # Hooks ask offline, and importing GitPython would double their time.
+        start = _start_directly if self.offline and os.name == "posix" else _start
+        status, output, errors = start(self.root, command, stdin, variables)
         if status:
             said = (errors or os.fsdecode(output)).strip()
             message = f"`git {arguments[0]}` failed: {said or f'exit status {status}'}"
             if ".lock': File exists" in said:  # git has no other sign of a lock
                 raise TransientError(message)
             raise GitError(message, os.fsdecode(output))
-        return bytes(output)
+        return output
 
     def ask(self, *arguments: str) -> str | None:
         """One answer, or None where git has none."""
