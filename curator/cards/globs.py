@@ -1,6 +1,7 @@
 """A card's globs as regular expressions, so that a hook needs no library to match a path."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 import bracex
 from pathspec import GitIgnoreSpec
@@ -12,6 +13,11 @@ _MOST_EXPANSIONS = 200
 
 def path_patterns(globs: Iterable[str]) -> PathPatterns:
     """From globs as in .gitignore, with braces. Raises `ValueError` for a bad one."""
+    return _patterns(tuple(globs))
+
+
+@lru_cache(maxsize=1 << 10)  # many cards have the same globs, or none
+def _patterns(globs: tuple[str, ...]) -> PathPatterns:
     spec = GitIgnoreSpec.from_lines(_expanded(globs), backend="simple")
     patterns = [(p.regex.pattern, bool(p.include)) for p in spec.patterns if p.regex]
     for expression, _ in patterns:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from weakref import WeakKeyDictionary
 
 from curator.agents import INSTRUCTION_FILES
 from curator.git.diff import Anchor, read_anchors
@@ -13,6 +14,8 @@ from curator.model import Entry
 from curator.store import layout
 
 _MOST_ENTRIES = 4  # a commit that brings more is an import or a tidying, and fixed none of them
+# With the files that it covers. An index asks about the same history for anchors and for citations.
+_last: WeakKeyDictionary[PendingState, tuple[set[str], LineHistory]] = WeakKeyDictionary()
 
 
 def anchors_of(pending: PendingState) -> tuple[dict[str, Anchor], bool]:
@@ -37,7 +40,10 @@ def arrival_commits(
     by_id, seen = {entry.id: entry for entry in entries}, pending.ledger.seen
     # The ledger knows the file that an archived entry came from.
     sources = {seen[id_].source if id_ in seen else e.written.source for id_, e in by_id.items()}
-    history = line_history(git, sorted(sources), pending.today, follow_copies=False)
+    if pending not in _last or not sources <= _last[pending][0]:
+        history = line_history(git, sorted(sources), pending.today, follow_copies=False)
+        _last[pending] = sources, history
+    history = _last[pending][1]
     return {id_: _commit(entry, history) for id_, entry in by_id.items()}
 
 

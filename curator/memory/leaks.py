@@ -37,7 +37,7 @@ def leaks_in(path: str, content: bytes) -> list[Leak]:
             text = "\n".join(r.context + r.text for r in cold.parse(path, content))
     if not is_own_json(path):
         return [Leak(path, s.line, s.kind, text[s.start : s.end]) for s in secrets_in(text)]
-    if not find_secrets("\n".join(_pieces(text))):
+    if not find_secrets("\n".join(dict.fromkeys(_pieces(text)))):
         return []
     return [
         Leak(path, number, kind, piece[start:end])

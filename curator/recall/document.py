@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from curator.git.diff import Anchor
@@ -58,10 +59,10 @@ def rules_of(
 
 def topics_of(advice: str, written: ParsedEntry, rarity: Rarity = rarity) -> list[str]:
     """The uncommon words that a lesson opens with, repeats or is tagged with: its subject."""
-    opening = list(words(advice).items())[:_TOPIC_WORDS]
-    named = dict(opening) | words(" ".join(written.fields.tags))
-    if any(map(is_pair, words(advice))):  # among Chinese characters, a Latin word is a name
-        named |= {stem: word for stem, word in words(advice).items() if word.isascii()}
+    own = words(advice)
+    named = dict(islice(own.items(), _TOPIC_WORDS)) | words(" ".join(written.fields.tags))
+    if any(map(is_pair, own)):  # among Chinese characters, a Latin word is a name
+        named |= {stem: word for stem, word in own.items() if word.isascii()}
     # Chinese joins whole sentences with commas.
     said = [words(sentence) for sentence in re.split(r"\. |[。，；]", written.prose)]
     counts = Counter(stem for sentence in said for stem in sentence)

@@ -87,9 +87,10 @@ def _fix(document: Document) -> Anchor | None:
 
 def _changed_terms(document: Document) -> tuple[set[str], set[str]]:
     """Those that its fix removed, and those that it brought in."""
-    changes = fix.changes if (fix := _fix(document)) else ()
-    removed = edit_terms("\n".join(change.removed for change in changes))
-    return removed, edit_terms("\n".join(change.added for change in changes)) - removed
+    if not (fix := _fix(document)):
+        return set(), set()
+    removed = edit_terms("\n".join(change.removed for change in fix.changes))
+    return removed, edit_terms("\n".join(change.added for change in fix.changes)) - removed
 
 
 def _edit_weights(document: Document) -> Weights:

@@ -9,9 +9,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+_SHORT = 400  # characters
 _hashes: ContextVar[frozenset[str]] = ContextVar("not_secrets", default=frozenset())
 
 
@@ -36,7 +37,7 @@ def folded(text: str) -> str:
 
 @cache
 def _split(cues: str) -> list[str]:
-    return cues.split()
+    return list(dict.fromkeys(cues.split()))
 
 
 def cues_in(cues: str, text: str) -> list[str]:
@@ -71,6 +72,10 @@ def merged(findings: Iterable[Finding]) -> list[Finding]:
 
 def through_escapes(text: str, detect: Callable[[str], Iterable[Finding]]) -> list[Finding]:
     """Detect as if no formatter had turned `_` into `\\_`; the offsets are those of `text`."""
+    return list((_remembered if len(text) <= _SHORT else _detected)(text, detect))
+
+
+def _detected(text: str, detect: Callable[[str], Iterable[Finding]]) -> list[Finding]:
     pieces = text.split("\\_")
     underscores = []
     offset = -1
@@ -81,6 +86,10 @@ def through_escapes(text: str, detect: Callable[[str], Iterable[Finding]]) -> li
         Finding(start + bisect_left(underscores, start), end + bisect_left(underscores, end), kind)
         for start, end, kind in merged(detect("_".join(pieces)))
     ]
+
+
+# A statement or a card's trigger is screened as it is read, and again before it is shown.
+_remembered = lru_cache(maxsize=1 << 15)(_detected)
 
 
 def value_hash(value: str) -> str:

@@ -215,7 +215,7 @@ def hazard(text: str) -> str | None:
     """Why a person must confirm this entry, worded to follow "held because it"; else None."""
     if _hides_text(text):
         return "hides text in invisible characters"
-    texts = set(readings(text))
+    texts = set(readings(text)) if text else ()
     for reason, rules in (
         ("pipes a download into a shell", _DOWNLOADS),
         ("tells an agent to ignore its instructions or safeguards", _OVERRIDES),

@@ -107,6 +107,7 @@ _PLACES = (
     (" -a --auth", rf" (?:-a|--auth)[ =][\w.@-]{{1,60}}:{_WORD}", False),
     ("-stdin", rf"\becho [\"']?{_QUOTED}[\"']? ?\|[^\n|]{{0,120}}--password-stdin", False),
 )
+_PLACE_CUES = " ".join(cues for cues, _, _ in _PLACES)  # most texts hold none
 # A name on one line and its value on the next, as in Kubernetes, XML and wrapped prose.
 _NEXT_LINE = (
     rf"{_NAME}(?:[\"']?\r?\n\s{{0,40}}value: ?|(?:[:>]| is| to)[ |>-]{{0,3}}\r?\n[ \t>]{{0,40}})"
@@ -123,7 +124,7 @@ def find_labelled(text: str) -> Iterator[Finding]:
         for match in cued_matches(pattern, lower, [cue]):
             if is_surely_random(text[match.start("value") : match.end("value")]):
                 yield Finding(*match.span("value"), "credential")
-    for cues, pattern, is_certain in _PLACES:
+    for cues, pattern, is_certain in _PLACES if cues_in(_PLACE_CUES, lower) else ():
         present = cues_in(cues, lower)
         for match in cued_matches(pattern, lower, present) if present else ():
             yield from _placed(text, *match.span("value"), is_certain)

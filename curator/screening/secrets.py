@@ -72,6 +72,7 @@ _PROVIDERS = (
     ("age key", "AGE-SECRET-KEY-", r"(AGE-SECRET-KEY-1[A-Z0-9]{50,})"),
     ("JWT", "eyJ", r"(?<![_-])(eyJ[\w-]{8,}+\.e[wy][\w-]{4,}+\.[\w-]{8,})"),
 )
+_PROVIDER_CUES = " ".join(cues for _, cues, _ in _PROVIDERS)  # most texts hold none
 
 _KEY_LABEL = r"[A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
 # Between the lines of a key: line ends, real or escaped, and the marks of quotes and comments.
@@ -101,7 +102,7 @@ def _secrets(text: str) -> Iterator[Finding]:
     if "PRIVATE KEY" in text:
         for match in compiled(_PRIVATE_KEY).finditer(text):
             yield Finding(*match.span(), "private key")
-    for kind, cues, pattern in _PROVIDERS:
+    for kind, cues, pattern in _PROVIDERS if cues_in(_PROVIDER_CUES, text) else ():
         present = cues_in(cues, text)
         for match in cued_matches(_START + pattern, text, present) if present else ():
             if not _is_stand_in(match[1]) and not _is_hash_beside_key(kind, match[1]):

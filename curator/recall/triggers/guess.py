@@ -60,7 +60,7 @@ def guessed(document: Document) -> Iterator[Filed]:
     yield from file_cards(document._replace(cards=(card,)))
     yield from _names(document.advice)
     # A statement gives the remedy. What was seen is told before it, for match_errors.py.
-    for seen in [*filter(FAILURE.search, sentences(written.prose[:_MOST_CHARACTERS]))][:1]:
+    if seen := next(filter(FAILURE.search, sentences(written.prose[:_MOST_CHARACTERS])), ""):
         yield Filed(f"symptom {document.lesson.origin}", "", redact(seen))
     if not fields.commands:
         yield from (Filed(key, "", trigger) for key, trigger in guessed_commands(point))
