@@ -5,7 +5,6 @@ from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from curator.cards.match import keys_in
 from curator.recall.index import RecallIndex
 from curator.recall.query import Lesson
 
@@ -40,6 +39,8 @@ def findings(
     is_file: bool = False,
 ) -> list[Finding]:
     """The arguments after `path` are those of `cards.check.violations`."""
+    from curator.cards.match import keys_in  # a session's start only needs `text_of`
+
     folded = code.casefold()
     checks: dict[tuple[int, tuple[str, ...]], list[str]] = {}
     candidates = index.triggers(keys_in(folded, "wrong"), folded)

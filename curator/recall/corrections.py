@@ -45,14 +45,15 @@ _CORRECTS = (
     r"\buse\b.{1,70}(?:\binstead of|\brather than|, not)\b|\b(?:as|like) i said\b"
     r"|\bwhy (?:did|do|are|would)(?:n't)? you\b|\byou (?:forgot|keep|should(?:n't)?)\b"
 )
-_RULE, _LASTING = cue(f"{ORDER}|{HABIT}|{_CORRECTS}"), cue(_LASTS)
+_RULE = cue(f"{ORDER}|{HABIT}|{_CORRECTS}")
+# These two are compiled on first use, which few prompts come to.
 # The order ends with the task in hand, or is a bare "do not push".
-_FOR_NOW = cue(
+_FOR_NOW = (
     r"\b(?:yet|for now|right now|this time|today|until (?:i|we)|(?:for|in) this (?:one|pr|task))\b"
     rf"|{OPENS}(?:don't|do not) \w+(?: (?:it|this|that|anything|the (?:branch|changes?)))?"
     r"(?:\W*$|[,;])"
 )
-_REMINDER = cue(
+_REMINDER = (
     r"^(?:(?:as|like) i (?:said|mentioned)|i(?:'ve| have)? (?:already )?(?:told you|said))"
     r"[\w ]{0,25}?(?:[,:]| -| that| to) +"
 )
@@ -75,7 +76,7 @@ def typed_lines(prompt: str) -> Iterator[str]:
 
 
 def is_for_now(sentence: str) -> bool:
-    return bool(_FOR_NOW.search(sentence)) and not _LASTING.search(sentence)
+    return bool(cue(_FOR_NOW).search(sentence)) and not cue(_LASTS).search(sentence)
 
 
 def sounds_like_rule(sentence: str) -> bool:
@@ -102,7 +103,7 @@ def states_rule(sentence: str) -> bool:
 
 def without_reminder(sentence: str) -> str:
     """Less an opening such as "I told you last week,"."""
-    return _REMINDER.sub("", sentence)
+    return cue(_REMINDER).sub("", sentence)
 
 
 def request_to_record(prompt: str, command: str, session: str) -> str:

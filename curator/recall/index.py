@@ -89,10 +89,10 @@ class RecallIndex:
     def about(self, name: str) -> Any:
         return json.loads(self._one("SELECT value FROM about WHERE name = ?", name))
 
-    def select(self, query: str, among: Iterable[str]) -> list[Any]:
+    def select(self, query: str, among: Iterable[str], *values: object) -> list[Any]:
         """The rows of a query, in which `among` is a table of these texts."""
         query = f"WITH among AS (SELECT value FROM json_each(?)) {query}"
-        return self._database.execute(query, (json.dumps(list(among)),)).fetchall()
+        return self._database.execute(query, (json.dumps(list(among)), *values)).fetchall()
 
     def size(self) -> int:
         """How many rows there are, without a patch."""
@@ -124,7 +124,9 @@ class RecallIndex:
     def triggers(self, keys: Iterable[str], text: str = "") -> list[tuple[str, int, Any]]:
         """The key, lesson row and detail of those under these keys whose literal `text` has."""
         keys = dict.fromkeys(keys)
-        found = self.select("SELECT * FROM triggers WHERE key IN among ORDER BY rowid", keys)
+        # Most rows fail on the literal, and fetching their details would be the larger cost.
+        query = "SELECT * FROM triggers WHERE key IN among AND instr(?, CAST(literal AS BLOB))"
+        found = self.select(f"{query} ORDER BY rowid", keys, f" {text}".encode(errors="replace"))
         found += (trigger for trigger in self._patch.triggers if trigger[0] in keys)
         return [
             (key, row, json.loads(detail))

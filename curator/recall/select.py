@@ -4,10 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from curator.cards import match as cards
 from curator.recall.index import RecallIndex
 from curator.recall.query import HEADING_TOKENS, Lesson, Match, Query, Recalled
-from curator.text.words import words
 
 MOST_LESSONS = 3
 MOST_TOKENS = 300
@@ -115,8 +113,10 @@ def _guesses(index: RecallIndex, query: Query) -> Iterator[Match]:
 
 
 def _candidates(index: RecallIndex, kind: str, text: str) -> list[tuple[str, int, Any]]:
+    from curator.cards.match import keys_in
+
     folded = text.casefold()
-    return index.triggers(cards.keys_in(folded, kind), folded)
+    return index.triggers(keys_in(folded, kind), folded)
 
 
 def _expressions() -> Any:
@@ -127,6 +127,8 @@ def _expressions() -> Any:
 
 
 def _match_error(index: RecallIndex, error: str) -> Iterator[Match]:
+    from curator.cards import match as cards
+
     log = cards.log_of(error)
     for _, row, (parts, reason) in _candidates(index, "error", log.text):
         message = cards.Message(*parts)
@@ -135,6 +137,8 @@ def _match_error(index: RecallIndex, error: str) -> Iterator[Match]:
 
 
 def _match_task(index: RecallIndex, task: str) -> Iterator[Match]:
+    from curator.cards import match as cards
+
     text = cards.task_text(task)
     scores: dict[int, float] = {}
     for _, row, (topic, reason) in _candidates(index, "task", text):
@@ -196,5 +200,7 @@ def _says_the_same(a: Lesson, b: Lesson) -> bool:
         return True
     if a.has_card and b.has_card:  # rules that differ in a word may be for different things
         return False
+    from curator.text.words import words
+
     first, second = set(words(a.statement)), set(words(b.statement))
     return len(first & second) > _SAME_WORDS * len(first | second)

@@ -28,9 +28,7 @@ _PAIR = 0.5  # every second pair of Chinese characters spans two words
 _LONGEST_TASK, _LONGEST_EDIT = 4.0, 12.0  # a longer one is not marked down any further
 _OTHER_LANGUAGE, _UNKNOWN_LANGUAGE, _NOT_CODE, _TEST = 0.3, 0.8, 0.3, 0.5
 _DATA = ("json", "yml", "toml", "lock", "log", "csv", "xml", "svg")
-_NO_WORD = re.compile(
-    rf"(?i)https?://\S+|(?<=\w)\.(?:{'|'.join(sorted(SUFFIXES))})\b|\b(?:true|false)\b"
-)
+_NO_WORD = rf"(?i)https?://\S+|(?<=\w)\.(?:{'|'.join(sorted(SUFFIXES))})\b|\b(?:true|false)\b"
 _CANDIDATES = 30
 _MOST_POSTINGS = 30_000  # bounds the time that a query takes in a very large memory
 
@@ -44,7 +42,7 @@ def match_similarity(index: RecallIndex, query: Query) -> Iterator[Match]:
 
 
 def _match_task(index: RecallIndex, task: str) -> Iterator[Match]:
-    terms = words(_NO_WORD.sub(" ", task))
+    terms = words(re.sub(_NO_WORD, " ", task))
     postings = index.postings(terms)
     strange = terms.keys() - postings.keys() - ROUTINE
     unknown = _UNKNOWN_WORD**2 * sum(_PAIR if is_pair(term) else 1 for term in strange)

@@ -31,4 +31,5 @@ _MARKER = (
 
 def defused(text: str) -> str:
     """The text with `‹` for the `<` of each such tag, in code too. Other tags stay as they are."""
-    return re.sub(_MARKER, "‹", text) if "<" in text or "＜" in text else text
+    may_have_tag = text.count("<") > text.count("<!") or "＜" in text  # `<!` begins a comment
+    return re.sub(_MARKER, "‹", text) if may_have_tag else text

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 # Terminal controls, direction overrides and characters that take no room. Joiners stay: some
 # scripts need them.
-_UNPRINTABLE = re.compile(
+_UNPRINTABLE = (
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2060-\u2069\ud800-\udfff\ufeff"
     "\U000e0000-\U000e007f]"
 )
@@ -13,7 +13,9 @@ _UNPRINTABLE = re.compile(
 
 def printable(text: str) -> str:
     """The text with nothing left in it that could steer a terminal or hide from a reader."""
-    return _UNPRINTABLE.sub("\ufffd", text.replace("\r\n", "\n"))
+    if text.replace("\n", "").isprintable():  # as usual, and then a hook compiles nothing
+        return text
+    return re.sub(_UNPRINTABLE, "\ufffd", text.replace("\r\n", "\n"))
 
 
 def counted(number: int, noun: str) -> str:

@@ -34,10 +34,11 @@ GERMAN = frozenset(
 _MAYBE_GERMAN = "ab alle als bin bis da den der des die du er es gut hat hier im ja mal man mit sie"
 _STOP_WORDS_WITH_GERMAN = STOP_WORDS.union(GERMAN, _MAYBE_GERMAN.split())
 _ASCII_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*")
-_CODE_TOKEN = re.compile(r"--?[A-Za-z][\w-]*|[A-Za-z_]\w*|\d+|[^\w\s]")
+# The next three stay as text, since few hooks need them.
+_CODE_TOKEN = r"--?[A-Za-z][\w-]*|[A-Za-z_]\w*|\d+|[^\w\s]"
 # A comment or an import names things without doing anything.
-_INERT = re.compile(r'(?:^|\s)(?:#|//|--) .*|^\s*(?:"""|/\*|\* |(?:from \S+ )?import ).*')
-_BOOLEAN = re.compile(r"(?i)(?:\W ?)?(?:true?|false?)(?: \W)?")
+_INERT = r'(?:^|\s)(?:#|//|--) .*|^\s*(?:"""|/\*|\* |(?:from \S+ )?import ).*'
+_BOOLEAN = r"(?i)(?:\W ?)?(?:true?|false?)(?: \W)?"
 # "query", "queries", "queried" and "querying" all end up as "quer".
 _ENDING = re.compile(r"(?<=\w\w\w)(?:[iy]?(?:ing|(?<!e)ed|es)|y?(?<!s)s|e|y)$")
 _STEM_LENGTH = 6
@@ -145,17 +146,17 @@ ROUTINE = frozenset(
 
 def edit_terms(code: str) -> set[str]:
     """Names, their words, and pairs of tokens, so that `.lower(` is more than the word "lower"."""
-    lines = [_INERT.sub("", line) for line in code.split("\n")]
+    lines = [re.sub(_INERT, "", line) for line in code.split("\n")]
     terms = {f"~{term}" for term in words(" ".join(lines))}
-    for tokens in map(_CODE_TOKEN.findall, lines):
+    for tokens in (re.findall(_CODE_TOKEN, line) for line in lines):
         terms.update(token for token in tokens if len(token) > 1 and not token.isdigit())
         terms.update(f"{a} {b}" for a, b in pairwise(tokens))
-    return {term for term in terms if not _BOOLEAN.fullmatch(term)}
+    return {term for term in terms if not re.fullmatch(_BOOLEAN, term)}
 
 
 def code_names(code: str) -> set[str]:
     """Names of several words, such as `send_mail` and `pickle.loads`. One word is anybody's."""
-    code = "\n".join(_INERT.sub("", line) for line in code.split("\n"))
+    code = "\n".join(re.sub(_INERT, "", line) for line in code.split("\n"))
     joined = re.findall(r"(?<!\w)(?=([A-Za-z_]\w+\.([A-Za-z_]\w+)))", code)
     names = {name for name in re.findall(r"\w+", code) if re.search(r"[a-z][A-Z]|[^\W_]_\w", name)}
     return names | {name for name, last in joined if last not in SUFFIXES}
