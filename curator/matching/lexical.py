@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from curator.matching.near_copies import near_copy, plain_opposites
 from curator.matching.pair_selection import IndexPair
@@ -30,6 +31,7 @@ _MIN_OVERLAP = 0.12
 MOST_SUGGESTIVE = 45
 
 
+@lru_cache(maxsize=1 << 16)
 def without_measurements(text: str) -> str:
     """With "much" for each measured gain: "~40% faster" and "~30% faster" are one lesson."""
     return "".join(

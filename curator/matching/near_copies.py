@@ -109,8 +109,7 @@ def _trigrams(text: str) -> set[str]:
 
 def plain_opposites(a: str, b: str) -> bool:
     """Whether two statements are alike but for one of a negation, a number or an order."""
-    left, right = (tuple(w for w in tokenize(text) if w not in _EMPHASIS) for text in (a, b))
-    bare_left, bare_right = ([w for w in side if w not in NEGATIONS] for side in (left, right))
+    (left, bare_left), (right, bare_right) = _unstressed(a), _unstressed(b)
     if min(len(bare_left), len(bare_right)) < 2:
         return False
     if bare_left == bare_right:
@@ -122,6 +121,13 @@ def plain_opposites(a: str, b: str) -> bool:
         # A leading number labels its subject ("Step 2 needs...") and sets no value.
         return before > 1 or len(left) - len(ours) <= 3
     return {*ours, *theirs} == {"before", "after"} or _swapped(ours, theirs)
+
+
+@lru_cache(maxsize=1 << 16)
+def _unstressed(text: str) -> tuple[Words, Words]:
+    """Its words without emphasis, and those without negations too."""
+    words = tuple(word for word in tokenize(text) if word not in _EMPHASIS)
+    return words, tuple(word for word in words if word not in NEGATIONS)
 
 
 def differ_in_a_name(a: str, b: str) -> bool:

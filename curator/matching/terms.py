@@ -28,6 +28,7 @@ class TermIndex:
     def __init__(self, texts: Sequence[str]) -> None:
         self._size = len(texts)
         self._ids: dict[str, int] = {}
+        self._vectors: dict[str, dict[str, float]] = {}
         rows = [
             [self._ids.setdefault(term, len(self._ids)) for term in terms_of(text)]
             for text in texts
@@ -61,8 +62,11 @@ class TermIndex:
         return counts / np.float32(max(len(wanted), 1))
 
     def cosine(self, a: str, b: str) -> float:
-        right = self.vector(b)
-        return sum(weight * right.get(term, 0) for term, weight in self.vector(a).items())
+        for text in (a, b):  # each is compared with many others
+            if text not in self._vectors:
+                self._vectors[text] = self.vector(text)
+        right = self._vectors[b]
+        return sum(weight * right.get(term, 0) for term, weight in self._vectors[a].items())
 
     def vector(self, text: str) -> dict[str, float]:
         """A weight for each of the text's terms; their squares sum to one."""
