@@ -2,12 +2,12 @@
 
 import heapq
 import math
-import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Mapping
 
 from curator.recall.index import Posting, RecallIndex
 from curator.recall.query import Lesson, Match, Query
+from curator.text.lazy import regex
 from curator.text.words import (
     EDIT,
     ROUTINE,
@@ -28,7 +28,9 @@ _PAIR = 0.5  # every second pair of Chinese characters spans two words
 _LONGEST_TASK, _LONGEST_EDIT = 4.0, 12.0  # a longer one is not marked down any further
 _OTHER_LANGUAGE, _UNKNOWN_LANGUAGE, _NOT_CODE, _TEST = 0.3, 0.8, 0.3, 0.5
 _DATA = ("json", "yml", "toml", "lock", "log", "csv", "xml", "svg")
-_NO_WORD = rf"(?i)https?://\S+|(?<=\w)\.(?:{'|'.join(sorted(SUFFIXES))})\b|\b(?:true|false)\b"
+_NO_WORD = regex(
+    rf"(?i)https?://\S+|(?<=\w)\.(?:{'|'.join(sorted(SUFFIXES))})\b|\b(?:true|false)\b"
+)
 _CANDIDATES = 30
 _MOST_POSTINGS = 30_000  # bounds the time that a query takes in a very large memory
 
@@ -42,7 +44,7 @@ def match_similarity(index: RecallIndex, query: Query) -> Iterator[Match]:
 
 
 def _match_task(index: RecallIndex, task: str) -> Iterator[Match]:
-    terms = words(re.sub(_NO_WORD, " ", task))
+    terms = words(_NO_WORD.sub(" ", task))
     postings = index.postings(terms)
     strange = terms.keys() - postings.keys() - ROUTINE
     unknown = _UNKNOWN_WORD**2 * sum(_PAIR if is_pair(term) else 1 for term in strange)

@@ -2,6 +2,8 @@
 
 import re
 
+from curator.text.lazy import regex
+
 INBOX = "context/learnings.md"
 SESSIONS = "context/learnings"
 ASSETS = "context/assets.md"
@@ -37,13 +39,14 @@ USUAL_SOURCES = (
 )
 OWN_FOLDERS = ("context", "memory", "archive")
 
-# Patterns stay as text, since every hook imports this and needs none of them.
-_OWN_SOURCE = r"(?i)context/(learnings\.md|assets\.md|learnings/[^/]+\.(md|used)|daily/[^/]+\.md)"
+_OWN_SOURCE = regex(
+    r"context/(learnings\.md|assets\.md|learnings/[^/]+\.(md|used)|daily/[^/]+\.md)", re.IGNORECASE
+)
 _HASH = "[0-9a-f]{12}"
-_PAGE = rf"{LEDGER}/\d{{4}}/{_DAY}-{_HASH}\.jsonl"
-_LOG = rf"{LOGS}/\d{{4}}/{_DAY}-\d{{9}}-[0-9a-f]{{4}}-curation\.log"
-_INCIDENT = rf"{INCIDENTS}/c-{_HASH}\.md"
-_ARCHIVE = r"archive/((learnings|assets|daily)/\d{4}/.+\.(?i:md)|cold/[^/]+\.json\.gz)"
+_PAGE = regex(rf"{LEDGER}/\d{{4}}/{_DAY}-{_HASH}\.jsonl")
+_LOG = regex(rf"{LOGS}/\d{{4}}/{_DAY}-\d{{9}}-[0-9a-f]{{4}}-curation\.log")
+_INCIDENT = regex(rf"{INCIDENTS}/c-{_HASH}\.md")
+_ARCHIVE = regex(r"archive/((learnings|assets|daily)/\d{4}/.+\.(?i:md)|cold/[^/]+\.json\.gz)")
 _FIXED_NAMES = (MEMORY, SUMMARY, ATTRIBUTES)
 _FIXED_FOLDERS = (
     LEDGER,
@@ -69,7 +72,7 @@ def usual_spelling(path: str) -> str:
 
 
 def is_own_source(path: str) -> bool:
-    return bool(re.fullmatch(_OWN_SOURCE, path))
+    return bool(_OWN_SOURCE.fullmatch(path))
 
 
 def is_generated(path: str) -> bool:
@@ -84,15 +87,15 @@ def is_card(path: str) -> bool:
 
 
 def is_page(path: str) -> bool:
-    return bool(re.fullmatch(_PAGE, usual_spelling(path)))
+    return bool(_PAGE.fullmatch(usual_spelling(path)))
 
 
 def is_incident(path: str) -> bool:
-    return bool(re.fullmatch(_INCIDENT, usual_spelling(path)))
+    return bool(_INCIDENT.fullmatch(usual_spelling(path)))
 
 
 def is_in_archive(path: str) -> bool:
-    return bool(re.fullmatch(_ARCHIVE, usual_spelling(path)))
+    return bool(_ARCHIVE.fullmatch(usual_spelling(path)))
 
 
 def is_daily_log(path: str) -> bool:
@@ -100,7 +103,7 @@ def is_daily_log(path: str) -> bool:
 
 
 def is_log(path: str) -> bool:
-    return bool(re.fullmatch(_LOG, usual_spelling(path)))
+    return bool(_LOG.fullmatch(usual_spelling(path)))
 
 
 def incident(conflict: str) -> str:

@@ -7,40 +7,42 @@ from functools import cache
 from typing import Any
 
 from curator.text.fences import backticks_for
+from curator.text.lazy import regex
 
 # Scripts written without spaces, where a formatter may break a line between any two characters.
 CJK = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
-CODE_SPAN = re.compile(r"(?<![`\\])(`{1,4})(?!`)(.{1,2000}?)(?<!`)\1(?!`)", re.S)
+CODE_SPAN = regex(r"(?<![`\\])(`{1,4})(?!`)(.{1,2000}?)(?<!`)\1(?!`)", re.S)
 
-# The other patterns stay as text: a hook needs none, and those with `CJK` are slow to compile.
 # Not the scanner in `fences`: ids are hashes of what this one lets through, so it can never change.
-_FENCE = r"[ \t>]*(`{3,}|~{3,})([^`]*)"
-_LINE_MARK = r"(?:[ \t]*(?:>|#{1,6}(?=\s)|[-*+](?=\s)(?: +\[[ xX]\](?=\s))?))*[ \t]*"
-_NUMBERING = r"(\d{1,9})[.)](?:\s|$)"
+_FENCE = regex(r"[ \t>]*(`{3,}|~{3,})([^`]*)")
+_LINE_MARK = regex(r"(?:[ \t]*(?:>|#{1,6}(?=\s)|[-*+](?=\s)(?: +\[[ xX]\](?=\s))?))*[ \t]*")
+_NUMBERING = regex(r"(\d{1,9})[.)](?:\s|$)")
 _RULE_CHARACTERS = "-=*_|: \t"
-_ENTITY = r"&#?\w{1,32};"
+_ENTITY = regex(r"&#?\w{1,32};")
 
-_INLINE_MARKUP = r"[*\\]|~~|\]\(|&#?\w{1,32};|<\w{2,9}:|<!--|(?<![^\W_])_"
+_INLINE_MARKUP = regex(r"[*\\]|~~|\]\(|&#?\w{1,32};|<\w{2,9}:|<!--|(?<![^\W_])_")
 # Stars and underscores that Markdown takes for emphasis, but authors mean as they stand.
-_LITERAL = (
+_LITERAL = regex(
     r"(?<![\w\\])__[a-z][a-z0-9_]{0,40}__(?!\w)|(?<=[A-Za-z0-9)])\*(?=[A-Za-z0-9(])"
     r"|(?<=\d)\*\*(?=\d)|(?<=/)\*{1,2}(?=[/.])|\*\*/\*(?!\*)"
 )
-_BOLDED_DUNDER = r"\*\*([a-z_]{1,40})\*\*(?=\.py|\(\))"
-_CJK_BOLD = rf"\*\*([^*]{{0,200}}[{CJK}])\*\*"
-_CJK_BREAK = rf"(?<=[{CJK}])\n(?=[{CJK}])"
+_BOLDED_DUNDER = regex(r"\*\*([a-z_]{1,40})\*\*(?=\.py|\(\))")
+_CJK_BOLD = regex(rf"\*\*([^*]{{0,200}}[{CJK}])\*\*")
+_CJK_BREAK = regex(rf"(?<=[{CJK}])\n(?=[{CJK}])")
 # Emphasis and links take a parser more than linear time; past this many marks they stay as written.
 _MAX_MARKS = 400
 
-_TOKEN = (
+_TOKEN = regex(
     rf"[^\W_{CJK}]+#?|[<>=&+/%^@$]|\|\||\?(?=[.?])"
     r"|(?:!|(?<!-)--?)(?=[*_]{0,4}(?:[^\W_]|[>=]))"
     r"|(?<!\S)\*\*?(?!\S)|[^\x00-\xbf\s\u2000-\u206f\u3000-\u303f\ufe0f\ufeff\uff01-\uff0f：；？]"
 )
-_LONE_UNDERSCORE = r"(?<!\S)_(?!\S)"
-_SCRIPT_TOKEN = r"\d*\.\d+|\d+|[^\W\d_]+|[-<>=!&+*%]|\|\|"
+_LONE_UNDERSCORE = regex(r"(?<!\S)_(?!\S)")
+_SCRIPT_TOKEN = regex(r"\d*\.\d+|\d+|[^\W\d_]+|[-<>=!&+*%]|\|\|")
 # The languages whose fenced code prettier rewrites beyond spacing and quotes.
-_SCRIPT = r"(?i)(?:[mc]?[jt]sx?|javascript|typescript|json[c5]?|s?css|less|graphql|gql|html|vue)\b"
+_SCRIPT = regex(
+    r"(?:[mc]?[jt]sx?|javascript|typescript|json[c5]?|s?css|less|graphql|gql|html|vue)\b", re.I
+)
 
 
 def plain(markdown: str) -> str:
@@ -57,12 +59,12 @@ def plain(markdown: str) -> str:
 def inline(markdown: str) -> str:
     """Like `plain`, for the inside of one paragraph: a leading `-`, `>` or `1.` is text."""
     if "\n" in markdown:
-        markdown = re.sub(_CJK_BREAK, "", "\n".join(line.strip() for line in markdown.split("\n")))
+        markdown = _CJK_BREAK.sub("", "\n".join(line.strip() for line in markdown.split("\n")))
         markdown = markdown.replace("\\\n", " ")
     text = " ".join(markdown.split())
-    if not re.search(_INLINE_MARKUP, text):
+    if not _INLINE_MARKUP.search(text):
         return text
-    if not re.search(_INLINE_MARKUP, CODE_SPAN.sub("`", text)):
+    if not _INLINE_MARKUP.search(CODE_SPAN.sub("`", text)):
         return text
     if sum(map(text.count, "*_[<")) > _MAX_MARKS:
         return text
@@ -97,14 +99,14 @@ def normal_form(text: str) -> str:
     """
     tokens: list[str] = []
     for language, lines in _stretches(unicodedata.normalize("NFC", text)):
-        if language and re.match(_SCRIPT, language):
-            found = re.findall(_SCRIPT_TOKEN, "\n".join(lines).lower())
+        if language and _SCRIPT.match(language):
+            found = _SCRIPT_TOKEN.findall("\n".join(lines).lower())
             tokens += map(_without_spare_zeros, found)
         else:
             rows = (row.replace("|", " ") if row[:1] == "|" else row for row in _unmarked(lines))
-            prose = re.sub(_ENTITY, lambda entity: _unescaped(entity[0]), "\n".join(rows))
+            prose = _ENTITY.sub(lambda entity: _unescaped(entity[0]), "\n".join(rows))
             prose = re.sub(r"\\(?=\W|_)", "", prose)
-            tokens += re.findall(_TOKEN, re.sub(_LONE_UNDERSCORE, "*", prose))
+            tokens += _TOKEN.findall(_LONE_UNDERSCORE.sub("*", prose))
     return " ".join(tokens)
 
 
@@ -127,7 +129,7 @@ def _stretches(text: str) -> Iterator[tuple[str | None, list[str]]]:
     start, opener, language = 0, "", None
     if "```" in text or "~~~" in text:
         for number, line in enumerate(lines):
-            fence = re.fullmatch(_FENCE, line)
+            fence = _FENCE.fullmatch(line)
             if fence and fence[1].startswith(opener) and not (opener and fence[2].strip()):
                 yield language, lines[start:number]
                 start = number + 1
@@ -142,11 +144,11 @@ def _unmarked(lines: list[str]) -> Iterator[str]:
         if not line.strip(_RULE_CHARACTERS):
             list_may_start = True
             continue
-        mark = re.match(_LINE_MARK, line)
+        mark = _LINE_MARK.match(line)
         rest = line[mark.end() :] if mark else line
         marked = len(rest) < len(line.lstrip())
         # Only "1." can interrupt a paragraph; any other number there ends a wrapped sentence.
-        number = re.match(_NUMBERING, rest)
+        number = _NUMBERING.match(rest)
         if number and (list_may_start or in_list or marked or number[1] == "1"):
             rest, in_list = rest[number.end() :], True
         list_may_start = line[0] == "#"
@@ -154,8 +156,8 @@ def _unmarked(lines: list[str]) -> Iterator[str]:
 
 
 def _protect(text: str) -> str:
-    text = re.sub(_CJK_BOLD, r"\1", re.sub(_BOLDED_DUNDER, r"__\1__", text))
-    return re.sub(_LITERAL, lambda found: re.sub(r"[*_]", r"\\\g<0>", found[0]), text)
+    text = _CJK_BOLD.sub(r"\1", _BOLDED_DUNDER.sub(r"__\1__", text))
+    return _LITERAL.sub(lambda found: re.sub(r"[*_]", r"\\\g<0>", found[0]), text)
 
 
 @cache
@@ -177,7 +179,7 @@ def _flatten(tokens: list[dict[str, Any]]) -> str:
         elif "children" in token:
             parts.append(_flatten(token["children"]))
         elif kind == "text":
-            parts.append(re.sub(_ENTITY, lambda entity: _unescaped(entity[0]), raw))
+            parts.append(_ENTITY.sub(lambda entity: _unescaped(entity[0]), raw))
         elif not raw.startswith("<!--"):
             parts.append(raw or " ")
     return "".join(parts)

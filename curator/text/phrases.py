@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from curator.text.lazy import regex
+
 # Terminal controls, direction overrides and characters that take no room. Joiners stay: some
 # scripts need them.
-_UNPRINTABLE = (
+_UNPRINTABLE = regex(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2060-\u2069\ud800-\udfff\ufeff"
     "\U000e0000-\U000e007f]"
 )
@@ -15,7 +17,7 @@ def printable(text: str) -> str:
     """The text with nothing left in it that could steer a terminal or hide from a reader."""
     if text.replace("\n", "").isprintable():  # as usual, and then a hook compiles nothing
         return text
-    return re.sub(_UNPRINTABLE, "\ufffd", text.replace("\r\n", "\n"))
+    return _UNPRINTABLE.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
 def counted(number: int, noun: str) -> str:

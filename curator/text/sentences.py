@@ -2,14 +2,15 @@
 
 import re
 
+from curator.text.lazy import regex
 from curator.text.markup import mask_code
 
-_STOP = re.compile(r"""[.!?]["'”’)\]]{0,3} |[。！？][”’」』）]{0,3} ?|[(（)）]""")
-_ABBREVIATION = re.compile(
+_STOP = regex(r"""[.!?]["'”’)\]]{0,3} |[。！？][”’」』）]{0,3} ?|[(（)）]""")
+_ABBREVIATION = regex(
     r"(?:\b(?:e\.g|i\.e|eg|ie|vs|cf|approx|incl|resp|esp|fig|mrs?|dr|al|z\.b)|\.\.|^\d+|: \d)\.$",
     re.I,
 )
-_MAY_END_OR_NOT = re.compile(r"""(?:\b(?:etc|no|min|max|sec|[a-z]\.[a-z])\.|[!?]|["'”’)\]])$""")
+_MAY_END_OR_NOT = regex(r"""(?:\b(?:etc|no|min|max|sec|[a-z]\.[a-z])\.|[!?]|["'”’)\]])$""")
 _DASHES = ("—", "–", "-")
 _LONGEST_ASIDE = 300
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
+from curator.text.lazy import regex
+
 EDIT = "|"  # in the index, leads the terms that edits are compared by
 
 # Words that say nothing of a subject: grammar, small talk, and the verbs of any request.
@@ -33,14 +35,13 @@ GERMAN = frozenset(
 )
 _MAYBE_GERMAN = "ab alle als bin bis da den der des die du er es gut hat hier im ja mal man mit sie"
 _STOP_WORDS_WITH_GERMAN = STOP_WORDS.union(GERMAN, _MAYBE_GERMAN.split())
-_ASCII_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*")
-# The next three stay as text, since few hooks need them.
-_CODE_TOKEN = r"--?[A-Za-z][\w-]*|[A-Za-z_]\w*|\d+|[^\w\s]"
+_ASCII_WORD = regex(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*")
+_CODE_TOKEN = regex(r"--?[A-Za-z][\w-]*|[A-Za-z_]\w*|\d+|[^\w\s]")
 # A comment or an import names things without doing anything.
-_INERT = r'(?:^|\s)(?:#|//|--) .*|^\s*(?:"""|/\*|\* |(?:from \S+ )?import ).*'
-_BOOLEAN = r"(?i)(?:\W ?)?(?:true?|false?)(?: \W)?"
+_INERT = regex(r'(?:^|\s)(?:#|//|--) .*|^\s*(?:"""|/\*|\* |(?:from \S+ )?import ).*')
+_BOOLEAN = regex(r"(?i)(?:\W ?)?(?:true?|false?)(?: \W)?")
 # "query", "queries", "queried" and "querying" all end up as "quer".
-_ENDING = re.compile(r"(?<=\w\w\w)(?:[iy]?(?:ing|(?<!e)ed|es)|y?(?<!s)s|e|y)$")
+_ENDING = regex(r"(?<=\w\w\w)(?:[iy]?(?:ing|(?<!e)ed|es)|y?(?<!s)s|e|y)$")
 _STEM_LENGTH = 6
 SUFFIXES = frozenset(
     """py pyi ipynb js jsx mjs cjs ts tsx vue svelte astro go mod sum rs rb erb rake java kt kts
@@ -146,17 +147,17 @@ ROUTINE = frozenset(
 
 def edit_terms(code: str) -> set[str]:
     """Names, their words, and pairs of tokens, so that `.lower(` is more than the word "lower"."""
-    lines = [re.sub(_INERT, "", line) for line in code.split("\n")]
+    lines = [_INERT.sub("", line) for line in code.split("\n")]
     terms = {f"~{term}" for term in words(" ".join(lines))}
-    for tokens in (re.findall(_CODE_TOKEN, line) for line in lines):
+    for tokens in map(_CODE_TOKEN.findall, lines):
         terms.update(token for token in tokens if len(token) > 1 and not token.isdigit())
         terms.update(f"{a} {b}" for a, b in pairwise(tokens))
-    return {term for term in terms if not re.fullmatch(_BOOLEAN, term)}
+    return {term for term in terms if not _BOOLEAN.fullmatch(term)}
 
 
 def code_names(code: str) -> set[str]:
     """Names of several words, such as `send_mail` and `pickle.loads`. One word is anybody's."""
-    code = "\n".join(re.sub(_INERT, "", line) for line in code.split("\n"))
+    code = "\n".join(_INERT.sub("", line) for line in code.split("\n"))
     joined = re.findall(r"(?<!\w)(?=([A-Za-z_]\w+\.([A-Za-z_]\w+)))", code)
     names = {name for name in re.findall(r"\w+", code) if re.search(r"[a-z][A-Z]|[^\W_]_\w", name)}
     return names | {name for name, last in joined if last not in SUFFIXES}

@@ -11,11 +11,11 @@ _CODE = regex(
     r"|(?:[A-Z]+[a-z0-9]+)+(?:Error|Exception|Warning|Timeout|Denied|Exceeded|NotFound)"
     r"|[A-Z]{2,}(?:Error|Exception|Killed)"
 )
-FAILURE = regex(
-    r"(?i)error|exception|fail|fatal|panic|denied|refus|reject|cannot|can't|could ?n[o']t|unable"
+_FAILURE = regex(
+    r"error|exception|fail|fatal|panic|denied|refus|reject|cannot|can't|could ?n[o']t|unable"
     r"|not found|no such|not exist|missing|invalid|unknown|unexpected|undefined|unsupported"
     r"|timed? ?out|timeout|too (?:many|long|large)|out of|exceed|already|mismatch|crash|abort"
-    r"|kill|violat|deadlock|locked|throw|\braises\b|\bhangs?\b|\bdie[sd]?\b|warning|\bERR|fault\b"
+    r"|kill|violat|deadlock|locked|throw|\braises\b|\bhangs?\b|\bdie[sd]?\b|warning|\berr|fault\b"
     r"|\bno \w+ (?:named|left|found)|\bnot (?:a|an|defined|allowed|permitted|supported)\b|expired"
     r"|\bmeans\b|错误|錯誤|报错|失败|失敗|异常|无法|超时|エラー|できません|오류|실패|ошибка|fehler"
 )
@@ -43,3 +43,7 @@ GENERIC = STOP_WORDS - {"too"} | word_set(
 def is_code(word: str) -> bool:
     """TS2589, EMFILE, ERR_REQUIRE_ESM, or the name of an exception."""
     return len(word) < 60 and bool(_CODE.fullmatch(word))
+
+
+def tells_of_failure(text: str) -> bool:
+    return bool(_FAILURE.search(text.lower()))  # much quicker than a search in any letter case

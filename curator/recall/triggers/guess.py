@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from curator.model import Card
 from curator.recall.document import Document
 from curator.recall.filing import Filed, file_cards
-from curator.recall.triggers.error_words import FAILURE, GENERIC, is_code
+from curator.recall.triggers.error_words import GENERIC, is_code, tells_of_failure
 from curator.recall.triggers.guess_commands import guessed_commands
 from curator.recall.triggers.programs import PROGRAMS
 from curator.screening import redact
@@ -60,7 +60,7 @@ def guessed(document: Document) -> Iterator[Filed]:
     yield from file_cards(document._replace(cards=(card,)))
     yield from _names(document.advice)
     # A statement gives the remedy. What was seen is told before it, for match_errors.py.
-    if seen := next(filter(FAILURE.search, sentences(written.prose[:_MOST_CHARACTERS])), ""):
+    if seen := next(filter(tells_of_failure, sentences(written.prose[:_MOST_CHARACTERS])), ""):
         yield Filed(f"symptom {document.lesson.origin}", "", redact(seen))
     if not fields.commands:
         yield from (Filed(key, "", trigger) for key, trigger in guessed_commands(point))

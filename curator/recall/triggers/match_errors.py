@@ -7,7 +7,7 @@ from itertools import pairwise
 from curator.cards.match import log_of, message_of
 from curator.recall.index import RecallIndex
 from curator.recall.query import Match
-from curator.recall.triggers.error_words import FAILURE, GENERIC
+from curator.recall.triggers.error_words import GENERIC, tells_of_failure
 from curator.text.words import content_words, stem, stems
 
 _MOST_LINES, _LONGEST_LINE = 12, 400
@@ -18,7 +18,7 @@ _ENOUGH = 3  # points; with fewer, unrelated lessons answered real errors
 def match_errors(index: RecallIndex, error: str, command: str) -> Iterator[Match]:
     """A point for each telling word of one line, and for two of them in the same order."""
     lines = [line[:_LONGEST_LINE] for line in dict.fromkeys(error.splitlines()) if line.strip()]
-    lines = lines if len(lines) < 4 else list(filter(FAILURE.search, lines))[-_MOST_LINES:]
+    lines = lines if len(lines) < 4 else list(filter(tells_of_failure, lines))[-_MOST_LINES:]
     in_command = _telling(command[:_LONGEST_LINE])
     numbers = log_of(error).numbers
     for line in (" ".join(log_of(line).words) for line in lines):
@@ -31,7 +31,7 @@ def match_errors(index: RecallIndex, error: str, command: str) -> Iterator[Match
             statement = " ".join([index.lesson(row).statement, *(text for *_, text in symptoms)])
             pairs = set(pairwise(stems(line))) & set(pairwise(stems(statement)))
             # "Foreign key" tells as much as two words, if the lesson speaks of a failure.
-            is_symptom = bool(FAILURE.search(statement))
+            is_symptom = tells_of_failure(statement)
             is_phrase = any(len(telling & set(pair)) + is_symptom > 1 for pair in pairs)
             points = max(count, 2) + 1 if is_phrase else count
             points += bool(in_command & _telling(statement) - telling)
