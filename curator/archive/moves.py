@@ -18,6 +18,7 @@ from curator.text.digest import digest
 
 Stored = tuple[str, ArchivedItem]
 SHRUNK = "its journal was shrunk"
+MOVED = "its card says when it applies"  # so it left an instruction file
 
 
 class MovePlan(NamedTuple):
