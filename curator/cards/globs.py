@@ -3,9 +3,6 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-import bracex
-from pathspec import GitIgnoreSpec
-
 from curator.cards.expressions import PathPatterns, compiled
 
 _MOST_EXPANSIONS = 200
@@ -18,6 +15,10 @@ def path_patterns(globs: Iterable[str]) -> PathPatterns:
 
 @lru_cache(maxsize=1 << 10)  # many cards have the same globs, or none
 def _patterns(globs: tuple[str, ...]) -> PathPatterns:
+    if not globs:
+        return []
+    from pathspec import GitIgnoreSpec  # here, since a hook that patches the index seldom needs it
+
     spec = GitIgnoreSpec.from_lines(_expanded(globs), backend="simple")
     patterns = [(p.regex.pattern, bool(p.include)) for p in spec.patterns if p.regex]
     for expression, _ in patterns:
@@ -26,6 +27,8 @@ def _patterns(globs: tuple[str, ...]) -> PathPatterns:
 
 
 def _expanded(globs: Iterable[str]) -> Iterator[str]:
+    import bracex
+
     for glob in globs:
         sign, path = ("!", glob[1:]) if glob.startswith("!") else ("", glob)
         try:
