@@ -408,7 +408,10 @@ class Curator:
         return lists.restorable(self._context)
 
     def shrink(self, *files: str | Path, tokens: int = 1500, dry_run: bool = False) -> Shrinkage:
-        """Bring journals (default: all) within `tokens` each. What is cut goes to the archive."""
+        """Bring journals (default: all) within `tokens` each. What is cut goes to the archive.
+
+        A named instruction file loses only the lessons whose cards say when they apply.
+        """
         return archive.shrink(self._context, files, tokens, dry_run)
 
     def recover(self, *ids: str, everything: bool = False, dry_run: bool = False) -> Report:

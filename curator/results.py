@@ -249,10 +249,24 @@ class Enforcement(Report):
 
 
 @dataclass(frozen=True, kw_only=True)
+class KeptLesson:
+    """A lesson that stays in an instruction file. docs/shrink.md explains the reasons."""
+
+    entry: str
+    statement: str
+    line: int
+    reason: str
+    agents: list[str]  # those that would no longer get it
+
+
+@dataclass(frozen=True, kw_only=True)
 class ShrunkFile:
     path: str
     tokens_before: int
     tokens_after: int
+    # Only for an instruction file:
+    saved_per_session: dict[str, int] = field(default_factory=dict)  # tokens, by agent
+    kept: list[KeptLesson] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)

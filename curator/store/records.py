@@ -206,6 +206,7 @@ class _Decision(_FromReview, frozen=True):
 
 class Confirm(_Decision, frozen=True):
     texts: tuple[str, ...] = ()  # hashes of the held entries that the person thereby lets through
+    moved: bool = False  # by moving it out of an instruction file, so the summary leaves it out
 
 
 class Reject(_Decision, frozen=True):

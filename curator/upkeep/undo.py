@@ -144,10 +144,11 @@ class _Reverter:
 def _plan(pending: PendingState, back: _Reverter) -> Plan:
     pages = [page for page in pending.files.pages if page.path in back.run.files]
     undone = [record for page in pages for record in page.records]
-    changes = [*_entries_back(pending, back, pages), *_own_files_back(back), *back.cards]
+    changes = _entries_back(pending, back, pages)
+    changes += [*_own_files_back(back, {change.path for change in changes}), *back.cards]
     edits: list[Record] = [*filter(is_from_review, undone), *pending.memory_edits]
     rendered, records = _memory_back(pending, back, pages, edits)
-    # Release 0.2.0 shrank instruction files too, and such a file has come back whole.
+    # A shrunk instruction file has come back whole, with its region.
     journals = {change.path for change in changes if change.before != change.after}
     changes += [change for change in rendered if change.path not in journals]
     recovered = frozenset(r.item for r in undone if isinstance(r, Archived) and r.is_recovered)
@@ -162,10 +163,10 @@ def _notes_on(edits: Sequence[Record]) -> Iterator[str]:
         yield f"a deleted bullet stays out; `curator confirm {id_}` brings it back"
 
 
-def _own_files_back(back: _Reverter) -> Iterator[Change]:
+def _own_files_back(back: _Reverter, sources: set[str]) -> Iterator[Change]:
     """All that the run wrote but the memory and its summaries, which are rendered again."""
     rendered = {layout.MEMORY, layout.SUMMARY, *back.prints.agent_files}
-    for path in sorted(back.run.files.keys() - rendered):
+    for path in sorted(back.run.files.keys() - rendered - sources):
         if back.prints.has_region(path):
             if back.can_go_back(path):
                 yield back.region(path)

@@ -75,6 +75,14 @@ def guessed_commands(point: str) -> Iterator[tuple[str, CommandTrigger]]:
             yield key, _limited(trigger._replace(unless_marks=needed), mention, command, advised)
 
 
+def named_commands(markdown: str) -> Iterator[str]:
+    """All that may be a command, quoted or not."""
+    for found in _NAMED.finditer(markdown):
+        text = " ".join((found[1] or found[2]).split()).removeprefix("$ ")
+        if found[2] not in programs.ALSO_WORDS and _is_command(text):
+            yield text
+
+
 def _mentions(sentence: str) -> Iterator[_Mention]:
     # "Stop the stack with `make stop`" forbids nothing.
     against = "" if re.match(r"Stop (?!\w+ing)", sentence) else sides(sentence)[1]
