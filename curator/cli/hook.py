@@ -19,7 +19,7 @@ _WAIT_SECONDS_AT_END = 0.5  # an agent that is closing waits only briefly
 _MOST_BYTES = 16 << 20
 
 
-def run_hook(folder: Path | None, name: str, agent: str, command: str) -> None:
+def run_hook(folder: Path | None, name: str, agent: str, command: str, plugin: bool) -> None:
     """`command` is how the agent is told to start curator."""
     if os.environ.get("CURATOR_HOOKS", "").lower() == "off":
         return
@@ -36,7 +36,7 @@ def run_hook(folder: Path | None, name: str, agent: str, command: str) -> None:
         elif name == "session-end":
             _capture_later(folder, hooks_of(agent))
         else:
-            _answer(folder, cast(Kind, name), hooks_of(agent), command)
+            _answer(folder, cast(Kind, name), hooks_of(agent), command, plugin)
     except Exception as error:  # whatever went wrong, the user's work goes on
         from curator.text.phrases import printable
 
@@ -44,7 +44,7 @@ def run_hook(folder: Path | None, name: str, agent: str, command: str) -> None:
             print(f"curator: {printable(str(error))}", file=sys.stderr)
 
 
-def _answer(folder: Path | None, kind: Kind, hooks: Hooks, command: str) -> None:
+def _answer(folder: Path | None, kind: Kind, hooks: Hooks, command: str, plugin: bool) -> None:
     sent = _read_input(_WAIT_SECONDS)
     if sender := hooks.sender(sent):
         hooks = hooks_of(sender)
@@ -53,6 +53,11 @@ def _answer(folder: Path | None, kind: Kind, hooks: Hooks, command: str) -> None
         return
     started = _root(folder, event)
     root = started if folder else _followed(started, event)
+    if plugin:
+        from curator.cli.plugin import plugin_speaks
+
+        if not plugin_speaks(root, event):
+            return
     if kind in ("session-start", "prompt", "before-tool"):
         for each in {started, root}:  # an MCP server stays where the agent started
             note_session(each, hooks.agent, event.session)

@@ -13,7 +13,7 @@ from curator.errors import CuratorError
 if TYPE_CHECKING:
     from typer import Typer
 
-_FLAGS = ("--json", "-h", "--help")  # of `hook` and `recall`; their other options take a value
+_FLAGS = ("--json", "--plugin", "-h", "--help")  # of `hook` and `recall`; the rest take a value
 
 
 def main() -> None:
@@ -48,7 +48,7 @@ def _answer_quickly(arguments: list[str]) -> bool:
         from curator.cli.hook import run_hook
 
         agent, command = options.get("--agent", [""]), options.get("--command", ["curator"])
-        run_hook(folder, words[0] if words else "", agent[-1], command[-1])
+        run_hook(folder, words[0] if words else "", agent[-1], command[-1], "--plugin" in options)
         return True
     if arguments[:1] == ["recall"] and not words:
         from curator.cli.quick import answer_recall

@@ -79,8 +79,14 @@ def hook(
             "--command", metavar="COMMAND", help="How the agent is told to start curator."
         ),
     ] = "curator",
+    plugin: Annotated[
+        bool,
+        typer.Option(
+            "--plugin", help="Stay silent in a repository that has its own hooks, or no lessons."
+        ),
+    ] = False,
 ) -> None:
     """What the installed hooks run. Always exits 0, and loads no model."""
     from curator.cli.hook import run_hook
 
-    run_hook(context.obj, name, agent or "", run_as)
+    run_hook(context.obj, name, agent or "", run_as, plugin)
