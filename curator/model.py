@@ -82,6 +82,8 @@ class ParsedEntry:
     hazard: str | None = None  # why it needs a person's confirmation, set by the screening
     rollup: bool = False  # stands in a hand-kept section of rules that restates other entries
     private: bool = False  # its file is not in git, so nothing of it may leave this machine
+    folder: str = ""  # it holds only there, as in "packages/web/"
+    instruction_files: tuple[str, ...] = ()  # those that have it, which agents load by themselves
 
     @property
     def flagged(self) -> bool:
@@ -185,6 +187,11 @@ class Entry:
         return self.day, self.order
 
     @property
+    def is_instruction(self) -> bool:
+        """Whether it stands in an instruction file, and in no journal."""
+        return self.written.source in self.written.instruction_files
+
+    @property
     def item(self) -> MatchText:
         return MatchText(self.id, self.written.statement, self.written.prose)
 
@@ -225,6 +232,12 @@ class Pattern:
     @property
     def retired(self) -> bool:
         return self.status in ("rejected", "superseded")
+
+    @property
+    def instruction_files(self) -> tuple[str, ...]:
+        """Those in which a person keeps it. It then needs no place in MEMORY.md."""
+        own = (e.written.instruction_files for e in self.entries if e.is_lesson)
+        return tuple(dict.fromkeys(path for paths in own for path in paths))
 
     @property
     def pinned(self) -> bool:

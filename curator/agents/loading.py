@@ -46,7 +46,7 @@ _NAMED = (
 NAMED_FILES = tuple(named.path for named in _NAMED)
 # The agent passes over the file while one of these stands beside it.
 _RIVALS = {
-    ("claude", "AGENTS.md"): ("CLAUDE.md", ".claude/CLAUDE.md"),
+    ("claude", "AGENTS.md"): ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
     ("codex", "AGENTS.md"): ("AGENTS.override.md",),
     ("opencode", "CLAUDE.md"): ("AGENTS.md",),
 }

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from curator.agents import INSTRUCTION_FILES
+from curator.agents.loading import is_instruction_file
 from curator.errors import RefusedError
 from curator.git.history import (
     Rewrite,
@@ -144,7 +145,9 @@ def _texts(pending: PendingState) -> Iterator[str]:
 
 
 def _known_sources(pending: PendingState) -> set[str]:
-    return {*pending.files.parsed, *(seen.source for seen in pending.ledger.seen.values())}
+    """Not the instruction files: what leaves one was taken out on purpose."""
+    paths = {*pending.files.parsed, *(seen.source for seen in pending.ledger.seen.values())}
+    return {path for path in paths if not is_instruction_file(path)}
 
 
 def _committed(pending: PendingState, head: str, afresh: bool) -> list[Lost]:

@@ -6,10 +6,12 @@ sensitive gets past an entry's own text.
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
+from curator.agents.loading import is_instruction_file
+from curator.journal.instructions import is_lesson
 from curator.journal.lines import check_text
 from curator.journal.reader import NO_ENTRY, read_segment, segments
 from curator.journal.walk import Stack
@@ -57,11 +59,15 @@ def secrets_in(text: str) -> tuple[Secret, ...]:
 
 
 def read_screened(
-    data: bytes, source: str, remember: Remember = lambda _name, _data, make: make()
+    data: bytes,
+    source: str,
+    remember: Remember = lambda _name, _data, make: make(),
+    known: Container[str] = (),
 ) -> Screened:
     """Entries come from the redacted file, so ids do not change when it is scrubbed.
 
     Only `text`, `start` and `end` refer to the file as it is. `remember` is a cache's `get`.
+    An instruction file gives only its lessons, and the entries whose keys are `known` already.
     """
     check_text(data, source)
     pieces = segments(data)
@@ -85,7 +91,11 @@ def read_screened(
         skipped.update(reading.skipped)
         offset, characters = offset + len(piece), characters + len(piece.decode())
         lines += len(piece.splitlines()) if len(pieces) > 1 else 0
-    if len(pieces) > 1 and not entries and not problems:
+    if is_instruction_file(source):  # it was not written for curator, so it has no faults
+        kept = (written for written in entries if written.key in known or is_lesson(written))
+        entries = [replace(written, instruction_files=(source,)) for written in kept]
+        problems, skipped = [], Counter()
+    elif len(pieces) > 1 and not entries and not problems:
         problems.append(Problem(source, 1, NO_ENTRY))
     whole = ParsedFile(tuple(_kept_apart(entries)), dict(skipped), tuple(problems))
     return Screened(whole, tuple(secrets))

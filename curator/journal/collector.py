@@ -51,6 +51,7 @@ class SectionContext:
     feedback: Feedback | None = None
     category: str | None = None
     type: str | None = None
+    files: tuple[str, ...] = ()  # from the front matter
     rollup: bool = False
     unsound: bool = False  # its date, session or feedback was reported as a problem
 
@@ -143,7 +144,7 @@ class Collector:
             category=section.category,
             type=section.type,
             superseded=is_superseded(lines, parts, headings),
-            **stated_anchors(lines, parts),
+            **({"files": section.files} | stated_anchors(lines, parts)),
         )
         entry = ParsedEntry(
             key=entry_key("\n".join(lines[: span[1] - start]), session or label, date),

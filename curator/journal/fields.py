@@ -191,6 +191,15 @@ def stated_anchors(lines: Sequence[str], parts: Sequence[Part]) -> dict[str, tup
     return _anchors(plain, False) | _anchors(list(_labelled(lines)), False) | _anchors(data, True)
 
 
+def stated_scope(matter: Sequence[Part]) -> tuple[str, ...]:
+    """The globs of front matter as agents' rule files have it. None if it is for every file."""
+    given = {normal(part.label): part.values or [part.text] for part in matter}
+    values = [value for key in ("paths", "globs", "apply to") for value in given.get(key, ())]
+    globs = _anchors([("files", values)], True)["files"] if values else ()
+    is_for_all = "true" in given.get("always apply", ()) or {"*", "**", "**/*"} & set(globs)
+    return () if is_for_all else globs
+
+
 def _anchors(pairs: Pairs, is_data: bool) -> dict[str, tuple[str, ...]]:
     found: dict[str, list[str]] = {}
     for label, values in pairs:

@@ -110,8 +110,12 @@ def negated(statement: str, headings: tuple[str, ...]) -> str:
     return statement
 
 
+def takes_a_side(statement: str) -> bool:
+    return bool(_TAKES_A_SIDE.match(statement))
+
+
 def _with_negation(statement: str, words: str) -> str:
-    if _TAKES_A_SIDE.match(statement):
+    if takes_a_side(statement):
         return statement
     if words in _LOOSE:
         return f"{_LOOSE[words]} {statement}" if _is_deed(statement) else statement

@@ -12,8 +12,8 @@ from curator.store import layout
 from curator.store.workspace import Workspace
 from curator.text.lazy import regex
 
-_SUFFIXES = (".md", ".txt", ".jsonl")
-_NEAR_THE_TOP = ("*.md", "*/*.md", "*/*/*.md")
+_SUFFIXES = (".md", ".mdc", ".txt", ".jsonl", ".cursorrules")
+_NEAR_THE_TOP = ("*.md", "*/*.md", "*/*/*.md", ".cursor/rules/*.mdc")
 _LEDGER = regex(rf"(.+/){layout.LEDGER}/.*", re.I)
 
 

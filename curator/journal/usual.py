@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from curator.agents.loading import kind_of
 from curator.text.lazy import regex
 
 # Somebody else's text, samples, and lessons that are taught rather than learnt.
@@ -12,6 +13,7 @@ _NOT_OURS = regex(
     r"|scaffolds?|skeletons?|examples?|samples?|demos?|tests?|test-?data|fixtures?|snapshots"
     r"|courses?|curriculum|tutorials?|exercises?|chapters?|blogs?|posts|i18n|locales?|translations"
 )
+_OF_TESTS = regex(r"tests?")  # an instruction file there is about writing them
 # Put aside by their authors, or the manual of a tool: named to the user, but not read unasked.
 _ASIDE = regex(
     r"\.?(?:archived?|archives|backups?|old|deprecated|drafts?)|references?|commands|prompts"
@@ -30,7 +32,7 @@ _LESSON_FILE = regex(
 _LESSON_FOLDER = regex(
     r"(?:^|/)(?:\.jules|\.?learnings|\.lessons|\.?lessons-learn(?:ed|t)|gotchas|\.?memory-bank"
     r"|(?:\.[\w-]+|tasks|memory)/lessons|\.[\w-]+/(?:memory|notepads)"
-    r"|(?:docs/solutions|\.claude/(?:agent-)?memory|\.learnings)(?:/[^/]+)*)$"
+    r"|docs/solutions|\.claude/agent-memory)(?=/|$)"
 )
 # What stands beside the lessons in such a folder: its manual, and the state of the work.
 _NO_LESSONS = regex(
@@ -47,12 +49,16 @@ _LIKELY = regex(
 
 def is_usual(path: str) -> bool:
     """Whether people and agents keep lessons under such a name, in any project or sub-project."""
+    if found := kind_of(path):
+        above = _names(found[0])[:-1]
+        return not any(_NOT_OURS.fullmatch(n) and not _OF_TESTS.fullmatch(n) for n in above)
     *folders, name = _names(path)
     if not could_be_ours(path):
         return False
+    # Such a folder may have one for each subject below it.
     folder = "/".join(folders)
-    in_lesson_folder = bool(_LESSON_FOLDER.search(folder))
-    if any(map(_ASIDE.fullmatch, folders[:-1] if in_lesson_folder else folders)):
+    in_lesson_folder = _LESSON_FOLDER.search(folder)
+    if any(map(_ASIDE.fullmatch, _LESSON_FOLDER.sub("", folder).split("/"))):
         return False
     if _LESSON_FILE.fullmatch(name.removeprefix(".")):
         return True
@@ -71,7 +77,8 @@ def could_be_ours(path: str) -> bool:
     folders = _names(path)[:-1]
     # Below a tool's own folder, "build" or "tests" is the subject of the lessons.
     own = next((n for n, name in enumerate(folders) if name in ("solutions", "notepads")), None)
-    return not any(map(_NOT_OURS.fullmatch, folders[:own]))
+    above = _LESSON_FOLDER.split("/".join(folders[:own]))[0]
+    return not any(map(_NOT_OURS.fullmatch, above.split("/")))
 
 
 def _is_a_tools_journal(folders: Sequence[str], name: str) -> bool:

@@ -4,7 +4,9 @@ import re
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+from curator.agents.loading import is_instruction_file
 from curator.journal.collector import Collector, SectionContext
+from curator.journal.fields import stated_scope
 from curator.journal.headed_entries import (
     begins_entry,
     entry_end,
@@ -66,6 +68,7 @@ class Walk:
                 matter = pair_parts(
                     front_matter_pairs(self.found.lines.texts[head.start : head.end])
                 )
+                section = replace(section, files=stated_scope(matter))
                 if section.expects != "diary" and self._is_one_entry(matter):
                     return self._whole_file(head, matter, section)
             except BadValueError as error:
@@ -84,6 +87,8 @@ class Walk:
         )
 
     def _is_one_entry(self, matter: list[Part]) -> bool:
+        if is_instruction_file(self.found.source) and len(self.blocks) > 1:
+            return False  # its `name` and `description` are for the agent's program
         headings = [(n, b) for n, b in enumerate(self.blocks) if b.kind == "heading"]
         if any(self._heads_an_entry(index) for index, _ in headings):
             return False

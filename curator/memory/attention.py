@@ -53,7 +53,7 @@ def waiting(memory: Memory) -> list[Pattern]:
     return [
         pattern
         for pattern in memory.patterns.values()
-        if not pattern.promoted
+        if not (pattern.promoted or pattern.instruction_files)
         and pattern.status in ("candidate", "contested")
         and not pattern.expired
         and pattern.representative.is_lesson
@@ -93,7 +93,7 @@ def _promising(memory: Memory, most: int) -> list[tuple[Pattern, str]]:
     for pattern in memory.patterns.values():
         if pattern.status != "candidate" or pattern.held or pattern.ready or pattern.expired:
             continue
-        if pattern.reports:
+        if pattern.reports or pattern.instruction_files:
             continue
         merits = _merits(pattern)
         reason = ", ".join(name for name, weight in merits.items() if weight > 0)

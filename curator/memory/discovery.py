@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 from contextlib import suppress
 
-from curator.agents import INSTRUCTION_FILES
+from curator.agents.loading import is_instruction_file
 from curator.errors import RefusedError
 from curator.journal import usual
 from curator.journal.places import is_plain_file, text_files, usual_files
@@ -60,11 +60,12 @@ def _likely_files(context: Context, sources: Collection[str]) -> dict[str, int]:
     paths = set(text_files(workspace))
     with suppress(OSError):  # a folder that may not be listed
         paths.update(workspace.find(_OFTEN_IGNORED))
-    paths -= {*sources, *(file.path for file in INSTRUCTION_FILES.values())}
+    paths.difference_update(sources)
     open_to_us = [
         path
         for path in paths
         if path.isprintable()
+        and not is_instruction_file(path)
         and usual.could_be_ours(path)
         and not layout.is_generated(path)
         and not is_excluded(path, context.settings.exclude)

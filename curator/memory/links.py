@@ -43,10 +43,15 @@ def find_links(
     against_rules = _against_rules(state, instructions)
     # A deprecated side is not in force. If a person brings it back, the conflict returns with it.
     settled = {sides for sides, outcome in outcomes.items() if outcome != "deprecated"}
-    opposed = {*found.conflicts, *between([*state.opposed(), *against_rules])} - settled
+    # What people keep side by side in instruction files is seldom a repeat or a contradiction.
+    journalled = {groups[e.id] for e in entries.values() if e.id in groups and not e.is_instruction}
+    opposed = {sides for sides in found.conflicts if not journalled.isdisjoint(sides)}
+    opposed |= between([*state.opposed(), *against_rules])
+    opposed -= settled | _told_twice(state, opposed, entries, instructions)
     unrelated = between(p for p, o in state.opinions.items() if o.verdict == "unrelated")
     parted = opposed | distinct | unrelated | between(state.apart) | outcomes.keys()
     likely = {p: (link.score, link.entries) for p, link in found.similar.items() if p not in parted}
+    likely = {p: link for p, link in likely.items() if not journalled.isdisjoint(p)}
     likely = dict(sorted(likely.items(), key=lambda row: (-row[1][0], row[0])))
     return Links(
         conflicts=_conflicts(state, opposed, outcomes, today),
@@ -74,6 +79,25 @@ def _groups(
         if verdict == COPY and (a in groups) != (b in groups):
             groups[a] = groups[b] = groups.get(a) or groups[b]
     return groups
+
+
+def _told_twice(
+    state: LedgerState,
+    opposed: set[Pair],
+    entries: Mapping[str, Entry],
+    instructions: Mapping[str, Instruction],
+) -> set[Pair]:
+    """A line of an instruction file may be a lesson too. Of its two conflicts, the first stays."""
+    against_rules = [(side, instructions[id_]) for id_, side in opposed if id_ in instructions]
+    kept = [e for e in entries.values() if e.written.instruction_files] if against_rules else []
+    opened = {state.resolve_pair(sides) for sides, _ in state.opened.values()}
+    twice = set()
+    for side, rule in against_rules:
+        for entry in kept:
+            as_lesson = pair(side, state.pattern_of(entry.id))
+            if as_lesson in opposed and rule.statement.rstrip(".") in entry.written.prose:
+                twice.add(pair(side, rule.id) if as_lesson in opened else as_lesson)
+    return twice
 
 
 def _against_rules(state: LedgerState, instructions: Collection[str]) -> list[Pair]:

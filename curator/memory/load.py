@@ -5,10 +5,11 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from curator.agents import INSTRUCTION_FILES
+from curator.agents.loading import RULE_FOLDERS, is_instruction_file
 from curator.errors import RefusedError
 from curator.git.history import first_additions, first_day
 from curator.git.line_history import Origin
@@ -17,6 +18,7 @@ from curator.journal import Secret, Segment, read_screened, secrets_in, with_haz
 from curator.journal.lines import MAX_FILE_BYTES, check_text
 from curator.journal.places import usual_files
 from curator.journal.reader import NO_ENTRY, read_one
+from curator.journal.scope import folder_of, in_folder, scoped, with_copies_joined
 from curator.memory.agent_files import AgentFile, read_agent_files
 from curator.memory.card_files import CARD_FILES, read_cards
 from curator.memory.context import Context
@@ -90,7 +92,9 @@ class WorkspaceFiles:
 
     def parse(self, path: str, data: bytes) -> ParsedFile:
         """Another version of a source. The parts that have not changed are not parsed again."""
-        return read_screened(data, path, self.segments.get).reading
+        known = {w.key for w in self.parsed.get(path, ParsedFile()).entries}
+        reading = read_screened(data, path, self.segments.get, known).reading
+        return scoped(reading, self.context.workspace.root, path)
 
     def text(self, path: str) -> str:
         return _searchable_text(path, self.contents[path])
@@ -123,7 +127,7 @@ def load_workspace(
     outside = _private_paths(workspace, [*paths, *used, *regions], remembered, regions)
     left_out = set() if with_private else outside
 
-    read = _Reader(workspace)
+    read = _Reader(workspace, _instruction_keys(pages))
     read.add_sources((path for path in paths if path not in left_out), named, outside)
     read.add_archive(archive_files(ledger), restored)
     read.add_uses(path for path in used if path not in left_out)
@@ -147,7 +151,7 @@ def load_workspace(
         outline=outline(decode(layout.MEMORY, memory_file)),
         agent_files=agent_files,
         segments=read.segments,
-        private=outside.intersection(paths),
+        private=outside.intersection(paths) - _without_lessons(read, left_out.intersection(paths)),
         private_agent_files=outside.intersection(regions),
         copied=copied,
         unreadable=read.unreadable,
@@ -157,8 +161,9 @@ def load_workspace(
 class _Reader:
     """Gathers the fields of `WorkspaceFiles` that several kinds of file add to."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
+    def __init__(self, workspace: Workspace, known: Collection[str] = ()) -> None:
+        self.workspace, self.known = workspace, known
+        self.without_lessons: set[str] = set()  # instruction files, which are then no sources
         self.segments = Cache(workspace.cache / "sources", Segment)
         self.contents: dict[str, bytes] = {}
         self.parsed: dict[str, ParsedFile] = {}
@@ -171,33 +176,43 @@ class _Reader:
 
     def add_sources(self, paths: Iterable[str], named: Sequence[str], private: set[str]) -> None:
         # Private files come last, so that a text which git has too is not taken for private.
-        for path in sorted(paths, key=private.__contains__):
+        # And a journal keeps the entries that a person has copied into an instruction file.
+        for path in sorted(paths, key=lambda path: (path in private, is_instruction_file(path))):
             data = _read_text_file(self.workspace, path)
             if isinstance(data, Problem):
                 if path in named:
                     raise RefusedError(data.message, path=data.source, line=data.line)
                 self.unreadable[path] = data
             elif data is not None:
-                screened = read_screened(data, path, self.segments.get)
-                reading = _marked_private(screened.reading) if path in private else screened.reading
+                screened = read_screened(data, path, self.segments.get, self.known)
+                reading = scoped(screened.reading, self.workspace.root, path)
+                if not reading.entries and is_instruction_file(path) and path not in named:
+                    self.without_lessons.add(path)
+                    continue
+                reading = _marked_private(reading) if path in private else reading
                 self.contents[path], self.secrets[path] = data, screened.secrets
                 self.parsed[path] = reading
-                self.found += ((written, "live") for written in reading.entries)
+        entries = [written for file in self.parsed.values() for written in file.entries]
+        self.found += ((written, "live") for written in with_copies_joined(entries))
         self.segments.save()
 
     def add_archive(self, archived: set[str], restored: set[str]) -> None:
-        cache = Cache(self.workspace.cache / "archive", _ArchiveFile)
+        files = Cache(self.workspace.cache / "archive", _ArchiveFile)
         for path, data in own_archive(self.workspace, archived):
-            stored = cache.get(f"{path} {allowed()}", data, partial(_parse_archive, path, data))
+            stored = files.get(f"{path} {allowed()}", data, partial(_parse_archive, path, data))
             self.contents[path], self.secrets[path] = data, stored.secrets
             location: Location = "cold" if cold.holds_items(path) else "archived"
+            sources = {record.source for record, _ in stored.records}
+            folders = {source: folder_of(self.workspace.root, source) for source in sources}
             for record, entries in stored.records:
                 self.records.append((path, record))
                 if location == "archived" or record.id not in restored:
-                    self.found += ((written, location) for written in entries)
+                    self.found += (
+                        (in_folder(w, folders[record.source]), location) for w in entries
+                    )
                 if record.is_daily_log:
                     self.daily_log_of |= {written.key: record.id for written in entries}
-        cache.save()
+        files.save()
 
     def add_uses(self, paths: Iterable[str]) -> None:
         for path in paths:
@@ -248,6 +263,22 @@ def _source_globs(context: Context) -> list[str]:
 def _remembered_sources(pages: Sequence[Page]) -> set[str]:
     latest = {r.entry: r.source for page in pages for r in page.records if isinstance(r, Seen)}
     return set(latest.values())
+
+
+def _instruction_keys(pages: Sequence[Page]) -> set[str]:
+    """What was once an entry stays one, as when a run was given the whole file."""
+    seen = (r for page in pages for r in page.records if isinstance(r, Seen))
+    is_instructions = cache(is_instruction_file)
+    return {r.key or r.entry for r in seen if is_instructions(r.source)}
+
+
+def _without_lessons(read: _Reader, left_out: Iterable[str]) -> set[str]:
+    """Nobody need hear that git lacks an instruction file, unless it holds a lesson."""
+    rest = _Reader(read.workspace)
+    if unread := list(filter(is_instruction_file, left_out)):
+        rest.segments = read.segments
+        rest.add_sources(unread, (), set())
+    return read.without_lessons | rest.without_lessons
 
 
 def _private_paths(
@@ -363,6 +394,7 @@ def watched_paths(context: Context) -> list[str]:
     ledger = f"{layout.LEDGER}/**/*.jsonl"
     others = [*ARCHIVE, USES, CARD_FILES, layout.MEMORY, layout.SUMMARY, ledger]
     instructions = [file.path for file in INSTRUCTION_FILES.values()]
+    instructions += (f"{rules.path}/**/*{rules.suffix}" for rules in RULE_FOLDERS.values())
     folders: set[str] = set()
     found = find(
         root, [*sources, *others, *instructions, "curator.toml", "pyproject.toml"], folders

@@ -11,6 +11,7 @@ from contextlib import suppress
 import msgspec
 
 from curator.agents import INSTRUCTION_FILES
+from curator.agents.loading import is_instruction_file
 from curator.errors import RefusedError
 from curator.memory.agent_files import is_memory_itself
 from curator.memory.summary_file import has_footer
@@ -30,7 +31,8 @@ _ENOUGH_TO_TELL = 1 << 16  # bytes
 
 def may_archive_from(path: str, settings: Settings) -> bool:
     """Its own inbox, and the files that a person marked. All others are only read."""
-    return layout.is_own_source(path) or matches(path, settings.archive_sources)
+    is_marked = matches(path, settings.archive_sources) and not is_instruction_file(path)
+    return layout.is_own_source(path) or is_marked
 
 
 def archive_files(pages: Iterable[Page]) -> set[str]:

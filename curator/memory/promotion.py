@@ -210,6 +210,8 @@ class MemoryBuilder:
         settled = (own.endorsed or decided.promotion) and not own.withheld
         held = None if settled else _hold(own, bool(conflicts), self._state.declined)
         earned = (own.endorsed or len(own.sessions) >= self._needed) and not held
+        # Agents load an instruction file already, so MEMORY.md would only repeat it.
+        earned = earned and not any(e.written.instruction_files for e in own.support)
         return Pattern(
             id=id_,
             statement=own.statement,

@@ -124,6 +124,7 @@ def _may_stand(pattern: Pattern) -> bool:
     return (
         pattern.status in ("candidate", "contested")
         and not (pattern.expired or screened or pattern.confidence == "auto")
+        and not pattern.instruction_files
         and (opposed or not pattern.held)
         and any(entry.location != "gone" for entry in pattern.entries)
     )

@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
+from curator.agents.loading import is_instruction_file
 from curator.archive.ageing import ageing_of
 from curator.errors import RefusedError
 from curator.memory import steps
@@ -39,7 +40,7 @@ from curator.recall.index import (
     index_time,
 )
 from curator.recall.lessons import documents
-from curator.recall.patch import Known, Place, card_stamps, mark_of, wording_of
+from curator.recall.patch import Known, Place, card_stamps, mark_of, region_mark, wording_of
 from curator.recall.postings import postings_of
 from curator.recall.triggers.guess import triggers_of
 from curator.store import layout
@@ -146,6 +147,7 @@ class Scope(NamedTuple):
     narrow: list[str]  # the stamps whose change a patch can follow
     cards: str  # their folder
     card_stamps: dict[str, str]  # by name
+    regions: dict[str, str]
 
 
 def read_scopes(context: Context) -> list[Scope]:
@@ -198,6 +200,7 @@ def _place(scope: Scope) -> Place:
             for name, stamp in scope.card_stamps.items()
         },
         refused=[list(words(text)) for text in dict.fromkeys(refused)],
+        regions=scope.regions,
     )
 
 
@@ -228,8 +231,11 @@ def _read(name: str, context: Context) -> Scope:
     folders = (p for p in each if not p.lower().startswith(decisive) and Path(p).is_dir())
     sources = (f"{root}/{path}" for path in pending.files.parsed)
     uses = (path for path in each if path.endswith(".used"))
+    watched = (path.removeprefix(f"{root}/") for path in each)
+    regions = {p: region_mark(context.workspace, p) for p in watched if is_instruction_file(p)}
     narrow = [*sources, *folders, *uses, *history, cards + EACH_FILE]
-    return Scope(name, pending, each | before | history, narrow, cards, each_card)
+    narrow += (f"{root}/{path}" for path in regions)
+    return Scope(name, pending, each | before | history, narrow, cards, each_card, regions)
 
 
 def _build(context: Context) -> sqlite3.Connection:

@@ -3,12 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from curator.cards.expressions import PathPatterns
+from curator.cards.globs import path_patterns
 from curator.git.diff import Anchor
-from curator.model import Card, Fields, ParsedEntry
+from curator.model import Card, ParsedEntry
 from curator.recall.query import Lesson
 from curator.screening import redact
 from curator.text.markers import defused
@@ -31,12 +34,25 @@ class Document(NamedTuple):
     needs: tuple[str, ...] = ()  # the patterns that its note may quote
 
 
-def stated(id_: str, fields: Fields, cards: Sequence[Card]) -> list[Card]:
+def stated(id_: str, written: ParsedEntry, cards: Sequence[Card]) -> list[Card]:
     """The entry's own fields, as a card. Files that a card repeats only limit that card's code."""
-    files = () if any(card.files == fields.files for card in cards) else fields.files
+    fields = written.fields
+    # A rule file's globs cover all its lessons alike, so a card knows better when one applies.
+    is_narrowed = written.instruction_files and any(c.has_triggers or c.always for c in cards)
+    files = () if is_narrowed or any(c.files == fields.files for c in cards) else fields.files
     files = tuple(glob.replace("\\", "/") for glob in files)
     card = Card(id_, files=files, commands=fields.commands, errors=fields.errors)
     return [card] if card.has_triggers else []
+
+
+def outside(written: ParsedEntry) -> PathPatterns:
+    """The files for which it does not hold, as `Lesson.muted_in` takes them."""
+    with suppress(ValueError):
+        own = path_patterns(written.fields.files if written.instruction_files else ())
+        if not any(is_in for _, is_in in own):
+            own = [(f"^{re.escape(written.folder)}", True)] if written.folder else []
+        return [("", True), *((expression, not is_in) for expression, is_in in own)] if own else []
+    return []
 
 
 def rules_of(

@@ -3,12 +3,14 @@
 import re
 import warnings
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from re import _parser  # type: ignore[attr-defined]  # RE2 does not show its syntax tree
 from typing import Any, NamedTuple
 
 from curator.cards.globs import path_patterns
 from curator.cards.match import message_of, trigrams
+from curator.journal.scope import within
 from curator.model import Card
 from curator.recall.document import Document, one_line
 from curator.recall.triggers.match_commands import DIRECT, CommandTrigger, command_key
@@ -34,7 +36,8 @@ class Filed(NamedTuple):
 def file_cards(document: Document) -> Iterator[Filed]:
     is_captured = document.written.fields.source == "transcript"
     for card in document.cards:
-        yield from _in_files(card)
+        folder = document.written.folder
+        yield from _in_files(replace(card, files=within(folder, card.files)) if folder else card)
         for topic in card.topics:
             words = [word.strip().casefold() for word in topic]
             reason = f"the task is about {_quoted(' '.join(topic))}"

@@ -24,7 +24,7 @@ CREATE TABLE entries (
 );
 CREATE INDEX triggers_by_key ON triggers (key);
 """
-_TERMS_VERSION = 7  # raise it when text is cut into other terms: a checkout is not installed again
+_TERMS_VERSION = 8  # raise it when text is cut into other terms: a checkout is not installed again
 # These choose the other scopes, so an index made under other values is out of date.
 _VARIABLES = ("CURATOR_HOME", "CURATOR_TEAM")
 

@@ -12,7 +12,15 @@ from curator.memory.citations import Citations
 from curator.memory.ledger_state import EVERYWHERE
 from curator.model import Card, Entry, Memory, Pattern
 from curator.recall.catalogue import SearchIndex
-from curator.recall.document import MOST_TOKENS, Document, one_line, rules_of, stated, topics_of
+from curator.recall.document import (
+    MOST_TOKENS,
+    Document,
+    one_line,
+    outside,
+    rules_of,
+    stated,
+    topics_of,
+)
 from curator.recall.query import REPORTED, Lesson, note
 from curator.text.digest import digest
 from curator.text.extracts import title_of
@@ -38,6 +46,7 @@ def documents(
         anchor = _without_tests(anchors.get(entry.id))
         reworded = index.ageing.state.about(pattern.id).statement
         needs = _needs(pattern, memory)
+        is_qualified = reworded or pattern.conflicts or pattern.caveats or pattern.context
         blocking = _enforced_rules(entry, enforced, reworded)
         for shown, advice, cards in [*blocking, *_rules(pattern, entry, rows, enforced)]:
             if citations.withhold(pattern, shown.id, advice):
@@ -60,10 +69,11 @@ def documents(
                 topics=topics_of(advice, entry.written),
                 languages=languages_of(anchor),
                 origin=entry.id,
-                muted_in=_path_patterns(muted),
+                muted_in=[*outside(entry.written), *_path_patterns(muted)],
                 part="" if is_statement else f" {digest(advice, 6)}",
                 has_card=any(card.has_triggers or card.always for card in entry.cards),
                 enforced=any(card in enforced for card in cards),
+                instruction_files=() if is_qualified else pattern.instruction_files,
             )
             lesson = lesson._replace(tokens=count_tokens(f"{note(lesson, '')}\n"))
             yield Document(lesson, advice, entry.written, anchor, cards, needs)
@@ -92,7 +102,7 @@ def _rules(
         return
     shown, advice = _wording(pattern, entry, may_show)
     is_habit = any(card.always for each in pattern.entries for card in each.cards)
-    own = stated(entry.id, entry.written.fields, entry.cards)
+    own = stated(entry.id, entry.written, entry.cards)
     for rule, cards in rules_of(advice, own, entry.cards, is_habit, enforced):
         yield shown if rule == advice else entry, rule, cards
 

@@ -14,8 +14,17 @@ from typing import TYPE_CHECKING, NamedTuple
 from curator.errors import RefusedError
 from curator.journal import Segment, read_screened
 from curator.journal.lines import MAX_FILE_BYTES
+from curator.journal.scope import scoped
 from curator.model import Card, ParsedEntry
-from curator.recall.document import MOST_TOKENS, Document, one_line, rules_of, stated, topics_of
+from curator.recall.document import (
+    MOST_TOKENS,
+    Document,
+    one_line,
+    outside,
+    rules_of,
+    stated,
+    topics_of,
+)
 from curator.recall.index import Patch, RecallIndex, today
 from curator.recall.postings import postings_beside
 from curator.recall.query import REPORTED, Lesson, note
@@ -27,6 +36,7 @@ from curator.store.local import EACH_FILE, stamps
 from curator.store.workspace import Workspace
 from curator.text.digest import digest
 from curator.text.phrases import shorten
+from curator.text.regions import find_region
 from curator.text.tokens import searched_rarity
 from curator.text.words import words
 
@@ -63,6 +73,7 @@ class Place(NamedTuple):
     card_folder: str
     cards: dict[str, tuple[str, str]]  # by name: the stamp, and the entry's id
     refused: list[list[str]]  # the stems of each rejected, muted, superseded or expired wording
+    regions: dict[str, str]  # by instruction file: what `region_mark` gave
 
 
 def mark_of(written: ParsedEntry) -> str:
@@ -73,6 +84,14 @@ def mark_of(written: ParsedEntry) -> str:
 
 def wording_of(written: ParsedEntry) -> str:
     return digest(written.statement.casefold().strip(" .!"))
+
+
+def region_mark(workspace: Workspace, path: str) -> str:
+    """An edit of our part of an instruction file is a decision, which only the ledger can weigh."""
+    with suppress(RefusedError):
+        text = workspace.read_text(path)
+        return digest(text[slice(*span)]) if (span := find_region(path, text)) else ""
+    return "unreadable"
 
 
 def card_stamps(folder: str) -> dict[str, str]:
@@ -94,6 +113,8 @@ def make_patch(index: RecallIndex, deadline: float) -> tuple[Patch | None, dict[
     new: list[Document] = []
     for place in index.about("places"):
         changes = _Changes(index, Place(*place), deadline)
+        if changes.has_decision(changed):
+            return None, now
         now |= changes.read(changed)
         ended += changes.ended()
         new += changes.documents()
@@ -114,6 +135,12 @@ class _Changes:
         self._altered: list[Known] = []  # under the same key
         self._carded: list[Known] = []  # their cards have changed
         self._cards: dict[str, Card | None] = {}  # the changed ones, by name
+
+    def has_decision(self, changed: set[str]) -> bool:
+        return any(
+            f"{self._place.root}/{path}" in changed and region_mark(self._workspace, path) != mark
+            for path, mark in self._place.regions.items()
+        )
 
     def read(self, changed: set[str]) -> dict[str, str]:
         """Gives the stamps of the lesson files that are new."""
@@ -220,7 +247,9 @@ class _Changes:
         for path in paths:
             with suppress(RefusedError, TimeoutError):
                 data = b"" if self._is_late() else self._workspace.read(path, MAX_FILE_BYTES + 1)
-                for written in read_screened(data or b"", path, self._segment).reading.entries:
+                known = {old.key for old in self._known("file", [f"{self._place.root}/{path}"])}
+                reading = read_screened(data or b"", path, self._segment, known).reading
+                for written in scoped(reading, self._workspace.root, path).entries:
                     self._written.setdefault(written.key, written)
 
     def _segment(self, name: str, data: bytes, parse: Callable[[], Segment]) -> Segment:
@@ -292,7 +321,7 @@ def _documents(
         return
     first = next((card.rule for card in cards if card.rule), written.statement)
     label = REPORTED if written.fields.correction or written.fields.pinned else ""
-    own = stated(known.id, written.fields, cards)
+    own = stated(known.id, written, cards)
     for advice, its in rules_of(first, own, cards, any(card.always for card in cards)):
         lesson = Lesson(
             id=known.pattern,
@@ -310,6 +339,8 @@ def _documents(
             origin=known.id,
             part="" if advice == first else f" {digest(advice, 6)}",
             has_card=any(card.has_triggers or card.always for card in cards),
+            muted_in=outside(written),
+            instruction_files=written.instruction_files,
         )
         tokens = len(note(lesson, "").encode()) // 3 + 1  # seldom too few, and needs no tokenizer
         if tokens <= MOST_TOKENS:

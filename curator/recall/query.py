@@ -55,6 +55,7 @@ class Lesson(NamedTuple):
     has_card: bool = False
     muted_in: Sequence[tuple[str, bool]] = ()  # as `cards.expressions.covers` takes them
     enforced: bool = False  # every check of this row: a person committed `enforce: true`
+    instruction_files: Sequence[str] = ()  # those that say all that its note does
 
     @property
     def key(self) -> str:

@@ -212,7 +212,15 @@ def _respond(root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex) -> 
         is_for_command = event.call.command and not each.file
         return each.lesson.key in known or (each.lesson.in_summary and not is_for_command)
 
-    recalled = recall(index, *queries, is_known=is_known)
+    def is_loaded(each: Recalled) -> bool:
+        if not each.lesson.instruction_files or (event.call.command and not each.file):
+            return False
+        from curator.recall.loaded import has_loaded
+
+        opened = "" if event.call.command else each.file  # a shell's `cat` loads nothing
+        return any(has_loaded(root, hooks, path, opened) for path in each.lesson.instruction_files)
+
+    recalled = recall(index, *queries, is_known=is_known, is_loaded=is_loaded)
     denies = is_before and any(each.blocks for each in recalled)
     if not recalled or (is_before and not denies and not hooks.listens_before_tool):
         return Reply()

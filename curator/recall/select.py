@@ -21,17 +21,20 @@ def recall(
     index: RecallIndex,
     *queries: Query,
     is_known: Callable[[Recalled], bool] = lambda each: False,
+    is_loaded: Callable[[Recalled], bool] = lambda each: False,
     exists: Callable[[Lesson], bool] = lambda lesson: True,
 ) -> list[Recalled]:
     """Best first. `is_known` says what the agent need not be told.
 
     A known lesson keeps its rank, so that weaker ones do not move up on each repeat of a query.
-    A violation is told every time.
+    One that `is_loaded` from an instruction file takes no rank. A violation is told every time.
     """
     chosen: list[Recalled] = []
     best: list[Lesson] = []
     room = MOST_TOKENS - HEADING_TOKENS
     for each in _ranked(index, queries, exists):
+        if not each.violation and is_loaded(each):
+            continue
         if any(_says_the_same(each.lesson, other) for other in best):
             continue
         if not each.violation and is_known(each):

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from curator.recall.index import SummaryLine
@@ -21,19 +21,23 @@ _BULLETS = ("- ", "* ", "+ ")
 
 def loaded_bullets(root: Path, paths: Iterable[str], follows_imports: bool) -> set[str]:
     """The bare words of each bullet that an agent gets from these instruction files."""
+    texts = (text for _, text in loaded_files(root, paths, follows_imports))
+    return {bare_words(b) for text in texts for b in _BLOCK.findall(text) if b.startswith(_BULLETS)}
+
+
+def loaded_files(
+    root: Path, paths: Iterable[str], follows_imports: bool
+) -> Iterator[tuple[Path, str]]:
+    """These files and those that they import, with their texts."""
     files = [root / path for path in paths]
-    bullets = set()
     for file in files:  # which grows as imports are found
-        text = _read(root, file)
-        bullets |= {
-            bare_words(block) for block in _BLOCK.findall(text) if block.startswith(_BULLETS)
-        }
+        text = read_inside(root, file)
+        yield file, text
         if follows_imports and "@" in text:
             prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", text)
             for path in re.findall(r"(?:^|\s)@([\w./-]*\w)", prose):
                 if file.parent / path not in files and len(files) < _MOST_IMPORTED_FILES:
                     files.append(file.parent / path)
-    return bullets
 
 
 def bare_words(text: str) -> str:
@@ -44,7 +48,7 @@ def bare_words(text: str) -> str:
 def summary(root: Path, corrected: str | None, loaded: set[str]) -> str:
     """Without the bullets that the agent has already; empty if it has them all."""
     file = root / spelling(root, layout.SUMMARY)
-    blocks = _BLOCK.findall(printable(corrected or _read(root, file)))
+    blocks = _BLOCK.findall(printable(corrected or read_inside(root, file)))
     kept = [b for b in blocks if not (b.startswith(_BULLETS) and bare_words(b) in loaded)]
     if len(kept) < len(blocks) and not any(block.startswith(_BULLETS) for block in kept):
         return ""
@@ -53,8 +57,8 @@ def summary(root: Path, corrected: str | None, loaded: set[str]) -> str:
 
 def stored_bullets(root: Path, proven: bool) -> set[str]:
     """Those of the summary that MEMORY.md bears out, or the others, which need the index."""
-    memory = bare_words(_read(root, root / spelling(root, layout.MEMORY)))
-    blocks = _BLOCK.findall(_read(root, root / spelling(root, layout.SUMMARY)))
+    memory = bare_words(read_inside(root, root / spelling(root, layout.MEMORY)))
+    blocks = _BLOCK.findall(read_inside(root, root / spelling(root, layout.SUMMARY)))
     bullets = (block for block in blocks if block.startswith(_BULLETS))
     return {
         bare_words(b) for b in bullets if (bare_words(b.partition(" (")[0]) in memory) == proven
@@ -89,7 +93,7 @@ def start_text(summary: str, rules: Sequence[SummaryLine], how: str, most_charac
     return defused("\n\n".join(filter(None, [summary.strip(), *rest])))
 
 
-def _read(root: Path, file: Path) -> str:
+def read_inside(root: Path, file: Path) -> str:
     """Empty if it is missing, or a link that leads out of the workspace."""
     real = Path(os.path.realpath(file))
     try:

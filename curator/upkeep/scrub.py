@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
+from curator.agents.loading import is_instruction_file
 from curator.memory import steps
 from curator.memory.apply import retried
 from curator.memory.context import Context
@@ -65,6 +66,7 @@ def _plan(pending: PendingState, find: _Finder) -> Plan:
     files = {**other_files(pending), **sources, **pending.files.contents}
     files[layout.MEMORY] = pending.files.memory_file or b""
     agent_files = {file.path for file in pending.files.agent_files}
+    agent_files.update(filter(is_instruction_file, files))
     changes, notes = [], []
     uncopied, records = _without_copies(pending)
     for path, before in files.items():
