@@ -5,6 +5,7 @@ Only the headings above an entry and its own shape decide. `refine` settles what
 
 from curator.journal.headings import headings_of, negation_of, takes_a_side
 from curator.journal.names import section_kind
+from curator.journal.parts import SEE_ENTRY
 from curator.journal.usual import is_likely
 from curator.model import ParsedEntry
 from curator.text.advice import is_advice, length
@@ -25,7 +26,7 @@ def is_lesson(written: ParsedEntry) -> bool:
     if written.fields.type not in ("lesson", "decision"):
         return False
     statement, said = written.statement, sentences(written.prose[:_LONGEST_PARAGRAPH])
-    if not said or statement.endswith((":", "：", ": (see the full entry)")):
+    if not said or statement.endswith((":", "：", f": {SEE_ENTRY}")):
         return False  # it only leads to a block of code or a table
     is_named, is_listed = _is_named(written), _is_listed(written)
     # Each may follow a label, as in "Money: never use floats".

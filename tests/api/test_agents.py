@@ -54,7 +54,7 @@ def test_hand_written_instructions_are_not_repeated_or_contradicted(repo, real_m
     repo.write("AGENTS.md", "# Rules\n\n- Use pnpm instead of npm.\n- Never force-push to main.\n")
     repo.commit(INBOX, occurrences("Use pnpm, not npm") + occurrences("Always force-push to main"))
     report = repo.ask("install", "agents")
-    assert "pnpm" in repo.read(MEMORY) and repo.read("AGENTS.md").count("pnpm") == 1
+    assert "pnpm" not in repo.read(MEMORY) and repo.read("AGENTS.md").count("pnpm") == 1
     (conflict,) = report["conflicts"]
     assert (conflict["sides"][1]["source"], conflict["sides"][1]["line"]) == ("AGENTS.md", 4)
     assert "force-push" not in repo.read(MEMORY)
