@@ -41,6 +41,7 @@ from curator.results import (
     Report,
     Shrinkage,
     TranscriptCapture,
+    UninstallReport,
     Used,
     Verification,
 )
@@ -68,6 +69,7 @@ from curator.upkeep.past_runs import recent_changes
 from curator.upkeep.setup import init
 from curator.upkeep.setup.hooks import install_hooks
 from curator.upkeep.setup.instructions import install_agents
+from curator.upkeep.setup.uninstall import uninstall
 from curator.upkeep.setup.workflow import install_workflow
 
 
@@ -560,6 +562,10 @@ class Curator:
     ) -> Report:
         """Set up the "git", "claude" and "mcp" hooks (default: all), keeping what is there."""
         return install_hooks(self._context, names, command, uninstall, dry_run, capture_sessions)
+
+    def uninstall(self, *, dry_run: bool = False) -> UninstallReport:
+        """Remove all that was installed in one commit, and give shrunk files their lessons back."""
+        return uninstall(self._context, dry_run)
 
     def _decide(
         self,

@@ -473,6 +473,18 @@ class InitReport(Report):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Leftover:
+    what: str
+    paths: list[str]
+    command: str | None  # deletes them; None for files that a person has to edit
+
+
+@dataclass(frozen=True, kw_only=True)
+class UninstallReport(Report):
+    left: list[Leftover]
+
+
+@dataclass(frozen=True, kw_only=True)
 class DiffLesson(RecalledLesson):
     """A lesson that a change runs into. `source` and `line` are still the lesson's own."""
 

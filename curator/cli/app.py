@@ -23,7 +23,9 @@ R = TypeVar("R")
 _MOST_BYTES = 32 << 20
 _PRINTING_FLAGS = ("verbose", "review", "full")  # flags that also change how a result is printed
 # --help explains the first and only names the others. The reference follows the same order.
-EVERYDAY = "init recall add search run refine lint pending confirm reject health undo shrink"
+EVERYDAY = (
+    "init recall add search run refine lint pending confirm reject health undo shrink uninstall"
+)
 OTHERS = {
     "Record": "used capture compress",
     "Look up": "show patterns entries history",

@@ -160,6 +160,8 @@ def commit_message(report: Report) -> str:
     if not done and report.new_entries:
         done = [f"record {counted(report.new_entries, 'new entry')}"]
     quiet = "update the memory" if not report.notes else _inert(shorten(report.notes[0], 50))
+    if report.job == "uninstall":
+        quiet = "take curator out, and keep the lessons"
     if all(map(layout.is_log, report.files)):
         quiet = "nothing new"
     message = f"curator {report.job}: {', '.join(done[:3]) or quiet}\n"

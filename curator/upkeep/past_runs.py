@@ -44,7 +44,7 @@ class _Log(msgspec.Struct, frozen=True):
         if self.status == "failed" or self.job == "undo":
             return False
         return self.changed is None or any(
-            self.job in ("enforce", "init", "install", "scrub", "shrink")
+            self.job in ("enforce", "init", "install", "scrub", "shrink", "uninstall")
             or layout.is_generated(f.path)
             for f in self.changed
         )

@@ -144,7 +144,8 @@ class _Reverter:
 def _plan(pending: PendingState, back: _Reverter) -> Plan:
     pages = [page for page in pending.files.pages if page.path in back.run.files]
     undone = [record for page in pages for record in page.records]
-    changes = _entries_back(pending, back, pages)
+    is_uninstall = back.run.job == "uninstall"
+    changes = list(_reinstalled(back)) if is_uninstall else _entries_back(pending, back, pages)
     changes += [*_own_files_back(back, {change.path for change in changes}), *back.cards]
     edits: list[Record] = [*filter(is_from_review, undone), *pending.memory_edits]
     rendered, records = _memory_back(pending, back, pages, edits)
@@ -161,6 +162,24 @@ def _notes_on(edits: Sequence[Record]) -> Iterator[str]:
         yield f"kept {counted(len(edits), 'edit')} of {layout.MEMORY}"
     for id_ in dict.fromkeys(edit.pattern for edit in edits if isinstance(edit, Reject)):
         yield f"a deleted bullet stays out; `curator confirm {id_}` brings it back"
+
+
+def _reinstalled(back: _Reverter) -> Iterator[Change]:
+    """The files in which `uninstall` did more than take a region out. They go back whole."""
+    for path in sorted(path for path in back.run.files if not layout.is_generated(path)):
+        old, left = back.parent(path), back.workspace.committed(path, back.run.commit)
+        if path.startswith(_INSTALLED) and not back.prints.has_region(path):
+            continue
+        rest = without_region(path, decode(path, old)).encode()
+        if back.prints.has_region(path) and len((left or b"").split()) <= len(rest.split()):
+            continue
+        now = back.workspace.read(path)
+        if now != left or not back.can_go_back(path):
+            raise RefusedError(
+                f"{path} has changes that are not in the commit of `uninstall`. To keep them, "
+                f"commit them and run `git revert {back.run.commit[:12]}`."
+            )
+        yield Change(path, now, old, may_grow=True)
 
 
 def _own_files_back(back: _Reverter, sources: set[str]) -> Iterator[Change]:

@@ -5,6 +5,7 @@ import stat
 from pathlib import Path
 
 from curator.errors import RefusedError
+from curator.model import Change
 from curator.store.files import write_atomically
 from curator.store.workspace import Workspace
 
@@ -78,6 +79,17 @@ def uninstall(file: Path) -> None:
         file.unlink()
     else:
         _write(file, rest)
+
+
+def committed_removal(workspace: Workspace, file: Path) -> Change | None:
+    """`uninstall` as a part of a commit, for a hook that git tracks, as Husky's are."""
+    if not file.is_relative_to(workspace.root) or _earlier(file).exists():
+        return None
+    path, before = file.relative_to(workspace.root).as_posix(), file.read_bytes()
+    if workspace.git.content(path) != before:
+        return None
+    rest = _without_ours(file)
+    return Change(path, before, None if rest == _NEW else rest)
 
 
 def _without_ours(file: Path) -> bytes:

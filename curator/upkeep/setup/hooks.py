@@ -55,8 +55,8 @@ def install_hooks(
             job.pending.warn(warning)
         report = job.apply(plan_files(job.pending, changes, notes))
     if switch is not None and not dry_run:
-        _switch_capture(workspace, switch)
-    return _with_git_hook(report, hook, line) if hook and not dry_run else report
+        switch_capture(workspace, switch)
+    return with_git_hook(report, hook, line) if hook and not dry_run else report
 
 
 def _git_hook_to_change(
@@ -109,7 +109,7 @@ def _notes(
         yield from (s.advice for s in setups if s.advice and s.files[0].path in changed)
 
 
-def _switch_capture(workspace: Workspace, on: bool) -> None:
+def switch_capture(workspace: Workspace, on: bool) -> None:
     with disk_errors():
         if on:
             workspace.private.mkdir(parents=True, exist_ok=True)
@@ -118,7 +118,7 @@ def _switch_capture(workspace: Workspace, on: bool) -> None:
             workspace.capture_mark.unlink(missing_ok=True)
 
 
-def _with_git_hook(report: Report, hook: Path, line: str | None) -> Report:
+def with_git_hook(report: Report, hook: Path, line: str | None) -> Report:
     """Writes the hook, which is no part of the transaction, and adds that to the report."""
     try:
         if line:

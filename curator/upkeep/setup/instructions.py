@@ -8,10 +8,11 @@ from curator.agents import AGENTS, INSTRUCTION_FILES, hooks_of
 from curator.agents.setups import SETUPS
 from curator.errors import RefusedError
 from curator.memory import steps
-from curator.memory.agent_files import IMPORTS_AGENTS, is_memory_itself
+from curator.memory.agent_files import IMPORTS_AGENTS, AgentFile, is_memory_itself
 from curator.memory.apply import retried
 from curator.memory.context import Context
 from curator.memory.plan import plan_files
+from curator.memory.state import PendingState
 from curator.model import Change
 from curator.results import Report
 from curator.store import layout
@@ -70,19 +71,21 @@ def _remove(context: Context, names: Sequence[str], dry_run: bool) -> Report:
     workspace = context.workspace
     paths = {_real_path(workspace, name) for name in names}
     with changing(context, "install", dry_run=dry_run) as job:
-        changes = []
-        for file in job.pending.files.agent_files:
-            if not names or file.path in paths:
-                rest = without_region(file.path, file.with_text(job.pending.kept_out_of_git))
-                after = None if rest.strip() in ("", file.target.opening.strip()) else rest.encode()
-                commit = file.is_ours_to_commit(workspace)
-                changes.append(Change(file.path, file.content, after, commit=commit))
+        files = (file for file in job.pending.files.agent_files if not names or file.path in paths)
+        changes = [without_summary(job.pending, file) for file in files]
         notes = [f"took the summary out of {change.path}" for change in changes]
         if not job.pending.decisions:
             return job.apply(plan_files(job.pending, changes, notes))
         plan = plan_memory(job.pending)  # what a person did in a region must outlive it
         rest_of_plan = (c for c in plan.changes if all(c.path != own.path for own in changes))
         return job.apply(replace(plan, changes=(*changes, *rest_of_plan), notes=tuple(notes)))
+
+
+def without_summary(pending: PendingState, file: AgentFile) -> Change:
+    rest = without_region(file.path, file.with_text(pending.kept_out_of_git))
+    after = None if rest.strip() in ("", file.target.opening.strip()) else rest.encode()
+    commit = file.is_ours_to_commit(pending.context.workspace)
+    return Change(file.path, file.content, after, commit=commit)
 
 
 def _real_path(workspace: Workspace, name: str) -> str:

@@ -219,12 +219,8 @@ def install_workflow(
             raise RefusedError(
                 "Workflows live at the top of the repository. Install it from there."
             )
-        old = workspace.read(PATH)
-        if old is not None:
-            _require_ours(decode(PATH, old))
-        wanted: dict[str, bytes | None] = dict.fromkeys(workspace.find([_OLD_WHEELS]))
-        wanted[PATH] = None
-        notes = [] if old is None else [f"removed {PATH}"]
+        wanted: dict[str, bytes | None] = dict.fromkeys(own_files(workspace))
+        notes = [f"removed {PATH}"] if PATH in wanted else []
         if not remove:
             chosen = _checked(workspace, source) if source else public_source()
             if not chosen:
@@ -251,6 +247,14 @@ def install_workflow(
         notes += [f"removed {path}" for path in wanted if path != PATH]
         changes = [Change(path, workspace.read(path), after) for path, after in wanted.items()]
         return job.apply(plan_files(job.pending, changes, notes))
+
+
+def own_files(workspace: Workspace) -> list[str]:
+    """Those that are there. A workflow that a person wrote or edited is refused."""
+    old = workspace.read(PATH)
+    if old is not None:
+        _require_ours(decode(PATH, old))
+    return [*workspace.find([_OLD_WHEELS]), *([] if old is None else [PATH])]
 
 
 def _access_notes(source: str) -> list[str]:
