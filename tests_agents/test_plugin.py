@@ -36,12 +36,13 @@ def test_lessons_arrive_in_a_repository_that_was_never_set_up(driver, tmp_path):
     assert project.run("git", "status", "--porcelain") == " M billing/invoice.py\n"
 
 
-def test_hooks_say_nothing_in_a_repository_with_no_lessons(driver, tmp_path):
+def test_the_model_is_told_nothing_in_a_repository_with_no_lessons(driver, tmp_path):
     project = Project(tmp_path)
     project.commit("Start")
     agent = with_plugin(driver(project))
     last = agent.run(PROMPT, [agent.shell("git status")])[PROMPT][-1]
-    assert SKILL in last and HOW_TO_RECORD not in last
+    assert SKILL in last
+    assert HOW_TO_RECORD not in last and "The memory of this repository" not in last
     assert project.run("git", "status", "--porcelain", "--ignored") == ""
 
 

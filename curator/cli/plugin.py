@@ -11,8 +11,11 @@ from curator.store.local import is_set_up
 
 
 def plugin_speaks(root: Path, event: HookEvent) -> bool:
-    if _has_own_hook(Path(event.project or root), event):
-        return False
+    return not _has_own_hook(Path(event.project or root), event) and has_memory(root)
+
+
+def has_memory(root: Path) -> bool:
+    """Whether curator was set up here, or finds lessons here."""
     if is_set_up(root):
         return True
     if not (root / ".git").exists():  # a home folder is no place to search for lessons

@@ -46,10 +46,11 @@ class _ToolCalls(OneAtATime):
             raise ToolError(defused(str(error))) from error
 
 
-def build_server(curator: Curator) -> MCPServer:
+def build_server(curator: Curator, invites: bool = True) -> MCPServer:
+    """`invites`: whether every session is told to use the tools."""
     server = MCPServer(
         "curator",
-        instructions=_INSTRUCTIONS,
+        instructions=_INSTRUCTIONS if invites else None,
         version=version("wisdom-curator"),
         log_level="WARNING",
     )

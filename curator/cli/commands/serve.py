@@ -41,10 +41,12 @@ def mcp(context: typer.Context) -> None:
     """Serve the memory to an agent over MCP, on standard input and output."""
     require_extra("mcp", "mcp")
     from curator.agents import project_folder
+    from curator.cli.plugin import has_memory
     from curator.server.mcp import build_server
+    from curator.store.local import find_root
 
     folder = context.obj if context.obj != Path() else project_folder()
-    build_server(open_curator(folder)).run()
+    build_server(open_curator(folder), invites=has_memory(find_root(folder))).run()
 
 
 @app.command(cls=PlainCommand)
