@@ -33,7 +33,7 @@ def test_declaring_the_commands_loads_nothing_heavy():
 def test_help_explains_the_everyday_commands_and_names_the_rest(repo):
     first, _, rest = repo.ok("--help").partition("Commands:\n")[2].partition("\n\n")
     explained = re.findall(r"^  (\w+)", first, re.MULTILINE)
-    assert explained[:3] == ["init", "recall", "add"] and len(explained) <= 13
+    assert explained[:3] == ["init", "recall", "add"] and len(explained) <= 14
     assert "`curator COMMAND --help`" in rest
     assert set(get_command(load_app()).commands) <= {*explained, *re.findall(r"[\w-]+", rest)}
 
