@@ -11,11 +11,11 @@ from curator.store.local import is_set_up
 
 
 def plugin_speaks(root: Path, event: HookEvent) -> bool:
-    return not _has_own_hook(Path(event.project or root), event) and has_memory(root)
+    return not _has_own_hook(Path(event.project or root), event) and bool(has_memory(root))
 
 
-def has_memory(root: Path) -> bool:
-    """Whether curator was set up here, or finds lessons here."""
+def has_memory(root: Path) -> bool | None:
+    """Whether curator was set up here, or finds lessons here. None until the index is built."""
     if is_set_up(root):
         return True
     if not (root / ".git").exists():  # a home folder is no place to search for lessons
@@ -33,8 +33,8 @@ def _has_own_hook(project: Path, event: HookEvent) -> bool:
     return any(f" hook {event.kind} --agent " in line for line in lines)
 
 
-def _has_lessons(index: RecallIndex | None) -> bool:
+def _has_lessons(index: RecallIndex | None) -> bool | None:
     if not index:
-        return False
+        return None
     with closing(index):
         return index.size() > 0

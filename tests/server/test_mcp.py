@@ -128,3 +128,14 @@ def test_one_session_counts_once_across_the_command_line_and_restarts(repo, monk
     assert len({entry["session"] for entry in repo.ask("entries")}) == 1
     assert repo.run()["promoted"] == []
     assert PIN in repo.ok("recall", "--command", "docker pull node")
+
+
+def test_no_session_is_told_to_recall_where_there_are_no_lessons(repo):
+    repo.commit("README.md", "Hello\n")
+    repo.ok("recall", "--task", "anything")  # builds the index
+
+    async def work():
+        async with connected(repo) as client:
+            return client.instructions
+
+    assert not asyncio.run(work())

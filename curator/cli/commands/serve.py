@@ -43,10 +43,10 @@ def mcp(context: typer.Context) -> None:
     from curator.agents import project_folder
     from curator.cli.plugin import has_memory
     from curator.server.mcp import build_server
-    from curator.store.local import find_root
 
     folder = context.obj if context.obj != Path() else project_folder()
-    build_server(open_curator(folder), invites=has_memory(find_root(folder))).run()
+    curator = open_curator(folder)
+    build_server(curator, invites=has_memory(curator.root) is not False).run()
 
 
 @app.command(cls=PlainCommand)
