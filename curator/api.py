@@ -69,6 +69,7 @@ from curator.upkeep.past_runs import recent_changes
 from curator.upkeep.setup import init
 from curator.upkeep.setup.hooks import install_hooks
 from curator.upkeep.setup.instructions import install_agents
+from curator.upkeep.setup.rules import install_rules
 from curator.upkeep.setup.uninstall import uninstall
 from curator.upkeep.setup.workflow import install_workflow
 
@@ -539,6 +540,10 @@ class Curator:
     ) -> Report:
         """Keep the summary in AGENTS.md, and for "claude", "cursor", "copilot" or "gemini"."""
         return install_agents(self._context, others, uninstall, dry_run)
+
+    def install_rules(self, *agents: str, uninstall: bool = False, dry_run: bool = False) -> Report:
+        """Keep confirmed lessons in the rule files of "claude", "cursor" or "copilot"."""
+        return install_rules(self._context, agents, uninstall, dry_run)
 
     def install_workflow(
         self,

@@ -17,6 +17,7 @@ class RuleFolder(NamedTuple):
     key: str  # holds the globs
     readers: tuple[str, ...]  # its own agent first
     always_unless_scoped: bool = False
+    on_write: bool = False  # its own agent loads a rule for a new file too, which it has not read
 
 
 class _Named(NamedTuple):
@@ -26,7 +27,7 @@ class _Named(NamedTuple):
 
 
 RULE_FOLDERS = {
-    "claude": RuleFolder(".claude/rules", ".md", "paths", ("claude", "copilot"), True),
+    "claude": RuleFolder(".claude/rules", ".md", "paths", ("claude", "copilot"), True, True),
     "cursor": RuleFolder(".cursor/rules", ".mdc", "globs", ("cursor",)),
     "copilot": RuleFolder(".github/instructions", ".instructions.md", "applyTo", ("copilot",)),
 }

@@ -19,14 +19,14 @@ def _patterns(globs: tuple[str, ...]) -> PathPatterns:
         return []
     from pathspec import GitIgnoreSpec  # here, since a hook that patches the index seldom needs it
 
-    spec = GitIgnoreSpec.from_lines(_expanded(globs), backend="simple")
+    spec = GitIgnoreSpec.from_lines(expanded(globs), backend="simple")
     patterns = [(p.regex.pattern, bool(p.include)) for p in spec.patterns if p.regex]
     for expression, _ in patterns:
         compiled(expression)
     return patterns
 
 
-def _expanded(globs: Iterable[str]) -> Iterator[str]:
+def expanded(globs: Iterable[str]) -> Iterator[str]:
     import bracex
 
     for glob in globs:

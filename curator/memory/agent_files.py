@@ -34,9 +34,10 @@ _OPENING = (
     'Before a task, run `curator recall --task "…"` (or `--file`, `--command`, `--error`).\n'
     'Record a lesson with `curator add "…"`, and `--correction` if a person told you.\n'
 )
+RULES_OPENING = f"Lessons confirmed for these files, kept by `curator`. {_HOW_TO_EDIT}\n"
 # All that any release has written around the lines of a region or of the summary.
 FRAME = (
-    f"{BEGIN}\n{_OPENING}{END}\n"
+    f"{BEGIN}\n{_OPENING}{END}\n{RULES_OPENING}"
     + _OPENING.replace(_HOW_TO_EDIT, "To change them, edit `memory/MEMORY.md`.")
     + "Memory summary. Standing rules. Patterns. Key Decisions (last 30 days). Active Projects. "
     "Tech Stack. From the journals, not yet confirmed."
@@ -58,6 +59,10 @@ class AgentFile:
     @cached_property
     def instructions(self) -> dict[str, Instruction]:
         return {rule.id: rule for rule in instructions_in(self.path, self.text)}
+
+    @cached_property
+    def marks(self) -> set[str]:
+        return {bullet.mark for bullet in outline(self.text).bullets}
 
     def with_text(self, kept: Mapping[str, str]) -> str:
         """Its text, with its part of `kept` right below the region."""
@@ -173,6 +178,12 @@ def _limits(target: InstructionFile) -> Iterator[_Limit]:
         yield _Limit(target.hard_bytes, hard=True)
     if target.soft_lines:
         yield _Limit(target.soft_lines, in_lines=True)
+
+
+def front_matter(text: str) -> str:
+    """With its last line's end; empty if there is none."""
+    found = _FRONT_MATTER.match(text)
+    return text[: found.end() + 1] if found else ""
 
 
 def instructions_in(path: str, text: str) -> Iterator[Instruction]:

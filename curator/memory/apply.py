@@ -206,7 +206,7 @@ def uncommitted(pending: PendingState) -> dict[str, bytes | None]:
                 files[path] = None
         elif workspace.spelling(usual) == path and is_ours(workspace, usual, archived):
             files[workspace.real_path(path)] = workspace.read(path)
-    regions = {file.path: file for file in pending.files.agent_files}
+    regions = {file.path: file for file in pending.region_files}
     for path in workspace.git.dirty(list(regions)):
         if regions[path].is_ours_to_commit(workspace):
             files[path] = regions[path].content

@@ -48,7 +48,7 @@ def other_files(pending: PendingState) -> dict[str, bytes]:
     paths += (path for path in workspace.find([USES]) if path in pending.files.contents)
     paths += (page.path for page in pending.files.pages)
     files = {path: workspace.read(path) or b"" for path in paths}
-    return files | {file.path: file.content or b"" for file in pending.files.agent_files}
+    return files | {file.path: file.content or b"" for file in pending.region_files}
 
 
 def guard_secrets(pending: PendingState) -> None:

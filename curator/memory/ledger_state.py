@@ -40,6 +40,7 @@ _Upkeep = (
     | records.Declined
     | Rendered
     | Listed
+    | records.RulesFor
 )
 _Regrouping = records.Merge | records.Split | records.Distinguish | records.Link | records.Resolve
 
@@ -114,6 +115,7 @@ class LedgerState:
         self.restored: dict[str, dt.date] = {}
         self.renders = Renders()
         self.listings = Listings()
+        self.rule_agents: set[str] = set()  # those that rule files are installed for
         self._homes: dict[str, str] = {}
         self._decisions = 0
         # When things happened, as a count of the records so far.
@@ -285,6 +287,9 @@ class LedgerState:
                 self.renders.add(record)
             case records.Listed():
                 self.listings.add(record)
+            case records.RulesFor():
+                others = self.rule_agents - {record.agent}
+                self.rule_agents = others | {record.agent} if record.installed else others
 
     def _see(self, record: records.Seen) -> None:
         if first := self.seen.get(record.entry):

@@ -1,7 +1,7 @@
 """Take a person's edits of the summary and of the agents' regions as that person's decisions."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 
@@ -14,12 +14,14 @@ from curator.memory.listing_edits import Edits, Listing, as_rule, lines_of, read
 from curator.memory.outline import Bullet
 from curator.memory.ownership import Fingerprints
 from curator.memory.report import quoted
+from curator.memory.rule_files import is_rule_file
+from curator.memory.scoped import hidden_mark
 from curator.memory.state import PendingState
-from curator.memory.summary import summary_lines
+from curator.memory.summary import scoped_lessons, summary_lines
 from curator.memory.summary_file import Line, has_footer, mark_of
 from curator.screening import redact
 from curator.store import layout
-from curator.store.records import Confirm, Decision, Reject, Reword, Seen
+from curator.store.records import Confirm, Decision, Mute, Reject, Reword, Seen
 from curator.text import escape
 from curator.text.markup import inline, normal_form
 from curator.text.regions import find_region
@@ -31,15 +33,15 @@ _UNSETTLED = "Unsettled: "
 
 def read_listing_edits(pending: PendingState) -> None:
     """Record the decisions, and amend the pending MEMORY.md for what is written there by hand."""
-    files = {file.path: file.content for file in pending.files.agent_files}
+    files = {file.path: file.content for file in pending.region_files}
     summary = pending.context.workspace.read(layout.SUMMARY) or b""
     if has_footer(summary.decode(errors="replace")):
         files[layout.SUMMARY] = summary
-    decisions = _Decisions(pending)
-    for path, content in files.items():
-        file = _File(pending, path, content)
-        if not file.is_as_written():
-            decisions.take(file)
+    every = (_File(pending, path, content) for path, content in files.items())
+    edited = [file for file in every if not file.is_as_written()]
+    decisions = _Decisions(pending, {m for f in edited if f.base for m in f.now.marks - {*f.base}})
+    for file in edited:
+        decisions.take(file)
     decisions.record()
 
 
@@ -75,7 +77,7 @@ class _File:
 
     def is_private(self) -> bool:
         """Whether its text is kept out of git."""
-        file = next((f for f in self.pending.files.agent_files if f.path == self.path), None)
+        file = next((f for f in self.pending.region_files if f.path == self.path), None)
         is_tracked = self.workspace.git.content(self.path) is not None
         return bool(file and not is_tracked and not file.is_ours_to_commit(self.workspace))
 
@@ -153,8 +155,9 @@ class _File:
 class _Decisions:
     """What the edits of all the files come to. The same edit in several files counts once."""
 
-    def __init__(self, pending: PendingState) -> None:
-        self.pending, self.written = pending, pending.files.outline
+    def __init__(self, pending: PendingState, pasted: set[str]) -> None:
+        """`pasted` has the marks of the lines that stand where curator did not write them."""
+        self.pending, self.written, self.pasted = pending, pending.files.outline, pasted
         self.decisions: list[Decision] = []
         self.changed: dict[int, str] = {}  # lines of MEMORY.md
         self.added: list[str] = []
@@ -169,18 +172,7 @@ class _Decisions:
         generated = self._generated(file, base.values())
         texts = {mark: self._statement(mark, lesson) for mark, lesson in base.items()}
         edits = listing_edits.compare(file.now, texts, generated)
-        # `scrub`, or a replacement throughout the repository, changes an entry and its line alike.
-        newer = generated - base.keys()
-        restated = {line.pattern for line in self._wanted if mark_of(line.text) in newer}
-        for mark in edits.deleted:
-            if not texts[mark] or self.pending.ledger.resolve(base[mark]) in restated:
-                continue
-            # A rebase or a squash leaves just this where the other side of a conflict was taken.
-            is_outvoted = mark in edits.displaced and file.is_new(mark)
-            if not is_outvoted and file.is_deleted_by_hand(mark, bool(newer)):
-                self._delete(file.path, base[mark], texts[mark])
-            else:
-                self._say(file.path, f"Put back {quoted(texts[mark])}: a merge rejects nothing.")
+        self._take_deletions(file, edits, base, generated - base.keys())
         if edits == Edits():
             edits.added += self._put_back(file)
         blocks = [*map(typed, edits.added), *map(as_rule, other)]
@@ -191,9 +183,43 @@ class _Decisions:
             self._say(file.path, "Moved the added text below the region, as git lacks the file.")
             return
         for mark, bullet in edits.reworded.items():
-            self._reword(file.path, base[mark], texts[mark], bullet)
+            if mark in self._further:
+                self._hide(file.path, base[mark], mark)
+                blocks.append(typed(bullet))
+            else:
+                self._reword(file.path, base[mark], texts[mark], bullet)
+        if is_rule_file(file.path) and (blocks or notes):
+            self.pending.kept_out_of_git[file.path] = "\n".join((*blocks, *notes))
+            self._say(file.path, "Moved the added text below the region, where it keeps its globs.")
+            return
         for block in (*blocks, *notes):
             self._add(file.path, block)
+
+    def _take_deletions(
+        self, file: _File, edits: Edits, base: Mapping[str, str], newer: set[str]
+    ) -> None:
+        # `scrub`, or a replacement throughout the repository, changes an entry and its line alike.
+        restated = {line.pattern for line in self._wanted if mark_of(line.text) in newer}
+        for mark in edits.deleted:
+            text = self._statement(mark, base[mark])
+            if not text or self.pending.ledger.resolve(base[mark]) in restated:
+                continue
+            # A rebase or a squash leaves just this where the other side of a conflict was taken.
+            is_outvoted = mark in edits.displaced and file.is_new(mark)
+            if is_rule_file(file.path) and mark in self.pasted:
+                self._say(file.path, f"Put back {quoted(text)}: its card's `files` place it.")
+            elif is_outvoted or not file.is_deleted_by_hand(mark, bool(newer)):
+                self._say(file.path, f"Put back {quoted(text)}: a merge rejects nothing.")
+            elif mark in self._further:
+                self._hide(file.path, base[mark], mark)
+            else:
+                self._delete(file.path, base[mark], text)
+
+    def _hide(self, path: str, lesson: str, mark: str) -> None:
+        id_, rule = self.pending.ledger.resolve(lesson), self._further[mark]
+        if (decision := Mute(id_, hidden_mark(rule), review=True)) not in self.decisions:
+            self.decisions.append(decision)
+            self._say(path, f"{quoted(rule)} stays out. Delete its card to stop its recall too.")
 
     def record(self) -> None:
         self.pending.record(self.decisions)
@@ -223,7 +249,15 @@ class _Decisions:
 
     @cached_property
     def _wanted(self) -> list[Line]:
-        return summary_lines(self.pending, self.written)
+        scoped = (each.line for each in scoped_lessons(self.pending).rules)
+        return [*scoped, *summary_lines(self.pending, self.written)]
+
+    @cached_property
+    def _further(self) -> dict[str, str]:
+        """The further rules of long write-ups, by mark. Editing one leaves its lesson as it is."""
+        patterns, rules = self.pending.memory.patterns, scoped_lessons(self.pending).rules
+        further = (r for r in rules if r.rule != patterns[r.line.pattern or ""].statement)
+        return {mark_of(each.line.text): each.rule for each in further}
 
     @cached_property
     def _ever_said(self) -> dict[str, str]:
@@ -246,6 +280,8 @@ class _Decisions:
 
     def _statement(self, mark: str, lesson: str) -> str:
         """What a line's lesson says now; empty if it is gone."""
+        if mark in self._further:
+            return self._further[mark]
         memory, id_ = self.pending.memory, self.pending.ledger.resolve(lesson)
         if found := memory.patterns.get(id_) or memory.by_hand.get(lesson):
             return found.statement
@@ -286,7 +322,8 @@ class _Decisions:
 
     def _without_qualifiers(self, text: str, id_: str, statement: str) -> str:
         """Without what curator put around the statement, since it will put that there again."""
-        line = next((line.text for line in self._wanted if line.pattern == id_), statement)
+        lines = (line.text for line in self._wanted if line.pattern == id_)
+        line = next((line for line in lines if statement in line), statement)
         before, _, after = line.partition(statement)
         for qualifier in _QUALIFIERS.split(after.strip()):
             text = text.replace(qualifier, "")

@@ -14,6 +14,7 @@ from curator.agents import INSTRUCTION_FILES
 from curator.agents.loading import is_instruction_file
 from curator.errors import RefusedError
 from curator.memory.agent_files import is_memory_itself
+from curator.memory.rule_files import is_rule_file
 from curator.memory.summary_file import has_footer
 from curator.model import Change
 from curator.store import archive, cold, layout
@@ -116,7 +117,8 @@ class Fingerprints:
                     self.agent_files.setdefault(path, name)
 
     def has_region(self, path: str) -> bool:
-        return path in self.agent_files or path.startswith(f"{layout.INCIDENTS}/")
+        is_incident = path.startswith(f"{layout.INCIDENTS}/")
+        return is_incident or path in self.agent_files or is_rule_file(path)
 
     def of(self, path: str, content: bytes | None) -> str | None:
         if content is None:

@@ -10,7 +10,7 @@ from curator.memory.memory_file import render_memory, stamp_of
 from curator.memory.outline import outline
 from curator.memory.report import decision_sentence, describe
 from curator.memory.state import PendingState
-from curator.memory.summary import summary_lines
+from curator.memory.summary import scoped_lessons, summary_lines
 from curator.memory.summary_file import has_footer, render_summary
 from curator.model import Change, Pattern, Plan, Problem
 from curator.store import layout, records
@@ -116,7 +116,7 @@ def memory_text(
 
 class SummaryPlan(NamedTuple):
     file: Change
-    regions: list[Change]  # in the agents' instruction files
+    regions: list[Change]  # in the agents' instruction and rule files
     alerts: list[str]
     tokens: int
     records: list[records.Listed]
@@ -136,6 +136,16 @@ def plan_summary(pending: PendingState, memory_text: str) -> SummaryPlan:
         pending.ledger,
         pending.memory,
         pending.kept_out_of_git,
+    )
+    rule_files = scoped_lessons(pending).files
+    changes, held = rule_files.plan(pending.kept_out_of_git)
+    regions, written = regions + changes, written | held
+    alerts += rule_files.alerts
+    alerts += (
+        f"{change.path}: put back, since a deleted file rejects nothing. Delete a line to reject "
+        "its lesson, or run `curator install rules --uninstall`."
+        for change in changes
+        if change.before is None and change.commit and workspace.git.content(change.path)
     )
     if has_footer(old) or not old.strip():  # or else it is somebody's own file, and is left alone
         written[layout.SUMMARY] = summary.lines

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from curator.memory import edits
+from curator.memory.agent_files import AgentFile
 from curator.memory.card_files import with_cards
 from curator.memory.context import Context
 from curator.memory.edits import with_hand_written
@@ -17,6 +18,7 @@ from curator.memory.lookup import find_pattern
 from curator.memory.outline import outline
 from curator.memory.promotion import MemoryBuilder
 from curator.memory.reconcile import entries_of
+from curator.memory.rule_files import read_rule_files
 from curator.model import Card, Entry, Memory, Pattern, Problem
 from curator.screening import differ_in_redaction
 from curator.store.records import Answered, Gone, Promoted, Record, Seen, is_from_review
@@ -28,12 +30,14 @@ class PendingState:
         self.today = context.today
         self.files = files
         self.ledger = LedgerState(files.pages)
+        self.rule_files = read_rule_files(context.workspace)
         self.records: list[Record] = []  # not in the ledger yet
         self.problems: list[Problem] = list(files.problems)
         self.alerts: list[str] = []
         self.edited: dict[str, str] = {}  # the earlier statement of each entry that has changed
         self.decisions: list[str] = []  # what edits of the summary and the regions were taken for
-        self.kept_out_of_git: dict[str, str] = {}  # text added in a region that git lacks, by file
+        # By file: text that was added in a region, and stays in that file, below it.
+        self.kept_out_of_git: dict[str, str] = {}
         self._known_entries = len(self.ledger.seen)
         self._entries: dict[str, Entry] | None = None
         self._builder: MemoryBuilder | None = None
@@ -104,6 +108,11 @@ class PendingState:
         """The pattern behind each of curator's bullets in MEMORY.md, by the bullet's line."""
         patterns = {self.ledger.pattern_of(id_) for id_ in self.entries}
         return edits.owners(self.files.outline, self.ledger, patterns)
+
+    @property
+    def region_files(self) -> list[AgentFile]:
+        """The instruction files with the summary, and the rule files."""
+        return [*self.files.agent_files, *self.rule_files]
 
     @property
     def new_entries(self) -> int:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import zip_longest
 
-from curator.memory.citations import broken_citations
+from curator.memory.citations import Citations, broken_citations
 from curator.memory.grades import freshness, last_touched
 from curator.memory.outline import Outline
+from curator.memory.scoped import Scoped
 from curator.memory.state import PendingState
 from curator.memory.summary_file import DECISIONS, PATTERNS, PROJECTS, STACK, STANDING, Line
 from curator.memory.views import LABEL, outdated_note
@@ -27,14 +28,23 @@ _DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b")
 def summary_lines(pending: PendingState, written: Outline) -> list[Line]:
     """What the summary should say. A note is part of its line, so both fit the cap or neither."""
     memory, citations = pending.memory, broken_citations(pending)
-    notes = {p.id: outdated_note(citations.of(p)) for p in memory.lessons}
+    notes = {p.id: _note(p, citations) for p in memory.lessons}
     lines = _wanted_lines(memory, written, pending.context.settings.min_sessions, pending.today)
     return [
-        line._replace(text=f"{line.text} ({LABEL.lower()}: {note})")
-        if (note := notes.get(line.pattern or ""))
-        else line
-        for line in lines
+        line._replace(text=line.text + notes.get(line.pattern or "", ""))
+        for line in scoped_lessons(pending).summary(lines)
     ]
+
+
+def scoped_lessons(pending: PendingState) -> Scoped:
+    """What the rule files should say, in the summary's words."""
+    citations = broken_citations(pending)
+    return Scoped(pending, lambda pattern: line_text(pattern) + _note(pattern, citations))
+
+
+def _note(pattern: Pattern, citations: Citations) -> str:
+    note = outdated_note(citations.of(pattern))
+    return f" ({LABEL.lower()}: {note})" if note else ""
 
 
 def _wanted_lines(memory: Memory, written: Outline, needed: int, today: dt.date) -> list[Line]:

@@ -23,7 +23,7 @@ from curator.memory.citations import broken_citations
 from curator.memory.context import Context, scope_context
 from curator.memory.outline import outline
 from curator.memory.state import PendingState
-from curator.memory.summary import summary_lines
+from curator.memory.summary import scoped_lessons, summary_lines
 from curator.memory.summary_file import STANDING, has_footer, render_summary, sections
 from curator.model import SCOPES
 from curator.recall.catalogue import SearchIndex
@@ -265,7 +265,10 @@ def _build(context: Context) -> sqlite3.Connection:
         index = SearchIndex(scope.name, ageing_of(pending), pending.context.matcher)
         citations = broken_citations(pending)
         commits |= citations.stamps
-        found += documents(index, anchors, in_summary, citations, enforced)
+        held = scoped_lessons(pending).on_disk() if scope.name == "project" else {}
+        for each in documents(index, anchors, in_summary, citations, enforced):
+            agents = held.get((each.lesson.id, each.advice), ())
+            found.append(each._replace(lesson=each.lesson._replace(in_rules_of=agents)))
         known += _known(pending, citations.by_entry)
     about = {"stamps": watched, "narrow": narrow, "commits": commits, **days}
     places = list(map(_place, scopes))

@@ -55,6 +55,7 @@ class Lesson(NamedTuple):
     has_card: bool = False
     muted_in: Sequence[tuple[str, bool]] = ()  # as `cards.expressions.covers` takes them
     enforced: bool = False  # every check of this row: a person committed `enforce: true`
+    in_rules_of: Sequence[str] = ()  # the agents whose rule files hold it for all its files
     instruction_files: Sequence[str] = ()  # those that say all that its note does
 
     @property

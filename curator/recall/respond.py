@@ -213,6 +213,8 @@ def _respond(root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex) -> 
         return each.lesson.key in known or (each.lesson.in_summary and not is_for_command)
 
     def is_loaded(each: Recalled) -> bool:
+        if each.file and hooks.agent in each.lesson.in_rules_of and _loads_rules(hooks, event):
+            return True
         if not each.lesson.instruction_files or (event.call.command and not each.file):
             return False
         from curator.recall.loaded import has_loaded
@@ -233,6 +235,14 @@ def _respond(root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex) -> 
         return Reply(notes(recalled))
     lines = [note(each.lesson, each.reason) for each in recalled]
     return Reply("\n".join([_DENIAL_HEADING, *lines, _DENIAL_ENDING]), denies=True)
+
+
+def _loads_rules(hooks: Hooks, event: HookEvent) -> bool:
+    """Whether the call made the agent load the rule files for its files."""
+    from curator.agents.loading import RULE_FOLDERS
+
+    is_unread = any(edit.is_whole for edit in event.call.edits)
+    return not event.call.command and (not is_unread or RULE_FOLDERS[hooks.agent].on_write)
 
 
 def _query_at(

@@ -10,13 +10,13 @@ import msgspec
 from curator.errors import RefusedError
 from curator.model import Change
 from curator.store import layout
-from curator.store.records import Answered, Listed, Parted, Pin, Record, Silence
+from curator.store.records import Answered, Listed, Parted, Pin, Record, RulesFor, Silence
 from curator.store.workspace import Workspace
 from curator.text.digest import digest
 
 FORMAT = 3
 # The format that brought each later kind of record.
-_SINCE: dict[type, int] = {Pin: 2, Listed: 3, Answered: 3, Silence: 3, Parted: 3}
+_SINCE: dict[type, int] = {Pin: 2, Listed: 3, Answered: 3, Silence: 3, Parted: 3, RulesFor: 3}
 _RECORDS: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
 
 

@@ -181,6 +181,13 @@ class Listed(_Record, frozen=True):
     lines: dict[str, str] = {}  # each line's lesson by its hash, unless the stamp is known already
 
 
+class RulesFor(_Record, frozen=True):
+    """From here on, this agent's rule files are kept, or no longer. Format 3."""
+
+    agent: str
+    installed: bool
+
+
 class Compared(_Record, frozen=True):
     """These entries were compared with this edition of the hand-written instructions."""
 
@@ -276,7 +283,7 @@ Decision = (
 Record = (
     (Seen | Gone | Judged | Matched | Rematched | Opinion | Joined | Reopened | Promoted | Opened)
     | (Disputed | Archived | Restored | Scrubbed | Rendered | Listed | Compared | Declined)
-    | (Answered | Parted | Decision)
+    | (Answered | Parted | RulesFor | Decision)
 )
 
 

@@ -24,6 +24,7 @@ from curator.memory.ownership import (
     wrote,
 )
 from curator.memory.report import diff_of
+from curator.memory.rule_files import is_rule_file, rule_paths
 from curator.model import Change
 from curator.results import Report
 from curator.screening import redact
@@ -93,13 +94,15 @@ def settle(context: Context, *, dry_run: bool = False, keep_both: bool = False) 
 def _refresh(context: Context, settled: Report) -> Report:
     """Render what the two ledgers say together, unless that would stage a person's other work."""
     workspace, git = context.workspace, context.workspace.git
-    if merge.has_unstaged(git, [*own_folders(workspace), *Fingerprints(workspace).agent_files]):
+    prints = Fingerprints(workspace)
+    regions = [*prints.agent_files, *rule_paths(workspace)]
+    if merge.has_unstaged(git, [*own_folders(workspace), *regions]):
         return replace(settled, alerts=[_AFTERWARDS])
     with changing(context, "settle", dry_run=False, commit=False, in_merge=True) as job:
         job.pending.record(steps.match(job.pending))
         report = job.apply(plan_memory(job.pending))
         paths = list(map(workspace.real_path, report.files))
-        private = git.ignored(set(paths) & set(Fingerprints(workspace).agent_files))
+        private = git.ignored(p for p in paths if p in prints.agent_files or is_rule_file(p))
         merge.stage(git, [path for path in paths if path not in private])
     return replace(report, files=sorted({*settled.files, *report.files}))
 
@@ -129,7 +132,7 @@ class _Settler:
         usual = layout.usual_spelling(path)
         if path == self.workspace.real_path(layout.MEMORY):
             yield from self._memory(clash)
-        elif path in self.prints.agent_files or layout.is_incident(path):
+        elif path in self.prints.agent_files or is_rule_file(path) or layout.is_incident(path):
             yield from self._around_region(clash)
         elif (
             may_archive_from(path, settings) or matches(path, settings.shrink) or _is_shrunk(clash)

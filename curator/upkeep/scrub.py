@@ -65,7 +65,7 @@ def _plan(pending: PendingState, find: _Finder) -> Plan:
     sources = load_workspace(pending.context, with_private=True).contents
     files = {**other_files(pending), **sources, **pending.files.contents}
     files[layout.MEMORY] = pending.files.memory_file or b""
-    agent_files = {file.path for file in pending.files.agent_files}
+    agent_files = {file.path for file in pending.region_files}
     agent_files.update(filter(is_instruction_file, files))
     changes, notes = [], []
     uncopied, records = _without_copies(pending)

@@ -18,7 +18,7 @@ from curator.memory.report import describe
 from curator.memory.sessions import arrival
 from curator.memory.state import PendingState
 from curator.memory.steps import read_matched_state
-from curator.memory.summary import summary_lines
+from curator.memory.summary import scoped_lessons, summary_lines
 from curator.memory.summary_file import Line, render_summary
 from curator.memory.views import seen
 from curator.model import SCOPES, Entry, Pattern, pair
@@ -178,6 +178,8 @@ def _summary_reason(pending: PendingState, pattern: Pattern) -> str:
     cap = pending.context.settings.summary_tokens
     shown = render_summary(wanted, cap, "", pending.today).lines
     ranks = [number for number, line in enumerate(wanted, 1) if line.pattern == pattern.id]
+    if not ranks and any(r.line.pattern == pattern.id for r in scoped_lessons(pending).rules):
+        return "Not in the summary, since every agent in use gets it from a rule file."
     if not ranks:
         return "Not in the summary, which holds only standing rules and confirmed patterns."
     line = wanted[ranks[0] - 1]

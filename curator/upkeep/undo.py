@@ -15,6 +15,7 @@ from curator.archive.source_edits import Inboxes, cut, reinserted
 from curator.cards.card import parse_card
 from curator.errors import ChangedError, RefusedError
 from curator.memory import steps
+from curator.memory.agent_files import front_matter
 from curator.memory.apply import retried
 from curator.memory.context import Context
 from curator.memory.load import load_workspace
@@ -22,6 +23,7 @@ from curator.memory.memory_file import OPENING
 from curator.memory.outline import STAMP
 from curator.memory.ownership import Fingerprints, is_ours
 from curator.memory.plan import SummaryPlan, memory_text, plan_files, plan_summary
+from curator.memory.rule_files import is_rule_file
 from curator.memory.state import PendingState
 from curator.model import Change, Plan
 from curator.results import Report
@@ -120,6 +122,8 @@ class _Reverter:
         was = find_region(path, earlier) if self.run.files[path].before else None
         agent = self.prints.agent_files.get(path)
         bare = [[], INSTRUCTION_FILES[agent].opening.split() if agent else []]
+        if is_rule_file(path):
+            bare += (front_matter(each).split() for each in (text, earlier))
         rest, old_rest = (outside_region(path, each).split() for each in (text, earlier))
         alike = rest == old_rest or (rest in bare and old_rest in bare)
         after: bytes | None
@@ -185,6 +189,7 @@ def _reinstalled(back: _Reverter) -> Iterator[Change]:
 def _own_files_back(back: _Reverter, sources: set[str]) -> Iterator[Change]:
     """All that the run wrote but the memory and its summaries, which are rendered again."""
     rendered = {layout.MEMORY, layout.SUMMARY, *back.prints.agent_files}
+    rendered.update(filter(is_rule_file, back.run.files))
     for path in sorted(back.run.files.keys() - rendered - sources):
         if back.prints.has_region(path):
             if back.can_go_back(path):
@@ -328,6 +333,7 @@ def _summaries_back(planned: SummaryPlan, back: _Reverter, as_before: bool) -> l
     workspace, files, agents = back.workspace, back.run.files, back.prints.agent_files
     touched = [files[path] for path in agents if path in files]
     settled = [f.path for f in touched if not f.before or (as_before and back.can_go_back(f.path))]
+    settled += (p for p in filter(is_rule_file, files) if as_before and back.can_go_back(p))
     summary, regions = planned.file, planned.regions
     if as_before:
         regions = [change for change in regions if change.path in files]

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from curator.agents import FOLDERS
+from curator.agents.loading import RULE_FOLDERS
 from curator.cli.app import Agent, Direct, DryRun, RunAs, app, command, completing
 from curator.cli.report import print_change
 
@@ -37,6 +38,24 @@ def agents(
 ) -> "results.Report":
     """Keep the summary in a marked region of AGENTS.md."""
     return curator.install_agents(*others or (), uninstall=uninstall, dry_run=dry_run)
+
+
+@command(print_change, uses_matcher=True, group=install)
+def rules(
+    curator: "Curator",
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="AGENT",
+            help=f"{', '.join(RULE_FOLDERS)}. Default: those that the repository uses.",
+            autocompletion=completing(*RULE_FOLDERS),
+        ),
+    ] = None,
+    uninstall: Uninstall = False,
+    dry_run: DryRun = False,
+) -> "results.Report":
+    """Keep confirmed lessons that name their files in the agents' own rule files."""
+    return curator.install_rules(*names or (), uninstall=uninstall, dry_run=dry_run)
 
 
 @command(print_change, group=install)

@@ -20,7 +20,7 @@ from curator.model import Change, Plan
 from curator.results import Leftover, UninstallReport
 from curator.store import layout
 from curator.store.local import local_folders
-from curator.store.records import Restored
+from curator.store.records import Restored, RulesFor
 from curator.store.workspace import Workspace
 from curator.upkeep.change import changing
 from curator.upkeep.setup import git_hook, workflow
@@ -64,14 +64,16 @@ def _plan(pending: PendingState, hooks: Sequence[Change]) -> Plan:
     given, archive, restored = _lessons_back(pending)
     notes = [f"gave {path} its lessons back" for path in given]
     own = dict(given)
-    for file in pending.files.agent_files:
+    for file in pending.region_files:
         if whole := given.get(file.path):
             after = without_summary(pending, replace(file, content=whole.after)).after
             own[file.path] = replace(whole, after=after)
         else:
             own[file.path] = without_summary(pending, file)
     own |= {c.path: c for c in (*hooks, *_settings(workspace), *_workflow(workspace))}
-    plan = plan_files(pending, archive, [], restored)
+    no_rules = [RulesFor(agent, installed=False) for agent in sorted(pending.ledger.rule_agents)]
+    pending.record(no_rules)
+    plan = plan_files(pending, archive, [], [*restored, *no_rules])
     if pending.decisions:  # what a person did in a region must outlive it
         plan = plan_state(pending, archive, restored, [])
     changes = [*own.values(), *(change for change in plan.changes if change.path not in own)]
