@@ -5,7 +5,7 @@ import re
 import shlex
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from pathlib import Path, PureWindowsPath
+from pathlib import PureWindowsPath
 from typing import NamedTuple, get_args
 
 from curator.agents.events import STARTS, Kind
@@ -59,14 +59,10 @@ class SettingsFile(NamedTuple):
 class Setup(NamedTuple):
     files: tuple[SettingsFile, ...]  # the first holds the hooks
     skills: tuple[SettingsFile, ...] = ()  # the agent loads each of these, so one is enough
-    signs: tuple[str, ...] = ()  # paths which show that a repository uses the agent
     by_default: bool = False
     advice: str = ""  # what is left for a person to do
     subfolder_warning: str = ""
     session_end: SettingsFile | None = None  # the hook that captures, in the first of `files`
-
-    def is_used_in(self, root: Path) -> bool:
-        return any((root / sign).exists() for sign in self.signs)
 
 
 def has_hooks(text: str) -> bool:

@@ -125,7 +125,6 @@ SETUPS = {
             _MCP_JSON,
         ),
         skills=(CLAUDE_SKILL,),
-        signs=(".claude", "CLAUDE.md"),
         by_default=True,
         session_end=json_file(".claude/settings.json", grouped_hooks("claude", _SESSION_END, {})),
     ),
@@ -137,7 +136,6 @@ SETUPS = {
             SettingsFile(_CODEX_CONFIG, _edit_codex_config),
         ),
         skills=(SHARED_SKILL,),
-        signs=(".codex", "AGENTS.override.md"),
         advice="Codex runs these hooks once each person has trusted them, with /hooks",
         session_end=json_file(".codex/hooks.json", grouped_hooks("codex", _SESSION_END, {})),
     ),
@@ -147,12 +145,10 @@ SETUPS = {
             json_file(".cursor/mcp.json", edit_servers),
         ),
         skills=(SHARED_SKILL, CLAUDE_SKILL),
-        signs=(".cursor", ".cursorrules"),
     ),
     "copilot": Setup(
         (json_file(_COPILOT_HOOKS, listed_hooks(copilot.EVENTS, _copilot_hook)), _MCP_JSON),
         skills=(SHARED_SKILL, CLAUDE_SKILL),
-        signs=(".github/copilot-instructions.md", ".github/instructions", ".github/hooks"),
         session_end=json_file(
             _COPILOT_HOOKS, listed_hooks({"session-end": "sessionEnd"}, _copilot_hook)
         ),
@@ -175,7 +171,6 @@ SETUPS = {
             ),
         ),
         skills=(SHARED_SKILL,),
-        signs=(".gemini", "GEMINI.md"),
         session_end=json_file(
             ".gemini/settings.json", grouped_hooks("gemini", _SESSION_END, {}, per_second=1000)
         ),
@@ -186,7 +181,6 @@ SETUPS = {
             json_file("opencode.json", _edit_opencode_servers),
         ),
         skills=(SHARED_SKILL, CLAUDE_SKILL),
-        signs=(".opencode", "opencode.json", "opencode.jsonc"),
     ),
     "mcp": Setup((_MCP_JSON,), by_default=True),
 }

@@ -13,7 +13,8 @@ _NOT_OURS = regex(
     r"|scaffolds?|skeletons?|examples?|samples?|demos?|tests?|test-?data|fixtures?|snapshots"
     r"|courses?|curriculum|tutorials?|exercises?|chapters?|blogs?|posts|i18n|locales?|translations"
 )
-_OF_TESTS = regex(r"tests?")  # an instruction file there is about writing them
+# Below a folder of lessons, or above an instruction file, these name a subject.
+_SUBJECT = regex(r"tests?|build|cache|i18n")
 # Put aside by their authors, or the manual of a tool: named to the user, but not read unasked.
 _ASIDE = regex(
     r"\.?(?:archived?|archives|backups?|old|deprecated|drafts?)|references?|commands|prompts"
@@ -30,9 +31,10 @@ _LESSON_FILE = regex(
     r"|(?:learnings|lessons-learn(?:ed|t))\.(?:txt|jsonl)|progress\.txt"
 )
 _LESSON_FOLDER = regex(
-    r"(?:^|/)(?:\.jules|\.?learnings|\.lessons|\.?lessons-learn(?:ed|t)|gotchas|\.?memory-bank"
-    r"|(?:\.[\w-]+|tasks|memory)/lessons|\.[\w-]+/(?:memory|notepads)"
-    r"|docs/solutions|\.claude/agent-memory)(?=/|$)"
+    r"(?:^|/)(?:(?:\.jules|\.?memory-bank|\.[\w-]+/(?:memory|notepads))$"
+    # These may have a folder for each subject below them.
+    r"|(?:\.?learnings|\.lessons|\.?lessons-learn(?:ed|t)|gotchas|(?:\.[\w-]+|tasks|memory)/lessons"
+    r"|docs/solutions|\.claude/(?:agent-)?memory)(?=/|$))"
 )
 # What stands beside the lessons in such a folder: its manual, and the state of the work.
 _NO_LESSONS = regex(
@@ -50,12 +52,10 @@ _LIKELY = regex(
 def is_usual(path: str) -> bool:
     """Whether people and agents keep lessons under such a name, in any project or sub-project."""
     if found := kind_of(path):
-        above = _names(found[0])[:-1]
-        return not any(_NOT_OURS.fullmatch(n) and not _OF_TESTS.fullmatch(n) for n in above)
+        return _are_subjects(_names(found[0]))
     *folders, name = _names(path)
     if not could_be_ours(path):
         return False
-    # Such a folder may have one for each subject below it.
     folder = "/".join(folders)
     in_lesson_folder = _LESSON_FOLDER.search(folder)
     if any(map(_ASIDE.fullmatch, _LESSON_FOLDER.sub("", folder).split("/"))):
@@ -77,8 +77,13 @@ def could_be_ours(path: str) -> bool:
     folders = _names(path)[:-1]
     # Below a tool's own folder, "build" or "tests" is the subject of the lessons.
     own = next((n for n, name in enumerate(folders) if name in ("solutions", "notepads")), None)
-    above = _LESSON_FOLDER.split("/".join(folders[:own]))[0]
-    return not any(map(_NOT_OURS.fullmatch, above.split("/")))
+    above, *below = _LESSON_FOLDER.split("/".join(folders[:own]))
+    is_ours = not any(map(_NOT_OURS.fullmatch, above.split("/")))
+    return is_ours and _are_subjects("".join(below).split("/"))
+
+
+def _are_subjects(folders: Sequence[str]) -> bool:
+    return all(_SUBJECT.fullmatch(name) or not _NOT_OURS.fullmatch(name) for name in folders)
 
 
 def _is_a_tools_journal(folders: Sequence[str], name: str) -> bool:

@@ -65,7 +65,9 @@ def is_all_answered(state: LedgerState, entries: Mapping[str, Entry]) -> bool:
         retired = last and not isinstance(last.decision, Confirm)
         return bool(retired) or entry.written.fields.superseded or entry.location == "gone"
 
-    return bool(state.answers) and all(map(is_settled, entries.values()))
+    # An instruction file's lessons alone are not worth a model's download.
+    journals = [entry for entry in entries.values() if not entry.is_instruction]
+    return bool(state.answers or len(journals) < len(entries)) and all(map(is_settled, journals))
 
 
 def judgements(verdicts: Mapping[Pair, Verdict]) -> list[Judged]:

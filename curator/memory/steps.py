@@ -206,10 +206,7 @@ def follow_answers(pending: PendingState) -> Iterator[Record]:
 
 def _matcher(pending: PendingState) -> Matcher:
     answered = matches.is_all_answered(pending.ledger, pending.entries)
-    # With no journal to compare them with, an instruction file's lessons are not worth a model.
-    is_alone = all(entry.is_instruction for entry in pending.entries.values())
-    is_plain = answered or (is_alone and bool(pending.entries))
-    return pending.context.lexical_matcher if is_plain else pending.context.matcher
+    return pending.context.lexical_matcher if answered else pending.context.matcher
 
 
 def join_newest(pending: PendingState, by_meaning: bool) -> Iterator[Record]:

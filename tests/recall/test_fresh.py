@@ -52,6 +52,13 @@ def either_way(request, taught, monkeypatch):
     return taught
 
 
+def test_an_instruction_file_counts_from_the_next_call(either_way):
+    either_way.write("AGENTS.md", f"## Gotchas\n\n- {HELM}: never run a bare `helm upgrade`.\n")
+    assert told(either_way) == {RESET, STACK, HELM}
+    either_way.write("AGENTS.md", "## Gotchas\n")
+    assert told(either_way) == {RESET, STACK}
+
+
 def unfinished(_):
     raise CuratorError("the rebuild is still under way")
 

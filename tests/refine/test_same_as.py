@@ -14,7 +14,11 @@ ALIKE = [f"Validate the {word} first" for word in ("certificate", "certifcate", 
 
 def written(repo, texts):
     repo.commit(INBOX, "".join(entry(text, f"s{n}") for n, text in enumerate(texts)))
-    return [found["id"] for found in sorted(repo.ask("entries"), key=lambda e: e["line"])]
+    return [found["id"] for found in in_inbox(repo)]
+
+
+def in_inbox(repo):
+    return sorted((e for e in repo.ask("entries") if e["source"] == INBOX), key=lambda e: e["line"])
 
 
 def answer(repo, same_as, opposes=()):
@@ -28,7 +32,7 @@ def groups(repo):
     repo.ok("run")
     assert not any("ledger" in path for path in repo.ask("run", "--dry-run")["files"])
     found = {}
-    for n, each in enumerate(sorted(repo.ask("entries"), key=lambda e: e["line"])):
+    for n, each in enumerate(in_inbox(repo)):
         found.setdefault(each["pattern"], []).append(n)
     return list(found.values())
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
+from curator.agents.loading import agents_in_use
 from curator.agents.process import split_command
 from curator.agents.settings import SettingsFile
 from curator.agents.setups import COMMENTED, INSTALLED_FILES, SETUPS
@@ -79,7 +80,7 @@ def _chosen(
     for name, setup in SETUPS.items():
         if setup.by_default:
             found.append(name)
-        elif setup.is_used_in(workspace.root):
+        elif name in agents_in_use(workspace.root):
             try:
                 for file in setup.files:
                     file_change(workspace, file, words)

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Literal
 
 from curator.agents import FOLDERS
+from curator.agents.loading import agents_in_use
 from curator.agents.setups import SETUPS
 from curator.errors import RefusedError
 from curator.git.run import files_ending_in
@@ -92,7 +93,7 @@ def init(
 
 def _chosen(workspace: Workspace, agents: bool | Sequence[str]) -> list[str]:
     if agents is True:
-        in_use = [name for name in FOLDERS if SETUPS[name].is_used_in(workspace.root)]
+        in_use = agents_in_use(workspace.root)
         return in_use or [name for name in FOLDERS if SETUPS[name].by_default]
     names = [agents] if isinstance(agents, str) else agents or []
     for name in names:

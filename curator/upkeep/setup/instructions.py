@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from curator.agents import AGENTS, INSTRUCTION_FILES, hooks_of
-from curator.agents.setups import SETUPS
+from curator.agents.loading import agents_in_use
 from curator.errors import RefusedError
 from curator.memory import steps
 from curator.memory.agent_files import IMPORTS_AGENTS, AgentFile, is_memory_itself
@@ -110,7 +110,7 @@ def _repeats(workspace: Workspace, kept: Sequence[str], names: Sequence[str]) ->
         copies = [
             path for path in hooks_of(name).instruction_files(workspace.root) if path in holding
         ]
-        if len(copies) > 1 and (name in names or SETUPS[name].is_used_in(workspace.root)):
+        if len(copies) > 1 and (name in names or name in agents_in_use(workspace.root)):
             extra = " ".join(holding[path] for path in copies[1:])
             yield (
                 f"{name} loads the summary {len(copies)} times, from {', '.join(copies)}. For each "
