@@ -54,7 +54,8 @@ def plan_moves(
         taken.append(_take_daily_log(pending, move))
     for journal in shrunk:
         ids = dict.fromkeys(pending.ledger.ids[written.key] for written in journal.leaving)
-        own = {id_: move_entry(pending.entries[id_], SHRUNK) for id_ in ids}
+        reason = MOVED if journal.is_instructions else SHRUNK
+        own = {id_: move_entry(pending.entries[id_], reason) for id_ in ids}
         moves += own.values()
         changes.append(journal.change)
         taken += _take(pending, journal.change, journal.leaving, own)

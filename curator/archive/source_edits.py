@@ -45,7 +45,7 @@ def _without_footer(written: ParsedEntry, is_last: bool) -> ParsedEntry:
 def cut(files: WorkspaceFiles, source: str, leaving: Sequence[ParsedEntry]) -> Change | Problem:
     """The file without these entries, provided that all the others still read as before."""
     before = files.contents[source]
-    after = _without(before, leaving)
+    after = without(before, leaving)
     gone = {written.start for written in leaving}
     staying = [w for w in files.parsed[source].entries if w.start not in gone]
     if not _read_alike(staying, files.parse(source, after).entries):
@@ -58,7 +58,7 @@ def cut(files: WorkspaceFiles, source: str, leaving: Sequence[ParsedEntry]) -> C
     return Change(source, before, None if spent else after, may_grow=True)
 
 
-def _without(content: bytes, leaving: Sequence[ParsedEntry]) -> bytes:
+def without(content: bytes, leaving: Sequence[ParsedEntry]) -> bytes:
     starts = [0, *(written.end for written in leaving)]
     stops = [*(written.start for written in leaving), len(content)]
     return b"".join(content[start:stop] for start, stop in zip(starts, stops, strict=True))

@@ -6,15 +6,16 @@ from pathlib import Path
 
 import msgspec
 
+from curator.agents.loading import is_instruction_file
 from curator.archive.ageing import ageing_of, move_entry, move_log, obstacles
 from curator.archive.lost import id_of, lost_lessons, with_dates
 from curator.archive.moves import Stored, plan_arrivals, taken_out, warm_records
 from curator.archive.shrink import (
-    journal_tokens,
-    refuse_instruction_files,
+    instruction_files,
     require_journal,
     shrink_journals,
     shrinkable_journals,
+    tokens_in,
 )
 from curator.archive.source_edits import Inboxes
 from curator.errors import NotFoundError, RefusedError
@@ -26,17 +27,20 @@ from curator.memory.lookup import complete_id
 from curator.memory.ownership import may_archive_from
 from curator.memory.plan import plan_files
 from curator.memory.reconcile import seen_record
-from curator.memory.report import quoted, report_of
+from curator.memory.report import diff_of, quoted, report_of
 from curator.memory.sessions import Dated
 from curator.memory.state import PendingState
 from curator.model import Entry, Move
 from curator.results import LostLesson, Report, Shrinkage, ShrunkFile
+from curator.screening import redact
 from curator.store import layout
 from curator.store.archive import log_day
 from curator.store.records import Restored
 from curator.store.settings import LEAST_TOKENS
 from curator.text.phrases import shorten
 from curator.upkeep.change import changing, plan_memory
+from curator.upkeep.decisions import require_person
+from curator.upkeep.shrink_instructions import shrink_instructions
 
 _BY_HAND = "archived by hand"
 _RECOVERED = "recovered from git history"
@@ -108,7 +112,9 @@ def restore(context: Context, references: Sequence[str], dry_run: bool) -> Repor
         inboxes, notes, outcome = Inboxes(context.workspace), [], []
         for record in {(r.id, r.text): r for _, r in stored}.values():
             # The archive is committed text, so the place that it names is not taken on trust.
-            is_read = record.source in pending.files.parsed
+            is_read = record.source in pending.files.parsed or (
+                is_instruction_file(record.source) and context.workspace.is_taken(record.source)
+            )
             if not is_read and not may_archive_from(record.source, context.settings):
                 record = msgspec.structs.replace(record, source=layout.INBOX)
             path, entry = inboxes.append(record), pending.entries.get(record.id)
@@ -180,20 +186,34 @@ def shrink(context: Context, files: Sequence[str | Path], tokens: int, dry_run: 
     if tokens < LEAST_TOKENS:
         raise RefusedError(f"Give at least {LEAST_TOKENS} tokens; 1500 suits most.", field="tokens")
     named = named_sources(context, files)
-    refuse_instruction_files(context.workspace, named)
+    instructions = instruction_files(context.workspace, named)
+    # A folder stands for the journals in it. An instruction file must be named itself.
+    itself = named_sources(context, [f for f in files if not (context.start / f).is_dir()])
+    named = [path for path in named if path in itself or path not in instructions]
     with changing(context, "shrink", dry_run=dry_run, named=named) as job:
         pending = job.pending
         for path in named:
             require_journal(pending, path)
-        chosen = named or shrinkable_journals(pending)
-        before = journal_tokens(pending)
+        chosen = named if files else shrinkable_journals(pending)
         pending.record(steps.match(pending))
+        outcomes = shrink_instructions(pending, [path for path in chosen if path in instructions])
+        shrunk = [each.shrunk for each in outcomes.values() if each.shrunk.leaving]
+        if shrunk and not dry_run:
+            require_person("Moving lessons out of an instruction file confirms them")
         pending.record(steps.promote(pending))
-        shrunk = list(shrink_journals(pending, dict.fromkeys(chosen, tokens)))
+        shrunk += shrink_journals(pending, {p: tokens for p in chosen if p not in instructions})
         plan = plan_memory(pending, shrunk=shrunk) if shrunk else plan_files(pending, [], [])
         after = {each.change.path: each.tokens_after for each in shrunk}
-        rows = [
-            ShrunkFile(path=p, tokens_before=before[p], tokens_after=after.get(p, before[p]))
-            for p in chosen
-        ]
-        return Shrinkage(files=rows, report=job.apply(plan))
+        rows = []
+        for path in chosen:
+            before = tokens_in(pending.files.contents[path])
+            row = ShrunkFile(path=path, tokens_before=before, tokens_after=after.get(path, before))
+            if outcome := outcomes.get(path):
+                saved = dict.fromkeys(outcome.loaded_by, before - row.tokens_after)
+                row = replace(row, saved_per_session=saved, kept=outcome.kept)
+            rows.append(row)
+        report = job.apply(plan)
+        if not dry_run:  # people wrote these files, so they see what left them
+            cuts = [each.change for each in shrunk if each.is_instructions]
+            report = replace(report, diff=redact(diff_of(cuts)) or report.diff)
+        return Shrinkage(files=rows, report=report)

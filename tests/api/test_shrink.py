@@ -178,7 +178,7 @@ def test_instruction_files_are_left_alone(repo, name, linked):
         (repo.root / name).parent.mkdir(parents=True, exist_ok=True)
         (repo.root / name).symlink_to(repo.root / real)
     repo.commit("curator.toml", f'[shrink]\n"{real}" = 600\n')
-    assert "instructions" in repo.call("shrink", real).err
+    repo.ok("shrink", real, "--tokens", "600")  # no lesson has a card
     assert shrink(repo)["files"] == []
     repo.run()
     assert repo.read(real) == journal()

@@ -49,7 +49,7 @@ def shrink_journals(
     ignored = pending.context.workspace.git.ignored(budgets)
     for path, budget in sorted(budgets.items()):
         content = pending.files.contents[path]
-        if _tokens(content) <= budget:
+        if tokens_in(content) <= budget:
             continue
         # The archive is committed, so it must take nothing that git is to overlook.
         if path in ignored or path in pending.files.secrets:
@@ -68,12 +68,6 @@ def shrink_journals(
                 yield shrunk
 
 
-def refuse_instruction_files(workspace: Workspace, paths: Collection[str]) -> None:
-    for path in sorted(_instruction_files(workspace, paths)):
-        reason = "agents read this as instructions, so it is not shrunk. Name a journal of lessons."
-        raise RefusedError(reason, path=path)
-
-
 def require_journal(pending: PendingState, path: str) -> None:
     if path in pending.files.private:
         reason = (
@@ -86,7 +80,7 @@ def require_journal(pending: PendingState, path: str) -> None:
         raise RefusedError(reason, path=path)
 
 
-def _instruction_files(workspace: Workspace, paths: Collection[str]) -> set[str]:
+def instruction_files(workspace: Workspace, paths: Collection[str]) -> set[str]:
     """Those of these real paths that an agent reads as instructions, by name or through a link."""
     if not paths:
         return set()
@@ -107,7 +101,7 @@ def _instruction_files(workspace: Workspace, paths: Collection[str]) -> set[str]
 
 def _journals(pending: PendingState, paths: Iterable[str]) -> list[str]:
     others = [path for path in paths if not layout.is_daily_log(path)]
-    instructions = _instruction_files(pending.context.workspace, others)
+    instructions = instruction_files(pending.context.workspace, others)
     return [path for path in others if path not in instructions]
 
 
@@ -132,12 +126,14 @@ def _budgets_as_set(pending: PendingState) -> dict[str, int]:
 
 
 def journal_tokens(pending: PendingState) -> dict[str, int]:
-    """Of each source but the daily logs. Cached, because counting is slow."""
+    """Of each source but the daily logs and instruction files. Cached, because counting is slow."""
     counts = Cache(pending.context.workspace.cache / "journal-tokens", int)
     contents = {
-        p: pending.files.contents[p] for p in pending.files.parsed if not layout.is_daily_log(p)
+        p: pending.files.contents[p]
+        for p in pending.files.parsed
+        if not (layout.is_daily_log(p) or _INSTRUCTION_FILE.search(p))
     }
-    found = {p: counts.get("", data, partial(_tokens, data)) for p, data in contents.items()}
+    found = {p: counts.get("", data, partial(tokens_in, data)) for p, data in contents.items()}
     counts.save()
     return found
 
@@ -188,7 +184,7 @@ class _Journal:
         is_sound = (leaving or self.old_region) and self._size(choice) is not None
         after = self._text(choice) if is_sound else self.content
         change = Change(self.path, self.content, after, may_grow=True)
-        return Shrunk(change, leaving, _tokens(self.content), _tokens(after))
+        return Shrunk(change, leaving, tokens_in(self.content), tokens_in(after))
 
     def _fixed(self) -> frozenset[Part]:
         """All but the lessons, and each lesson without which the rest would read differently."""
@@ -206,7 +202,7 @@ class _Journal:
                 yield part
 
     def _size(self, choice: Choice) -> int | None:
-        return None if self._misread(choice.kept) else _tokens(self._text(choice))
+        return None if self._misread(choice.kept) else tokens_in(self._text(choice))
 
     def _misread_parts(self, kept: frozenset[Part]) -> list[Part]:
         """Those that would stop being the entries that they are, or would become new ones."""
@@ -272,5 +268,5 @@ def _region(path: str, content: bytes) -> range:
     return range(len(text[:start].encode()), len(text[:stop].encode()))
 
 
-def _tokens(content: bytes) -> int:
+def tokens_in(content: bytes) -> int:
     return count_tokens(content.decode("utf-8-sig").replace("\r\n", "\n"))

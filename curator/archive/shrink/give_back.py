@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from curator.agents.loading import is_instruction_file
 from curator.archive.moves import MOVED, SHRUNK, taken_out
 from curator.archive.shrink.lines import ShrunkLines, split_region
 from curator.archive.shrink.undo import Piece, Unshrinker, Versions
@@ -36,7 +37,11 @@ def give_back(pending: PendingState, inboxes: Inboxes) -> tuple[list[Change], li
 
 def _is_owed(pending: PendingState, item: ArchivedItem) -> bool:
     """A deleted file stays deleted, and a rejected lesson does not become an instruction again."""
-    if item.source not in pending.files.parsed or item.id in pending.files.restored_from_cold:
+    # An instruction file with no lesson left is no source.
+    is_there = item.source in pending.files.parsed or (
+        is_instruction_file(item.source) and pending.context.workspace.is_taken(item.source)
+    )
+    if not is_there or item.id in pending.files.restored_from_cold:
         return False
     if item.reason == MOVED:
         pattern = pending.memory.patterns.get(pending.ledger.pattern_of(item.id))

@@ -1,6 +1,7 @@
 """`curator archive`, `restore`, `recover` and `shrink`."""
 
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -72,12 +73,46 @@ def recover(
     return report
 
 
+_WHY_KEPT = {
+    "unanswered": "no card yet; `curator refine` asks for them",
+    "habit": "a general habit",
+    "command": "a code block, or a command that the file gives nowhere else",
+    "reference": "no lesson, or an import",
+    "scoped": "already limited to files",
+    "held": "pinned, muted, in conflict or awaiting review",
+    "layout": "the text around would read differently",
+}
+
+
+def _print_instructions(file: "results.ShrunkFile") -> None:
+    if saved := max(file.saved_per_session.values(), default=0):
+        agents = ", ".join(file.saved_per_session)
+        say(f"{file.path}: {saved:,} tokens fewer in each session of {agents}.")
+    if file.kept:
+        heading(f"Staying in {file.path} ({len(file.kept)})")
+    for reason, count in Counter(each.reason for each in file.kept).most_common():
+        if reason in _WHY_KEPT:
+            say(f"  {count}: {_WHY_KEPT[reason]}")
+    for agent, count in sorted(Counter(a for each in file.kept for a in each.agents).items()):
+        if agent == "unknown":
+            say(
+                f"  {count}: whichever agent reads this file would no longer get them. "
+                "Connect it with `curator install hooks NAME`."
+            )
+        else:
+            say(
+                f"  {count}: {agent} would no longer get them. See `curator install hooks {agent}`."
+            )
+
+
 def print_shrinkage(done: "results.Shrinkage") -> None:
     rows = [(f.path, f"{f.tokens_before:,}", f"{f.tokens_after:,}") for f in done.files]
     if rows:
-        table([("Journal", "Tokens before", "After"), *rows], "  ")
+        table([("File", "Tokens before", "After"), *rows], "  ")
     else:
         say("Found no journals in the usual places. Name one with `curator shrink FILE`.")
+    for file in done.files:
+        _print_instructions(file)
     report = done.report
     if report.entries_archived:
         verb = "Would archive" if report.dry_run else "Archived"
@@ -89,10 +124,15 @@ def print_shrinkage(done: "results.Shrinkage") -> None:
 def shrink(
     curator: "Curator",
     files: Annotated[
-        list[Path] | None, typer.Argument(metavar="FILE", help="Default: every journal.")
+        list[Path] | None,
+        typer.Argument(
+            metavar="FILE", help="A journal, or a file such as AGENTS.md. Default: every journal."
+        ),
     ] = None,
-    tokens: Annotated[int, typer.Option(metavar="N", help="The most that each may hold.")] = 1500,
+    tokens: Annotated[
+        int, typer.Option(metavar="N", help="The most that a journal may hold.")
+    ] = 1500,
     dry_run: DryRun = False,
 ) -> "results.Shrinkage":
-    """Bring long journals within a token budget, and archive what is cut."""
+    """Move lessons from long journals, or from AGENTS.md, to where recall finds them."""
     return curator.shrink(*files or (), tokens=tokens, dry_run=dry_run)

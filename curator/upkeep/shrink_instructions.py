@@ -1,0 +1,200 @@
+"""Move out of an instruction file the lessons that agents will be told when they apply."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from curator.agents import hooks_of
+from curator.agents.loading import agents_in_use, when_loaded
+from curator.archive.shrink import tokens_in
+from curator.archive.shrink.choice import is_lesson, parts_of
+from curator.archive.source_edits import cut, without, without_footers
+from curator.errors import RefusedError
+from curator.memory.agent_files import has_hooks_for
+from curator.memory.attention import showable
+from curator.memory.state import PendingState
+from curator.model import Card, Change, ParsedEntry, Pattern, Shrunk
+from curator.recall.loaded import has_loaded
+from curator.recall.triggers.guess_commands import named_commands
+from curator.results import KeptLesson
+from curator.store.records import Confirm
+from curator.text.fences import in_code
+from curator.text.markup import mask_code
+from curator.text.regions import outside_region
+from curator.upkeep.connections import faults_by_agent
+
+_IMPORT = re.compile(r"(?:^|\s)@[\w./~-]+")
+_UNKNOWN = "unknown"  # whichever agent reads a file that none of the known ones loads
+
+
+class Outcome(NamedTuple):
+    shrunk: Shrunk
+    kept: list[KeptLesson]
+    loaded_by: list[str]  # the agents that load the file in every session
+
+
+def shrink_instructions(pending: PendingState, paths: Sequence[str]) -> dict[str, Outcome]:
+    """Records the lessons that leave as confirmed. The caller plans the files' changes."""
+    outcomes = {path: _File(pending, path, paths).shrink() for path in paths}
+    ledger, cuts = pending.ledger, [o.shrunk for o in outcomes.values() if o.shrunk.leaving]
+    patterns = dict.fromkeys(ledger.pattern_of(ledger.ids[w.key]) for c in cuts for w in c.leaving)
+    pending.record([Confirm(id_, moved=True) for id_ in patterns])
+    # A file changes once in a commit, so the summary's region in it waits for the next run.
+    others = [f for f in pending.files.agent_files if all(f.path != c.change.path for c in cuts)]
+    found = [(_after(written, cuts), location) for written, location in pending.files.found]
+    pending.files = replace(pending.files, agent_files=others, found=found)
+    pending.amend_cards(pending.files.cards)  # which derives the entries again
+    return outcomes
+
+
+def _after(written: ParsedEntry, cuts: Sequence[Shrunk]) -> ParsedEntry:
+    """A lesson is promoted, and enters rule files, only once no instruction file has it."""
+    if not written.instruction_files:
+        return written
+    left = {c.change.path for c in cuts if any(w.key == written.key for w in c.leaving)}
+    return replace(
+        written, instruction_files=tuple(p for p in written.instruction_files if p not in left)
+    )
+
+
+class _File:
+    def __init__(self, pending: PendingState, path: str, together: Sequence[str]) -> None:
+        self.together = together  # the files that are being shrunk
+        self.pending, self.path, self.workspace = pending, path, pending.context.workspace
+        self.content = pending.files.contents[path]
+        self.entries = without_footers(pending.files.parsed[path].entries)
+        self.shown = {entry.id for _, entry in showable(pending.ledger, pending.memory)}
+
+    def shrink(self) -> Outcome:
+        self._require_shareable()
+        kept = {
+            part.entry.start: self._kept(part.entry, reason)
+            for part in parts_of(self.content, self.entries, range(0))
+            if part.entry
+            if (reason := self._obstacle(part.entry) if is_lesson(part) else "reference")
+        }
+        free = [written for written in self.entries if written.start not in kept]
+        rest = outside_region(self.path, without(self.content, free).decode())
+        rest = " ".join(rest.split())
+        for written in free:
+            if not all(_names(rest, command) for command in named_commands(written.text)):
+                kept[written.start] = self._kept(written, "command")
+            elif losers := self._losers(written):
+                kept[written.start] = self._kept(written, "agents", losers)
+        leaving = self._separable([w for w in free if w.start not in kept])
+        kept |= {w.start: self._kept(w, "layout") for w in free if w not in leaving} | kept
+        after = without(self.content, leaving)
+        change = Change(self.path, self.content, after, may_grow=True)
+        return Outcome(
+            Shrunk(change, leaving, tokens_in(self.content), tokens_in(after), True),
+            [kept[start] for start in sorted(kept)],
+            [agent for agent in self._readers if self._always_loads(agent, self.path)],
+        )
+
+    def _require_shareable(self) -> None:
+        if self.path in self.pending.files.secrets:
+            reason = "it holds a secret, which must not spread to the archive. Take that out first."
+            raise RefusedError(reason, path=self.path)
+        if self.workspace.git.head() and self.workspace.git.dirty([self.path]):
+            raise RefusedError("it has uncommitted edits. Commit them first.", path=self.path)
+
+    def _pattern(self, written: ParsedEntry) -> Pattern:
+        ledger = self.pending.ledger
+        return self.pending.memory.patterns[ledger.pattern_of(ledger.ids[written.key])]
+
+    def _cards(self, written: ParsedEntry) -> Sequence[Card]:
+        return self.pending.entries[self.pending.ledger.ids[written.key]].cards
+
+    def _kept(self, written: ParsedEntry, reason: str, agents: Sequence[str] = ()) -> KeptLesson:
+        return KeptLesson(
+            entry=self.pending.ledger.ids[written.key],
+            statement=written.statement,
+            line=written.line,
+            reason=reason,
+            agents=list(agents),
+        )
+
+    def _obstacle(self, written: ParsedEntry) -> str | None:
+        """What keeps it in the file, whichever agents read that."""
+        ledger, pattern = self.pending.ledger, self._pattern(written)
+        entry = self.pending.entries[ledger.ids[written.key]]
+        if not entry.is_lesson or _IMPORT.search(mask_code(written.text)):
+            return "reference"
+        if written.fields.files:
+            return "scoped"
+        if not entry.cards and entry.id not in ledger.answers:
+            return "unanswered"
+        is_habit = any(card.always for each in pattern.entries for card in each.cards)
+        if is_habit or not (entry.cards and all(card.has_triggers for card in entry.cards)):
+            return "habit"
+        if any(in_code(written.text.splitlines(), max_indent=len(written.text))):
+            return "command"
+        # Moving confirms it, which must not settle a conflict or accept an agent's report.
+        is_open = pattern.conflicts or pattern.reported or pattern.pinned
+        is_muted = ledger.about(pattern.id).muted
+        is_trusted = all(map(ledger.trusts, pattern.entries))
+        if is_open or is_muted or not is_trusted or entry.id not in self.shown:
+            return "held"
+        return None
+
+    def _separable(self, wanted: Sequence[ParsedEntry]) -> list[ParsedEntry]:
+        """Those without which the rest of the file still reads as it did."""
+
+        def is_sound(leaving: Sequence[ParsedEntry]) -> bool:
+            return isinstance(cut(self.pending.files, self.path, leaving), Change)
+
+        if not wanted or is_sound(wanted):
+            return list(wanted)
+        leaving: list[ParsedEntry] = []
+        for written in wanted:
+            leaving += [written] if is_sound([*leaving, written]) else []
+        return leaving
+
+    def _losers(self, written: ParsedEntry) -> list[str]:
+        """The agents that load it now, and would have no way left to get it."""
+        if not self._readers:
+            return [_UNKNOWN]
+        entry = self.pending.entries[self.pending.ledger.ids[written.key]]
+        others = [path for path in entry.written.instruction_files if path not in self.together]
+        return [
+            agent
+            for agent in self._readers
+            if not any(self._always_loads(agent, path) for path in others)
+            if not all(self._reaches(agent, card) for card in self._cards(written))
+        ]
+
+    def _reaches(self, agent: str, card: Card) -> bool:
+        if agent not in self._hooked:
+            return False
+        needs_prompt = not any((card.files, card.code, card.commands, card.errors, card.wrong))
+        return not needs_prompt or "prompt" in hooks_of(agent).events
+
+    @cached_property
+    def _hooked(self) -> set[str]:
+        """Whether curator is on this PATH says nothing of an agent's, so that is not asked."""
+        installed = {a for a in self._readers if has_hooks_for(self.workspace, a)}
+        faults = faults_by_agent(self.workspace, called=installed)
+        return {a for a in installed if not ((fault := faults[a]) and fault.disconnects)}
+
+    @cached_property
+    def _readers(self) -> list[str]:
+        """The repository's agents that load the file, at the start or later."""
+        folder, _, name = self.path.rpartition("/")
+        root = self.workspace.root
+        return [
+            agent
+            for agent in agents_in_use(root)
+            if has_loaded(root, hooks_of(agent), self.path, file=self.path)
+            # Codex loads a nested file only when it is started in that folder.
+            or (folder and when_loaded(agent, name, "", lambda p: (root / folder / p).exists()))
+        ]
+
+    def _always_loads(self, agent: str, path: str) -> bool:
+        return has_loaded(self.workspace.root, hooks_of(agent), path, file="")
+
+
+def _names(text: str, command: str) -> bool:
+    """Whether the text gives that very command, and not only a longer one."""
+    return bool(re.search(rf"(?<![\w/-]){re.escape(command)}(?![\w:/-]| -)", text))

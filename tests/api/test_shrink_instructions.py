@@ -1,0 +1,116 @@
+"""`shrink AGENTS.md` moves only what every agent will still be told."""
+
+import json
+
+import pytest
+from support import MEMORY, SUMMARY, prepared
+
+from curator import Curator
+from curator.archive.shrink.give_back import give_back
+from curator.archive.source_edits import Inboxes
+from curator.memory.steps import read_state
+
+MONEY = "- Never store money as a float; keep integer cents.\n"
+REFUND = "- Always issue a refund through the ledger, never by editing the invoice.\n"
+TEXT = f"""# Shop
+
+## Commands
+
+- `make test`: all the tests
+
+## Gotchas
+
+{MONEY}- Always read the whole issue before you begin.
+- Always run `make schema` after changing a model.
+{REFUND}- Never log a customer's address.
+
+Ask in the team's channel.
+"""
+CARDS = {
+    "money": {"files": ["billing/**"]},
+    "whole issue": {"always": True},
+    "make schema": {"files": ["models/**"]},
+    "refund": {"topics": [["refund"]]},
+}
+
+
+def answer(repo):
+    rows = [
+        json.dumps({"entry": question["entry"], "same_as": [], **card})
+        for question in repo.ask("refine")["questions"]
+        for words, card in CARDS.items()
+        if words in question["text"]
+    ]
+    file = repo.root.parent / "answers.jsonl"
+    file.write_text("\n".join(rows))
+    assert not repo.ask("refine", "--answers", file)["refused"]
+
+
+@prepared
+def shop(repo):
+    repo.write("billing/pay.py", "cents = 1\n")
+    repo.write("models/user.py", "name = 1\n")
+    repo.commit("AGENTS.md", TEXT)
+    answer(repo)
+
+
+def shrink(repo):
+    [row] = repo.ask("shrink", "AGENTS.md")["files"]
+    return row
+
+
+def losers(row):
+    return {each["line"]: each["agents"] for each in row["kept"] if each["agents"]}
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_only_lessons_with_triggers_move_and_undo_is_exact(shop, end):
+    shop.commit("AGENTS.md", TEXT.replace("\n", end))
+    shop.ok("install", "hooks", "codex")
+    shop.ok("install", "agents", "agents")
+    before = shop.read("AGENTS.md")
+    row = shrink(shop)
+    after = before.replace(MONEY.replace("\n", end), "").replace(REFUND.replace("\n", end), "")
+    assert shop.read("AGENTS.md") == after != before
+    assert [each["reason"] for each in row["kept"]] == ["habit", "command", "unanswered"]
+    assert row["saved_per_session"] == {"codex": row["tokens_before"] - row["tokens_after"]}
+    assert "integer cents" in shop.read(MEMORY) and "cents" not in shop.read(SUMMARY)
+    assert "integer cents" in shop.ok("recall", "--file", "billing/pay.py")
+    assert set(shop.run("--dry-run")["files"]).isdisjoint(["AGENTS.md", MEMORY, SUMMARY])
+    shop.ok("undo")
+    assert shop.read("AGENTS.md") == before and not shop.git("status", "--porcelain")
+
+
+def test_what_an_agent_would_lose_stays(shop):
+    assert losers(shrink(shop)) == {9: ["unknown"], 12: ["unknown"]}
+    shop.ok("install", "hooks", "cursor")
+    shop.commit("CLAUDE.md", "@AGENTS.md\n")
+    assert losers(shrink(shop)) == {9: ["claude"], 12: ["claude", "cursor"]}
+    assert shop.read("AGENTS.md") == TEXT
+    shop.ok("install", "hooks", "claude")
+    assert "cursor would no longer get" in shop.ok("shrink", "AGENTS.md")
+    assert shop.read("AGENTS.md") == TEXT.replace(MONEY, "")
+
+
+def test_it_takes_a_person_who_names_the_file_as_committed(shop, monkeypatch):
+    shop.ok("install", "hooks", "codex")
+    assert shop.ask("shrink")["files"] == shop.ask("shrink", ".")["files"] == []
+    shop.append("A draft.\n", "AGENTS.md")
+    assert "uncommitted" in shop.call("shrink", "AGENTS.md").err
+    shop.write("AGENTS.md", TEXT)
+    monkeypatch.setenv("CLAUDECODE", "1")
+    assert "agent's shell" in shop.call("shrink", "AGENTS.md").err
+    assert shop.read("AGENTS.md") == TEXT
+
+
+def test_lessons_return_to_their_places_unless_rejected(shop):
+    shop.ok("install", "hooks", "codex")
+    shrink(shop)
+    shop.ok("reject", "refund")
+    shop.commit("AGENTS.md", shop.read("AGENTS.md").replace("# Shop", "# Our shop"))
+    context = Curator(shop.root)._context
+    files = Inboxes(context.workspace)
+    give_back(read_state(context), files)
+    assert files.get("AGENTS.md").decode() == TEXT.replace("# Shop", "# Our shop").replace(
+        REFUND, ""
+    )
