@@ -389,9 +389,10 @@ class Plan:
 
 
 class Shrunk(NamedTuple):
-    """A journal brought within a token budget."""
+    """A journal brought within a token budget, or an instruction file without some lessons."""
 
     change: Change
     leaving: list[ParsedEntry]
     tokens_before: int
     tokens_after: int
+    is_instructions: bool = False
