@@ -26,6 +26,9 @@ from curator.text.regions import outside_region
 from curator.upkeep.connections import faults_by_agent
 
 _IMPORT = re.compile(r"(?:^|\s)@[\w./~-]+")
+# Such as the `</rules>` that the reader takes for the end of the bullet above it.
+_TAG_LINE = re.compile(r"(?m)^\s*(?:</?[A-Za-z][^<>\n]*>|<!--.*|.*-->)\s*$")
+_INNER_HEADING = re.compile(r"\S\s*\n {0,3}#{1,6}\s")
 _UNKNOWN = "unknown"  # whichever agent reads a file that none of the known ones loads
 
 
@@ -120,7 +123,7 @@ class _File:
         """What keeps it in the file, whichever agents read that."""
         ledger, pattern = self.pending.ledger, self._pattern(written)
         entry = self.pending.entries[ledger.ids[written.key]]
-        if not entry.is_lesson or _IMPORT.search(mask_code(written.text)):
+        if not entry.is_lesson or _holds_structure(written.text):
             return "reference"
         if written.fields.files:
             return "scoped"
@@ -193,6 +196,11 @@ class _File:
 
     def _always_loads(self, agent: str, path: str) -> bool:
         return has_loaded(self.workspace.root, hooks_of(agent), path, file="")
+
+
+def _holds_structure(text: str) -> bool:
+    prose = mask_code(text)
+    return any(each.search(prose) for each in (_IMPORT, _TAG_LINE, _INNER_HEADING))
 
 
 def _names(text: str, command: str) -> bool:

@@ -23,13 +23,14 @@ TEXT = f"""# Shop
 {MONEY}- Always read the whole issue before you begin.
 - Always run `make schema` after changing a model.
 {REFUND}- Never log a customer's address.
-
-Ask in the team's channel.
+- Never round a tax twice.
+</gotchas>
 """
 CARDS = {
     "money": {"files": ["billing/**"]},
     "whole issue": {"always": True},
     "make schema": {"files": ["models/**"]},
+    "tax": {"topics": [["tax"]]},
     "refund": {"topics": [["refund"]]},
 }
 
@@ -72,7 +73,12 @@ def test_only_lessons_with_triggers_move_and_undo_is_exact(shop, end):
     row = shrink(shop)
     after = before.replace(MONEY.replace("\n", end), "").replace(REFUND.replace("\n", end), "")
     assert shop.read("AGENTS.md") == after != before
-    assert [each["reason"] for each in row["kept"]] == ["habit", "command", "unanswered"]
+    assert [each["reason"] for each in row["kept"]] == [
+        "habit",
+        "command",
+        "unanswered",
+        "reference",
+    ]
     assert row["saved_per_session"] == {"codex": row["tokens_before"] - row["tokens_after"]}
     assert "integer cents" in shop.read(MEMORY) and "cents" not in shop.read(SUMMARY)
     assert "integer cents" in shop.ok("recall", "--file", "billing/pay.py")
@@ -94,7 +100,8 @@ def test_what_an_agent_would_lose_stays(shop):
 
 def test_it_takes_a_person_who_names_the_file_as_committed(shop, monkeypatch):
     shop.ok("install", "hooks", "codex")
-    assert shop.ask("shrink")["files"] == shop.ask("shrink", ".")["files"] == []
+    shop.commit("web/AGENTS.md", TEXT)
+    assert shop.ask("shrink")["files"] == shop.ask("shrink", "web")["files"] == []
     shop.append("A draft.\n", "AGENTS.md")
     assert "uncommitted" in shop.call("shrink", "AGENTS.md").err
     shop.write("AGENTS.md", TEXT)

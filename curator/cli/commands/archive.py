@@ -77,7 +77,7 @@ _WHY_KEPT = {
     "unanswered": "no card yet; `curator refine` asks for them",
     "habit": "a general habit",
     "command": "a code block, or a command that the file gives nowhere else",
-    "reference": "no lesson, or an import",
+    "reference": "no lesson, or part of the file's structure",
     "scoped": "already limited to files",
     "held": "pinned, muted, in conflict or awaiting review",
     "layout": "the text around would read differently",
