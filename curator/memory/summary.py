@@ -15,6 +15,7 @@ from curator.memory.summary_file import DECISIONS, PATTERNS, PROJECTS, STACK, ST
 from curator.memory.views import LABEL, outdated_note
 from curator.model import UNREVIEWED, Memory, Pattern
 from curator.screening import hazard, redact
+from curator.store.records import Confirm
 
 _NEWEST = 10
 _MOST_REPORTED = 5
@@ -33,7 +34,15 @@ def summary_lines(pending: PendingState, written: Outline) -> list[Line]:
     return [
         line._replace(text=line.text + notes.get(line.pattern or "", ""))
         for line in scoped_lessons(pending).summary(lines)
+        if not _was_moved(pending, line.pattern or "")
     ]
+
+
+def _was_moved(pending: PendingState, id_: str) -> bool:
+    """Out of an instruction file, so that not every session would load it."""
+    pattern, last = pending.memory.patterns.get(id_), pending.ledger.about(id_).last_decision
+    is_moved = last and isinstance(last.decision, Confirm) and last.decision.moved
+    return bool(is_moved and pattern and not pattern.pinned_by_person)
 
 
 def scoped_lessons(pending: PendingState) -> Scoped:

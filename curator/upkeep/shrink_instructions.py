@@ -1,7 +1,7 @@
 """Move out of an instruction file the lessons that agents will be told when they apply."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -12,9 +12,11 @@ from curator.archive.shrink import tokens_in
 from curator.archive.shrink.choice import is_lesson, parts_of
 from curator.archive.source_edits import cut, without, without_footers
 from curator.errors import RefusedError
+from curator.memory import steps
 from curator.memory.agent_files import has_hooks_for
 from curator.memory.attention import showable
 from curator.memory.state import PendingState
+from curator.memory.summary import scoped_lessons
 from curator.model import Card, Change, ParsedEntry, Pattern, Shrunk
 from curator.recall.loaded import has_loaded
 from curator.recall.triggers.guess_commands import named_commands
@@ -41,25 +43,30 @@ class Outcome(NamedTuple):
 def shrink_instructions(pending: PendingState, paths: Sequence[str]) -> dict[str, Outcome]:
     """Records the lessons that leave as confirmed. The caller plans the files' changes."""
     outcomes = {path: _File(pending, path, paths).shrink() for path in paths}
-    ledger, cuts = pending.ledger, [o.shrunk for o in outcomes.values() if o.shrunk.leaving]
-    patterns = dict.fromkeys(ledger.pattern_of(ledger.ids[w.key]) for c in cuts for w in c.leaving)
-    pending.record([Confirm(id_, moved=True) for id_ in patterns])
-    # A file changes once in a commit, so the summary's region in it waits for the next run.
-    others = [f for f in pending.files.agent_files if all(f.path != c.change.path for c in cuts)]
-    found = [(_after(written, cuts), location) for written, location in pending.files.found]
-    pending.files = replace(pending.files, agent_files=others, found=found)
-    pending.amend_cards(pending.files.cards)  # which derives the entries again
+    leaving = {path: o.shrunk.leaving for path, o in outcomes.items() if o.shrunk.leaving}
+    if leaving:
+        _as_moved(pending, leaving)
     return outcomes
 
 
-def _after(written: ParsedEntry, cuts: Sequence[Shrunk]) -> ParsedEntry:
+def _as_moved(pending: PendingState, leaving: Mapping[str, Sequence[ParsedEntry]]) -> None:
     """A lesson is promoted, and enters rule files, only once no instruction file has it."""
-    if not written.instruction_files:
-        return written
-    left = {c.change.path for c in cuts if any(w.key == written.key for w in c.leaving)}
-    return replace(
-        written, instruction_files=tuple(p for p in written.instruction_files if p not in left)
+    ledger, files = pending.ledger, pending.files
+    gone = [(path, written.key) for path, entries in leaving.items() for written in entries]
+    patterns = dict.fromkeys(ledger.pattern_of(ledger.ids[key]) for _, key in gone)
+    pending.record([Confirm(id_, moved=True) for id_ in patterns])
+
+    def moved(written: ParsedEntry) -> ParsedEntry:
+        holders = (path for path in written.instruction_files if (path, written.key) not in gone)
+        return replace(written, instruction_files=tuple(holders))
+
+    pending.files = replace(
+        files,
+        found=[(moved(written), location) for written, location in files.found],
+        # A file changes once in a commit, so the summary's region in it waits for the next run.
+        agent_files=[file for file in files.agent_files if file.path not in leaving],
     )
+    pending.amend_cards(files.cards)  # which derives the entries again
 
 
 class _File:
@@ -81,10 +88,13 @@ class _File:
         free = [written for written in self.entries if written.start not in kept]
         rest = outside_region(self.path, without(self.content, free).decode())
         rest = " ".join(rest.split())
+        by_rule_files = self._rule_readers(free)
         for written in free:
             if not all(_names(rest, command) for command in named_commands(written.text)):
                 kept[written.start] = self._kept(written, "command")
-            elif losers := self._losers(written):
+            elif losers := self._losers(
+                written, by_rule_files.get(self._pattern(written).id, set())
+            ):
                 kept[written.start] = self._kept(written, "agents", losers)
         leaving = self._separable([w for w in free if w.start not in kept])
         kept |= {w.start: self._kept(w, "layout") for w in free if w not in leaving} | kept
@@ -155,7 +165,25 @@ class _File:
             leaving += [written] if is_sound([*leaving, written]) else []
         return leaving
 
-    def _losers(self, written: ParsedEntry) -> list[str]:
+    def _rule_readers(self, leaving: Sequence[ParsedEntry]) -> dict[str, set[str]]:
+        """By lesson, the agents whose rule files would hold all of it, found by trying the move."""
+        if not (leaving and self.pending.ledger.rule_agents):
+            return {}
+        trial = PendingState(self.pending.context, self.pending.files)
+        trial.record(self.pending.records)
+        _as_moved(trial, {self.path: leaving})
+        trial.record(steps.promote(trial))
+        scoped = scoped_lessons(trial)
+        found: dict[str, set[str]] = {}
+        for rule in scoped.rules:
+            readers = scoped.files.readers(rule.globs, in_every_clone=True)
+            found.setdefault(rule.line.pattern or "", readers).intersection_update(
+                readers if rule.is_covered else ()
+            )
+        unscoped = (w for w in leaving if not all(card.files for card in self._cards(w)))
+        return found | {self._pattern(written).id: set() for written in unscoped}
+
+    def _losers(self, written: ParsedEntry, by_rule_files: set[str]) -> list[str]:
         """The agents that load it now, and would have no way left to get it."""
         if not self._readers:
             return [_UNKNOWN]
@@ -164,6 +192,7 @@ class _File:
         return [
             agent
             for agent in self._readers
+            if agent not in by_rule_files
             if not any(self._always_loads(agent, path) for path in others)
             if not all(self._reaches(agent, card) for card in self._cards(written))
         ]
@@ -188,7 +217,7 @@ class _File:
         root = self.workspace.root
         return [
             agent
-            for agent in agents_in_use(root)
+            for agent in sorted({*agents_in_use(root), *self.pending.ledger.rule_agents})
             if has_loaded(root, hooks_of(agent), self.path, file=self.path)
             # Codex loads a nested file only when it is started in that folder.
             or (folder and when_loaded(agent, name, "", lambda p: (root / folder / p).exists()))

@@ -98,6 +98,15 @@ def test_what_an_agent_would_lose_stays(shop):
     assert shop.read("AGENTS.md") == TEXT.replace(MONEY, "")
 
 
+def test_rule_files_reach_an_agent_that_has_no_hooks(shop):
+    shop.ok("install", "rules", "cursor")
+    assert losers(shrink(shop)) == {12: ["cursor"]}
+    assert shop.read("AGENTS.md") == TEXT.replace(MONEY, "")
+    assert "integer cents" in shop.git("grep", "cents", "HEAD", "--", ".cursor/rules")
+    shop.ok("undo")
+    assert shop.git("grep", "-l", "integer cents", "--", "*.md*", ":!memory") == "AGENTS.md\n"
+
+
 def test_it_takes_a_person_who_names_the_file_as_committed(shop, monkeypatch):
     shop.ok("install", "hooks", "codex")
     shop.commit("web/AGENTS.md", TEXT)
