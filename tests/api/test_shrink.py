@@ -58,6 +58,8 @@ def test_it_keeps_the_frame_the_rules_and_the_newest_entry(repo):
         "path": JOURNAL,
         "tokens_before": count_tokens(journal()),
         "tokens_after": count_tokens(text),
+        "saved_per_session": {},
+        "kept": [],
     }
     assert row["tokens_after"] <= 600
     assert text.startswith(HEADER) and text.endswith(lesson(39)) and lesson(0) not in text
