@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from curator.agents.loading import RULE_FOLDERS, agents_in_use
+from curator.agents.loading import RULE_FOLDERS, SIGNS
 from curator.cards.globs import expanded
 from curator.journal.scope import within
 from curator.memory.ledger_state import EVERYWHERE
@@ -16,6 +16,7 @@ from curator.memory.state import PendingState
 from curator.memory.summary_file import PATTERNS, Line, mark_of
 from curator.model import Card, Pattern
 from curator.text import escape
+from curator.text.regions import outside_region
 
 _EVERY_FILE = {"**", "**/*", "**/**", "**/*.*"}
 # What would end a glob or the front matter for one of the agents. `?` matches it all the same.
@@ -48,7 +49,7 @@ class Scoped:
     def summary(self, lines: Iterable[Line]) -> list[Line]:
         """Without the lessons that every agent in use gets from rule files."""
         enough = [rule for rule in self.rules if rule.is_enough]
-        used = {*agents_in_use(self.pending.context.workspace.root), *self.files.agents}
+        used = self._agents_in_use() if enough else set()
         groups = {rule.globs for rule in enough}
         read = {g for g in groups if used <= self.files.readers(g, in_every_clone=True)}
         leaving = {rule.line.pattern for rule in enough if rule.globs in read}
@@ -68,6 +69,18 @@ class Scoped:
             for each in self.rules
             if each.is_covered and (each.globs, each.line) not in missing
         }
+
+    def _agents_in_use(self) -> set[str]:
+        """By what every clone has, or each would write another summary."""
+        workspace = self.pending.context.workspace
+        signs = {s: name for name, its in SIGNS.items() for s in its if workspace.is_taken(s)}
+        ignored = workspace.git.ignored(signs)
+        used = {name for sign, name in signs.items() if sign not in ignored}
+        for file in self.pending.files.agent_files:
+            # It may be the only sign of Codex in the cloud.
+            if file.target.path == "AGENTS.md" and outside_region(file.path, file.text).strip():
+                used.add("codex")
+        return used.union(self.files.agents)
 
     def _rules_of(self, pattern: Pattern) -> Iterator[ScopedRule]:
         muted = self.pending.ledger.about(pattern.id).muted

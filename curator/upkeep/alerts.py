@@ -172,11 +172,15 @@ def reach(pending: PendingState, hooked: Sequence[str]) -> Reach:
     recallable = len({pattern.id for pattern, _ in showable(pending.ledger, pending.memory)})
     in_summary = len(outline(context.workspace.read_text(layout.SUMMARY)).bullets)
     agents = [name for name in AGENTS if name in hooked or _loads_summary(pending, name)]
+    with_rules = pending.ledger.rule_agents if pending.rule_files else set()
+    agents = [name for name in AGENTS if name in agents or name in with_rules]
     lessons = counted(recallable, "lesson")
     if not recallable:
         headline = "There is no lesson to give an agent yet."
     elif hooked:
         headline = f"{lessons} can be recalled to {', '.join(hooked)}."
+    elif with_rules:
+        headline = f"Agents load only confirmed lessons: no hook recalls the {lessons} here."
     elif agents and not in_summary:
         headline = f"The summary is empty, and no hook recalls the {lessons} here."
     elif agents:

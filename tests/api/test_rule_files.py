@@ -62,12 +62,14 @@ def test_each_agent_gets_confirmed_lessons_by_glob_in_its_own_format(team):
     assert team.files() == before and not team.status()
 
 
-def test_the_summary_yields_only_while_every_agent_in_use_reads_rule_files(team):
-    assert CENTS not in team.read(SUMMARY) and UTC in team.read(SUMMARY)
+@pytest.mark.parametrize("sign", [".codex/config.toml", "AGENTS.md"])
+def test_the_summary_yields_only_while_every_agent_in_use_reads_rule_files(team, sign):
+    team.commit(".gitignore", ".gemini/\n")
+    team.write(".gemini/settings.json", "{}")
     team.ok("pin", team.pattern(ROUND)["id"])
-    assert ROUND in team.read(SUMMARY)
-    team.commit(".codex/config.toml", "")
-    team.run()
+    assert [each in team.read(SUMMARY) for each in (CENTS, UTC, ROUND)] == [False, True, True]
+    team.commit(sign, "# Tide tables\n")
+    team.ok("install", "agents")
     assert CENTS in team.read(SUMMARY) and holding(team, CLAUDE, CENTS)
 
 
