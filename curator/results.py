@@ -315,6 +315,7 @@ class Reach:
     headline: str
     recallable: int  # the lessons that recall can give
     in_summary: int
+    in_rule_files: int
     agents: list[str]  # those that have hooks here, or load the summary
     shown_lately: int  # different lessons, in the last seven days, on this machine
 

@@ -12,6 +12,7 @@ from curator.memory.cards import waiting
 from curator.memory.context import Context
 from curator.memory.outline import outline
 from curator.memory.state import PendingState
+from curator.memory.summary import scoped_lessons
 from curator.memory.views import fate
 from curator.recall.session_start import loaded_bullets
 from curator.recall.shown import read_log
@@ -172,7 +173,8 @@ def reach(pending: PendingState, hooked: Sequence[str]) -> Reach:
     recallable = len({pattern.id for pattern, _ in showable(pending.ledger, pending.memory)})
     in_summary = len(outline(context.workspace.read_text(layout.SUMMARY)).bullets)
     agents = [name for name in AGENTS if name in hooked or _loads_summary(pending, name)]
-    with_rules = pending.ledger.rule_agents if pending.rule_files else set()
+    scoped = scoped_lessons(pending)
+    with_rules = scoped.files.agents if scoped.rules else []
     agents = [name for name in AGENTS if name in agents or name in with_rules]
     lessons = counted(recallable, "lesson")
     if not recallable:
@@ -191,13 +193,15 @@ def reach(pending: PendingState, hooked: Sequence[str]) -> Reach:
         headline=headline,
         recallable=recallable,
         in_summary=in_summary,
+        in_rule_files=len(scoped.rules),
         agents=agents,
         shown_lately=len({str(row["id"]) for row in _shown_lately(context) if row["id"]}),
     )
 
 
 def reaches_an_agent(found: Reach, hooked: Sequence[str]) -> bool:
-    return bool(found.recallable and (hooked or (found.agents and found.in_summary)))
+    is_loaded = found.in_rule_files or (found.agents and found.in_summary)
+    return bool(found.recallable and (hooked or is_loaded))
 
 
 def _loads_summary(pending: PendingState, agent: str) -> bool:

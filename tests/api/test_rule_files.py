@@ -57,6 +57,8 @@ def test_each_agent_gets_confirmed_lessons_by_glob_in_its_own_format(team):
     assert claude["paths"] == globs and claude["applyTo"].startswith("none/")
     assert matter[CURSOR] == f"globs: {','.join(globs)}\nalwaysApply: false\n"
     assert yaml.safe_load(matter[COPILOT]) == {"applyTo": ",".join(globs)}
+    reach = team.ask("health")["reach"]
+    assert (reach["in_rule_files"], reach["agents"]) == (3, ["claude", "cursor", "copilot"])
     before = team.files()
     assert team.run()["new_entries"] == 0
     assert team.files() == before and not team.status()
