@@ -174,8 +174,8 @@ def _reinstalled(back: _Reverter) -> Iterator[Change]:
         old, left = back.parent(path), back.workspace.committed(path, back.run.commit)
         if path.startswith(_INSTALLED) and not back.prints.has_region(path):
             continue
-        rest = without_region(path, decode(path, old)).encode()
-        if back.prints.has_region(path) and len((left or b"").split()) <= len(rest.split()):
+        rest = without_region(path, decode(path, old)).encode().split()
+        if back.prints.has_region(path) and (not left or left == old or left.split() == rest):
             continue
         now = back.workspace.read(path)
         if now != left or not back.can_go_back(path):

@@ -1,5 +1,6 @@
 """`uninstall`: one commit out, and back again."""
 
+import json
 import shlex
 import subprocess
 
@@ -90,6 +91,26 @@ def test_uncommitted_work_in_a_shrunk_file_is_neither_committed_nor_lost(install
     refused = installed.call("uninstall", "--yes")
     assert refused.code == 2 and "tasks/lessons.md" in refused.err
     assert installed.files() == before
+
+
+def test_a_shrunk_instruction_file_comes_back_without_its_region(repo):
+    text = "# Guide\n\n## Gotchas\n\n- Never round a fare.\n- Always read the whole issue first.\n"
+    repo.write("fares/pay.py", "cents = 1\n")
+    repo.commit("CLAUDE.md", text)
+    [asked] = (q for q in repo.ask("refine")["questions"] if "fare" in q["text"])
+    answers = repo.root.parent / "answers.jsonl"
+    answers.write_text(json.dumps({"entry": asked["entry"], "files": ["fares/**"]}))
+    repo.ok("refine", "--answers", answers)
+    repo.ok("install", "hooks", "claude")
+    repo.ok("shrink", "CLAUDE.md")
+    assert "Never round" not in repo.read("CLAUDE.md")
+    repo.ok("install", "agents", "claude")
+    before = repo.files()
+
+    repo.ok("uninstall", "--yes")
+    assert repo.read("CLAUDE.md") == text
+    repo.ok("undo")
+    assert repo.files() == before
 
 
 def test_gits_own_hook_goes_too(repo):
