@@ -214,6 +214,6 @@ def shrink(context: Context, files: Sequence[str | Path], tokens: int, dry_run: 
             rows.append(row)
         report = job.apply(plan)
         if not dry_run:  # people wrote these files, so they see what left them
-            cuts = [each.change for each in shrunk if each.is_instructions]
+            cuts = tuple(each.change for each in shrunk if each.is_instructions)
             report = replace(report, diff=redact(diff_of(cuts)) or report.diff)
         return Shrinkage(files=rows, report=report)

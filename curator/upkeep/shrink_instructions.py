@@ -30,6 +30,7 @@ from curator.upkeep.connections import faults_by_agent
 _IMPORT = re.compile(r"(?:^|\s)@[\w./~-]+")
 # Such as the `</rules>` that the reader takes for the end of the bullet above it.
 _TAG_LINE = re.compile(r"(?m)^\s*(?:</?[A-Za-z][^<>\n]*>|<!--.*|.*-->)\s*$")
+_HEADING = re.compile(r"\s*(#{1,6})\s")
 _INNER_HEADING = re.compile(r"\S\s*\n {0,3}#{1,6}\s")
 _UNKNOWN = "unknown"  # whichever agent reads a file that none of the known ones loads
 
@@ -133,7 +134,9 @@ class _File:
         """What keeps it in the file, whichever agents read that."""
         ledger, pattern = self.pending.ledger, self._pattern(written)
         entry = self.pending.entries[ledger.ids[written.key]]
-        if not entry.is_lesson or _holds_structure(written.text):
+        if not entry.is_lesson or _holds_structure(
+            written.text, self.content[written.end :].decode()
+        ):
             return "reference"
         if written.fields.files:
             return "scoped"
@@ -227,7 +230,11 @@ class _File:
         return has_loaded(self.workspace.root, hooks_of(agent), path, file="")
 
 
-def _holds_structure(text: str) -> bool:
+def _holds_structure(text: str, below: str) -> bool:
+    """A heading may leave as a lesson's title, unless it is a main one or has subsections."""
+    title, following = _HEADING.match(text), _HEADING.match(below)
+    if title and (len(title[1]) <= 2 or (following and len(following[1]) > len(title[1]))):
+        return True
     prose = mask_code(text)
     return any(each.search(prose) for each in (_IMPORT, _TAG_LINE, _INNER_HEADING))
 

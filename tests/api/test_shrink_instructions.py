@@ -5,11 +5,6 @@ import json
 import pytest
 from support import MEMORY, SUMMARY, prepared
 
-from curator import Curator
-from curator.archive.shrink.give_back import give_back
-from curator.archive.source_edits import Inboxes
-from curator.memory.steps import read_state
-
 MONEY = "- Never store money as a float; keep integer cents.\n"
 REFUND = "- Always issue a refund through the ledger, never by editing the invoice.\n"
 TEXT = f"""# Shop
@@ -124,9 +119,19 @@ def test_lessons_return_to_their_places_unless_rejected(shop):
     shrink(shop)
     shop.ok("reject", "refund")
     shop.commit("AGENTS.md", shop.read("AGENTS.md").replace("# Shop", "# Our shop"))
-    context = Curator(shop.root)._context
-    files = Inboxes(context.workspace)
-    give_back(read_state(context), files)
-    assert files.get("AGENTS.md").decode() == TEXT.replace("# Shop", "# Our shop").replace(
-        REFUND, ""
-    )
+    shop.ok("uninstall", "--yes")
+    assert shop.read("AGENTS.md") == TEXT.replace("# Shop", "# Our shop").replace(REFUND, "")
+
+
+def test_a_nested_file_that_is_emptied_keeps_its_scope_and_gets_its_lesson_back(repo):
+    text = f"## Gotchas\n\n{MONEY}"
+    repo.write("web/billing/pay.py", "cents = 1\n")
+    repo.commit("web/AGENTS.md", text)
+    answer(repo)
+    repo.ok("install", "hooks", "codex")
+    repo.ok("shrink", "web/AGENTS.md")
+    assert repo.read("web/AGENTS.md") == "## Gotchas\n\n"
+    assert repo.ask("recall", "--file", "web/billing/pay.py")
+    assert not repo.ask("recall", "--file", "billing/pay.py")
+    repo.ok("restore", "money")
+    assert repo.read("web/AGENTS.md") == text
