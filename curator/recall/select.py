@@ -187,7 +187,10 @@ def _quote(expression: str, matched: bytes) -> str:
         elif not quote.endswith("…"):
             quote += "…"
         at += size or 1
-    quote = re.sub(r"…(?:[ _./-]*…)+", "…", quote)
+    pieces = re.split(r"…(?:[ _./-]*…)*", quote)
+    if len(pieces) > 2:  # so many gaps would be unreadable
+        pieces = [max(pieces, key=lambda piece: len(re.findall(r"\w", piece))).strip()]
+    quote = "…".join(pieces)
     return quote if len(quote) <= _MOST_QUOTED else f"{quote[: _MOST_QUOTED - 1]}…"
 
 

@@ -1,6 +1,7 @@
 """`entries`, `patterns`, `archive-candidates` and `history`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from curator.archive.ageing import ageing_of, obstacles, staying
@@ -26,11 +27,23 @@ def entries(context: Context, files: Sequence[str | Path]) -> list[EntryInfo]:
         found = [entry for path in paths for entry in _entries_in(pending, path)]
     else:
         found = [entry for entry in pending.entries.values() if entry.location != "gone"]
+        found += _copies(pending, found)
         context.warn(pending.problems)
     judged = pending.ledger.judged
     return [
         views.entry_info(entry, pending.ledger.pattern_of(entry.id) if entry.id in judged else None)
         for entry in found
+    ]
+
+
+def _copies(pending: PendingState, entries: Sequence[Entry]) -> list[Entry]:
+    """Where other instruction files have the same text, so that the list names every source."""
+    shared = {e.written.key: e for e in entries if e.written.instruction_files}
+    return [
+        replace(shared[written.key], written=written)
+        for file in pending.files.parsed.values()
+        for written in file.entries
+        if written.key in shared and written.source != shared[written.key].written.source
     ]
 
 

@@ -126,3 +126,11 @@ def test_a_journal_that_contradicts_one_opens_one_conflict(repo):
     (conflict,) = repo.run()["conflicts"]
     repo.append(occurrences("Always force-push to main"))
     assert [each["id"] for each in repo.run()["conflicts"]] == [conflict["id"]]
+
+
+def test_entries_names_each_file_that_holds_a_copy(repo):
+    repo.write("GEMINI.md", f"# Gemini\n\n- {SERVER}\n")
+    repo.commit("AGENTS.md", f"- {SERVER}\n")
+    found = repo.ask("entries")
+    assert sorted((e["source"], e["line"]) for e in found) == [("AGENTS.md", 1), ("GEMINI.md", 3)]
+    assert len({e["id"] for e in found}) == 1
