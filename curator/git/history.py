@@ -26,7 +26,7 @@ class Commit(NamedTuple):
 def commits(git: Git, revisions: str | None) -> Iterator[Commit]:
     """One commit, or a range oldest first. Merges are left out."""
     walk = [] if ".." in (revisions or "") else ["--no-walk"]
-    options = ("-z", "--reverse", "--no-merges", "--no-show-signature", "--format=%h%n%as%n%aN%n%B")
+    options = ("-z", "--reverse", "--no-merges", "--format=%h%n%as%n%aN%n%B")
     try:
         log = git.run("log", *options, *walk, "--end-of-options", revisions or "HEAD", "--")
     except GitError as error:
@@ -38,7 +38,7 @@ def commits(git: Git, revisions: str | None) -> Iterator[Commit]:
 
 def last_removals(git: Git, path: str, mark: re.Pattern[str], ids: set[str]) -> dict[str, set[str]]:
     """The ids that were last taken out of a file, not put in, by the commit that did it."""
-    history = ("--full-history", "--no-merges", "--topo-order", "--no-show-signature")
+    history = ("--full-history", "--no-merges", "--topo-order")
     patches = ("-p", "-U0", "--text", "--no-color", "--no-ext-diff", "--format=%x00%H")
     found, unseen = {}, set(ids)
     for block in git.names("log", *history, *patches, "--", *literal([path])):
@@ -58,7 +58,7 @@ def additions(git: Git, folder: str) -> Iterator[tuple[str, str, list[str]]]:
     """The commits that added files to a folder, newest first: id, subject and those files."""
     if not git.head():
         return
-    order = ("--topo-order", "--root", "--no-show-signature", "--format=%x00%H %s")
+    order = ("--topo-order", "--format=%x00%H %s")
     # With -c a merge shows only the files that neither parent had.
     added = ("-c", "--relative", "--name-only", "--no-renames", "--diff-filter=A")
     for block in git.names("log", *order, *added, "--", folder):
@@ -69,13 +69,13 @@ def additions(git: Git, folder: str) -> Iterator[tuple[str, str, list[str]]]:
 
 def first_day(git: Git) -> dt.date | None:
     """Of the repository's first commit, if this clone has it."""
-    days = git.ask("log", "--max-parents=0", "--no-show-signature", "--format=%as", "HEAD", "--")
+    days = git.ask("log", "--max-parents=0", "--format=%as", "HEAD", "--")
     return dt.date.fromisoformat(min(days.split())) if days and not git.is_shallow() else None
 
 
 def first_additions(git: Git, folders: Collection[str]) -> dict[str, Origin]:
     """The commit that first added each file that these folders have had. Nothing is fetched."""
-    order = ("--topo-order", "--root", "--no-show-signature", "--format=%x00%H %as %aN")
+    order = ("--topo-order", "--format=%x00%H %as %aN")
     added = ("--relative", "--name-only", "--no-renames", "--diff-filter=A")
     found = {}
     for block in git.local.names("log", *order, *added, "--", *literal(folders)):
@@ -88,7 +88,7 @@ def first_additions(git: Git, folders: Collection[str]) -> dict[str, Origin]:
 
 def first_addition_of(git: Git, blob: str) -> Origin | None:
     """The oldest commit that gave a file this content. Nothing is fetched."""
-    options = ("--reverse", "--no-renames", "--no-patch", "--no-show-signature")
+    options = ("--reverse", "--no-renames", "--no-patch")
     log = git.local.ask("log", *options, "--format=%H %as %aN", f"--find-object={blob}")
     if not log:
         return None
@@ -112,7 +112,7 @@ def current_branch(git: Git) -> str:
 
 def recent_changes(git: Git, path: str, most: int) -> list[tuple[str, list[str]]]:
     """The last commits that changed a file, newest first, each with its parents."""
-    options = (f"-{most}", "--topo-order", "--no-show-signature", "--format=%H %P")
+    options = (f"-{most}", "--topo-order", "--format=%H %P")
     rows = map(str.split, (git.ask("log", *options, "--", *literal([path])) or "").splitlines())
     return [(commit, parents) for commit, *parents in rows]
 
@@ -126,10 +126,10 @@ def current_names(git: Git, paths: Collection[str]) -> dict[str, str | None]:
     for _ in range(_MOST_STEPS):
         unknown = [path for path in wanted if path not in moves]
         if unknown:
-            options = ("--format=%H", "--no-renames", "--diff-filter=D", "--no-show-signature")
+            options = ("--format=%H", "--no-renames", "--diff-filter=D")
             commits = git.run("log", *options, "--", *literal(unknown)).decode().split()
             if commits:
-                moves = _moves(git, "show", "--format=", "--no-show-signature", *commits) | moves
+                moves = _moves(git, "show", "--format=", *commits) | moves
         # A new name that is gone as well may have been renamed again.
         new_names = (moves.get(path) for path in wanted)
         wanted = [name for name in new_names if name and not _exists(git, name)]
@@ -183,9 +183,9 @@ def rewrites(
         for path in (glob, glob / "**")
     ]
     paths += literal(named)
-    walk = ("--topo-order", "--full-history", "--diff-merges=separate", "--no-show-signature")
+    walk = ("--topo-order", "--full-history", "--diff-merges=separate")
     commits = [head, f"^{since}"] if since else [head]
-    log = git.local.run("log", *walk, "--no-follow", "--format=", *_RAW, *commits, "--", *paths)
+    log = git.local.run("log", *walk, "--format=", *_RAW, *commits, "--", *paths)
     return list(dict.fromkeys(_parsed(log)))
 
 

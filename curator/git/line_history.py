@@ -13,6 +13,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from curator.git.diff import Patch, parse_diff
+from curator.git.objects import files_at
 from curator.git.run import Git, GitError, literal
 
 _WORD = re.compile(r"[^\W_]+")
@@ -55,10 +56,7 @@ def line_history(
         followed = paths if follow_copies else _maybe_renamed(git, paths)
         names = literal({*paths, *_earlier_names(git, followed)})
     replay = _replayed(git, names)
-    blobs = {}
-    for row in git.names("ls-tree", "-r", "-z", "HEAD", "--", *_folders(paths)):
-        details, _, path = row.partition("\t")
-        blobs[path] = details.split()[2].encode()
+    blobs = {path: blob.encode() for path, blob in files_at(git, "HEAD", *_folders(paths)).items()}
     uncommitted = git.run("diff", "HEAD", *_DIFF, *_PLAIN_PATHS, "--", *names)
     for patch in replay.add(Origin(today, git.author, None), uncommitted, merge=False):
         blobs[patch.path] = patch.new
@@ -83,8 +81,8 @@ def past_origins(git: Git, paths: Sequence[str], blobs: Collection[str]) -> dict
 
 def _replayed(git: Git, names: Sequence[str]) -> "_Replay":
     log = git.run(
-        *("log", "--reverse", "--topo-order", "--full-history", "--root", "--no-follow"),
-        *("--diff-merges=first-parent", "--no-show-signature", "--format=%x00%H %as %P%x09%aN"),
+        *("log", "--reverse", "--topo-order", "--full-history"),
+        *("--diff-merges=first-parent", "--format=%x00%H %as %P%x09%aN"),
         *(*_DIFF, *_PLAIN_PATHS, "--", *names),
     )
     replay = _Replay()
@@ -103,7 +101,7 @@ def _folders(paths: Sequence[str]) -> list[str]:
 def _maybe_renamed(git: Git, paths: Sequence[str]) -> list[str]:
     """Those that came in a commit that also deleted a file."""
     options = ("--full-diff", "--diff-filter=AD", "--no-renames", "--name-status", "--relative")
-    log = git.run("log", "--format=%x00", "--no-show-signature", *options, "--", *literal(paths))
+    log = git.run("log", "--format=%x00", *options, "--", *literal(paths))
     added = {
         os.fsdecode(line.removeprefix(b"A\t"))
         for commit in log.split(b"\0")
@@ -116,7 +114,7 @@ def _maybe_renamed(git: Git, paths: Sequence[str]) -> list[str]:
 def _earlier_names(git: Git, paths: Sequence[str]) -> Iterator[str]:
     # To find where a file came from, git reads other files, which this clone may lack and must
     # not fetch. An exact rename it can see without them.
-    options = ("-z", "--follow", "--name-only", "--relative", "--format=", "--no-show-signature")
+    options = ("-z", "--follow", "--name-only", "--relative", "--format=")
     for path in paths[:_FOLLOWED_FILES]:
         for similarity in ("-M50%", "-M100%"):
             with suppress(GitError):

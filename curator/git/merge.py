@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from curator.git.objects import files_at
 from curator.git.run import Git, GitError, literal
 
 _MARKER = re.compile(rb"([<|=>])\1{6,}(?: .*)?")
@@ -37,22 +38,16 @@ def sides(git: Git) -> tuple[str | None, str] | None:
     """The base and the commit that is being brought in, if one is."""
     if not git.folder:
         return None
-    theirs = _commit(git, "MERGE_HEAD")
+    theirs = git.resolve("MERGE_HEAD")
     if not theirs and (git.folder / "SQUASH_MSG").exists():
         newest = _SQUASHED.search((git.folder / "SQUASH_MSG").read_bytes())
         theirs = newest[1].decode() if newest else None
     if theirs:
         return git.ask("merge-base", "HEAD", theirs), theirs
-    # REBASE_HEAD may outlive its rebase.
-    is_rebasing = any((git.folder / name).exists() for name in ("rebase-merge", "rebase-apply"))
-    picked = _commit(git, "CHERRY_PICK_HEAD") or (is_rebasing and _commit(git, "REBASE_HEAD"))
-    if not picked or _commit(git, f"{picked}^2"):  # git does not note which parent was meant
+    picked = git.resolve("CHERRY_PICK_HEAD") or (git.is_rebasing() and git.resolve("REBASE_HEAD"))
+    if not picked or git.resolve(f"{picked}^2"):  # git does not note which parent was meant
         return None
-    return _commit(git, f"{picked}^"), picked
-
-
-def _commit(git: Git, name: str) -> str | None:
-    return git.ask("rev-parse", "--verify", "--quiet", name)
+    return git.resolve(f"{picked}^"), picked
 
 
 def clashes(
@@ -68,9 +63,8 @@ def clashes(
         stages.setdefault(path, {})[stage] = blob
     paths = [p for p in stages if not p.startswith("../") and _is_untouched(git, p)]
     origins = {stages[path].get("1") for path in paths if is_archived(path)} - {None}
-    for row in git.names("ls-tree", "-r", "-z", base) if base and origins else ():
-        details, _, path = row.partition("\t")
-        if details.split()[2] in origins and path not in stages and not (git.root / path).exists():
+    for path, blob in files_at(git, base).items() if base and origins else ():
+        if blob in origins and path not in stages and not (git.root / path).exists():
             paths.append(path)
     for path in paths:
         before = git.content(path, base) if base else None

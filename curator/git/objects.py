@@ -69,9 +69,9 @@ def _read_blobs(git: Git, ids: Collection[str]) -> dict[str, bytes]:
     return contents
 
 
-def files_at(git: Git, commit: str) -> dict[str, str]:
-    """Each file's blob, by its path."""
-    rows = (row.partition("\t") for row in git.names("ls-tree", "-r", "-z", commit))
+def files_at(git: Git, commit: str, *folders: str) -> dict[str, str]:
+    """Each file's blob, by its path. With `folders`, only those in them."""
+    rows = (row.partition("\t") for row in git.names("ls-tree", "-r", "-z", commit, "--", *folders))
     return {path: about.split()[2] for about, _, path in rows if not about.startswith(_NO_BLOB)}
 
 

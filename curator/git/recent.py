@@ -10,7 +10,7 @@ def commit_before(git: Git, head: str, time: float) -> str:
 
     What a checkout, a pull or a merge brought in is at or below it. Empty if there is none.
     """
-    options = ("--first-parent", "--no-show-signature", "--format=%H %at %P")
+    options = ("--first-parent", "--format=%H %at %P")
     for row in (git.ask("log", *options, f"-{_MOST_COMMITS}", "HEAD", "--") or "").splitlines():
         commit, written, *parents = row.split()
         if commit == head or int(written) < int(time) or len(parents) > 1:
@@ -30,5 +30,5 @@ def changed_since(git: Git, commit: str) -> list[str]:
 
 def is_merging(git: Git) -> bool:
     """Then the work tree holds other people's lines that no commit here has yet."""
-    marks = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD")
-    return any(git.folder and (git.folder / mark).exists() for mark in marks)
+    marks = ("MERGE_HEAD", "CHERRY_PICK_HEAD")
+    return git.is_rebasing() or any(git.folder and (git.folder / mark).exists() for mark in marks)

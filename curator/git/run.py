@@ -24,6 +24,8 @@ _UNFINISHED = {
 }
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}  # older gits know only the second
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "LANGUAGE": "C", "LC_ALL": "C"}  # its messages are read
+# Whatever a person has configured, `log` and `show` must print what is parsed here.
+_PLAIN_LOG = ("-c", "log.showSignature=false", "-c", "log.follow=false", "-c", "log.showRoot=true")
 _NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 if os.name == "nt":
@@ -80,7 +82,8 @@ class Git:
     def run(
         self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
     ) -> bytes:
-        command = ["git", "-C", str(self.root), "-c", "core.quotePath=false", *arguments]
+        plain = _PLAIN_LOG if arguments[0] in ("log", "show") else ()
+        command = ["git", "-C", str(self.root), "-c", "core.quotePath=false", *plain, *arguments]
         offline = _OFFLINE if self.offline else {}
         variables = {**os.environ, **_ENVIRONMENT, **offline, **(env or {})}
         status, output, errors = _start(command, stdin, variables)
@@ -99,8 +102,9 @@ class Git:
         except GitError:
             return None
 
-    def names(self, *arguments: str) -> list[str]:
-        return [os.fsdecode(name) for name in self.run(*arguments).split(b"\0") if name]
+    def names(self, *arguments: str, stdin: bytes = b"") -> list[str]:
+        output = self.run(*arguments, stdin=stdin)
+        return [os.fsdecode(name) for name in output.split(b"\0") if name]
 
     @cached_property
     def _location(self) -> list[str]:
@@ -117,7 +121,15 @@ class Git:
         return "".join(self._location[1:])
 
     def head(self) -> str | None:
-        return self.ask("rev-parse", "--verify", "--quiet", "HEAD")
+        return self.resolve("HEAD")
+
+    def resolve(self, name: str) -> str | None:
+        """The commit that has this name, if any does."""
+        return self.ask("rev-parse", "--verify", "--quiet", name)
+
+    def is_rebasing(self) -> bool:
+        """REBASE_HEAD does not tell: it may outlive its rebase."""
+        return self._has_mark("rebase-merge") or self._has_mark("rebase-apply")
 
     def is_shallow(self) -> bool:
         return self.ask("rev-parse", "--is-shallow-repository") == "true"
@@ -188,7 +200,7 @@ class Git:
             return mark != "SQUASH_MSG" or self.ask("diff", "--cached", "--quiet") is None
         # Where refs are kept in a reftable, these are refs and not files.
         is_ref = mark.endswith("_HEAD") and (self.folder / "reftable").is_dir()
-        return is_ref and bool(self.ask("rev-parse", "--verify", "--quiet", mark))
+        return is_ref and bool(self.resolve(mark))
 
     def require_version(self) -> None:
         if self._version and self._version < _OLDEST_VERSION:
@@ -219,10 +231,9 @@ class Git:
         if not self.folder or not wanted:
             return set()
         try:
-            found = self.run("check-ignore", "-z", "--stdin", stdin=wanted)
+            return set(self.names("check-ignore", "-z", "--stdin", stdin=wanted))
         except GitError:  # how it says "none"
             return set()
-        return {os.fsdecode(name) for name in found.split(b"\0") if name}
 
     def content(self, path: str, revision: str = "HEAD") -> bytes | None:
         """A file as a checkout of that revision would write it."""

@@ -117,7 +117,7 @@ class _File:
     def _merges(self) -> list[tuple[Listing, list[Listing]]]:
         """The result and the sides of each merge since curator wrote the listing."""
         merges = []
-        if self.workspace.git.ask("rev-parse", "-q", "--verify", "MERGE_HEAD"):
+        if self.workspace.git.resolve("MERGE_HEAD"):
             merges.append((self.now, [self._at("HEAD"), self._at("MERGE_HEAD")]))
         for commit, parents in self._history:
             content = self.workspace.committed(self.path, commit)

@@ -9,6 +9,8 @@ from faults import with_fault
 from support import INBOX, MEMORY, OLD, entry, later, occurrences, program
 
 from curator.git import commit
+from curator.git.recent import is_merging
+from curator.git.run import Git
 
 MONEY = "Always store money as integer cents"
 DAYS = ("Run migrations before deploying", "Close file handles after reading", "Use pnpm, not npm")
@@ -212,8 +214,22 @@ def test_history_is_read_without_the_blobs_of_other_files(repo):
 def test_an_old_git_is_named(seeded, monkeypatch, tmp_path):
     old = tmp_path / "bin/git"
     old.parent.mkdir()
-    script = f'[ "$3" = version ] && echo "git version 2.30.2" || exec {program("git")} "$@"'
+    script = f'[ "$5" = version ] && echo "git version 2.30.2" || exec {program("git")} "$@"'
     old.write_text(f"#!/bin/sh\n{script}\n")
     old.chmod(0o755)
     monkeypatch.setenv("PATH", f"{old.parent}{os.pathsep}{os.environ['PATH']}")
     assert "git 2.31 or newer, not 2.30" in refused(seeded)
+
+
+def test_a_finished_rebase_is_no_merge_under_way(repo):
+    repo.commit("a.txt", "base")
+    repo.git("branch", "side")
+    repo.commit("a.txt", "ours")
+    repo.git("checkout", "-q", "side")
+    repo.commit("a.txt", "theirs")
+    repo.git("rebase", "@{-1}", check=False)
+    assert is_merging(Git(repo.root))
+    repo.write("a.txt", "both")
+    repo.git("add", "a.txt")
+    repo.git("-c", "core.editor=true", "rebase", "--continue")  # which leaves REBASE_HEAD behind
+    assert not is_merging(Git(repo.root))
