@@ -9,8 +9,9 @@ from curator.capture import add, texts
 from curator.capture.inbox import Details
 from curator.memory.context import deadline_in, open_context
 from curator.memory.state import PendingState
-from curator.recall import ask, lint, replay, search
+from curator.recall import ask, search
 from curator.recall.catalogue import Catalogues
+from curator.recall.checks import lint
 from curator.recall.search import Filters
 from curator.results import (
     Added,
@@ -236,7 +237,7 @@ class Curator:
 
     def recall_replay(self, count: int) -> Replay:
         """What agents would have been told on the last commits, and which lessons come most."""
-        return replay.replay(self._context, count)
+        return ask.replay(self._context, count)
 
     def recall_log(self, *, limit: int | None = 20) -> RecallLog:
         """What hooks have shown on this machine and why, and the tokens that it took."""

@@ -15,9 +15,8 @@ Proof = Literal["proved", "no change", "not on removed", "on added"]
 
 def _sides(patch: Patch) -> tuple[bytes, bytes]:
     """Its removed lines, and its added ones."""
-    removed = (line for hunk in patch.hunks for line in hunk.removed_lines)
-    added = (line for hunk in patch.hunks for line in hunk.added)
-    old, new = (b"\n".join(line.rstrip(b"\r") for line in side) for side in (removed, added))
+    sides = patch.removed, patch.added
+    old, new = (b"\n".join(line.rstrip(b"\r") for line in side) for side in sides)
     return old, new
 
 
@@ -56,7 +55,7 @@ def disproved(card: Card, fix: Sequence[Patch]) -> Iterator[tuple[str, str]]:
     Failing to fire proves nothing, since many lessons come with a feature. Nor does a file that
     only gained lines, which may be old code committed at last, nor a fix that left some undone.
     """
-    rewritten = [p for p in fix if not is_test(p.path) and any(h.removed for h in p.hunks)]
+    rewritten = [p for p in fix if not is_test(p.path) and p.removed]
     for expression in card.wrong:
         removed, added = _fired(replace(card, wrong=(expression,)), rewritten)
         if added and len(added) >= len(removed):

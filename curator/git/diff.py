@@ -56,6 +56,21 @@ class Patch:
     def deletes_file(self) -> bool:
         return not self.new.strip(b"0")
 
+    @property
+    def added(self) -> list[bytes]:
+        return [line for hunk in self.hunks for line in hunk.added]
+
+    @property
+    def removed(self) -> list[bytes]:
+        return [line for hunk in self.hunks for line in hunk.removed_lines]
+
+    def added_numbers(self) -> Iterator[int]:
+        """Of the added lines in the new file, from 1."""
+        shift = 1  # with how far earlier hunks have moved the lines
+        for hunk in self.hunks:
+            yield from range(hunk.start + shift, hunk.start + shift + len(hunk.added))
+            shift += len(hunk.added) - hunk.removed
+
 
 def parse_diff(diff: bytes) -> Iterator[Patch]:
     """The files whose lines changed."""
@@ -171,15 +186,8 @@ def _with_lines(git: Git, anchors: dict[str, Anchor]) -> dict[str, Anchor]:
     for block in _log(git, anchors, "--format=%x00%H", *_PATCH):
         commit, _, diff = block.partition(b"\n")
         anchor = anchors[commit.decode()]
-        hunks = {patch.path: patch.hunks for patch in parse_diff(diff)}
-        changes = (
-            FileChange(
-                path,
-                _text([line for hunk in hunks.get(path, ()) for line in hunk.removed_lines]),
-                _text([line for hunk in hunks.get(path, ()) for line in hunk.added]),
-            )
-            for path, _, _ in anchor.changes
-        )
+        changed = {p.path: (_text(p.removed), _text(p.added)) for p in parse_diff(diff)}
+        changes = (FileChange(path, *changed.get(path, ())) for path, _, _ in anchor.changes)
         filled[anchor.commit] = anchor._replace(changes=tuple(changes))
     return filled
 

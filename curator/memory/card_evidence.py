@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from curator.cards.verify import FEWEST_COMMITS, Trial
 from curator.git.diff import Patch, read_anchors, read_commits
-from curator.git.run import GitError, tracked_files
+from curator.git.run import Git, GitError, tracked_files
 from curator.memory.anchors import anchors_of, work_filter
 from curator.memory.code_search import cited_in
 from curator.memory.state import PendingState
@@ -24,13 +24,17 @@ _ADDRESS = re.compile(r"https?://[^\s`<>\"')]*\w")
 _SHORTEST_PATH = 5  # "e.g" is none
 
 
+def recent_commits(git: Git, revisions: str = "HEAD") -> list[str]:
+    return git.run("rev-list", "--no-merges", f"-{RECENT}", revisions, "--", ".").decode().split()
+
+
 def recent_trial(pending: PendingState, cards: Iterable[Card]) -> Trial:
     git = pending.context.workspace.git.local
     if any(card.has_triggers for card in cards):
         with suppress(GitError):  # with no history, there is nothing to judge by
-            recent = git.run("rev-list", "--no-merges", f"-{RECENT}", "HEAD", "--", ".").split()
+            recent = recent_commits(git)
             if len(recent) >= FEWEST_COMMITS:
-                commits = read_anchors(git, [c.decode() for c in recent], work_filter(pending))
+                commits = read_anchors(git, recent, work_filter(pending))
                 return Trial(list(commits.values()))
     return Trial([])
 

@@ -1,30 +1,34 @@
-"""`recall`: the lessons that fit a task, a file, code, a command, an error or a whole change."""
+"""`recall`: the lessons that fit what an agent is doing, a whole change, or past commits."""
 
-import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from curator.errors import RefusedError
-from curator.git.diff import MOST_BYTES, Patch, read_changes
+from curator.git.diff import Patch, read_changes
+from curator.git.run import Git
 from curator.memory import steps
-from curator.memory.anchors import work_filter
+from curator.memory.anchors import arrival_commits, work_filter
 from curator.memory.context import Context
 from curator.memory.state import PendingState
 from curator.recall import select
 from curator.recall.build import ask_index
+from curator.recall.checks import is_hand_written
+from curator.recall.document import one_line
 from curator.recall.index import RecallIndex
 from curator.recall.query import Lesson, Query, Recalled, query_of, with_its_files
 from curator.recall.shown import read_log
-from curator.results import DiffLesson, RecalledLesson, RecallLog, ShownLesson
-
-# What tools write: lock files, minified files, source maps and snapshots.
-_MACHINE_MADE = re.compile(
-    r"(\.lock(b|file|\.hcl)?|[.-](lock|shrinkwrap)\.(json|yaml)|\bgo(\.work)?\.sum"
-    r"|\.min\.\w+|\.map|\.snap)$"
+from curator.results import (
+    DiffLesson,
+    RecalledLesson,
+    RecallLog,
+    Replay,
+    ReplayedCommit,
+    ReplayedLesson,
+    ShownLesson,
 )
 
 
@@ -76,16 +80,10 @@ def recall_diff(context: Context, revisions: str | None) -> list[DiffLesson]:
     return ask_index(context, look)
 
 
-def is_hand_written(patch: Patch) -> bool:
-    size = sum(len(line) + 1 for hunk in patch.hunks for line in hunk.added)
-    return bool(patch.path) and size <= MOST_BYTES and not _MACHINE_MADE.search(patch.path)
-
-
 def _entries_brought(pending: PendingState, patches: Sequence[Patch]) -> set[str]:
     """Those whose lines the change adds, unless it only moves them, as archiving does."""
-    hunks = [hunk for patch in patches for hunk in patch.hunks]
-    added = _stripped(line for hunk in hunks for line in hunk.added)
-    removed = _stripped(line for hunk in hunks for line in hunk.removed_lines)
+    added = _stripped(line for patch in patches for line in patch.added)
+    removed = _stripped(line for patch in patches for line in patch.removed)
     texts = {id_: entry.written.text.encode() for id_, entry in pending.entries.items()}
     lines = ((id_, _stripped(text.split(b"\n"))) for id_, text in texts.items())
     return {id_ for id_, its in lines if its <= added and not its <= removed}
@@ -99,16 +97,89 @@ def _lessons_in(
     index: RecallIndex, patch: Patch, exists: Callable[[Lesson], bool]
 ) -> list[tuple[int, Recalled]]:
     """Each with the line of the file that brought it."""
-    numbers: list[int] = []
-    shift = 0  # how far earlier hunks have moved the file's lines
-    for hunk in patch.hunks:
-        numbers += (hunk.start + shift + n + 1 for n in range(len(hunk.added)))
-        shift += len(hunk.added) - hunk.removed
+    numbers = list(patch.added_numbers())
     numbers.append(numbers[-1] if numbers else max(patch.hunks[0].start, 1))
-    found = select.recall(index, edit_query(patch), exists=exists)
+    found = select.recall(index, _edit_query(patch), exists=exists)
     return sorted(((numbers[each.line], each) for each in found), key=lambda pair: pair[0])
 
 
-def edit_query(patch: Patch) -> Query:
-    code = b"".join(line + b"\n" for hunk in patch.hunks for line in hunk.added)
+def _edit_query(patch: Patch) -> Query:
+    code = b"".join(line + b"\n" for line in patch.added)
     return Query(files=(patch.path,), code=code.decode(errors="replace"))
+
+
+def replay(context: Context, count: int) -> Replay:
+    """What agents would have been told while they wrote the last commits.
+
+    A commit's subject stands for the task, and the lines that it adds to a file for an edit.
+    """
+    git = context.workspace.git
+    if count < 1:
+        raise RefusedError("Give the number of commits to replay: 1 or more.", field="count")
+    git.require_repository()
+    pending = steps.read_state(context)
+    is_work = work_filter(pending)
+    arrivals = arrival_commits(pending, git, pending.entries.values())
+    log = list(_last_commits(git, count))
+
+    def look(index: RecallIndex) -> list[list[Recalled]]:
+        told = []
+        for done, (commit, subject) in enumerate(log):
+            context.progress("Replaying commits", done, len(log))
+            # A lesson is known only after its own commit. One that has none yet is tried on all.
+            later = {commit, *git.run("rev-list", "HEAD", f"^{commit}", "--").decode().split()}
+            unknown = {entry for entry, arrival in arrivals.items() if arrival in later}
+            told.append(_told(index, _queries(context, commit, subject, is_work), unknown))
+        return told
+
+    told = ask_index(context, look)
+    commits = [
+        ReplayedCommit(
+            commit=commit,
+            subject=one_line(subject),
+            lessons=[RecalledLesson(**each.as_json()) for each in its],
+        )
+        for (commit, subject), its in zip(log, told, strict=True)
+    ]
+    lessons = {each.lesson.key: each.lesson for its in told for each in its}
+    counts = Counter(each.lesson.key for its in told for each in its)
+    most_shown = [
+        ReplayedLesson(id=lessons[key].id, statement=lessons[key].statement, commits=times)
+        for key, times in counts.most_common()
+    ]
+    return Replay(commits=commits, most_shown=most_shown)
+
+
+def _last_commits(git: Git, count: int) -> Iterator[tuple[str, str]]:
+    """Newest first, with their subjects. Nobody wrote the lines of a merge."""
+    if git.head():
+        options = ("-z", "--no-merges", "--no-show-signature", "--format=%H %s")
+        for row in git.names("log", *options, f"--max-count={min(count, 1 << 30)}", "HEAD", "--"):
+            commit, _, subject = row.partition(" ")
+            yield commit, subject
+
+
+def _queries(
+    context: Context, commit: str, subject: str, is_work: Callable[[str], bool]
+) -> list[Query]:
+    """None for a commit that only changes lessons."""
+    try:
+        patches = read_changes(context.workspace.git, commit)
+    except RefusedError as error:  # this clone lacks its parent or its files
+        context.warn([error])
+        return []
+    edits = [_edit_query(p) for p in patches if is_hand_written(p) and is_work(p.path)]
+    return [Query(task=subject), *edits] if edits else []
+
+
+def _told(index: RecallIndex, queries: list[Query], unknown: set[str]) -> list[Recalled]:
+    """As in one session, each lesson once. `unknown` holds the entries not written yet."""
+    found = [
+        each
+        for query in queries
+        for each in select.recall(index, query, exists=lambda lesson: lesson.origin not in unknown)
+    ]
+    once: dict[str, Recalled] = {}
+    for each in sorted(found, key=lambda each: not each.violation):
+        once.setdefault(each.lesson.key, each)
+    return list(once.values())

@@ -63,6 +63,13 @@ class Lesson(NamedTuple):
         """The same for all the entries of one lesson."""
         return self.id + self.part
 
+    def is_muted_in(self, path: str) -> bool:
+        if not (path and self.muted_in):
+            return False
+        from curator.cards.expressions import covers  # RE2 is slow to load
+
+        return covers(self.muted_in, path)
+
 
 class Recalled(NamedTuple):
     lesson: Lesson

@@ -153,7 +153,7 @@ def _watch(root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex | None
     begins = event.kind in ("session-start", "prompt") and event.session
     is_subagent = event.subagent and event.kind == "prompt"
     if begins and not is_subagent and "stop" in hooks.events and index and index.has_checks():
-        from curator.recall.session_changes import watch
+        from curator.recall.checks.stop import watch
 
         watch(root, event)
 
@@ -162,7 +162,7 @@ def _respond_to_stop(root: Path, hooks: Hooks, event: HookEvent) -> Reply:
     index = fresh_index(root)
     if not index or not index.has_checks():
         return Reply()
-    from curator.recall.session_changes import left_behind
+    from curator.recall.checks.stop import left_behind
 
     lines = _listed(root, hooks, event, left_behind(root, index, event, _is_work(root, index)))
     return Reply("\n".join([STOP_HEADING, *lines, _STOP_ENDING]) if lines else "")
@@ -174,7 +174,7 @@ def _respond_before_edit(
     """Warnings wait until the edit is made, since only then do all agents listen."""
     if not index or not index.has_checks():
         return Reply()
-    from curator.recall.edits import foresee
+    from curator.recall.checks.edits import foresee
 
     found = foresee(root, index, event, _is_work(root, index))
     lines = _listed(root, hooks, event, [each for each in found if each.lesson.enforced])
@@ -269,7 +269,7 @@ def _file_queries(root: Path, hooks: Hooks, index: RecallIndex, event: HookEvent
     is_work = _is_work(root, index)
     queries = [q for q in every if q.files and is_work(q.files[0])]
     if _is_edit(event) and index.has_checks():
-        from curator.recall.edits import written
+        from curator.recall.checks.edits import written
 
         found = written(root, index, event, is_work, hooks.hears_twice)
         queries = [q._replace(violations=found.get(q.files[0], ())) for q in queries]

@@ -68,8 +68,7 @@ def _ranked(
     best: dict[str, Match] = {}  # by file
     for match, path in sorted(found, key=lambda pair: rank(pair[0]), reverse=True):
         lesson = index.lesson(match.row)
-        is_muted = path and lesson.muted_in and _expressions().covers(lesson.muted_in, path)
-        if is_muted or not exists(lesson):
+        if lesson.is_muted_in(path) or not exists(lesson):
             continue
         first = best.setdefault(path, match)
         if not (match.may_be_chance and (first.violation or first.score >= _CODE + 1)):
@@ -120,13 +119,6 @@ def _candidates(index: RecallIndex, kind: str, text: str) -> list[tuple[str, int
 
     folded = text.casefold()
     return index.triggers(keys_in(folded, kind), folded)
-
-
-def _expressions() -> Any:
-    """RE2 is loaded only once there is something to match."""
-    from curator.cards import expressions
-
-    return expressions
 
 
 def _match_error(index: RecallIndex, error: str) -> Iterator[Match]:
@@ -196,7 +188,9 @@ def _quote(expression: str, matched: bytes) -> str:
 
 def _match_path(index: RecallIndex, path: str) -> Iterator[Match]:
     for _, row, (patterns, reason) in _candidates(index, "path", path):
-        if _expressions().covers(patterns, path):
+        from curator.cards.expressions import covers  # only once there is something to match
+
+        if covers(patterns, path):
             yield Match(row, _FILE, reason)
 
 

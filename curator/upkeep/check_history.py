@@ -10,11 +10,11 @@ from curator.cards.proof import looked_at, new_mistakes, proof_of
 from curator.git.diff import Commit, read_commits
 from curator.git.run import Git, GitError
 from curator.memory.anchors import arrival_commits, work_filter
-from curator.memory.card_evidence import RECENT, fixes_of
+from curator.memory.card_evidence import fixes_of, recent_commits
 from curator.memory.cards import enforced_cards
 from curator.memory.state import PendingState
 from curator.model import Card, Pattern
-from curator.recall.ask import is_hand_written
+from curator.recall.checks import is_hand_written, is_vendored
 from curator.recall.document import one_line
 from curator.results import CheckInfo, Frequency, PastMistake
 from curator.text.phrases import shorten
@@ -75,18 +75,15 @@ def checks_of(pending: PendingState, pattern: Pattern) -> list[CheckInfo]:
 
 def _periods(git: Git, arrival: str | None) -> tuple[list[str], list[str]]:
     """The last commits before a lesson's own, and the last since. Newest first."""
-
-    def listed(*revisions: str) -> list[str]:
-        found = git.run("rev-list", "--no-merges", f"-{RECENT}", *revisions, "--", ".")
-        return found.decode().split()
-
-    return (listed(f"{arrival}^@"), listed(f"{arrival}..HEAD")) if arrival else (listed("HEAD"), [])
+    if not arrival:
+        return recent_commits(git), []
+    return recent_commits(git, f"{arrival}^@"), recent_commits(git, f"{arrival}..HEAD")
 
 
 def _as_checked(
     pending: PendingState, pattern: Pattern, commits: Mapping[str, Commit]
 ) -> dict[str, Commit]:
-    """Without generated files, and those in which a person muted the lesson."""
+    """Without generated and vendored files, and those in which a person muted the lesson."""
     muted: list[tuple[str, bool]] = []
     with suppress(ValueError):  # a bad glob, in an edited ledger
         muted += path_patterns(sorted(filter(None, pending.ledger.about(pattern.id).muted)))
@@ -95,7 +92,7 @@ def _as_checked(
             patches=[
                 patch
                 for patch in filter(is_hand_written, commit.patches)
-                if not (muted and covers(muted, patch.path))
+                if not is_vendored(patch.path) and not (muted and covers(muted, patch.path))
             ]
         )
         for id_, commit in commits.items()

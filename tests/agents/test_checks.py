@@ -94,9 +94,9 @@ def test_only_new_code_is_blamed(repo):
         assert f"at {FILE}:{line} seems" in told if line else told == "", result
     repo.write(FILE, OLD)
     assert make(repo, moved, OLD.replace("import shop", "pass"), "codex", "b.py") == ""
-    for path, is_told in [("new.py", True), ("vendor/new.py", False), ("NOTES.md", False)]:
+    for path in ["new.py", "vendor/new.py", "new.min.py", "NOTES.md"]:
         told = make(repo, patch(f"*** Add File: {path}", f"+{BAD.strip()}"), BAD, "codex", path)
-        assert (f"at {path}:1 seems" in told) == is_told
+        assert (f"at {path}:1 seems" in told) == (path == "new.py")
 
 
 def test_an_enforced_check_refuses_the_edit_every_time(repo):

@@ -1,23 +1,35 @@
-"""Try the index's checks on one text. Hooks import this only where there are checks."""
+"""Try the index's checks on a text, and say which files are not the project's own code.
+
+The modules here do so for an edit, a stop and `lint`. Hooks import them only if there are checks.
+"""
 
 import re
 from collections.abc import Container, Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from curator.recall.index import RecallIndex
 from curator.recall.query import Lesson
+from curator.text.phrases import printable, some
+
+if TYPE_CHECKING:
+    from curator.git.diff import Patch
 
 # Patterns stay as text, so that a hook compiles them only when there is a match to judge.
 _VENDORED = (
     r"(?i)(?:^|/)(?:node_modules|bower_components|site-packages|\.?venv|\.yarn"
     r"|_?vendor(?:ed)?|(?:third|3rd)[-_]?party)/"
 )
+# What tools write: lock files, minified files, source maps and snapshots.
+_MACHINE_MADE = (
+    r"(\.lock(b|file|\.hcl)?|[.-](lock|shrinkwrap)\.(json|yaml)|\bgo(\.work)?\.sum"
+    r"|\.min\.\w+|\.map|\.snap)$"
+)
 # The marks that generators agree on, in a comment at the top.
 _GENERATED = rb"(?im)^\W+(?:@generated\b|.*generated\b.*\bdo not (?:edit|modify)\b)"
 _HEAD = 500  # bytes
 _MINIFIED = 1_000  # bytes to a line, on average
-_LARGEST_FILE = 2 << 20  # a larger one is data, or was generated
+LARGEST_FILE = 1 << 20  # a larger one is data, or was generated
 _MOST_PLACES = 5
 _LONGEST_PATH = 120
 
@@ -44,14 +56,9 @@ def findings(
     folded = code.casefold()
     checks: dict[tuple[int, tuple[str, ...]], list[str]] = {}
     candidates = index.triggers(keys_in(folded, "wrong"), folded)
-    if (
-        not candidates
-        or is_vendored(path)
-        or (is_file and is_generated(code.encode(errors="replace")))
-    ):
+    if not candidates or (is_file and is_generated(code.encode(errors="replace"))):
         return []
     from curator.cards.check import applies, violations  # RE2 is slow to load
-    from curator.cards.expressions import covers
 
     for _, row, (expression, patterns, unless) in candidates:
         if applies(patterns, path):
@@ -59,16 +66,25 @@ def findings(
     found = []
     for (row, unless), wrong in checks.items():
         lesson = index.lesson(row)
-        if not (path and lesson.muted_in and covers(lesson.muted_in, path)):
+        if not lesson.is_muted_in(path):
             its = violations(
                 wrong, unless, code, lesson=lesson.id, before=before, added=added, is_file=is_file
             )
             found += [Finding(row, lesson, path, each.line, each.text) for each in its]
-    return found
+    return found if found and not (is_vendored(path) or is_machine_made(path)) else []
 
 
 def is_vendored(path: str) -> bool:
     return re.search(_VENDORED, path) is not None
+
+
+def is_machine_made(path: str) -> bool:
+    return re.search(_MACHINE_MADE, path) is not None
+
+
+def is_hand_written(patch: "Patch") -> bool:
+    size = sum(len(line) + 1 for line in patch.added)
+    return bool(patch.path) and size <= LARGEST_FILE and not is_machine_made(patch.path)
 
 
 def is_generated(data: bytes) -> bool:
@@ -90,8 +106,6 @@ def added_lines(old: str, new: str) -> set[int]:
 
 def places(found: Iterable[Finding], lesson: Lesson) -> str:
     """Where the lesson's check fired, as `path:line`."""
-    from curator.text.phrases import printable, some
-
     names = []
     for path, line in sorted({(f.path, f.line) for f in found if f.lesson.key == lesson.key}):
         name = " ".join(printable(path).split()).replace("<", "‹")[-_LONGEST_PATH:]
@@ -102,7 +116,7 @@ def places(found: Iterable[Finding], lesson: Lesson) -> str:
 def text_of(file: Path) -> str:
     """Empty unless it is an ordinary text file."""
     try:
-        is_ordinary = file.is_file() and file.stat().st_size <= _LARGEST_FILE
+        is_ordinary = file.is_file() and file.stat().st_size <= LARGEST_FILE
         return as_text(file.read_bytes()) if is_ordinary else ""
     except (OSError, ValueError):
         return ""
