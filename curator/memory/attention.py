@@ -75,12 +75,12 @@ def shortlist(memory: Memory, most: int = 5) -> list[tuple[Pattern, str]]:
     """All that agents reported, newest first, then habits and the best candidates, with reasons."""
     newest = sorted(reported(memory), key=lambda p: p.entries[-1].moment, reverse=True)
     reports = [(p, f"an agent reported {' and '.join(p.reports)}") for p in newest]
-    habits = [(p, _HABIT) for p in waiting(memory) if _is_habit(p) and not p.reports]
-    promising = [row for row in _promising(memory, most) if not _is_habit(row[0])]
+    habits = [(p, _HABIT) for p in waiting(memory) if is_habit(p) and not p.reports]
+    promising = [row for row in _promising(memory, most) if not is_habit(row[0])]
     return reports + habits + promising
 
 
-def _is_habit(pattern: Pattern) -> bool:
+def is_habit(pattern: Pattern) -> bool:
     """Recall never shows such a lesson, so it reaches agents only once it is in the summary."""
     is_open = not (pattern.ready or pattern.held or pattern.pinned)
     return is_open and any(card.always for entry in pattern.entries for card in entry.cards)

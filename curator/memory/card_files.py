@@ -26,14 +26,14 @@ def read_cards(workspace: Workspace) -> tuple[dict[str, Card], list[Problem]]:
     for path in workspace.find([CARD_FILES]):
         try:
             data = workspace.read(path, MOST_BYTES + 1) or b""
-            cards[path] = cache.get(name, data, partial(_screened_card, path, data))
+            cards[path] = cache.get(name, data, partial(screened_card, path, data))
         except RefusedError as error:
             problems.append(Problem(path, error.line or 1, error.reason))
     cache.save()
     return cards, problems
 
 
-def _screened_card(path: str, data: bytes) -> Card:
+def screened_card(path: str, data: bytes) -> Card:
     """A card may arrive as a file, which no answer's verifying has seen."""
     card = parse_card(path, data)
     try:

@@ -2,12 +2,15 @@
 
 from contextlib import suppress
 
-from curator.cards.card import parse_card
+from curator.cards.card import is_as_answered, parse_card
 from curator.cards.verify import screened
 from curator.errors import RefusedError
 from curator.memory.citations import broken_citations
 from curator.memory.state import PendingState
-from curator.model import Card, Entry
+from curator.model import Card, Entry, Pattern
+from curator.store.records import Answered
+
+_NEW_DAYS = 14
 
 
 def enforced_cards(pending: PendingState) -> tuple[set[Card], bool]:
@@ -23,6 +26,37 @@ def enforced_cards(pending: PendingState) -> tuple[set[Card], bool]:
             if committed and screened(parse_card(path, committed)) == card:
                 enforced.add(card)
     return enforced, not enforced.issuperset(claimed.values())
+
+
+def cards_of(pending: PendingState, pattern: Pattern) -> dict[str, Card]:
+    """By file: those in force, and any that calls one of its entries no lesson."""
+    entries = {entry.id for entry in pattern.entries} & pending.entries.keys()
+    in_force = {card for entry in entries for card in pending.entries[entry].cards}
+    return {
+        path: card
+        for path, card in pending.files.cards.items()
+        if card in in_force or (not card.lesson and card.entry in entries)
+    }
+
+
+def newly_carded(pending: PendingState) -> list[Pattern]:
+    """Lessons that an agent gave a card lately, and that no person has ruled on. Newest first."""
+    ledger, pages = pending.ledger, pending.files.pages
+    answered = {r.entry: p.day for p in pages for r in p.records if isinstance(r, Answered)}
+    by_agents = {card for path, card in pending.files.cards.items() if is_as_answered(path, card)}
+    days = {
+        entry.id: answered.get(entry.id, entry.day)
+        for entry in pending.entries.values()
+        if by_agents.intersection(entry.cards)
+    }
+    new = [id_ for id_ in days if (pending.today - days[id_]).days < _NEW_DAYS]
+    ids = dict.fromkeys(map(ledger.pattern_of, sorted(new, key=days.__getitem__, reverse=True)))
+    return [
+        pattern
+        for pattern in map(pending.memory.patterns.__getitem__, ids)
+        if not (pattern.retired or pattern.expired or ledger.about(pattern.id).muted)
+        if pattern.proposed or not (pattern.endorsed or pattern.pinned_by_person)
+    ]
 
 
 def waiting(pending: PendingState) -> list[Entry]:

@@ -1,6 +1,5 @@
 """`curator pending`."""
 
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -34,7 +33,8 @@ def print_pending(found: "results.Pending", review: bool = False) -> None:
         say(f"{counted(found.single_sightings, 'single occurrence')}; `--all` lists them.")
 
 
-def _candidate(candidate: "results.Candidate", odds: Mapping[frozenset[str], float]) -> None:
+def _candidate(candidate: "results.Candidate", odds: dict[frozenset[str], float]) -> None:
+    """A pair leaves `odds` once it is printed, or it would come again under its other side."""
     missing = candidate.needed - len(candidate.sessions)
     if candidate.ready:
         state = "ready: the next run promotes it", "green"
@@ -51,9 +51,9 @@ def _candidate(candidate: "results.Candidate", odds: Mapping[frozenset[str], flo
     say("      sessions: ", some(candidate.sessions, 5))
     for other in candidate.conflicts:
         say("      opposed by: ", other.statement, (f"  {other.source}:{other.line}", "dim"))
-    for other in candidate.similar[:3]:
+    for other in [o for o in candidate.similar if frozenset((candidate.id, o.id)) in odds][:3]:
         say(
-            f"      {match_name(odds[frozenset((candidate.id, other.id))])}: ",
+            f"      {match_name(odds.pop(frozenset((candidate.id, other.id))))}: ",
             other.statement,
             (f"  ({other.note})" if other.note else "", "green"),
         )

@@ -1,5 +1,6 @@
 // Single things that wait for a person: candidates and flagged entries.
 
+import { addressOf } from "../address.js";
 import { fill, make } from "../dom.js";
 import { badge, counted, dotted, place, remark, statement } from "../text.js";
 import { foldedEvidence } from "./evidence.js";
@@ -14,6 +15,8 @@ export const candidateCard = {
     const text = make("div.text");
     const decisions = lessonDecisions(card);
     const evidence = foldedEvidence(() => ({ id: card.item.id }));
+    const href = addressOf("lessons", { pattern: card.item.id });
+    decisions.element.querySelector(".actions").append(make("a.link", { href }, "Open"));
     card.body.append(text, decisions.element, card.outcomePlace, evidence.element);
     return ({ hit, ...candidate }) => {
       const { sessions, needed } = candidate;
