@@ -22,7 +22,15 @@ from curator.store.workspace import Workspace
 from curator.text.digest import digest
 from curator.text.markup import inline, normal_form
 from curator.text.phrases import counted
-from curator.text.regions import BEGIN, END, find_region, line_end, outside_region, with_region
+from curator.text.regions import (
+    BEGIN,
+    END,
+    find_region,
+    line_end,
+    outside_region,
+    split_at_region,
+    with_region,
+)
 from curator.text.sentences import sentences
 
 IMPORTS_AGENTS = re.compile(r"(?:^|\s)@(?:\./)?AGENTS\.md\b")
@@ -66,11 +74,11 @@ class AgentFile:
 
     def with_text(self, kept: Mapping[str, str]) -> str:
         """Its text, with its part of `kept` right below the region."""
-        span = find_region(self.path, self.text) if self.path in kept else None
-        if not span:
+        if self.path not in kept:
             return self.text
-        more = f"\n{kept[self.path]}".replace("\n", line_end(self.text))
-        return self.text[: span[1]] + more + self.text[span[1] :]
+        above, region, below = split_at_region(self.path, self.text)
+        more = f"\n{kept[self.path]}".replace("\n", line_end(self.text)) if region else ""
+        return above + region + more + below
 
     def is_ours_to_commit(self, workspace: Workspace) -> bool:
         """Not if a person has uncommitted work in it, outside the region."""

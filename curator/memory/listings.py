@@ -24,7 +24,7 @@ from curator.store import layout
 from curator.store.records import Confirm, Decision, Mute, Reject, Reword, Seen
 from curator.text import escape
 from curator.text.markup import inline, normal_form
-from curator.text.regions import find_region
+from curator.text.regions import region_of
 
 _MOST_COMMITS = 30
 _QUALIFIERS = re.compile(r"(?<=\)) (?=\()")
@@ -147,8 +147,7 @@ class _File:
         if self.path == layout.SUMMARY:
             return text
         with suppress(RefusedError):
-            start, stop = find_region(self.path, text) or (0, 0)
-            return text[start:stop]
+            return region_of(self.path, text)
         return ""
 
 

@@ -24,7 +24,7 @@ from curator.store.records import Archived, Restored
 from curator.store.settings import Settings
 from curator.store.workspace import Workspace
 from curator.text.digest import digest
-from curator.text.regions import find_region
+from curator.text.regions import region_of
 
 ARCHIVE = (*archive.FILES, f"{layout.DAILY_ARCHIVE}/[0-9]*/**/*.md", cold.FILES)
 _ENOUGH_TO_TELL = 1 << 16  # bytes
@@ -124,9 +124,8 @@ class Fingerprints:
         if content is None:
             return None
         if self.has_region(path):
-            text = content.decode(errors="replace")
-            span = find_region(path, text)
-            return digest("".join(text[span[0] : span[1]].split())) if span else None
+            region = region_of(path, content.decode(errors="replace"))
+            return digest("".join(region.split())) if region else None
         # A formatter may respace a generated file, but in a source every offset matters.
         return digest(re.sub(rb"\s" if layout.is_generated(path) else rb"\r", b"", content))
 

@@ -75,14 +75,24 @@ def _markers(text: str) -> Iterator[_Marker]:
         offset += len(line)
 
 
+def split_at_region(path: str, text: str) -> tuple[str, str, str]:
+    """The text above the region, the region, and the text below. With none, all is below."""
+    start, stop = find_region(path, text) or (0, 0)
+    return text[:start], text[start:stop], text[stop:]
+
+
+def region_of(path: str, text: str) -> str:
+    return split_at_region(path, text)[1]
+
+
 def with_region(path: str, text: str, content: str) -> str:
     """The text with this content in its region, which is added at the end if there is none."""
     end = line_end(text)
     region = f"{BEGIN}\n\n{content}\n{END}\n".replace("\n", end)
-    if span := find_region(path, text):
-        old = text[span[0] : span[1]]
+    above, old, below = split_at_region(path, text)
+    if old:
         reformatted = old == region or normal_form(old) == normal_form(region)
-        return text if reformatted else text[: span[0]] + region + text[span[1] :]
+        return text if reformatted else above + region + below
     if not text.removeprefix(BOM):
         return text + region
     return text + end * (1 if text.endswith("\n") else 2) + region
@@ -90,13 +100,12 @@ def with_region(path: str, text: str, content: str) -> str:
 
 def outside_region(path: str, text: str) -> str:
     """The text with the region's lines left blank."""
-    start, stop = find_region(path, text) or (0, 0)
-    return text[:start] + "\n" * text.count("\n", start, stop) + text[stop:]
+    above, region, below = split_at_region(path, text)
+    return above + "\n" * region.count("\n") + below
 
 
 def without_region(path: str, text: str) -> str:
-    start, stop = find_region(path, text) or (0, 0)
-    before, end = text[:start], line_end(text)
-    if stop == len(text) and before.endswith(end * 2):
-        before = before.removesuffix(end)  # the blank line that came with it
-    return before + text[stop:]
+    (above, _, below), end = split_at_region(path, text), line_end(text)
+    if not below and above.endswith(end * 2):
+        above = above.removesuffix(end)  # the blank line that came with it
+    return above + below

@@ -35,7 +35,7 @@ from curator.store.ledger import new_page, read_ledger
 from curator.store.records import Archived
 from curator.store.transaction import locked, transact
 from curator.text.phrases import some
-from curator.text.regions import BEGIN, END, find_region, split_lines
+from curator.text.regions import BEGIN, END, region_of, split_lines
 from curator.upkeep import merge_text
 from curator.upkeep.change import changing, plan_memory
 
@@ -160,7 +160,7 @@ class _Settler:
     def _journal(self, clash: Clash) -> Change:
         records = (record for page in self.pages for record in page.records)
         prints = {record.words for record in records if isinstance(record, Archived)}
-        regions = [_region(clash.path, text) for text in _texts(clash)]
+        regions = [region_of(clash.path, text) for text in _texts(clash)]
         merged = merge_text.merge_entries(
             clash.path,
             _with_region(_texts(clash), regions, _shrunk_region(*regions)),
@@ -174,7 +174,7 @@ class _Settler:
     def _around_region(self, clash: Clash) -> Iterator[Change]:
         """One side's region, whole. The rest is people's text, and is merged as git would."""
         texts = _texts(clash)
-        regions = [_region(clash.path, text) for text in texts]
+        regions = [region_of(clash.path, text) for text in texts]
         if not any(regions) and not self.keep_both:
             return
         if clash.ours is None or clash.theirs is None:
@@ -235,7 +235,7 @@ def _is_shrunk(clash: Clash) -> bool:
     return (
         is_marked
         and not layout.is_generated(clash.path)
-        and any(_region(clash.path, text) for text in _texts(clash))
+        and any(region_of(clash.path, text) for text in _texts(clash))
     )
 
 
@@ -249,11 +249,6 @@ def _shrunk_region(base: str, ours: str, theirs: str) -> str:
     if listed and listed in ours:
         return ours.replace(listed, listed + added)
     return ours.replace(END, added + END)
-
-
-def _region(path: str, text: str) -> str:
-    start, stop = find_region(path, text) or (0, 0)
-    return text[start:stop]
 
 
 def _with_region(texts: list[str], regions: list[str], new: str) -> list[str]:

@@ -21,7 +21,7 @@ from curator.store import archive, layout
 from curator.store.cache import Cache
 from curator.store.globs import matches
 from curator.store.workspace import Workspace
-from curator.text.regions import find_region, line_end, without_region
+from curator.text.regions import line_end, split_at_region, without_region
 from curator.text.tokens import count_tokens
 
 _RULE_FOLDERS = (
@@ -263,9 +263,8 @@ def _nearest(part: Part, others: Iterable[Part]) -> Part:
 
 def _region(path: str, content: bytes) -> range:
     """In bytes; empty if there is none."""
-    text = content.decode()
-    start, stop = find_region(path, text) or (0, 0)
-    return range(len(text[:start].encode()), len(text[:stop].encode()))
+    above, region, _ = split_at_region(path, content.decode())
+    return range(len(above.encode()), len((above + region).encode()))
 
 
 def tokens_in(content: bytes) -> int:

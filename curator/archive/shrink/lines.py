@@ -12,7 +12,7 @@ from curator.model import Change, Pattern
 from curator.store.records import Reword, Seen
 from curator.text import escape
 from curator.text.phrases import counted
-from curator.text.regions import BEGIN, END, find_region, line_end
+from curator.text.regions import BEGIN, END, line_end, split_at_region
 
 _LEAD = "**Earlier lessons**"
 # These allow for a formatter, which may wrap lines and change the marks.
@@ -57,10 +57,8 @@ def render_region(lines: Sequence[tuple[str, Pattern]], archived: int, by_hand: 
 
 def split_region(path: str, text: str) -> tuple[str, str, str]:
     """What stands above a shrink's region, the region, and what stands below it."""
-    start, stop = find_region(path, text) or (0, 0)
-    if not _CLOSING.search(text, start, stop):  # it is the summary's
-        return "", "", text
-    return text[:start], text[start:stop], text[stop:]
+    parts = split_at_region(path, text)
+    return parts if _CLOSING.search(parts[1]) else ("", "", text)  # or else it is the summary's
 
 
 def without_frame(region: str) -> str:
