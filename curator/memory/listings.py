@@ -17,18 +17,17 @@ from curator.memory.report import quoted
 from curator.memory.rule_files import is_rule_file
 from curator.memory.scoped import hidden_mark
 from curator.memory.state import PendingState
-from curator.memory.summary import scoped_lessons, summary_lines
+from curator.memory.summary import UNSETTLED, scoped_lessons, summary_lines
 from curator.memory.summary_file import Line, has_footer, mark_of
 from curator.screening import redact
 from curator.store import layout
-from curator.store.records import Confirm, Decision, Mute, Reject, Reword, Seen
+from curator.store.records import Confirm, Decision, Mute, Reject, Reword
 from curator.text import escape
 from curator.text.markup import inline, normal_form
 from curator.text.regions import region_of
 
 _MOST_COMMITS = 30
 _QUALIFIERS = re.compile(r"(?<=\)) (?=\()")
-_UNSETTLED = "Unsettled: "
 
 
 def read_listing_edits(pending: PendingState) -> None:
@@ -261,18 +260,13 @@ class _Decisions:
     @cached_property
     def _ever_said(self) -> dict[str, str]:
         """Each wording that a lesson has had, in normal form, with the lesson's id."""
-        state, said = self.pending.ledger, {text: "" for _, _, text in self.written.prose}
-        for record in (record for page in self.pending.files.pages for record in page.records):
-            if isinstance(record, Seen):
-                said[record.statement] = state.pattern_of(record.entry)
-            elif isinstance(record, Reword):
-                said[record.statement] = record.pattern
+        said = {text: "" for _, _, text in self.written.prose} | self.pending.wordings()
         said |= {lesson.statement: lesson.id for lesson in self.pending.memory.lessons}
         return {normal_form(inline(escape.block(text))): id_ for text, id_ in said.items()}
 
     def _lesson_in(self, bullet: Bullet) -> str | None:
         """The lesson that a line states, with nothing after it but remarks in brackets."""
-        text = bullet.statement.removeprefix(_UNSETTLED)
+        text = bullet.statement.removeprefix(UNSETTLED)
         ends = [len(text), *(found.start() for found in re.finditer(r" \(", text))]
         starts = (normal_form(text[:end]) for end in ends if end == len(text) or text[-1] == ")")
         return next((self._ever_said[s] for s in starts if s in self._ever_said), None)

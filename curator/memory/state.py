@@ -21,7 +21,7 @@ from curator.memory.reconcile import entries_of
 from curator.memory.rule_files import read_rule_files
 from curator.model import Card, Entry, Memory, Pattern, Problem
 from curator.screening import differ_in_redaction
-from curator.store.records import Answered, Gone, Promoted, Record, Seen, is_from_review
+from curator.store.records import Answered, Gone, Promoted, Record, Reword, Seen, is_from_review
 
 
 class PendingState:
@@ -139,6 +139,17 @@ class PendingState:
         gone = (state.seen[record.entry] for record in self.records if isinstance(record, Gone))
         last = {state.pattern_of(seen.entry): seen for seen in gone if seen.source not in reread}
         return [seen.entry for pattern, seen in last.items() if pattern not in self.memory.patterns]
+
+    def wordings(self) -> dict[str, str]:
+        """Each statement that a pattern has ever had, with the pattern's id."""
+        found = {}
+        stored = (record for page in self.files.pages for record in page.records)
+        for record in (*stored, *self.records):
+            if isinstance(record, Seen):
+                found[record.statement] = self.ledger.pattern_of(record.entry)
+            elif isinstance(record, Reword):
+                found[record.statement] = self.ledger.resolve(record.pattern)
+        return found
 
     def find(self, reference: str) -> Pattern:
         return find_pattern(reference, self.ledger, self.memory)

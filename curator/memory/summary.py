@@ -17,6 +17,7 @@ from curator.model import UNREVIEWED, Memory, Pattern
 from curator.screening import hazard, redact
 from curator.store.records import Confirm
 
+UNSETTLED = "Unsettled: "
 _NEWEST = 10
 _MOST_REPORTED = 5
 _DECISION_DAYS = 30
@@ -183,7 +184,7 @@ def line_text(pattern: Pattern) -> str:
         objections = "; ".join(pattern.objections)
         unsettled = pattern.status == "contested"
         text = (
-            f"Unsettled: {text} ({objections})"
+            f"{UNSETTLED}{text} ({objections})"
             if unsettled
             else f"{text} (contested, {objections})"
         )

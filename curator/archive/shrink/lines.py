@@ -7,9 +7,8 @@ from functools import cached_property
 
 from curator.memory.attention import showable
 from curator.memory.state import PendingState
-from curator.memory.summary import line_text
+from curator.memory.summary import UNSETTLED, line_text
 from curator.model import Change, Pattern
-from curator.store.records import Reword, Seen
 from curator.text import escape
 from curator.text.phrases import counted
 from curator.text.regions import BEGIN, END, line_end, split_at_region
@@ -20,7 +19,6 @@ _CLOSING = re.compile(r"[_*][\d,]+\s+earlier\s+entr\w+\s+moved\s+to\s.*?\sblock\
 _BULLET = re.compile(r"^[-*+] +(.*(?:\n[ \t]+(?![-*+] )\S.*)*)\n", re.M)
 _COUNT = re.compile(r" \(\d+x\)$")
 _QUALIFIER = re.compile(r" \((?:applies|caveat|contested|reported)\b")
-_UNSETTLED = "Unsettled: "
 
 
 def with_lines_refreshed(pending: PendingState, changes: Sequence[Change]) -> list[Change]:
@@ -101,14 +99,8 @@ class ShrunkLines:
 
     @cached_property
     def _wordings(self) -> dict[str, str]:
-        pending, found = self.pending, {}
-        stored = (record for page in pending.files.pages for record in page.records)
-        for record in (*stored, *pending.records):
-            if isinstance(record, Seen):
-                found[record.statement] = pending.ledger.pattern_of(record.entry)
-            elif isinstance(record, Reword):
-                found[record.statement] = pending.ledger.resolve(record.pattern)
-        for pattern in pending.memory.patterns.values():
+        found = self.pending.wordings()
+        for pattern in self.pending.memory.patterns.values():
             found[pattern.statement] = found[line_text(pattern)] = pattern.id
         return {_plain(escape.block(text)): id_ for text, id_ in found.items()}
 
@@ -136,8 +128,8 @@ def _wordings_in(line: str) -> Iterator[str]:
     """What the statement in a plain line may be, without all that qualifies it."""
     yield line
     ends: Iterable[re.Match[str]] = _QUALIFIER.finditer(line)
-    if line.startswith(_UNSETTLED):
-        line = line.removeprefix(_UNSETTLED)
+    if line.startswith(UNSETTLED):
+        line = line.removeprefix(UNSETTLED)
         ends = re.finditer(r" \(", line)
     yield from (line[: end.start()] for end in ends)
 
