@@ -1,7 +1,6 @@
 """Make entries from the pieces that the walk finds, and keep count of all that is not one."""
 
 import datetime as dt
-import hashlib
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -23,6 +22,7 @@ from curator.journal.titles import Title
 from curator.model import Feedback, ParsedEntry, ParsedFile, Problem
 from curator.text.advice import is_claim
 from curator.text.dates import BadValueError
+from curator.text.digest import digest
 from curator.text.filler import is_placeholder, why_no_lesson
 from curator.text.lazy import regex
 from curator.text.markup import normal_form
@@ -184,7 +184,7 @@ class Collector:
 def entry_key(text: str, session: str | None, date: dt.date | None) -> str:
     """The same for every copy of an entry, however it is numbered, wrapped or formatted."""
     said = (normal_form(_NUMBER.sub(r"\1", text)), normal_form(session or ""), str(date or ""))
-    return "e-" + hashlib.sha256("\n".join(said).encode()).hexdigest()[:12]
+    return "e-" + digest("\n".join(said))
 
 
 def _why_no_entry(statement: str, parts: list[Part], *, native: bool, is_plain: bool) -> str | None:

@@ -52,7 +52,6 @@ class Neighbours:
         self._texts, self._vectors, self._among = texts, vectors, among
         self.terms = TermIndex(texts)
         self._around: dict[int, Around] = {}
-        self._words: dict[int, dict[str, float]] = {}
 
     def around(self, index: int) -> Around:
         if index not in self._around:
@@ -73,13 +72,7 @@ class Neighbours:
         return float(self._vectors[a] @ self._vectors[b])
 
     def overlap(self, a: int, b: int) -> float:
-        left, right = self.words(a), self.words(b)
-        return sum(weight * right.get(term, 0) for term, weight in left.items())
-
-    def words(self, index: int) -> dict[str, float]:
-        if index not in self._words:
-            self._words[index] = self.terms.vector(self._texts[index])
-        return self._words[index]
+        return self.terms.cosine(self._texts[a], self._texts[b])
 
 
 class PairFeatures:

@@ -34,7 +34,7 @@ def leaks_in(path: str, content: bytes) -> list[Leak]:
     text = content.replace(b"\0", b"").decode(errors="replace")
     if cold.holds_items(path):
         with suppress(RefusedError):
-            text = "\n".join(r.context + r.text for r in cold.parse(path, content))
+            text = cold.text_of(path, content)
     if not is_own_json(path):
         return [Leak(path, s.line, s.kind, text[s.start : s.end]) for s in secrets_in(text)]
     if not find_secrets("\n".join(dict.fromkeys(_pieces(text)))):

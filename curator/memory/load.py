@@ -329,9 +329,7 @@ def _restored_items(pages: Sequence[Page]) -> set[str]:
 
 
 def _searchable_text(path: str, data: bytes) -> str:
-    if cold.holds_items(path):
-        return "\n".join(record.context + record.text for record in cold.parse(path, data))
-    return decode(path, data)
+    return cold.text_of(path, data) if cold.holds_items(path) else decode(path, data)
 
 
 def _parse_archive(path: str, data: bytes) -> _ArchiveFile:

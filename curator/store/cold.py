@@ -66,3 +66,8 @@ def parse(path: str, content: bytes) -> list[ArchivedItem]:
         return msgspec.json.decode(data, type=_Pack).items
     except (OSError, EOFError, zlib.error, ValueError) as error:
         raise damaged(path, 1, error) from error
+
+
+def text_of(path: str, content: bytes) -> str:
+    """All that its items quote, to be searched."""
+    return "\n".join(item.context + item.text for item in parse(path, content))
