@@ -96,6 +96,11 @@ class WorkspaceFiles:
         reading = read_screened(data, path, self.segments.get, known).reading
         return scoped(reading, self.context.workspace.root, path)
 
+    def is_source(self, path: str) -> bool:
+        """Or was one: an instruction file with no lesson left is not read."""
+        is_emptied = is_instruction_file(path) and self.context.workspace.is_taken(path)
+        return path in self.parsed or is_emptied
+
     def text(self, path: str) -> str:
         return _searchable_text(path, self.contents[path])
 

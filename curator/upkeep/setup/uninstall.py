@@ -8,7 +8,7 @@ from pathlib import Path
 
 from curator.agents.loading import NAMED_FILES
 from curator.agents.setups import INSTALLED_FILES, SETUPS
-from curator.archive.shrink.give_back import give_back
+from curator.archive.shrink.undo import give_back
 from curator.archive.source_edits import Inboxes
 from curator.errors import RefusedError
 from curator.memory.apply import retried
