@@ -31,7 +31,7 @@ from curator.screening.findings import allowed
 from curator.store import layout
 from curator.store.cache import Cache
 from curator.store.globs import is_excluded, matches
-from curator.store.records import Gone, Reject, Supersede
+from curator.store.records import Gone
 from curator.text.negations import sides
 from curator.text.phrases import counted
 from curator.text.regions import outside_region
@@ -123,9 +123,7 @@ def _is_accounted_for(pending: PendingState, id_: str) -> bool:
     state = pending.ledger
     if id_ not in state.seen:
         return False
-    last = state.about(state.pattern_of(id_)).last_decision
-    is_retired = last is not None and isinstance(last.decision, Reject | Supersede)
-    return is_retired or id_ not in state.gone
+    return state.about(state.pattern_of(id_)).is_retired or id_ not in state.gone
 
 
 def _texts(pending: PendingState) -> Iterator[str]:

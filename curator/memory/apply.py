@@ -218,7 +218,7 @@ def _is_added_card(pending: PendingState, path: str) -> bool:
     card = pending.files.cards.get(path)
     if not card or not is_as_answered(path, card):
         return False
-    entry = pending.entries.get(pending.ledger.ids.get(card.entry, card.entry))
+    entry = pending.entries.get(pending.ledger.id_of(card.entry))
     return bool(
         entry and not entry.written.private and not pending.context.workspace.git.content(path)
     )

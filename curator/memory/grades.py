@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from curator.model import Entry, Pattern
@@ -9,7 +10,7 @@ from curator.store import layout
 from curator.text.advice import advises, is_advice, is_imperative, length
 from curator.text.filler import is_filler
 from curator.text.sentences import sentences
-from curator.text.words import words
+from curator.text.words import split_words, stem, words
 
 _HALF_LIFE_DAYS = {"lesson": 180, "decision": 90, "project": 30, "stack": 365, "asset": 365}
 UNUSED = 0.7  # what a lesson seen today has before any use
@@ -30,6 +31,9 @@ _TYPED = re.compile(r"^\W*type\W*:", re.IGNORECASE | re.MULTILINE)
 _REPEAT_SHARE = 0.6  # a line with more of its words in another would only repeat that one
 _LABEL = re.compile(r"[^,;]{1,40}?(?::| [–—-]) ")
 _FEWEST_WORDS = 7  # fewer seldom say what the advice applies to
+_STORY = re.compile(r"\b(?:I|my|was|were|had|got|did|didn't)\b|^\w+ed\b|\bagain\b")
+_DEPENDENT = re.compile(r"^(?:this|that|it|also|same)\b|\b(?:these|those)\b|:$|→|->", re.IGNORECASE)
+_COMFORTABLE = range(25, 160)
 
 
 def freshness(pattern: Pattern, day: dt.date) -> float:
@@ -68,6 +72,34 @@ def score(lacking: list[str]) -> int:
 def says_nothing(entry: Entry) -> bool:
     """Filler stays an entry, with its id and any decision, but does not earn a promotion."""
     return is_filler(entry.written.statement) and not entry.written.fields.pinned
+
+
+def clearest(entries: Sequence[Entry]) -> Entry:
+    """Advice over a story, whole over terse, and the words that the others use too."""
+    # A machine's capture must not be promoted on the strength of what others wrote.
+    entries = [e for e in entries if e.written.fields.confidence != "auto"] or entries
+    if len(entries) == 1:
+        return entries[0]
+    # Stop words count too. Without them, terse notes win over whole sentences.
+    vocabulary = {e.id: set(map(stem, split_words(e.written.statement))) for e in entries}
+    usage = Counter(each for stems in vocabulary.values() for each in stems)
+
+    def clarity(entry: Entry) -> float:
+        statement, stems = entry.written.statement, vocabulary[entry.id]
+        repeats = sum(map(usage.__getitem__, stems)) - len(stems)
+        shared = repeats / (len(entries) - 1) / max(len(stems), 1)
+        length = len(statement)
+        excess = max(_COMFORTABLE.start - length, 0) / 25 + max(length - _COMFORTABLE.stop, 0) / 200
+        return (
+            2 * shared
+            + 0.6 * is_advice(statement)
+            - 0.6 * bool(_STORY.search(statement))
+            - 0.5 * bool(_DEPENDENT.search(statement))
+            + 0.5 * (entry.written.rollup or entry.written.fields.confidence == "validated")
+            - excess
+        )
+
+    return max(entries, key=clarity)
 
 
 def best_first(patterns: Iterable[Pattern]) -> list[Pattern]:

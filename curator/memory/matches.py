@@ -12,7 +12,6 @@ from curator.memory.lookup import complete_id
 from curator.model import Entry, MatchText, Memory, Pair, Pattern, Problem, Verdict, pair
 from curator.store.records import (
     Compared,
-    Confirm,
     Disputed,
     Joined,
     Judged,
@@ -61,9 +60,8 @@ def is_all_answered(state: LedgerState, entries: Mapping[str, Entry]) -> bool:
     def is_settled(entry: Entry) -> bool:
         if state.is_placed(entry.id) or not entry.is_lesson or not state.trusts(entry):
             return True
-        last = state.about(state.pattern_of(entry.id)).last_decision
-        retired = last and not isinstance(last.decision, Confirm)
-        return bool(retired) or entry.written.fields.superseded or entry.location == "gone"
+        retired = state.about(state.pattern_of(entry.id)).is_retired
+        return retired or entry.written.fields.superseded or entry.location == "gone"
 
     # An instruction file's lessons alone are not worth a model's download.
     journals = [entry for entry in entries.values() if not entry.is_instruction]

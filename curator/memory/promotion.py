@@ -25,16 +25,11 @@ from curator.model import (
     Use,
 )
 from curator.store import layout
-from curator.store.records import Confirm, Reject, Supersede
+from curator.store.records import Reject
 from curator.text import escape
-from curator.text.advice import is_advice
 from curator.text.digest import digest
 from curator.text.markup import normal_form
-from curator.text.words import split_words, stem
 
-_STORY = re.compile(r"\b(?:I|my|was|were|had|got|did|didn't)\b|^\w+ed\b|\bagain\b")
-_DEPENDENT = re.compile(r"^(?:this|that|it|also|same)\b|\b(?:these|those)\b|:$|→|->", re.IGNORECASE)
-_COMFORTABLE = range(25, 160)
 GENERAL = "General"
 _CATEGORY_OF_TYPE = {
     "asset": "Assets",
@@ -61,14 +56,12 @@ class Evidence:
         # Held by the screening; none of their words is shown.
         self.suspect = [e for e in entries if e.written.hazard and not state.trusts(e)]
         self.decision = decided.last_decision.decision if decided.last_decision else None
-        self.endorsed = isinstance(self.decision, Confirm)
+        self.endorsed = decided.is_confirmed
         lessons = [entry for entry in entries if entry.is_lesson] or entries
         self.support = [entry for entry in lessons if not entry.written.flagged]
         # Its author's mark retires a lesson, unless a person has confirmed it.
         self.marked = bool(self.support) and self.support[-1].written.fields.superseded
-        self.retired = isinstance(self.decision, Reject | Supersede) or (
-            self.marked and not self.endorsed
-        )
+        self.retired = decided.is_retired or (self.marked and not self.endorsed)
         if not self.marked:
             self.support = [entry for entry in self.support if not entry.written.fields.superseded]
         self.quotable = [entry for entry in self.support if entry not in self.suspect]
@@ -86,17 +79,16 @@ class Evidence:
         self.in_memory = bool(decided.promotion) and not self.retired and not self.withheld
 
     def _is_decided(self) -> bool:
-        last, pin = self.decided.last_decision, self.decided.pin
-        if self.decided.statement or (last and isinstance(last.decision, Confirm)):
+        if self.decided.statement or self.decided.is_confirmed:
             return True
-        if pin:
+        if pin := self.decided.pin:
             return pin.pinned
         return any(entry.written.fields.pinned and not _is_agents(entry) for entry in self.entries)
 
     def _unreviewed(self) -> list[Entry]:
         """What agents wrote after a person last looked. A pin has no place among the entries."""
         last, pin = self.decided.last_decision, self.decided.pin
-        seen = last.moment[1] if last and isinstance(last.decision, Confirm) else 0
+        seen = last.moment[1] if last and self.endorsed else 0
         if pin and pin.pinned:  # so it answers only for the first, and `pin` confirms the rest
             seen = max(seen, min(entry.order for entry in self.entries) + 1)
         return [entry for entry in self.entries if entry.order >= seen and _is_agents(entry)]
@@ -117,15 +109,13 @@ class Evidence:
         return counted_sessions(counted) or tuple(entry.session for entry in self.support[:1])
 
     def _representative(self) -> Entry:
-        chosen = self.decided.representative or (
-            self.decided.promotion and self.decided.promotion.representative
-        )
+        chosen = self.decided.chosen_entry
         for entry in self.entries if chosen else ():
             replaced = entry.written.fields.superseded and not self.marked
             if entry.id == chosen and entry.is_lesson and not (replaced or entry in self.suspect):
                 return entry
         present = [entry for entry in self.quotable if entry.location != "gone"]
-        return _clearest(present or self.quotable or self.entries)
+        return grades.clearest(present or self.quotable or self.entries)
 
     def _card(self) -> Card | None:
         """The one whose rule is shown."""
@@ -328,34 +318,6 @@ def move(item: str, sessions: int) -> str:
 
 def other(description: str) -> str:
     return digest(description, 8)
-
-
-def _clearest(entries: Sequence[Entry]) -> Entry:
-    """Advice over a story, whole over terse, and the words that the others use too."""
-    # A machine's capture must not be promoted on the strength of what others wrote.
-    entries = [e for e in entries if e.written.fields.confidence != "auto"] or entries
-    if len(entries) == 1:
-        return entries[0]
-    # Stop words count too. Without them, terse notes win over whole sentences.
-    vocabulary = {e.id: set(map(stem, split_words(e.written.statement))) for e in entries}
-    usage = Counter(each for stems in vocabulary.values() for each in stems)
-
-    def clarity(entry: Entry) -> float:
-        statement, stems = entry.written.statement, vocabulary[entry.id]
-        repeats = sum(map(usage.__getitem__, stems)) - len(stems)
-        shared = repeats / (len(entries) - 1) / max(len(stems), 1)
-        length = len(statement)
-        excess = max(_COMFORTABLE.start - length, 0) / 25 + max(length - _COMFORTABLE.stop, 0) / 200
-        return (
-            2 * shared
-            + 0.6 * is_advice(statement)
-            - 0.6 * bool(_STORY.search(statement))
-            - 0.5 * bool(_DEPENDENT.search(statement))
-            + 0.5 * (entry.written.rollup or entry.written.fields.confidence == "validated")
-            - excess
-        )
-
-    return max(entries, key=clarity)
 
 
 def _is_agents(entry: Entry) -> bool:

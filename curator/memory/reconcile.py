@@ -8,7 +8,7 @@ from curator.memory.ledger_state import LedgerState
 from curator.memory.sessions import Dated
 from curator.model import Entry, Fields, Location, ParsedEntry
 from curator.screening import hazard
-from curator.store.records import Confirm, Gone, Joined, Record, Seen
+from curator.store.records import Gone, Joined, Record, Seen
 
 LocatedEntry = tuple[ParsedEntry, Location]
 _Dating = Callable[[Sequence[ParsedEntry]], Mapping[str, Dated]]
@@ -116,17 +116,14 @@ def _gone(state: LedgerState, present: Collection[str], reread: Collection[str])
 def _is_remark(state: LedgerState, entry: str) -> bool:
     """Whether it qualifies, disputes or retires a lesson that has another entry's words."""
     seen, decided = state.seen[entry], state.about(state.pattern_of(entry))
-    representative = decided.representative or (
-        decided.promotion and decided.promotion.representative
-    )
-    return entry != representative and bool(seen.notes or seen.feedback == "c" or seen.superseded)
+    has_remark = seen.notes or seen.feedback == "c" or seen.superseded
+    return entry != decided.chosen_entry and bool(has_remark)
 
 
 def _standing(state: LedgerState, entry: str) -> tuple[bool, bool, bool]:
     """Of entries that become one, the one with the most to lose gives it its id."""
     decided = state.about(state.pattern_of(entry))
-    last = decided.last_decision
-    in_force = isinstance(last.decision, Confirm) if last else bool(decided.promotion)
+    in_force = decided.has_decision and not decided.is_retired
     return in_force, decided.has_decision, bool(decided.decisions)
 
 

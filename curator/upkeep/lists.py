@@ -66,7 +66,7 @@ def _entries_in(pending: PendingState, path: Path) -> list[Entry]:
     )
     found: dict[str, Entry] = {}
     for written in reading.entries:
-        id_ = pending.ledger.ids.get(written.key, written.key)
+        id_ = pending.ledger.id_of(written.key)
         seen = pending.ledger.seen.get(id_)
         day, session = (seen.day, seen.session) if seen else days[id_][:2]
         found.setdefault(id_, Entry(id_, written, day, session, len(found)))
