@@ -39,7 +39,6 @@ def test_lessons_arrive_in_a_repository_that_was_never_set_up(driver, tmp_path):
 def test_the_model_is_told_nothing_in_a_repository_with_no_lessons(driver, tmp_path):
     project = Project(tmp_path)
     project.commit("Start")
-    project.run("curator", "recall", "--task", PROMPT)  # until it has an index, it cannot tell
     agent = with_plugin(driver(project))
     last = agent.run(PROMPT, [agent.shell("git status")])[PROMPT][-1]
     assert SKILL in last

@@ -66,6 +66,7 @@ def test_a_teammate_without_curator_notices_nothing(repo, agent):
 def test_the_opencode_plugin_passes_events_on(repo, tmp_path, command):
     repo.commit(INBOX, entry("Never edit a shipped migration", "a", files="[db/1.sql]"))
     repo.ok("install", "hooks", "opencode", "--command", command)
+    repo.ok("recall", "--task", "anything")  # a real hook waits only so long for its index
     shutil.copy(repo.root / ".opencode/plugins/curator.js", tmp_path / "plugin.mjs")
     script = """
         const plugin = (await import("./plugin.mjs")).default

@@ -191,6 +191,7 @@ def test_install_keeps_what_is_there_runs_twice_and_uninstalls(repo, shebang):
     }
     first, ours = json.loads(repo.read(".claude/settings.json"))["hooks"]["SessionStart"]
     assert first == theirs["hooks"]["SessionStart"][0]
+    repo.ok(*START)  # builds the index, for which a real hook waits only so long
     assert b"record it" in subprocess.check_output(
         ours["hooks"][0]["command"], shell=True, cwd=repo.root, input=b""
     )

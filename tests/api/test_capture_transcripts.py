@@ -211,8 +211,9 @@ def test_the_session_end_hook_comes_only_when_asked_for(repo, agent, file):
     repo.ok("install", "hooks", agent)
     assert "session-end" not in repo.read(file)
     repo.ok("install", "hooks", agent, "--capture-sessions")
+    asked_for = repo.read(file)
     repo.ok("install", "hooks", agent)
-    assert repo.read(file).count(f"hook session-end --agent {agent}") == 1
+    assert f"hook session-end --agent {agent}" in asked_for and repo.read(file) == asked_for
     repo.ok("install", "hooks", agent, "--uninstall")
     assert not (repo.root / file).exists()
 

@@ -106,14 +106,8 @@ def test_a_correction_neither_weakens_a_pin_nor_borrows_it(repo):
     repo.ok("add", rule, "--correction", "--command", "make deploy", "--session", "b")
     repo.run()
     assert f"- {rule}\n" in repo.read(SUMMARY)
-
-    def denies(command):
-        event = {"session_id": command, "tool_name": "Bash", "tool_input": {"command": command}}
-        with repo.spawn("hook", "before-tool", "--agent", "claude", stdin=subprocess.PIPE) as hook:
-            return '"deny"' in hook.communicate(json.dumps(event))[0]
-
-    repo.ok("recall", "--task", "database")  # builds the index
-    assert denies("prisma migrate reset") and not denies("make deploy")
+    assert '"deny"' in told(repo, "before-tool", "prisma migrate reset", "one")
+    assert '"deny"' not in told(repo, "before-tool", "make deploy", "two")
 
 
 def test_the_start_drops_what_stopped_holding_since_the_last_run(repo):
@@ -133,11 +127,10 @@ def test_the_start_drops_what_stopped_holding_since_the_last_run(repo):
     repo.replace(MEMORY, "the compiler", "the linker")
     repo.append("".join(entry(text, "t", correction="true") for text in said[5:]))
     repo.today = later(2)
-    with repo.spawn("hook", "session-start", "--agent", "claude", stdin=subprocess.DEVNULL) as hook:
-        told = hook.communicate()[0]
+    start = told(repo, "session-start")
     gone = ["file handle", "weekdays", "compiler", "legacy", *said[:5]]
-    assert [text for text in gone if text in told] == []
-    assert all(told.count(text) == 1 for text in ["linker", "wheels", *said[5:]])
+    assert [text for text in gone if text in start] == []
+    assert all(start.count(text) == 1 for text in ["linker", "wheels", *said[5:]])
 
 
 def test_a_hostile_opposite_is_never_quoted(repo):
@@ -169,8 +162,7 @@ def test_nothing_unconfirmed_is_in_the_summary(repo):
 
 def told(repo, hook, command="", session="s"):
     event = {"session_id": session, "tool_name": "Bash", "tool_input": {"command": command}}
-    with repo.spawn("hook", hook, "--agent", "claude", stdin=subprocess.PIPE) as process:
-        return process.communicate(json.dumps(event))[0]
+    return repo.ok("hook", hook, "--agent", "claude", stdin=json.dumps(event))
 
 
 @pytest.mark.parametrize("has_run", [False, True])

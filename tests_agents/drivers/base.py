@@ -35,6 +35,9 @@ class Driver:
 
     def run(self, prompt, calls, *flags, subagents=None):
         """One turn. Gives the text of the model's requests for the prompt and for each task."""
+        if (self.project.bin / "curator").exists():
+            # A hook waits only so long for its index, which on a busy machine is too short.
+            self.project.run("curator", "recall", "--task", prompt)
         scripts = {prompt: calls} | (subagents or {})
         command = [self.executable, *self.arguments(prompt, flags)]
         requests = isolation.run(command, scripts, self.project.root, self.environment)
