@@ -1,4 +1,4 @@
-"""Score the matcher, and the usual rules, on labelled corpora. docs/matching.md has the figures."""
+"""Score the matcher, and the usual rules, on labelled corpora. docs/figures.md has the figures."""
 
 import argparse
 from collections import Counter, defaultdict

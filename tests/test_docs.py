@@ -54,6 +54,8 @@ def run_line(repo, line):
     feed, _, command = line.rpartition(" | ")
     name, *arguments = shlex.split(command, comments=True)
     assert name == "curator", f"Teach run_line to run this, or add it to NOT_RUN: {line}"
+    if arguments[0] == "refine" and "--agent" in arguments:
+        arguments.append("--dry-run")  # or it would start whatever agent this machine has
     gh = "gh() { echo 'Lesson: Close each cursor before the pool is returned'; }"
     stdin = subprocess.check_output(["bash", "-c", f"{gh}; {feed}"], text=True) if feed else ""
     return repo.ok(*arguments, stdin=stdin)
@@ -126,9 +128,10 @@ def test_the_example_that_is_tested_is_the_one_that_is_shipped():
 
 
 def test_the_readmes_commands_print_what_it_shows(example, real_models):
-    first, *rest = shell_lines(README)
-    assert run_line(example, first) == fenced(README, "text")[0]
-    told = {line.split()[1]: run_line(example, line) for line in rest}
+    in_a_clone = 'curator recall --command "node --test"'
+    assert in_a_clone in shell_lines(README)
+    assert run_line(example, in_a_clone) == fenced(README, "text")[0]
+    told = {line.split()[1]: run_line(example, line) for line in shell_lines(README)}
     assert fenced(README, "markdown")[0] in example.read("memory/MEMORY.md")
     assert "Use pnpm, not npm" in told["recall"]
 
@@ -150,7 +153,7 @@ def test_python_examples_run(page, example, monkeypatch):
 @each_page("toml")
 def test_toml_examples_are_accepted(page, project):
     for block in fenced(page, "toml"):
-        if page.name in ("privacy.md", "compress.md"):
+        if page.name == "compress.md":
             unneeded = re.compile(r"^(person|place) = .*", re.M)  # these two load a model
             project.write("policy.toml", unneeded.sub(r'\1 = "keep"', block))
             project.ok("compress", "--thread", "chat.json", "--policy", "policy.toml")
@@ -237,7 +240,7 @@ def test_the_keys_variables_and_modules_that_a_page_names_exist(page):
 
 
 def test_the_settings_page_lists_exactly_the_settings():
-    tables = re.findall(r"^\| Key \|.*?\n\n", prose(ROOT / "docs/settings.md"), re.DOTALL | re.M)
+    tables = re.findall(r"^\| Key \|.*?\n\n", prose(ROOT / "docs/commands.md"), re.DOTALL | re.M)
     cells = re.findall(r"^\|([^|]*)", "".join(tables), re.M)
     assert set(re.findall(r"`(\w+)`", "".join(cells))) == set(Settings.__struct_fields__)
 

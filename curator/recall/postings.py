@@ -1,6 +1,6 @@
 """Weigh the terms of each lesson: TF-IDF, once for tasks and once for edits.
 
-The weights are round numbers set by hand, by the method in docs/recall.md.
+The weights are round numbers set by hand, by the method in docs/figures.md.
 """
 
 import math

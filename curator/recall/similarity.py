@@ -20,7 +20,7 @@ from curator.text.words import (
     words,
 )
 
-# The cosines at which recall speaks. docs/recall.md says how they were set.
+# The cosines at which recall speaks. docs/figures.md says how they were set.
 TASK_THRESHOLD = 0.2
 EDIT_THRESHOLD = 0.10
 _UNKNOWN_WORD = 0.6  # the weight of a task's word that no lesson has

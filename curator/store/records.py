@@ -1,4 +1,4 @@
-"""The lines of the ledger. This is a stored format: see docs/formats.md before changing it."""
+"""The lines of the ledger. This is a stored format: see docs/api.md before changing it."""
 
 import datetime as dt
 from typing import Literal, TypeGuard
