@@ -5,10 +5,10 @@ import json
 import re
 import shlex
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
+from curator.agents.events import fields
 from curator.text.digest import digest
 
 Role = Literal["user", "assistant", "tool", "system"]
@@ -95,11 +95,3 @@ def clipped(output: str) -> str:
     if key := _END_OF_KEY.match(tail):
         tail = tail[key.end() :]
     return f"{head}\n[{len(output) - len(head) - len(tail)} more characters]\n{tail}"
-
-
-def fields(arguments: object) -> dict[str, Any]:
-    """A JSON object, which may come as text. Anything else is under "input"."""
-    if isinstance(arguments, str):
-        with suppress(ValueError, RecursionError):  # a patch comes as plain text
-            arguments = json.loads(arguments)
-    return arguments if isinstance(arguments, dict) else {"input": arguments}

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -112,13 +113,15 @@ def text_in(sent: Json, *keys: str) -> str:
 def object_in(sent: Json, *keys: str) -> Json:
     """The first of these fields, as an object. Plain text is put under "input"."""
     value = next((sent[key] for key in keys if sent.get(key)), None)
-    if not isinstance(value, str):
-        return value if isinstance(value, dict) else {}
-    try:
-        parsed = json.loads(value)
-    except (ValueError, RecursionError):
-        parsed = None
-    return parsed if isinstance(parsed, dict) else {"input": value}
+    return fields(value) if isinstance(value, str | dict) else {}
+
+
+def fields(arguments: object) -> Json:
+    """A JSON object, which may come as text. Anything else is under "input"."""
+    if isinstance(arguments, str):
+        with suppress(ValueError, RecursionError):  # a patch comes as plain text
+            arguments = json.loads(arguments)
+    return arguments if isinstance(arguments, dict) else {"input": arguments}
 
 
 def common_event(kind: Kind, sent: Json, tools: Tools) -> HookEvent:
@@ -160,11 +163,11 @@ def tool_call(tools: Tools, name: str, arguments: Json) -> ToolCall:
     )
 
 
-def _edit(path: str, fields: Json) -> Edit:
-    new, old = text_in(fields, *_NEW_KEYS), text_in(fields, *_OLD_KEYS)
+def _edit(path: str, given: Json) -> Edit:
+    new, old = text_in(given, *_NEW_KEYS), text_in(given, *_OLD_KEYS)
     if not old:
-        return Edit(path, new, is_whole=bool(text_in(fields, *_WHOLE_KEYS)))
-    return Edit(path, new, old, (Swap(old, new, any(map(fields.get, _ALL_KEYS))),))
+        return Edit(path, new, is_whole=bool(text_in(given, *_WHOLE_KEYS)))
+    return Edit(path, new, old, (Swap(old, new, any(map(given.get, _ALL_KEYS))),))
 
 
 def _paths(arguments: Json) -> list[str]:

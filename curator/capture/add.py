@@ -1,23 +1,27 @@
-"""`add` and `used`: record a lesson or its use, and tell its author how it stands."""
+"""`add` and `used`: record a lesson with its card, or its use, and say how it stands."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 
-from curator.capture.inbox import Details, compose, record, session_and_stem
-from curator.capture.own_card import keep_card, verified_card
+from curator.capture.inbox import Details, agent_name, compose, record, session_and_stem
+from curator.cards.card import card_of, card_path, render_card
+from curator.cards.verify import screened, unfounded
 from curator.errors import CuratorError, RefusedError, for_field
 from curator.matching.near_copies import is_verbatim, plain_opposites
 from curator.memory import views
+from curator.memory.card_evidence import invented, recent_trial
 from curator.memory.context import Context, in_any_scope, scope_context
 from curator.memory.lookup import in_order_of_precedence
 from curator.memory.sessions import distinct_sessions, is_occurrence
+from curator.memory.state import PendingState
 from curator.memory.steps import read_state
-from curator.model import SCOPES, ParsedEntry, Pattern
+from curator.model import SCOPES, Card, ParsedEntry, Pattern
 from curator.recall.catalogue import Catalogue, Catalogues
 from curator.results import Added, Mention, Used
 from curator.store import layout
 from curator.store.inbox import append, appending, session_file
 from curator.store.settings import Settings
+from curator.store.workspace import Workspace
 
 _NEAREST = 3
 _WORTH_NAMING = 0.3
@@ -45,7 +49,7 @@ def add(
     entry = compose(text, name, context.today, details, path)
     target = _target(context, scope, dry_run)
     catalogue = _catalogue(context, catalogues, scope)
-    card, dropped = verified_card(
+    card, dropped = _verified_card(
         catalogue.pending if catalogue else None, text, details, card_keys
     )
     alike, opposed = _copies_and_opposites(catalogue, entry.written)
@@ -85,7 +89,7 @@ def add(
         opposes=mention(next(iter(opposed), None)),
         nearest=_nearest(context, catalogue, kept, opposed) if catalogue else [],
         held=entry.written.hazard,
-        card=keep_card(workspace, card, id_, kept.statement, dry_run) if card else None,
+        card=_keep_card(workspace, card, id_, kept.statement, dry_run) if card else None,
         dropped=dropped,
         dry_run=dry_run,
     )
@@ -200,3 +204,37 @@ def used(context: Context, reference: str, session: str | None, dry_run: bool) -
         new=new,
         dry_run=dry_run,
     )
+
+
+def _verified_card(
+    pending: PendingState | None, text: str, details: Details, keys: Mapping[str, object]
+) -> tuple[Card | None, list[str]]:
+    """With a reason for each trigger that was left out. Raises `RefusedError` for a bad card.
+
+    An entry's own fields can hold `files`, `commands` and `errors`, so those alone make no card.
+    """
+    if not any(keys.values()):
+        return None, []
+    fields = {"files": details.files, "commands": details.commands, "errors": details.errors}
+    card = screened(card_of({"entry": "", "by": agent_name(), **fields, **keys}))
+    if not pending:
+        return card, []
+    (quoted,) = invented(pending, [(card, f"{text}\n{details.why or ''}\n{details.notes or ''}")])
+    if quoted:
+        raise RefusedError(unfounded(quoted), field="rule")
+    return recent_trial(pending, [card]).narrowed(card)
+
+
+def _keep_card(
+    workspace: Workspace | None, card: Card, entry: str, statement: str, dry_run: bool
+) -> str | None:
+    """Its file, which the next run commits with the entry. None if it has nothing to say."""
+    if not (card.rule or card.always or card.has_triggers):
+        return None
+    card = replace(card, entry=entry)
+    path = card_path(card, statement)
+    if workspace and not dry_run:
+        with appending(workspace):
+            if not workspace.is_taken(path):
+                append(workspace, path, render_card(card))
+    return path

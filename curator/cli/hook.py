@@ -11,6 +11,7 @@ from typing import cast, get_args
 from curator.agents import FOLDERS, hooks_of
 from curator.agents.current_session import note_session
 from curator.agents.events import HookEvent, Hooks, Json, Kind
+from curator.recall.fresh import start_apart
 from curator.recall.respond import reply_to
 from curator.store.local import find_root, is_set_up
 
@@ -68,19 +69,12 @@ def _answer(folder: Path | None, kind: Kind, hooks: Hooks, command: str, plugin:
 
 def _capture_later(folder: Path | None, hooks: Hooks) -> None:
     """In a process of its own, which the agent does not wait for."""
-    import subprocess
-
     from curator.store.workspace import Workspace
 
     event = hooks.read_event("session-end", _read_input(_WAIT_SECONDS_AT_END))
     root = _root(folder, event or HookEvent("session-end"))
     if Workspace(root).capture_mark.exists():
-        # -P, or a folder of the project's that is named curator would be run instead.
-        words = [sys.executable, "-P", "-m", "curator", "-C", str(root), "capture", "transcripts"]
-        nowhere = subprocess.DEVNULL
-        subprocess.Popen(
-            words, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True
-        )
+        start_apart("curator", "-C", str(root), "capture", "transcripts")
 
 
 def _root(chosen: Path | None, event: HookEvent) -> Path:

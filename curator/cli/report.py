@@ -7,7 +7,7 @@ from curator.cli.terminal import heading, print_diff, say, warn
 from curator.text.phrases import counted, shorten
 
 if TYPE_CHECKING:
-    from curator.results import ConflictInfo, LostLesson, Report
+    from curator.results import CheckInfo, ConflictInfo, LostLesson, Report
 
 T = TypeVar("T")
 _BRIEF = 10
@@ -126,3 +126,25 @@ def print_ending(report: "Report", verbose: bool = False) -> None:
         say(f"Wrote {counted(len(report.files), 'file')}.")
     else:
         say("Nothing to change.")
+
+
+def print_checks(checks: Sequence["CheckInfo"]) -> None:
+    for check in checks:
+        heading(f"Check {check.id}, {'enforced' if check.enforced else 'which only warns'}")
+        say("  ", check.rule)
+        say((f"  {check.card}", "dim"))
+        for key, items in (
+            ("wrong", check.wrong),
+            ("unless", check.unless),
+            ("files", check.files),
+        ):
+            for item in items:
+                say((f"  {key}: ", "dim"), item)
+        say("  ", (check.proof, "green" if check.proved else "yellow"))
+        before, after = (
+            f"{each.fired} of {counted(each.commits, 'commit')}"
+            for each in (check.before, check.after)
+        )
+        say(f"  The mistake came in {before} before the lesson, and {after} since.")
+        for found in first_few(check.mistakes, verbose=False):
+            say((f"    {found.commit[:7]} {found.path}: ", "dim"), found.code)

@@ -1,4 +1,4 @@
-"""Decide with single keys: on what `pending --review` lists, and on lost lessons."""
+"""Ask a person: yes or no, or with single keys on pending pairs and lost lessons."""
 
 import sys
 from collections import Counter
@@ -34,6 +34,17 @@ class _QuitError(Exception):
 
 class _UndoError(Exception):
     pass
+
+
+def can_ask() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def go_ahead(question: str, default: bool = False) -> None:
+    """Ends the command unless the person agrees."""
+    if not typer.confirm(question, default=default):
+        say("Nothing was changed.")
+        raise typer.Exit(1)
 
 
 def walk_through(curator: "Curator") -> None:

@@ -77,6 +77,10 @@ def _patch(index: RecallIndex, folder: Path | None, deadline: float) -> Patch | 
 
 
 def _update_apart(root: Path) -> "Popen[bytes] | None":
+    return start_apart(__name__, str(root))
+
+
+def start_apart(module: str, *arguments: str) -> "Popen[bytes] | None":
     """In a process of its own, which goes on when the hook has answered."""
     import subprocess
 
@@ -84,7 +88,7 @@ def _update_apart(root: Path) -> "Popen[bytes] | None":
     with suppress(OSError):
         # -P, or a folder of the project's that is named curator would be run instead.
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, str(root)],
+            [sys.executable, "-P", "-m", module, *arguments],
             stdin=nowhere,
             stdout=nowhere,
             stderr=nowhere,

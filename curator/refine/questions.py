@@ -6,14 +6,16 @@ from collections.abc import Collection, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from curator.errors import CuratorError
 from curator.git.diff import Anchor, FileChange
 from curator.git.run import lines_with, tracked_files
+from curator.matching import Matcher
+from curator.matching.near_copies import Words, wording
 from curator.memory.anchors import anchors_of, work_filter
 from curator.memory.cards import gone_names, waiting
 from curator.memory.code_search import cited_in, is_code
 from curator.memory.state import PendingState
 from curator.model import Entry
-from curator.refine.near import nearest
 from curator.results import Questions
 from curator.screening import redact
 from curator.text.phrases import shorten
@@ -23,6 +25,7 @@ BATCH = 25
 _PROMPT = Path(__file__).with_name("prompt.txt")
 _LONGEST_TEXT, _LONGEST_NEAR, _LONGEST_SIDE, _LONGEST_LINE = 6_000, 500, 700, 160  # characters
 _MOST_FILES, _MOST_NAMES, _MOST_PATHS, _MOST_FOLDERS = 3, 6, 6, 40
+_MOST_NEAR = 8  # entries offered as possibly the same lesson, or its opposite
 _EXAMPLES = 2  # lines of code for each name
 
 Question = dict[str, Any]
@@ -36,7 +39,7 @@ def next_questions(
     batch = every[:most]
     if not batch:
         return Questions(task="", questions=[], waiting=len(every))
-    code, near = _Code(pending, batch), nearest(pending, batch)
+    code, near = _Code(pending, batch), _nearest(pending, batch)
     anchors, _ = anchors_of(pending)
     return Questions(
         task=_PROMPT.read_text("utf-8") + code.folders(),
@@ -163,3 +166,33 @@ class _Code:
             for folder in sorted(largest)
         )
         return redact("\nThe repository's folders and files:\n" + "\n".join(rows)) if kinds else ""
+
+
+def _nearest(pending: PendingState, entries: Sequence[Entry]) -> dict[str, list[Entry]]:
+    """By the id of each of `entries`, nearest first. Of verbatim copies, one stands for all."""
+    copies: dict[Words | str, list[Entry]] = {}
+    for entry in pending.entries.values():
+        if not entry.written.private and entry.is_lesson and pending.ledger.trusts(entry):
+            statement = entry.written.statement
+            copies.setdefault(wording(statement) or statement, []).append(entry)
+    offered = list(copies.values())
+    if not offered:
+        return {entry.id: [] for entry in entries}
+    try:
+        return _matched(pending.context.matcher, offered, entries)
+    except CuratorError as error:
+        pending.context.warn([f"The nearest entries are chosen by their words alone. {error}"])
+        return _matched(pending.context.lexical_matcher, offered, entries)
+
+
+def _matched(
+    matcher: Matcher, offered: Sequence[list[Entry]], entries: Sequence[Entry]
+) -> dict[str, list[Entry]]:
+    index = matcher.index([copies[0].item for copies in offered])
+
+    def around(entry: Entry) -> list[Entry]:
+        rows = index.nearest(entry.item, _MOST_NEAR + 1)
+        others = (next((e for e in offered[row] if e.id != entry.id), None) for row in rows)
+        return list(filter(None, others))[:_MOST_NEAR]
+
+    return {entry.id: around(entry) for entry in entries}

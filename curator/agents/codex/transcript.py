@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from curator.agents.conversation import command_line, fields
-from curator.agents.events import Json
+from curator.agents.conversation import command_line
+from curator.agents.events import Json, fields
 from curator.agents.logs import Repository, agent_home, first_in
 from curator.agents.messages import Rows, Transcript, object_of, objects_of, text_of
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
-from curator.agents.conversation import Conversation, fields
-from curator.agents.events import Json
+from curator.agents.conversation import Conversation
+from curator.agents.events import Json, fields
 from curator.agents.logs import Repository, agent_home, conversation_of
 from curator.agents.messages import Position, Rows, Transcript, object_of, objects_of, text_of
 from curator.errors import RefusedError

@@ -1,6 +1,5 @@
 """`curator archive`, `restore`, `recover` and `shrink`."""
 
-import sys
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,7 +8,7 @@ import typer
 
 from curator.cli.app import DryRun, Json, References, command
 from curator.cli.report import print_change, print_ending, print_lost_lesson
-from curator.cli.review import pick_lost
+from curator.cli.review import can_ask, pick_lost
 from curator.cli.terminal import heading, say, table, warn
 from curator.text.phrases import counted
 
@@ -67,7 +66,7 @@ def recover(
 ) -> "results.Report":
     """List the lessons that only git history holds, and archive those you pick."""
     report = curator.recover(*ids or (), everything=everything, dry_run=dry_run)
-    may_ask = sys.stdin.isatty() and sys.stdout.isatty() and not (ids or dry_run or as_json)
+    may_ask = can_ask() and not (ids or dry_run or as_json)
     if may_ask and (picked := pick_lost(report.lost)):
         return curator.recover(*picked)
     return report

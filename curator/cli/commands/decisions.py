@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from curator.cli.app import DryRun, Reference, References, command
-from curator.cli.report import print_change
+from curator.cli.report import print_change, print_checks
+from curator.cli.review import can_ask, go_ahead
+from curator.cli.terminal import say
 
 if TYPE_CHECKING:
     from curator import Curator
-    from curator.results import Report
+    from curator.results import Enforcement, Report
 
 
 @command(print_change, uses_matcher=True)
@@ -106,3 +108,31 @@ def _by_side(values: list[str] | None) -> dict[str, str]:
     if not all("=" in value for value in values or ()):
         raise typer.BadParameter("Write the side's id, `=`, and then the text.")
     return dict(value.split("=", 1) for value in values or ())
+
+
+def print_enforcement(result: "Enforcement") -> None:
+    if result.dry_run or not can_ask():  # a person who was asked has just seen them
+        print_checks(result.checks)
+        say()
+    print_change(result)
+
+
+@command(print_enforcement, uses_matcher=True)
+def enforce(
+    curator: "Curator",
+    lesson: Reference,
+    check: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Only this one of its checks.")
+    ] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Go back to warning.")] = False,
+    dry_run: DryRun = False,
+    as_json: bool = False,
+) -> "Enforcement":
+    """Make a lesson's check refuse edits and fail `lint`, once tried on recent commits."""
+    if can_ask() and not (dry_run or remove or as_json):
+        preview = curator.enforce(lesson, checks=check or (), dry_run=True)
+        print_checks(preview.checks)
+        if preview.files:
+            go_ahead("\nRefuse such code from now on?")
+        check = [each.id for each in preview.checks]  # what they saw, whatever comes meanwhile
+    return curator.enforce(lesson, checks=check or (), remove=remove, dry_run=dry_run)

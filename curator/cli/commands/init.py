@@ -1,7 +1,6 @@
 """`curator init`."""
 
 import shlex
-import sys
 from collections.abc import Collection, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
@@ -10,6 +9,7 @@ import typer
 
 from curator.agents import FOLDERS
 from curator.cli.app import DryRun, NoCommit, RunAs, command, completing
+from curator.cli.review import can_ask, go_ahead
 from curator.cli.terminal import Piece, print_diff, say, table, warn
 from curator.errors import RefusedError
 from curator.recall.query import note
@@ -153,15 +153,13 @@ def init(
         raise RefusedError("--no-agents cannot go with --agent or --command. Leave one out.")
     agents = not no_agents and (agent or True)
     set_up = partial(curator.init, commit=not no_commit, agents=agents, command=run_as)
-    if yes or no_agents or dry_run or as_json or not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if yes or no_agents or dry_run or as_json or not can_ask():
         return set_up(dry_run=dry_run)
     plan = set_up(dry_run=True)
     if not plan.setup:
         return set_up()
     print_plan(plan)
     say()
-    if not typer.confirm("Go ahead?", default=True):
-        say("Nothing was changed.")
-        raise typer.Exit(1)
+    go_ahead("Go ahead?", default=True)
     print_result(set_up(), said=plan.alerts)
     raise typer.Exit

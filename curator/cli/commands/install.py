@@ -1,4 +1,4 @@
-"""`curator install`: agents' files, hooks and the nightly workflow."""
+"""`curator install`, for agents' files, hooks and the nightly workflow, and `uninstall`."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +8,9 @@ from curator.agents import FOLDERS
 from curator.agents.loading import RULE_FOLDERS
 from curator.cli.app import Agent, Direct, DryRun, RunAs, app, command, completing
 from curator.cli.report import print_change
+from curator.cli.review import can_ask, go_ahead
+from curator.cli.terminal import heading, say
+from curator.errors import RefusedError
 
 if TYPE_CHECKING:
     from curator import Curator, results
@@ -107,3 +110,40 @@ def hooks(
         uninstall=uninstall,
         dry_run=dry_run,
     )
+
+
+def print_uninstall(report: "results.UninstallReport") -> None:
+    print_change(report)
+    if report.commit:
+        say("`curator undo` or `git revert` takes that commit back.")
+    heading("What would be left" if report.dry_run else "What is left, and how to delete it")
+    for each in report.left:
+        say(f"  {each.what}:")
+        say((f"    {each.command or ', '.join(each.paths)}", "dim"))
+    say("  The program, and the Claude Code plugin if you have it:")
+    say(("    uv tool uninstall wisdom-curator; claude plugin uninstall curator@curator", "dim"))
+
+
+@command(print_uninstall)
+def uninstall(
+    curator: "Curator",
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    dry_run: DryRun = False,
+    as_json: bool = False,
+) -> "results.UninstallReport":
+    """Take curator out of this repository, and keep the lessons.
+
+    One commit removes the hooks, MCP servers, skills, regions, rule files and workflow, and gives
+    shrunk files their lessons back. It then says what is left.
+    """
+    if not (yes or dry_run):
+        if as_json or not can_ask():
+            raise RefusedError(
+                "Nobody can be asked here. Give --yes, or --dry-run to see the diff."
+            )
+        plan = curator.uninstall(dry_run=True)
+        for path in plan.files:
+            say(f"  {path}")
+        if plan.notes:
+            go_ahead("Take curator out, changing these?")
+    return curator.uninstall(dry_run=dry_run)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from curator.cli.annotations import Annotation, print_annotations
+from curator.cli.annotations import Annotation, print_annotations, sarif_log
 from curator.cli.app import Json, PlainCommand, app, open_curator
 from curator.cli.terminal import print_json, say
 from curator.errors import RefusedError
@@ -42,11 +42,12 @@ def lint(
     if as_json and form != "text":
         raise RefusedError("Give --json or --format, not both.")
     findings = open_curator(context.obj).lint(paths or (), diff=diff, uncommitted=uncommitted)
-    formats = {"text": _print_text, "github": _print_github, "sarif": _print_sarif}
-    if as_json:
-        print_json(findings)
+    if as_json or form == "sarif":
+        print_json(findings if as_json else sarif_log(findings))
+    elif form == "github":
+        _print_github(findings)
     else:
-        formats[form](findings)
+        _print_text(findings)
     if any(each.enforced for each in findings):
         raise typer.Exit(1)
 
@@ -70,9 +71,3 @@ def _print_github(findings: Sequence["LintFinding"]) -> None:
         for f in findings
     )
     print_annotations(annotations, "curator lint")
-
-
-def _print_sarif(findings: Sequence["LintFinding"]) -> None:
-    from curator.cli.sarif import sarif_log
-
-    print_json(sarif_log(findings))

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from curator.cli.app import ConfidenceOption, Files, Limit, Reference, ScopeOption, command
-from curator.cli.commands.enforce import print_checks
-from curator.cli.report import print_conflicts
+from curator.cli.report import print_checks, print_conflicts
 from curator.cli.terminal import heading, say, status, table
 from curator.model import Tier
 from curator.text.phrases import counted, shorten

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from curator.agents.events import Kind
 from curator.cli.app import PlainCommand, app, open_curator, require_extra
 from curator.errors import CuratorError
 
@@ -53,18 +54,7 @@ def mcp(context: typer.Context) -> None:
 def hook(
     context: typer.Context,
     name: Annotated[
-        Literal[
-            "session-start",
-            "post-commit",
-            "subagent-start",
-            "prompt",
-            "before-tool",
-            "after-tool",
-            "tool-failed",
-            "compact",
-            "stop",
-            "session-end",
-        ],
+        Literal[Kind, "post-commit"],
         typer.Argument(metavar="NAME", help="The event, such as session-start or post-commit."),
     ],
     agent: Annotated[
