@@ -2,7 +2,7 @@
 
 import datetime as dt
 import os
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
@@ -11,9 +11,6 @@ from pathlib import Path
 from curator.agents import INSTRUCTION_FILES
 from curator.agents.loading import RULE_FOLDERS, is_instruction_file
 from curator.errors import RefusedError
-from curator.git.history import first_additions, first_day
-from curator.git.line_history import Origin
-from curator.git.run import GitError
 from curator.journal import Secret, Segment, read_screened, secrets_in, with_hazard
 from curator.journal.lines import MAX_FILE_BYTES, check_text
 from curator.journal.places import usual_files
@@ -25,9 +22,13 @@ from curator.memory.context import Context
 from curator.memory.leaks import without_secrets
 from curator.memory.outline import Outline, outline
 from curator.memory.ownership import ARCHIVE, archive_files, may_archive_from, own_archive
-from curator.memory.private import copied_entries, is_memory_local, outside_git, without_unpromoted
+from curator.memory.private import (
+    copied_entries,
+    private_paths,
+    without_unpromoted,
+)
 from curator.memory.reconcile import LocatedEntry
-from curator.memory.sessions import corrected_dates
+from curator.memory.sessions import misnamed_logs
 from curator.model import Card, Entry, Instruction, Location, ParsedEntry, ParsedFile, Problem, Use
 from curator.screening import redact
 from curator.screening.findings import allow, allowed
@@ -78,7 +79,9 @@ class WorkspaceFiles:
 
     @cached_property
     def misnamed_logs(self) -> dict[str, dt.date]:
-        return _misnamed_logs(self.context, self.parsed)
+        context = self.context
+        days = context.settings.archive_days
+        return misnamed_logs(context.workspace.git, self.parsed, context.today, days)
 
     @cached_property
     def instructions(self) -> dict[str, Instruction]:
@@ -129,7 +132,7 @@ def load_workspace(
     regions = [file.path for file in agent_files]
     remembered, restored = _remembered_sources(pages), _restored_items(pages)
     paths = _source_paths(context, remembered, named, past_bad_links=with_private)
-    outside = _private_paths(workspace, [*paths, *used, *regions], remembered, regions)
+    outside = private_paths(workspace, [*paths, *used, *regions], remembered, regions)
     left_out = set() if with_private else outside
 
     read = _Reader(workspace, _instruction_keys(pages))
@@ -286,18 +289,6 @@ def _without_lessons(read: _Reader, left_out: Iterable[str]) -> set[str]:
     return read.without_lessons | rest.without_lessons
 
 
-def _private_paths(
-    workspace: Workspace, paths: Sequence[str], remembered: set[str], regions: Sequence[str]
-) -> set[str]:
-    """With the ledger's sources that this clone lacks because git ignores them."""
-    outside = outside_git(workspace, [*paths, *remembered])
-    if not outside or is_memory_local(workspace, regions):
-        return set()
-    unread = outside.difference(paths)
-    deleted = {path for path in unread if not workspace.is_taken(path)}
-    return (outside - deleted) | workspace.git.ignored(deleted)
-
-
 def _marked_private(reading: ParsedFile) -> ParsedFile:
     return replace(reading, entries=tuple(replace(w, private=True) for w in reading.entries))
 
@@ -368,27 +359,6 @@ def _entries_of(record: archive.ArchivedItem, path: str, line: int) -> tuple[Par
         feedback=record.feedback,
     )
     return (with_hazard(written),)
-
-
-def _misnamed_logs(context: Context, sources: Collection[str]) -> dict[str, dt.date]:
-    """By path. Git is asked only if some log is old enough, by its name, to be archived."""
-    git, today = context.workspace.git, context.today
-    named = {path: day for path in sources if layout.is_daily_log(path) and (day := log_day(path))}
-    if all((today - day).days < context.settings.archive_days for day in named.values()):
-        return {}
-    began = first_day(git)
-    if not began:
-        return {}
-    try:
-        added = first_additions(git, {path.rpartition("/")[0] for path in named})
-    except GitError:  # history that this clone lacks
-        return {}
-    origins = {path: added.get(path, Origin(today, "", None)) for path in named} | added
-    together: dict[Origin, set[dt.date]] = defaultdict(set)
-    for path, origin in origins.items():
-        together[origin].update(filter(None, [log_day(path)]))
-    fixes = {origin: corrected_dates(days, origin, began) for origin, days in together.items()}
-    return {path: fixes[origins[path]][day] for path, day in named.items() if fixes[origins[path]]}
 
 
 def watched_paths(context: Context) -> list[str]:

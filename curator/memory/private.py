@@ -28,6 +28,18 @@ _PUTS_IN_FORCE = (
 )
 
 
+def private_paths(
+    workspace: Workspace, paths: Sequence[str], remembered: set[str], regions: Sequence[str]
+) -> set[str]:
+    """With the ledger's sources that this clone lacks because git ignores them."""
+    outside = outside_git(workspace, [*paths, *remembered])
+    if not outside or _is_memory_local(workspace, regions):
+        return set()
+    unread = outside.difference(paths)
+    deleted = {path for path in unread if not workspace.is_taken(path)}
+    return (outside - deleted) | workspace.git.ignored(deleted)
+
+
 def outside_git(workspace: Workspace, paths: Iterable[str]) -> set[str]:
     """Those that are neither in the index nor in an inbox that the next run will commit.
 
@@ -57,7 +69,7 @@ def _is_same_file(workspace: Workspace, path: str, other: str | None) -> bool:
     return False
 
 
-def is_memory_local(workspace: Workspace, agent_files: Iterable[str]) -> bool:
+def _is_memory_local(workspace: Workspace, agent_files: Iterable[str]) -> bool:
     """Whether git ignores every file that a run writes, so that nothing needs keeping apart."""
     written = {layout.MEMORY, layout.SUMMARY, *agent_files}
     written |= {f"{folder}/any" for folder in (layout.LEDGER, layout.LOGS, layout.INCIDENTS)}

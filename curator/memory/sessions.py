@@ -12,10 +12,14 @@ from typing import NamedTuple
 
 import msgspec
 
+from curator.git.history import first_additions, first_day
 from curator.git.line_history import Origin
+from curator.git.run import Git, GitError
 from curator.memory.ledger_state import LedgerState
 from curator.model import Entry, ParsedEntry, ParsedFile, Repeat
 from curator.screening import redact
+from curator.store import layout
+from curator.store.archive import log_day
 from curator.store.records import Record, Seen
 
 _CREDIBLE_DAYS = 30
@@ -114,11 +118,33 @@ def new_file_corrections(
         (origin, date): day
         for origin, dates in together.items()
         if began and len(dates) < _BULK_IMPORT
-        for date, day in corrected_dates(set(dates), origin, began).items()
+        for date, day in _corrected_dates(set(dates), origin, began).items()
     }
 
 
-def corrected_dates(
+def misnamed_logs(
+    git: Git, sources: Collection[str], today: dt.date, archive_days: int
+) -> dict[str, dt.date]:
+    """Their true days, by path. Git is asked only if a name is old enough to be archived."""
+    named = {path: day for path in sources if layout.is_daily_log(path) and (day := log_day(path))}
+    if all((today - day).days < archive_days for day in named.values()):
+        return {}
+    began = first_day(git)
+    if not began:
+        return {}
+    try:
+        added = first_additions(git, {path.rpartition("/")[0] for path in named})
+    except GitError:  # history that this clone lacks
+        return {}
+    origins = {path: added.get(path, Origin(today, "", None)) for path in named} | added
+    together: dict[Origin, set[dt.date]] = defaultdict(set)
+    for path, origin in origins.items():
+        together[origin].update(filter(None, [log_day(path)]))
+    fixes = {origin: _corrected_dates(days, origin, began) for origin, days in together.items()}
+    return {path: fixes[origins[path]][day] for path, day in named.items() if fixes[origins[path]]}
+
+
+def _corrected_dates(
     dates: Collection[dt.date], origin: Origin, began: dt.date
 ) -> dict[dt.date, dt.date]:
     """The true day for each date that new files brought at once; none if they may be old notes.
