@@ -240,6 +240,11 @@ class Pattern:
         return tuple(dict.fromkeys(path for paths in own for path in paths))
 
     @property
+    def is_habit(self) -> bool:
+        """Whether a card says that it always applies."""
+        return any(card.always for entry in self.entries for card in entry.cards)
+
+    @property
     def pinned(self) -> bool:
         if self.pin is not None:
             return self.pin

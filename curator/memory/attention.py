@@ -82,8 +82,7 @@ def shortlist(memory: Memory, most: int = 5) -> list[tuple[Pattern, str]]:
 
 def is_habit(pattern: Pattern) -> bool:
     """Recall never shows such a lesson, so it reaches agents only once it is in the summary."""
-    is_open = not (pattern.ready or pattern.held or pattern.pinned)
-    return is_open and any(card.always for entry in pattern.entries for card in entry.cards)
+    return pattern.is_habit and not (pattern.ready or pattern.held or pattern.pinned)
 
 
 def _promising(memory: Memory, most: int) -> list[tuple[Pattern, str]]:

@@ -108,7 +108,7 @@ def hidden_mark(rule: str) -> str:
 def _cards_by_rule(pattern: Pattern) -> dict[str, list[Card]]:
     """With what the entries' own fields state, as cards. A habit has none."""
     found: dict[str, list[Card]] = defaultdict(list)
-    if any(card.always for entry in pattern.entries for card in entry.cards):
+    if pattern.is_habit:
         return found
     stated = pattern.card.rule if pattern.card else ""
     for entry in pattern.entries:

@@ -101,9 +101,8 @@ def _rules(
     if not entry.is_lesson:
         return
     shown, advice = _wording(pattern, entry, may_show)
-    is_habit = any(card.always for each in pattern.entries for card in each.cards)
     own = stated(entry.id, entry.written, entry.cards)
-    for rule, cards in rules_of(advice, own, entry.cards, is_habit, enforced):
+    for rule, cards in rules_of(advice, own, entry.cards, pattern.is_habit, enforced):
         yield shown if rule == advice else entry, rule, cards
 
 
