@@ -13,22 +13,16 @@ from curator.git.run import Git, GitError
 
 _HUNK = re.compile(rb"@@ -(\d+)(?:,(\d+))? ")
 MOST_BYTES = 1 << 20  # a larger file is data, or was generated
-_DIFF = (
-    *("diff", "-U0", "--inter-hunk-context=0", "--find-renames", "--relative", "--no-color"),
-    *("--no-ext-diff", "--no-textconv", "--ignore-submodules", "--dst-prefix=b/"),
+# What `parse_diff` reads: no line of context, whatever a person has configured.
+PATCH = (
+    *("-p", "-U0", "--inter-hunk-context=0", "--no-color", "--no-ext-diff", "--no-textconv"),
+    *("--relative", "--src-prefix=a/", "--dst-prefix=b/"),
 )
+_DIFF = ("diff", *PATCH, "--find-renames", "--ignore-submodules")
 _MOST_FILES = 12  # a larger commit says nothing of where a lesson applies
 _MOST_FILES_READ, _COMMITS_AT_ONCE = 100, 25
 _MOST_CHARACTERS = 3_000  # of a file's removed lines, and of its added ones
-_SHOW = (
-    "log",
-    "--stdin",
-    "--no-walk=unsorted",
-    "--no-show-signature",
-    "--no-renames",
-    "--relative",
-)
-_PATCH = ("-p", "-U0", "--no-color", "--no-ext-diff", "--no-textconv", "--dst-prefix=b/")
+_SHOW = ("log", "--stdin", "--no-walk=unsorted", "--no-renames", "--relative")
 
 
 @dataclass
@@ -183,7 +177,7 @@ def read_anchors(
 
 def _with_lines(git: Git, anchors: dict[str, Anchor]) -> dict[str, Anchor]:
     filled = dict(anchors)
-    for block in _log(git, anchors, "--format=%x00%H", *_PATCH):
+    for block in _log(git, anchors, "--format=%x00%H", *PATCH):
         commit, _, diff = block.partition(b"\n")
         anchor = anchors[commit.decode()]
         changed = {p.path: (_text(p.removed), _text(p.added)) for p in parse_diff(diff)}
@@ -211,7 +205,7 @@ def read_commits(
     for first in range(0, len(small), _COMMITS_AT_ONCE):
         batch = small[first : first + _COMMITS_AT_ONCE]
         with suppress(GitError):
-            for block in _log(git, batch, "--format=%x00%H %s", *_PATCH, "--find-renames"):
+            for block in _log(git, batch, "--format=%x00%H %s", *PATCH, "--find-renames"):
                 title, _, diff = block.partition(b"\n")
                 id_, _, subject = title.decode(errors="replace").partition(" ")
                 patches = [p for p in parse_diff(diff) if p.path and is_work(p.path)]

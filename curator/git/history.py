@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from curator.errors import RefusedError
+from curator.git.diff import PATCH
 from curator.git.line_history import Origin
 from curator.git.run import Git, GitError, literal
 
@@ -39,7 +40,7 @@ def commits(git: Git, revisions: str | None) -> Iterator[Commit]:
 def last_removals(git: Git, path: str, mark: re.Pattern[str], ids: set[str]) -> dict[str, set[str]]:
     """The ids that were last taken out of a file, not put in, by the commit that did it."""
     history = ("--full-history", "--no-merges", "--topo-order")
-    patches = ("-p", "-U0", "--text", "--no-color", "--no-ext-diff", "--format=%x00%H")
+    patches = (*PATCH, "--text", "--format=%x00%H")
     found, unseen = {}, set(ids)
     for block in git.names("log", *history, *patches, "--", *literal([path])):
         commit, *lines = block.split("\n")

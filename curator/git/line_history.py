@@ -12,13 +12,12 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from curator.git.diff import Patch, parse_diff
+from curator.git.diff import PATCH, Patch, parse_diff
 from curator.git.objects import files_at
 from curator.git.run import Git, GitError, literal
 
 _WORD = re.compile(r"[^\W_]+")
-_DIFF = ("-p", "-U0", "-M", "--full-index", "--no-color", "--no-ext-diff", "--no-textconv")
-_PLAIN_PATHS = ("--text", "--relative", "--src-prefix=a/", "--dst-prefix=b/")
+_DIFF = (*PATCH, "-M", "--full-index", "--text")
 _FOLLOWED_FILES = 40  # following renames costs a walk of the history for each file
 _NAMED_FILES = 500  # more would not fit on a command line, so their folders are named
 _SHINGLE = 8
@@ -57,7 +56,7 @@ def line_history(
         names = literal({*paths, *_earlier_names(git, followed)})
     replay = _replayed(git, names)
     blobs = {path: blob.encode() for path, blob in files_at(git, "HEAD", *_folders(paths)).items()}
-    uncommitted = git.run("diff", "HEAD", *_DIFF, *_PLAIN_PATHS, "--", *names)
+    uncommitted = git.run("diff", "HEAD", *_DIFF, "--", *names)
     for patch in replay.add(Origin(today, git.author, None), uncommitted, merge=False):
         blobs[patch.path] = patch.new
     present = {
@@ -83,7 +82,7 @@ def _replayed(git: Git, names: Sequence[str]) -> "_Replay":
     log = git.run(
         *("log", "--reverse", "--topo-order", "--full-history"),
         *("--diff-merges=first-parent", "--format=%x00%H %as %P%x09%aN"),
-        *(*_DIFF, *_PLAIN_PATHS, "--", *names),
+        *(*_DIFF, "--", *names),
     )
     replay = _Replay()
     for block in (b"\n" + log).split(b"\n\0")[1:]:

@@ -120,3 +120,13 @@ def test_sessions_named_by_address_are_told_apart_through_a_scrub(repo):
     repo.run()
     (after,) = repo.ask("patterns")
     assert (after["entries"], after["sessions"]) == (before["entries"], before["sessions"])
+
+
+def test_settings_for_diffs_and_logs_change_no_day(repo):
+    for setting in ("diff.interHunkContext 9", "diff.noprefix true", "log.showRoot false"):
+        repo.git("config", *setting.split())
+    write_on(repo, OLD, "- Close every file handle that a test opns.\n")
+    write_on(repo, "2026-02-01", f"- {ADVICE}\n")
+    repo.replace(JOURNAL, "opns", "opens")
+    write_on(repo, "2026-03-01", "- Never store prices as floats in the ledger table.\n")
+    assert days(repo) == [OLD, "2026-02-01", "2026-03-01"]
