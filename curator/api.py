@@ -7,7 +7,7 @@ from pathlib import Path
 from curator.agents.headless import respondent_for
 from curator.capture import add, texts
 from curator.capture.inbox import Details
-from curator.memory.context import deadline_in, open_context
+from curator.memory.context import Context, deadline_in, open_context
 from curator.memory.state import PendingState
 from curator.recall import ask, search
 from curator.recall.catalogue import Catalogues
@@ -76,7 +76,7 @@ from curator.upkeep.setup.workflow import install_workflow
 
 
 class Curator:
-    """One workspace. Every call reads its files afresh, so an instance can be kept.
+    """One workspace. Every call reads its files and settings afresh, so it can be kept.
 
     Methods raise `CuratorError`, or its subclass `RefusedError` for input that they turn down.
     A decision that is given the `seen` of a result is refused if what that showed has changed.
@@ -92,14 +92,28 @@ class Curator:
         progress: Callable[[str, int, int], None] | None = None,
         warn: Callable[[str], None] | None = None,
     ) -> None:
-        self._context = open_context(folder, today, matcher, models, progress, warn)
-        self._catalogues = Catalogues(self._context)
-        self._matched_catalogues = Catalogues(self._context, by_meaning=True)
+        self._watchers = [progress] if progress else []
+        self._opened = open_context(folder, today, matcher, models, self._tell_watchers, warn)
+        self._catalogues = Catalogues(self._opened)
+        self._matched_catalogues = Catalogues(self._opened, by_meaning=True)
+
+    @property
+    def _context(self) -> Context:
+        self._opened.reread_settings()
+        return self._opened
+
+    def watch(self, progress: Callable[[str, int, int], None]) -> None:
+        """Tell this function, too, of a long step's name, how much is done, and its total."""
+        self._watchers.append(progress)
+
+    def _tell_watchers(self, step: str, done: int, total: int) -> None:
+        for watcher in self._watchers:
+            watcher(step, done, total)
 
     @property
     def root(self) -> Path:
         """The workspace's folder."""
-        return self._context.workspace.root
+        return self._opened.workspace.root
 
     def init(
         self,
@@ -271,8 +285,8 @@ class Curator:
         return search.browse(self._context, catalogues, query, filters, *paging)
 
     def overview(self) -> Overview:
-        """The figures at the top of the dashboard. Loads no model."""
-        return health.overview(self._context, self._catalogues)
+        """The figures at the top of the dashboard, with new entries grouped as a run would."""
+        return health.overview(self._context, self._matched_catalogues)
 
     def summary(self) -> str:
         """MEMORY_SUMMARY.md as the last run left it."""
@@ -428,10 +442,15 @@ class Curator:
         """Report "duplicates", "quality", "links" and "stale" (default: all); `apply` tidies."""
         return defrag.defragment(self._context, steps, strategy, apply, dry_run)
 
-    def confirm(self, *patterns: str, seen: str = "", dry_run: bool = False) -> Report:
-        """Promote now, or take a rejection back. Name each by id or by a few of its words."""
+    def confirm(
+        self, *patterns: str, wording: str = "", seen: str = "", dry_run: bool = False
+    ) -> Report:
+        """Promote now, or take a rejection back. Name each by id or by a few of its words.
+
+        With `wording`, one lesson is reworded and confirmed in the same commit.
+        """
         return self._decide(
-            "confirm", lambda state: decisions.confirm(state, patterns), seen, dry_run
+            "confirm", lambda state: decisions.confirm(state, patterns, wording), seen, dry_run
         )
 
     def reject(self, *patterns: str, seen: str = "", dry_run: bool = False) -> Report:

@@ -241,6 +241,7 @@ class Report(LogRecord):
     conflicts: list[ConflictInfo] = field(default_factory=list)
     shortlist: list[Mention] = field(default_factory=list)
     journal_tokens: dict[str, int] = field(default_factory=dict)  # by file, after a run
+    seen_now: dict[str, str] = field(default_factory=dict)  # after a decision: new `seen`, by old
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -410,6 +411,7 @@ class Hit:
     pinned: bool = False
     held: str | None = None  # why sessions do not promote it
     expired: dt.date | None = None
+    by_hand: bool = False  # a person's own bullet in MEMORY.md, which takes no decision
     seen: str = ""  # give it back with a decision, which is refused if this has changed since
 
 

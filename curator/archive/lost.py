@@ -73,7 +73,9 @@ def lost_lessons(pending: PendingState, afresh: bool = False) -> list[Lost]:
     candidates: dict[str, Lost] = {}
     for lost in past:
         id_ = id_of(pending, lost.written)
-        if not _is_accounted_for(pending, id_):
+        # A wording that was undone. Its question is asked again instead.
+        is_undone = lost.written.source.startswith(layout.WORDED) and id_ not in pending.ledger.seen
+        if not is_undone and not _is_accounted_for(pending, id_):
             candidates.setdefault(id_, lost)
     entries = _without_standing([lost.written for lost in candidates.values()], _texts(pending))
     return [candidates[id_of(pending, w)] for w in reversed(_last_wordings(entries))]

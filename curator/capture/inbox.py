@@ -188,27 +188,41 @@ def record(
         old = workspace.read(path) or b""
         if not old and path in left_out(workspace.git, [path]):
             raise not_checked_out(path)
-        there = read_screened(old, path).reading.entries
-        for other in (*there, *known):
-            says_more = insisting and entry.written.fields.same_as != other.fields.same_as
-            if _repeats(entry.written, other) and not says_more:
-                return other
-        end = line_end(old.decode())
-        gap = gap_after(old.decode())
-        # In an inbox of bullets, the next one must not be taken for part of this entry.
-        has_bullets = any(w.text.lstrip()[:2] in ("- ", "* ") for w in there)
-        closing = "---\n\n" if has_bullets else ""
-        addition = (gap + (entry.markdown + closing).replace("\n", end)).encode()
-        keys = [w.key for w in read_screened(old + addition, path).reading.entries]
-        if keys != [*(written.key for written in there), entry.written.key]:
-            raise RefusedError(
-                "a new entry at its end would be taken for part of the last one. "
-                "Close its open code fence or comment, or use another session.",
-                path=path,
-            )
+        new = addition(old, path, entry, known, insisting)
+        if isinstance(new, ParsedEntry):
+            return new
         if not dry_run:
-            append(workspace, path, addition)
+            append(workspace, path, new)
     return None
+
+
+def addition(
+    old: bytes,
+    path: str,
+    entry: Composed,
+    known: Iterable[ParsedEntry] = (),
+    insisting: bool = False,
+) -> bytes | ParsedEntry:
+    """What to append to a file that holds `old`; or the entry that this one repeats."""
+    there = read_screened(old, path).reading.entries
+    for other in (*there, *known):
+        says_more = insisting and entry.written.fields.same_as != other.fields.same_as
+        if _repeats(entry.written, other) and not says_more:
+            return other
+    end = line_end(old.decode())
+    gap = gap_after(old.decode())
+    # In an inbox of bullets, the next one must not be taken for part of this entry.
+    has_bullets = any(w.text.lstrip()[:2] in ("- ", "* ") for w in there)
+    closing = "---\n\n" if has_bullets else ""
+    new = (gap + (entry.markdown + closing).replace("\n", end)).encode()
+    keys = [w.key for w in read_screened(old + new, path).reading.entries]
+    if keys != [*(written.key for written in there), entry.written.key]:
+        raise RefusedError(
+            "a new entry at its end would be taken for part of the last one. "
+            "Close its open code fence or comment, or use another session.",
+            path=path,
+        )
+    return new
 
 
 def agent_variable() -> str | None:

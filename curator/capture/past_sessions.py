@@ -6,7 +6,7 @@ again. What was answered cannot be made again, so it is kept, as hashes, in `.gi
 
 import datetime as dt
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -164,6 +164,11 @@ def settle(workspace: Workspace, outcomes: Mapping[str, str]) -> None:
     if outcomes:
         with appending(workspace):
             _write(workspace.writable_private(), _SETTLED, {**read_settled(workspace), **outcomes})
+
+
+def reopen(workspace: Workspace, entries: Collection[str]) -> None:
+    """Ask again about the excerpts that these entries worded."""
+    settle(workspace, {key: "" for key, id_ in read_settled(workspace).items() if id_ in entries})
 
 
 def _read(folders: Iterable[Path], name: str, kind: type[dict[str, T]]) -> dict[str, T]:

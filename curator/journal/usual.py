@@ -47,6 +47,10 @@ _LIKELY = regex(
     r"|retros?|retrospectives?|post-?mortems?|insights|troubleshooting|known-issues|quirks"
     r"|scratchpad|memories|corrections|anti-?patterns)\b"
 )
+# Such a file may be called "lessons", but it was written to measure a program.
+_DATA = regex(r"bench(?:marks?)?|evals?|evaluations?|data(?:sets?)?|corpus|corpora")
+# In a project's manual, these are pages for its users.
+_FOR_USERS = regex(r"(?:^|/)(?:docs?|documentation|website)/.*\b(?:troubleshooting|known-issues)\b")
 
 
 def is_usual(path: str) -> bool:
@@ -70,6 +74,13 @@ def is_usual(path: str) -> bool:
 def is_likely(path: str) -> bool:
     """Whether its name only hints at lessons."""
     return bool(_LIKELY.search("/".join(_names(path)[-3:]))) and could_be_ours(path)
+
+
+def is_worth_suggesting(path: str) -> bool:
+    """Whether it lies outside all that `could_be_ours` rules out, data sets and help pages."""
+    names = _names(path)
+    is_other = any(map(_DATA.fullmatch, names[:-1])) or _FOR_USERS.search("/".join(names))
+    return could_be_ours(path) and not is_other
 
 
 def could_be_ours(path: str) -> bool:

@@ -37,6 +37,14 @@ class Context:
         for problem in problems:
             self.on_warning(str(problem))
 
+    def reread_settings(self) -> None:
+        """A server outlives many edits of its settings."""
+        settings = load_settings(self.workspace.root, self.overrides)
+        allow(settings.not_secrets)
+        if settings != self.settings:
+            self.settings = settings
+            vars(self).pop("matcher", None)
+
     @property
     def today(self) -> dt.date:
         return self.fixed_day or dt.date.today()

@@ -15,6 +15,7 @@ from curator.memory.private import outside_git
 from curator.store import layout
 from curator.store.globs import is_excluded
 from curator.store.workspace import Workspace
+from curator.text.fences import in_code
 from curator.text.phrases import counted
 
 _OFTEN_IGNORED = ("*.md", ".*/*.md", ".claude/*/*.md", "memory-bank/*.md")
@@ -66,7 +67,7 @@ def _likely_files(context: Context, sources: Collection[str]) -> dict[str, int]:
         for path in paths
         if path.isprintable()
         and not is_instruction_file(path)
-        and usual.could_be_ours(path)
+        and (usual.is_worth_suggesting(path) or usual.is_usual(path))
         and not layout.is_generated(path)
         and not is_excluded(path, context.settings.exclude)
     ]
@@ -77,9 +78,18 @@ def _likely_files(context: Context, sources: Collection[str]) -> dict[str, int]:
         if len(counts) < _MOST_PARSED and is_plain_file(workspace, path):
             with suppress(RefusedError):  # not text, or not readable: no file to recommend
                 data = workspace.read(path, _MOST_BYTES) or b""
-                if path in hinted or _SAYS_LESSONS.search(data):
+                if path in hinted or _says_lessons(data):
                     counts[path] = len(read(data, path).entries)
     return {path: count for path, count in counts.items() if count}
+
+
+def _says_lessons(data: bytes) -> bool:
+    """Not in an example, such as a manual gives of how to write a lesson down."""
+    if not _SAYS_LESSONS.search(data):
+        return False
+    lines = data.decode(errors="replace").split("\n")
+    prose = (line for line, is_code in zip(lines, in_code(lines), strict=True) if not is_code)
+    return bool(_SAYS_LESSONS.search("\n".join(prose).encode()))
 
 
 def _settings_file(workspace: Workspace) -> str:

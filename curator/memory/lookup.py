@@ -13,12 +13,19 @@ _ID = re.compile(r"(?:[pecdi]-)?[0-9a-f]{4,12}")
 _MOST_CHOICES = 10
 
 
+def is_id(reference: str) -> bool:
+    """Whether it could be an id, or the start of one."""
+    return bool(_ID.fullmatch(reference.strip().lower()))
+
+
+def ids_starting(reference: str, ids: Iterable[str]) -> list[str]:
+    wanted = reference.strip().lower()
+    return sorted({id_ for id_ in ids if id_.startswith(wanted) or id_[2:].startswith(wanted)})
+
+
 def complete_id(reference: str, ids: Iterable[str]) -> str | None:
     """The one id that starts so, with or without its letter; None if there is none."""
-    wanted = reference.strip().lower()
-    if not _ID.fullmatch(wanted):
-        return None
-    found = sorted({id_ for id_ in ids if id_.startswith(wanted) or id_[2:].startswith(wanted)})
+    found = ids_starting(reference, ids) if is_id(reference) else []
     if len({id_[2:] for id_ in found}) > 1:
         raise RefusedError(f"`{reference}` could be {', '.join(found)}. Give more of the id.")
     return found[-1] if found else None
@@ -37,6 +44,10 @@ def find_pattern(reference: str, state: LedgerState, memory: Memory) -> Pattern:
         return min(
             found, key=lambda p: (p.representative.id not in state.judged, p.entries[0].order)
         )
+    if not found and (rule := find_hand_written(reference, memory)):
+        written = rule.representative.written
+        reason = "a person wrote this rule here, so it takes no decision. Edit or delete the line."
+        raise RefusedError(reason, path=written.source, line=written.line)
     if not found:
         raise NotFoundError(
             f"No pattern has the id or the words `{shorten(reference, 80)}`. "
@@ -46,6 +57,16 @@ def find_pattern(reference: str, state: LedgerState, memory: Memory) -> Pattern:
     raise RefusedError(
         f"`{shorten(reference, 80)}` fits {len(found)} patterns. Name one by its id:{choices}"
     )
+
+
+def find_hand_written(reference: str, memory: Memory) -> Pattern | None:
+    """A person's own bullet in MEMORY.md: by its id, or by words that no pattern has."""
+    rules = {id_: r for r in memory.by_hand.values() for id_ in (r.id, r.representative.id)}
+    if id_ := complete_id(reference, rules):
+        return rules[id_]
+    wanted = normal_form(reference).casefold()
+    found = _saying(wanted, memory.by_hand.values())
+    return found[0] if len(found) == 1 and not _saying(wanted, memory.patterns.values()) else None
 
 
 def _saying(wanted: str, patterns: Iterable[Pattern]) -> list[Pattern]:

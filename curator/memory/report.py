@@ -25,8 +25,8 @@ from curator.text.regions import split_lines
 
 _MOST_NAMED = 3
 _SETTLED = {
-    "both": "Kept both sides of the conflict, each where it applies.",
-    "dismissed": "Closed the conflict as a false alarm.",
+    "both": "Kept both sides, each where it applies: {} and {}.",
+    "dismissed": "Closed the conflict between {} and {} as a false alarm.",
 }
 _LISTED = 20
 # GitHub acts on these in a commit message: mentions, issue references, and skipping CI.
@@ -247,7 +247,7 @@ def decision_sentence(
         case records.Distinguish():
             return f"Kept {subject} apart from {named(decision.other)}."
         case records.Resolve():
-            return _SETTLED.get(decision.outcome, "")
+            return _SETTLED.get(decision.outcome, "").format(subject, named(decision.other))
     return ""
 
 

@@ -39,7 +39,7 @@ from curator.text.phrases import counted
 from curator.text.regions import refuse_conflict_markers
 
 _ENOUGH = 3  # fewer could be the detector's mistakes, and are not worth a large download
-_FEW = 200  # new entries; so many take the models some seconds
+_FEW = 200  # new entries, which are joined before a list is shown
 
 
 def load_state(
@@ -209,13 +209,12 @@ def _matcher(pending: PendingState) -> Matcher:
     return pending.context.lexical_matcher if answered else pending.context.matcher
 
 
-def join_newest(pending: PendingState, by_meaning: bool) -> Iterator[Record]:
-    """A quick `match` for lists: of the newest entries alone, and with models only if few wait."""
-    state, entries, context = pending.ledger, pending.entries, pending.context
+def join_newest(pending: PendingState) -> Iterator[Record]:
+    """A quick `match` for lists: of the newest entries alone, and by their wording."""
+    state, entries, matcher = pending.ledger, pending.entries, pending.context.lexical_matcher
     new = matches.unjudged(state, entries)
     if not new:
         return
-    matcher = _matcher(pending) if by_meaning and len(new) <= _FEW else context.lexical_matcher
     fresh = [entries[id_] for id_ in new if id_ not in state.judged]
     yield from matches.AuthorLinks(state, entries, lambda _: None).before_matching(fresh, matcher)
     newest = matches.most_urgent(entries, new, _FEW)

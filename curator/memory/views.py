@@ -87,7 +87,8 @@ def _conflict_info(memory: Memory, conflict: Conflict) -> ConflictInfo:
 
 
 def flagged(memory: Memory) -> list[Mention]:
-    """Entries with feedback c."""
+    """Entries with feedback c, until their lesson is rejected or superseded."""
+    retired = {entry.id for p in memory.patterns.values() if p.retired for entry in p.entries}
     return [
         Mention(
             id=entry.id,
@@ -98,7 +99,7 @@ def flagged(memory: Memory) -> list[Mention]:
             note=entry.written.fields.notes or entry.written.fields.why,
         )
         for entry in memory.entries.values()
-        if entry.written.flagged and entry.location == "live"
+        if entry.written.flagged and entry.location == "live" and entry.id not in retired
     ]
 
 
@@ -122,6 +123,12 @@ def seen(*patterns: Pattern) -> str:
     return " ".join(".".join(_state_of(pattern)) for pattern in patterns)
 
 
+def seen_since(before: Iterable[Pattern], state: LedgerState, memory: Memory) -> dict[str, str]:
+    """The earlier `seen` of each of these patterns that has changed, with its present one."""
+    pairs = ((old, memory.patterns.get(state.resolve(old.id))) for old in before)
+    return {seen(old): seen(new) for old, new in pairs if new and seen(old) != seen(new)}
+
+
 def require_unchanged(given: str, state: LedgerState, memory: Memory) -> None:
     for part in given.split():
         values = part.split(".")
@@ -143,7 +150,7 @@ def _state_of(pattern: Pattern) -> _Seen:
 
 
 def _change(then: _Seen, state: LedgerState, memory: Memory) -> str | None:
-    pattern = memory.patterns.get(state.resolve(then.id))
+    pattern = memory.patterns.get(state.resolve(then.id)) or memory.by_hand.get(then.id)
     if not pattern:
         return "That lesson is no longer in the files."
     now, name = _state_of(pattern), f"“{shorten(pattern.statement, 100)}”"

@@ -10,7 +10,8 @@ from curator.memory.attention import findable, is_advisable
 from curator.memory.citations import broken_citations
 from curator.memory.context import Context, scope_context
 from curator.memory.grades import FADED, freshness
-from curator.memory.steps import join_newest, read_stamped_state
+from curator.memory.lookup import ids_starting, is_id
+from curator.memory.steps import join_newest, match, read_stamped_state
 from curator.memory.views import outdated_note, seen
 from curator.model import SCOPES, Entry, MatchText, Pattern
 from curator.results import Hit
@@ -36,8 +37,23 @@ class SearchIndex:
         """With scores up to 1, best first. An empty query gives all, newest first."""
         if not self.rows or not query.strip():
             return [(pattern, entry, 1.0) for pattern, entry in reversed(self.rows)]
+        named = self._with_id(query)
+        if is_id(query) and "-" in query:  # without its letter it may be a word, such as "added"
+            return named
         keywords = " ".join(filter(words, query.split()))
-        return [(*self.rows[row], score) for row, score in self._index.search(query, keywords)]
+        found = self._index.search(query, keywords)
+        return named + [(*self.rows[row], score) for row, score in found]
+
+    def _with_id(self, query: str) -> list[tuple[Pattern, Entry, float]]:
+        if not is_id(query):
+            return []
+        state = self.ageing.state
+        merged = set(map(state.resolve, ids_starting(query, state.redirects)))
+        return [
+            (pattern, entry, 1.0)
+            for pattern, entry in self.rows
+            if pattern.id in merged or ids_starting(query, (pattern.id, entry.id))
+        ]
 
     def scope_of(self, pattern: Pattern) -> str:
         return (
@@ -56,8 +72,9 @@ class Catalogue:
     def __init__(self, context: Context, scope: str, by_meaning: bool) -> None:
         self.context, self.scope = context, scope
         self.pending, self._stamps = read_stamped_state(context)
+        self.unmatched = len(self.pending.entries.keys() - self.pending.ledger.judged)
         # Otherwise a lesson that was just written again would be listed twice.
-        self.pending.record(join_newest(self.pending, by_meaning))
+        self.pending.record(match(self.pending) if by_meaning else join_newest(self.pending))
         self.index = SearchIndex(scope, ageing_of(self.pending), context.matcher)
 
     def is_current(self) -> bool:
@@ -97,6 +114,7 @@ class Catalogue:
             pinned=pattern.pinned,
             held=pattern.held,
             expired=pattern.expired,
+            by_hand=pattern.id in self.pending.memory.by_hand,
             seen=seen(pattern),
         )
 
@@ -106,10 +124,13 @@ class Catalogues:
 
     def __init__(self, context: Context, by_meaning: bool = False) -> None:
         self._context, self._by_meaning = context, by_meaning
+        self._settings = context.settings
         self._kept: dict[str, Catalogue] = {}
 
     def get(self, scope: str) -> Catalogue | None:
         """None where that scope has no workspace."""
+        if self._settings != self._context.settings:
+            self._settings, self._kept = self._context.settings, {}
         kept = self._kept.get(scope)
         if not kept or not kept.is_current():
             context = scope_context(self._context, scope)

@@ -55,7 +55,7 @@ class Filters:
         return (
             (self.everything or index.is_advisable(pattern, entry))
             and bool(wants_captured or not awaits_review(pattern, entry))
-            and (not self.patterns or pattern.id in self.patterns)
+            and (not self.patterns or not self.patterns.isdisjoint((pattern.id, entry.id)))
             and (not self.status or self.status == pattern.status)
             and (not self.scope or self.scope == index.scope_of(pattern))
             and (not self.confidence or self.confidence == pattern.confidence)

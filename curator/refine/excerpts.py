@@ -10,13 +10,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from curator.capture.inbox import Composed, Details, compose, record
-from curator.capture.past_sessions import DROPPED, Excerpt, read_excerpts, settle
+from curator.capture.inbox import Composed, Details, addition, compose
+from curator.capture.past_sessions import DROPPED, Excerpt, read_excerpts
 from curator.cards.card import card_of
 from curator.cards.verify import screened
 from curator.errors import RefusedError
 from curator.memory.context import Context
-from curator.model import Card
+from curator.model import Card, Change
 from curator.recall.corrections import has_rule
 from curator.refine.transcripts import waiting
 from curator.results import CapturedEntry, Questions
@@ -91,23 +91,29 @@ class Excerpts:
         return Wording(card, "\n".join([excerpt.text, excerpt.context, excerpt.worked]), entry)
 
 
-def keep_wordings(
-    context: Context, wordings: Sequence[Wording], dry_run: bool
-) -> list[CapturedEntry]:
-    """Write the entries first: if that fails, their questions still wait."""
-    outcomes, added = dict[str, str](), []
+class Worded(NamedTuple):
+    changes: list[Change]  # of the inbox
+    added: list[CapturedEntry]
+    outcomes: dict[str, str]  # to settle once the changes are made, so that a failure ends nothing
+
+
+def plan_wordings(workspace: Workspace, wordings: Sequence[Wording]) -> Worded:
+    outcomes, added, files = dict[str, str](), [], dict[str, bytes]()
     for card, _, entry in wordings:
         key = card.entry.removeprefix(_PREFIX)
         if not entry:
             outcomes.setdefault(key, DROPPED)
             continue
-        new = entry.written
+        new, path = entry.written, entry.written.source
         outcomes[key] = new.key
-        if not record(context, new.source, entry, (), dry_run):
-            session = new.session or ""
+        old = files.get(path) or workspace.read(path) or b""
+        if isinstance(text := addition(old, path, entry), bytes):
+            files[path], session = old + text, new.session or ""
             added.append(
-                CapturedEntry(id=new.key, statement=new.statement, session=session, file=new.source)
+                CapturedEntry(id=new.key, statement=new.statement, session=session, file=path)
             )
-    if not dry_run:
-        settle(context.workspace, outcomes)
-    return added
+    ignored = workspace.git.ignored(list(files)) if files else ()
+    changes = [
+        Change(p, workspace.read(p), new, commit=p not in ignored) for p, new in files.items()
+    ]
+    return Worded(changes, added, outcomes)

@@ -18,7 +18,7 @@ from curator import results
 from curator.api import Curator
 from curator.errors import ChangedError, CuratorError, NotFoundError, RefusedError
 from curator.model import CaptureSource, Confidence, EntryType, Feedback, Scope, Status, Tier
-from curator.server import OneAtATime
+from curator.server import OneAtATime, Step
 from curator.server.guards import Guards, failure
 
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
@@ -77,8 +77,9 @@ class _Informed(_Strict):
 
 
 class Decision(_Informed):
-    ruling: Literal["confirm", "reject", "merge", "split", "restore", "pin", "unpin"]
+    ruling: Literal["confirm", "reject", "merge", "split", "archive", "restore", "pin", "unpin"]
     ids: Annotated[list[str], Field(min_length=1)]
+    wording: str = ""  # with "confirm": the words to confirm, in place of the lesson's own
 
 
 class Rewording(_Informed):
@@ -119,6 +120,7 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
     for kind in (CuratorError, OSError, HTTPException, RequestValidationError, ValidationError):
         app.add_exception_handler(kind, _as_json)
     call = OneAtATime()
+    curator.watch(call.note)
     for add_routes in (_lesson_routes, _recall_routes, _decision_routes, _upkeep_routes):
         add_routes(app, curator, call)
     # Python takes these from Windows' registry, and a browser refuses a file of the wrong type.
@@ -198,8 +200,10 @@ def _recall_routes(app: FastAPI, curator: Curator, call: OneAtATime) -> None:
 def _decision_routes(app: FastAPI, curator: Curator, call: OneAtATime) -> None:
     @app.post("/api/rulings")
     def decide(body: Decision) -> results.Report:
-        if body.ruling == "restore":
-            return call(curator.restore, *body.ids)
+        if body.ruling == "confirm":
+            return call(curator.confirm, *body.ids, wording=body.wording, seen=body.seen)
+        if body.ruling in ("archive", "restore"):
+            return call(curator.archive if body.ruling == "archive" else curator.restore, *body.ids)
         if body.ruling == "unpin":
             return call(curator.pin, *body.ids, remove=True, seen=body.seen)
         method: Callable[..., results.Report] = getattr(curator, body.ruling)
@@ -238,6 +242,15 @@ def _upkeep_routes(app: FastAPI, curator: Curator, call: OneAtATime) -> None:
     @app.get("/api/archive")
     def restorable() -> list[results.EntryInfo]:
         return call(curator.restorable)
+
+    @app.get("/api/archive/stale")
+    def stale() -> list[results.MoveInfo]:
+        return call(curator.archive_candidates).stale
+
+    @app.get("/api/progress")
+    async def progress() -> list[Step]:
+        """What the server is busy with, if it can tell. This alone waits for no other request."""
+        return [step] if (step := call.step) else []
 
     @app.post("/api/run")
     def run() -> results.Report:

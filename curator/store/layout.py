@@ -6,6 +6,7 @@ from curator.text.lazy import regex
 
 INBOX = "context/learnings.md"
 SESSIONS = "context/learnings"
+WORDED = f"{SESSIONS}/transcript-"  # how the files start in which `refine` words an excerpt
 ASSETS = "context/assets.md"
 MEMORY = "memory/MEMORY.md"
 SUMMARY = "memory/MEMORY_SUMMARY.md"

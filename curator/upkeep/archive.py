@@ -62,7 +62,9 @@ def archive(
         frozen = _to_freeze(pending, named, not references and not stale) if to_cold else []
         pending.record(steps.promote(pending))
         notes = ["No entry is stale.", *obstacles(pending)] if stale and not moves else []
-        report = job.apply(plan_memory(pending, moves, frozen, straight_to_cold=to_cold))
+        plan = plan_memory(pending, moves, frozen, straight_to_cold=to_cold)
+        said = (f"Archived {quoted(move.statement)} from {move.source}." for move in plan.moves)
+        report = job.apply(replace(plan, outcome=(*plan.outcome, *said)))
         return replace(report, notes=[*report.notes, *notes])
 
 

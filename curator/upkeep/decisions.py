@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Literal
 
 from curator.archive.ageing import ageing_of
@@ -18,7 +19,7 @@ from curator.memory.promotion import merge_would_retire
 from curator.memory.report import quoted
 from curator.memory.sessions import counted_sessions
 from curator.memory.state import PendingState
-from curator.memory.views import require_unchanged
+from curator.memory.views import require_unchanged, seen_since
 from curator.model import Conflict, Entry, Pattern
 from curator.results import Report
 from curator.screening import redact
@@ -48,10 +49,12 @@ def rule(
         pending = job.pending
         pending.record(steps.match(pending))
         require_unchanged(seen, pending.ledger, pending.memory)
+        before = list(pending.memory.patterns.values())
         pending.record(list(decide(pending)))
         pending.record(steps.promote(pending))
         moves = ageing_of(pending, pending.files.archivable_sources).superseded()
-        return job.apply(plan_memory(pending, moves))
+        report = job.apply(plan_memory(pending, moves))
+        return replace(report, seen_now=seen_since(before, pending.ledger, pending.memory))
 
 
 def require_person(action: str) -> None:
@@ -87,7 +90,11 @@ def _headings(context: str) -> set[str]:
     return {normal_form(title).casefold() for _, _, title in outline(context).headings}
 
 
-def confirm(pending: PendingState, references: Sequence[str]) -> Decisions:
+def confirm(pending: PendingState, references: Sequence[str], wording: str = "") -> Decisions:
+    if wording:
+        if len(references) != 1:
+            raise RefusedError("A wording is for one lesson. Name only that one.", field="wording")
+        yield from reword(pending, references[0], wording)
     whole = {reference: _written_in(pending, reference) for reference in references}
     named = _named(pending, [reference for reference in references if not whole[reference]])
     for pattern in {p.id: p for found in whole.values() for p in found}.values():

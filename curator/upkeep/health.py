@@ -1,4 +1,4 @@
-"""`health`, and the dashboard's overview: how the memory is doing. Loads no model."""
+"""`health`, and the dashboard's overview: how the memory is doing."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -52,7 +52,12 @@ _CHART_POINTS = 60
 def health(context: Context) -> Health:
     pending = read_state(context)
     unmatched = len(pending.entries.keys() - pending.ledger.judged)
-    pending.record(join_newest(pending, by_meaning=False))  # as the lists of lessons do
+    pending.record(join_newest(pending))  # as `search` does
+    return _health_of(pending, unmatched)
+
+
+def _health_of(pending: PendingState, unmatched: int) -> Health:
+    context = pending.context
     memory, ageing = pending.memory, ageing_of(pending, pending.files.archivable_sources)
     last, (hooked, faults) = last_run(context), hooked_agents(context)
     reached = reach(pending, hooked)
@@ -172,8 +177,9 @@ def _weekly_rate(pending: PendingState) -> float:
 
 
 def overview(context: Context, catalogues: Catalogues) -> Overview:
-    found, catalogue = health(context), catalogues.project()
-    memory = catalogue.pending.memory
+    """Counted in the catalogue that lists the lessons, so that a figure and its list agree."""
+    catalogue = catalogues.project()
+    found, memory = _health_of(catalogue.pending, catalogue.unmatched), catalogue.pending.memory
     used = (pattern for pattern in _in_force(memory) if pattern.used)
     most_used = max(used, key=lambda pattern: len(pattern.used), default=None)
     return Overview(

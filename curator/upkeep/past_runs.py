@@ -44,7 +44,7 @@ class _Log(msgspec.Struct, frozen=True):
         if self.status == "failed" or self.job == "undo":
             return False
         return self.changed is None or any(
-            self.job in ("enforce", "init", "install", "scrub", "shrink", "uninstall")
+            self.job in ("enforce", "init", "install", "refine", "scrub", "shrink", "uninstall")
             or layout.is_generated(f.path)
             for f in self.changed
         )
@@ -99,7 +99,10 @@ def run_to_undo(workspace: Workspace) -> Run:
 
 
 def recent_changes(workspace: Workspace, limit: int) -> list[PastChange]:
-    """The committed changes of the memory, in the order in which `undo` takes them back."""
+    """The committed changes of the memory, in the order in which `undo` takes them back.
+
+    The next to undo is always among them, however many later ones are undone.
+    """
     changes: list[PastChange] = []
     undone: set[str] = set()
     for commit, subject, paths in additions(workspace.git, workspace.real_path(layout.LOGS)):
@@ -117,9 +120,9 @@ def recent_changes(workspace: Workspace, limit: int) -> list[PastChange]:
                 next_to_undo=stands and all(earlier.undone for earlier in changes),
             )
             changes.append(change)
-        if len(changes) >= limit:
+        if len(changes) >= limit and any(change.next_to_undo for change in changes):
             break
-    return changes[:limit]
+    return [change for n, change in enumerate(changes) if n < limit or change.next_to_undo]
 
 
 def _changing_logs(

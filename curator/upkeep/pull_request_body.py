@@ -149,7 +149,7 @@ def render_body(proposal: Proposal) -> str:
         "Held for a person": [
             f"- {_text(p.statement)}\n  `{p.id}`: {_text(p.held or '')}" for p in proposal.held
         ],
-        "Likely matches": [
+        "Possible matches": [
             f"- {_both(memory, sides, 'and')}\n  {score}% likely: `curator merge {' '.join(sides)}`"
             for sides, (score, _) in memory.similarity.items()
         ],

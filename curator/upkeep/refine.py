@@ -7,6 +7,7 @@ from dataclasses import replace
 import msgspec
 
 from curator.capture.inbox import agent_name
+from curator.capture.past_sessions import settle
 from curator.cards.card import card_hash, card_path, is_as_answered, render_card
 from curator.memory import steps
 from curator.memory.apply import retried
@@ -15,7 +16,7 @@ from curator.memory.context import Context
 from curator.memory.state import PendingState
 from curator.model import Card, Change
 from curator.refine.answers import Answer, Json, read_answers, remark, verify_answers
-from curator.refine.excerpts import keep_wordings, with_excerpts
+from curator.refine.excerpts import plan_wordings, with_excerpts
 from curator.refine.questions import BATCH, next_questions
 from curator.results import Questions, Refinement, Remark
 from curator.store.records import Answered
@@ -47,19 +48,23 @@ def submit(
         filing = _Filing(job.pending, verified.answers)
         filing.close(given_up, by or agent_name())
         report = replace(job.start, status="success")
-        if filing.records or filing.changes:
+        worded = plan_wordings(context.workspace, verified.wordings)
+        if filing.records or filing.changes or worded.changes:
             job.pending.amend_cards(filing.cards)
             job.pending.record(filing.records)
             job.pending.record(steps.follow_answers(job.pending))
             plan = plan_memory(job.pending)
-            changes = (*filing.changes, *plan.changes)
+            changes = (*filing.changes, *worded.changes, *plan.changes)
+            notes = filing.notes(len(worded.added))
             # Matching is left to the next run, which is not for want of time.
-            report = job.apply(replace(plan, changes=changes, notes=filing.notes(), unjudged=0))
+            report = job.apply(replace(plan, changes=changes, notes=notes, unjudged=0))
+    if not dry_run:
+        settle(context.workspace, worded.outcomes)
     answered = [each.card for each in verified.answers] + [each.card for each in verified.wordings]
     return Refinement(
         **vars(report),
         accepted=list(dict.fromkeys(card.entry for card in answered)),
-        worded=keep_wordings(context, verified.wordings, dry_run),
+        worded=worded.added,
         refused=verified.refused,
         dropped=[*verified.dropped, *filing.dropped],
     )
@@ -131,11 +136,12 @@ class _Filing:
             self.changes.append(Change(path, None, render_card(new[path])))
             self.cards[path] = new[path]
 
-    def notes(self) -> tuple[str, ...]:
+    def notes(self, worded: int) -> tuple[str, ...]:
         """The first is the commit's subject."""
         written = sum(change.after is not None for change in self.changes)
         counts = (
             (written, "wrote {}", "card"),
+            (worded, "worded {} from transcripts", "lesson"),
             (len(self.records), "recorded the answers about {}", "entry"),
             (len(self.changes) - written, "removed {} of earlier answers", "card"),
             (sum(not record.lesson for record in self.records), "found no lesson in {}", "entry"),

@@ -13,7 +13,7 @@ from curator.memory.citations import broken_citations
 from curator.memory.context import Context, in_any_scope, scope_context
 from curator.memory.grades import freshness
 from curator.memory.ledger_state import BY_ANSWERS, founded_by
-from curator.memory.lookup import complete_id
+from curator.memory.lookup import complete_id, find_hand_written
 from curator.memory.report import describe
 from curator.memory.sessions import arrival
 from curator.memory.state import PendingState
@@ -44,11 +44,8 @@ def _explain(context: Context, reference: str, full: bool) -> Explanation:
     pending.record(steps.promote(pending))
     newly = pending.promoted
     memory, state = pending.memory, pending.ledger
-    by_hand = {
-        id_: rule for rule in memory.by_hand.values() for id_ in (rule.id, rule.representative.id)
-    }
-    if own := complete_id(reference, by_hand):
-        return _explain_hand_written(pending, by_hand[own])
+    if rule := find_hand_written(reference, memory):
+        return _explain_hand_written(pending, rule)
     named = complete_id(reference, [*memory.entries, *memory.patterns, *state.redirects])
     pattern = pending.find(reference)
     chosen = [entry for entry in pattern.entries if entry.id == named] or pattern.entries

@@ -12,6 +12,7 @@ from curator.agents.setups import INSTALLED_FILES
 from curator.archive.moves import SHRUNK
 from curator.archive.shrink.undo import Piece, Unshrinker, Versions, with_earlier_lines
 from curator.archive.source_edits import Inboxes, cut, reinserted
+from curator.capture.past_sessions import reopen
 from curator.cards.card import parse_card
 from curator.errors import ChangedError, RefusedError
 from curator.memory import steps
@@ -55,7 +56,11 @@ def undo(context: Context, expected: str | None, dry_run: bool) -> Report:
         if run.job in decisions.COMMANDS and not dry_run:
             decisions.require_person(f"`undo` would take back a person's `{run.job}`")
         back = _Reverter(context.workspace, run, Fingerprints(context.workspace))
-        return job.apply(_plan(job.pending, back))
+        plan = _plan(job.pending, back)
+        report = job.apply(plan)
+        if run.job == "refine" and not dry_run:
+            reopen(context.workspace, plan.left_to_history)
+        return report
 
 
 @dataclass
@@ -150,6 +155,8 @@ def _plan(pending: PendingState, back: _Reverter) -> Plan:
     undone = [record for page in pages for record in page.records]
     is_uninstall = back.run.job == "uninstall"
     changes = list(_reinstalled(back)) if is_uninstall else _entries_back(pending, back, pages)
+    worded, unworded = _wordings_back(pending, back)
+    changes += worded
     changes += [*_own_files_back(back, {change.path for change in changes}), *back.cards]
     edits: list[Record] = [*filter(is_from_review, undone), *pending.memory_edits]
     rendered, records = _memory_back(pending, back, pages, edits)
@@ -158,7 +165,26 @@ def _plan(pending: PendingState, back: _Reverter) -> Plan:
     changes += [change for change in rendered if change.path not in journals]
     recovered = frozenset(r.item for r in undone if isinstance(r, Archived) and r.is_recovered)
     plan = plan_files(pending, changes, [back.run.note, *_notes_on(edits)], records)
-    return replace(plan, undid=back.run.id, left_to_history=recovered)
+    return replace(plan, undid=back.run.id, left_to_history=recovered | unworded)
+
+
+def _wordings_back(pending: PendingState, back: _Reverter) -> tuple[list[Change], set[str]]:
+    """The files in which `refine` worded a transcript's excerpts, and the entries that leave."""
+    changes, leaving = [], set[str]()
+    for path in sorted(back.run.files.keys() & pending.files.parsed.keys()):
+        is_worded = back.run.job == "refine" and path.startswith(layout.WORDED)
+        # What a person has edited since stays, as a card does.
+        if (
+            is_worded
+            and back.is_as_left(path, back.workspace.read(path))
+            and back.can_go_back(path)
+        ):
+            changes.append(change := back.whole(path))
+            entries = pending.files.parsed[path].entries
+            leaving |= {
+                w.key for w in entries if w.text.strip().encode() not in (change.after or b"")
+            }
+    return changes, leaving
 
 
 def _notes_on(edits: Sequence[Record]) -> Iterator[str]:

@@ -68,6 +68,9 @@ def test_the_suggested_line_adds_the_likely_files(repo, command):
     for path, name in files.items():
         repo.write(path, LESSON.format(name).replace("Lessons", "Lessons learned"))
     repo.write("docs/setup.md", "# Setup\n\n- Always install the hooks first.\n")
+    repo.write("docs/format.md", f"- Always write so:\n\n```\n{repo.read('NOTES.md')}```\n")
+    for path in ("benchmarks/data/shop-lessons.md", "docs/troubleshooting.md"):
+        repo.write(path, LESSON.format("other"))
     repo.commit("curator.toml", 'sources = ["mine.md"]\n')
     (alert,) = repo.ask(*command.split())["alerts"]
     repo.write("curator.toml", alert.partition("curator.toml: ")[2])

@@ -2,11 +2,15 @@
 
 import json
 import re
+import threading
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from support import INBOX, MEMORY, OLD, SUMMARY, entry, later, lessons, occurrences, program
+
+from curator.store.transaction import locked
+from curator.store.workspace import Workspace
 
 PIN = "Pin the Docker base image by digest"
 ALIKE = "Pin each Docker base image to its digest so builds repeat"
@@ -323,3 +327,74 @@ def test_a_check_is_enforced_beside_what_it_says_of_past_commits(repo, page):
         at_rest(page)
         press(lesson, "Undo")
         expect(lesson).to_contain_text("Check, which only warns")
+
+
+def test_quick_decisions_and_a_typed_wording_all_hold(repo, page):
+    flagged = entry(SQUASH, "z", feedback="c", notes="It broke the build")
+    repo.commit(INBOX, occurrences(PIN, 2) + entry(ALIKE, "x") + occurrences(SEED, 2) + flagged)
+    repo.run()
+    with repo.served() as http:
+        review(page, http)
+        candidates, match = page.get_by_role("region", name="Candidates"), card(page, PIN, ALIKE)
+        buttons = [
+            card(candidates, PIN).get_by_role("button", name="Pin").element_handle(),
+            match.get_by_role("button", name="Same lesson").element_handle(),
+        ]
+        page.evaluate("buttons => buttons.forEach((button) => button.click())", buttons)
+        expect(outcome(card(page, "Merged two lessons"))).to_be_visible()
+        at_rest(page)
+        assert [record["job"] for record in repo.ask("history")] == ["merge", "pin", "run"]
+
+        press(card(candidates, SEED), "Reword")
+        card(candidates, SEED).get_by_label("New wording").fill("Seed every generator")
+        press(card(candidates, SEED), "Confirm")
+        confirmed = card(candidates, "Added to MEMORY.md: “Seed every generator”")
+        expect(confirmed.get_by_role("button", name="Undo")).to_be_enabled()
+
+        # As after 20 more changes, the confirmation is no longer among those that are listed.
+        page.route(
+            "**/api/changes?", lambda route: route.continue_(url=f"{route.request.url}limit=1")
+        )
+        card(page, "It broke the build").get_by_text("Its lesson").click()
+        press(card(page, "It broke the build"), "Reject")
+        expect(page.locator(".card.settled", has_text="It broke the build")).to_be_visible()
+        expect(confirmed.get_by_role("button", name="Undo")).to_be_disabled()
+
+
+def test_progress_tiles_long_queries_and_hand_written_rules(repo, page):
+    hebrew, error = "יש להריץ `make test` לפני כל מיזוג!", "database is locked"
+    repo.write(MEMORY, f"# Memory\n\n- {PIN}\n")
+    repo.commit(INBOX, entry(hebrew, "a", OLD) + entry(SEED, "b", errors=f"[{error}]"))
+    with repo.served() as http:
+        with locked(Workspace(repo.root), lambda: None):
+            run = threading.Thread(target=http.post, args=["/api/run"])
+            run.start()
+            while not http.get("/api/progress").json():
+                page.wait_for_timeout(50)
+            page.goto(http.link)
+            expect(page.locator("#progress")).to_contain_text("Waiting for another curator")
+        run.join()
+        page.get_by_role("link", name="Upkeep").click()
+        expect(page.locator("#progress")).to_be_empty()
+        expect(page.get_by_role("region", name="Upkeep")).to_contain_text("Tidiness: 5 of 10")
+        assert_legible(page)
+
+        visit(page, "Lessons")
+        expect(card(page, "make test").locator(".facts")).to_contain_text("· old")
+        expect(card(page, "make test").locator(".statement")).to_have_css("direction", "rtl")
+        visit(page, "Overview")
+        page.get_by_role("link", name="Stale").click()
+        press(card(page, "make test"), "Archive")
+        expect(outcome(card(page, "make test"))).to_contain_text(f"” from {INBOX}.")
+
+        visit(page, "Recall")
+        traceback = "".join(f'  File "a.py", line {n}, in f\n' for n in range(100))
+        page.get_by_label("Error").fill(f"{traceback}OperationalError: {error}")
+        expect(card(page, SEED)).to_be_visible()
+        page.get_by_label("Error").clear()
+        page.get_by_label("Command").fill("cd app\nmake")
+        expect(page.get_by_label("Command")).to_have_value("cd app\nmake")
+        page.get_by_label("Task").fill("Pin the digest of the Docker base image")
+        card(page, PIN).get_by_role("link", name="Open").click()
+        expect(card(page, PIN)).to_contain_text("Edit or delete it there")
+        expect(card(page, PIN).get_by_role("button")).to_have_count(0)

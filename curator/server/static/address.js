@@ -4,6 +4,8 @@ import { setToken } from "./api.js";
 
 const TYPING_PAUSE_MS = 200;
 
+const isTyped = (control) => control.matches("input, textarea");
+
 export function readAddress() {
   const [view, query] = location.hash.slice(1).split(/\?(.*)/s);
   return { view, parameters: Object.fromEntries(new URLSearchParams(query)) };
@@ -32,13 +34,13 @@ export function bindToAddress(form, view) {
     if (address === location.hash || !form.checkVisibility()) return;
     // One search is one step for Back, however many keys it took.
     history[control === typingIn ? "replaceState" : "pushState"](null, "", address);
-    typingIn = control.tagName === "INPUT" ? control : null;
+    typingIn = isTyped(control) ? control : null;
     dispatchEvent(new HashChangeEvent("hashchange"));
   }
 
   form.oninput = ({ target }) => {
     clearTimeout(timer);
-    timer = setTimeout(store, target.tagName === "INPUT" ? TYPING_PAUSE_MS : 0, target);
+    timer = setTimeout(store, isTyped(target) ? TYPING_PAUSE_MS : 0, target);
   };
   form.onsubmit = (event) => event.preventDefault();
   addEventListener("popstate", () => (typingIn = null));

@@ -1,9 +1,11 @@
 // Loads the view that is showing. Only the newest load is drawn, and a failed one can be retried.
 
-import { clearFailure, showFailure } from "./notices.js";
+import { read } from "./api.js";
+import { clearFailure, clearProgress, showFailure, showProgress } from "./notices.js";
 
 const RETRY_MS = 5_000;
-let load, latest, retryTimer;
+const PROGRESS_MS = 700;
+let load, latest, retryTimer, progressTimer;
 let arrived = false; // the next drawing is the first for this address
 
 /**
@@ -21,11 +23,18 @@ export function open(loader) {
 export function refresh() {
   clearTimeout(retryTimer);
   document.body.ariaBusy = true;
+  if (arrived) progressTimer ??= setInterval(tellOfProgress, PROGRESS_MS);
   const attempt = load().then(
     (draw) => (attempt === latest ? succeed(draw) : latest),
     (error) => (attempt === latest ? fail(error) : latest),
   );
   return (latest = attempt);
+}
+
+/** Matching new lessons can take minutes, and until then a view has nothing to show. */
+async function tellOfProgress() {
+  const [step] = await read("progress").catch(() => []);
+  if (progressTimer) showProgress(step);
 }
 
 function succeed(draw) {
@@ -43,6 +52,9 @@ function fail(error) {
 }
 
 function finish() {
+  clearInterval(progressTimer);
+  progressTimer = null;
+  clearProgress();
   document.body.ariaBusy = false;
   document.body.classList.remove("arriving");
 }

@@ -1,7 +1,7 @@
 // Messages at the foot of the window. They float, so that they move nothing on the page.
 
 import { button, byId, fill, make } from "./dom.js";
-import { prose } from "./text.js";
+import { number, prose } from "./text.js";
 
 const SHOWN_MS = 10_000;
 let timer;
@@ -19,5 +19,13 @@ export const clearNotice = () => fill(byId("notice"));
 
 export const showFailure = (message, retry) =>
   fill(byId("failure"), make("p", prose(message)), button("Retry", retry));
+
+export function showProgress({ name, done, total } = { name: "Reading the lessons" }) {
+  const count = total ? `: ${number(done)} of ${number(total)}` : "…";
+  const bar = make("progress", { ariaLabel: name, ...(total && { max: total, value: done }) });
+  fill(byId("progress"), make("p", name, count), bar);
+}
+
+export const clearProgress = () => fill(byId("progress"));
 
 export const clearFailure = () => fill(byId("failure"));

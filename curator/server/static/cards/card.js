@@ -1,10 +1,10 @@
 // One card, and what becomes of it when a person decides on it.
 
-import { write } from "../api.js";
 import { undo } from "../commands.js";
 import { button, fill, make } from "../dom.js";
 import { holdStill, refresh } from "../loading.js";
 import { prose } from "../text.js";
+import { sendDecision, whileDeciding } from "./queue.js";
 
 const CHANGED_ELSEWHERE = "This was settled elsewhere since you saw it. Nothing was changed.";
 const NOT_LISTED = "Another change has taken this off the list.";
@@ -49,7 +49,7 @@ export class Card {
     }
     const change = changes.find(({ run }) => run === this.#result?.run);
     if (change?.undone) this.#result = null;
-    this.#undoable = change?.next_to_undo ?? true;
+    this.#undoable = change?.next_to_undo ?? !changes.length; // an unlisted one is far back
     this.#paint();
   }
 
@@ -59,11 +59,12 @@ export class Card {
 
   /** Sends a decision with the state that the card shows. Gives whether it was made. */
   decide(path, body, seen = this.item.seen) {
-    return this.act(async () => {
-      const report = await write(path, { ...body, seen });
+    const change = async () => {
+      const report = await sendDecision(path, body, seen);
       const notes = report.promoted.filter(({ note }) => note).map(({ note }) => `It ${note}.`);
       return { lines: [...report.outcome, ...notes], run: report.commit && report.run };
-    });
+    };
+    return whileDeciding(() => this.act(change));
   }
 
   /** `change` gives the `lines` that say what it did, and the `run` that Undo takes back. */

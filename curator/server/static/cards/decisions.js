@@ -13,8 +13,9 @@ export const suggest = (box, text) => (box.defaultValue = text);
  */
 export function lessonDecisions(card) {
   let lesson;
-  const decide = (ruling) => card.decide("rulings", { ruling, ids: [lesson.id] }, lesson.seen);
-  const confirm = button("Confirm", () => decide("confirm"), "primary");
+  const decide = (ruling, wording) =>
+    card.decide("rulings", { ruling, ids: [lesson.id], wording }, lesson.seen);
+  const confirm = button("Confirm", confirmAsTyped, "primary");
   const reject = button("Reject", () => decide("reject"));
   const pin = button("Pin", () => decide(lesson.pinned ? "unpin" : "pin"));
   confirm.title = "Put it in MEMORY.md";
@@ -26,7 +27,13 @@ export function lessonDecisions(card) {
   const rewording = opener("Reword", editor);
   async function reword() {
     const path = `memories/${lesson.id}/reword`;
-    if (!(await card.decide(path, { statement: box.value }, lesson.seen))) return;
+    if (await card.decide(path, { statement: box.value }, lesson.seen)) closeEditor();
+  }
+  async function confirmAsTyped() {
+    const wording = !editor.hidden && box.value !== box.defaultValue ? box.value : "";
+    if ((await decide("confirm", wording)) && wording) closeEditor();
+  }
+  function closeEditor() {
     rewording.close();
     editor.reset();
   }

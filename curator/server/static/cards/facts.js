@@ -1,7 +1,7 @@
 // Where a lesson stands and why, from its search hit.
 
 import { make } from "../dom.js";
-import { badge, counted, dotted, remark } from "../text.js";
+import { badge, counted, dotted, remark, tierName } from "../text.js";
 
 const TONES = { confirmed: "accent", contested: "warn", flagged: "warn", rejected: "bad" };
 
@@ -30,11 +30,12 @@ export const dates = ({ first_seen, last_seen }) =>
 
 export function facts(hit) {
   const title = `Freshness ${Math.round(100 * hit.freshness)}%`;
+  const tier = tierName(hit.tier);
   const uses = hit.uses && `used ${counted(hit.uses, "time")}`;
   return make(
     "span.facts",
     marks(hit),
     make("meter", { value: hit.freshness, title, ariaLabel: title }),
-    dotted(counted(hit.session_count, "session"), uses, dates(hit), hit.confidence, hit.tier),
+    dotted(counted(hit.session_count, "session"), uses, dates(hit), hit.confidence, tier),
   );
 }

@@ -20,7 +20,8 @@ export const lessonCard = {
     card.onDecision = evidence.reload; // enforcing changes nothing in the hit itself
     const decisions = lessonDecisions(card);
     const foreign = `From the ${scope} memory. To rule on it: \`curator -C ${workspace} serve\``;
-    const controls = elsewhere ? make("p.quiet", prose(foreign)) : decisions.element;
+    const own = card.item.by_hand ? null : decisions.element; // its evidence says where to edit it
+    const controls = elsewhere ? make("p.quiet", prose(foreign)) : own;
     details.append(make("div.stack", controls, card.outcomePlace, checks.element, evidence.element));
     card.body.append(details);
     return (hit) => {

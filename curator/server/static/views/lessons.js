@@ -6,7 +6,7 @@ import { CardList } from "../cards/list.js";
 import { readChanges } from "../commands.js";
 import { fill, make } from "../dom.js";
 import { LARGEST_PAGE, readHits } from "../hits.js";
-import { counted } from "../text.js";
+import { counted, tierName } from "../text.js";
 
 const STEP = 30;
 const FILTERS = {
@@ -21,10 +21,10 @@ export const searchBox = make("input", {
   type: "search",
   maxLength: 2000,
   ariaLabel: "Search",
-  placeholder: "Search by words or meaning  ( / )",
+  placeholder: "Search by words, meaning or id  ( / )",
 });
 const selects = Object.entries(FILTERS).map(([name, values]) => {
-  const options = values.map((value) => new Option(value));
+  const options = values.map((value) => new Option(name === "tier" ? tierName(value) : value, value));
   return make("select", { name, ariaLabel: name }, new Option(`Any ${name}`, ""), options);
 });
 const filters = make("form.filters", { role: "search" }, searchBox, selects);

@@ -8,7 +8,7 @@ import { badge, counted, dotted, localTime, prose, statement } from "../text.js"
 import { alerts, showAlerts } from "./alerts.js";
 import { chart } from "./chart.js";
 import { start } from "./start.js";
-import { tiles } from "./tiles.js";
+import { scoreParts, tiles } from "./tiles.js";
 
 const RUN_TONES = { success: "good", partial: "warn", failed: "bad" };
 const REVIEW = addressOf("review");
@@ -17,11 +17,13 @@ const headline = make("h2.headline");
 const nextStep = make("div.row");
 const lastRun = make("div.text");
 const figures = make("ul.figures", { ariaLabel: "Figures" });
+const upkeep = make("section.panel.stack", { ariaLabel: "Upkeep", tabIndex: -1 });
 const growth = make("figure.panel.chart");
 const mostUsed = make("p.panel.text");
 const details = make(
   "div.stack",
   figures,
+  upkeep,
   make("div.columns", alerts, make("div.stack", growth, mostUsed)),
 );
 const content = make(
@@ -40,10 +42,10 @@ const content = make(
 export const element = make("section", content);
 export const loadsHeader = true;
 
-export async function load() {
+export async function load({ show }) {
   const overview = await loadHeader();
   const { health, most_used } = overview;
-  return () => {
+  return (afresh) => {
     content.hidden = false;
     start.hidden = health.entries > 0 || health.reach.recallable > 0;
     details.hidden = !start.hidden;
@@ -51,6 +53,9 @@ export async function load() {
     fill(nextStep, step(health.next_step));
     fill(lastRun, make("h3", "Last run"), run(overview.last_run));
     fill(figures, tiles(overview));
+    fill(upkeep, scoreParts(health));
+    upkeep.hidden = show !== "upkeep";
+    if (afresh && !upkeep.hidden) upkeep.focus();
     fill(growth, chart(overview.over_time));
     showAlerts(health);
     mostUsed.hidden = !most_used;

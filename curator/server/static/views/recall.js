@@ -1,7 +1,7 @@
 // What an agent would be told, and what agents were told lately.
 
 import { addressOf, bindToAddress } from "../address.js";
-import { read } from "../api.js";
+import { read, write } from "../api.js";
 import { field, fill, make } from "../dom.js";
 import { loadHeader } from "../header.js";
 import { badge, counted, dotted, localTime, place, prose, remark, statement } from "../text.js";
@@ -14,12 +14,10 @@ const EXAMPLES = {
   error: ["Error", "database is locked"],
 };
 
-const fields = Object.entries(EXAMPLES).map(([name, [label, example]]) =>
-  field(
-    label,
-    make("input", { name, placeholder: `e.g. ${example}`, maxLength: 2000, autocomplete: "off" }),
-  ),
-);
+const fields = Object.entries(EXAMPLES).map(([name, [label, example]]) => {
+  const box = { name, placeholder: `e.g. ${example}`, autocomplete: "off" };
+  return field(label, name === "file" ? make("input", box) : make("textarea", { ...box, rows: 1 }));
+});
 const trial = make("form.sides", fields);
 const answer = make("div.answer", { role: "status", ariaLabel: "What an agent would be told" });
 const tokens = make("section.panel.stack", { ariaLabel: "Tokens" });
@@ -36,10 +34,10 @@ export const loadsHeader = true;
 
 export async function load(parameters) {
   const given = Object.keys(EXAMPLES).filter((name) => parameters[name]?.trim());
-  const asked = Object.fromEntries(given.map((name) => [name, parameters[name]]));
+  const { file, ...texts } = Object.fromEntries(given.map((name) => [name, parameters[name]]));
   const isTyping = overview && trial.contains(document.activeElement);
   const [lessons, log] = await Promise.all([
-    given.length ? read("recall", asked) : null,
+    given.length ? write("recall", { ...texts, files: file ? [file] : [] }) : null,
     read("recall/log"),
   ]);
   if (!isTyping) overview = await loadHeader();

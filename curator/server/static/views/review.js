@@ -24,7 +24,7 @@ function group(kind, title, hint, card) {
 const GROUPS = [
   group("conflicts", "Conflicts", "Opposite advice. Keeping a side confirms it.", conflictCard),
   group("candidates", "Candidates", "Confirm one to put it in MEMORY.md now.", candidateCard),
-  group("matches", "Likely matches", "Merging adds their sessions together.", matchCard),
+  group("matches", "Possible matches", "Merging adds their sessions together.", matchCard),
   group(
     "flagged",
     "Flagged entries",
