@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from curator.agents.events import STARTS, STOP_HEADING, HookEvent, Hooks
 from curator.recall import session_start
@@ -10,7 +10,7 @@ from curator.recall.fresh import fresh_index
 from curator.recall.index import Opening, RecallIndex, SummaryLine
 from curator.recall.query import Lesson, Query, Recalled, note, notes, query_of
 from curator.recall.select import recall
-from curator.recall.shown import Shown, prune_sessions, write_log
+from curator.recall.shown import Row, Shown, prune_sessions, write_log
 from curator.store import layout
 from curator.text.digest import digest
 
@@ -103,9 +103,8 @@ def _rest_of_start(root: Path, hooks: Hooks, event: HookEvent, index: RecallInde
     summary = session_start.summary(root, opening.summary, loaded | told)
     text = session_start.start_text(summary, rules, "", hooks.most_characters // 2)
     if text:
-        about = {"statement": "The rest of the summary", "reason": "the index is now ready"}
-        tokens = {"tokens": _rough_tokens(text)}
-        write_log(root, [_log_row(hooks, event, event.kind) | about | tokens])
+        row = _text_row("The rest of the summary", "the index is now ready", text)
+        _log(root, hooks, event, event.kind, [row])
     return text
 
 
@@ -132,18 +131,11 @@ def _respond_to_start(
     summary = session_start.summary(root, opening.summary, loaded) if _STARTED in new else ""
     how = session_start.how_to_record(command, event.session) if _STARTED in new else ""
 
-    row = _log_row(hooks, event, event.kind)
-    rows = [
-        row
-        | {"id": rule.id, "statement": rule.text, "reason": "a new standing rule"}
-        | {"tokens": _rough_tokens(rule.text)}
-        for rule in rules
-    ]
+    rows = [_text_row(rule.text, "a new standing rule", rule.text, rule.id) for rule in rules]
     if how:
         said = "The summary, and how to record a lesson" if summary else "How to record a lesson"
-        tokens = _rough_tokens(summary + how)
-        rows.append(row | {"statement": said, "reason": "at every start", "tokens": tokens})
-    write_log(root, rows)
+        rows.append(_text_row(said, "at every start", summary + how))
+    _log(root, hooks, event, event.kind, rows)
     prune_sessions(root)
     return Reply(session_start.start_text(summary, rules, how, hooks.most_characters))
 
@@ -189,9 +181,8 @@ def _listed(root: Path, hooks: Hooks, event: HookEvent, found: "list[Finding]") 
     listed = sorted(lessons.values(), key=lambda lesson: not lesson.enforced)[:_MOST_LISTED]
     told = [Recalled(each, f"at {places(found, each)}", False, each.tokens) for each in listed]
     denies = event.kind == "before-tool"
-    row = _log_row(hooks, event, "edit" if denies else "stop") | {"denied": denies}
     if told:
-        write_log(root, [row | _log_fields(each) for each in told])
+        _log(root, hooks, event, "edit" if denies else "stop", [*map(_lesson_row, told)], denies)
     return [note(each.lesson, each.reason) for each in told]
 
 
@@ -217,10 +208,9 @@ def _respond(root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex) -> 
             return True
         if not each.lesson.instruction_files or (event.call.command and not each.file):
             return False
-        from curator.recall.loaded import has_loaded
-
         opened = "" if event.call.command else each.file  # a shell's `cat` loads nothing
-        return any(has_loaded(root, hooks, path, opened) for path in each.lesson.instruction_files)
+        files = each.lesson.instruction_files
+        return any(session_start.has_loaded(root, hooks, path, opened) for path in files)
 
     recalled = recall(index, *queries, is_known=is_known, is_loaded=is_loaded)
     denies = is_before and any(each.blocks for each in recalled)
@@ -229,8 +219,7 @@ def _respond(root: Path, hooks: Hooks, event: HookEvent, index: RecallIndex) -> 
     recalled = _claim_denials(shown, recalled) if denies else _claim(shown, recalled, is_before)
     if not recalled:
         return Reply()
-    row = _log_row(hooks, event, name) | {"denied": denies}
-    write_log(root, [row | _log_fields(each) for each in recalled])
+    _log(root, hooks, event, name, [*map(_lesson_row, recalled)], denies)
     if not denies:
         return Reply(notes(recalled))
     lines = [note(each.lesson, each.reason) for each in recalled]
@@ -321,8 +310,8 @@ def _ask_to_record(root: Path, hooks: Hooks, event: HookEvent, command: str) -> 
     # One prompt can arrive through two hook files.
     if not line or Shown(root, event.session).claim([f"asked {digest(event.prompt)}"]) == set():
         return ""
-    about = {"statement": "How to record a correction", "reason": "the prompt looks like one"}
-    write_log(root, [_log_row(hooks, event, "prompt") | about | {"tokens": _rough_tokens(line)}])
+    row = _text_row("How to record a correction", "the prompt looks like one", line)
+    _log(root, hooks, event, "prompt", [row])
     return line
 
 
@@ -350,16 +339,19 @@ def _denial_key(lesson: Lesson) -> str:
     return f"denied {lesson.key}"
 
 
-def _log_row(hooks: Hooks, event: HookEvent, occasion: str) -> dict[str, Any]:
+def _log(
+    root: Path, hooks: Hooks, event: HookEvent, occasion: str, rows: list[Row], denied: bool = False
+) -> None:
     who = {"session": session_start.session_name(event.session), "agent": hooks.agent}
-    return {**who, "moment": occasion, "id": "", "entry": "", "denied": False}
+    write_log(root, [{**who, "moment": occasion, "denied": denied, **row} for row in rows])
 
 
-def _log_fields(recalled: Recalled) -> dict[str, Any]:
+def _lesson_row(recalled: Recalled) -> Row:
     lesson = recalled.lesson
     about = {"id": lesson.id, "entry": lesson.entry, "statement": lesson.statement}
     return about | {"reason": recalled.reason, "tokens": recalled.tokens}
 
 
-def _rough_tokens(text: str) -> int:
-    return len(text.encode()) // 4 + 1  # a hook cannot wait for the tokenizer
+def _text_row(statement: str, reason: str, text: str, id_: str = "") -> Row:
+    tokens = len(text.encode()) // 4 + 1  # a hook cannot wait for the tokenizer
+    return {"id": id_, "entry": "", "statement": statement, "reason": reason, "tokens": tokens}

@@ -1,10 +1,11 @@
-"""What an agent is told when its session starts. Kept light: it runs at every start."""
+"""What an agent loads by itself, and is told at its start. Every hook imports this."""
 
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from curator.agents.events import Hooks
 from curator.recall.index import SummaryLine
 from curator.store import layout
 from curator.store.local import spelling
@@ -21,17 +22,17 @@ _BULLETS = ("- ", "* ", "+ ")
 
 def loaded_bullets(root: Path, paths: Iterable[str], follows_imports: bool) -> set[str]:
     """The bare words of each bullet that an agent gets from these instruction files."""
-    texts = (text for _, text in loaded_files(root, paths, follows_imports))
+    texts = (text for _, text in _loaded_files(root, paths, follows_imports))
     return {bare_words(b) for text in texts for b in _BLOCK.findall(text) if b.startswith(_BULLETS)}
 
 
-def loaded_files(
+def _loaded_files(
     root: Path, paths: Iterable[str], follows_imports: bool
 ) -> Iterator[tuple[Path, str]]:
     """These files and those that they import, with their texts."""
     files = [root / path for path in paths]
     for file in files:  # which grows as imports are found
-        text = read_inside(root, file)
+        text = _read_inside(root, file)
         yield file, text
         if follows_imports and "@" in text:
             prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", text)
@@ -48,7 +49,7 @@ def bare_words(text: str) -> str:
 def summary(root: Path, corrected: str | None, loaded: set[str]) -> str:
     """Without the bullets that the agent has already; empty if it has them all."""
     file = root / spelling(root, layout.SUMMARY)
-    blocks = _BLOCK.findall(printable(corrected or read_inside(root, file)))
+    blocks = _BLOCK.findall(printable(corrected or _read_inside(root, file)))
     kept = [b for b in blocks if not (b.startswith(_BULLETS) and bare_words(b) in loaded)]
     if len(kept) < len(blocks) and not any(block.startswith(_BULLETS) for block in kept):
         return ""
@@ -57,8 +58,8 @@ def summary(root: Path, corrected: str | None, loaded: set[str]) -> str:
 
 def stored_bullets(root: Path, proven: bool) -> set[str]:
     """Those of the summary that MEMORY.md bears out, or the others, which need the index."""
-    memory = bare_words(read_inside(root, root / spelling(root, layout.MEMORY)))
-    blocks = _BLOCK.findall(read_inside(root, root / spelling(root, layout.SUMMARY)))
+    memory = bare_words(_read_inside(root, root / spelling(root, layout.MEMORY)))
+    blocks = _BLOCK.findall(_read_inside(root, root / spelling(root, layout.SUMMARY)))
     bullets = (block for block in blocks if block.startswith(_BULLETS))
     return {
         bare_words(b) for b in bullets if (bare_words(b.partition(" (")[0]) in memory) == proven
@@ -93,7 +94,7 @@ def start_text(summary: str, rules: Sequence[SummaryLine], how: str, most_charac
     return defused("\n\n".join(filter(None, [summary.strip(), *rest])))
 
 
-def read_inside(root: Path, file: Path) -> str:
+def _read_inside(root: Path, file: Path) -> str:
     """Empty if it is missing, or a link that leads out of the workspace."""
     real = Path(os.path.realpath(file))
     try:
@@ -105,3 +106,23 @@ def read_inside(root: Path, file: Path) -> str:
             return printable(opened.read(_MOST_BYTES).decode("utf-8-sig", "replace"))
     except OSError:
         return ""
+
+
+def has_loaded(root: Path, hooks: Hooks, source: str, file: str) -> bool:
+    """Whether the agent has loaded, by itself, the instruction file that holds a lesson.
+
+    `file` is one that it has just opened and that the lesson holds for, or empty.
+    """
+    from curator.agents.loading import NAMED_FILES, kind_of, when_loaded  # few hooks need it
+
+    folder = found[0] if (found := kind_of(source)) else ""
+    is_met = bool(file) and file.startswith(folder)
+    paths = list(hooks.instruction_files(root))
+    # A file that stands beside the lesson's may import it, or be a link to it.
+    for path in (source, *(folder + name for name in NAMED_FILES)):
+        text = _read_inside(root, root / path)
+        when = when_loaded(hooks.agent, path, text, lambda rival: (root / rival).exists())
+        if text and (when == "always" or (when and is_met)):
+            paths.append(path)
+    loaded = (os.path.realpath(f) for f, _ in _loaded_files(root, paths, hooks.follows_imports))
+    return os.path.realpath(root / source) in loaded

@@ -10,19 +10,10 @@ from typing import Any
 
 from curator.store.local import local_folders, writable_folder
 from curator.text.digest import digest
+from curator.text.phrases import word_set
 
-LOG_KEYS = (
-    "time",
-    "session",
-    "agent",
-    "moment",
-    "id",
-    "entry",
-    "statement",
-    "reason",
-    "tokens",
-    "denied",
-)
+Row = dict[str, Any]
+LOG_KEYS = word_set("time session agent moment id entry statement reason tokens denied")
 _LOG, _OLDER_LOG = "shown.jsonl", "shown.older.jsonl"
 _LOG_BYTES = 512 * 1024  # of each of the two
 _SESSIONS = "sessions"
@@ -68,7 +59,7 @@ class Shown:
         return owners
 
 
-def keep(root: Path, name: str, value: dict[str, Any] | None) -> None:
+def keep(root: Path, name: str, value: Row | None) -> None:
     """Leave something for a later hook of the session. None takes it away."""
     if folder := writable_folder(root):
         file = folder / _file_name(name, "json")
@@ -78,7 +69,7 @@ def keep(root: Path, name: str, value: dict[str, Any] | None) -> None:
             _append(file, [value])
 
 
-def kept(root: Path, name: str) -> dict[str, Any]:
+def kept(root: Path, name: str) -> Row:
     files = (folder / _file_name(name, "json") for folder in local_folders(root))
     return next((value for file in files for value in _read(file)), {})
 
@@ -95,7 +86,7 @@ def prune_sessions(root: Path) -> None:
                     file.unlink()
 
 
-def write_log(root: Path, rows: Iterable[dict[str, Any]]) -> None:
+def write_log(root: Path, rows: Iterable[Row]) -> None:
     """Each row has `LOG_KEYS`, apart from the time."""
     folder = writable_folder(root)
     if not folder:
@@ -107,15 +98,15 @@ def write_log(root: Path, rows: Iterable[dict[str, Any]]) -> None:
     _append(folder / _LOG, [{"time": now, **row} for row in rows])
 
 
-def read_log(root: Path, limit: int | None = None) -> list[dict[str, Any]]:
+def read_log(root: Path) -> list[Row]:
     """Newest first. A session start's own row has an empty `id` and `entry`."""
     files = [folder / name for folder in local_folders(root) for name in (_OLDER_LOG, _LOG)]
-    rows = [row for file in files for row in _read(file) if row.keys() >= set(LOG_KEYS)]
+    rows = [row for file in files for row in _read(file) if row.keys() >= LOG_KEYS]
     rows.sort(key=lambda row: str(row["time"]))
-    return rows[::-1][:limit]
+    return rows[::-1]
 
 
-def _append(file: Path, lines: list[dict[str, Any]]) -> bool:
+def _append(file: Path, lines: list[Row]) -> bool:
     # One write, so that lines from several hooks do not mix. It starts a new line in case the
     # last one was cut short.
     data = "".join(f"\n{json.dumps(line)}" for line in lines).encode()
@@ -127,7 +118,7 @@ def _append(file: Path, lines: list[dict[str, Any]]) -> bool:
         return False
 
 
-def _read(file: Path) -> list[dict[str, Any]]:
+def _read(file: Path) -> list[Row]:
     """Damaged lines are left out."""
     found = []
     with suppress(OSError):

@@ -18,7 +18,7 @@ from curator.memory.attention import showable
 from curator.memory.state import PendingState
 from curator.memory.summary import scoped_lessons
 from curator.model import Card, Change, ParsedEntry, Pattern, Shrunk
-from curator.recall.loaded import has_loaded
+from curator.recall.session_start import has_loaded
 from curator.recall.triggers.guess_commands import named_commands
 from curator.results import KeptLesson
 from curator.store.records import Confirm

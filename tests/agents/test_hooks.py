@@ -71,7 +71,7 @@ def test_each_lesson_comes_at_its_moment_and_once(taught, agent):
     assert session.send("before-tool", **samples.shell("npm install")) is None
     assert session.send("after-tool", **samples.shell("npm install")) is None
 
-    log = shown.read_log(taught.root, 50)
+    log = shown.read_log(taught.root)
     assert (log[0]["statement"], log[0]["denied"], log[-1]["moment"]) == (
         PNPM,
         True,

@@ -9,7 +9,7 @@ from support import INBOX, entry
 
 from curator.cards.card import card_of, render_card
 from curator.cards.expressions import compiled, encoded
-from curator.recall.filing import literals
+from curator.recall.triggers.filing import literals
 
 MONEY = "Keep money in integer cents"
 CARD = {

@@ -1,1 +1,1 @@
-"""Commands, errors and paths: the queries that are matched exactly, not by similarity."""
+"""File what cards name, guess it for lessons with no card, and match commands and errors."""

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 
 from curator.model import Card
 from curator.recall.document import Document
-from curator.recall.filing import Filed, file_cards
-from curator.recall.triggers.error_words import GENERIC, is_code, tells_of_failure
-from curator.recall.triggers.guess_commands import guessed_commands
-from curator.recall.triggers.programs import PROGRAMS
+from curator.recall.triggers.filing import Filed, file_cards
+from curator.recall.triggers.guess_commands import PROGRAMS, guessed_commands
+from curator.recall.triggers.match_errors import GENERIC, is_code, tells_of_failure
 from curator.screening import redact
 from curator.text.markup import CODE_SPAN
 from curator.text.sentences import sentences

@@ -4,18 +4,44 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from curator.recall.filing import command_triggers, commands_in
-from curator.recall.triggers import programs
+from curator.recall.triggers.filing import (
+    WITH_SUBCOMMANDS,
+    added_marks,
+    command_triggers,
+    commands_in,
+)
 from curator.recall.triggers.match_commands import CommandTrigger
 from curator.shell.commands import Command, long_flags
 from curator.text.advice import advises
 from curator.text.lazy import regex
 from curator.text.negations import PROHIBITION_PATTERN, sides
+from curator.text.phrases import word_set
 from curator.text.sentences import sentences
 
+PROGRAMS = WITH_SUBCOMMANDS | word_set("""
+    npx node python pytest tox mypy black isort flake8 pylint jest vitest mocha eslint prettier tsc
+    biome gradle gradlew mvn mvnw rspec rubocop phpunit cmake ninja xcodebuild docker-compose
+    apt-get pip3 python3 psql mysql redis-cli sqlite3 pg_dump curl wget rsync scp ssh sed rm chmod
+    chown sudo killall pkill kill ansible-playbook gofmt golangci-lint cypress webpack vite grep
+""")
+# In prose these are commands only with a subcommand or a flag.
+_ALSO_WORDS = word_set("""
+    go make black bundle gem mix pod swift dart fly kill node python rails ninja turbo expo
+    aws heroku vercel firebase supabase airflow ssh mysql flutter git
+""")
+_LOOKING = word_set("status diff log show branch ls list get ps")
+_SUBCOMMANDS = word_set("""
+    add am amend analyze apply audit autoremove bisect blame branch build cache check checkout
+    cherry-pick ci clean clippy clone commit compose config create delete deploy destroy dev diff
+    down downgrade drain drop edit exec fetch fix flush fmt format freeze gc generate get image
+    import init install lint lock login makemigrations merge migrate mod mv namespace new plan pr
+    prune pub publish pull push rebase refresh release remove reset restart restore revert revision
+    rm rollback rollout run s3 scale seed serve start stash stop submodule switch sync system
+    tag taint test tidy uninstall up update upgrade vendor vet volume worktree db
+""")
 _OPTION = r"--?[A-Za-z][\w=-]*|[A-Z][A-Z0-9_]+=\w+"
-_PROGRAM = "|".join(map(re.escape, sorted(programs.PROGRAMS, key=len, reverse=True)))
-_ARGUMENT = "|".join([_OPTION, r"\d+", *sorted(programs.SUBCOMMANDS)])
+_PROGRAM = "|".join(map(re.escape, sorted(PROGRAMS, key=len, reverse=True)))
+_ARGUMENT = "|".join([_OPTION, r"\d+", *sorted(_SUBCOMMANDS)])
 # In backticks, or else an option, a script, or a known program with what plainly belongs to it.
 _NAMED = regex(
     r"`([^`]+)`|(?<![\w./-])"
@@ -79,7 +105,7 @@ def named_commands(markdown: str) -> Iterator[str]:
     """All that may be a command, quoted or not."""
     for found in _NAMED.finditer(markdown):
         text = " ".join((found[1] or found[2]).split()).removeprefix("$ ")
-        if found[2] not in programs.ALSO_WORDS and _is_command(text):
+        if found[2] not in _ALSO_WORDS and _is_command(text):
             yield text
 
 
@@ -88,7 +114,7 @@ def _mentions(sentence: str) -> Iterator[_Mention]:
     against = "" if re.match(r"Stop (?!\w+ing)", sentence) else sides(sentence)[1]
     for found in _NAMED.finditer(sentence):
         text, before = (found[1] or found[2]).removeprefix("$ "), sentence[: found.start()]
-        if found[2] in programs.ALSO_WORDS:
+        if found[2] in _ALSO_WORDS:
             continue
         lead = _CLAUSE_END.split(before)[-1].removeprefix("so ")
         is_forbidden = bool(_FORBIDS.search(before))
@@ -102,7 +128,7 @@ def _mentions(sentence: str) -> Iterator[_Mention]:
 def _is_command(text: str) -> bool:
     """As against a name, a message or a line of code."""
     first, _, rest = re.sub(r"^(?:[A-Z_]+=\S* )+", "", text).partition(" ")
-    if first in programs.PROGRAMS or re.fullmatch(r"\./[\w/-]+|[\w./-]+\.sh|bin/\w+", first):
+    if first in PROGRAMS or re.fullmatch(r"\./[\w/-]+|[\w./-]+\.sh|bin/\w+", first):
         return True
     return bool(re.fullmatch(r"[a-z][\w-]+", first) and re.fullmatch(r"[\w-][\w ./:=-]*", rest))
 
@@ -125,9 +151,8 @@ def _marks(
         else:
             needed.append(name + equals)
     for said, other in named:
-        is_longer = other.program == command.program and set(command.words) <= set(other.words)
-        if is_longer and said is not mention and not said.is_unwanted:
-            needed += other.marks + [other.spelling_mark] * (other.spelling != command.spelling)
+        if said is not mention and not said.is_unwanted:
+            needed += added_marks(command, other)
     own = {*command.marks, command.spelling_mark}
     return [mark for mark in needed if mark not in own], unwanted
 
@@ -138,7 +163,7 @@ def _is_habit(sentence: str) -> bool:
 
 def _is_distinctive(command: Command, mention: _Mention) -> bool:
     """Whether to speak whenever it is run."""
-    is_everyday = programs.LOOKING.issuperset(command.words) and not command.marks
+    is_everyday = _LOOKING.issuperset(command.words) and not command.marks
     return mention.is_unwanted or not is_everyday or "/" in mention.text
 
 

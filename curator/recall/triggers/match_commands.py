@@ -32,13 +32,9 @@ def match_commands(index: RecallIndex, line: str) -> Iterator[Match]:
         subcommands = ["", *command.words[: command.subcommand_within]]
         for _, row, detail in index.triggers(command_key(command.program, s) for s in subcommands):
             trigger = CommandTrigger(*detail)
-            if applies(trigger, command, commands):
+            if _is_named(trigger, command) and not _is_followed(trigger, command, commands):
                 is_sure = trigger.forbids and trigger.branch in ("", *_branches(command))
                 yield Match(row, trigger.score, trigger.reason, is_sure)
-
-
-def applies(trigger: CommandTrigger, command: Command, line: list[Command]) -> bool:
-    return _is_named(trigger, command) and not _is_followed(trigger, command, line)
 
 
 def _is_named(trigger: CommandTrigger, command: Command) -> bool:
@@ -56,10 +52,8 @@ def _is_named(trigger: CommandTrigger, command: Command) -> bool:
 def _is_followed(trigger: CommandTrigger, command: Command, line: list[Command]) -> bool:
     if {"--help", "--version", "--dry-run"} & (set(command.marks) - set(trigger.marks)):
         return True
-    if trigger.unless_marks and set(trigger.unless_marks) <= {
-        *command.marks,
-        command.spelling_mark,
-    }:
+    marks = {*command.marks, command.spelling_mark}
+    if trigger.unless_marks and marks.issuperset(trigger.unless_marks):
         return True
     return any(
         other.program == program and set(words) <= set(other.words)

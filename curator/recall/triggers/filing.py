@@ -14,17 +14,24 @@ from curator.journal.scope import within
 from curator.model import Card
 from curator.recall.document import Document, one_line
 from curator.recall.triggers.match_commands import DIRECT, CommandTrigger, command_key
-from curator.recall.triggers.programs import WITH_SUBCOMMANDS
 from curator.shell.commands import Command, long_flags, parse
 from curator.text.advice import is_advice
 from curator.text.markup import CODE_SPAN
 from curator.text.negations import sides
-from curator.text.phrases import shorten
+from curator.text.phrases import shorten, word_set
 
 _COMMONEST_FIRST = "etrsnaiolcdpum_fghvbywkxjqz"
 _READ_OTHERWISE = re.compile(r"\[:|\\Q|\{,")  # by Python than by RE2
 _LONG_FLAG = re.compile(r"(?<!\S)--\w[\w-]*")  # outside a code span
 _PLACEHOLDER = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\S*(?:\.\.\.|…|[$*{])\S*|\"[^\"]*\"|'[^']*'")
+# Programs whose first word says what they do.
+WITH_SUBCOMMANDS = word_set("""
+    git gh npm pnpm yarn bun deno pip uv poetry pipenv pdm conda cargo rustup go docker podman
+    kubectl helm terraform tofu pulumi cdk aws gcloud az make just rake rails bundle gem composer
+    artisan mix dotnet flutter dart pod swift brew apt apk dnf systemctl prisma alembic dbt bazel
+    manage.py ruff playwright fly heroku vercel wrangler firebase supabase expo nx turbo mise
+    flyway airflow dvc adb sbt fastlane
+""")
 
 
 class Filed(NamedTuple):
@@ -157,11 +164,15 @@ def _advised_marks(command: Command, rule: str) -> list[str]:
         if code.startswith("-"):
             flags = [word.partition("=")[0] for word in code.split() if word.startswith("-")]
             marks += long_flags(command.program, command.words, flags)
-        for other in commands_in(code):
-            if other.program == command.program and set(command.words) <= set(other.words):
-                marks += other.marks
-                marks += [other.spelling_mark] if other.spelling != command.spelling else []
+        marks += (mark for other in commands_in(code) for mark in added_marks(command, other))
     return [mark for mark in marks if mark not in command.marks]
+
+
+def added_marks(command: Command, other: Command) -> list[str]:
+    """The other's marks and spelling, if it is a fuller form of the command."""
+    if other.program != command.program or not set(command.words) <= set(other.words):
+        return []
+    return other.marks + [other.spelling_mark] * (other.spelling != command.spelling)
 
 
 def _is_forbidden(command: str, document: Document) -> bool:
