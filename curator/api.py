@@ -374,7 +374,7 @@ class Curator:
 
     def capture_transcripts(self, *paths: str | Path, dry_run: bool = False) -> TranscriptCapture:
         """Queue questions from these transcripts or folders, or from this repository's sessions."""
-        from curator.refine.transcripts import capture_transcripts
+        from curator.capture.transcripts import capture_transcripts
 
         return capture_transcripts(self._context, paths, dry_run)
 

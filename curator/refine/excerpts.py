@@ -12,13 +12,13 @@ from typing import Any, NamedTuple
 
 from curator.capture.inbox import Composed, Details, addition, compose
 from curator.capture.past_sessions import DROPPED, Excerpt, read_excerpts
+from curator.capture.transcripts import waiting
 from curator.cards.card import card_of
 from curator.cards.verify import screened
 from curator.errors import RefusedError
 from curator.memory.context import Context
 from curator.model import Card, Change
 from curator.recall.corrections import has_rule
-from curator.refine.transcripts import waiting
 from curator.results import CapturedEntry, Questions
 from curator.store.inbox import session_file
 from curator.store.workspace import Workspace

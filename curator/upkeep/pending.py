@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from curator.capture import transcripts
 from curator.memory import views
 from curator.memory.attention import shortlist, to_review, waiting
 from curator.memory.context import Context
@@ -11,7 +12,6 @@ from curator.memory.state import PendingState
 from curator.memory.steps import read_matched_state
 from curator.memory.views import seen
 from curator.model import Pattern
-from curator.refine import transcripts
 from curator.results import Candidate, Match, Pending
 
 
