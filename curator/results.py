@@ -251,7 +251,7 @@ class Enforcement(Report):
 
 @dataclass(frozen=True, kw_only=True)
 class KeptLesson:
-    """A lesson that stays in an instruction file. docs/shrink.md explains the reasons."""
+    """A lesson that stays in an instruction file. docs/upkeep.md explains the reasons."""
 
     entry: str
     statement: str
