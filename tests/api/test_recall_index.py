@@ -1,5 +1,6 @@
 """The recall index: it follows its files, survives damage, and is read without the engine."""
 
+import datetime as dt
 import os
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from curator import Curator
 from curator.cli import quick
 from curator.recall import build as recall_index
 from curator.recall import select
-from curator.recall.index import FILE_NAME, open_index
+from curator.recall.index import FILE_NAME, index_if_current, open_index
 from curator.recall.query import Query
 from curator.store.local import cache_folder, workspace_cache
 
@@ -74,9 +75,11 @@ def test_a_run_makes_no_index_where_nobody_recalls(repo):
 
 
 def test_an_index_that_cannot_be_refreshed_is_unused_and_the_command_succeeds(indexed, monkeypatch):
+    day = dt.date.fromisoformat(indexed.today)
+    assert index_if_current(indexed.root, day)
     monkeypatch.setattr(recall_index, "build", lambda *_: 1 / 0)
     indexed.ok("reject", "webhook")
-    assert open_index(indexed.root).without_changed(indexed.today) is None
+    assert index_if_current(indexed.root, day) is None
 
 
 @pytest.mark.parametrize(
