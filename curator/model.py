@@ -327,8 +327,8 @@ class Memory:
     patterns: Mapping[str, Pattern]
     conflicts: tuple[Conflict, ...] = ()
     instructions: Mapping[str, Instruction] = field(default_factory=dict)
-    # Patterns that may be one, likeliest first: the per cent, and the entries that suggest it.
-    similarity: Mapping[Pair, tuple[int, Pair]] = field(default_factory=dict)
+    # Patterns that may be one, likeliest first, in per cent.
+    similarity: Mapping[Pair, int] = field(default_factory=dict)
     # A person's own bullets in MEMORY.md. They are in no ledger, and take no decisions.
     by_hand: Mapping[str, Pattern] = field(default_factory=dict)
 

@@ -2,11 +2,10 @@
 
 from curator.matching.matcher import Matcher, Matches
 from curator.matching.near_copies import near_copy, trigram_similarity
-from curator.matching.relations import LIKELY, Link, Relations, is_opposite, is_same, relations
+from curator.matching.relations import LIKELY, Relations, is_opposite, is_same, relations
 
 __all__ = [
     "LIKELY",
-    "Link",
     "Matcher",
     "Matches",
     "Relations",

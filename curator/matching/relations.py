@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from curator.model import Pair, Verdict
 
@@ -16,19 +15,12 @@ MIN_SUGGESTIONS = 3
 _COMPLETING = 3  # how much more a suggestion is worth if it could complete a promotion
 
 
-class Link(NamedTuple):
-    """How strongly two patterns are related, in per cent, and the entries that show it best."""
-
-    score: int
-    entries: Pair
-
-
 @dataclass(frozen=True, slots=True)
 class Relations:
-    """Links by pair of pattern ids."""
+    """How strongly two patterns are related, in per cent, by their ids."""
 
-    conflicts: Mapping[Pair, Link]
-    similar: Mapping[Pair, Link]
+    conflicts: Mapping[Pair, int]
+    similar: Mapping[Pair, int]
 
 
 def is_same(verdict: Verdict) -> bool:
@@ -46,21 +38,18 @@ def relations(
 
     `groups` maps each entry to its pattern, and `needed` is how many sessions promote a pattern.
     """
-    between: defaultdict[Pair, list[Pair]] = defaultdict(list)
-    for entries in verdicts:
+    between: defaultdict[Pair, list[Verdict]] = defaultdict(list)
+    for entries, verdict in verdicts.items():
         a, b = groups.get(entries[0]), groups.get(entries[1])
         if a is not None and b is not None and a != b:
-            between[(a, b) if a < b else (b, a)].append(entries)
+            between[(a, b) if a < b else (b, a)].append(verdict)
     conflicts, similar = {}, {}
-    for patterns, pairs in between.items():
-        if len(pairs) == 1:
-            same, opposite = verdicts[pairs[0]]
-        else:
-            same, opposite = map(_strength, zip(*(verdicts[p] for p in pairs), strict=True))
+    for patterns, its in between.items():
+        same, opposite = its[0] if len(its) == 1 else map(_strength, zip(*its, strict=True))
         if opposite >= LIKELY and opposite >= same:
-            conflicts[patterns] = Link(opposite, max((verdicts[p].opposite, p) for p in pairs)[1])
+            conflicts[patterns] = opposite
         elif same >= SUGGEST:
-            similar[patterns] = Link(same, max((verdicts[p].same, p) for p in pairs)[1])
+            similar[patterns] = same
     return Relations(conflicts, _worth_asking(similar, groups, needed))
 
 
@@ -70,15 +59,15 @@ def _strength(scores: tuple[int, ...]) -> int:
 
 
 def _worth_asking(
-    similar: dict[Pair, Link], groups: Mapping[str, str], needed: int
-) -> dict[Pair, Link]:
+    similar: dict[Pair, int], groups: Mapping[str, str], needed: int
+) -> dict[Pair, int]:
     """The best suggestions that fit the allowance."""
     sizes = Counter(groups.values())
 
     def rank(patterns: Pair) -> tuple[int, Pair]:
         a, b = sizes[patterns[0]], sizes[patterns[1]]
         completes = max(a, b) < needed <= a + b
-        return -similar[patterns].score * (_COMPLETING if completes else 1), patterns
+        return -similar[patterns] * (_COMPLETING if completes else 1), patterns
 
     allowance = max(MIN_SUGGESTIONS, int(SUGGESTIONS_PER_ENTRY * len(groups)))
     return {patterns: similar[patterns] for patterns in sorted(similar, key=rank)[:allowance]}

@@ -18,7 +18,7 @@ class Links:
     opposed: dict[str, list[str]]
     similar: dict[str, list[str]]
     related: dict[str, list[str]]
-    similarity: dict[Pair, tuple[int, Pair]]
+    similarity: dict[Pair, int]
 
 
 def find_links(
@@ -50,9 +50,9 @@ def find_links(
     opposed -= settled | _told_twice(state, opposed, entries, instructions)
     unrelated = between(p for p, o in state.opinions.items() if o.verdict == "unrelated")
     parted = opposed | distinct | unrelated | between(state.apart) | outcomes.keys()
-    likely = {p: (link.score, link.entries) for p, link in found.similar.items() if p not in parted}
-    likely = {p: link for p, link in likely.items() if not journalled.isdisjoint(p)}
-    likely = dict(sorted(likely.items(), key=lambda row: (-row[1][0], row[0])))
+    likely = {p: score for p, score in found.similar.items() if p not in parted}
+    likely = {p: score for p, score in likely.items() if not journalled.isdisjoint(p)}
+    likely = dict(sorted(likely.items(), key=lambda row: (-row[1], row[0])))
     return Links(
         conflicts=_conflicts(state, opposed, outcomes, today),
         opposed=_both_ways(sorted(opposed)),

@@ -103,7 +103,7 @@ def _compared(state: LedgerState, memory: Memory, matcher: Matcher) -> list[_Sim
         meaning = index.meaning(indexes[a], indexes[b])
         words = trigram_similarity(in_force[a].statement, in_force[b].statement)
         closeness = index.overlap(indexes[a], indexes[b]) if meaning is None else meaning
-        likelihood = memory.similarity.get((a, b), (0,))[0]
+        likelihood = memory.similarity.get((a, b), 0)
         found.append(_Similarity((a, b), likelihood, words, meaning, closeness))
     return sorted(found, key=lambda each: (-each.likelihood, -each.closeness, each.sides))
 

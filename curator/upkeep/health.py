@@ -113,9 +113,7 @@ def score_parts(ageing: Ageing, reaches: bool, leaving: Collection[str] = ()) ->
     live = [
         (e, p) for p in patterns for e in p.entries if e.location == "live" and e.id not in leaving
     ]
-    doubled = {
-        id_ for ids, (score, _) in memory.similarity.items() if score >= LIKELY for id_ in ids
-    }
+    doubled = {id_ for ids, score in memory.similarity.items() if score >= LIKELY for id_ in ids}
     stale = {entry.id for entry in ageing.stale()}
     shares: dict[str, list[float]] = {
         "reach": [reaches],

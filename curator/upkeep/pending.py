@@ -66,7 +66,7 @@ def _pending(pending: PendingState, everything: bool) -> Pending:
             completes=completes(memory.patterns[a], b),
             seen=seen(memory.patterns[a], memory.patterns[b]),
         )
-        for (a, b), (score, _) in memory.similarity.items()
+        for (a, b), score in memory.similarity.items()
     ]
     return Pending(
         matches=sorted(matches, key=lambda match: not match.completes),

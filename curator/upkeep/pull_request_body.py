@@ -8,7 +8,7 @@ from typing import NamedTuple
 from curator.archive.ageing import ageing_of
 from curator.git.history import added_since
 from curator.memory import promotion
-from curator.memory.attention import doubt
+from curator.memory.attention import doubt, reported
 from curator.memory.citations import citations_in_force
 from curator.memory.memory_file import evidence
 from curator.memory.report import describe
@@ -143,15 +143,14 @@ def render_body(proposal: Proposal) -> str:
         "Corrections, pins and caveats that an agent reported": [
             f"- {_text(p.statement)}: {_text(' and '.join(p.reports))}\n"
             f"  `curator confirm {p.id}` or `curator reject {p.id}`"
-            for p in memory.patterns.values()
-            if p.reports and not (p.retired or p.expired)
+            for p in reported(memory)
         ],
         "Held for a person": [
             f"- {_text(p.statement)}\n  `{p.id}`: {_text(p.held or '')}" for p in proposal.held
         ],
         "Possible matches": [
             f"- {_both(memory, sides, 'and')}\n  {score}% likely: `curator merge {' '.join(sides)}`"
-            for sides, (score, _) in memory.similarity.items()
+            for sides, score in memory.similarity.items()
         ],
         "Decisions": [f"- {_text(decision)}" for decision in proposal.decisions],
         "Archived, word for word": [

@@ -3,7 +3,7 @@ from itertools import combinations
 
 import pytest
 
-from curator.matching import Link, relations
+from curator.matching import relations
 from curator.matching.clustering import joins
 from curator.model import Verdict
 
@@ -51,11 +51,10 @@ def test_old_verdicts_alone_move_nothing():
     assert joins(ALONE, {("a", "b"): SAME, ("b", "c"): UNRELATED}, "c", (), ONE_EACH) == []
 
 
-def test_a_conflict_cites_its_clearest_pair_and_ignores_withdrawn_entries():
+def test_a_conflict_leans_to_its_clearest_pair_and_ignores_withdrawn_entries():
     verdicts = {("a", "c"): Verdict(0, 90), ("b", "c"): Verdict(0, 98), ("c", "gone"): OPPOSITE}
     found = relations({"a": "p", "b": "p", "c": "q"}, verdicts, needed=3)
-    assert list(found.conflicts) == [("p", "q")]
-    assert found.conflicts["p", "q"].entries == ("b", "c")
+    assert found.conflicts == {("p", "q"): 96}
     assert not found.similar
 
 
@@ -64,7 +63,7 @@ def test_suggestions_keep_to_their_allowance_best_first():
     verdicts = {(f"{n:02}", f"{n + 1:02}"): Verdict(10 + n, 0) for n in range(39)}
     similar = relations(groups, verdicts, needed=3).similar
     assert len(similar) == 4
-    assert next(iter(similar.values())) == Link(48, ("38", "39"))
+    assert next(iter(similar.values())) == 48
 
 
 def test_a_shared_opponent_tips_an_unsure_pair():
