@@ -8,7 +8,6 @@ from curator.agents.headless import respondent_for
 from curator.capture import add, texts
 from curator.capture.inbox import Details
 from curator.memory.context import Context, deadline_in, open_context
-from curator.memory.state import PendingState
 from curator.recall import ask, search
 from curator.recall.catalogue import Catalogues
 from curator.recall.checks import lint
@@ -449,31 +448,23 @@ class Curator:
 
         With `wording`, one lesson is reworded and confirmed in the same commit.
         """
-        return self._decide(
-            "confirm", lambda state: decisions.confirm(state, patterns, wording), seen, dry_run
-        )
+        return decisions.rule(self._context, decisions.confirm, seen, dry_run, patterns, wording)
 
     def reject(self, *patterns: str, seen: str = "", dry_run: bool = False) -> Report:
         """Keep these out of the memory, however often they recur."""
-        return self._decide(
-            "reject", lambda state: decisions.reject(state, patterns), seen, dry_run
-        )
+        return decisions.rule(self._context, decisions.reject, seen, dry_run, patterns)
 
     def reword(
         self, pattern: str, statement: str, *, seen: str = "", dry_run: bool = False
     ) -> Report:
         """Show a pattern in these words from now on."""
-        return self._decide(
-            "reword", lambda state: decisions.reword(state, pattern, statement), seen, dry_run
-        )
+        return decisions.rule(self._context, decisions.reword, seen, dry_run, pattern, statement)
 
     def pin(
         self, *patterns: str, remove: bool = False, seen: str = "", dry_run: bool = False
     ) -> Report:
         """Make these standing rules, first in the summary; `remove` takes the pin off."""
-        return self._decide(
-            "pin", lambda state: decisions.pin(state, patterns, not remove), seen, dry_run
-        )
+        return decisions.rule(self._context, decisions.pin, seen, dry_run, patterns, not remove)
 
     def mute(
         self,
@@ -485,9 +476,7 @@ class Curator:
         dry_run: bool = False,
     ) -> Report:
         """Keep a lesson out of recall, in these globs or everywhere; `remove` takes that back."""
-        return self._decide(
-            "mute", lambda state: decisions.mute(state, pattern, files, remove), seen, dry_run
-        )
+        return decisions.rule(self._context, decisions.mute, seen, dry_run, pattern, files, remove)
 
     def enforce(
         self,
@@ -503,13 +492,11 @@ class Curator:
 
     def merge(self, *patterns: str, seen: str = "", dry_run: bool = False) -> Report:
         """Make these one pattern. The ids that go keep resolving."""
-        return self._decide("merge", lambda state: decisions.merge(state, patterns), seen, dry_run)
+        return decisions.rule(self._context, decisions.merge, seen, dry_run, patterns)
 
     def split(self, first: str, *others: str, seen: str = "", dry_run: bool = False) -> Report:
         """Move entries of one pattern into a new one, or keep several patterns apart."""
-        return self._decide(
-            "split", lambda state: decisions.split(state, (first, *others)), seen, dry_run
-        )
+        return decisions.rule(self._context, decisions.split, seen, dry_run, (first, *others))
 
     def resolve(
         self,
@@ -524,9 +511,7 @@ class Curator:
     ) -> Report:
         """Settle a conflict. `keep` and `reword` map a side to its context or wording."""
         way = keep or {}, deprecate, reword or {}, dismiss
-        return self._decide(
-            "resolve", lambda state: decisions.resolve(state, conflict, *way), seen, dry_run
-        )
+        return decisions.rule(self._context, decisions.resolve, seen, dry_run, conflict, *way)
 
     def recent_changes(self, *, limit: int = 20) -> list[PastChange]:
         """The runs and decisions that changed the memory, in the order that `undo` takes them."""
@@ -591,12 +576,3 @@ class Curator:
     def uninstall(self, *, dry_run: bool = False) -> UninstallReport:
         """Remove all that was installed in one commit, and give shrunk files their lessons back."""
         return uninstall(self._context, dry_run)
-
-    def _decide(
-        self,
-        job: str,
-        decide: Callable[[PendingState], decisions.Decisions],
-        seen: str,
-        dry_run: bool,
-    ) -> Report:
-        return decisions.rule(self._context, job, decide, seen, dry_run)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, TypeVarTuple
 
 from curator.archive.ageing import ageing_of
 from curator.capture.inbox import agent_variable
@@ -32,17 +32,19 @@ from curator.upkeep.change import changing, plan_memory
 COMMANDS = ("confirm", "reject", "reword", "pin", "mute", "merge", "split", "resolve", "enforce")
 _MAX_WORDING = 1_000
 Decisions = Iterator[records.Decision]
+Ts = TypeVarTuple("Ts")
 
 
 @retried
 def rule(
     context: Context,
-    job_name: str,
-    decide: Callable[[PendingState], Decisions],
+    decide: Callable[[PendingState, *Ts], Decisions],
     seen: str,
     dry_run: bool,
+    *arguments: *Ts,
 ) -> Report:
     """Record what one of the functions below decides, then promote and commit as a run does."""
+    job_name = decide.__name__  # each is named after its command
     if not dry_run:
         require_person(f"`{job_name}` records a person's decision")
     with changing(context, job_name, dry_run=dry_run) as job:
@@ -50,7 +52,7 @@ def rule(
         pending.record(steps.match(pending))
         require_unchanged(seen, pending.ledger, pending.memory)
         before = list(pending.memory.patterns.values())
-        pending.record(list(decide(pending)))
+        pending.record(list(decide(pending, *arguments)))
         pending.record(steps.promote(pending))
         moves = ageing_of(pending, pending.files.archivable_sources).superseded()
         report = job.apply(plan_memory(pending, moves))
