@@ -65,11 +65,10 @@ from curator.upkeep import (
     undo,
 )
 from curator.upkeep.defrag import Keep
-from curator.upkeep.past_runs import recent_changes
+from curator.upkeep.past_runs import history, recent_changes
 from curator.upkeep.setup import init
 from curator.upkeep.setup.hooks import install_hooks
-from curator.upkeep.setup.instructions import install_agents
-from curator.upkeep.setup.rules import install_rules
+from curator.upkeep.setup.instructions import install_agents, install_rules
 from curator.upkeep.setup.uninstall import uninstall
 from curator.upkeep.setup.workflow import install_workflow
 
@@ -193,7 +192,7 @@ class Curator:
 
     def history(self, *, limit: int | None = None) -> list[LogRecord]:
         """Past runs and decisions, newest first."""
-        return lists.history(self._context, limit)
+        return history(self._context, limit)
 
     def health(self) -> Health:
         """Figures and alerts. Loads no model."""

@@ -5,21 +5,18 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import fields, replace
 from functools import partial
-from itertools import islice
 from typing import Any, NamedTuple
 
 import msgspec
 
 from curator.memory import views
 from curator.memory.attention import doubt, shortlist
-from curator.memory.context import Context
 from curator.memory.outline import COUNT, Bullet, outline
 from curator.memory.state import PendingState
 from curator.model import Change, Memory, Plan
 from curator.results import LogRecord, LostLesson, Report, conflict_alert
 from curator.screening import redact
 from curator.store import layout, records
-from curator.store.logs import read_logs
 from curator.text.phrases import counted, printable, shorten
 from curator.text.regions import split_lines
 
@@ -197,23 +194,6 @@ def diff_of(changes: tuple[Change, ...]) -> str:
             line.rstrip("\n") + "\n" for line in difflib.unified_diff(old, new, source, target)
         )
     return "".join(pieces)
-
-
-def past_reports(context: Context, limit: int | None) -> list[LogRecord]:
-    """From the logs, newest first."""
-    return list(islice(_log_records(context), limit))
-
-
-def last_run(context: Context) -> LogRecord | None:
-    return next((record for record in _log_records(context) if record.job == "run"), None)
-
-
-def _log_records(context: Context) -> Iterator[LogRecord]:
-    for name, content in read_logs(context.workspace):
-        try:
-            yield msgspec.convert(content, LogRecord)
-        except msgspec.ValidationError as error:
-            context.warn([f"{name}: this log cannot be read ({error}). Restore it with git."])
 
 
 def quoted(statement: str) -> str:

@@ -1,7 +1,7 @@
 """A YAML file for each run."""
 
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -33,11 +33,6 @@ def keep_failure(workspace: Workspace, log: Change, in_work_tree: bool) -> None:
         write_atomically(file, log.after or b"")
 
 
-def read_logs(workspace: Workspace) -> Iterator[tuple[str, object]]:
-    """Each log's name and content, newest first; the content is None if it is not YAML."""
-    return ((file.name, parse_log(file.read_bytes())) for file in log_files(workspace))
-
-
 def log_files(workspace: Workspace) -> list[Path]:
     """Newest first, those of failed runs included."""
     paths = workspace.find_generated([f"{layout.LOGS}/*/*-curation.log"])
@@ -47,6 +42,7 @@ def log_files(workspace: Workspace) -> list[Path]:
 
 
 def parse_log(content: bytes) -> object:
+    """None if it is not YAML."""
     from ruamel.yaml.error import YAMLError
 
     try:

@@ -18,7 +18,6 @@ from curator.memory.attention import to_review
 from curator.memory.citations import citations_in_force
 from curator.memory.context import Context
 from curator.memory.grades import UNUSED, freshness
-from curator.memory.report import last_run
 from curator.memory.state import PendingState
 from curator.memory.steps import join_newest, read_state
 from curator.model import Memory, ParsedEntry, Pattern, Tier
@@ -36,6 +35,7 @@ from curator.upkeep.alerts import (
     reaches_an_agent,
     unanswered,
 )
+from curator.upkeep.past_runs import last_run
 
 _POINTS = {
     "reach": 20,

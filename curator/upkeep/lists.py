@@ -1,4 +1,4 @@
-"""`entries`, `patterns`, `archive-candidates` and `history`."""
+"""`entries`, `patterns` and `archive-candidates`."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,11 +10,10 @@ from curator.journal.lines import MAX_FILE_BYTES
 from curator.memory import steps, views
 from curator.memory.context import Context
 from curator.memory.load import named_files
-from curator.memory.report import past_reports
 from curator.memory.state import PendingState
 from curator.memory.steps import read_matched_state, read_state
 from curator.model import Entry
-from curator.results import ArchiveCandidates, EntryInfo, LogRecord, PatternInfo
+from curator.results import ArchiveCandidates, EntryInfo, PatternInfo
 from curator.store import layout
 from curator.store.files import read_limited
 
@@ -91,7 +90,3 @@ def archive_candidates(context: Context) -> ArchiveCandidates:
         protected=views.move_infos(staying(ageing)),
         notes=list(obstacles(pending)),
     )
-
-
-def history(context: Context, limit: int | None) -> list[LogRecord]:
-    return past_reports(context, limit)

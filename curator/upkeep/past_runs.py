@@ -1,18 +1,20 @@
-"""Find the run to undo. It is known by its log, which outlasts any rewriting of commits."""
+"""Past runs, and the one to undo. Each is known by its log, which outlasts a rewritten commit."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import msgspec
 
 from curator.errors import RefusedError
 from curator.git.history import additions
+from curator.memory.context import Context
 from curator.memory.ownership import Touched
-from curator.results import PastChange
+from curator.results import LogRecord, PastChange
 from curator.screening import redact
 from curator.store import layout
-from curator.store.logs import parse_log
+from curator.store.logs import log_files, parse_log
 from curator.store.workspace import Workspace
 from curator.text.phrases import printable, shorten
 
@@ -61,6 +63,23 @@ class Run(NamedTuple):
     def note(self) -> str:
         subject = shorten(redact(printable(self.subject)), 100)
         return f"undid {self.commit[:12]} ({subject}), run {self.id}"
+
+
+def history(context: Context, limit: int | None) -> list[LogRecord]:
+    """From the logs, newest first."""
+    return list(islice(_log_records(context), limit))
+
+
+def last_run(context: Context) -> LogRecord | None:
+    return next((record for record in _log_records(context) if record.job == "run"), None)
+
+
+def _log_records(context: Context) -> Iterator[LogRecord]:
+    for file in log_files(context.workspace):
+        try:
+            yield msgspec.convert(parse_log(file.read_bytes()), LogRecord)
+        except msgspec.ValidationError as error:
+            context.warn([f"{file.name}: this log cannot be read ({error}). Restore it with git."])
 
 
 def run_to_undo(workspace: Workspace) -> Run:
