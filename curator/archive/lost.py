@@ -72,17 +72,13 @@ def lost_lessons(pending: PendingState, afresh: bool = False) -> list[Lost]:
         return []
     candidates: dict[str, Lost] = {}
     for lost in past:
-        id_ = id_of(pending, lost.written)
+        id_ = pending.ledger.id_of(lost.written.key)
         # A wording that was undone. Its question is asked again instead.
         is_undone = lost.written.source.startswith(layout.WORDED) and id_ not in pending.ledger.seen
         if not is_undone and not _is_accounted_for(pending, id_):
             candidates.setdefault(id_, lost)
     entries = _without_standing([lost.written for lost in candidates.values()], _texts(pending))
-    return [candidates[id_of(pending, w)] for w in reversed(_last_wordings(entries))]
-
-
-def id_of(pending: PendingState, written: ParsedEntry) -> str:
-    return pending.ledger.ids.get(written.key, written.key)
+    return [candidates[pending.ledger.id_of(w.key)] for w in reversed(_last_wordings(entries))]
 
 
 def tell_of_lost_lessons(pending: PendingState) -> None:

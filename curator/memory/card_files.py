@@ -49,7 +49,7 @@ def with_cards(
     persons: dict[str, list[Card]] = defaultdict(list)
     answered: dict[str, list[Card]] = defaultdict(list)
     for path, card in cards.items():
-        id_ = ledger.ids.get(card.entry, card.entry)
+        id_ = ledger.id_of(card.entry)
         if not is_as_answered(path, card):
             persons[id_].append(card)
         elif id_ not in ledger.lost_cards:

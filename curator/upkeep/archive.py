@@ -6,9 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from curator.agents.loading import is_instruction_file
 from curator.archive.ageing import ageing_of, move_entry, move_log, obstacles
-from curator.archive.lost import id_of, lost_lessons, with_dates
+from curator.archive.lost import lost_lessons, with_dates
 from curator.archive.moves import Stored, plan_arrivals, taken_out, warm_records
 from curator.archive.shrink import (
     instruction_files,
@@ -114,9 +113,7 @@ def restore(context: Context, references: Sequence[str], dry_run: bool) -> Repor
         inboxes, notes, outcome = Inboxes(context.workspace), [], []
         for record in {(r.id, r.text): r for _, r in stored}.values():
             # The archive is committed text, so the place that it names is not taken on trust.
-            is_read = record.source in pending.files.parsed or (
-                is_instruction_file(record.source) and context.workspace.is_taken(record.source)
-            )
+            is_read = pending.files.is_source(record.source)
             if not is_read and not may_archive_from(record.source, context.settings):
                 record = msgspec.structs.replace(record, source=layout.INBOX)
             path, entry = inboxes.append(record), pending.entries.get(record.id)
@@ -149,7 +146,7 @@ def recover(context: Context, ids: Sequence[str], everything: bool, dry_run: boo
         if not git.has_whole_history():
             pending.warn("This clone is shallow or partial, so a whole one may hold more lessons.")
         lost = {
-            id_of(pending, written): (written, dated)
+            pending.ledger.id_of(written.key): (written, dated)
             for written, dated in with_dates(pending, lost_lessons(pending, afresh=True))
         }
         picked = set(lost) if everything else {_pick(reference, lost) for reference in ids}

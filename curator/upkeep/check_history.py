@@ -39,7 +39,7 @@ def checks_of(pending: PendingState, pattern: Pattern) -> list[CheckInfo]:
     cards = check_cards(pending, pattern)
     if not cards:
         return []
-    ids = {path: pending.ledger.ids.get(card.entry, card.entry) for path, card in cards.items()}
+    ids = {path: pending.ledger.id_of(card.entry) for path, card in cards.items()}
     git, entries = pending.context.workspace.git.local, [pending.entries[e] for e in ids.values()]
     periods: dict[str, tuple[list[str], list[str]]] = {}
     with suppress(GitError):  # history that this clone lacks

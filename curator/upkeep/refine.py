@@ -81,7 +81,7 @@ class _Filing:
         self.dropped: list[Remark] = []
         self._files: dict[str, dict[str, Card]] = defaultdict(dict)  # by entry, then by path
         for path, card in self.cards.items():
-            self._files[pending.ledger.ids.get(card.entry, card.entry)][path] = card
+            self._files[pending.ledger.id_of(card.entry)][path] = card
         by_entry: dict[str, list[Answer]] = defaultdict(list)
         for answer in answers:
             by_entry[answer.card.entry].append(answer)

@@ -142,8 +142,7 @@ class _File:
             return "scoped"
         if not entry.cards and entry.id not in ledger.answers:
             return "unanswered"
-        is_habit = any(card.always for each in pattern.entries for card in each.cards)
-        if is_habit or not (entry.cards and all(card.has_triggers for card in entry.cards)):
+        if pattern.is_habit or not (entry.cards and all(card.has_triggers for card in entry.cards)):
             return "habit"
         if any(in_code(written.text.splitlines(), max_indent=len(written.text))):
             return "command"
