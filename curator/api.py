@@ -16,6 +16,7 @@ from curator.results import (
     Added,
     ArchiveCandidates,
     Capture,
+    CardPreview,
     Compression,
     Defrag,
     DiffLesson,
@@ -48,6 +49,7 @@ from curator.results import (
 from curator.store import layout
 from curator.upkeep import (
     archive,
+    card_edits,
     check,
     decisions,
     defrag,
@@ -488,6 +490,16 @@ class Curator:
     ) -> Enforcement:
         """Make a lesson's checks, or those with these ids, block; `remove` takes that back."""
         return enforce.enforce(self._context, pattern, checks, remove, seen, dry_run)
+
+    def preview_card(self, pattern: str, text: str | None = None, *, card: str = "") -> CardPreview:
+        """What a lesson would do lately and in the tree, with this `edit_card` or as it is."""
+        return card_edits.preview_card(self._context, pattern, text, card)
+
+    def edit_card(
+        self, pattern: str, text: str, *, card: str = "", seen: str = "", dry_run: bool = False
+    ) -> Report:
+        """Commit `text` as the file of the lesson's card with this id, or else of a new one."""
+        return card_edits.edit_card(self._context, pattern, text, card, seen, dry_run)
 
     def merge(self, *patterns: str, seen: str = "", dry_run: bool = False) -> Report:
         """Make these one pattern. The ids that go keep resolving."""

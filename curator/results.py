@@ -72,6 +72,7 @@ class Candidate:
     command: str
     reported: bool = False  # it has a correction, pin or caveat that only an agent vouches for
     why: str | None = None
+    habit: bool = False  # its card says that it always applies
     shortlisted: str | None = None  # why it is worth a look, if `run` says that it is
     seen: str = ""  # give it back with a decision, which is refused if this has changed since
 
@@ -126,6 +127,15 @@ class CheckInfo:
 
 
 @dataclass(frozen=True, kw_only=True)
+class CardInfo:
+    id: str  # changes with the card
+    path: str
+    entry: str
+    text: str  # of its file
+    by_person: bool
+
+
+@dataclass(frozen=True, kw_only=True)
 class Explanation:
     id: str
     pattern: PatternInfo
@@ -143,6 +153,8 @@ class Explanation:
     related: list[Mention]
     rulings: list[str]
     checks: list[CheckInfo] = field(default_factory=list)
+    cards: list[CardInfo] = field(default_factory=list)
+    muted: list[str] = field(default_factory=list)  # globs; the empty one means everywhere
     seen: str = ""  # give it back with a decision, which is refused if this has changed since
 
 
@@ -153,6 +165,7 @@ class Pending:
     conflicts: list[ConflictInfo]
     flagged: list[Mention]
     single_sightings: int  # those left out of `candidates`
+    new_cards: list[Mention] = field(default_factory=list)  # of lessons that are not listed above
     transcript_questions: int = 0  # those that wait for `refine`, on this machine
 
 
@@ -429,10 +442,15 @@ class RecalledLesson:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ReplayedNote(RecalledLesson):
+    file: str  # whose edit brought it; empty if the commit's subject did
+
+
+@dataclass(frozen=True, kw_only=True)
 class ReplayedCommit:
     commit: str
     subject: str
-    lessons: list[RecalledLesson]
+    lessons: list[ReplayedNote]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -446,6 +464,7 @@ class ReplayedLesson:
 class Replay:
     commits: list[ReplayedCommit]  # newest first
     most_shown: list[ReplayedLesson]
+    unanswered: int  # the lessons that wait for `refine`
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -507,6 +526,15 @@ class LintFinding:
     statement: str
     enforced: bool
     fingerprint: str  # of the lesson and the line's text, so that it outlasts edits elsewhere
+
+
+@dataclass(frozen=True, kw_only=True)
+class CardPreview:
+    told: list[str]  # the words that agents get; none if the lesson is not recalled
+    commits: int  # the recent ones that it was tried on
+    fired: list[ReplayedCommit]
+    findings: list[LintFinding]  # the first few
+    total_findings: int
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,4 +1,4 @@
-"""Draw docs/dashboard.png and docs/review.png, from a repository of model-written lessons.
+"""Draw dashboard.png, review.png and card.png in docs/, from model-written lessons and code.
 
 It needs the `test` extra, and Chromium or Chrome.
 """
@@ -32,6 +32,22 @@ LESSONS = [
     ("Sort search results by relevance, then id", "Ties made pages overlap", [10]),
     ("Send receipts from the job queue", "A slow mail server blocked checkout", [11]),
 ]
+CARDS = {
+    "Store prices as whole cents": {
+        "rule": "Store prices as whole cents, never as a float.",
+        "files": ["shop/**/*.py"],
+        "topics": [["price", "round"]],
+        "wrong": [r"float\(\w*price"],
+    },
+    "Resize product photos on upload": {"topics": [["photo", "upload"]]},
+    "Send receipts from the job queue": {"code": [r"send_receipt\("]},
+    "Keep card numbers out of the logs": {"always": True},
+}
+COMMITS = [
+    ("Add up the basket", "shop/basket.py", "total = sum(float(price) for price in prices)"),
+    ("List the catalogue", "shop/catalogue.py", "products = Product.objects.all()"),
+    ("Refund one item", "shop/refunds.py", "amount = float(unit_price) * count"),
+]
 
 
 def build(root: Path) -> dt.date:
@@ -47,6 +63,13 @@ def build(root: Path) -> dt.date:
     curator.install_hooks("claude")
     for session in ("checkout", "search"):
         curator.used(LESSONS[0][0], session=session)
+    (root / "shop").mkdir()
+    for subject, path, code in COMMITS:
+        (root / path).write_text(f"{code}\n")
+        for arguments in (["add", path], ["commit", "-qm", subject, path]):
+            subprocess.run(["git", "-C", str(root), *arguments], check=True)
+    ids = {entry.statement: entry.id for entry in curator.entries()}
+    curator.answer([{"entry": ids[text], **card} for text, card in CARDS.items()])
     return today
 
 
@@ -66,6 +89,10 @@ def photograph(link: str) -> None:
         page.set_viewport_size({"width": 1100, "height": 900})
         page.evaluate("scrollTo(0, 0)")
         page.screenshot(path=DOCS / "review.png")
+        page.get_by_role("link", name="Lessons", exact=True).click()
+        page.get_by_text("Store prices as whole cents").locator("visible=true").click()
+        expect(page.get_by_text("findings in the tree")).to_be_visible()
+        page.locator("li.card:has(.lesson[open])").screenshot(path=DOCS / "card.png")
 
 
 def main() -> None:

@@ -152,8 +152,9 @@ def commit_message(report: Report) -> str:
         (len(report.rulings), "record", "decision"),
     ]
     done = [f"{verb} {counted(number, noun)}" for number, verb, noun in counts if number]
+    notes = report.notes
     if report.job == "refine":  # its first note says what became of the answers
-        done[:0] = report.notes[:1]
+        done[:0], notes = notes[:1], notes[1:]
     if not done and report.new_entries:
         done = [f"record {counted(report.new_entries, 'new entry')}"]
     quiet = "update the memory" if not report.notes else _inert(shorten(report.notes[0], 50))
@@ -166,7 +167,7 @@ def commit_message(report: Report) -> str:
         ("Promoted", [f"{m.statement} ({m.id})" for m in report.promoted]),
         ("Decisions", report.rulings),
         ("Archived", [f"{m.id} from {m.source}: {m.reason}" for m in report.archived]),
-        ("Notes", report.notes),
+        ("Notes", notes),
     ):
         more = [f"and {len(lines) - _LISTED} more, in the log"] if len(lines) > _LISTED else []
         body = "".join(f"- {_inert(line)}\n" for line in lines[:_LISTED] + more)

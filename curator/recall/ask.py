@@ -1,7 +1,7 @@
 """`recall`: the lessons that fit what an agent is doing, a whole change, or past commits."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from curator.git.diff import Patch, read_changes
 from curator.git.run import Git
 from curator.memory import steps
 from curator.memory.anchors import arrival_commits, work_filter
+from curator.memory.cards import waiting
 from curator.memory.context import Context
 from curator.memory.state import PendingState
 from curator.recall import select
@@ -28,6 +29,7 @@ from curator.results import (
     Replay,
     ReplayedCommit,
     ReplayedLesson,
+    ReplayedNote,
     ShownLesson,
 )
 
@@ -120,7 +122,7 @@ def replay(context: Context, count: int) -> Replay:
     pending = steps.read_state(context)
     is_work = work_filter(pending)
     arrivals = arrival_commits(pending, git, pending.entries.values())
-    log = list(_last_commits(git, count))
+    log = list(last_commits(git, count))
 
     def look(index: RecallIndex) -> list[list[Recalled]]:
         told = []
@@ -129,28 +131,26 @@ def replay(context: Context, count: int) -> Replay:
             # A lesson is known only after its own commit. One that has none yet is tried on all.
             later = {commit, *git.run("rev-list", "HEAD", f"^{commit}", "--").decode().split()}
             unknown = {entry for entry, arrival in arrivals.items() if arrival in later}
-            told.append(_told(index, _queries(context, commit, subject, is_work), unknown))
+            told.append(told_on(index, subject, _work_in(context, commit, is_work), unknown))
         return told
 
     told = ask_index(context, look)
-    commits = [
-        ReplayedCommit(
-            commit=commit,
-            subject=one_line(subject),
-            lessons=[RecalledLesson(**each.as_json()) for each in its],
-        )
-        for (commit, subject), its in zip(log, told, strict=True)
-    ]
+    commits = [replayed(*commit, its) for commit, its in zip(log, told, strict=True)]
     lessons = {each.lesson.key: each.lesson for its in told for each in its}
     counts = Counter(each.lesson.key for its in told for each in its)
     most_shown = [
         ReplayedLesson(id=lessons[key].id, statement=lessons[key].statement, commits=times)
         for key, times in counts.most_common()
     ]
-    return Replay(commits=commits, most_shown=most_shown)
+    return Replay(commits=commits, most_shown=most_shown, unanswered=len(waiting(pending)))
 
 
-def _last_commits(git: Git, count: int) -> Iterator[tuple[str, str]]:
+def replayed(commit: str, subject: str, told: Iterable[Recalled]) -> ReplayedCommit:
+    lessons = [ReplayedNote(**each.as_json(), file=each.file) for each in told]
+    return ReplayedCommit(commit=commit, subject=one_line(subject), lessons=lessons)
+
+
+def last_commits(git: Git, count: int) -> Iterator[tuple[str, str]]:
     """Newest first, with their subjects. Nobody wrote the lines of a merge."""
     if git.head():
         options = ("-z", "--no-merges", "--no-show-signature", "--format=%H %s")
@@ -159,21 +159,20 @@ def _last_commits(git: Git, count: int) -> Iterator[tuple[str, str]]:
             yield commit, subject
 
 
-def _queries(
-    context: Context, commit: str, subject: str, is_work: Callable[[str], bool]
-) -> list[Query]:
-    """None for a commit that only changes lessons."""
+def _work_in(context: Context, commit: str, is_work: Callable[[str], bool]) -> list[Patch]:
     try:
-        patches = read_changes(context.workspace.git, commit)
+        return [p for p in read_changes(context.workspace.git, commit) if is_work(p.path)]
     except RefusedError as error:  # this clone lacks its parent or its files
         context.warn([error])
         return []
-    edits = [_edit_query(p) for p in patches if is_hand_written(p) and is_work(p.path)]
-    return [Query(task=subject), *edits] if edits else []
 
 
-def _told(index: RecallIndex, queries: list[Query], unknown: set[str]) -> list[Recalled]:
+def told_on(
+    index: RecallIndex, subject: str, work: Iterable[Patch], unknown: Container[str] = ()
+) -> list[Recalled]:
     """As in one session, each lesson once. `unknown` holds the entries not written yet."""
+    edits = [_edit_query(patch) for patch in work if is_hand_written(patch)]
+    queries = [Query(task=subject), *edits] if edits else []
     found = [
         each
         for query in queries

@@ -92,6 +92,21 @@ class Enforcing(_Informed):
     dry_run: bool = False
 
 
+class Muting(_Informed):
+    files: list[str] = []
+    remove: bool = False
+
+
+class CardDraft(_Strict):
+    text: str | None = None  # None for the cards as they are saved
+    card: str = ""
+
+
+class CardEdit(_Informed):
+    text: str
+    card: str = ""  # the id of the one that it replaces
+
+
 class Undo(_Strict):
     run: str | None = None
 
@@ -121,7 +136,13 @@ def build_app(curator: Curator, port: int, token: str) -> FastAPI:
         app.add_exception_handler(kind, _as_json)
     call = OneAtATime()
     curator.watch(call.note)
-    for add_routes in (_lesson_routes, _recall_routes, _decision_routes, _upkeep_routes):
+    for add_routes in (
+        _lesson_routes,
+        _recall_routes,
+        _decision_routes,
+        _card_routes,
+        _upkeep_routes,
+    ):
         add_routes(app, curator, call)
     # Python takes these from Windows' registry, and a browser refuses a file of the wrong type.
     for ending, media_type in _MEDIA_TYPES.items():
@@ -192,6 +213,10 @@ def _recall_routes(app: FastAPI, curator: Curator, call: OneAtATime) -> None:
         """For code or an error that is too long for an address."""
         return call(curator.recall, **body.model_dump())
 
+    @app.get("/api/recall/replay")
+    def replay(count: Annotated[int, Query(ge=1, le=200)] = 30) -> results.Replay:
+        return call(curator.recall_replay, count)
+
     @app.get("/api/recall/log")
     def recall_log(limit: Annotated[int, Query(ge=1, le=200)] = 20) -> results.RecallLog:
         return call(curator.recall_log, limit=limit)
@@ -220,6 +245,20 @@ def _decision_routes(app: FastAPI, curator: Curator, call: OneAtATime) -> None:
     @app.post("/api/conflicts/{id}/resolve")
     def resolve(id: str, body: Resolution) -> results.Report:
         return call(curator.resolve, id, **body.model_dump())
+
+
+def _card_routes(app: FastAPI, curator: Curator, call: OneAtATime) -> None:
+    @app.post("/api/memories/{id}/card/preview")
+    def preview_card(id: str, body: CardDraft) -> results.CardPreview:
+        return call(curator.preview_card, id, **body.model_dump())
+
+    @app.post("/api/memories/{id}/card")
+    def edit_card(id: str, body: CardEdit) -> results.Report:
+        return call(curator.edit_card, id, **body.model_dump())
+
+    @app.post("/api/memories/{id}/mute")
+    def mute(id: str, body: Muting) -> results.Report:
+        return call(curator.mute, id, **body.model_dump())
 
 
 def _upkeep_routes(app: FastAPI, curator: Curator, call: OneAtATime) -> None:

@@ -141,7 +141,8 @@ def unanswered(pending: PendingState, agents: Sequence[str]) -> NextStep | None:
         return None
     agent = next((name for name in agents if name in PROGRAMS), None)
     return NextStep(
-        text=f"Have an agent say when {counted(count, 'lesson')} should be recalled.",
+        text="To make recall precise, have an agent say when "
+        f"{counted(count, 'lesson')} should be recalled.",
         command=f"curator refine --agent {agent}" if agent else "curator refine",
     )
 

@@ -11,7 +11,7 @@ from curator.git.diff import Commit, read_commits
 from curator.git.run import Git, GitError
 from curator.memory.anchors import arrival_commits, work_filter
 from curator.memory.card_evidence import fixes_of, recent_commits
-from curator.memory.cards import enforced_cards
+from curator.memory.cards import cards_of, enforced_cards
 from curator.memory.state import PendingState
 from curator.model import Card, Pattern
 from curator.recall.checks import is_hand_written, is_vendored
@@ -31,8 +31,7 @@ _PROOFS = {
 
 def check_cards(pending: PendingState, pattern: Pattern) -> dict[str, Card]:
     """Those in force that have `wrong`, by file."""
-    own = {card for entry in pattern.entries for card in pending.entries[entry.id].cards}
-    return {path: card for path, card in pending.files.cards.items() if card.wrong and card in own}
+    return {path: card for path, card in cards_of(pending, pattern).items() if card.wrong}
 
 
 def checks_of(pending: PendingState, pattern: Pattern) -> list[CheckInfo]:

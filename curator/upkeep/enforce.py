@@ -18,7 +18,8 @@ from curator.memory.views import require_unchanged
 from curator.model import Card, Change, Pattern
 from curator.results import Enforcement
 from curator.store.workspace import Workspace
-from curator.upkeep.change import changing, plan_memory
+from curator.upkeep.card_edits import commit_cards, committed_card
+from curator.upkeep.change import changing
 from curator.upkeep.check_history import check_cards, checks_of
 from curator.upkeep.decisions import require_person
 
@@ -51,17 +52,9 @@ def enforce(
         report = replace(job.start, status="success")
         if changes:
             new = {c.path: replace(cards[c.path], enforce=not remove) for c in changes}
-            pending.amend_cards(pending.files.cards | new)
-            plan = plan_memory(pending)
             verb = "stopped enforcing" if remove else "enforced"
             said = f"{verb} the check of {quoted(pattern.statement)}"
-            plan = replace(
-                plan,
-                changes=(*changes, *plan.changes),
-                decisions=(*plan.decisions, said),
-                outcome=(*plan.outcome, f"{said[0].upper()}{said[1:]}."),
-            )
-            report = job.apply(plan)
+            report = commit_cards(job, changes, new, said)
     if not dry_run:
         checks = [replace(check, enforced=not remove) for check in checks]
     return Enforcement(**vars(report), checks=checks)
@@ -94,10 +87,7 @@ def _require_in_force(pending: PendingState, pattern: Pattern) -> None:
 def _changes(workspace: Workspace, cards: dict[str, Card], enforced: bool) -> list[Change]:
     changes = []
     for path, card in cards.items():
-        content = workspace.read(path) or b""
-        # Otherwise this would commit what nobody has reviewed, and `undo` would lose it.
-        if not workspace.git.content(path) or workspace.git.dirty([path]):
-            raise RefusedError("this card is not committed as it is. Commit it first.", path=path)
+        content = committed_card(workspace, path)
         if card.enforce != enforced:
             changes.append(Change(path, content, _with_key(path, content, enforced)))
     return changes

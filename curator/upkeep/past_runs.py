@@ -22,6 +22,9 @@ BY_HAND = "Use `curator reject`, `confirm` or `restore` for the part that you wa
 # Logs of release 0.1.0 have no `undid`, and name the run only in a note.
 _UNDID_NOTE = re.compile(r"undid .*, run (\S+)")
 
+# The jobs whose change counts even if it touched no generated file.
+_ANY_FILE = ("card", "enforce", "init", "install", "refine", "scrub", "shrink", "uninstall")
+
 
 class _Log(msgspec.Struct, frozen=True):
     run: str
@@ -46,9 +49,7 @@ class _Log(msgspec.Struct, frozen=True):
         if self.status == "failed" or self.job == "undo":
             return False
         return self.changed is None or any(
-            self.job in ("enforce", "init", "install", "refine", "scrub", "shrink", "uninstall")
-            or layout.is_generated(f.path)
-            for f in self.changed
+            self.job in _ANY_FILE or layout.is_generated(f.path) for f in self.changed
         )
 
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from curator.capture import transcripts
 from curator.memory import views
-from curator.memory.attention import shortlist, to_review, waiting
+from curator.memory.attention import is_habit, shortlist, to_review, waiting
+from curator.memory.cards import newly_carded
 from curator.memory.context import Context
 from curator.memory.grades import freshness
 from curator.memory.promotion import merge_would_promote
@@ -49,6 +50,7 @@ def _pending(pending: PendingState, everything: bool) -> Pending:
             command=f"curator confirm {pattern.id}",
             why=pattern.why,
             shortlisted=merits.get(pattern.id),
+            habit=is_habit(pattern),
             seen=seen(pattern),
         )
 
@@ -73,5 +75,6 @@ def _pending(pending: PendingState, everything: bool) -> Pending:
         candidates=[candidate(pattern) for pattern in listed],
         conflicts=views.open_conflicts(memory),
         flagged=views.flagged(memory),
+        new_cards=[views.mention(memory, p.id) for p in newly_carded(pending) if p.id not in ids],
         single_sightings=0 if everything else len(singles),
     )

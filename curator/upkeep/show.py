@@ -5,10 +5,12 @@ from contextlib import suppress
 
 from curator.archive.ageing import ageing_of
 from curator.archive.tiers import shown_text
+from curator.cards.card import card_hash, is_as_answered
 from curator.errors import RefusedError
 from curator.git.line_history import line_origins
 from curator.git.run import GitError
 from curator.memory import steps, views
+from curator.memory.cards import cards_of
 from curator.memory.citations import broken_citations
 from curator.memory.context import Context, in_any_scope, scope_context
 from curator.memory.grades import freshness
@@ -21,8 +23,8 @@ from curator.memory.steps import read_matched_state
 from curator.memory.summary import scoped_lessons, summary_lines
 from curator.memory.summary_file import Line, render_summary
 from curator.memory.views import seen
-from curator.model import SCOPES, Entry, Pattern, pair
-from curator.results import Explanation, Occurrence
+from curator.model import SCOPES, Card, Entry, Pattern, pair
+from curator.results import CardInfo, Explanation, Occurrence
 from curator.store import layout
 from curator.store.records import Merge, Split
 from curator.text.markup import normal_form
@@ -71,7 +73,19 @@ def _explain(context: Context, reference: str, full: bool) -> Explanation:
             for day, decision in state.about(pattern.id).decisions
         ],
         checks=checks_of(pending, pattern),
+        cards=[_card_info(pending, *each) for each in cards_of(pending, pattern).items()],
+        muted=sorted(state.about(pattern.id).muted),
         seen=seen(pattern),
+    )
+
+
+def _card_info(pending: PendingState, path: str, card: Card) -> CardInfo:
+    return CardInfo(
+        id=card_hash(card),
+        path=path,
+        entry=pending.ledger.ids.get(card.entry, card.entry),
+        text=pending.context.workspace.read_text(path).replace("\r\n", "\n"),
+        by_person=not is_as_answered(path, card),
     )
 
 

@@ -53,7 +53,7 @@ def undo(context: Context, expected: str | None, dry_run: bool) -> Report:
                 "changed; look at the recent changes again.",
                 field="run",
             )
-        if run.job in decisions.COMMANDS and not dry_run:
+        if run.job in (*decisions.COMMANDS, "card") and not dry_run:
             decisions.require_person(f"`undo` would take back a person's `{run.job}`")
         back = _Reverter(context.workspace, run, Fingerprints(context.workspace))
         plan = _plan(job.pending, back)

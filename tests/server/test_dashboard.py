@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from support import INBOX, MEMORY, OLD, SUMMARY, entry, later, lessons, occurrences, program
 
+from curator import Curator
 from curator.store.transaction import locked
 from curator.store.workspace import Workspace
 
@@ -398,3 +399,50 @@ def test_progress_tiles_long_queries_and_hand_written_rules(repo, page):
         card(page, PIN).get_by_role("link", name="Open").click()
         expect(card(page, PIN)).to_contain_text("Edit or delete it there")
         expect(card(page, PIN).get_by_role("button")).to_have_count(0)
+
+
+def test_a_new_card_is_reviewed_edited_and_muted(repo, page):
+    repo.commit(INBOX, entry(PIN, "a") + entry(SEED, "b") + entry(THREE, "c", importance=9))
+    ids = {each["statement"]: each["id"] for each in repo.ask("entries")}
+    answers = [{"entry": ids[PIN], "wrong": [":latest"]}, {"entry": ids[SEED], "always": True}]
+    Curator(repo.root).answer(answers)
+    repo.commit("app/[id]/Dockerfile", "FROM python:latest\n")
+    repo.commit("ci/Dockerfile", "FROM node:edge\n")
+    page.set_viewport_size(PHONE)
+    with repo.served() as http:
+        page.goto(http.link)
+        expect(page.get_by_text("1 lesson should be recalled")).to_be_visible()
+        visit(page, "Review")
+        expect(page.get_by_role("region", name="General habits")).to_contain_text(SEED)
+        lesson = card(page.get_by_role("region", name="New cards"), PIN)
+        lesson.locator("summary").click()
+        preview = lesson.get_by_role("status", name="Preview")
+        expect(preview).to_contain_text("1 finding in the tree")
+        press(lesson, "Edit card")
+        box = lesson.get_by_label("The card")
+        saved = box.input_value()
+        box.fill(saved.replace(":latest", ":(latest"))
+        expect(preview).to_contain_text("does not compile")
+        box.fill(saved.replace(":latest", ":(latest|edge)"))
+        expect(preview).to_contain_text("ci/Dockerfile:1")
+        assert_legible(page)
+        press(lesson, "Save card")
+        expect(outcome(lesson)).to_contain_text("Edited the card")
+        at_rest(page)
+
+        visit(page, "Recall")
+        press(page, "Replay the last 30 commits")
+        note = card(page.get_by_role("region", name="Replay"), "app/[id]/Dockerfile")
+        press(note, "Not useful here")
+        assert_legible(page)
+        press(note, "Mute")
+        expect(outcome(note)).to_contain_text("Muted")
+        assert [each["path"] for each in repo.ask("lint")] == ["ci/Dockerfile"]
+
+        visit(page, "Lessons")
+        lesson = card(page, PIN)
+        lesson.locator("summary").click()
+        expect(lesson).to_contain_text("Card, by a person")
+        expect(lesson).to_contain_text("1 finding in the tree")
+        press(lesson, "Unmute")
+        expect(lesson).to_contain_text("2 findings in the tree")

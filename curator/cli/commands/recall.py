@@ -110,6 +110,9 @@ def print_replay(replay: "Replay") -> None:
     table(([counted(m.commits, "commit"), m.id, shorten(m.statement, 70)] for m in most), "  ")
     if most:
         say("If one is not useful: `curator mute ID`, or with `--file GLOB` only in some files.")
+    if replay.unanswered:
+        lessons = counted(replay.unanswered, "lesson")
+        say(f"Recall only guesses for {lessons} with no card. `curator refine` makes it precise.")
 
 
 def print_notices(found: Sequence["DiffLesson"]) -> None:

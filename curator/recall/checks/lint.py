@@ -16,6 +16,7 @@ from curator.git.run import Git, files_ending_in, nul_separated
 from curator.memory import steps
 from curator.memory.anchors import work_filter
 from curator.memory.context import Context
+from curator.memory.state import PendingState
 from curator.recall.build import ask_index
 from curator.recall.checks import LARGEST_FILE, is_generated, is_machine_made, is_vendored
 from curator.recall.index import RecallIndex
@@ -62,6 +63,17 @@ def lint(
     if not checks:
         context.warn(["No lesson has a check yet, so nothing was tried. See `curator refine`."])
         return []
+    return _tried(context, checks, sources)
+
+
+def lint_lesson(pending: PendingState, index: RecallIndex, lesson: str) -> list[LintFinding]:
+    """One lesson's findings in the whole tree, by this index."""
+    checks = [check for check in _checks(index) if check.lesson.id == lesson]
+    sources = _tree_sources(pending.context.workspace.git, [], work_filter(pending))
+    return _tried(pending.context, checks, sources) if checks else []
+
+
+def _tried(context: Context, checks: list[_Check], sources: Iterable[Source]) -> list[LintFinding]:
     # One pass finds the fixed text of all the expressions, and so the few that stand a chance.
     sieve = re2.Filter()
     for check in checks:

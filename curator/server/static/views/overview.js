@@ -15,6 +15,7 @@ const REVIEW = addressOf("review");
 
 const headline = make("h2.headline");
 const nextStep = make("div.row");
+const toRefine = make("section.panel.text", { ariaLabel: "Waiting for refine" });
 const lastRun = make("div.text");
 const figures = make("ul.figures", { ariaLabel: "Figures" });
 const upkeep = make("section.panel.stack", { ariaLabel: "Upkeep", tabIndex: -1 });
@@ -35,6 +36,7 @@ const content = make(
     make("section.panel.next", { ariaLabel: "Next step" }, nextStep),
     make("section.panel.row", { ariaLabel: "Last run" }, lastRun, runButton()),
   ),
+  toRefine,
   start,
   details,
 );
@@ -51,6 +53,9 @@ export async function load({ show }) {
     details.hidden = !start.hidden;
     fill(headline, prose(health.reach.headline));
     fill(nextStep, step(health.next_step));
+    const { unanswered } = health;
+    toRefine.hidden = !unanswered || unanswered.text === health.next_step.text;
+    fill(toRefine, unanswered && step(unanswered, "Waiting for refine"));
     fill(lastRun, make("h3", "Last run"), run(overview.last_run));
     fill(figures, tiles(overview));
     fill(upkeep, scoreParts(health));
@@ -66,11 +71,11 @@ export async function load({ show }) {
   };
 }
 
-function step({ text, command }) {
+function step({ text, command }, title = "Next step") {
   const isReview = command?.startsWith("curator pending");
   const typed = command && !isReview && make("p", make("code", command));
   return [
-    make("div.text", make("h3", "Next step"), make("p", prose(text)), typed),
+    make("div.text", make("h3", title), make("p", prose(text)), typed),
     isReview && make("a.button.primary", { href: REVIEW }, "Open Review"),
   ];
 }

@@ -2,9 +2,13 @@
 
 import { addressOf, bindToAddress } from "../address.js";
 import { read, write } from "../api.js";
+import { CardList } from "../cards/list.js";
+import { recalledCard } from "../cards/recalled.js";
+import { readChanges } from "../commands.js";
 import { field, fill, make } from "../dom.js";
 import { loadHeader } from "../header.js";
-import { badge, counted, dotted, localTime, place, prose, remark, statement } from "../text.js";
+import { badge, counted, dotted, localTime, prose, remark, statement } from "../text.js";
+import { loadReplay, replay } from "./replay.js";
 import { tokenFigures } from "./tokens.js";
 
 const EXAMPLES = {
@@ -19,7 +23,10 @@ const fields = Object.entries(EXAMPLES).map(([name, [label, example]]) => {
   return field(label, name === "file" ? make("input", box) : make("textarea", { ...box, rows: 1 }));
 });
 const trial = make("form.sides", fields);
-const answer = make("div.answer", { role: "status", ariaLabel: "What an agent would be told" });
+const silence = make("p");
+const told = new CardList(recalledCard, 3);
+const label = { role: "status", ariaLabel: "What an agent would be told" };
+const answer = make("div.answer", label, silence, told.element);
 const tokens = make("section.panel.stack", { ariaLabel: "Tokens" });
 const lately = make("section.panel.stack", { ariaLabel: "Shown lately" });
 let overview; // kept while a person types, since it is the slowest to load
@@ -27,6 +34,7 @@ let overview; // kept while a person types, since it is the slowest to load
 export const element = make(
   "section.stack",
   make("section.panel.stack", make("h2", "What would an agent be told?"), trial, answer),
+  replay,
   make("div.columns", lately, tokens),
 );
 export const restore = bindToAddress(trial, "recall");
@@ -36,33 +44,24 @@ export async function load(parameters) {
   const given = Object.keys(EXAMPLES).filter((name) => parameters[name]?.trim());
   const { file, ...texts } = Object.fromEntries(given.map((name) => [name, parameters[name]]));
   const isTyping = overview && trial.contains(document.activeElement);
-  const [lessons, log] = await Promise.all([
+  const [lessons, log, changes, showReplay] = await Promise.all([
     given.length ? write("recall", { ...texts, files: file ? [file] : [] }) : null,
     read("recall/log"),
+    isTyping ? [] : readChanges(),
+    isTyping ? null : loadReplay(),
   ]);
   if (!isTyping) overview = await loadHeader();
-  return () => {
-    fill(answer, told(lessons));
+  return (afresh) => {
+    const rows = (lessons ?? []).map((lesson) => ({ ...lesson, file }));
+    told.show(rows, { afresh, changes });
+    showReplay?.({ afresh, changes });
+    silence.hidden = told.size > 0;
+    silence.textContent = lessons
+      ? "Nothing. No lesson fits this closely enough."
+      : "Fill in any of these. Trying it counts as no use.";
     fill(lately, make("h2", "Shown to agents lately"), shownLately(log));
     fill(tokens, make("h2", "Tokens that agents load"), tokenFigures(overview.health, log));
   };
-}
-
-function told(lessons) {
-  if (!lessons) return make("p.quiet", "Fill in any of these. Trying it counts as no use.");
-  if (!lessons.length) return make("p", "Nothing. No lesson fits this closely enough.");
-  return make("ul.cards", lessons.map(recalled));
-}
-
-function recalled(lesson) {
-  const facts = dotted(counted(lesson.sessions, "session"), lesson.scope, place(lesson));
-  const href = addressOf("lessons", { pattern: lesson.id });
-  const text = [statement(lesson.statement), remark("Why it came", lesson.reason)];
-  return make(
-    "li.card.row",
-    make("div.text", text, make("span.facts", facts)),
-    make("a.link", { href }, "Open"),
-  );
 }
 
 function shownLately({ shown }) {
@@ -77,5 +76,6 @@ function showing(row) {
     row.id ? statement(row.statement) : make("span", "The summary, at the start of a session"),
     row.id && remark("Why it came", row.reason),
     make("span.facts", row.denied && badge("command stopped once", "warn"), facts),
+    row.id && make("p", make("a.link", { href: addressOf("lessons", { pattern: row.id }) }, "Open")),
   );
 }

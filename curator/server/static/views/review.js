@@ -2,6 +2,7 @@
 
 import { addressOf } from "../address.js";
 import { read } from "../api.js";
+import { lessonCard } from "../cards/lesson.js";
 import { CardList } from "../cards/list.js";
 import { conflictCard, isPattern, matchCard } from "../cards/pairs.js";
 import { candidateCard, flaggedCard } from "../cards/waiting.js";
@@ -20,10 +21,22 @@ function group(kind, title, hint, card) {
   return { kind, title, list, link, element };
 }
 
-// Each `kind` is a key of what `pending` gives.
+// Each `kind` is a key of what `readPending` gives.
 const GROUPS = [
   group("conflicts", "Conflicts", "Opposite advice. Keeping a side confirms it.", conflictCard),
   group("candidates", "Candidates", "Confirm one to put it in MEMORY.md now.", candidateCard),
+  group(
+    "habits",
+    "General habits",
+    "Nothing can signal these, so recall never gives them. Confirm one to put it in the summary.",
+    candidateCard,
+  ),
+  group(
+    "new_cards",
+    "New cards",
+    "An agent wrote these lately, and recall uses them already. Open one to try or edit it.",
+    lessonCard,
+  ),
   group("matches", "Possible matches", "Merging adds their sessions together.", matchCard),
   group(
     "flagged",
@@ -50,18 +63,20 @@ export const element = make(
 );
 
 export async function load({ kind }) {
-  const [pending, changes] = await Promise.all([read("pending"), readChanges()]);
-  await addHits(pending);
+  const [pending, changes] = await Promise.all([readPending(), readChanges()]);
   const chosen = GROUPS.find((each) => each.kind === kind);
   return (afresh) => {
     all.ariaCurrent = chosen ? null : "true";
     for (const each of GROUPS) {
       const items = pending[each.kind];
-      each.list.show(items, { afresh, changes });
-      each.element.hidden = !each.list.size || (chosen ?? each) !== each;
+      const total = each.kind === "new_cards" ? pending.new_count : items.length;
+      each.list.show(items, { afresh, changes, total });
+      // The overview counts habits among the candidates.
+      const isChosen = !chosen || each === chosen || (kind === "candidates" && each.kind === "habits");
+      each.element.hidden = !each.list.size || !isChosen;
       each.link.hidden = !each.list.size && each !== chosen;
       each.link.ariaCurrent = each === chosen ? "true" : null;
-      fill(each.link, each.title, make("b", number(items.length)));
+      fill(each.link, each.title, make("b", number(total)));
     }
     empty.hidden = GROUPS.some((each) => !each.element.hidden);
     const others = pending.single_sightings;
@@ -71,6 +86,19 @@ export async function load({ kind }) {
       others > 0 && make("a.link", { href }, `${counted(others, "lesson")} seen only once`),
     );
   };
+}
+
+async function readPending() {
+  const { candidates, new_cards, ...rest } = await read("pending");
+  const pending = {
+    ...rest,
+    candidates: candidates.filter(({ habit }) => !habit),
+    habits: candidates.filter(({ habit }) => habit),
+    new_cards,
+  };
+  await addHits(pending);
+  const hits = new_cards.flatMap(({ hit }) => hit ?? []); // only as many as the page needs
+  return { ...pending, new_cards: hits, new_count: new_cards.length };
 }
 
 /** Gives each lesson on the page its `hit`, which has its status, reason and dates. */
