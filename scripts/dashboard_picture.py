@@ -1,4 +1,4 @@
-"""Draw dashboard.png, review.png and card.png in docs/, from model-written lessons and code.
+"""Draw docs/dashboard.png and docs/review.png, from model-written lessons and code.
 
 It needs the `test` extra, and Chromium or Chrome.
 """
@@ -89,10 +89,6 @@ def photograph(link: str) -> None:
         page.set_viewport_size({"width": 1100, "height": 900})
         page.evaluate("scrollTo(0, 0)")
         page.screenshot(path=DOCS / "review.png")
-        page.get_by_role("link", name="Lessons", exact=True).click()
-        page.get_by_text("Store prices as whole cents").locator("visible=true").click()
-        expect(page.get_by_text("findings in the tree")).to_be_visible()
-        page.locator("li.card:has(.lesson[open])").screenshot(path=DOCS / "card.png")
 
 
 def main() -> None:

@@ -71,6 +71,11 @@ def waiting(pending: PendingState) -> list[Entry]:
     ]
 
 
+def waiting_lessons(pending: PendingState) -> int:
+    """A lesson that was written down three times is still one."""
+    return len({pending.ledger.pattern_of(entry.id) for entry in waiting(pending)})
+
+
 def _is_open(pending: PendingState, entry: Entry) -> bool:
     """It is asked about again once for each name that leaves the code."""
     if entry.has_persons_card or not entry.is_lesson:

@@ -12,7 +12,7 @@ from curator.git.diff import Patch, read_changes
 from curator.git.run import Git
 from curator.memory import steps
 from curator.memory.anchors import arrival_commits, work_filter
-from curator.memory.cards import waiting
+from curator.memory.cards import waiting_lessons
 from curator.memory.context import Context
 from curator.memory.state import PendingState
 from curator.recall import select
@@ -142,7 +142,7 @@ def replay(context: Context, count: int) -> Replay:
         ReplayedLesson(id=lessons[key].id, statement=lessons[key].statement, commits=times)
         for key, times in counts.most_common()
     ]
-    return Replay(commits=commits, most_shown=most_shown, unanswered=len(waiting(pending)))
+    return Replay(commits=commits, most_shown=most_shown, unanswered=waiting_lessons(pending))
 
 
 def replayed(commit: str, subject: str, told: Iterable[Recalled]) -> ReplayedCommit:

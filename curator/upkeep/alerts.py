@@ -8,7 +8,7 @@ from typing import Any
 from curator.agents import AGENTS, hooks_of
 from curator.agents.headless import PROGRAMS
 from curator.memory.attention import showable, to_review
-from curator.memory.cards import waiting
+from curator.memory.cards import waiting_lessons
 from curator.memory.context import Context
 from curator.memory.outline import outline
 from curator.memory.state import PendingState
@@ -137,7 +137,7 @@ def _steps(
 
 def unanswered(pending: PendingState, agents: Sequence[str]) -> NextStep | None:
     """The lessons that wait for a card, and the command that asks one of these agents."""
-    if not (count := len(waiting(pending))):
+    if not (count := waiting_lessons(pending)):
         return None
     agent = next((name for name in agents if name in PROGRAMS), None)
     return NextStep(

@@ -88,7 +88,7 @@ def test_the_index_passes_over_no_expression_that_matches(pieces, code):
 
 
 def test_a_replay_tells_only_what_was_known_and_changes_nothing(repo):
-    assert repo.ask("recall", "--replay", "5") == {"commits": [], "most_shown": []}
+    assert repo.ask("recall", "--replay", "5") == {"commits": [], "most_shown": [], "unanswered": 0}
     repo.commit("src/before.py", "price * 2\n")
     teach(repo, MONEY, **CARD)
     repo.commit("src/after.py", "price * 2\nfloat(price)\n")

@@ -112,7 +112,7 @@ def print_replay(replay: "Replay") -> None:
         say("If one is not useful: `curator mute ID`, or with `--file GLOB` only in some files.")
     if replay.unanswered:
         lessons = counted(replay.unanswered, "lesson")
-        say(f"Recall only guesses for {lessons} with no card. `curator refine` makes it precise.")
+        say(f"Waiting for a card: {lessons}. `curator refine` makes their recall precise.")
 
 
 def print_notices(found: Sequence["DiffLesson"]) -> None:

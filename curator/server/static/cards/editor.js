@@ -112,7 +112,7 @@ const quotation = (title, text) => [make("h3", title), make("pre", { tabIndex: 0
 function describe({ told, commits, fired, findings, total_findings }, draft) {
   const more = total_findings - findings.length;
   const lately = fired.map(({ commit, subject, lessons: [{ file, reason }] }) =>
-    make("li.quiet", make("b", dotted(commit.slice(0, 7), subject)), " ", file, " ", prose(reason)),
+    make("li", make("h3", dotted(commit.slice(0, 7), subject)), quiet(dotted(file, reason))),
   );
   const inTree = findings.map(({ path, line }) => make("li.quiet", `${path}:${line}`));
   return [

@@ -42,7 +42,7 @@ export async function loadReplay() {
   );
   const told = commits.filter(({ lessons }) => lessons.length).length;
   const share = `${counted(notes.length, "note")} on ${told} of ${counted(commits.length, "commit")}.`;
-  const hint = `Recall only guesses for ${counted(unanswered, "lesson")} with no card. \`curator refine\` makes it precise.`;
+  const hint = `Waiting for a card: ${counted(unanswered, "lesson")}. \`curator refine\` makes their recall precise.`;
   return (how) => {
     fill(total, make("p", share), unanswered > 0 && make("p.quiet", prose(hint)));
     list.show(notes, how);
