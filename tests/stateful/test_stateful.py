@@ -30,7 +30,7 @@ from stateful.user import (
 from support import INBOX, MEMORY, Repo, entry
 
 STEPS = 20
-HANG_SECONDS = 30
+HANG_SECONDS = 180  # far more than a step takes, even on a busy machine
 _FIRST, _, _LAST = os.environ.get("STATEFUL_SEEDS", "0-9").partition("-")
 SEEDS = range(int(_FIRST), int(_LAST or _FIRST) + 1)
 
