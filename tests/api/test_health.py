@@ -22,7 +22,7 @@ def test_health_leads_from_an_empty_memory_to_agents_that_recall(repo, monkeypat
     assert repo.ok("health").startswith("No agent is given the 1 lesson here.")
     repo.ok(*repo.ask("health")["next_step"]["command"].split()[1:])
     assert repo.ask("health")["next_step"]["command"] == "curator refine --agent claude"
-    assert "3 lessons should be recalled: curator refine" in repo.ok("init")
+    assert "1 lesson should be recalled: curator refine" in repo.ok("init")
     Curator(repo.root).answer([{"entry": each["id"]} for each in repo.ask("entries")])
     found = repo.ask("health")
     assert (found["status"], found["next_step"]["command"]) == ("healthy", None)
