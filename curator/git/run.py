@@ -23,15 +23,16 @@ _UNFINISHED = {
     "BISECT_LOG": ("A bisect", "bisect reset"),
 }
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}  # older gits know only the second
-_ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "LANGUAGE": "C", "LC_ALL": "C"}  # its messages are read
 # Whatever a person has configured, `log` and `show` must print what is parsed here.
 _PLAIN_LOG = ("-c", "log.showSignature=false", "-c", "log.follow=false", "-c", "log.showRoot=true")
-_NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 if os.name == "nt":
     # Windows looks for a program in the current folder before PATH, so a repository could plant
     # a git.exe or a gh.exe. It reads this switch from the environment of the starting process.
     os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
+
+_NO_GIT = "git was not found. Install it and put it on PATH."
+_Outcome = tuple[int, bytes, str]  # the exit status, the output and the errors
 
 
 class GitError(CuratorError):
@@ -51,22 +52,38 @@ def nul_separated(paths: Iterable[str]) -> bytes:
     return b"".join(os.fsencode(path) + b"\0" for path in paths)
 
 
-def _start(command: list[str], stdin: bytes, env: Mapping[str, str]) -> tuple[int, bytes, str]:
-    """The exit status, the output and the errors."""
-    pipe = subprocess.PIPE
-    try:
-        process = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=pipe, env=env, creationflags=_NO_WINDOW
+def _start(root: Path, command: list[str], stdin: bytes, env: dict[str, str]) -> _Outcome:
+    import shutil
+    import tempfile
+
+    if not shutil.which("git"):
+        raise CuratorError(_NO_GIT)
+    import git
+
+    # Only the command line is used: GitPython's own index code mishandles real repositories.
+    with tempfile.TemporaryFile() as source:
+        source.write(stdin)
+        source.seek(0)
+        outcome: _Outcome = git.Git(root).execute(
+            command,
+            istream=source,
+            with_extended_output=True,
+            with_exceptions=False,
+            stdout_as_string=False,
+            strip_newline_in_stdout=False,
+            env=env,
         )
+    return outcome
+
+
+def _start_directly(root: Path, command: list[str], stdin: bytes, env: dict[str, str]) -> _Outcome:
+    env = {**os.environ, "LANGUAGE": "C", "LC_ALL": "C", **env}  # its messages are read
+    command = [command[0], "-C", str(root), *command[1:]]
+    try:
+        done = subprocess.run(command, input=stdin, capture_output=True, check=False, env=env)
     except (FileNotFoundError, PermissionError):
-        raise CuratorError("git was not found. Install it and put it on PATH.") from None
-    with process:
-        try:
-            output, errors = process.communicate(stdin)
-        except BaseException:
-            process.terminate()  # `subprocess.run` would kill it, which leaves its locks behind
-            raise
-    return process.returncode, output, os.fsdecode(errors)
+        raise CuratorError(_NO_GIT) from None
+    return done.returncode, done.stdout, os.fsdecode(done.stderr)
 
 
 class Git:
@@ -83,10 +100,11 @@ class Git:
         self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
     ) -> bytes:
         plain = _PLAIN_LOG if arguments[0] in ("log", "show") else ()
-        command = ["git", "-C", str(self.root), "-c", "core.quotePath=false", *plain, *arguments]
-        offline = _OFFLINE if self.offline else {}
-        variables = {**os.environ, **_ENVIRONMENT, **offline, **(env or {})}
-        status, output, errors = _start(command, stdin, variables)
+        command = ["git", "-c", "core.quotePath=false", *plain, *arguments]
+        variables = {"GIT_OPTIONAL_LOCKS": "0", **(_OFFLINE if self.offline else {}), **(env or {})}
+        # Hooks ask offline, and importing GitPython would double their time.
+        start = _start_directly if self.offline and os.name == "posix" else _start
+        status, output, errors = start(self.root, command, stdin, variables)
         if status:
             said = (errors or os.fsdecode(output)).strip()
             message = f"`git {arguments[0]}` failed: {said or f'exit status {status}'}"
