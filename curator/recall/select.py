@@ -93,9 +93,10 @@ def matches(index: RecallIndex, query: Query, path: str) -> Iterator[Match]:
     if query.violations is not None:
         yield from (match._replace(score=_CODE) for match in query.violations)
     elif query.code and index.has_checks():
-        from curator.recall.checks import findings
+        from curator.recall.checks import findings, is_vendored
 
-        for found in findings(index, path, query.code):
+        fired = findings(index, path, query.code)
+        for found in () if fired and is_vendored(path) else fired:
             yield Match(found.row, _CODE, _VIOLATION, line=found.line - 1, violation=True)
     if path:
         yield from _match_path(index, path)

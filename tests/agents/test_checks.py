@@ -71,6 +71,21 @@ def test_a_violation_is_told_each_time_that_it_is_written(repo):
             assert hook(repo, "after-tool", agent, **call) == ""
 
 
+def test_gitattributes_say_which_files_are_checked(repo):
+    repo.write(".gitattributes", "gen/** linguist-generated\nvendor/ours.py -linguist-vendored\n")
+    teach(repo, enforce=True)
+    hook(repo, "session-start")
+    paths = ["gen/a.py", "vendor/a.py", "vendor/ours.py"]
+    for path in paths:
+        call = tool("Write", file_path=path, content=BAD)
+        before = hook(repo, "before-tool", **call)
+        repo.write(path, BAD)
+        after = hook(repo, "after-tool", **call)
+        assert (path in before) == (path in after) == (path == "vendor/ours.py")
+    stop = hook(repo, "stop")
+    assert [path for path in paths if path in stop] == ["vendor/ours.py"]
+
+
 def test_only_new_code_is_blamed(repo):
     teach(repo)
     swap = {"old_string": "import shop", "new_string": "total = float(price)"}

@@ -4,7 +4,7 @@ The modules here do so for an edit, a stop and `lint`. Hooks import them only if
 """
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,6 +14,7 @@ from curator.text.phrases import printable, some
 
 if TYPE_CHECKING:
     from curator.git.diff import Patch
+    from curator.git.run import Git
 
 # Patterns stay as text, so that a hook compiles them only when there is a match to judge.
 _VENDORED = (
@@ -50,7 +51,7 @@ def findings(
     added: Container[int] | None = None,
     is_file: bool = False,
 ) -> list[Finding]:
-    """The arguments after `path` are those of `cards.check.violations`."""
+    """The arguments after `path` are those of `cards.check.violations`. See `in_own_files`."""
     from curator.cards.match import keys_in  # a session's start only needs `text_of`
 
     folded = code.casefold()
@@ -71,7 +72,36 @@ def findings(
                 wrong, unless, code, lesson=lesson.id, before=before, added=added, is_file=is_file
             )
             found += [Finding(row, lesson, path, each.line, each.text) for each in its]
-    return found if found and not (is_vendored(path) or is_machine_made(path)) else []
+    return found if found and not is_machine_made(path) else []
+
+
+def in_own_files(root: Path, found: list[Finding]) -> list[Finding]:
+    """Git is asked only once a check has fired, so that most edits do not wait for it."""
+    if not found:
+        return []
+    from curator.errors import CuratorError
+    from curator.git.run import Git
+
+    paths = sorted({each.path for each in found})
+    try:
+        own = own_files(Git(root, offline=True), paths)
+    except CuratorError:  # outside a repository
+        own = [path for path in paths if not is_vendored(path)]
+    return [each for each in found if each.path in own]
+
+
+def own_files(git: "Git", paths: Sequence[str]) -> list[str]:
+    """What .gitattributes says of a file goes before what its name suggests."""
+    from curator.git.run import nul_separated
+
+    names = ("linguist-vendored", "linguist-generated")
+    cells = git.run("check-attr", "-z", "--stdin", *names, stdin=nul_separated(paths)).split(b"\0")
+    return [
+        path
+        for path, vendored, generated in zip(paths, cells[2::6], cells[5::6], strict=True)
+        if not {vendored, generated} & {b"set", b"true"}
+        and (vendored in (b"unset", b"false") or not is_vendored(path))
+    ]
 
 
 def is_vendored(path: str) -> bool:

@@ -4,7 +4,15 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from curator.agents.events import Edit, HookEvent, Swap
-from curator.recall.checks import Finding, added_lines, as_text, findings, places, text_of
+from curator.recall.checks import (
+    Finding,
+    added_lines,
+    as_text,
+    findings,
+    in_own_files,
+    places,
+    text_of,
+)
 from curator.recall.index import RecallIndex
 from curator.recall.query import Match, query_of
 from curator.recall.shown import Shown, keep, kept
@@ -26,7 +34,7 @@ def foresee(
             its = _new_in(index, path, old, new)
             keep(root, _name(event, edit, new), {"lines": [each.line for each in its]})
             found += its
-    return found
+    return in_own_files(root, found)
 
 
 def written(
@@ -39,6 +47,7 @@ def written(
     """After the edit, by file. Each match names all the places of its lesson."""
     edits = list(_edits(root, event, is_work))
     found = [each for path, edit in edits for each in _made(root, index, event, path, edit)]
+    found = in_own_files(root, found)
     if found and may_come_twice:
         key = digest(ascii((event.call, stamps(str(root / path) for path, _ in edits))))
         if Shown(root, event.session).claim([f"edit {key}"]) == set():

@@ -12,13 +12,13 @@ from curator.cards.expressions import PathPatterns, compiled
 from curator.errors import CuratorError, RefusedError
 from curator.git.diff import Patch, read_changes
 from curator.git.objects import texts
-from curator.git.run import Git, files_ending_in, nul_separated
+from curator.git.run import Git, files_ending_in
 from curator.memory import steps
 from curator.memory.anchors import work_filter
 from curator.memory.context import Context
 from curator.memory.state import PendingState
 from curator.recall.build import ask_index
-from curator.recall.checks import LARGEST_FILE, is_generated, is_machine_made, is_vendored
+from curator.recall.checks import LARGEST_FILE, is_generated, is_machine_made, own_files
 from curator.recall.index import RecallIndex
 from curator.recall.query import Lesson
 from curator.results import LintFinding
@@ -164,7 +164,6 @@ def _changed(git: Git, patches: list[Patch], is_committed: bool) -> Iterator[Sou
 def _chosen(
     git: Git, paths: Iterable[str], within: Sequence[str], is_work: Callable[[str], bool]
 ) -> list[str]:
-    """What .gitattributes says of a file goes before what its name suggests."""
     wanted = set(within)
     own = [
         path
@@ -174,14 +173,7 @@ def _chosen(
         and not is_machine_made(path)
         and is_work(path)
     ]
-    names = ("linguist-vendored", "linguist-generated")
-    cells = git.run("check-attr", "-z", "--stdin", *names, stdin=nul_separated(own)).split(b"\0")
-    return [
-        path
-        for path, vendored, generated in zip(own, cells[2::6], cells[5::6], strict=True)
-        if not {vendored, generated} & {b"set", b"true"}
-        and (vendored in (b"unset", b"false") or not is_vendored(path))
-    ]
+    return own_files(git, own)
 
 
 def _read(file: Path) -> bytes | None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from curator.agents.events import HookEvent
 from curator.errors import CuratorError
-from curator.recall.checks import Finding, added_lines, as_text, findings, text_of
+from curator.recall.checks import Finding, added_lines, as_text, findings, in_own_files, text_of
 from curator.recall.index import RecallIndex
 from curator.recall.shown import Shown, keep, kept
 from curator.text.digest import digest
@@ -54,7 +54,8 @@ def left_behind(
         return []
     seen: Counter[str] = Counter()
     found = {}
-    for each in _brought(root, index, start, (turn or start)["time"], is_work):
+    brought = _brought(root, index, start, (turn or start)["time"], is_work)
+    for each in in_own_files(root, list(brought)):
         mark = digest(ascii((each.path, each.lesson.key, each.lesson.origin, each.text.split())))
         seen[mark] += 1
         found[f"{mark} {seen[mark]}"] = each
