@@ -1,5 +1,6 @@
 """A card's globs as regular expressions, so that a hook needs no library to match a path."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
@@ -19,7 +20,10 @@ def _patterns(globs: tuple[str, ...]) -> PathPatterns:
         return []
     from pathspec import GitIgnoreSpec  # here, since a hook that patches the index seldom needs it
 
-    spec = GitIgnoreSpec.from_lines(expanded(globs), backend="simple")
+    try:
+        spec = GitIgnoreSpec.from_lines(expanded(globs), backend="simple")
+    except re.error as error:  # the library lets it through, for a range such as `[z-a]`
+        raise ValueError(error.msg) from error
     patterns = [(p.regex.pattern, bool(p.include)) for p in spec.patterns if p.regex]
     for expression, _ in patterns:
         compiled(expression)

@@ -29,13 +29,14 @@ def enforced_cards(pending: PendingState) -> tuple[set[Card], bool]:
 
 
 def cards_of(pending: PendingState, pattern: Pattern) -> dict[str, Card]:
-    """By file: those in force, and any that calls one of its entries no lesson."""
+    """By file: those in force, any that waits for git, and any that calls an entry no lesson."""
     entries = {entry.id for entry in pattern.entries} & pending.entries.keys()
     in_force = {card for entry in entries for card in pending.entries[entry].cards}
     return {
         path: card
         for path, card in pending.files.cards.items()
-        if card in in_force or (not card.lesson and card.entry in entries)
+        if card in in_force
+        or (card.entry in entries and (not card.lesson or path in pending.files.left_out_cards))
     }
 
 

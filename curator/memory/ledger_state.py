@@ -215,6 +215,12 @@ class LedgerState:
         moments = (self._proposed_at.get(id_, 0) for id_ in (entry, *self._trail(entry)))
         return max(self._worded_at.get(entry, 0), *moments) > moment
 
+    def was_answered_in(self, entry: str, moment: int) -> bool:
+        """Whether an answer joined it to its pattern after a person looked at that."""
+        joined = (p for p in self._trail(entry) if p in self.joins)
+        by_answers = (p for p in joined if self.joins[p].by == BY_ANSWERS)
+        return any(self._proposed_at.get(p, 0) > moment for p in by_answers)
+
     def is_bound(self, entry: str) -> bool:
         """Whether it was in its pattern when a person merged, rejected or superseded that."""
         since = 0

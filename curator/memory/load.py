@@ -10,6 +10,7 @@ from pathlib import Path
 
 from curator.agents import INSTRUCTION_FILES
 from curator.agents.loading import RULE_FOLDERS, is_instruction_file
+from curator.cards.card import is_as_answered
 from curator.errors import RefusedError
 from curator.journal import Secret, Segment, read_screened, secrets_in, with_hazard
 from curator.journal.lines import MAX_FILE_BYTES, check_text
@@ -58,12 +59,13 @@ class WorkspaceFiles:
     restored_from_cold: set[str]  # a cold file is never rewritten, so it still has them
     uses: list[Use]
     cards: dict[str, Card]  # the sound ones, by file
+    left_out_cards: set[str]  # those of them that are private, and do not count in this reading
     problems: list[Problem]
     memory_file: bytes | None
     outline: Outline  # of MEMORY.md
     agent_files: list[AgentFile]
     segments: Cache[Segment]
-    private: set[str]  # the sources that are not in git, whether or not this reading has them
+    private: set[str]  # the sources and cards outside git, whether or not this reading has them
     private_agent_files: set[str]
     copied: dict[str, Seen]  # the entries that an earlier release took from private files
     unreadable: dict[str, Problem]  # skipped sources, whose entries are not known to be deleted
@@ -132,14 +134,16 @@ def load_workspace(
     regions = [file.path for file in agent_files]
     remembered, restored = _remembered_sources(pages), _restored_items(pages)
     paths = _source_paths(context, remembered, named, past_bad_links=with_private)
-    outside = private_paths(workspace, [*paths, *used, *regions], remembered, regions)
+    cards, damaged_cards = read_cards(workspace)
+    card_paths = [*cards, *(problem.source for problem in damaged_cards)]
+    outside = private_paths(workspace, [*paths, *used, *regions, *card_paths], remembered, regions)
+    outside -= _added_cards(workspace, cards, outside)
     left_out = set() if with_private else outside
 
     read = _Reader(workspace, _instruction_keys(pages))
     read.add_sources((path for path in paths if path not in left_out), named, outside)
     read.add_archive(archive_files(ledger), restored)
     read.add_uses(path for path in used if path not in left_out)
-    cards, damaged_cards = read_cards(workspace)
     memory_file = workspace.read(layout.MEMORY)
     copied = copied_entries(pages, outside, {w.key for w, _ in read.found if not w.private})
     return WorkspaceFiles(
@@ -154,12 +158,14 @@ def load_workspace(
         restored_from_cold=restored,
         uses=[use for use in read.uses if isinstance(use, Use)],
         cards=cards,
-        problems=[*read.problems(), *damaged_cards],
+        left_out_cards=left_out.intersection(cards),
+        problems=[*read.problems(), *(p for p in damaged_cards if p.source not in left_out)],
         memory_file=memory_file,
         outline=outline(decode(layout.MEMORY, memory_file)),
         agent_files=agent_files,
         segments=read.segments,
-        private=outside.intersection(paths) - _without_lessons(read, left_out.intersection(paths)),
+        private=outside.intersection([*paths, *card_paths])
+        - _without_lessons(read, left_out.intersection(paths)),
         private_agent_files=outside.intersection(regions),
         copied=copied,
         unreadable=read.unreadable,
@@ -278,6 +284,12 @@ def _instruction_keys(pages: Sequence[Page]) -> set[str]:
     seen = (r for page in pages for r in page.records if isinstance(r, Seen))
     is_instructions = cache(is_instruction_file)
     return {r.key or r.entry for r in seen if is_instructions(r.source)}
+
+
+def _added_cards(workspace: Workspace, cards: dict[str, Card], outside: set[str]) -> set[str]:
+    """Those that `add` left for the next run to commit, as it does the inbox."""
+    added = {path for path in outside.intersection(cards) if is_as_answered(path, cards[path])}
+    return added - workspace.git.ignored(added) if added else added
 
 
 def _without_lessons(read: _Reader, left_out: Iterable[str]) -> set[str]:

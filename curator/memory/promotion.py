@@ -68,7 +68,7 @@ class Evidence:
         self.unreviewed = self._unreviewed()
         self.expired = self._expired(today)
         self.sessions = self._sessions()
-        self.representative = self._representative()
+        self.representative = self._representative(state)
         self.card = self._card()
         rule = self.card.rule if self.card else self.representative.written.statement
         self.statement = decided.statement or rule
@@ -108,14 +108,19 @@ class Evidence:
         # A rule that stands only in a hand-kept list was still written down once.
         return counted_sessions(counted) or tuple(entry.session for entry in self.support[:1])
 
-    def _representative(self) -> Entry:
-        chosen = self.decided.chosen_entry
-        for entry in self.entries if chosen else ():
+    def _representative(self, state: LedgerState) -> Entry:
+        chosen, entries, quotable = self.decided.chosen_entry, self.entries, self.quotable
+        # What an answer joins to a person's lesson must not take the place of its words.
+        if self.is_decided and not self.decided.representative:
+            late = {e.id for e in entries if state.was_answered_in(e.id, self.decided.looked)}
+            if own := [e for e in quotable if e.id not in late and e.location != "gone"]:
+                entries, quotable = [e for e in entries if e.id not in late], own
+        for entry in entries if chosen else ():
             replaced = entry.written.fields.superseded and not self.marked
             if entry.id == chosen and entry.is_lesson and not (replaced or entry in self.suspect):
                 return entry
-        present = [entry for entry in self.quotable if entry.location != "gone"]
-        return grades.clearest(present or self.quotable or self.entries)
+        present = [entry for entry in quotable if entry.location != "gone"]
+        return grades.clearest(present or quotable or entries)
 
     def _card(self) -> Card | None:
         """The one whose rule is shown."""

@@ -84,7 +84,9 @@ class PendingState:
         """Every entry that counts, once the records of `steps.reconcile` are recorded."""
         if self._entries is None:
             entries = entries_of(self.ledger, self.files.found)
-            self._entries = with_cards(entries, self.files.cards, self.ledger)
+            left_out = self.files.left_out_cards
+            cards = {path: c for path, c in self.files.cards.items() if path not in left_out}
+            self._entries = with_cards(entries, cards, self.ledger)
         return self._entries
 
     @property

@@ -99,3 +99,33 @@ def test_a_rule_whose_name_is_gone_is_withheld_and_asked_about_once(repo, id_):
     assert told(repo) == asked(repo) == []
     answer(repo, id_, rule=OTHER)
     assert told(repo) == [OTHER]
+
+
+@pytest.mark.parametrize("ignored", ["", "mine.md"])
+def test_a_card_outside_git_is_recalled_but_never_committed(repo, id_, ignored):
+    repo.commit(".gitignore", ignored)
+    repo.ok("confirm", id_)
+    path = "memory/cards/mine.md"
+    repo.write(path, f"---\nentry: {id_}\ntopics: [refund]\n---\n{OTHER}\n")
+    assert path in str(repo.run()["alerts"])
+    assert told(repo) == [OTHER] and OTHER not in repo.git("log", "-p")
+    repo.git("add", "-f", path)
+    repo.commit()
+    repo.run()
+    assert OTHER in repo.read(MEMORY)
+
+
+def test_what_an_answer_joins_to_a_pinned_lesson_does_not_replace_its_words(repo, id_):
+    repo.append(occurrences(OTHER))
+    repo.run()
+    repo.ok("pin", id_)
+    other = next(each["id"] for each in repo.ask("entries") if each["statement"] == OTHER)
+    answer(repo, other, same_as=[id_])
+    assert [each["statement"] for each in repo.ask("patterns")] == told(repo) == [MONEY]
+    answer(repo, other, opposes=[id_])
+    assert len(repo.ask("patterns")) == 2 and repo.pattern("to_cents")["pinned"]
+
+
+def test_a_glob_with_a_backward_range_is_refused(repo, id_):
+    line = json.dumps({"entry": id_, "files": ["[z-a].py"]})
+    assert "bad glob" in repo.ok("refine", "--answers", "-", stdin=line)
