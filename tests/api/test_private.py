@@ -135,7 +135,7 @@ def leaked(repo):
     opposite = entry("Never store money as integer cents", "quillfeather-x", "2026-05-01")
     text = occurrences(PRIVATE, prefix="quillfeather", category="Quillfeather", why="Quillfeather")
     ignored(repo, text + entry("Ask Quillfeather before renaming a queue", "b"))
-    with patch("curator.memory.load.outside_git", return_value=set()):
+    with patch("curator.memory.private.outside_git", return_value=set()):
         repo.run()
         repo.append(opposite, NOTES)
         assert repo.run()["conflicts"]
