@@ -20,6 +20,8 @@ _REASON = regex(
     r"|to (?:avoid|prevent|reduce|eliminate|keep|ensure|save|improve|skip))\b.*"
 )
 _PROHIBITION = regex(rf"\b{PROHIBITION_PATTERN}\b")
+# The remedy after a comma or dash, unless it is one more item in a list of what not to do.
+_REMEDY = regex(r"(?:,|\s-)\s(?=(?:always|use|prefer)\s(?!or\b|and\b|.*,\sor\b))")
 _REPLACE = regex(r"\b(?:replac|swap)\w*(.*?)\s(?:with|for|by)\s(.*)")
 _INSTEAD_FIRST = regex(r"^(?:instead of|rather than)\s(.*?),\s(.*)")
 _INSTEAD = regex(r"\s(?:instead of|rather than|in place of)\s|,\s(?:not|never)\s")
@@ -55,6 +57,10 @@ def _clause_sides(clause: str) -> tuple[str, str]:
     if not prohibition:
         return _choice(clause) or (clause, "")
     before, after = clause[: prohibition.start()], clause[prohibition.end() :]
+    if remedy := _REMEDY.search(after):
+        wanted, unwanted = _clause_sides(clause[: prohibition.end() + remedy.start()])
+        instead, passed_over = _clause_sides(after[remedy.end() :])
+        return f"{wanted} {instead}", f"{unwanted} {passed_over}"
     choice = _choice(after)
     return (f"{before} {choice[1]}", choice[0]) if choice else (before, after)
 
