@@ -29,6 +29,8 @@ _ALSO_WORDS = word_set("""
     go make black bundle gem mix pod swift dart fly kill node python rails ninja turbo expo
     aws heroku vercel firebase supabase airflow ssh mysql flutter git
 """)
+# These open a line of code, though it has the shape of a command.
+_KEYWORDS = word_set("async await class const def function new raise return throw var yield")
 _LOOKING = word_set("status diff log show branch ls list get ps")
 _SUBCOMMANDS = word_set("""
     add am amend analyze apply audit autoremove bisect blame branch build cache check checkout
@@ -130,6 +132,8 @@ def _is_command(text: str) -> bool:
     first, _, rest = re.sub(r"^(?:[A-Z_]+=\S* )+", "", text).partition(" ")
     if first in PROGRAMS or re.fullmatch(r"\./[\w/-]+|[\w./-]+\.sh|bin/\w+", first):
         return True
+    if first in _KEYWORDS:
+        return False
     return bool(re.fullmatch(r"[a-z][\w-]+", first) and re.fullmatch(r"[\w-][\w ./:=-]*", rest))
 
 
