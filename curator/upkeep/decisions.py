@@ -109,6 +109,9 @@ def confirm(pending: PendingState, references: Sequence[str], wording: str = "")
         is_open = pattern.status != "confirmed" or pattern.objections or pattern.unreviewed
         if held or is_open or pattern.proposed or not pattern.endorsed:
             yield records.Confirm(pattern.id, tuple(held))
+        if pattern.instruction_files and not pattern.promoted:
+            home = pattern.instruction_files[0]
+            pending.warn(f"{pattern.id} stays out of MEMORY.md: agents load it from {home}.")
 
 
 def _confirm_unnamed(pending: PendingState, pattern: Pattern) -> Decisions:
