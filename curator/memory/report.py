@@ -155,7 +155,7 @@ def commit_message(report: Report) -> str:
     notes = report.notes
     if report.job == "refine":  # its first note says what became of the answers
         done[:0], notes = notes[:1], notes[1:]
-    if not done and report.new_entries:
+    if not done and report.new_entries and report.job != "install":  # its note says more
         done = [f"record {counted(report.new_entries, 'new entry')}"]
     quiet = "update the memory" if not report.notes else _inert(shorten(report.notes[0], 50))
     if report.job == "uninstall":

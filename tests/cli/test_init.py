@@ -71,3 +71,16 @@ def test_a_terminal_is_shown_the_plan_and_asked(repo, answer, code):
     os.close(keyboard)
     assert SETTINGS.encode() in shown.partition(b"Go ahead?")[0]
     assert process.returncode == code and (SETTINGS in repo.files()) == (code == 0)
+
+
+def test_confirm_says_why_a_rule_of_an_instruction_file_is_not_promoted(repo):
+    repo.commit("AGENTS.md", f"## Rules\n\n- {LESSON}\n")
+    report = repo.ask("confirm", "npm install")
+    assert not report["promoted"]
+    assert any("agents load it from AGENTS.md" in alert for alert in report["alerts"])
+
+
+def test_the_commit_of_install_names_what_was_installed(repo):
+    repo.commit("LESSONS.md", entry(LESSON, "one"))
+    repo.ok("install", "rules", "claude")
+    assert ".claude/rules" in repo.git("log", "-1", "--format=%s")
