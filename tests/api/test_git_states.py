@@ -214,7 +214,7 @@ def test_history_is_read_without_the_blobs_of_other_files(repo):
 def test_an_old_git_is_named(seeded, monkeypatch, tmp_path):
     old = tmp_path / "bin/git"
     old.parent.mkdir()
-    script = f'[ "$5" = version ] && echo "git version 2.30.2" || exec {program("git")} "$@"'
+    script = f'case "$*" in *" version") echo git version 2.30.2;; *) {program("git")} "$@";; esac'
     old.write_text(f"#!/bin/sh\n{script}\n")
     old.chmod(0o755)
     monkeypatch.setenv("PATH", f"{old.parent}{os.pathsep}{os.environ['PATH']}")
